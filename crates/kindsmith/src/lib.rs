@@ -1,0 +1,4 @@
+//! Declare Kubernetes APIs as annotated Rust structs.
+
+pub mod diagnostic;
+pub mod model;

@@ -1,0 +1,19 @@
+//! The schema model: what a CustomResourceDefinition says, whether it was derived or read.
+//!
+//! The types mirror the CRD's wire form and (de)serialize as it, so that a path into a CRD document
+//! is also a path into the model. They can hold what the server would refuse: judging is the
+//! validator's job. What Rust declares and a CRD has no place for is kept beside, in `notes`.
+
+mod definition;
+mod keywords;
+mod node;
+mod notes;
+mod wire;
+
+pub use definition::{
+    ClientConfig, Column, Conversion, Definition, DefinitionMeta, DefinitionSpec, Names, Scale,
+    SelectableField, ServiceReference, StatusSubresource, Subresources, Version, Webhook,
+};
+pub use keywords::{ListType, MapType, RuleReason, Scope, Strategy, Type};
+pub use node::{Additional, ExternalDocs, Items, Node, Rule};
+pub use notes::{Notes, RuleNotes};
