@@ -1,0 +1,107 @@
+//! The part of RFC 5322 that Go's `net/mail` takes for one address.
+//!
+//! Each function reads one production from the start of a text and returns what follows it.
+
+use crate::split_while;
+
+pub(super) fn is_address(text: &str) -> bool {
+    let rest = address(text, true).and_then(skip_comments);
+    rest.is_some_and(str::is_empty)
+}
+
+fn address(text: &str, may_be_group: bool) -> Option<&str> {
+    let text = skip_blanks(text);
+    if let Some(rest) = mailbox(text) {
+        return Some(rest);
+    }
+    let rest = if text.starts_with('<') {
+        text
+    } else {
+        skip_blanks(phrase(text)?)
+    };
+    match rest.strip_prefix(':') {
+        Some(member) if may_be_group => skip_comments(address(member, false)?)?.strip_prefix(';'),
+        _ => mailbox(rest.strip_prefix('<')?)?.strip_prefix('>'),
+    }
+}
+
+/// `local@domain`.
+fn mailbox(text: &str) -> Option<&str> {
+    let local = skip_blanks(text);
+    let rest = quoted(local)
+        .filter(|_| !local.starts_with("\"\""))
+        .or_else(|| dotted(local))?;
+    let domain = skip_blanks(rest.strip_prefix('@')?);
+    let Some(literal) = domain.strip_prefix('[') else {
+        return dotted(domain);
+    };
+    let (address, rest) = literal.split_once(']')?;
+    address.parse::<std::net::IpAddr>().ok().map(|_| rest)
+}
+
+/// A display name: one or more words.
+fn phrase(text: &str) -> Option<&str> {
+    let mut rest = word(text)?;
+    while let Some(next) = word(skip_comments(rest)?) {
+        rest = next;
+    }
+    skip_comments(rest)
+}
+
+fn word(text: &str) -> Option<&str> {
+    let (atom, rest) = split_while(text, is_atom_character);
+    if atom.is_empty() {
+        quoted(text)
+    } else {
+        Some(rest)
+    }
+}
+
+fn dotted(text: &str) -> Option<&str> {
+    let (atom, rest) = split_while(text, is_atom_character);
+    atom.split('.').all(|part| !part.is_empty()).then_some(rest)
+}
+
+fn is_atom_character(c: char) -> bool {
+    is_visible(c) && !"()<>[]:;@\\,\"".contains(c)
+}
+
+fn is_visible(c: char) -> bool {
+    c.is_ascii_graphic() || !c.is_ascii()
+}
+
+fn quoted(text: &str) -> Option<&str> {
+    let mut chars = text.strip_prefix('"')?.chars();
+    loop {
+        let c = match chars.next()? {
+            '"' => return Some(chars.as_str()),
+            '\\' => chars.next()?,
+            c => c,
+        };
+        if !is_visible(c) && c != ' ' && c != '\t' {
+            return None;
+        }
+    }
+}
+
+/// Skips blanks and comments, which nest. An open comment is a fault.
+fn skip_comments(text: &str) -> Option<&str> {
+    let mut chars = text.chars();
+    let mut depth = 0_usize;
+    loop {
+        let rest = chars.as_str();
+        match (chars.next(), depth) {
+            (Some('('), _) => depth += 1,
+            (Some(' ' | '\t'), _) => {}
+            (_, 0) => return Some(rest),
+            (Some(')'), _) => depth -= 1,
+            (Some('\\'), _) => _ = chars.next(),
+            (Some(_), _) => {}
+            (None, _) => return None,
+        }
+    }
+}
+
+fn skip_blanks(text: &str) -> &str {
+    text.trim_start_matches([' ', '\t'])
+}

@@ -1,0 +1,50 @@
+//! The behaviour of Go and apimachinery that a Kubernetes API server exposes: how it prints values,
+//! which texts it takes for times, addresses, names and patterns, and what it says about the others.
+
+pub mod fmt;
+pub mod formats;
+pub mod names;
+pub mod net;
+pub mod quantity;
+#[cfg(feature = "regex")]
+pub mod regex;
+pub mod time;
+pub mod url;
+
+/// Why a text was refused, in Go's words.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(String);
+
+impl std::fmt::Display for Error {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Splits `text` after the characters at its start that `belongs` takes.
+fn split_while(text: &str, belongs: impl Fn(char) -> bool) -> (&str, &str) {
+    text.split_at(text.find(|c| !belongs(c)).unwrap_or(text.len()))
+}
+
+/// Splits `text` after the decimal digits at its start.
+fn split_digits(text: &str) -> (&str, &str) {
+    split_while(text, |c| c.is_ascii_digit())
+}
+
+/// Whether `text` is one or more decimal digits.
+fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether `text` is one or more hexadecimal digits.
+fn is_hex(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
+/// Takes a sign off `text`, and tells whether it was a minus.
+fn split_sign(text: &str) -> (bool, &str) {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    (text.starts_with('-'), unsigned)
+}

@@ -1,0 +1,165 @@
+//! Durations, counted in nanoseconds.
+
+use super::quote;
+use crate::{Error, split_digits, split_sign, split_while};
+
+const MICROSECOND: u64 = 1_000;
+const MILLISECOND: u64 = 1_000_000;
+const SECOND: u64 = 1_000_000_000;
+const MINUTE: u64 = 60 * SECOND;
+const HOUR: u64 = 60 * MINUTE;
+
+/// Each unit of the `duration` format: its abbreviations, the start of its name, and its length.
+const LENIENT_UNITS: [(&[&str], &str, u64); 8] = [
+    (&["ns"], "nano", 1),
+    (&["us", "µs"], "micro", MICROSECOND),
+    (&["ms"], "milli", MILLISECOND),
+    (&["s"], "sec", SECOND),
+    (&["m"], "min", MINUTE),
+    (&["h", "hr"], "hour", HOUR),
+    (&["d"], "day", 24 * HOUR),
+    (&["w", "wk"], "week", 7 * 24 * HOUR),
+];
+
+/// `time.ParseDuration`, such as `1h30m` or `-1.5s`, in nanoseconds.
+pub fn parse_duration(text: &str) -> Result<i64, Error> {
+    let refuse = |fault: &str| Error(format!("time: {fault} duration {}", quote(text)));
+    let (negative, mut rest) = split_sign(text);
+    match rest {
+        "" => return Err(refuse("invalid")),
+        "0" => return Ok(0),
+        _ => {}
+    }
+    let mut total = 0_i128;
+    while !rest.is_empty() {
+        let (whole, after) = split_digits(rest);
+        let (fraction, after) = after.strip_prefix('.').map_or(("", after), split_digits);
+        let count = match whole {
+            "" if !fraction.is_empty() => Some(0),
+            _ => whole.parse::<u64>().ok().filter(|&count| count <= 1 << 63),
+        };
+        let count = count.ok_or_else(|| refuse("invalid"))?;
+        let (name, after) = split_while(after, |c| c != '.' && !c.is_ascii_digit());
+        let unit = match name {
+            "" => return Err(refuse("missing unit in")),
+            "ns" => 1,
+            "us" | "µs" | "μs" => MICROSECOND,
+            "ms" => MILLISECOND,
+            "s" => SECOND,
+            "m" => MINUTE,
+            "h" => HOUR,
+            _ => return Err(refuse(&format!("unknown unit {} in", quote(name)))),
+        };
+        total += i128::from(count) * i128::from(unit) + share(fraction, unit);
+        if total > 1 << 63 {
+            return Err(refuse("invalid"));
+        }
+        rest = after;
+    }
+    i64::try_from(if negative { -total } else { total }).map_err(|_| refuse("invalid"))
+}
+
+/// The part of `unit` that the digits after a point stand for. Go works it out in floats.
+fn share(fraction: &str, unit: u64) -> i128 {
+    let fraction = &fraction[..fraction.len().min(18)];
+    let numerator = fraction.parse::<u64>().unwrap_or(0) as f64;
+    (numerator * (unit as f64 / 10_f64.powi(fraction.len() as i32))) as i128
+}
+
+/// The `duration` format: Go's syntax, or else the sum of every count and unit anywhere in the text.
+///
+/// So `1d` and `2 weeks` work, but `1.5d` is five days, `-1d` is one, and a sum wraps around.
+pub fn parse_lenient_duration(text: &str) -> Result<i64, Error> {
+    if let Ok(exact) = parse_duration(text) {
+        return Ok(exact);
+    }
+    let mut total = None;
+    let mut rest = text;
+    while let Some(start) = rest.find(|c: char| c.is_ascii_digit()) {
+        let (count, after) = split_digits(&rest[start..]);
+        let after = after.trim_start_matches(|c: char| c.is_ascii_whitespace());
+        let (name, after) = split_while(after, |c| c.is_ascii_alphabetic() || c == 'µ');
+        rest = after;
+        if name.is_empty() {
+            continue;
+        }
+        let count: i64 = count.parse().map_err(|_| {
+            Error(format!(
+                "strconv.Atoi: parsing \"{count}\": value out of range"
+            ))
+        })?;
+        if let Some(unit) = lenient_unit(&name.to_ascii_lowercase()) {
+            total = Some(count.wrapping_mul(unit).wrapping_add(total.unwrap_or(0)));
+        }
+    }
+    total.ok_or_else(|| Error(format!("unable to parse {text} as duration")))
+}
+
+fn lenient_unit(name: &str) -> Option<i64> {
+    let mut units = LENIENT_UNITS.iter();
+    let unit = units.find(|(short, stem, _)| short.contains(&name) || name.starts_with(stem));
+    unit.map(|&(_, _, length)| length as i64)
+}
+
+/// `Duration.String`, such as `1h0m0.5s` or `1.5ms`.
+pub fn format_duration(nanos: i64) -> String {
+    let sign = if nanos < 0 { "-" } else { "" };
+    let length = nanos.unsigned_abs();
+    let (minutes, seconds) = (length % HOUR / MINUTE, decimal(length % MINUTE, SECOND));
+    match length {
+        0 => "0s".to_owned(),
+        1..MICROSECOND => format!("{nanos}ns"),
+        MICROSECOND..MILLISECOND => format!("{sign}{}µs", decimal(length, MICROSECOND)),
+        MILLISECOND..SECOND => format!("{sign}{}ms", decimal(length, MILLISECOND)),
+        SECOND..MINUTE => format!("{sign}{seconds}s"),
+        MINUTE..HOUR => format!("{sign}{minutes}m{seconds}s"),
+        HOUR.. => format!("{sign}{}h{minutes}m{seconds}s", length / HOUR),
+    }
+}
+
+fn decimal(length: u64, unit: u64) -> String {
+    let places = unit.ilog10() as usize;
+    let text = format!("{}.{:0places$}", length / unit, length % unit);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn printing_undoes_parsing() {
+        for text in [
+            "0s",
+            "-7ns",
+            "1.5µs",
+            "20ms",
+            "10s",
+            "1m0s",
+            "1h0m0.5s",
+            "-2562047h47m16.854775808s",
+        ] {
+            assert_eq!(format_duration(parse_duration(text).unwrap()), text);
+        }
+    }
+
+    #[test]
+    fn names_each_fault() {
+        for (text, fault) in [
+            ("5", r#"time: missing unit in duration "5""#),
+            ("1d", r#"time: unknown unit "d" in duration "1d""#),
+            (".s", r#"time: invalid duration ".s""#),
+            ("3000000h", r#"time: invalid duration "3000000h""#),
+        ] {
+            assert_eq!(parse_duration(text).unwrap_err().to_string(), fault);
+        }
+    }
+
+    #[test]
+    fn the_format_finds_units_anywhere() {
+        let read = |text| parse_lenient_duration(text).map(format_duration).ok();
+        assert_eq!(read("1d 2 Hours").as_deref(), Some("26h0m0s"));
+        assert_eq!(read("1.5d").as_deref(), Some("120h0m0s"));
+        assert_eq!(read("1y"), None);
+    }
+}
