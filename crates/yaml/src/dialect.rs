@@ -1,0 +1,225 @@
+//! Where the syntax that kubectl reads, a dialect of YAML 1.1, differs from our parser's YAML 1.2.
+
+use std::borrow::Cow;
+
+use granit_parser::{ErrorKind, Parser, ScanError};
+
+use crate::event::{Fault, Span, Style, fault};
+use crate::limits;
+
+const QUOTE_IT: &str = "put the value in quotes";
+const USE_SPACES: &str = "indent with spaces, not tabs";
+pub(crate) const RENDER_IT: &str =
+    "`{{` opens a map in YAML: quote the value, or render the template first";
+
+/// Turns the parser's error into a fault.
+///
+/// kubectl reads three things that YAML 1.2 forbids: `[-]`, `"a"#comment` and `"it\'s"`. Their
+/// faults carry a stand-in of the same length, with which the text is parsed again.
+pub(crate) fn explain(error: &ScanError, text: &str) -> Fault {
+    let at = error.marker().byte_offset().unwrap_or(0).min(text.len());
+    let rest = text.get(at..).unwrap_or_default();
+    let mut fault = fault(at..at, error.kind().to_string(), hint(error.kind()));
+    match error.kind() {
+        ErrorKind::RecursionLimitExceeded => return limits::too_deep(at..at),
+        ErrorKind::PlainScalarStartsWithDashFlowIndicator => fault.stand_in = Some("_".into()),
+        ErrorKind::CommentNotSeparated if rest.starts_with('#') => {
+            let comment = rest.find(['\n', '\r']).unwrap_or(rest.len());
+            fault.stand_in = Some(" ".repeat(comment));
+        }
+        ErrorKind::UnknownQuotedScalarEscape => {
+            let unknown = escapes(rest).find(|(_, escape)| !escape.starts_with(is_escape));
+            if let Some((offset, escape)) = unknown {
+                fault.span = at + offset..at + offset + 2;
+                fault.stand_in = escape.starts_with('\'').then(|| "__".into());
+            }
+        }
+        _ if line_at(text, at).contains("{{") => fault.hint = Some(RENDER_IT),
+        _ => {}
+    }
+    fault
+}
+
+fn hint(kind: &ErrorKind) -> Option<&'static str> {
+    use ErrorKind::*;
+    Some(match kind {
+        TabNotAllowed
+        | TabInBlockIndentation
+        | TabInIndentation
+        | TabInPlainScalar
+        | TabAtBlockScalarStart => USE_SPACES,
+        UnexpectedCharacter { .. } | BlockSequenceEntryNotAllowed => QUOTE_IT,
+        MappingValueNotAllowed => "check the indentation, and quote a value that holds `: `",
+        ExpectedBlockMappingKey | ExpectedBlockSequenceEntry => "check the indentation",
+        SimpleKeyExpected | InvalidSimpleKey => "a key needs a colon and then a space",
+        UnknownAnchor => "define the anchor earlier in this document, or quote the value",
+        UnknownQuotedScalarEscape => "double the backslash, or use single quotes",
+        DirectiveDisallowed => "remove this line: kubectl reads no directives",
+        _ => return None,
+    })
+}
+
+fn line_at(text: &str, at: usize) -> &str {
+    let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
+    let start = before.rfind('\n').map_or(0, |newline| newline + 1);
+    &text[start..before.len() + after.find('\n').unwrap_or(after.len())]
+}
+
+/// The value of a scalar that was parsed with a stand-in.
+pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
+    if style != Style::DoubleQuoted {
+        return written.into();
+    }
+    let parts: Vec<_> = written
+        .split(r"\\")
+        .map(|part| part.replace(r"\'", "'"))
+        .collect();
+    let standard = parts.join(r"\\");
+    let mut events = Parser::new_from_str(&standard).map_while(Result::ok);
+    let text = events.find_map(|(event, _)| Some(event.scalar()?.0.to_owned()));
+    text.unwrap_or_default().into()
+}
+
+/// Refuses the characters that YAML counts as unprintable.
+pub(crate) fn check_characters(text: &str) -> Result<(), Fault> {
+    // Without an early exit, this is vectorized.
+    let is_usual = |byte| matches!(byte, b' '..=b'~' | b'\n' | b'\r' | b'\t');
+    if text.bytes().fold(true, |all, byte| all & is_usual(byte)) {
+        return Ok(());
+    }
+    let Some((at, found)) = text.char_indices().find(|&(_, c)| !is_printable(c)) else {
+        return Ok(());
+    };
+    let hint = (found == '\0').then_some("if this is text, save it as UTF-8");
+    let message = format!(
+        "control characters are not allowed: found U+{:04X}",
+        found as u32
+    );
+    Err(fault(at..at + found.len_utf8(), message, hint))
+}
+
+pub(crate) fn is_printable(c: char) -> bool {
+    matches!(c, '\t' | '\n' | '\r' | ' '..='~' | '\u{85}' | '\u{A0}'..='\u{FFFD}' | '\u{10000}'..)
+}
+
+pub(crate) fn check_anchor(name: &str, span: Span) -> Result<(), Fault> {
+    match name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+    {
+        true => Ok(()),
+        false => Err(fault(
+            span,
+            "an anchor's name holds only letters, digits, `_` and `-`",
+            None,
+        )),
+    }
+}
+
+/// Refuses what YAML 1.2 added to scalars. `written` starts at byte `start` of the document.
+pub(crate) fn check_scalar(
+    written: &str,
+    style: Style,
+    in_flow: bool,
+    start: usize,
+) -> Result<(), Fault> {
+    match style {
+        Style::Plain if in_flow && (written.contains('?') || written.starts_with(':')) => {
+            let message = "inside `[]` or `{}`, a bare value cannot hold `?` or start with `:`";
+            Err(fault(start..start + written.len(), message, QUOTE_IT))
+        }
+        Style::DoubleQuoted => escapes(written).try_for_each(|(offset, escape)| {
+            let (message, hint) = if escape.starts_with('/') {
+                (
+                    "found unknown escape character",
+                    "write `/` without the backslash",
+                )
+            } else if code_unit(escape).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) {
+                (
+                    "found invalid Unicode character escape code",
+                    r"write it as `\U0001F600` is",
+                )
+            } else {
+                return Ok(());
+            };
+            Err(fault(start + offset..start + offset + 2, message, hint))
+        }),
+        _ => Ok(()),
+    }
+}
+
+/// The offset of each escape in double-quoted text, and the text after its backslash.
+fn escapes(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut escaped = None;
+    text.match_indices('\\').filter_map(move |(at, _)| {
+        if escaped == Some(at) {
+            return None;
+        }
+        escaped = Some(at + 1);
+        Some((at, &text[at + 1..]))
+    })
+}
+
+fn is_escape(c: char) -> bool {
+    "0abtnvfre \"/\\N_LPxuU\t\n\r".contains(c)
+}
+
+/// The number in an escape such as `u00e9`.
+pub(crate) fn code_unit(escape: &str) -> Option<u16> {
+    u16::from_str_radix(escape.strip_prefix('u')?.get(..4)?, 16).ok()
+}
+
+/// Refuses a tab in the indentation of the lines within `gap`, even blank ones and comments.
+///
+/// Straight after a plain scalar, tabs pass to the right of `scalar_parent`, its parent's column.
+pub(crate) fn check_tabs(text: &str, gap: Span, scalar_parent: Option<usize>) -> Result<(), Fault> {
+    let mut scalar_parent = scalar_parent;
+    let mut start = gap.start;
+    for line in text.get(gap).unwrap_or_default().split_inclusive('\n') {
+        let starts_line = start == 0 || text.as_bytes()[start - 1] == b'\n';
+        let column = line.bytes().take_while(|byte| b" -".contains(byte)).count();
+        if line[..column].contains('-') {
+            scalar_parent = None;
+        }
+        let is_indentation = starts_line || line[..column].contains('-');
+        let passes = scalar_parent.is_some_and(|parent| column > parent);
+        if is_indentation && line[column..].starts_with('\t') && !passes {
+            let span = start + column..start + column + 1;
+            return Err(fault(span, "found a tab in the indentation", USE_SPACES));
+        }
+        if !line.trim_ascii().is_empty() {
+            scalar_parent = None;
+        }
+        start += line.len();
+    }
+    Ok(())
+}
+
+/// YAML 1.1 breaks lines at NEL, LS and PS too, so a flow scalar loses the blanks around them.
+pub(crate) fn fold_unicode_breaks<'a>(
+    text: Cow<'a, str>,
+    written: &str,
+    style: Style,
+) -> Cow<'a, str> {
+    const BREAKS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
+    if written.is_ascii() || style == Style::Block || !written.contains(BREAKS) {
+        return text;
+    }
+    let mut folded = String::new();
+    for line in text.split_inclusive(BREAKS) {
+        let line = if folded.is_empty() {
+            line
+        } else {
+            line.trim_start_matches([' ', '\t'])
+        };
+        let content = line.trim_end_matches(BREAKS);
+        match &line[content.len()..] {
+            "" => folded.push_str(content),
+            end => {
+                folded.push_str(content.trim_end_matches([' ', '\t']));
+                folded.push_str(if end == "\u{85}" { " " } else { end });
+            }
+        }
+    }
+    folded.into()
+}

@@ -1,0 +1,233 @@
+//! One parsed document, which can point back into its text.
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use kindsmith::diagnostic::{Diagnostic, Focus, Location, Path, Reason, Step};
+use serde_json::Value;
+
+use crate::compose::{Composed, Repeat, Syntax, compose};
+use crate::event::FaultDetails;
+use crate::json;
+use crate::outline::{Found, Outline};
+use crate::source::Source;
+
+/// A document of a stream, or an item of a `kind: List`.
+#[derive(Clone, Debug)]
+pub struct Document {
+    /// What kubectl would send. It may be changed or taken: positions do not depend on it.
+    pub value: Value,
+    /// What reading found, with locations: an error for each repeated key, and warnings.
+    pub diagnostics: Vec<Diagnostic>,
+    origin: Arc<Origin>,
+    /// The way from the root of the text to this list item.
+    prefix: Path,
+}
+
+#[derive(Debug)]
+struct Origin {
+    source: Arc<Source>,
+    syntax: Syntax,
+    outline: OnceLock<Option<Outline>>,
+}
+
+/// A text that is no document.
+#[derive(Clone, Debug)]
+pub struct Malformed {
+    /// What is wrong, with its location.
+    pub diagnostic: Box<Diagnostic>,
+    source: Arc<Source>,
+}
+
+pub(crate) fn parse(source: &Arc<Source>) -> Vec<Result<Document, Malformed>> {
+    let mut documents = Vec::with_capacity(1);
+    let mut add = |syntax| match compose(source.text(), syntax) {
+        Ok(composed) => Document::new(source, syntax, composed).unwrap_into(&mut documents),
+        Err(fault) => documents.push(Err(Malformed::new(source.clone(), *fault))),
+    };
+    match json::objects(source.text()) {
+        Some(objects) => objects
+            .iter()
+            .for_each(|span| add(Syntax::Json { start: span.start })),
+        None => add(Syntax::Yaml),
+    }
+    documents
+}
+
+impl Document {
+    /// Its `kind`, if that is a string.
+    pub fn kind(&self) -> Option<&str> {
+        self.value["kind"].as_str()
+    }
+
+    /// Its `metadata.name`, if that is a string.
+    pub fn name(&self) -> Option<&str> {
+        self.value["metadata"]["name"].as_str()
+    }
+
+    /// The text that it was read from.
+    pub fn source(&self) -> &Arc<Source> {
+        &self.origin.source
+    }
+
+    /// Gives `diagnostic` the location of its path and focus, unless it has one.
+    pub fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        if diagnostic.location.is_some() {
+            return diagnostic;
+        }
+        let location = self.location(&diagnostic.path, &diagnostic.focus);
+        diagnostic.located(location)
+    }
+
+    /// Where the value at `path` is written or, if there is none, its nearest ancestor.
+    pub fn location(&self, path: &Path, focus: &Focus) -> Location {
+        let source = self.source();
+        let span = self
+            .find(path)
+            .map(|found| found.span(focus, source.text()));
+        source.location(span.unwrap_or_default())
+    }
+
+    /// The value at `path` as it is written, if it has no quotes and no tag: `no`, or `1.30`.
+    pub fn plain_text(&self, path: &Path) -> Option<&str> {
+        self.find(path)?.plain_text()
+    }
+
+    /// The last key of `path` as it is written, which for the key `true` may be `on`.
+    pub fn key_text(&self, path: &Path) -> Option<&str> {
+        self.source().text().get(self.find(path)?.key()?)
+    }
+
+    fn find(&self, path: &Path) -> Option<Found<'_>> {
+        let Origin {
+            source,
+            syntax,
+            outline,
+        } = &*self.origin;
+        let outline = outline.get_or_init(|| compose(source.text(), *syntax).ok()?.root);
+        Some(
+            outline
+                .as_ref()?
+                .find(self.prefix.steps().iter().chain(path.steps())),
+        )
+    }
+
+    fn new(source: &Arc<Source>, syntax: Syntax, composed: Composed<Value>) -> Self {
+        let repeats = composed
+            .repeats
+            .into_iter()
+            .map(|repeat| repeated(repeat, source));
+        let dropped = composed.dropped.map(|at| {
+            Diagnostic::warning(
+                Reason::Syntax,
+                "kubectl drops what follows the end of a document",
+            )
+            .hint("start the next document with a line of `---`".to_owned())
+            .located(source.location(at..source.text().len()))
+        });
+        Self {
+            value: composed.root.unwrap_or_default(),
+            diagnostics: repeats.chain(dropped).collect(),
+            origin: Arc::new(Origin {
+                source: source.clone(),
+                syntax,
+                outline: OnceLock::new(),
+            }),
+            prefix: Path::default(),
+        }
+    }
+
+    /// Adds the document to `documents` or, if it is a list, its items.
+    fn unwrap_into(mut self, documents: &mut Vec<Result<Self, Malformed>>) {
+        let items = match self.take_items() {
+            Some(items) => items,
+            None if self.value.is_null() && self.prefix.steps().is_empty() => Vec::new(),
+            None => return documents.push(Ok(self)),
+        };
+        for (index, item) in items.into_iter().enumerate() {
+            self.item(index, item).unwrap_into(documents);
+        }
+        // What is wrong with the wrapper itself belongs to no item.
+        documents.extend(
+            self.diagnostics
+                .into_iter()
+                .filter(Diagnostic::is_error)
+                .map(|fault| {
+                    Err(Malformed {
+                        diagnostic: Box::new(fault),
+                        source: self.origin.source.clone(),
+                    })
+                }),
+        );
+    }
+
+    fn take_items(&mut self) -> Option<Vec<Value>> {
+        let item_kind = self.kind()?.strip_suffix("List")?.to_owned();
+        let mut items = match self.value.get_mut("items")? {
+            Value::Array(items) => std::mem::take(items),
+            Value::Null => Vec::new(),
+            _ => return None,
+        };
+        // The items of a typed list may leave out what the list implies.
+        for item in items.iter_mut().filter_map(Value::as_object_mut) {
+            if !item_kind.is_empty()
+                && !item.contains_key("kind")
+                && !item.contains_key("apiVersion")
+            {
+                item.insert("apiVersion".into(), self.value["apiVersion"].clone());
+                item.insert("kind".into(), item_kind.as_str().into());
+            }
+        }
+        Some(items)
+    }
+
+    fn item(&mut self, index: usize, value: Value) -> Self {
+        let way = [Step::from("items"), Step::from(index)];
+        let inside = self
+            .diagnostics
+            .extract_if(.., |found| found.path.steps().starts_with(&way));
+        let diagnostics = inside.map(|found| {
+            let path = found.path.steps()[way.len()..].iter().cloned().collect();
+            found.at(path)
+        });
+        Self {
+            value,
+            diagnostics: diagnostics.collect(),
+            origin: self.origin.clone(),
+            prefix: self.prefix.join("items").join(index),
+        }
+    }
+}
+
+fn repeated(Repeat { steps, span }: Repeat, source: &Source) -> Diagnostic {
+    Diagnostic::error(Reason::DuplicateField, "duplicate field")
+        .at(steps.into_iter().rev().collect())
+        .focus(Focus::Key)
+        .hint("keep one of them; if two documents ran together, put `---` between them".to_owned())
+        .located(source.location(span))
+}
+
+impl Malformed {
+    pub(crate) fn new(source: Arc<Source>, fault: FaultDetails) -> Self {
+        let diagnostic = Diagnostic::error(Reason::Syntax, fault.message)
+            .hint(fault.hint.map(str::to_owned))
+            .located(source.location(fault.span));
+        Self {
+            diagnostic: Box::new(diagnostic),
+            source,
+        }
+    }
+
+    /// The text that could not be read.
+    pub fn text(&self) -> &Arc<Source> {
+        &self.source
+    }
+}
+
+impl fmt::Display for Malformed {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostic.fmt(f)
+    }
+}
+
+impl std::error::Error for Malformed {}

@@ -1,0 +1,138 @@
+//! The limits on a document, and the dry run that applies them before any alias is expanded.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::event::{Anchor, Event, Fault, Scanner, Span, fault};
+
+/// The most bytes in one document, also after expanding its aliases.
+pub const MAX_DOCUMENT_BYTES: usize = 16 << 20;
+
+/// The most lists and maps inside one another.
+pub const MAX_DEPTH: usize = 256;
+
+pub(crate) fn too_large(span: Span, when: &str) -> Fault {
+    let limit = MAX_DOCUMENT_BYTES >> 20;
+    fault(
+        span,
+        format!("the document is larger than the limit of {limit} MiB{when}"),
+        None,
+    )
+}
+
+pub(crate) fn too_deep(span: Span) -> Fault {
+    let message = format!("the document is nested deeper than the limit of {MAX_DEPTH} levels");
+    fault(span, message, None)
+}
+
+/// Measures a document as if its aliases were expanded, and returns the anchors that they name.
+pub(crate) fn measure<'a>(scanner: impl Scanner<'a>) -> Result<HashSet<Anchor>, Fault> {
+    let mut meter = Meter::default();
+    meter.run(scanner)?;
+    match meter.excessive_at {
+        Some(span) => Err(fault(
+            span,
+            "document contains excessive aliasing",
+            "kubectl limits the share of a document that comes from aliases",
+        )),
+        None => Ok(meter.used),
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Size {
+    bytes: usize,
+    nodes: usize,
+    depth: usize,
+}
+
+#[derive(Default)]
+struct Meter {
+    bytes: usize,
+    nodes: usize,
+    aliased_nodes: usize,
+    /// The open collections: the totals at their start, and the depth of their deepest child.
+    open: Vec<(Option<Anchor>, Size)>,
+    anchored: HashMap<Anchor, Size>,
+    used: HashSet<Anchor>,
+    excessive_at: Option<Span>,
+}
+
+impl Meter {
+    fn run<'a>(&mut self, mut scanner: impl Scanner<'a>) -> Result<(), Fault> {
+        loop {
+            let (event, span) = scanner.next_event()?;
+            let start = Size {
+                bytes: self.bytes,
+                nodes: self.nodes,
+                depth: 0,
+            };
+            match event {
+                Event::Scalar(scalar, anchor) => {
+                    self.count(scalar.text.len() + 1, 1);
+                    self.close(anchor, start, 0);
+                }
+                Event::List(anchor) | Event::Map(anchor) => {
+                    self.count(1, 1);
+                    self.open.push((anchor, start));
+                }
+                Event::End => {
+                    let (anchor, start) = self.open.pop().unwrap_or_default();
+                    self.close(anchor, start, start.depth + 1);
+                }
+                Event::Alias(anchor) => self.expand(anchor, span)?,
+            }
+            if self.open.is_empty() {
+                return Ok(());
+            }
+        }
+    }
+
+    fn count(&mut self, bytes: usize, nodes: usize) {
+        self.bytes += bytes;
+        self.nodes += nodes;
+    }
+
+    fn close(&mut self, anchor: Option<Anchor>, start: Size, depth: usize) {
+        if let Some((_, parent)) = self.open.last_mut() {
+            parent.depth = parent.depth.max(depth);
+        }
+        let (bytes, nodes) = (self.bytes - start.bytes, self.nodes - start.nodes);
+        self.anchored.extend(anchor.map(|anchor| {
+            (
+                anchor,
+                Size {
+                    bytes,
+                    nodes,
+                    depth,
+                },
+            )
+        }));
+    }
+
+    fn expand(&mut self, anchor: Anchor, span: Span) -> Result<(), Fault> {
+        let Some(&size) = self.anchored.get(&anchor) else {
+            return Err(fault(span, "an anchor's value contains itself", None));
+        };
+        self.used.insert(anchor);
+        self.count(size.bytes, size.nodes + 1);
+        self.aliased_nodes += size.nodes;
+        self.close(None, Size::default(), size.depth);
+        if self.bytes > MAX_DOCUMENT_BYTES {
+            return Err(too_large(span, " once its aliases are expanded"));
+        }
+        if self.open.len() + size.depth > MAX_DEPTH {
+            return Err(too_deep(span));
+        }
+        if self.aliases_are_excessive() {
+            self.excessive_at.get_or_insert(span);
+        }
+        Ok(())
+    }
+
+    /// kubectl allows aliases 99% of up to 400,000 nodes, falling evenly to 10% of 4,000,000.
+    fn aliases_are_excessive(&self) -> bool {
+        let nodes = self.nodes as f64;
+        let allowed = 0.99 - 0.89 * ((nodes - 4e5) / 3.6e6).clamp(0.0, 1.0);
+        self.nodes > 1000 && self.aliased_nodes as f64 / nodes > allowed
+    }
+}
