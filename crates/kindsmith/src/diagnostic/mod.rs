@@ -181,6 +181,10 @@ pub enum Reason {
     Deprecated,
     /// A definition says something that cannot work as meant.
     Declaration,
+    /// A definition is too large for some ways of applying it.
+    TooLarge,
+    /// A file or directory could not be read.
+    Unreadable,
 }
 
 impl fmt::Display for Reason {

@@ -1,0 +1,75 @@
+//! How a command ends.
+
+use std::fmt;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use crate::inert;
+
+/// A command's exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    /// 0: all is well.
+    Fine,
+    /// 1: something is invalid or malformed.
+    Findings,
+    /// 2: something could not be checked, or there was nothing to check.
+    CouldNotRun,
+}
+
+/// Why a command could not run.
+#[derive(Debug)]
+pub struct Error {
+    message: String,
+    /// The reader has gone, as `head` does. That needs no message.
+    is_closed_pipe: bool,
+}
+
+/// Runs a command, and turns its error into a line on standard error and exit status 2.
+pub fn run(command: impl FnOnce() -> Result<Exit, Error>) -> ExitCode {
+    let exit = command().unwrap_or_else(|error| {
+        if !error.is_closed_pipe {
+            // If this fails too, only the status is left to tell.
+            let _ = writeln!(io::stderr(), "error: {}", inert(&error.message));
+        }
+        Exit::CouldNotRun
+    });
+    ExitCode::from(exit as u8)
+}
+
+/// Writes `text` to standard output as it is.
+///
+/// # Errors
+///
+/// On a closed pipe or a full disk, where `print!` would panic.
+pub fn print(text: &str) -> Result<(), Error> {
+    let mut out = io::stdout().lock();
+    out.write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+        .map_err(Error::output)
+}
+
+impl Error {
+    /// An error that says `message`.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self {
+            message: message.to_string(),
+            is_closed_pipe: false,
+        }
+    }
+
+    pub(crate) fn output(error: io::Error) -> Self {
+        Self {
+            message: format!("cannot write the output: {error}"),
+            is_closed_pipe: error.kind() == io::ErrorKind::BrokenPipe,
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

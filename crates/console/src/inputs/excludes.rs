@@ -1,0 +1,39 @@
+//! Globs for the files and directories to leave out.
+
+use std::path::Path;
+
+use globset::{GlobBuilder, GlobSet};
+
+use crate::Error;
+
+/// Globs that each match the end of a path: `*.json`, `templates`, `charts/*/values.yaml`.
+#[derive(Clone, Debug, Default)]
+pub struct Excludes(GlobSet);
+
+impl Excludes {
+    /// Compiles `patterns`. `*` stays within one name; `**` crosses directories.
+    ///
+    /// # Errors
+    ///
+    /// If a pattern is malformed.
+    pub fn new(patterns: &[String]) -> Result<Self, Error> {
+        let mut set = GlobSet::builder();
+        for pattern in patterns {
+            let trimmed = pattern.trim_start_matches("./").trim_end_matches('/');
+            let anywhere = if trimmed.starts_with('/') { "" } else { "**/" };
+            let glob = GlobBuilder::new(&format!("{anywhere}{trimmed}"))
+                .literal_separator(true)
+                .build();
+            set.add(
+                glob.map_err(|error| {
+                    Error::new(format!("bad glob `{pattern}`: {}", error.kind()))
+                })?,
+            );
+        }
+        set.build().map(Self).map_err(Error::new)
+    }
+
+    pub(super) fn cover(&self, path: &Path) -> bool {
+        self.0.is_match(path.components().as_path())
+    }
+}

@@ -1,0 +1,105 @@
+//! Finds the files that a command was given, and reads their documents.
+
+mod excludes;
+mod git;
+mod pipeline;
+mod walk;
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Cursor};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith_yaml::{Chunk, Document};
+
+pub use excludes::Excludes;
+pub use git::{find_at, repository_root};
+pub use walk::find;
+
+use crate::Outcome;
+
+/// A stream of documents that has not been opened yet.
+#[derive(Debug)]
+pub struct Input {
+    name: Arc<str>,
+    origin: Origin,
+}
+
+#[derive(Debug)]
+enum Origin {
+    Stdin,
+    File(PathBuf),
+    Memory(Vec<u8>),
+    Unreadable(io::Error),
+}
+
+/// The documents of `inputs`, in order. What cannot be read or parsed gives its outcome instead.
+pub fn documents(inputs: Vec<Input>) -> impl Iterator<Item = Result<Document, Box<Outcome>>> {
+    inputs.into_iter().flat_map(Input::chunks).flat_map(parse)
+}
+
+fn parse(chunk: Result<Chunk, Box<Outcome>>) -> Vec<Result<Document, Box<Outcome>>> {
+    let documents = match chunk {
+        Ok(chunk) => chunk.parse().into_iter(),
+        Err(unreadable) => return vec![Err(unreadable)],
+    };
+    documents
+        .map(|document| document.map_err(|malformed| Box::new(malformed.into())))
+        .collect()
+}
+
+impl Input {
+    /// The name that reports give it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn at(path: &Path, origin: Origin) -> Self {
+        Self {
+            name: path.to_string_lossy().into(),
+            origin,
+        }
+    }
+
+    fn chunks(self) -> impl Iterator<Item = Result<Chunk, Box<Outcome>>> {
+        let Self { name, origin } = self;
+        let (chunks, failure) = match origin.open() {
+            Ok(reader) => (Some(kindsmith_yaml::split(name.clone(), reader)), None),
+            Err(error) => (None, Some(Err(error))),
+        };
+        let unreadable = move |error| {
+            let fault =
+                Diagnostic::error(Reason::Unreadable, format!("cannot read {name}: {error}"));
+            Box::new(Outcome::new(name.clone(), vec![fault]))
+        };
+        chunks
+            .into_iter()
+            .flatten()
+            .chain(failure)
+            .map(move |chunk| chunk.map_err(&unreadable))
+    }
+}
+
+impl Origin {
+    fn open(self) -> io::Result<Box<dyn BufRead + Send>> {
+        Ok(match self {
+            Self::Stdin => Box::new(BufReader::new(io::stdin())),
+            Self::File(path) => Box::new(BufReader::new(File::open(path)?)),
+            Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
+            Self::Unreadable(error) => return Err(error),
+        })
+    }
+}
+
+/// Whether a file that was not named, but met in a directory, is read.
+fn is_manifest(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["yaml", "yml", "json"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}

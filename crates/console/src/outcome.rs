@@ -1,0 +1,115 @@
+//! The result of checking one document.
+
+use std::sync::Arc;
+
+use kindsmith::diagnostic::Diagnostic;
+use kindsmith_yaml::{Document, Malformed, Source};
+use serde_json::Value;
+
+use crate::inert::clipped;
+
+/// Above the longest name that Kubernetes allows.
+const MAX_NAME: usize = 300;
+
+/// What a command has to say about one document.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(crate) file: Arc<str>,
+    pub(crate) kind: String,
+    pub(crate) name: String,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) is_skipped: bool,
+    pub(crate) source: Option<Arc<Source>>,
+    pub(crate) extras: Vec<(&'static str, Value)>,
+    pub(crate) text: String,
+}
+
+impl Outcome {
+    /// The outcome of `document`: `diagnostics` and those of its reader, located and in file order.
+    pub fn of(document: &Document, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Self {
+        let all = document.diagnostics.iter().cloned().chain(diagnostics);
+        let mut located: Vec<_> = all.map(|diagnostic| document.locate(diagnostic)).collect();
+        located.sort_by(|a, b| a.location.cmp(&b.location));
+        Self::new(document.source().file().clone(), located)
+            .with_source(document.source().clone())
+            .named(
+                document.kind().unwrap_or_default(),
+                document.name().unwrap_or_default(),
+            )
+    }
+
+    /// The outcome of a `document` that is not ours to judge. A repeated key still makes it invalid.
+    pub fn skipped(document: &Document) -> Self {
+        Self {
+            is_skipped: true,
+            ..Self::of(document, [])
+        }
+    }
+
+    /// An outcome in `file` whose `diagnostics` are already located.
+    pub fn new(file: impl Into<Arc<str>>, diagnostics: Vec<Diagnostic>) -> Self {
+        Self {
+            file: file.into(),
+            kind: String::new(),
+            name: String::new(),
+            diagnostics,
+            is_skipped: false,
+            source: None,
+            extras: Vec::new(),
+            text: String::new(),
+        }
+    }
+
+    /// Says which object it is about.
+    #[must_use]
+    pub fn named(self, kind: &str, name: &str) -> Self {
+        let [kind, name] = [kind, name].map(|text| clipped(text, MAX_NAME).into_owned());
+        Self { kind, name, ..self }
+    }
+
+    /// Gives the text to take excerpts from.
+    #[must_use]
+    pub fn with_source(self, source: Arc<Source>) -> Self {
+        Self {
+            source: Some(source),
+            ..self
+        }
+    }
+
+    /// Adds a key to its result in the JSON format.
+    #[must_use]
+    pub fn with(mut self, key: &'static str, value: Value) -> Self {
+        self.extras.push((key, value));
+        self
+    }
+
+    /// Adds whole lines to what the text format shows after its diagnostics.
+    #[must_use]
+    pub fn with_text(mut self, text: impl AsRef<str>) -> Self {
+        self.text.push_str(text.as_ref());
+        self
+    }
+
+    /// Its errors, warnings and notes.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether it has no error.
+    pub fn is_valid(&self) -> bool {
+        !self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Such as `Widget a`.
+    pub(crate) fn subject(&self) -> Option<String> {
+        let subject = format!("{} {}", self.kind, self.name);
+        (!self.kind.is_empty()).then(|| subject.trim_end().to_owned())
+    }
+}
+
+impl From<Malformed> for Outcome {
+    fn from(malformed: Malformed) -> Self {
+        let source = malformed.text().clone();
+        Self::new(source.file().clone(), vec![*malformed.diagnostic]).with_source(source)
+    }
+}

@@ -1,0 +1,205 @@
+//! A report that is written as it goes, one document at a time, in any of four formats.
+
+mod github;
+mod json;
+mod sarif;
+mod tally;
+mod text;
+
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+use std::str::FromStr;
+
+use kindsmith::diagnostic::Diagnostic;
+
+pub use json::to_json;
+use tally::Tally;
+
+use crate::inert::clipped;
+use crate::{Color, Error, Exit, Outcome};
+
+/// Formats for programs keep any message that a rule can produce, and clip only huge values.
+const MAX_MESSAGE: usize = 8192;
+
+/// The form of a [`Report`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Source excerpts, for people.
+    #[default]
+    Text,
+    /// One result a document, for programs.
+    Json,
+    /// Workflow commands that GitHub Actions shows as annotations.
+    Github,
+    /// SARIF 2.1.0, for code scanning.
+    Sarif,
+}
+
+impl Format {
+    /// The words that [`FromStr`] takes.
+    pub const NAMES: [&str; 4] = ["text", "json", "github", "sarif"];
+    const ALL: [Self; 4] = [Self::Text, Self::Json, Self::Github, Self::Sarif];
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let index = Self::NAMES.iter().position(|&known| known == name);
+        let unknown = || Error::new(format!("the formats are {}", Self::NAMES.join(", ")));
+        index.map(|index| Self::ALL[index]).ok_or_else(unknown)
+    }
+}
+
+impl fmt::Display for Format {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(Self::NAMES[*self as usize])
+    }
+}
+
+/// Takes outcomes, writes each at once, and ends with their count and an exit status.
+pub struct Report<'a> {
+    out: Box<dyn Write + 'a>,
+    pub(crate) style: Style,
+    tally: Tally,
+    has_entries: bool,
+    denies_warnings: bool,
+}
+
+/// Turns outcomes into entries, on any thread.
+#[derive(Clone, Copy)]
+pub(crate) struct Style {
+    format: Format,
+    color: Color,
+}
+
+/// An outcome, ready to be written.
+pub(crate) struct Entry {
+    pub(crate) text: String,
+    tally: Tally,
+}
+
+impl<'a> Report<'a> {
+    /// A report on standard output, in colour if that is a terminal.
+    pub fn stdout(format: Format) -> Self {
+        Self::new(BufWriter::new(io::stdout()), format, Color::for_stdout())
+    }
+
+    /// A report on `out`.
+    pub fn new(out: impl Write + 'a, format: Format, color: Color) -> Self {
+        Self {
+            out: Box::new(out),
+            style: Style { format, color },
+            tally: Tally::default(),
+            has_entries: false,
+            denies_warnings: false,
+        }
+    }
+
+    /// Makes warnings count as findings in the exit status. Each document's verdict stays.
+    #[must_use]
+    pub fn deny_warnings(self, denies_warnings: bool) -> Self {
+        Self {
+            denies_warnings,
+            ..self
+        }
+    }
+
+    /// Writes the outcome of one document.
+    ///
+    /// # Errors
+    ///
+    /// If the output cannot be written.
+    pub fn add(&mut self, outcome: Outcome) -> Result<(), Error> {
+        self.write_entries([self.style.entry(&outcome)])
+    }
+
+    /// Writes the closing count.
+    ///
+    /// # Errors
+    ///
+    /// If the output cannot be written, or if there was nothing to check.
+    pub fn finish(mut self) -> Result<Exit, Error> {
+        let opening = if self.has_entries { "" } else { self.opening() };
+        let closing = match self.style.format {
+            Format::Text | Format::Github => format!("{}\n", self.tally),
+            Format::Json => json::closing(&self.tally),
+            Format::Sarif => sarif::closing(&self.tally),
+        };
+        write!(self.out, "{opening}{closing}")
+            .and_then(|()| self.out.flush())
+            .map_err(Error::output)?;
+        self.tally.exit(self.denies_warnings)
+    }
+
+    pub(crate) fn write_entries(
+        &mut self,
+        entries: impl IntoIterator<Item = Entry>,
+    ) -> Result<(), Error> {
+        for Entry { text, tally } in entries {
+            self.tally += tally;
+            if text.is_empty() {
+                continue;
+            }
+            let before = match self.style.format {
+                _ if !self.has_entries => self.opening(),
+                Format::Json | Format::Sarif => ",",
+                Format::Text | Format::Github => "",
+            };
+            self.has_entries = true;
+            write!(self.out, "{before}{text}").map_err(Error::output)?;
+        }
+        self.out.flush().map_err(Error::output)
+    }
+
+    fn opening(&self) -> &'static str {
+        match self.style.format {
+            Format::Text | Format::Github => "",
+            Format::Json => json::OPENING,
+            Format::Sarif => sarif::OPENING,
+        }
+    }
+}
+
+impl Style {
+    pub(crate) fn entry(self, outcome: &Outcome) -> Entry {
+        let text = match self.format {
+            Format::Text => text::entry(outcome, self.color),
+            Format::Json => json::entry(outcome),
+            Format::Github => github::entry(outcome),
+            Format::Sarif => sarif::entry(outcome),
+        };
+        Entry {
+            text,
+            tally: Tally::of(outcome),
+        }
+    }
+}
+
+/// Field, message and hint together, for formats with one place for all three.
+fn full_message(diagnostic: &Diagnostic) -> String {
+    let Diagnostic {
+        field,
+        message,
+        hint,
+        ..
+    } = diagnostic;
+    let separator = if field.is_empty() { "" } else { ": " };
+    let hint = hint
+        .as_ref()
+        .map(|hint| format!("\nhelp: {hint}"))
+        .unwrap_or_default();
+    clipped(&format!("{field}{separator}{message}{hint}"), MAX_MESSAGE).into_owned()
+}
+
+/// The file that a diagnostic is in, as code hosts spell it: with `/`, and without `./`.
+fn repository_path(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
+    let file = diagnostic
+        .location
+        .as_ref()
+        .map_or(&outcome.file, |location| &location.file);
+    file.replace(std::path::MAIN_SEPARATOR, "/")
+        .trim_start_matches("./")
+        .to_owned()
+}
