@@ -16,6 +16,30 @@ pub struct Expr {
     pub anchor: usize,
 }
 
+impl Expr {
+    /// The expressions directly inside this one, in the order written.
+    pub fn children(&self) -> impl Iterator<Item = &Expr> {
+        let children: Vec<&Expr> = match &self.kind {
+            Kind::Literal(_) | Kind::Ident(_) => Vec::new(),
+            Kind::Select { operand, .. } | Kind::Has { operand, .. } => vec![operand],
+            Kind::Call { target, args, .. } => target.as_deref().into_iter().chain(args).collect(),
+            Kind::Operation(_, operands) | Kind::Logic(_, operands) => operands.iter().collect(),
+            Kind::List(elements) => elements.iter().map(|element| &element.value).collect(),
+            Kind::Map(entries) => entries
+                .iter()
+                .flat_map(|entry| [&entry.key, &entry.value])
+                .collect(),
+            Kind::Message(_, entries) => entries.iter().map(|entry| &entry.value).collect(),
+            Kind::Comprehension(each) => [&each.range]
+                .into_iter()
+                .chain(&each.filter)
+                .chain([&each.body])
+                .collect(),
+        };
+        children.into_iter()
+    }
+}
+
 impl PartialEq for Expr {
     fn eq(&self, other: &Self) -> bool {
         self.kind == other.kind

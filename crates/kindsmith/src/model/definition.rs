@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::wire::{is_unset, version_schema};
-use super::{Node, Scope, Strategy};
+use super::{DefinitionNotes, Node, Origins, Scope, Strategy, VersionNotes};
 
 /// A CustomResourceDefinition, without its `apiVersion`, `kind` and `status`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -16,6 +16,9 @@ pub struct Definition {
     pub metadata: DefinitionMeta,
     /// The kind that it defines.
     pub spec: DefinitionSpec,
+    /// What Rust declared besides.
+    #[serde(skip)]
+    pub notes: DefinitionNotes,
 }
 
 impl Definition {
@@ -122,6 +125,9 @@ pub struct Version {
     /// The schema of a whole object.
     #[serde(with = "version_schema", skip_serializing_if = "is_unset")]
     pub schema: Option<Node>,
+    /// What Rust declared besides.
+    #[serde(skip)]
+    pub notes: VersionNotes,
 }
 
 impl Version {
@@ -159,6 +165,8 @@ pub struct Column {
     pub priority: i32,
     /// Where its value is.
     pub json_path: String,
+    #[serde(skip)]
+    pub(crate) origins: Origins,
 }
 
 /// A field that `--field-selector` can ask about.
@@ -168,6 +176,8 @@ pub struct Column {
 pub struct SelectableField {
     /// Where it is, such as `.spec.owner`.
     pub json_path: String,
+    #[serde(skip)]
+    pub(crate) origins: Origins,
 }
 
 /// The subresources of a version.

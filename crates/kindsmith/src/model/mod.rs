@@ -4,16 +4,23 @@
 //! is also a path into the model. They can hold what the server would refuse: judging is the
 //! validator's job. What Rust declares and a CRD has no place for is kept beside, in `notes`.
 
+mod claim;
 mod definition;
 mod keywords;
 mod node;
 mod notes;
+mod origins;
+mod shapes;
 mod wire;
 
+pub use claim::Claim;
+pub(crate) use claim::select;
 pub use definition::{
     ClientConfig, Column, Conversion, Definition, DefinitionMeta, DefinitionSpec, Names, Scale,
     SelectableField, ServiceReference, StatusSubresource, Subresources, Version, Webhook,
 };
 pub use keywords::{ListType, MapType, RuleReason, Scope, Strategy, Type};
 pub use node::{Additional, ExternalDocs, Items, Node, Rule};
-pub use notes::{Notes, RuleNotes};
+pub use notes::{DefinitionNotes, Example, Notes, RuleNotes, ValueNote, VersionNotes};
+pub use origins::Origins;
+pub(crate) use wire::is_unset;

@@ -162,52 +162,6 @@ pub struct Node {
     pub notes: Notes,
 }
 
-impl Node {
-    /// A node of type `ty` with no constraints.
-    pub fn of(ty: Type) -> Self {
-        Self {
-            ty: Some(ty),
-            ..Self::default()
-        }
-    }
-
-    /// Whether the node's `type` is `ty`.
-    pub fn is(&self, ty: Type) -> bool {
-        self.ty == Some(ty)
-    }
-
-    /// The schema of a list's items.
-    pub fn item(&self) -> Option<&Node> {
-        match &self.items {
-            Some(Items::Each(item)) => Some(item),
-            _ => None,
-        }
-    }
-
-    /// The schema of a map's values.
-    pub fn map_values(&self) -> Option<&Node> {
-        match &self.additional_properties {
-            Some(Additional::Schema(values)) => Some(values),
-            _ => None,
-        }
-    }
-
-    /// The schema of the value under `key`: a property's, or else that of a map's values.
-    pub fn entry(&self, key: &str) -> Option<&Node> {
-        self.properties.get(key).or_else(|| self.map_values())
-    }
-
-    /// Whether the property `name` must be present.
-    pub fn requires(&self, name: &str) -> bool {
-        self.required.iter().any(|required| required == name)
-    }
-
-    /// Whether fields without a schema are kept, rather than pruned.
-    pub fn preserves_unknown_fields(&self) -> bool {
-        self.preserve_unknown_fields == Some(true)
-    }
-}
-
 /// The value of `items`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

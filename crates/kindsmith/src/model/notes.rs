@@ -1,27 +1,127 @@
-//! What Rust declares about a schema node beyond its wire form.
+//! What Rust declares beyond a CRD's wire form. All of it is empty in a CRD that was read.
 
-/// Facts about a [`Node`](super::Node) that a CRD has no keyword for. Empty in a CRD that was read.
+use serde_json::Value;
+
+use super::{Claim, Column, Node, Origins};
+use crate::diagnostic::Location;
+use crate::score::Mapping;
+
+/// Facts about a [`Node`] that a CRD has no keyword for.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Notes {
+    /// The doc comment alone; `description` adds deprecation and enum values, and may be trimmed.
+    pub doc: Option<String>,
     /// Why the field is deprecated, and what to use.
     pub deprecated: Option<String>,
+    /// What each value of an enum means.
+    pub values: Vec<ValueNote>,
+    /// Whether the value can never change.
+    pub immutable: bool,
+    /// The constraints on a map's keys, which the CRD holds as rules.
+    pub keys: Option<Box<Node>>,
+    /// Where the field goes in a Score file.
+    pub score: Option<Mapping>,
+    /// Where the node and each of its keywords were written.
+    pub origins: Origins,
+    pub(crate) rust: RustNotes,
 }
 
-/// Notes never make two schemas differ: the server does not see them.
-impl PartialEq for Notes {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
+/// What the derives keep for themselves.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct RustNotes {
+    pub(crate) field_name: Option<&'static str>,
+    /// The outermost declaration, the field rather than its type, has a doc comment of its own.
+    pub(crate) documented: bool,
+    /// The type is an `Option`.
+    pub(crate) optional: bool,
+    /// Serde has a value for a missing field.
+    pub(crate) has_fallback: bool,
+    /// `default` is that value, so the schema may do without it.
+    pub(crate) default_is_fallback: bool,
+    /// The node stands in for one that an error was reported about, so it earns no further errors.
+    pub(crate) broken: bool,
+    pub(crate) required: bool,
+    pub(crate) selectable: bool,
+    pub(crate) trim_descriptions: bool,
+    /// The type iterates in an order that changes from run to run.
+    pub(crate) unordered: bool,
+    /// Columns that show this node, still without their paths.
+    pub(crate) columns: Vec<Column>,
+}
+
+/// The documentation of one enum value.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ValueNote {
+    /// The value on the wire.
+    pub value: String,
+    /// Its doc comment.
+    pub doc: Option<String>,
+    /// Why it is deprecated, and what to use.
+    pub deprecated: Option<String>,
 }
 
 /// Facts about a [`Rule`](super::Rule) that a CRD has no keyword for.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
-pub struct RuleNotes {}
+pub struct RuleNotes {
+    /// What the rule says, where the derive wrote it and JSON Schema can say the same.
+    pub claim: Option<Claim>,
+    /// Whether the derive wrote the rule for a field that is [immutable](Notes::immutable).
+    pub from_immutable: bool,
+    /// Where the rule and each of its options were written.
+    pub origins: Origins,
+}
 
-impl PartialEq for RuleNotes {
-    fn eq(&self, _: &Self) -> bool {
-        true
+/// Facts about a [`Version`](super::Version) that a CRD has no keyword for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct VersionNotes {
+    /// Its example manifests.
+    pub examples: Vec<Example>,
+    /// Whether it is mapped to Score.
+    pub score: bool,
+    /// Where the version and each of its settings were written.
+    pub origins: Origins,
+    /// Reads an object into the version's Rust type, and writes it out again.
+    pub(crate) round_trip: Option<fn(Value) -> serde_json::Result<Value>>,
+}
+
+impl VersionNotes {
+    /// Reads `object` into the version's Rust type and writes it out again; `None` without such a type.
+    pub fn round_trip(&self, object: Value) -> Option<serde_json::Result<Value>> {
+        self.round_trip.map(|round_trip| round_trip(object))
     }
 }
+
+/// A manifest that shows a kind in use.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Example {
+    /// Its YAML.
+    pub text: &'static str,
+    /// The start of its file.
+    pub location: Location,
+}
+
+/// Facts about a [`Definition`](super::Definition) that a CRD has no keyword for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DefinitionNotes {
+    /// Where the kind and each of its settings were written.
+    pub origins: Origins,
+}
+
+/// Notes never make two definitions differ: the server does not see them.
+macro_rules! always_equal {
+    ($($notes:ty),*) => {$(
+        impl PartialEq for $notes {
+            fn eq(&self, _: &Self) -> bool {
+                true
+            }
+        }
+    )*};
+}
+
+always_equal!(Notes, RuleNotes, VersionNotes, DefinitionNotes, Origins);

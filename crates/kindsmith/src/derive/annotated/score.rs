@@ -1,0 +1,78 @@
+//! `#[score(...)]`.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::Annotated;
+use crate::derive::{Options, Site};
+use crate::score::{Function, Mapping, Writer};
+
+impl Annotated<'_> {
+    pub fn score(mut self, site: Site, options: Options<ScoreOptions>) -> Self {
+        let ScoreOptions {
+            targets,
+            function,
+            reason,
+        } = options(ScoreOptions::default());
+        self.node.notes.score = Some(match (targets.is_empty(), function, reason) {
+            (false, None, None) => Mapping::Copied { targets },
+            (false, Some(function), None) => Mapping::Computed { targets, function },
+            (true, None, Some(reason)) => Mapping::NotExpressible { reason },
+            _ => {
+                let hint = "write `path = \"...\"`; or `with = function` and a `path` for each place that it writes; \
+                            or `not_expressible = \"why\"`";
+                return self.refuse(site, "this is not one of the three Score mappings", hint);
+            }
+        });
+        self.written("score", site)
+    }
+}
+
+#[derive(Default)]
+pub struct ScoreOptions {
+    targets: Vec<&'static str>,
+    function: Option<Function>,
+    reason: Option<String>,
+}
+
+impl ScoreOptions {
+    pub fn path(mut self, _: Site, target: &'static str) -> Self {
+        self.targets.push(target);
+        self
+    }
+
+    pub fn with(self, _: Site, name: &'static str, function: Function) -> Self {
+        Self {
+            function: Some(Function { name, ..function }),
+            ..self
+        }
+    }
+
+    pub fn not_expressible(self, _: Site, reason: impl Into<String>) -> Self {
+        Self {
+            reason: Some(reason.into()),
+            ..self
+        }
+    }
+}
+
+/// A field of this type gives its Score function a `T`.
+#[diagnostic::on_unimplemented(
+    message = "a Score function for a field of type `{Self}` cannot take a `{T}`"
+)]
+pub trait Holds<T> {}
+impl<T> Holds<T> for T {}
+impl<T> Holds<T> for Option<T> {}
+
+pub fn score_function<Field: Holds<T>, T: DeserializeOwned + 'static>(
+    function: fn(T, &mut Writer),
+) -> Function {
+    Function {
+        name: "",
+        call: Arc::new(move |value, writer| {
+            Deserialize::deserialize(value).map(|it| function(it, writer))
+        }),
+    }
+}

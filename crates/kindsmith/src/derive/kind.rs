@@ -1,0 +1,419 @@
+//! Builds one version of a kind from `#[resource(...)]`. Each method is named after its key.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use super::columns::{self, ColumnOptions};
+use super::rules::RuleOptions;
+use super::structs::add_property;
+use super::{Annotated, Options, Site, finish, strings};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::model::{
+    ClientConfig, Conversion, Definition, Example, Node, Origins, Scale, Scope, SelectableField,
+    StatusSubresource, Strategy, Type, Version, Webhook,
+};
+use crate::{Context, Object, Resource, score};
+
+/// One version of a kind as its types declare it, with all that is wrong with them.
+#[derive(Clone, Debug)]
+pub struct Declared {
+    pub(crate) definition: Definition,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Declared {
+    pub(crate) fn version(&self) -> Option<&Version> {
+        self.definition.spec.versions.first()
+    }
+
+    pub(crate) fn root(&self) -> Option<&Node> {
+        self.version()?.schema.as_ref()
+    }
+}
+
+pub struct Kind<'a> {
+    cx: &'a Context,
+    definition: Definition,
+    version: Version,
+    root: Node,
+    age_column: bool,
+}
+
+impl<'a> Kind<'a> {
+    pub fn of<S: Resource>(cx: &'a Context, site: Site) -> Self {
+        let mut definition = Definition::default();
+        definition.metadata.name = format!("{}.{}", S::PLURAL, S::GROUP);
+        definition.spec.scope = Some(Scope::Namespaced);
+        definition.notes.origins = Origins::at(site);
+
+        let mut version = Version {
+            served: true,
+            ..Version::default()
+        };
+        version.notes.origins = Origins::at(site);
+        version.notes.round_trip =
+            Some(|object| serde_json::to_value(serde_json::from_value::<Object<S>>(object)?));
+
+        let mut root = crate::object::envelope(S::schema(cx));
+        root.notes.origins = Origins::at(site);
+        Self {
+            cx,
+            definition,
+            version,
+            root,
+            age_column: true,
+        }
+    }
+
+    pub fn done(self) -> Declared {
+        let Self {
+            cx,
+            mut definition,
+            mut version,
+            root,
+            age_column,
+        } = self;
+        let root = finish(root, cx);
+        columns::gather(cx, &root, &mut version);
+        if age_column {
+            columns::add_age(&mut version.columns);
+        }
+        score::check(cx, &root, &version.notes);
+        definition.spec.versions.push(Version {
+            schema: Some(root),
+            ..version
+        });
+        Declared {
+            definition,
+            diagnostics: cx.take_diagnostics(),
+        }
+    }
+
+    pub fn group(mut self, site: Site, group: &str) -> Self {
+        self.definition.spec.group = group.to_owned();
+        self.for_kind("group", site)
+    }
+
+    pub fn kind(mut self, site: Site, kind: &str) -> Self {
+        self.definition.spec.names.kind = kind.to_owned();
+        self.for_kind("kind", site)
+    }
+
+    pub fn plural(mut self, site: Site, plural: &str) -> Self {
+        self.definition.spec.names.plural = plural.to_owned();
+        self.for_kind("plural", site).for_kind("name", site)
+    }
+
+    pub fn singular(mut self, site: Site, singular: impl Into<String>) -> Self {
+        self.definition.spec.names.singular = singular.into();
+        self.for_kind("singular", site)
+    }
+
+    pub fn list_kind(mut self, site: Site, list_kind: impl Into<String>) -> Self {
+        self.definition.spec.names.list_kind = list_kind.into();
+        self.for_kind("listKind", site)
+    }
+
+    pub fn short_names(
+        mut self,
+        site: Site,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.definition.spec.names.short_names = strings(names);
+        self.for_kind("shortNames", site)
+    }
+
+    pub fn categories(
+        mut self,
+        site: Site,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.definition.spec.names.categories = strings(names);
+        self.for_kind("categories", site)
+    }
+
+    pub fn labels(
+        mut self,
+        site: Site,
+        pairs: impl IntoIterator<Item = (&'static str, &'static str)>,
+    ) -> Self {
+        self.definition.metadata.labels = string_map(pairs);
+        self.for_kind("labels", site)
+    }
+
+    pub fn annotations(
+        mut self,
+        site: Site,
+        pairs: impl IntoIterator<Item = (&'static str, &'static str)>,
+    ) -> Self {
+        self.definition.metadata.annotations = string_map(pairs);
+        self.for_kind("annotations", site)
+    }
+
+    pub fn cluster(mut self, site: Site) -> Self {
+        self.definition.spec.scope = Some(Scope::Cluster);
+        self.for_kind("scope", site)
+    }
+
+    pub fn no_conversion(self, site: Site) -> Self {
+        self.converted(
+            site,
+            Conversion {
+                strategy: Some(Strategy::None),
+                webhook: None,
+            },
+        )
+    }
+
+    pub fn conversion_webhook(self, site: Site, options: Options<WebhookOptions>) -> Self {
+        let WebhookOptions {
+            address,
+            review_versions,
+        } = options(WebhookOptions {
+            address: ClientConfig::default(),
+            review_versions: strings(["v1"]),
+        });
+        let webhook = Webhook {
+            client_config: Some(address),
+            conversion_review_versions: review_versions,
+        };
+        self.converted(
+            site,
+            Conversion {
+                strategy: Some(Strategy::Webhook),
+                webhook: Some(webhook),
+            },
+        )
+    }
+
+    pub fn version(mut self, site: Site, name: &str) -> Self {
+        self.version.name = name.to_owned();
+        self.for_version("name", site)
+    }
+
+    pub fn served(mut self, site: Site, served: bool) -> Self {
+        self.version.served = served;
+        self.for_version("served", site)
+    }
+
+    pub fn storage(mut self, site: Site) -> Self {
+        self.version.storage = true;
+        self.for_version("storage", site)
+    }
+
+    pub fn deprecated(mut self, site: Site, warning: Option<&str>) -> Self {
+        self.version.deprecated = true;
+        self.version.deprecation_warning = warning.map(str::to_owned);
+        self.for_version("deprecationWarning", site)
+    }
+
+    pub fn status(mut self, site: Site, status: Node) -> Self {
+        self.version.subresources.get_or_insert_default().status = Some(StatusSubresource {});
+        let required = status.notes.rust.required;
+        self.root.notes.origins.record(
+            "required",
+            status
+                .notes
+                .origins
+                .of("required")
+                .cloned()
+                .unwrap_or(site.into()),
+        );
+        add_property(self.cx, &mut self.root, "status", status, required);
+        self.for_version("status", site)
+    }
+
+    pub fn scale(mut self, site: Site, options: Options<ScaleOptions>) -> Self {
+        let ScaleOptions { scale, origins } = options(ScaleOptions::default());
+        self.version.subresources.get_or_insert_default().scale = Some(scale);
+        self.version.notes.origins.adopt(&origins);
+        self.for_version("scale", site)
+    }
+
+    pub fn column(mut self, site: Site, options: Options<ColumnOptions>) -> Self {
+        self.version
+            .columns
+            .push(options(ColumnOptions::new(site)).0);
+        self
+    }
+
+    pub fn no_age_column(self, _: Site) -> Self {
+        Self {
+            age_column: false,
+            ..self
+        }
+    }
+
+    pub fn selectable(
+        mut self,
+        site: Site,
+        paths: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        let field = |json_path| SelectableField {
+            json_path,
+            origins: Origins::at(site),
+        };
+        self.version
+            .selectable_fields
+            .extend(strings(paths).into_iter().map(field));
+        self.for_version("selectableFields", site)
+    }
+
+    pub fn description(mut self, _: Site, text: impl Into<String>) -> Self {
+        self.root.notes.doc = Some(text.into());
+        self
+    }
+
+    pub fn name(mut self, site: Site, checks: Options<Annotated<'a>>) -> Self {
+        let name = checks(Annotated::new(self.cx, site, Node::of(Type::String), &[])).done();
+        self.root.properties["metadata"]
+            .properties
+            .insert("name".to_owned(), name);
+        self
+    }
+
+    pub fn rule(
+        mut self,
+        site: Site,
+        rule: impl Into<String>,
+        options: Options<RuleOptions>,
+    ) -> Self {
+        self.root
+            .rules
+            .push(options(RuleOptions::new(site, rule.into())).0);
+        self
+    }
+
+    pub fn example(mut self, Site(source_file, ..): Site, path: &str, text: &'static str) -> Self {
+        let location = Location::new(beside(source_file, path).to_string_lossy(), 1, 1);
+        self.version.notes.examples.push(Example { text, location });
+        self
+    }
+
+    pub fn score(mut self, site: Site) -> Self {
+        self.version.notes.score = true;
+        self.for_version("score", site)
+    }
+
+    fn converted(mut self, site: Site, conversion: Conversion) -> Self {
+        if self
+            .definition
+            .spec
+            .conversion
+            .replace(conversion)
+            .is_some()
+        {
+            self.cx.error_at(
+                Some(&site.into()),
+                "`no_conversion` contradicts `conversion_webhook`",
+                "keep one",
+            );
+        }
+        self.for_kind("conversion", site)
+    }
+
+    fn for_kind(mut self, keyword: &'static str, site: Site) -> Self {
+        self.definition.notes.origins.record(keyword, site);
+        self
+    }
+
+    fn for_version(mut self, keyword: &'static str, site: Site) -> Self {
+        self.version.notes.origins.record(keyword, site);
+        self
+    }
+}
+
+#[derive(Default)]
+pub struct ScaleOptions {
+    scale: Scale,
+    origins: Origins,
+}
+
+impl ScaleOptions {
+    pub fn spec(mut self, site: Site, path: impl Into<String>) -> Self {
+        self.scale.spec_replicas_path = path.into();
+        self.origins.record("specReplicasPath", site);
+        self
+    }
+
+    pub fn status(mut self, site: Site, path: impl Into<String>) -> Self {
+        self.scale.status_replicas_path = path.into();
+        self.origins.record("statusReplicasPath", site);
+        self
+    }
+
+    pub fn selector(mut self, site: Site, path: impl Into<String>) -> Self {
+        self.scale.label_selector_path = Some(path.into());
+        self.origins.record("labelSelectorPath", site);
+        self
+    }
+}
+
+pub struct WebhookOptions {
+    address: ClientConfig,
+    review_versions: Vec<String>,
+}
+
+impl WebhookOptions {
+    pub fn url(mut self, _: Site, url: impl Into<String>) -> Self {
+        self.address.url = Some(url.into());
+        self
+    }
+
+    pub fn service(mut self, _: Site, name: impl Into<String>) -> Self {
+        self.address.service.get_or_insert_default().name = name.into();
+        self
+    }
+
+    pub fn namespace(mut self, _: Site, namespace: impl Into<String>) -> Self {
+        self.address.service.get_or_insert_default().namespace = namespace.into();
+        self
+    }
+
+    pub fn path(mut self, _: Site, path: impl Into<String>) -> Self {
+        self.address.service.get_or_insert_default().path = Some(path.into());
+        self
+    }
+
+    pub fn port(mut self, _: Site, port: u16) -> Self {
+        self.address.service.get_or_insert_default().port = Some(port.into());
+        self
+    }
+
+    pub fn ca_bundle(mut self, _: Site, base64: impl Into<String>) -> Self {
+        self.address.ca_bundle = Some(base64.into());
+        self
+    }
+
+    pub fn review_versions(
+        self,
+        _: Site,
+        versions: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        Self {
+            review_versions: strings(versions),
+            ..self
+        }
+    }
+}
+
+fn string_map(
+    pairs: impl IntoIterator<Item = (&'static str, &'static str)>,
+) -> BTreeMap<String, String> {
+    pairs
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .collect()
+}
+
+/// The file that `include_str!(relative)` reads in `source_file`.
+fn beside(source_file: &str, relative: &str) -> PathBuf {
+    let mut path = PathBuf::from(source_file);
+    path.pop();
+    for component in Path::new(relative).components() {
+        if component != Component::ParentDir || !path.pop() {
+            path.push(component);
+        }
+    }
+    path
+}

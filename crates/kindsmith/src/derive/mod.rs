@@ -1,0 +1,70 @@
+//! What the derives' expansions call. Not a public API: it changes together with the macros.
+
+mod annotated;
+mod columns;
+mod finish;
+mod foreign;
+mod from_json_schema;
+mod hoist;
+mod kind;
+mod maps;
+mod numbers;
+mod reserved;
+mod rules;
+mod structs;
+mod tagged;
+mod untagged;
+
+pub use {schemars, serde};
+
+pub use self::annotated::{Annotated, TypeDefault, score_function};
+pub(crate) use self::finish::finish;
+pub use self::foreign::{ForeignSchema, Probe, json_schema};
+pub use self::kind::{Declared, Kind};
+pub(crate) use self::maps::map_of;
+pub use self::numbers::{Bounds, Number};
+pub use self::structs::{Field, element, object};
+pub use self::tagged::{Variant, adjacently_tagged, externally_tagged, internally_tagged};
+pub use self::untagged::untagged;
+use crate::Context;
+use crate::context::short_name;
+use crate::diagnostic::Location;
+use crate::model::Node;
+
+/// A file, line and column of Rust source.
+#[derive(Clone, Copy, Debug)]
+pub struct Site(pub &'static str, pub u32, pub u32);
+
+impl From<Site> for Location {
+    fn from(Site(file, line, column): Site) -> Self {
+        Self::new(file, line, column)
+    }
+}
+
+/// The options of a nested attribute, as calls on their builder.
+pub type Options<'a, B> = &'a dyn Fn(B) -> B;
+
+pub fn context() -> Context {
+    Context::new()
+}
+
+pub fn named<T: ?Sized>(cx: &Context, site: Site, describe: &dyn Fn() -> Node) -> Node {
+    cx.in_type(std::any::type_name::<T>(), site.into(), describe)
+}
+
+pub fn short_type_name<T: ?Sized>() -> String {
+    short_name(std::any::type_name::<T>())
+}
+
+/// `a`, `a or b`, `a, b or c`.
+fn listed(names: &[impl AsRef<str>], last_separator: &str) -> String {
+    let names: Vec<_> = names.iter().map(AsRef::as_ref).collect();
+    match names.split_last() {
+        Some((last, rest @ [_, ..])) => format!("{} {last_separator} {last}", rest.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+fn strings(items: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+    items.into_iter().map(Into::into).collect()
+}

@@ -1,0 +1,157 @@
+//! CEL rules: those that authors write, and those that attributes and enums are lowered to.
+
+use kindsmith_cel_syntax::escape;
+
+use super::{Site, listed};
+use crate::Context;
+use crate::diagnostic::Location;
+use crate::model::{Claim, Node, Origins, Rule};
+
+/// The options of `rule(...)`.
+pub struct RuleOptions(pub(super) Rule);
+
+impl RuleOptions {
+    pub(super) fn new(site: Site, rule: String) -> Self {
+        let mut rule = Rule::new(rule);
+        rule.notes.origins = Origins::at(site);
+        Self(rule)
+    }
+
+    pub fn message(self, site: Site, message: impl Into<String>) -> Self {
+        Self(Rule {
+            message: Some(message.into()),
+            ..self.written("message", site)
+        })
+    }
+
+    pub fn message_expression(self, site: Site, expression: impl Into<String>) -> Self {
+        Self(Rule {
+            message_expression: Some(expression.into()),
+            ..self.written("messageExpression", site)
+        })
+    }
+
+    pub fn reason(self, site: Site, reason: &str) -> Self {
+        Self(Rule {
+            reason: Some(format!("FieldValue{reason}").into()),
+            ..self.written("reason", site)
+        })
+    }
+
+    pub fn field_path(self, site: Site, path: impl Into<String>) -> Self {
+        Self(Rule {
+            field_path: Some(path.into()),
+            ..self.written("fieldPath", site)
+        })
+    }
+
+    pub fn optional_old_self(self, site: Site) -> Self {
+        Self(Rule {
+            optional_old_self: Some(true),
+            ..self.written("optionalOldSelf", site)
+        })
+    }
+
+    fn written(mut self, keyword: &'static str, site: Site) -> Rule {
+        self.0.notes.origins.record(keyword, site);
+        self.0
+    }
+}
+
+/// A rule that the derive writes on behalf of what is at `site`.
+pub(super) fn lowered(rule: String, message: String, site: Option<Location>) -> Rule {
+    let mut rule = Rule {
+        message: Some(message),
+        ..Rule::new(rule)
+    };
+    rule.notes.origins = site.map(Origins::at).unwrap_or_default();
+    rule
+}
+
+pub(super) fn claimed(claim: Claim, message: String, site: Option<Location>) -> Rule {
+    let mut rule = lowered(claim.to_cel("self"), message, site);
+    rule.notes.claim = Some(claim);
+    rule
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum OneOf {
+    Exactly,
+    AtMost,
+    AtLeast,
+}
+
+pub(super) fn one_of(how_many: OneOf, names: &[String], site: Option<Location>) -> Rule {
+    let present = names.iter().map(|name| Claim::has(name)).collect();
+    let (claim, amount, verb) = match how_many {
+        OneOf::Exactly => (Claim::ExactlyOne(present), "exactly", "must"),
+        OneOf::AtMost => (Claim::AtMostOne(present), "at most", "may"),
+        OneOf::AtLeast => (Claim::Any(present), "at least", "must"),
+    };
+    claimed(
+        claim,
+        format!("{amount} one of {} {verb} be set", listed(names, "or")),
+        site,
+    )
+}
+
+/// `rule`, but only where `condition` holds: for a transition rule, both before and after.
+pub(super) fn guarded(mut rule: Rule, condition: &Claim) -> Rule {
+    let otherwise = condition.clone().negated();
+    let mut excuses = vec![otherwise.to_operand("self")];
+    if rule.optional_old_self == Some(true) {
+        excuses.push(format!(
+            "(oldSelf.hasValue() && {})",
+            otherwise.to_operand("oldSelf.value()")
+        ));
+    } else if super::reserved::mentions_old_self(&rule.rule) {
+        excuses.push(otherwise.to_operand("oldSelf"));
+    }
+    rule.message.get_or_insert_with(|| failed(&rule.rule));
+    rule.rule = format!("{} || {}", excuses.join(" || "), parenthesized(&rule.rule));
+    rule.notes.claim = rule
+        .notes
+        .claim
+        .map(|claim| condition.clone().implies(claim));
+    rule
+}
+
+/// The server's own message for `rule`, to keep when the rule is wrapped in another.
+pub(super) fn failed(rule: &str) -> String {
+    format!(
+        "failed rule: {}",
+        rule.split_whitespace().collect::<Vec<_>>().join(" ")
+    )
+}
+
+pub(super) fn parenthesized(rule: &str) -> String {
+    let may_end_in_comment = rule.lines().last().is_some_and(|line| line.contains("//"));
+    format!("({rule}{})", if may_end_in_comment { "\n" } else { "" })
+}
+
+/// Whether a rule can ask about the field `name`. Reports it otherwise.
+pub(super) fn check_visible(cx: &Context, name: &str, field: &Node) -> bool {
+    let mut leaf = field;
+    while let Some(element) = leaf.element() {
+        leaf = element;
+    }
+    let (why, hint) = if escape(name).is_none() {
+        (
+            "CEL cannot spell its name",
+            "rename it: use letters, digits and `_`, and start with a letter",
+        )
+    } else if leaf.is_anything() && !leaf.notes.rust.broken {
+        (
+            "CEL cannot see a value without a type",
+            "give it a type; `serde_json::Map` holds any object",
+        )
+    } else {
+        return true;
+    };
+    cx.error_at(
+        field.notes.origins.site(),
+        format!("a rule must check whether `{name}` is set, but {why}"),
+        hint,
+    );
+    false
+}

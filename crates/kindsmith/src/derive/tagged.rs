@@ -1,0 +1,273 @@
+//! Enums in serde's three tagged forms: a string, or one object with rules that tie fields to variants.
+
+use std::mem::take;
+
+use super::hoist::{Hoisted, Use, hoist, same_schema};
+use super::rules::{self, OneOf, check_visible, claimed, guarded};
+use super::structs::{add_property, withdraw_default};
+use super::{Site, listed};
+use crate::Context;
+use crate::context::placeholder;
+use crate::model::{Claim, Node, Rule, RuleReason, Type, ValueNote};
+
+pub struct Variant {
+    pub(super) name: String,
+    pub(super) has_data: bool,
+    /// Its data; an empty object where it has none.
+    pub(super) node: Node,
+}
+
+impl Variant {
+    pub fn new(
+        cx: &Context,
+        site: Site,
+        name: &str,
+        has_data: bool,
+        describe: &dyn Fn() -> Node,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            has_data,
+            node: cx.in_member(name, site.into(), describe),
+        }
+    }
+}
+
+/// `"Unit"`, or `{"Variant": data}`.
+pub fn externally_tagged(cx: &Context, variants: Vec<Variant>) -> Node {
+    if variants.iter().all(|variant| !variant.has_data) {
+        return names_of(&variants);
+    }
+    if let Some(Variant { name, node, .. }) = variants.iter().find(|variant| !variant.has_data) {
+        cx.error_at(
+            node.notes.origins.site(),
+            format!("serde writes `{name}` as a string and the variants with data as objects, but a field has one type"),
+            "add `#[serde(tag = \"type\")]` to the enum, or `{}` after the variant",
+        );
+        return placeholder();
+    }
+    let mut object = Node::of(Type::Object);
+    let is_only = variants.len() == 1;
+    for Variant { name, mut node, .. } in variants {
+        if !is_only {
+            check_visible(cx, &name, &node);
+            withdraw_default(cx, &name, &mut node, "no other variant could be chosen");
+        }
+        add_property(cx, &mut object, &name, node, is_only);
+    }
+    if !is_only {
+        let names: Vec<_> = object.properties.keys().cloned().collect();
+        object
+            .rules
+            .push(rules::one_of(OneOf::Exactly, &names, cx.site()));
+    }
+    object
+}
+
+/// `{"tag": "Variant", ...fields}`.
+pub fn internally_tagged(cx: &Context, tag: &str, variants: Vec<Variant>) -> Node {
+    let tag = Tag { cx, name: tag };
+    let mut object = tag.object(&variants);
+    let Hoisted {
+        object: fields,
+        uses,
+        rules,
+    } = hoist(cx, variants.into_iter().map(into_data).collect());
+    for (name, field) in fields.properties {
+        add_property(
+            cx,
+            &mut object,
+            &name,
+            field,
+            fields.required.contains(&name),
+        );
+    }
+    for (name, used) in uses {
+        object.rules.extend(tag.ties(&[&name], &used, &object));
+    }
+    for (variant, rules) in rules {
+        let is_chosen = tag.is(&[variant]);
+        object
+            .rules
+            .extend(rules.into_iter().map(|rule| guarded(rule, &is_chosen)));
+    }
+    object
+}
+
+/// `{"tag": "Variant", "content": data}`.
+pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<Variant>) -> Node {
+    let tag = Tag { cx, name: tag };
+    let mut object = tag.object(&variants);
+    let count = variants.len();
+    let with_data: Vec<_> = variants
+        .into_iter()
+        .filter(|variant| variant.has_data)
+        .map(into_data)
+        .collect();
+    let names: Vec<_> = with_data.iter().map(|(name, _)| name.clone()).collect();
+    let Some(Hoisted {
+        object: mut data,
+        uses,
+        ..
+    }) = one_content(cx, content, with_data)
+    else {
+        return object;
+    };
+
+    data.notes.doc = Some(format!("The data of the chosen `{}`.", tag.name));
+    let is_always_set = names.len() == count;
+    if !is_always_set {
+        check_visible(cx, content, &data);
+        withdraw_default(
+            cx,
+            content,
+            &mut data,
+            "the variants without data would be refused",
+        );
+    }
+    add_property(cx, &mut object, content, data, is_always_set);
+    if !is_always_set {
+        object.rules.extend(tag.ties(
+            &[content],
+            &Use {
+                allowed_in: names.clone(),
+                required_in: names,
+            },
+            &object,
+        ));
+    }
+    for (name, used) in uses {
+        object
+            .rules
+            .extend(tag.ties(&[content, &name], &used, &object));
+    }
+    object
+}
+
+/// The one schema that the content of all `variants` shares, if any has content.
+fn one_content(cx: &Context, content: &str, variants: Vec<(String, Node)>) -> Option<Hoisted> {
+    let (first_name, first) = variants.first()?;
+    let alike = |object| {
+        Some(Hoisted {
+            object,
+            uses: Default::default(),
+            rules: Vec::new(),
+        })
+    };
+    let Some((other_name, other)) = variants.iter().find(|(_, node)| !same_schema(node, first))
+    else {
+        return alike(first.clone());
+    };
+    if variants
+        .iter()
+        .all(|(_, node)| node.is_struct() && node.rules.is_empty())
+    {
+        return Some(hoist(cx, variants));
+    }
+    let (first_type, other_type) = (first.type_in_words(), other.type_in_words());
+    let difference = if first_type == other_type {
+        format!("has other constraints in `{other_name}` than in `{first_name}`")
+    } else {
+        format!("is {first_type} in `{first_name}` and {other_type} in `{other_name}`")
+    };
+    cx.error_at(
+        other.notes.origins.site(),
+        format!("`{content}` {difference}, but a field has one schema"),
+        "remove `content`, and name each variant's data, as in `Text { text: String }`",
+    );
+    alike(placeholder())
+}
+
+/// A variant's deprecation is told with its name, not with its fields.
+fn into_data(Variant { name, mut node, .. }: Variant) -> (String, Node) {
+    take(&mut node.notes.deprecated);
+    (name, node)
+}
+
+/// A string that is the name of one of `variants`.
+fn names_of(variants: &[Variant]) -> Node {
+    let mut node = Node::of(Type::String);
+    for Variant {
+        name,
+        node: Node { notes, .. },
+        ..
+    } in variants
+    {
+        node.allowed.push(name.as_str().into());
+        let (doc, deprecated) = (notes.doc.clone(), notes.deprecated.clone());
+        node.notes.values.push(ValueNote {
+            value: name.clone(),
+            doc,
+            deprecated,
+        });
+    }
+    node
+}
+
+/// The field that names the variant.
+struct Tag<'a> {
+    cx: &'a Context,
+    name: &'a str,
+}
+
+impl Tag<'_> {
+    /// An object with only the tag.
+    fn object(&self, variants: &[Variant]) -> Node {
+        let (mut object, mut tag) = (Node::of(Type::Object), names_of(variants));
+        tag.notes.doc = Some("Chooses the variant, and with it the other fields.".to_owned());
+        check_visible(self.cx, self.name, &tag);
+        add_property(self.cx, &mut object, self.name, tag, true);
+        object
+    }
+
+    fn is(&self, variants: &[String]) -> Claim {
+        Claim::Is(self.name.to_owned(), variants.to_vec())
+    }
+
+    /// The rules that demand the field at `path` of `object` in some variants, and forbid it in others.
+    fn ties(&self, path: &[&str], used: &Use, object: &Node) -> Vec<Rule> {
+        let is_set = Claim::Has(super::strings(path.iter().copied()));
+        let rule = |claim, demand, variants: &[String], reason| {
+            let message = format!(
+                "{} is {demand} when {} is {}",
+                path.join("."),
+                self.name,
+                listed(variants, "or")
+            );
+            let field_path = path.iter().map(|name| {
+                if name.contains('.') {
+                    format!("['{name}']")
+                } else {
+                    format!(".{name}")
+                }
+            });
+            Rule {
+                reason: Some(reason),
+                field_path: Some(field_path.collect()),
+                ..claimed(claim, message, self.cx.site())
+            }
+        };
+        let Use {
+            allowed_in,
+            required_in,
+        } = used;
+        let demanded = (!required_in.is_empty()).then(|| {
+            rule(
+                self.is(required_in).implies(is_set.clone()),
+                "required",
+                required_in,
+                RuleReason::Required,
+            )
+        });
+        let forbidden =
+            (allowed_in.len() < object.properties[self.name].allowed.len()).then(|| {
+                rule(
+                    is_set.implies(self.is(allowed_in)),
+                    "only allowed",
+                    allowed_in,
+                    RuleReason::Forbidden,
+                )
+            });
+        demanded.into_iter().chain(forbidden).collect()
+    }
+}

@@ -1,0 +1,57 @@
+//! The trait of a kind's `spec`.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Schema;
+use crate::derive::Declared;
+use crate::diagnostic::Diagnostic;
+use crate::model::Definition;
+use crate::schema::unless_refused;
+
+/// The `spec` of one version of a kind. Derive it; see [the derive](macro@crate::Resource).
+pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
+    /// The type of `status`, or [`NoStatus`].
+    type Status: Serialize + DeserializeOwned;
+
+    /// The API group.
+    const GROUP: &'static str;
+    /// The version, without the group.
+    const VERSION: &'static str;
+    /// The kind.
+    const KIND: &'static str;
+    /// The kind's name in URLs.
+    const PLURAL: &'static str;
+    /// Whether objects live in a namespace.
+    const NAMESPACED: bool;
+
+    /// `<group>/<version>`.
+    fn api_version() -> String {
+        format!("{}/{}", Self::GROUP, Self::VERSION)
+    }
+
+    /// A definition of the kind with this version alone. A [`Registry`](crate::Registry) joins versions.
+    ///
+    /// # Errors
+    ///
+    /// Everything that the types declare and a CRD cannot say.
+    fn definition() -> Result<Definition, Vec<Diagnostic>> {
+        let Declared {
+            mut definition,
+            diagnostics,
+        } = Self::declared().clone();
+        definition
+            .spec
+            .versions
+            .iter_mut()
+            .for_each(|only| only.storage = true);
+        unless_refused(definition, diagnostics)
+    }
+
+    #[doc(hidden)]
+    fn declared() -> &'static Declared;
+}
+
+/// The status of a kind that has none. It has no values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NoStatus {}

@@ -1,0 +1,72 @@
+//! Checks the `#[score]` declarations of one version of a kind.
+
+use super::targets::{DOCUMENT, Refusal};
+use super::{Mapped, Mapping, mapped_fields};
+use crate::Context;
+use crate::diagnostic::{Diagnostic, Reason};
+use crate::model::{Node, VersionNotes};
+
+/// A kind that is not mapped ignores the declarations, since it may share types with one that is.
+pub(crate) fn check(cx: &Context, root: &Node, version: &VersionNotes) {
+    if !version.score {
+        return;
+    }
+    let mut copied = vec!["metadata.name"];
+    for Mapped { path, node } in mapped_fields(root) {
+        let refusals = match &node.notes.score {
+            None => vec![Refusal {
+                message: "this field has no Score mapping".to_owned(),
+                hint: Some("add `#[score(...)]` with a `path`, a function in `with`, or `not_expressible = \"why\"`".to_owned()),
+            }],
+            Some(Mapping::Copied { targets }) => targets.iter().filter_map(|it| check_copy(it, node, &mut copied).err()).collect(),
+            Some(Mapping::Computed { targets, .. }) => targets.iter().filter_map(|it| DOCUMENT.at(&keys(it)).err()).collect(),
+            Some(Mapping::NotExpressible { .. }) => Vec::new(),
+        };
+        for Refusal { message, hint } in refusals {
+            let site = node.notes.origins.of("score").cloned();
+            cx.report(
+                Diagnostic::error(Reason::Declaration, message)
+                    .field(path.join("."))
+                    .hint(hint)
+                    .located(site),
+            );
+        }
+    }
+}
+
+fn check_copy(
+    target: &'static str,
+    node: &Node,
+    copied: &mut Vec<&'static str>,
+) -> Result<(), Refusal> {
+    let place = DOCUMENT.at(&keys(target))?;
+    let (message, hint) = if target.contains('*') {
+        (
+            format!("`{target}` is not one place"),
+            "write a name for the `*`, or choose one in a function given by `with`",
+        )
+    } else if !place.fits(node) {
+        let message = format!(
+            "Score's `{target}` is {}, but this is {}",
+            place.in_words(),
+            node.type_in_words()
+        );
+        (message, "convert it in a function given by `with`")
+    } else if copied.contains(&target) {
+        (
+            format!("another field is already copied to `{target}`"),
+            "give each field its own target",
+        )
+    } else {
+        copied.push(target);
+        return Ok(());
+    };
+    Err(Refusal {
+        message,
+        hint: Some(hint.to_owned()),
+    })
+}
+
+fn keys(target: &str) -> Vec<&str> {
+    target.split('.').collect()
+}

@@ -1,0 +1,52 @@
+//! Kubernetes' well-known field types. Those read from text keep it, so a value is written back as it came.
+
+mod condition;
+mod duration;
+mod quantity;
+mod time;
+
+pub use self::condition::{Condition, ConditionStatus, Conditions};
+pub use self::duration::Duration;
+pub use self::quantity::{IntOrString, Quantity};
+pub use self::time::Time;
+
+/// Why a text is no [`Quantity`], [`Duration`] or [`Time`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ParseError {
+    expected: &'static str,
+}
+
+impl std::fmt::Display for ParseError {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "expected {}", self.expected)
+    }
+}
+
+impl std::error::Error for ParseError {}
+
+/// The conversions of a type that keeps its `text`, and is `TryFrom<String>`.
+macro_rules! kept_as_text {
+    ($ty:ty) => {
+        impl std::str::FromStr for $ty {
+            type Err = ParseError;
+
+            fn from_str(text: &str) -> Result<Self, ParseError> {
+                text.to_owned().try_into()
+            }
+        }
+
+        impl From<$ty> for String {
+            fn from(value: $ty) -> Self {
+                value.text
+            }
+        }
+
+        impl std::fmt::Display for $ty {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                self.text.fmt(f)
+            }
+        }
+    };
+}
+
+use kept_as_text;

@@ -1,0 +1,227 @@
+//! Every attribute key, and what it takes.
+
+/// A key that an attribute accepts.
+#[derive(Clone, Copy)]
+pub(crate) struct Key {
+    pub(crate) name: &'static str,
+    pub(crate) takes: Takes,
+    pub(crate) repeats: bool,
+}
+
+/// The keys allowed in one place, as a list of groups. It is a function because branches nest.
+pub(crate) type Keys = fn() -> &'static [&'static [Key]];
+
+#[derive(Clone, Copy)]
+pub(crate) enum Takes {
+    /// `key`
+    Nothing,
+    /// `key = expression`
+    Expr,
+    /// `key` for true, or `key = expression`
+    Switch,
+    /// `key` or `key = expression`
+    OptionalExpr,
+    /// `key = expression`, where an integer literal is not limited to `i32`
+    Value,
+    /// `key` for the type's `Default`, or like `Value`
+    Default,
+    /// `key = range`
+    Bounds,
+    /// `key = "CEL"`
+    Cel,
+    /// `key = [field, "wire-name"]`
+    Names,
+    /// `key = word`, one of these
+    Word(&'static [&'static str]),
+    /// `key = Type`
+    Type,
+    /// `key = "relative/path"`, which is included
+    File,
+    /// `key = path::to::function`, which takes the field's value
+    Function,
+    /// `key(keys)`, or a bare `key` for none
+    Nested(Keys),
+    /// `key(expression, keys)`
+    Named(Keys),
+    /// `key("CEL", keys)`
+    Rule,
+    /// `key((keys), (keys))`
+    Branches,
+}
+
+const fn once(name: &'static str, takes: Takes) -> Key {
+    Key {
+        name,
+        takes,
+        repeats: false,
+    }
+}
+
+const fn many(name: &'static str, takes: Takes) -> Key {
+    Key {
+        name,
+        takes,
+        repeats: true,
+    }
+}
+
+/// What the server allows inside `anyOf` and its kin as well as outside.
+const VALUE_CHECKS: &[Key] = &[
+    once("range", Takes::Bounds),
+    once("exclusive_minimum", Takes::Value),
+    once("multiple_of", Takes::Value),
+    once("length", Takes::Bounds),
+    once("pattern", Takes::Expr),
+    once("format", Takes::Expr),
+    once("values", Takes::Expr),
+    once("all_of", Takes::Branches),
+    once("any_of", Takes::Branches),
+    once("one_of", Takes::Branches),
+    once("not", Takes::Nested(BRANCH)),
+];
+
+const SHAPE: &[Key] = &[
+    once("default", Takes::Default),
+    once("example", Takes::Value),
+    once("title", Takes::Expr),
+    once("description", Takes::Expr),
+    once(
+        "external_docs",
+        Takes::Named(|| const { &[&[once("description", Takes::Expr)]] }),
+    ),
+    once("trim_descriptions", Takes::Nothing),
+    once("nullable", Takes::Switch),
+    once("required", Takes::Nothing),
+    once("immutable", Takes::Nothing),
+    once("selectable", Takes::Nothing),
+    once("list_type", Takes::Word(&["atomic", "set", "map"])),
+    once("list_map_keys", Takes::Names),
+    once("map_type", Takes::Word(&["atomic", "granular"])),
+    once("preserve_unknown_fields", Takes::Nothing),
+    once("embedded_resource", Takes::Nothing),
+    once("int_or_string", Takes::Nothing),
+    many("exactly_one_of", Takes::Names),
+    many("at_most_one_of", Takes::Names),
+    many("at_least_one_of", Takes::Names),
+    once("with", Takes::Type),
+];
+
+const DEPRECATED: &[Key] = &[once("deprecated", Takes::Expr)];
+
+const REACH_INSIDE: &[Key] = &[
+    once("requires", Takes::Names),
+    many("property", Takes::Named(BRANCH)),
+    once("items", Takes::Nested(BRANCH)),
+];
+
+const COLUMN_LOOK: &[Key] = &[
+    once("name", Takes::Expr),
+    once(
+        "type",
+        Takes::Word(&["integer", "number", "string", "boolean", "date"]),
+    ),
+    once("format", Takes::Expr),
+    once("description", Takes::Expr),
+    once("priority", Takes::Expr),
+];
+
+pub(crate) const BRANCH: Keys = || &[VALUE_CHECKS, REACH_INSIDE];
+
+pub(crate) const RULE_OPTIONS: Keys = || {
+    const {
+        &[&[
+            once("message", Takes::Expr),
+            once("message_expression", Takes::Cel),
+            once(
+                "reason",
+                Takes::Word(&["Invalid", "Forbidden", "Required", "Duplicate"]),
+            ),
+            once("field_path", Takes::Expr),
+            once("optional_old_self", Takes::Nothing),
+        ]]
+    }
+};
+
+const SCORE_OPTIONS: &[Key] = &[
+    many("path", Takes::Expr),
+    once("with", Takes::Function),
+    once("not_expressible", Takes::Expr),
+];
+
+const SCALE: &[Key] = &[
+    once("spec", Takes::Expr),
+    once("status", Takes::Expr),
+    once("selector", Takes::Expr),
+];
+
+const CONVERSION_WEBHOOK: &[Key] = &[
+    once("url", Takes::Expr),
+    once("service", Takes::Expr),
+    once("namespace", Takes::Expr),
+    once("path", Takes::Expr),
+    once("port", Takes::Expr),
+    once("ca_bundle", Takes::Expr),
+    once("review_versions", Takes::Expr),
+];
+
+const RESOURCE_KEYS: &[Key] = &[
+    once("group", Takes::Expr),
+    once("version", Takes::Expr),
+    once("kind", Takes::Expr),
+    once("plural", Takes::Expr),
+    once("singular", Takes::Expr),
+    once("list_kind", Takes::Expr),
+    once("short_names", Takes::Expr),
+    once("categories", Takes::Expr),
+    once("labels", Takes::Expr),
+    once("annotations", Takes::Expr),
+    once("cluster", Takes::Nothing),
+    once("status", Takes::Type),
+    once("scale", Takes::Nested(|| &[SCALE])),
+    many(
+        "column",
+        Takes::Nested(|| const { &[COLUMN_LOOK, &[once("path", Takes::Expr)]] }),
+    ),
+    once("no_age_column", Takes::Nothing),
+    once("selectable", Takes::Expr),
+    once("served", Takes::Switch),
+    once("storage", Takes::Nothing),
+    once("deprecated", Takes::OptionalExpr),
+    once("no_conversion", Takes::Nothing),
+    once(
+        "conversion_webhook",
+        Takes::Nested(|| &[CONVERSION_WEBHOOK]),
+    ),
+    once("description", Takes::Expr),
+    once("name", Takes::Nested(|| &[VALUE_CHECKS])),
+    many("rule", Takes::Rule),
+    many("example", Takes::File),
+    once("score", Takes::Nothing),
+];
+
+/// One attribute that a derive reads.
+#[derive(Clone, Copy)]
+pub(crate) enum Attribute {
+    /// `#[name(keys)]`, which may be split over several attributes.
+    List(&'static str, Keys),
+    /// `#[key(...)]`, which is itself one entry.
+    Single(Key),
+}
+
+impl Attribute {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::List(name, _) | Self::Single(Key { name, .. }) => name,
+        }
+    }
+}
+
+const SCHEMA: Attribute = Attribute::List("schema", || &[VALUE_CHECKS, SHAPE, DEPRECATED]);
+const RULE: Attribute = Attribute::Single(many("rule", Takes::Rule));
+const COLUMN: Attribute = Attribute::Single(many("column", Takes::Nested(|| &[COLUMN_LOOK])));
+const SCORE: Attribute = Attribute::Single(once("score", Takes::Nested(|| &[SCORE_OPTIONS])));
+
+pub(crate) const ON_FIELD: &[Attribute] = &[SCHEMA, RULE, COLUMN, SCORE];
+pub(crate) const ON_TYPE: &[Attribute] = &[SCHEMA, RULE];
+pub(crate) const ON_UNIT_VARIANT: &[Attribute] = &[Attribute::List("schema", || &[DEPRECATED])];
+pub(crate) const ON_RESOURCE: &[Attribute] = &[Attribute::List("resource", || &[RESOURCE_KEYS])];

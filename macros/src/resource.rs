@@ -1,0 +1,90 @@
+//! The `Resource` derive.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::DeriveInput;
+
+use crate::attr::grammar::ON_RESOURCE;
+use crate::attr::{self, Argument, Entry};
+use crate::errors::Errors;
+
+/// The keys that have no default, each with an example of its value.
+const IDENTITY: [(&str, &str); 4] = [
+    ("group", "example.com"),
+    ("version", "v1alpha1"),
+    ("kind", "Widget"),
+    ("plural", "widgets"),
+];
+
+pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
+    let name = &input.ident;
+    if !input.generics.params.is_empty() {
+        errors.add(
+            &input.generics,
+            "a kind is one type, so it takes no parameters; wrap this type in a newtype",
+        );
+        return TokenStream::new();
+    }
+    let mut entries = attr::parse_attributes(&input.attrs, ON_RESOURCE, errors);
+    // A misspelt key was reported already, and is likely the missing one.
+    let report_missing = errors.is_empty();
+    let [group, version, kind, plural] = IDENTITY.map(|(key, example)| match find(&entries, key) {
+        Some(Argument::Expr(value)) => quote!(#value),
+        _ => {
+            if report_missing {
+                errors.add(
+                    name,
+                    format!("`{key}` is missing; add `#[resource({key} = \"{example}\")]`"),
+                );
+            }
+            quote!("")
+        }
+    });
+    let namespaced = find(&entries, "cluster").is_none();
+    let (status, status_call) = match attr::take(&mut entries, "status") {
+        Some(Argument::Type(ty)) => {
+            let site = attr::site(syn::spanned::Spanned::span(&ty));
+            (
+                quote!(#ty),
+                quote!(.status(#site, ::kindsmith::__derive::Probe::<#ty>::NEW.node(cx))),
+            )
+        }
+        _ => (quote!(::kindsmith::NoStatus), TokenStream::new()),
+    };
+    let (site, calls) = (
+        attr::site(name.span()),
+        attr::calls(&entries, &quote!(Self)),
+    );
+    quote! {
+        #[allow(deprecated, unused_imports, non_local_definitions)]
+        const _: () = {
+            use ::kindsmith::__derive::{self as derive, ForeignSchema as _};
+
+            #[automatically_derived]
+            impl ::kindsmith::Resource for #name {
+                type Status = #status;
+
+                const GROUP: &'static str = #group;
+                const VERSION: &'static str = #version;
+                const KIND: &'static str = #kind;
+                const PLURAL: &'static str = #plural;
+                const NAMESPACED: bool = #namespaced;
+
+                fn declared() -> &'static derive::Declared {
+                    static DECLARED: ::std::sync::OnceLock<derive::Declared> = ::std::sync::OnceLock::new();
+                    DECLARED.get_or_init(|| {
+                        let cx = &derive::context();
+                        derive::Kind::of::<Self>(cx, #site) #status_call #calls .done()
+                    })
+                }
+            }
+        };
+    }
+}
+
+fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Argument> {
+    entries
+        .iter()
+        .find(|entry| entry.key == key)
+        .map(|entry| &entry.argument)
+}
