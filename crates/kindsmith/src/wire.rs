@@ -47,12 +47,14 @@ pub(crate) fn prepare(value: &mut Value, node: &Node) {
     }
 }
 
-/// What [`Written`] writes, as a value.
+/// What [`Written`] writes, as a value with sorted keys, whichever map `serde_json` is built with.
 pub(crate) fn written(value: &Value, node: &Node) -> serde_json::Result<Value> {
-    serde_json::to_value(Written {
+    let mut written = serde_json::to_value(Written {
         value,
         node: Some(node),
-    })
+    })?;
+    written.sort_all_objects();
+    Ok(written)
 }
 
 /// Serializes `value` without its `None`s: fields in the order of their declaration, map keys sorted.

@@ -1,9 +1,10 @@
 //! The last pass over a derived schema, for what needs to know a node's place in the whole.
 
+use super::claim::select;
 use super::reserved::escape_reserved_words;
 use super::rules::{check_visible, lowered};
 use crate::Context;
-use crate::model::{Node, Rule, select};
+use crate::model::{Node, Rule};
 
 pub(crate) fn finish(mut root: Node, cx: &Context) -> Node {
     visit(cx, &mut root, "the value", false);

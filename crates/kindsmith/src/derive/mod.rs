@@ -1,6 +1,7 @@
 //! What the derives' expansions call. Not a public API: it changes together with the macros.
 
 mod annotated;
+mod claim;
 mod columns;
 mod finish;
 mod foreign;

@@ -2,10 +2,11 @@
 
 use kindsmith_cel_syntax::escape;
 
+use super::claim::Claim;
 use super::{Site, listed};
 use crate::Context;
 use crate::diagnostic::Location;
-use crate::model::{Claim, Node, Origins, Rule};
+use crate::model::{Node, Origins, Rule};
 
 /// The options of `rule(...)`.
 pub struct RuleOptions(pub(super) Rule);
@@ -69,9 +70,7 @@ pub(super) fn lowered(rule: String, message: String, site: Option<Location>) -> 
 }
 
 pub(super) fn claimed(claim: Claim, message: String, site: Option<Location>) -> Rule {
-    let mut rule = lowered(claim.to_cel("self"), message, site);
-    rule.notes.claim = Some(claim);
-    rule
+    lowered(claim.to_cel("self"), message, site)
 }
 
 #[derive(Clone, Copy)]

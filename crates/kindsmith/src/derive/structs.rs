@@ -2,11 +2,12 @@
 
 use std::mem::take;
 
+use super::claim::Claim;
 use super::rules::{check_visible, claimed, guarded};
 use super::{Site, listed};
 use crate::Context;
 use crate::diagnostic::{Diagnostic, Reason};
-use crate::model::{Claim, Node, Type};
+use crate::model::{Node, Type};
 
 pub struct Field {
     /// `None` when flattened.

@@ -2,13 +2,14 @@
 
 use std::mem::take;
 
+use super::claim::Claim;
 use super::hoist::{Hoisted, Use, hoist, same_schema};
 use super::rules::{self, OneOf, check_visible, claimed, guarded};
 use super::structs::{add_property, withdraw_default};
 use super::{Site, listed};
 use crate::Context;
 use crate::context::placeholder;
-use crate::model::{Claim, Node, Rule, RuleReason, Type, ValueNote};
+use crate::model::{Node, Rule, RuleReason, Type, ValueNote};
 
 pub struct Variant {
     pub(super) name: String,

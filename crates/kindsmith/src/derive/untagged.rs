@@ -1,11 +1,12 @@
 //! Untagged enums, where one structural schema can take exactly what serde reads.
 
+use super::claim::Claim;
 use super::hoist::{Hoisted, hoist};
 use super::rules::{claimed, guarded, lowered};
 use super::{Variant, listed};
 use crate::Context;
 use crate::context::placeholder;
-use crate::model::{Claim, Node, Type};
+use crate::model::{Node, Type};
 
 const ADD_A_TAG: &str = "add `#[serde(tag = \"type\")]`, and give each variant named fields";
 

@@ -4,7 +4,6 @@
 //! is also a path into the model. They can hold what the server would refuse: judging is the
 //! validator's job. What Rust declares and a CRD has no place for is kept beside, in `notes`.
 
-mod claim;
 mod definition;
 mod keywords;
 mod node;
@@ -13,8 +12,6 @@ mod origins;
 mod shapes;
 mod wire;
 
-pub use claim::Claim;
-pub(crate) use claim::select;
 pub use definition::{
     ClientConfig, Column, Conversion, Definition, DefinitionMeta, DefinitionSpec, Names, Scale,
     SelectableField, ServiceReference, StatusSubresource, Subresources, Version, Webhook,

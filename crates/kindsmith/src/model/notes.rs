@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Claim, Column, Node, Origins};
+use super::{Column, Node, Origins};
 use crate::diagnostic::Location;
 use crate::score::Mapping;
 
@@ -66,8 +66,6 @@ pub struct ValueNote {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct RuleNotes {
-    /// What the rule says, where the derive wrote it and JSON Schema can say the same.
-    pub claim: Option<Claim>,
     /// Whether the derive wrote the rule for a field that is [immutable](Notes::immutable).
     pub from_immutable: bool,
     /// Where the rule and each of its options were written.

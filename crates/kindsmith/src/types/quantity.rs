@@ -47,6 +47,21 @@ impl fmt::Display for IntOrString {
 pub struct Quantity(IntOrString);
 
 impl Quantity {
+    /// Thousandths, as for CPU: `500m`.
+    pub fn millis(count: u32) -> Self {
+        Self(IntOrString::String(format!("{count}m")))
+    }
+
+    /// Mebibytes: `256Mi`.
+    pub fn mebibytes(count: u32) -> Self {
+        Self(IntOrString::String(format!("{count}Mi")))
+    }
+
+    /// Gibibytes: `2Gi`.
+    pub fn gibibytes(count: u32) -> Self {
+        Self(IntOrString::String(format!("{count}Gi")))
+    }
+
     /// The amount, to the precision of a float: 0.5 for `500m`.
     pub fn to_f64(&self) -> f64 {
         amount(&self.0).unwrap_or_default()

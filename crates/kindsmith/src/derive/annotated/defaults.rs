@@ -123,6 +123,7 @@ impl Annotated<'_> {
                 }
                 // In full, because the server checks a default without filling it in.
                 wire::prepare(&mut value, &self.node);
+                value.sort_all_objects();
                 self.node.default = Some(value);
                 self.node.notes.rust.default_is_fallback = site.is_none();
             }

@@ -1,11 +1,10 @@
-//! Statements about which fields an object has, which both CEL and JSON Schema can express.
+//! Statements about which fields an object has, and their spelling in CEL.
 
 use kindsmith_cel_syntax::{escape, quote};
 
 /// A statement about one object.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Claim {
+pub(super) enum Claim {
     /// It has the field at this path of wire names.
     Has(Vec<String>),
     /// This field, which it has, is one of these strings.
@@ -25,23 +24,23 @@ pub enum Claim {
 }
 
 impl Claim {
-    pub(crate) fn has(field: &str) -> Self {
+    pub(super) fn has(field: &str) -> Self {
         Self::Has(vec![field.to_owned()])
     }
 
-    pub(crate) fn negated(self) -> Self {
+    pub(super) fn negated(self) -> Self {
         match self {
             Self::Not(claim) => *claim,
             claim => Self::Not(Box::new(claim)),
         }
     }
 
-    pub(crate) fn implies(self, then: Self) -> Self {
+    pub(super) fn implies(self, then: Self) -> Self {
         Self::Implies(Box::new(self), Box::new(then))
     }
 
     /// The claim as a CEL expression about `variable`.
-    pub(crate) fn to_cel(&self, variable: &str) -> String {
+    pub(super) fn to_cel(&self, variable: &str) -> String {
         let join = |claims: &[Self], operator| {
             claims
                 .iter()
@@ -93,7 +92,7 @@ impl Claim {
     }
 
     /// Like [`Self::to_cel`], in parentheses where `&&` or `||` would bind tighter.
-    pub(crate) fn to_operand(&self, variable: &str) -> String {
+    pub(super) fn to_operand(&self, variable: &str) -> String {
         match self {
             Self::Has(path) if path.len() == 1 => self.to_cel(variable),
             Self::Is(..) | Self::Not(_) => self.to_cel(variable),
@@ -103,7 +102,7 @@ impl Claim {
 }
 
 /// `variable.a.b`, with each name as CEL spells it.
-pub(crate) fn select(variable: &str, path: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+pub(super) fn select(variable: &str, path: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     path.into_iter().fold(variable.to_owned(), |so_far, name| {
         let name = name.as_ref();
         format!("{so_far}.{}", escape(name).unwrap_or(name.into()))
