@@ -108,10 +108,6 @@ pub(super) fn guarded(mut rule: Rule, condition: &Claim) -> Rule {
     }
     rule.message.get_or_insert_with(|| failed(&rule.rule));
     rule.rule = format!("{} || {}", excuses.join(" || "), parenthesized(&rule.rule));
-    rule.notes.claim = rule
-        .notes
-        .claim
-        .map(|claim| condition.clone().implies(claim));
     rule
 }
 
