@@ -1,0 +1,308 @@
+//! The server's estimate of the most that one run of an expression can cost.
+
+mod advice;
+mod calls;
+mod paths;
+
+use kindsmith_cel_syntax::{Literal, Macro, Span};
+
+pub(crate) use self::advice::Advisor;
+pub use self::advice::Driver;
+use self::paths::{Path, Paths, Step};
+use crate::check::{Access, Checked, Item, Loop, Term, Typed, Variable};
+use crate::library::price::{LIST_PRICE, MAP_PRICE, MESSAGE_PRICE};
+use crate::shape::Shape;
+use crate::types::{Generic, Type};
+
+/// A cost this high comes from a size that nothing bounds.
+const ASTRONOMICAL: u64 = 1 << 56;
+
+pub(crate) fn estimate(checked: &Checked, root: &Shape) -> u64 {
+    Estimator::new(checked, root, &Shape::max_size).cost()
+}
+
+/// The least and the greatest size of a value.
+#[derive(Clone, Copy, Debug)]
+struct Size {
+    min: u64,
+    max: u64,
+}
+
+impl Size {
+    const UNKNOWN: Self = Self::up_to(u64::MAX);
+
+    const fn up_to(max: u64) -> Self {
+        Self { min: 0, max }
+    }
+
+    fn exactly(size: usize) -> Self {
+        Self {
+            min: size as u64,
+            max: size as u64,
+        }
+    }
+
+    fn union(self, other: Self) -> Self {
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
+    }
+}
+
+/// What is known of one part of an expression.
+#[derive(Clone, Copy, Default)]
+struct Estimate {
+    cost: u64,
+    size: Option<Size>,
+    /// The size of its items or values.
+    entry: Option<Size>,
+    path: Path,
+}
+
+impl Estimate {
+    fn costing(cost: u64) -> Self {
+        Self {
+            cost,
+            ..Self::default()
+        }
+    }
+}
+
+struct Estimator<'a> {
+    checked: &'a Checked,
+    paths: Paths<'a>,
+    /// The paths of the variables of each enclosing loop.
+    loops: Vec<[Path; 2]>,
+    /// The first part whose unknown size made the cost astronomical.
+    unsized_part: Option<Span>,
+}
+
+impl<'a> Estimator<'a> {
+    fn new(checked: &'a Checked, root: &'a Shape, size_of: &'a dyn Fn(&Shape) -> u64) -> Self {
+        Self {
+            checked,
+            paths: Paths::new(root, size_of),
+            loops: Vec::new(),
+            unsized_part: None,
+        }
+    }
+
+    fn cost(&mut self) -> u64 {
+        self.visit(&self.checked.root).cost
+    }
+
+    fn visit(&mut self, node: &'a Typed) -> Estimate {
+        match &node.term {
+            Term::Literal(literal) => Estimate {
+                size: Some(literal_size(literal)),
+                ..Estimate::default()
+            },
+            Term::Variable(Variable::Local { up, position }) => Estimate {
+                path: self.loops[self.loops.len() - 1 - up][*position],
+                ..Estimate::costing(1)
+            },
+            Term::Variable(_) | Term::TypeName(_) => Estimate {
+                path: self.paths.append(Path::default(), Step::Element),
+                ..Estimate::costing(1)
+            },
+            Term::Select(operand, field, access) => self.select(operand, field, *access),
+            Term::Call(call) => self.call(node, call),
+            Term::Logic(_, terms) => self.logic(terms),
+            Term::List(items) => {
+                self.collection(LIST_PRICE, &mut items.iter().map(|item| (None, item)))
+            }
+            Term::Map(entries) => self.collection(
+                MAP_PRICE,
+                &mut entries.iter().map(|(key, item)| (Some(key), item)),
+            ),
+            Term::Message(fields) => Estimate::costing(
+                self.collection(
+                    MESSAGE_PRICE,
+                    &mut fields.iter().map(|(_, item)| (None, item)),
+                )
+                .cost,
+            ),
+            Term::Loop(each) if matches!(each.kind, Macro::OptMap | Macro::OptFlatMap) => {
+                self.optional_map(each)
+            }
+            Term::Loop(each) => self.each(each),
+        }
+    }
+
+    /// Visits `node` and settles its size at once, before another selection can overwrite its path.
+    fn sized(&mut self, node: &'a Typed) -> Estimate {
+        let estimate = self.visit(node);
+        Estimate {
+            size: self.size(&estimate, &self.checked.type_of(node)),
+            ..estimate
+        }
+    }
+
+    fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<Size> {
+        let from_type = || is_scalar(ty).then_some(Size::exactly(1));
+        estimate
+            .size
+            .or_else(|| self.paths.size(estimate.path, None).map(Size::up_to))
+            .or_else(from_type)
+    }
+
+    fn select(&mut self, operand: &'a Typed, field: &'a str, access: Access) -> Estimate {
+        let Estimate { cost, path, .. } = self.visit(operand);
+        match access {
+            Access::Test => Estimate::costing(cost),
+            Access::Optional => Estimate::costing(cost.saturating_add(1)),
+            Access::Plain => {
+                let is_charged = matches!(
+                    self.checked.type_of(operand),
+                    Type::Object(_) | Type::Generic(Generic::Map, _)
+                );
+                let path = self.paths.append(path, Step::Field(field));
+                Estimate {
+                    path,
+                    ..Estimate::costing(cost.saturating_add(is_charged.into()))
+                }
+            }
+        }
+    }
+
+    fn logic(&mut self, terms: &'a [Typed]) -> Estimate {
+        let mut cost = 0_u64;
+        for term in terms {
+            cost = cost.saturating_add(self.visit(term).cost);
+        }
+        Estimate::costing(cost)
+    }
+
+    fn collection(
+        &mut self,
+        price: u64,
+        parts: &mut dyn ExactSizeIterator<Item = (Option<&'a Typed>, &'a Item)>,
+    ) -> Estimate {
+        let size = Some(Size::exactly(parts.len()));
+        let (mut cost, mut entry) = (price, None::<Size>);
+        for (key, item) in parts {
+            let key_cost = key.map_or(0, |key| self.visit(key).cost);
+            let value = self.sized(&item.value);
+            let value_size = value.size.unwrap_or(Size::UNKNOWN);
+            cost = sum([cost, key_cost, value.cost]);
+            entry = Some(entry.map_or(value_size, |entry| entry.union(value_size)));
+        }
+        Estimate {
+            cost,
+            size,
+            entry: entry.or(Some(Size::up_to(0))),
+            path: Path::default(),
+        }
+    }
+
+    fn optional_map(&mut self, each: &'a Loop) -> Estimate {
+        let range = self.visit(&each.range).cost;
+        self.loops.push(Default::default());
+        let body = self.visit(&each.body).cost;
+        self.loops.pop();
+        Estimate::costing(sum([
+            range,
+            range,
+            body,
+            if each.kind == Macro::OptMap { 13 } else { 12 },
+        ]))
+    }
+
+    fn each(&mut self, each: &'a Loop) -> Estimate {
+        let range = self.visit(&each.range);
+        let variables = self.variable_paths(each, range.path);
+        self.loops.push(variables);
+        let filter = each
+            .filter
+            .as_ref()
+            .map_or(0, |filter| self.visit(filter).cost);
+        let body = self.sized(&each.body);
+        self.loops.pop();
+        let entry = match each.kind {
+            Macro::Map => Some(body.size),
+            Macro::Filter => Some(self.size(
+                &Estimate {
+                    path: variables[0],
+                    ..Estimate::default()
+                },
+                &self.checked.settled(&each.variables[0]),
+            )),
+            _ => None,
+        };
+        // The server sizes a range only now, when the body may have overwritten its path.
+        let count = self
+            .size(&range, &self.checked.type_of(&each.range))
+            .unwrap_or(Size::UNKNOWN);
+        self.blame(count.max, &each.range, count);
+        let (once, per_entry) = overhead(each.kind);
+        Estimate {
+            cost: sum([
+                range.cost,
+                once,
+                count
+                    .max
+                    .saturating_mul(sum([filter, body.cost, per_entry])),
+            ]),
+            size: (!matches!(each.kind, Macro::All | Macro::Exists | Macro::ExistsOne))
+                .then_some(count),
+            entry: entry.map(|size| Size::up_to(size.unwrap_or(Size::UNKNOWN).max)),
+            path: Path::default(),
+        }
+    }
+
+    fn variable_paths(&mut self, each: &Loop, range: Path) -> [Path; 2] {
+        let is_list = self
+            .checked
+            .type_of(&each.range)
+            .inside(Generic::List)
+            .is_some();
+        if each.variables.len() == 1 {
+            return [self
+                .paths
+                .append(range, if is_list { Step::Element } else { Step::Key });
+                2];
+        }
+        [if is_list { Step::Index } else { Step::Key }, Step::Element]
+            .map(|step| self.paths.append(range, step))
+    }
+
+    /// Remembers `part` if it is the first whose `size` gave an astronomical `cost`.
+    fn blame(&mut self, cost: u64, part: &Typed, size: Size) {
+        if cost.min(size.max) >= ASTRONOMICAL && self.unsized_part.is_none() {
+            self.unsized_part = Some(part.span.clone());
+        }
+    }
+}
+
+/// What a macro's own bookkeeping costs: once, and for each entry.
+fn overhead(kind: Macro) -> (u64, u64) {
+    match kind {
+        Macro::All => (1, 3),
+        Macro::Exists => (1, 4),
+        Macro::ExistsOne => (2, 2),
+        Macro::Filter => (1 + LIST_PRICE, 3 + LIST_PRICE),
+        Macro::TransformMap => (1 + MAP_PRICE, 3),
+        Macro::TransformMapEntry => (1 + MAP_PRICE, 2),
+        _ => (1 + LIST_PRICE, 2 + LIST_PRICE),
+    }
+}
+
+fn literal_size(literal: &Literal) -> Size {
+    Size::exactly(match literal {
+        Literal::String(text) => text.chars().count(),
+        Literal::Bytes(bytes) => bytes.len(),
+        _ => 1,
+    })
+}
+
+fn is_scalar(ty: &Type) -> bool {
+    matches!(
+        ty,
+        Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Timestamp
+    ) || ty.inside(Generic::Optional).is_some_and(is_scalar)
+}
+
+fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {
+    costs.into_iter().fold(0, u64::saturating_add)
+}

@@ -1,0 +1,106 @@
+//! The operations that an expression is lowered to.
+
+use std::sync::OnceLock;
+
+use kindsmith_cel_syntax::Macro;
+use kindsmith_go::regex::Regex;
+
+use crate::check::Variable;
+use crate::library::Action;
+use crate::library::price::Price;
+use crate::shape::Shape;
+use crate::value::Val;
+
+#[derive(Debug)]
+pub(crate) enum Op {
+    Value(Val<'static>),
+    Text(Box<str>),
+    Bytes(Box<[u8]>),
+    /// A constant that is built free of charge, at most once in a run, and kept in a numbered slot.
+    Constant(usize, Box<Op>),
+    Path(Path),
+    /// `&&` or `||`, with the value that decides it.
+    Logic(bool, Vec<Op>),
+    Not(Box<Op>),
+    Equal {
+        negated: bool,
+        operands: Box<[Op; 2]>,
+    },
+    Conditional(Box<[Op; 3]>),
+    /// `in` a list of constant scalars, which is free.
+    OneOf(Box<Op>, Vec<Op>),
+    /// `or`, and `orValue`, which unwraps.
+    Fallback {
+        unwraps: bool,
+        operands: Box<[Op; 2]>,
+    },
+    Call(Box<Call>),
+    List(Vec<Item>),
+    Map(Vec<(Op, Item)>),
+    /// A duration or a timestamp: each field, with the nanoseconds that one of it is worth.
+    Message {
+        is_duration: bool,
+        fields: Vec<(i64, Item)>,
+    },
+    Loop(Box<Loop>),
+}
+
+/// A variable or a computed value, and the selections and indexes that follow it.
+#[derive(Debug)]
+pub(crate) struct Path {
+    pub(super) root: Root,
+    pub(super) steps: Vec<Step>,
+    /// What reading it costs besides its steps: 1, but 0 in `has`, as a key and as a branch of `?:`.
+    pub(super) toll: u64,
+    /// Whether it only asks if the last step exists.
+    pub(super) is_test: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum Root {
+    Variable(Variable),
+    Computed(Box<Op>),
+}
+
+#[derive(Debug)]
+pub(super) struct Step {
+    pub(super) key: Op,
+    /// The name in the document and the shape, if the step is known to lead to an object's property.
+    pub(super) property: Option<(Box<str>, Shape)>,
+    pub(super) optional: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub(super) name: &'static str,
+    pub(super) price: Price,
+    /// Tried in turn, until one takes the arguments.
+    pub(super) actions: Vec<Action>,
+    pub(super) args: Vec<Op>,
+    /// A literal pattern, compiled when it is first used.
+    pub(super) pattern: Option<OnceLock<Result<Regex, kindsmith_go::Error>>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Item {
+    pub(super) value: Op,
+    pub(super) optional: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Loop {
+    pub(super) kind: Macro,
+    pub(super) range: Op,
+    pub(super) has_two_variables: bool,
+    pub(super) filter: Option<Op>,
+    pub(super) body: Op,
+}
+
+impl Op {
+    pub(super) fn is_constant(&self) -> bool {
+        matches!(
+            self,
+            Self::Value(_) | Self::Text(_) | Self::Bytes(_) | Self::Constant(..)
+        )
+    }
+}

@@ -1,0 +1,34 @@
+//! CEL as the Kubernetes 1.34 API server runs it in `x-kubernetes-validations`: the same types,
+//! libraries, costs and messages.
+//!
+//! ```
+//! use kindsmith_cel::{Budget, Options, Outcome, Shape, compile};
+//! use serde_json::json;
+//!
+//! let schema = json!({"type": "array", "maxItems": 8, "items": {"type": "integer"}});
+//! let shape = Shape::of(&serde_json::from_value(schema)?, false).unwrap();
+//! let program = compile("self.all(port, port > 0)", &shape, Options::default())?;
+//!
+//! assert_eq!(program.cost(), 42);
+//! assert_eq!(program.eval(&json!([80, 0]), None, &mut Budget::default())?, Outcome::Fails);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! A parsed expression becomes a typed tree (`check`), which is read for its static cost (`cost`)
+//! and lowered to operations that run on the document in place (`eval`). Each function is declared
+//! once, with its signatures, its price and its behaviour (`library`).
+
+mod check;
+mod cost;
+mod error;
+mod eval;
+mod library;
+mod program;
+mod shape;
+mod types;
+mod value;
+
+pub use cost::Driver;
+pub use error::{CompileError, EvalError};
+pub use program::{Budget, Options, Outcome, Program, Purpose, compile};
+pub use shape::Shape;

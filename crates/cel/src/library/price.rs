@@ -1,0 +1,158 @@
+//! How the server charges for a call. The estimate for each price is in `cost::calls`.
+
+use crate::value::{Heap, Val};
+
+pub(crate) const LIST_PRICE: u64 = 10;
+pub(crate) const MAP_PRICE: u64 = 30;
+pub(crate) const MESSAGE_PRICE: u64 = 40;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Price {
+    Unit,
+    Fixed(u64),
+    Dyn,
+    Index,
+    Conditional,
+    Equal,
+    /// A scan of the shorter operand.
+    Compare,
+    /// `+` on strings or bytes.
+    Concatenate,
+    /// `+` on lists.
+    Append,
+    /// `in` a list.
+    Member,
+    /// `startsWith` and `endsWith`.
+    Affix,
+    Contains,
+    Matches,
+    Find,
+    /// A scan that gives a result of the same size.
+    Rewrite,
+    Format,
+    Parse,
+    ParseTwice,
+    Split,
+    Replace,
+    Join,
+    /// A pass over a list or a string.
+    Traverse,
+    /// So many passes over each pair of items from two lists.
+    Pairs(u64),
+    /// `bytes` of a string.
+    Encode,
+    /// `string` of bytes.
+    Decode,
+    Quote,
+    /// Whether a CIDR holds an address or a `network`, perhaps given as `text`.
+    Within {
+        network: bool,
+        text: bool,
+    },
+    Validate,
+}
+
+impl Price {
+    /// The price when several overloads match: the server then knows the function only by its name.
+    pub(crate) fn by_name(self) -> Self {
+        match self {
+            Self::Compare | Self::Concatenate | Self::Member | Self::Encode | Self::Decode => {
+                Self::Unit
+            }
+            Self::Within { network, .. } => Self::Within {
+                network,
+                text: false,
+            },
+            other => other,
+        }
+    }
+
+    /// What a call with `args` costs. `join` is charged for its result besides.
+    pub(crate) fn of<'a>(self, heap: &'a Heap, args: &[Val<'a>]) -> u64 {
+        let size = |position: usize| args[position].size();
+        match self {
+            Self::Unit | Self::Dyn | Self::Index | Self::Append => 1,
+            Self::Conditional | Self::Join => 0,
+            Self::Fixed(cost) => cost,
+            Self::Equal if args[0].is_from_library() => 1,
+            Self::Equal | Self::Compare => comparison(args[0], args[1]),
+            Self::Concatenate => scan(size(0) + size(1)),
+            Self::Member => size(1),
+            Self::Contains => scan(size(0)).saturating_mul(scan(size(1))),
+            Self::Matches | Self::Find => matching(size(0), size(1)),
+            Self::Affix
+            | Self::Rewrite
+            | Self::Format
+            | Self::Parse
+            | Self::Encode
+            | Self::Decode
+            | Self::Quote => scan(size(0)),
+            Self::ParseTwice | Self::Split | Self::Replace => scan_twice(size(0)),
+            Self::Traverse => traversal(heap, args[0]),
+            Self::Pairs(passes) => size(0)
+                .saturating_mul(size(1))
+                .saturating_mul(passes)
+                .saturating_add(1),
+            Self::Within { network, text } => {
+                scan(2 * size(0))
+                    + if network { scan(size(0)) + 1 } else { 0 }
+                    + if text { scan(size(1)) } else { 0 }
+            }
+            Self::Validate => match args[0] {
+                Val::Format(format) => matching(size(1), format.pattern_size),
+                _ => 1,
+            },
+        }
+    }
+}
+
+/// The cost of reading `size` characters. Floats, because their rounding is the server's.
+pub(crate) fn scan(size: u64) -> u64 {
+    match size {
+        0 => 0,
+        1..=10 => 1,
+        _ => (size as f64 * 0.1).ceil() as u64,
+    }
+}
+
+pub(crate) fn scan_twice(size: u64) -> u64 {
+    (size as f64 * 0.2).ceil() as u64
+}
+
+/// The cost of running a pattern over a text.
+pub(crate) fn matching(text: u64, pattern: u64) -> u64 {
+    scan(text.saturating_add(1)).saturating_mul((pattern as f64 * 0.25).ceil() as u64)
+}
+
+fn comparison(left: Val<'_>, right: Val<'_>) -> u64 {
+    match (left, right) {
+        // Up to ten characters cost the same, so most strings need no counting.
+        (Val::Text(left), Val::Text(right)) if left.len().min(right.len()) <= 10 => {
+            scan(left.len().min(right.len()) as u64)
+        }
+        _ => scan(left.size().min(right.size())),
+    }
+}
+
+fn traversal<'a>(heap: &'a Heap, value: Val<'a>) -> u64 {
+    let of_bytes = |length: usize| (length as f64 * 0.1) as u64;
+    let of_part = |part| match part {
+        Ok(part) => traversal(heap, part),
+        Err(_) => 1,
+    };
+    let nested = match value {
+        Val::Text(text) => return of_bytes(text.len()),
+        Val::Bytes(bytes) => return of_bytes(bytes.len()),
+        Val::List(list) => heap.descend(list.len(), || {
+            Ok(list.iter(heap).map(of_part).fold(0, u64::saturating_add))
+        }),
+        Val::Map(map) => heap.descend(map.len(), || {
+            Ok(map
+                .iter(heap)
+                .map(|(key, value)| traversal(heap, key).saturating_add(of_part(value)))
+                .fold(0, u64::saturating_add))
+        }),
+        _ => return 1,
+    };
+    nested.unwrap_or(u64::MAX)
+}
