@@ -22,7 +22,15 @@ pub fn quote(text: &str) -> String {
     quoted + "\""
 }
 
-fn is_printable(c: char) -> bool {
+/// `strings.ToLower`, which maps each character to exactly one: `İ` becomes `i`.
+pub fn lower_case(text: &str) -> String {
+    text.chars()
+        .filter_map(|c| c.to_lowercase().next())
+        .collect()
+}
+
+/// `unicode.IsPrint`: anything visible, and the space.
+pub fn is_printable(c: char) -> bool {
     use GeneralCategoryGroup::{Other, Separator};
     matches!(c, ' '..='~') || !matches!(c.general_category_group(), Other | Separator)
 }

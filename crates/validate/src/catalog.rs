@@ -1,0 +1,101 @@
+//! The validators of many kinds, picked by `apiVersion` and `kind`.
+
+use std::collections::BTreeMap;
+
+use kindsmith::diagnostic::{Diagnostic, Severity, did_you_mean, nearest};
+use kindsmith::model::Definition;
+use serde_json::Value;
+
+use crate::Validator;
+use crate::type_meta::TypeMeta;
+
+/// The kinds that a cluster would have installed. Only those in use are ever compiled.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    /// By group, then by kind.
+    groups: BTreeMap<String, BTreeMap<String, Validator>>,
+}
+
+/// What a [`Catalog`] makes of an object.
+#[derive(Debug)]
+pub enum Lookup<'a> {
+    /// This validator judges it.
+    Found(&'a Validator),
+    /// Its group is not in the catalog. There is a warning if it looks like a misspelt one that is.
+    Foreign(Option<Diagnostic>),
+    /// It does not say what it is, or its group has no such kind.
+    Refused(Diagnostic),
+}
+
+impl Catalog {
+    /// Adds a kind, and returns the validator that it replaces.
+    pub fn insert(&mut self, definition: Definition) -> Option<Validator> {
+        let kinds = self
+            .groups
+            .entry(definition.spec.group.clone())
+            .or_default();
+        kinds.insert(
+            definition.spec.names.kind.clone(),
+            Validator::new(definition),
+        )
+    }
+
+    /// The validator of a kind.
+    pub fn get(&self, group: &str, kind: &str) -> Option<&Validator> {
+        self.groups.get(group)?.get(kind)
+    }
+
+    /// Every validator, by group and kind.
+    pub fn iter(&self) -> impl Iterator<Item = &Validator> {
+        self.groups.values().flat_map(BTreeMap::values)
+    }
+
+    /// Picks the validator for `object`.
+    pub fn find(&self, object: &Value) -> Lookup<'_> {
+        let meta = match TypeMeta::of(object) {
+            Ok(meta) => meta,
+            Err(error) => return Lookup::Refused(*error),
+        };
+        let Some(kinds) = self.groups.get(meta.group) else {
+            return Lookup::Foreign(self.misspelt_group(meta));
+        };
+        kinds.get(meta.kind).map_or_else(
+            || {
+                Lookup::Refused(
+                    meta.unknown("kind")
+                        .hint(did_you_mean(meta.kind, kinds.keys().map(String::as_str))),
+                )
+            },
+            Lookup::Found,
+        )
+    }
+
+    fn misspelt_group(&self, meta: TypeMeta<'_>) -> Option<Diagnostic> {
+        let homes = self
+            .groups
+            .iter()
+            .filter(|(_, kinds)| kinds.contains_key(meta.kind));
+        // Without a slash, the group was taken for a version.
+        let written = if meta.group.is_empty() {
+            meta.version
+        } else {
+            meta.group
+        };
+        let group = nearest(written, homes.map(|(group, _)| group.as_str()))?;
+        let mut warning = meta.unknown("apiVersion").hint(format!(
+            "the document is skipped; did you mean the group `{group}`?"
+        ));
+        warning.severity = Severity::Warning;
+        Some(warning)
+    }
+}
+
+impl FromIterator<Definition> for Catalog {
+    fn from_iter<I: IntoIterator<Item = Definition>>(definitions: I) -> Self {
+        let mut catalog = Self::default();
+        for definition in definitions {
+            catalog.insert(definition);
+        }
+        catalog
+    }
+}

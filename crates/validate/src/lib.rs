@@ -1,0 +1,48 @@
+//! The verdict of kube-apiserver 1.34 on a custom resource, offline and in the server's words.
+//!
+//! Build a [`Validator`] once, from a CRD or from a Rust type, and share it between threads. A
+//! [`Catalog`] holds one for each of many kinds; a [`ValueValidator`] takes values that are no resource.
+//!
+//! ```
+//! use kindsmith::{Object, Resource, Schema};
+//! use kindsmith_validate::Validator;
+//! use serde::{Deserialize, Serialize};
+//!
+//! /// Shows a message.
+//! #[derive(Debug, Serialize, Deserialize, Schema, Resource)]
+//! #[resource(group = "example.com", version = "v1", kind = "Widget", plural = "widgets")]
+//! struct WidgetSpec {
+//!     /// How many copies show it.
+//!     #[schema(range = 0..=10, default = 1)]
+//!     replicas: i32,
+//! }
+//!
+//! let validator = Validator::of::<WidgetSpec>()?;
+//! let head = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}";
+//!
+//! let widget: Object<WidgetSpec> = validator.read("a.yaml", format!("{head}\nspec: {{}}")).decode()?;
+//! assert_eq!(widget.spec.replicas, 1);
+//!
+//! let verdict = validator.read("a.yaml", format!("{head}\nspec: {{replica: 2}}"));
+//! assert_eq!(
+//!     verdict.decode::<Object<WidgetSpec>>().unwrap_err().to_string(),
+//!     r#"a.yaml:4:8: spec.replica: unknown field "spec.replica" (did you mean `replicas`?)"#,
+//! );
+//! # Ok::<(), kindsmith_validate::Refusal>(())
+//! ```
+
+mod catalog;
+mod cause;
+mod field_path;
+mod object;
+mod quoting;
+mod schema;
+mod type_meta;
+mod validator;
+mod value_validator;
+mod verdict;
+
+pub use catalog::{Catalog, Lookup};
+pub use validator::Validator;
+pub use value_validator::ValueValidator;
+pub use verdict::{Refusal, Verdict};

@@ -1,0 +1,41 @@
+//! Fills in defaults, from the top down, so that a default gets the defaults inside it.
+
+use serde_json::Value;
+
+use crate::schema::Schema;
+
+pub(super) fn fill(schema: &Schema, value: &mut Value) {
+    match (value, schema.item()) {
+        (Value::Object(entries), _) => {
+            for (name, property) in schema.properties() {
+                if let Some(default) = &property.default
+                    && !entries.contains_key(name)
+                {
+                    entries.insert(name.to_owned(), default.clone());
+                }
+            }
+            for (key, entry) in entries {
+                if let Some(inner) = schema.entry(key) {
+                    fill_inner(inner, entry);
+                }
+            }
+        }
+        (Value::Array(items), Some(inner)) => {
+            items.iter_mut().for_each(|item| fill_inner(inner, item))
+        }
+        _ => {}
+    }
+}
+
+fn fill_inner(schema: &Schema, value: &mut Value) {
+    if !schema.holds.defaults {
+        return;
+    }
+    if let Some(default) = &schema.default
+        && value.is_null()
+        && !schema.nullable
+    {
+        value.clone_from(default);
+    }
+    fill(schema, value);
+}

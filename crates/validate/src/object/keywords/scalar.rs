@@ -1,0 +1,190 @@
+//! `type`, `enum`, and the keywords of strings.
+
+use kindsmith::diagnostic::{Diagnostic, did_you_mean};
+use kindsmith::model::Type;
+use kindsmith_go::fmt::json;
+use kindsmith_go::formats::Format;
+use serde_json::Value;
+
+use super::number::{is_roughly_whole, truncated};
+use super::{Checks, in_body};
+use crate::cause::{self, Printed};
+use crate::object::findings::Findings;
+use crate::object::place::Place;
+use crate::object::visit::Visit;
+use crate::quoting;
+use crate::schema::Schema;
+
+pub(super) fn check_type(visit: Visit<'_>, findings: &mut Findings) -> Checks {
+    let Visit {
+        schema,
+        value,
+        place,
+        ..
+    } = visit;
+    let wanted = match &schema.ty {
+        _ if schema.int_or_string => "integer,string",
+        Some(ty) => ty.as_str(),
+        None if schema.format.is_none() && !value.is_null() => return 0,
+        None => "",
+    };
+    let fits = match value {
+        Value::Null => schema.nullable || wanted.is_empty(),
+        _ => has_type(schema, value) || format_excuses_type(schema, value),
+    };
+    if !fits {
+        findings.error(|| {
+            let found = match (&schema.format, value) {
+                (Some((_, format)), Value::Bool(_) | Value::Number(_) | Value::Object(_)) => {
+                    must_be(format, go_format(value), place)
+                }
+                _ => must_be(wanted, type_name(value), place),
+            };
+            found.hint(match wanted {
+                "string" | "integer,string" => quoting::to_text(value),
+                "array" if !value.is_null() => Some("start each item with `- `".to_owned()),
+                _ => quoting::from_text(value),
+            })
+        });
+    }
+    usize::from(fits) + usize::from(!value.is_null())
+}
+
+fn has_type(schema: &Schema, value: &Value) -> bool {
+    let is_integer = || value.is_i64() || value.as_f64().is_some_and(is_roughly_whole);
+    match schema.ty {
+        _ if schema.int_or_string => value.is_string() || is_integer(),
+        Some(Type::String) => value.is_string(),
+        Some(Type::Object) => value.is_object(),
+        Some(Type::Array) => value.is_array(),
+        Some(Type::Integer) => is_integer(),
+        Some(Type::Number) => value.is_number(),
+        Some(Type::Boolean) => value.is_boolean(),
+        Some(Type::Other(_)) | None => false,
+    }
+}
+
+/// An accident of the server: beside a checked format, any string or list passes for the type.
+fn format_excuses_type(schema: &Schema, value: &Value) -> bool {
+    let is_numeric =
+        schema.int_or_string || matches!(schema.ty, Some(Type::Integer | Type::Number));
+    schema.format.is_some() && !is_numeric && (value.is_string() || value.is_array())
+}
+
+fn type_name(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_i64() => "integer",
+        Value::Number(_) => "number",
+        Value::String(_) => "string",
+        Value::Array(_) => "array",
+        Value::Object(_) => "object",
+    }
+}
+
+fn go_format(value: &Value) -> &'static str {
+    match value {
+        Value::Number(number) if number.is_i64() => "int64",
+        Value::Number(_) => "float64",
+        _ => "",
+    }
+}
+
+fn must_be(wanted: &str, found: &str, place: &Place<'_>) -> Diagnostic {
+    let path = place.path();
+    let detail = format!(
+        "{path} in body must be of type {wanted}: {}",
+        found.printed()
+    );
+    cause::type_invalid(found, detail).at(path)
+}
+
+pub(super) fn check_text(text: &str, visit: Visit<'_>, findings: &mut Findings) {
+    let Visit { schema, place, .. } = visit;
+    let length = || text.chars().count() as i64;
+    if let Some(max) = schema
+        .length
+        .max
+        .filter(|&max| text.len() as i64 > max && length() > max)
+    {
+        findings.error(|| {
+            cause::too_long(max)
+                .at(place.path())
+                .hint(format!("it has {} characters", length()))
+        });
+    } else if let Some(min) = schema.length.min.filter(|&min| length() < min) {
+        findings.error(|| in_body(text, place, format!("should be at least {min} chars long")));
+    } else if let Some(pattern) = &schema.pattern {
+        let source = &pattern.source;
+        match pattern.regex() {
+            Ok(regex) if regex.is_match(text) => {}
+            Ok(_) => findings.error(|| in_body(text, place, format!("should match '{source}'"))),
+            Err(error) => findings.error(|| {
+                in_body(
+                    text,
+                    place,
+                    format!("should match '{source}, but pattern is invalid: {error}'"),
+                )
+            }),
+        }
+    }
+    if let Some((format, name)) = schema
+        .format
+        .as_ref()
+        .filter(|(format, _)| !format.accepts(text))
+    {
+        findings.error(|| {
+            must_be(name, text, place)
+                .hint(sample(*format).map(|text| format!("write it like `{text}`")))
+        });
+    }
+}
+
+fn sample(format: Format) -> Option<&'static str> {
+    Some(match format {
+        Format::Date => "2024-12-31",
+        Format::DateTime => "2024-12-31T23:59:00Z",
+        Format::Duration => "1h30m",
+        Format::Uri => "https://example.com/path",
+        Format::Cidr => "10.0.0.0/8",
+        _ => return None,
+    })
+}
+
+pub(super) fn check_enum(visit: Visit<'_>, findings: &mut Findings) {
+    let Visit {
+        schema,
+        value,
+        place,
+        ..
+    } = visit;
+    if schema.allowed.is_empty() || schema.allowed.iter().any(|member| casts_to(value, member)) {
+        return;
+    }
+    findings.error(|| {
+        let spelled = |member: &Value| member.as_str().map_or_else(|| json(member), str::to_owned);
+        let names = schema.allowed.iter().filter_map(Value::as_str);
+        cause::not_supported(value, schema.allowed.iter().map(spelled))
+            .at(place.path())
+            .hint(value.as_str().and_then(|text| did_you_mean(text, names)))
+    });
+}
+
+/// The server casts a value to the member's Go type first: 1.75 is the member 1, and 65 is "A".
+fn casts_to(value: &Value, member: &Value) -> bool {
+    match (value, member) {
+        (Value::Null, _) => false,
+        (Value::Number(number), Value::Number(member)) => match member.as_i64() {
+            Some(whole) => number.as_i64().or(number.as_f64().map(truncated)) == Some(whole),
+            None => number.as_f64() == member.as_f64(),
+        },
+        (Value::Number(number), Value::String(member)) => number.as_i64().is_some_and(|code| {
+            let character = u32::try_from(code).ok().and_then(char::from_u32);
+            member
+                .chars()
+                .eq([character.unwrap_or(char::REPLACEMENT_CHARACTER)])
+        }),
+        _ => value == member,
+    }
+}

@@ -1,0 +1,47 @@
+//! `metadata`, which follows Kubernetes' rules whatever the schema says.
+
+mod check;
+mod decode;
+mod owners;
+
+use serde_json::{Map, Value};
+
+pub(super) use self::check::{check_create, check_embedded, check_update, require_name};
+pub(super) use self::decode::decode;
+
+/// The server appends five random characters to `generateName`; these stand for them.
+const GENERATED_SUFFIX: &str = "xxxxx";
+const LONGEST_GENERATED_PREFIX: usize = 58;
+const DELETION_FIELDS: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
+
+/// Makes the changes that the server makes to decoded metadata before it validates.
+pub(super) fn prepare(metadata: &mut Map<String, Value>, namespaced: bool) {
+    if !namespaced {
+        metadata.remove("namespace");
+    }
+    if let (None, Some(Value::String(prefix))) =
+        (metadata.get("name"), metadata.get("generateName"))
+    {
+        let prefix = &prefix[..prefix.floor_char_boundary(LONGEST_GENERATED_PREFIX)];
+        metadata.insert("name".into(), format!("{prefix}{GENERATED_SUFFIX}").into());
+    }
+    if let Some(Value::Array(references)) = metadata.get_mut("ownerReferences") {
+        let mut seen = std::collections::HashSet::new();
+        references.retain(|reference| seen.insert(reference.clone()));
+    }
+}
+
+/// A new object is never being deleted, whatever its manifest says.
+pub(super) fn forget_deletion(object: &mut Value) {
+    if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
+        metadata.retain(|name, _| !DELETION_FIELDS.contains(&name.as_str()));
+    }
+}
+
+fn text<'a>(object: &'a Value, name: &str) -> &'a str {
+    object[name].as_str().unwrap_or_default()
+}
+
+fn items<'a>(object: &'a Value, name: &str) -> &'a [Value] {
+    object[name].as_array().map_or(&[], Vec::as_slice)
+}

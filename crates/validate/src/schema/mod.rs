@@ -1,0 +1,251 @@
+//! A schema in the form that objects are checked against.
+//!
+//! Building one is a cheap copy. Each pattern and rule is compiled when a value first meets it.
+
+mod rules;
+
+use std::sync::OnceLock;
+
+use kindsmith::model::{Additional, ListType, Node, Type};
+use kindsmith_cel::Shape;
+use kindsmith_go::formats::Format;
+use kindsmith_go::regex::Regex;
+use serde_json::Value;
+
+pub(crate) use self::rules::{CompiledRule, Rules};
+
+/// The counterpart of a [`Node`], whose fields have the same meaning.
+pub(crate) struct Schema {
+    pub(crate) ty: Option<Type>,
+    pub(crate) int_or_string: bool,
+    pub(crate) nullable: bool,
+    /// The format with its spelling, if the server checks it.
+    pub(crate) format: Option<(Format, String)>,
+    pub(crate) default: Option<Value>,
+    pub(crate) allowed: Vec<Value>,
+    pub(crate) minimum: Option<Bound>,
+    pub(crate) maximum: Option<Bound>,
+    pub(crate) multiple_of: Option<f64>,
+    pub(crate) length: Size,
+    pub(crate) item_count: Size,
+    pub(crate) entry_count: Size,
+    pub(crate) pattern: Option<Pattern>,
+    pub(crate) required: Vec<String>,
+    /// Sorted by length, then by name.
+    properties: Vec<(String, Schema)>,
+    pub(crate) other_keys: OtherKeys,
+    item: Option<Box<Schema>>,
+    pub(crate) identity: Identity,
+    pub(crate) combinators: Option<Box<Combinators>>,
+    pub(crate) rules: Option<Rules>,
+    pub(crate) preserves_unknown_fields: bool,
+    pub(crate) embedded_resource: bool,
+    /// Whether this is the schema of a whole object.
+    pub(crate) is_root: bool,
+    pub(crate) deprecation: Option<String>,
+    pub(crate) holds: Holds,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Bound {
+    pub(crate) limit: f64,
+    pub(crate) exclusive: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Size {
+    pub(crate) min: Option<i64>,
+    pub(crate) max: Option<i64>,
+}
+
+pub(crate) struct Pattern {
+    pub(crate) source: String,
+    regex: OnceLock<Result<Regex, kindsmith_go::Error>>,
+}
+
+/// What becomes of a key that is no property.
+pub(crate) enum OtherKeys {
+    Unknown,
+    Allowed,
+    Forbidden,
+    Values(Box<Schema>),
+}
+
+/// What tells a list's items apart.
+pub(crate) enum Identity {
+    Position,
+    Value,
+    Keys(Vec<String>),
+}
+
+pub(crate) struct Combinators {
+    pub(crate) any_of: Vec<Schema>,
+    pub(crate) one_of: Vec<Schema>,
+    pub(crate) all_of: Vec<Schema>,
+    pub(crate) not: Option<Schema>,
+}
+
+/// What a schema or anything inside it declares, so that a pass can skip the others.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Holds {
+    pub(crate) defaults: bool,
+    pub(crate) rules: bool,
+    pub(crate) unique_lists: bool,
+    pub(crate) embedded_resources: bool,
+}
+
+impl Schema {
+    /// `is_root` says that `node` describes a whole object, with `apiVersion`, `kind` and `metadata`.
+    pub(crate) fn compile(node: &Node, is_root: bool) -> Self {
+        Self::build(node, is_root, None)
+    }
+
+    /// `inherited` is the node's CEL type as seen from the outermost ancestor that has rules.
+    fn build(node: &Node, is_root: bool, inherited: Option<&Shape>) -> Self {
+        let own = || (!node.rules.is_empty()).then(|| Shape::of(node, is_root))?;
+        let shape = inherited.cloned().or_else(own);
+        let element = |inner| {
+            Box::new(Self::build(
+                inner,
+                false,
+                shape.as_ref().and_then(Shape::element),
+            ))
+        };
+        let bound = |limit: Option<f64>, exclusive| limit.map(|limit| Bound { limit, exclusive });
+        let size = |min, max| Size { min, max };
+        let mut schema = Self {
+            ty: node.ty.clone(),
+            int_or_string: node.int_or_string,
+            nullable: node.nullable,
+            format: checked_format(node),
+            default: node.default.clone().filter(|default| !default.is_null()),
+            allowed: node.allowed.clone(),
+            minimum: bound(node.minimum, node.exclusive_minimum),
+            maximum: bound(node.maximum, node.exclusive_maximum),
+            multiple_of: node.multiple_of,
+            length: size(node.min_length, node.max_length),
+            item_count: size(node.min_items, node.max_items),
+            entry_count: size(node.min_properties, node.max_properties),
+            pattern: node.pattern.clone().map(Pattern::new),
+            required: node.required.clone(),
+            properties: Self::build_properties(node, shape.as_ref()),
+            other_keys: match &node.additional_properties {
+                None => OtherKeys::Unknown,
+                Some(Additional::Allowed(true)) => OtherKeys::Allowed,
+                Some(Additional::Allowed(false)) => OtherKeys::Forbidden,
+                Some(Additional::Schema(values)) => OtherKeys::Values(element(values)),
+            },
+            item: node.item().map(element),
+            identity: match node.list_type {
+                Some(ListType::Set) => Identity::Value,
+                Some(ListType::Map) => Identity::Keys(node.list_map_keys.clone()),
+                _ => Identity::Position,
+            },
+            combinators: Combinators::of(node).map(Box::new),
+            rules: Rules::of(node, shape),
+            preserves_unknown_fields: node.preserves_unknown_fields(),
+            embedded_resource: node.embedded_resource,
+            is_root,
+            deprecation: deprecation(node),
+            holds: Holds::default(),
+        };
+        schema.holds = schema.summary();
+        schema
+    }
+
+    fn build_properties(node: &Node, shape: Option<&Shape>) -> Vec<(String, Self)> {
+        let built = node.properties.iter().map(|(name, property)| {
+            let shape = shape.and_then(|shape| shape.property(name));
+            (name.clone(), Self::build(property, false, shape))
+        });
+        let mut properties: Vec<_> = built.collect();
+        properties.sort_unstable_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        properties
+    }
+
+    fn summary(&self) -> Holds {
+        let own = Holds {
+            defaults: self.default.is_some(),
+            rules: self.rules.is_some(),
+            unique_lists: !matches!(self.identity, Identity::Position),
+            embedded_resources: self.embedded_resource,
+        };
+        let properties = self.properties().map(|(_, property)| property);
+        let inner = properties.chain(self.values()).chain(self.item());
+        inner.fold(own, |all, Self { holds, .. }| Holds {
+            defaults: all.defaults || holds.defaults,
+            rules: all.rules || holds.rules,
+            unique_lists: all.unique_lists || holds.unique_lists,
+            embedded_resources: all.embedded_resources || holds.embedded_resources,
+        })
+    }
+
+    pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Self)> {
+        self.properties
+            .iter()
+            .map(|(name, schema)| (name.as_str(), schema))
+    }
+
+    pub(crate) fn property(&self, name: &str) -> Option<&Self> {
+        let order =
+            |(known, _): &(String, _)| (known.len(), known.as_str()).cmp(&(name.len(), name));
+        let found = self.properties.binary_search_by(order).ok()?;
+        Some(&self.properties[found].1)
+    }
+
+    /// The schema of a map's values.
+    pub(crate) fn values(&self) -> Option<&Self> {
+        match &self.other_keys {
+            OtherKeys::Values(values) => Some(values),
+            _ => None,
+        }
+    }
+
+    /// The schema of the value under `key`: a property's, or else that of a map's values.
+    pub(crate) fn entry(&self, key: &str) -> Option<&Self> {
+        self.property(key).or_else(|| self.values())
+    }
+
+    pub(crate) fn item(&self) -> Option<&Self> {
+        self.item.as_deref()
+    }
+}
+
+impl Pattern {
+    fn new(source: String) -> Self {
+        let regex = OnceLock::new();
+        Self { source, regex }
+    }
+
+    pub(crate) fn regex(&self) -> &Result<Regex, kindsmith_go::Error> {
+        self.regex.get_or_init(|| Regex::new(&self.source))
+    }
+}
+
+impl Combinators {
+    fn of(node: &Node) -> Option<Self> {
+        let branch = |branch| Schema::compile(branch, false);
+        let all = Self {
+            any_of: node.any_of.iter().map(branch).collect(),
+            one_of: node.one_of.iter().map(branch).collect(),
+            all_of: node.all_of.iter().map(branch).collect(),
+            not: node.not.as_deref().map(branch),
+        };
+        let branches = all.any_of.len() + all.one_of.len() + all.all_of.len();
+        (branches > 0 || all.not.is_some()).then_some(all)
+    }
+}
+
+fn checked_format(node: &Node) -> Option<(Format, String)> {
+    let name = node.format.as_ref()?;
+    Some((Format::named(name)?, name.clone()))
+}
+
+/// Why a field is deprecated: what Rust declared, or the paragraph that starts `Deprecated:`.
+fn deprecation(node: &Node) -> Option<String> {
+    node.notes.deprecated.clone().or_else(|| {
+        let mut paragraphs = node.description.as_deref()?.split("\n\n");
+        let reason = paragraphs.find_map(|text| text.trim_start().strip_prefix("Deprecated:"))?;
+        Some(reason.split_whitespace().collect::<Vec<_>>().join(" "))
+    })
+}

@@ -1,0 +1,39 @@
+//! Validates values that are no resource, such as a service's configuration.
+
+use std::fmt;
+
+use kindsmith::model::Node;
+use serde_json::Value;
+
+use crate::schema::Schema;
+use crate::{Verdict, object};
+
+/// Judges a bare value as the API server would judge a field with the same schema.
+pub struct ValueValidator(Schema);
+
+impl ValueValidator {
+    /// A validator for `schema`. It can be shared between threads.
+    pub fn new(schema: &Node) -> Self {
+        Self(Schema::compile(schema, false))
+    }
+
+    /// Refuses unknown fields, fills in defaults, and checks every keyword and rule.
+    pub fn validate(&self, mut value: Value) -> Verdict {
+        let diagnostics = object::admit_value(&self.0, &mut value);
+        Verdict {
+            object: value,
+            diagnostics,
+        }
+    }
+
+    /// Judges the one document in `content`, which is YAML or JSON. Locations name `file`.
+    pub fn read(&self, file: &str, content: impl AsRef<[u8]>) -> Verdict {
+        Verdict::of_text(file, content.as_ref(), |value| self.validate(value))
+    }
+}
+
+impl fmt::Debug for ValueValidator {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ValueValidator").finish_non_exhaustive()
+    }
+}
