@@ -68,7 +68,8 @@ fn line_at(text: &str, at: usize) -> &str {
 /// The value of a scalar that was parsed with a stand-in.
 pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
     if style != Style::DoubleQuoted {
-        return written.into();
+        let lines: Vec<_> = written.lines().map(str::trim_ascii).collect();
+        return lines.join(" ").into();
     }
     let parts: Vec<_> = written
         .split(r"\\")
@@ -78,6 +79,16 @@ pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
     let mut events = Parser::new_from_str(&standard).map_while(Result::ok);
     let text = events.find_map(|(event, _)| Some(event.scalar()?.0.to_owned()));
     text.unwrap_or_default().into()
+}
+
+/// In `{a:, b}` and `[a:]`, kubectl takes the colon for a part of the plain scalar that ends at `end`.
+pub(crate) fn check_colon(text: &str, end: usize) -> Result<(), Fault> {
+    let Some([b':', b',' | b']' | b'}', ..]) = text.as_bytes().get(end..) else {
+        return Ok(());
+    };
+    let mut fault = fault(end..end + 1, "a colon needs a space after it", None);
+    fault.stand_in = Some("_".into());
+    Err(fault)
 }
 
 /// Refuses the characters that YAML counts as unprintable.

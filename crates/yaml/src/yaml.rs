@@ -104,6 +104,9 @@ impl<'a> YamlScanner<'a> {
             self.check_gap(span, style == Style::Plain)?;
         }
         dialect::check_scalar(written, style, self.in_flow(), span.start)?;
+        if style == Style::Plain && self.in_flow() && !written.is_empty() {
+            dialect::check_colon(self.parsed, span.end)?;
+        }
         let has_stand_in = !std::ptr::eq(self.written, self.parsed)
             && self.parsed.get(span.clone()) != Some(written);
         Ok(match has_stand_in {

@@ -53,6 +53,7 @@ fn reads_what_only_kubectls_dialect_allows() {
         ("a: [-f, -, -]", json!(["-f", "-", "-"])),
         ("a: \"b\"#note", json!("b")),
         (r#"a: "it\'s \\'\t""#, json!("it's \\'\t")),
+        ("a: {b:, c: [d:]}", json!({"b:": null, "c": ["d:"]})),
         ("a: [1,\n2]", json!([1, 2])),
         ("a: 'b\nc'", json!("b c")),
         ("a: b\u{2028}  c", json!("b\u{2028}c")),
