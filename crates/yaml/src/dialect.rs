@@ -91,6 +91,27 @@ pub(crate) fn check_colon(text: &str, end: usize) -> Result<(), Fault> {
     Err(fault)
 }
 
+/// A block scalar, which is written at `start`, can begin with a tab only if its header has a digit.
+pub(crate) fn check_block(content: &str, text: &str, start: usize) -> Result<(), Fault> {
+    let indicators = || {
+        text.get(..start)?
+            .rsplit(['|', '>'])
+            .next()?
+            .split_whitespace()
+            .next()
+    };
+    let has_digit =
+        || indicators().is_some_and(|header| header.contains(|c: char| c.is_ascii_digit()));
+    match content.trim_start_matches('\n').starts_with('\t') && !has_digit() {
+        true => Err(fault(
+            start..start,
+            "found a tab in the indentation",
+            USE_SPACES,
+        )),
+        false => Ok(()),
+    }
+}
+
 /// Refuses the characters that YAML counts as unprintable.
 pub(crate) fn check_characters(text: &str) -> Result<(), Fault> {
     // Without an early exit, this is vectorized.

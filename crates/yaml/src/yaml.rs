@@ -107,6 +107,9 @@ impl<'a> YamlScanner<'a> {
         if style == Style::Plain && self.in_flow() && !written.is_empty() {
             dialect::check_colon(self.parsed, span.end)?;
         }
+        if style == Style::Block {
+            dialect::check_block(&text, self.written, span.start)?;
+        }
         let has_stand_in = !std::ptr::eq(self.written, self.parsed)
             && self.parsed.get(span.clone()) != Some(written);
         Ok(match has_stand_in {

@@ -58,7 +58,7 @@ fn reads_what_only_kubectls_dialect_allows() {
         ("a: 'b\nc'", json!("b c")),
         ("a: b\u{2028}  c", json!("b\u{2028}c")),
         ("a:\tb\n  \t\n", json!("b")),
-        ("a: |\n  \tb", json!("\tb\n")),
+        ("a: |2\n  \tb", json!("\tb\n")),
     ] {
         assert_eq!(value(text)["a"], expected, "{text:?}");
     }
@@ -82,6 +82,7 @@ fn refuses_what_kubectl_refuses() {
         ("<<: 5", "map merge requires"),
         ("a:\n\tb: 1", "indent with spaces"),
         ("a: 1\n\t# note\nb: 2", "2:1: found a tab"),
+        ("a: |\n  \tb", "found a tab"),
         ("a: b\u{1}", "1:5: control characters"),
         ("%YAML 1.2\n---\na: 1", "no directives"),
         ("--- {a: 1}", "invalid YAML document separator"),
