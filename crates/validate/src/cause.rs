@@ -68,7 +68,6 @@ pub(crate) fn too_many(actual: usize, max: i64) -> Diagnostic {
     )
 }
 
-#[allow(dead_code)]
 pub(crate) fn internal(detail: impl Display) -> Diagnostic {
     cause(Reason::InternalError, "Internal error", detail)
 }

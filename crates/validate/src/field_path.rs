@@ -1,20 +1,101 @@
-//! The `fieldPath` of a rule: `.name` and `['any key']`, one after another.
+//! The simple paths of a rule's `fieldPath` and of selectable fields: `.name` and `['any key']`.
+
+use std::ops::Range;
+
+use kindsmith::diagnostic::{Diagnostic, Focus, did_you_mean};
+use kindsmith::model::Node;
+
+use crate::cause::abridged;
+
+const DELIMITERS: [char; 3] = ['.', '[', ']'];
+
+/// Which steps a path may use.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Notation {
+    Dots,
+    Brackets,
+}
+
+/// Why a path leads nowhere, in the server's words.
+#[derive(Debug, thiserror::Error)]
+#[error("{message}")]
+pub(crate) struct PathError {
+    message: String,
+    span: Range<usize>,
+    hint: Option<String>,
+}
+
+impl PathError {
+    /// Points `fault` at the step that failed.
+    pub(crate) fn explain(self, fault: Diagnostic) -> Diagnostic {
+        fault.focus(Focus::Text(self.span)).hint(self.hint)
+    }
+}
 
 /// The keys that `text` names, or `None` if it is malformed.
 pub(crate) fn keys(mut text: &str) -> Option<Vec<String>> {
     let mut keys = Vec::new();
     while !text.is_empty() {
-        let (key, rest) = match text.strip_prefix('.') {
-            Some(bare) => {
-                let (key, rest) = bare.split_at(bare.find(['.', '[', ']']).unwrap_or(bare.len()));
-                (Some(key).filter(|key| !key.is_empty())?.to_owned(), rest)
-            }
-            None => quoted(text.strip_prefix("['")?)?,
-        };
+        let (key, rest) = first_key(text, Notation::Brackets).ok()?;
         keys.push(key);
         text = rest;
     }
     Some(keys)
+}
+
+/// The schema that `text` leads to from `node`; none for a value of `additionalProperties: true`.
+pub(crate) fn resolve<'a>(
+    text: &str,
+    node: &'a Node,
+    notation: Notation,
+) -> Result<Option<&'a Node>, PathError> {
+    let (mut node, mut rest) = (Some(node), text);
+    while !rest.is_empty() {
+        let start = text.len() - rest.len();
+        let (key, after) = first_key(rest, notation).map_err(|message| PathError {
+            message,
+            span: start..text.len(),
+            hint: None,
+        })?;
+        let is_map = node
+            .is_some_and(|node| node.properties.is_empty() && node.additional_properties.is_some());
+        node = match node.and_then(|node| node.properties.get(&key)) {
+            None if is_map => node.and_then(Node::map_values),
+            None => {
+                let names = node.iter().flat_map(|node| node.properties.keys());
+                return Err(PathError {
+                    message: "does not refer to a valid field".into(),
+                    span: start..text.len() - after.len(),
+                    hint: did_you_mean(&key, names.map(String::as_str)),
+                });
+            }
+            found => found,
+        };
+        rest = after;
+    }
+    Ok(node)
+}
+
+/// The first key of `text`, and what follows it.
+fn first_key(text: &str, notation: Notation) -> Result<(String, &str), String> {
+    match token(text) {
+        (".", "") => Err("unexpected end of JSON path".into()),
+        (".", rest) => {
+            let (key, rest) = token(rest);
+            Ok((key.to_owned(), rest))
+        }
+        ("[", _) if notation == Notation::Dots => Err("array notation is not allowed".into()),
+        ("[", rest) => {
+            let key = rest.strip_prefix('\'').and_then(quoted);
+            key.ok_or_else(|| "expected a single-quoted key and then `]`".into())
+        }
+        (other, _) => Err(format!("expected [ or . but got: {}", abridged(other))),
+    }
+}
+
+/// A delimiter, or the text up to the next one.
+fn token(text: &str) -> (&str, &str) {
+    text.split_at(text.find(DELIMITERS).map_or(text.len(), |end| end.max(1)))
 }
 
 /// The key up to `']`, and what follows.

@@ -33,6 +33,7 @@
 
 mod catalog;
 mod cause;
+pub mod definition;
 mod field_path;
 mod object;
 mod quoting;

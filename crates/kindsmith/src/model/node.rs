@@ -200,6 +200,11 @@ impl<'de> Deserialize<'de> for Items {
             fn visit_seq<A: SeqAccess<'de>>(self, seq: A) -> Result<Items, A::Error> {
                 Deserialize::deserialize(value::SeqAccessDeserializer::new(seq)).map(Items::Tuple)
             }
+
+            /// The server takes `items: true` for no schema at all.
+            fn visit_bool<E>(self, _: bool) -> Result<Items, E> {
+                Ok(Items::Tuple(Vec::new()))
+            }
         }
         deserializer.deserialize_any(Visitor)
     }

@@ -19,7 +19,6 @@ use kindsmith_cel::Budget;
 use serde_json::Value;
 
 use self::findings::{Findings, Mark};
-#[allow(unused_imports)]
 pub(crate) use self::parts::{
     embedded_faults, keyword_faults, metadata_faults, rule_faults, unknown_fields,
 };

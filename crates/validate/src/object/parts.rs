@@ -1,7 +1,6 @@
 //! Single passes, for judging a definition's defaults and its own metadata.
 //!
 //! Paths and fields are relative to the value.
-#![allow(dead_code)]
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith_cel::Budget;

@@ -1,0 +1,24 @@
+//! The `kindsmith` command. Each subcommand is a module.
+
+mod lint;
+mod options;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Judges Kubernetes definitions and manifests offline, as the API server would.
+#[derive(Parser)]
+#[command(name = "kindsmith", version, after_help = EXIT_STATUS)]
+enum Command {
+    /// Check CustomResourceDefinitions as the API server checks a new one
+    Lint(lint::Args),
+}
+
+const EXIT_STATUS: &str = "Exit status: 0 fine; 1 findings; 2 could not run, or nothing to check.";
+
+fn main() -> ExitCode {
+    kindsmith_console::run(|| match Command::parse() {
+        Command::Lint(args) => lint::run(args),
+    })
+}

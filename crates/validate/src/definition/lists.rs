@@ -1,0 +1,173 @@
+//! List types: sets, and lists that are maps.
+
+use std::collections::HashSet;
+
+use kindsmith::diagnostic::{Diagnostic, did_you_mean};
+use kindsmith::model::{ListType, MapType, Node, Type};
+use serde_json::Value;
+
+use super::place::{ITEMS, Place};
+use super::structure::type_fault;
+use crate::cause::{forbidden, invalid, not_supported, required};
+
+const LIST_TYPE: &str = "x-kubernetes-list-type";
+const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
+
+/// Each fault of a key quotes all keys, so this keeps the work linear.
+const MAX_QUOTED_KEYS: usize = 64;
+
+pub(super) fn check(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+    if !node.list_map_keys.is_empty() && node.list_type != Some(ListType::Map) {
+        let detail = "must be map if x-kubernetes-list-map-keys is non-empty";
+        let fault = node
+            .list_type
+            .as_ref()
+            .map_or_else(|| required(detail), |ty| invalid(ty.as_str(), detail));
+        out.push(at.key(LIST_TYPE).blame(fault));
+    }
+    let Some(list_type) = &node.list_type else {
+        return;
+    };
+    if !node.is(Type::Array) {
+        out.push(type_fault(
+            node,
+            "must be array if x-kubernetes-list-type is specified",
+            at,
+        ));
+    }
+    match list_type {
+        ListType::Atomic => return,
+        ListType::Other(word) => {
+            return out.push(
+                at.key(LIST_TYPE)
+                    .blame(not_supported(word, ["atomic", "set", "map"])),
+            );
+        }
+        ListType::Set => out.extend(set_fault(node, &at.then(ITEMS))),
+        ListType::Map => check_map(node, at, out),
+    }
+    if node.item().is_some_and(|item| item.nullable) {
+        let detail = format!("cannot be nullable when x-kubernetes-list-type is {list_type}");
+        out.push(at.then(ITEMS).key("nullable").blame(forbidden(detail)));
+    }
+}
+
+pub(super) const USE_KEYS: &str =
+    "key the list instead: `x-kubernetes-list-type: map`, with `x-kubernetes-list-map-keys`";
+
+fn set_fault(list: &Node, at: &Place<'_>) -> Option<Diagnostic> {
+    let item = list.item().filter(|_| list.is(Type::Array))?;
+    let (keyword, hint) = match item.ty {
+        Some(Type::Array)
+            if item
+                .list_type
+                .as_ref()
+                .is_some_and(|ty| *ty != ListType::Atomic) =>
+        {
+            (LIST_TYPE, None)
+        }
+        Some(Type::Object) if item.map_type != Some(MapType::Atomic) => {
+            ("x-kubernetes-map-type", Some(USE_KEYS.to_owned()))
+        }
+        _ => return None,
+    };
+    // The server quotes the list type even where the map type is at fault.
+    let quoted = Value::from(item.list_type.as_ref().map(ListType::as_str));
+    let fault = invalid(
+        &quoted,
+        "must be atomic as item of a list with x-kubernetes-list-type=set",
+    );
+    Some(at.key(keyword).blame(fault.hint(hint)))
+}
+
+fn check_map(list: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+    if list.list_map_keys.is_empty() {
+        out.push(at.key(MAP_KEYS).blame(required(
+            "must not be empty if x-kubernetes-list-type is map",
+        )));
+    }
+    let items_at = at.then(ITEMS);
+    let Some(item) = list.item() else {
+        return out.push(items_at.blame(match list.items {
+            None => required("must have a schema if x-kubernetes-list-type is map"),
+            Some(_) => invalid(
+                "array",
+                "must only have a single schema if x-kubernetes-list-type is map",
+            ),
+        }));
+    };
+    if item.is(Type::Object) {
+        check_key_names(&list.list_map_keys, item, at, out);
+    } else {
+        let detail = "must be object if parent array's x-kubernetes-list-type is map";
+        out.push(
+            items_at
+                .key("type")
+                .blame(invalid(item.ty.as_ref().map_or("", Type::as_str), detail)),
+        );
+    }
+    let required: HashSet<_> = item.required.iter().collect();
+    for name in &list.list_map_keys {
+        if let Some(key) = item.properties.get(name) {
+            check_key(
+                key,
+                required.contains(name),
+                item.is(Type::Object),
+                &items_at.property(name),
+                out,
+            );
+        }
+    }
+}
+
+fn check_key_names(names: &[String], item: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+    let quoted = Value::from(&names[..names.len().min(MAX_QUOTED_KEYS)]);
+    let mut seen = HashSet::new();
+    for (index, name) in names.iter().enumerate() {
+        let blame = |fault| {
+            at.nth(MAP_KEYS, index)
+                .blame(fault)
+                .field(at.key(MAP_KEYS).field())
+        };
+        if !item.properties.contains_key(name) {
+            let fields = item.properties.keys().map(String::as_str);
+            let hint = (index < MAX_QUOTED_KEYS)
+                .then(|| did_you_mean(name, fields))
+                .flatten();
+            out.push(blame(
+                invalid(&quoted, "entries must all be names of item properties").hint(hint),
+            ));
+        }
+        if !seen.insert(name) {
+            out.push(blame(invalid(
+                &quoted,
+                "must not contain duplicate entries",
+            )));
+        }
+    }
+}
+
+fn check_key(
+    key: &Node,
+    is_required: bool,
+    is_in_object: bool,
+    at: &Place<'_>,
+    out: &mut Vec<Diagnostic>,
+) {
+    const IS_KEY: &str = "this property is in x-kubernetes-list-map-keys";
+    if is_in_object && (key.is(Type::Array) || key.is(Type::Object)) {
+        // The server quotes the item's type, not the key's.
+        let detail = "must be a scalar type if parent array's x-kubernetes-list-type is map";
+        out.push(at.key("type").blame(invalid("object", detail)));
+    }
+    if !is_required && key.default.is_none() {
+        let detail = format!("{IS_KEY}, so it must have a default or be a required property");
+        out.push(at.key("default").blame(required(detail)));
+    }
+    if key.nullable {
+        out.push(
+            at.key("nullable")
+                .blame(forbidden(format!("{IS_KEY}, so it cannot be nullable"))),
+        );
+    }
+}

@@ -1,0 +1,154 @@
+//! Judges a CustomResourceDefinition as the API server judges a new one.
+//!
+//! Errors are the server's causes. Warnings with [`Reason::Declaration`] are mistakes that it lets
+//! through. Each diagnostic's `path` leads to the keyword at fault in the CRD document.
+//!
+//! ```
+//! use kindsmith_validate::definition;
+//!
+//! let crd = serde_json::json!({
+//!     "apiVersion": "apiextensions.k8s.io/v1",
+//!     "kind": "CustomResourceDefinition",
+//!     "metadata": {"name": "kilns.example.com"},
+//!     "spec": {
+//!         "group": "example.com",
+//!         "names": {"kind": "Kiln", "plural": "kilns"},
+//!         "scope": "Cluster",
+//!         "versions": [{"name": "v1", "storage": true, "schema": {"openAPIV3Schema": {}}}],
+//!     },
+//! });
+//! let faults = definition::lint(&crd);
+//! assert_eq!(faults[0].message, "Required value: must not be empty at the root");
+//! assert_eq!(faults[0].path.to_string(), "spec.versions[0].schema.openAPIV3Schema.type");
+//! ```
+
+mod advice;
+mod columns;
+mod conversion;
+mod cost;
+mod decode;
+mod defaults;
+mod junctors;
+mod keywords;
+mod lists;
+mod names;
+mod place;
+mod rules;
+mod schema;
+mod selectable;
+mod size;
+mod structure;
+mod subresources;
+#[cfg(test)]
+mod tests;
+mod versions;
+
+use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
+use kindsmith::model::Definition;
+use serde_json::{Value, json};
+
+pub use cost::Cost;
+
+const GROUP: &str = "apiextensions.k8s.io";
+const API_VERSION: &str = "apiextensions.k8s.io/v1";
+const KIND: &str = "CustomResourceDefinition";
+
+/// Whether `document` is meant as a CRD: it has a CRD's kind, or its API group.
+pub fn is_definition(document: &Value) -> bool {
+    let group = document["apiVersion"]
+        .as_str()
+        .and_then(|version| version.split_once('/'));
+    document["kind"] == KIND || group.is_some_and(|(group, _)| group == GROUP)
+}
+
+/// Reads a CRD document without judging it. As on the server, `null` stands for an unset field.
+///
+/// # Errors
+///
+/// If it is no v1 CRD, or if a field has the wrong type.
+pub fn read(document: &Value) -> Result<Definition, Box<Diagnostic>> {
+    read_with_warnings(document).map(|(definition, _)| definition)
+}
+
+/// Everything that there is to say about a CRD document: [`read`] and [`check`] in one.
+pub fn lint(document: &Value) -> Vec<Diagnostic> {
+    match read_with_warnings(document) {
+        Ok((definition, unknown)) => [judge(&definition, document).diagnostics, unknown].concat(),
+        Err(fault) => vec![*fault],
+    }
+}
+
+/// The server's objections to `definition`, and our warnings.
+pub fn check(definition: &Definition) -> Vec<Diagnostic> {
+    judge(definition, &document_of(definition)).diagnostics
+}
+
+/// The estimated cost of each expression that the server gets as far as compiling.
+///
+/// A schema that all versions share is listed once, under the first.
+pub fn costs(definition: &Definition) -> Vec<Cost> {
+    let mut findings = Findings::default();
+    versions::check(&definition.spec, &mut findings);
+    findings.costs
+}
+
+#[derive(Default)]
+struct Findings {
+    diagnostics: Vec<Diagnostic>,
+    costs: Vec<Cost>,
+}
+
+fn judge(definition: &Definition, document: &Value) -> Findings {
+    let mut findings = Findings::default();
+    findings
+        .diagnostics
+        .extend(
+            crate::object::metadata_faults(document)
+                .into_iter()
+                .map(|fault| match fault.reason {
+                    Reason::UnknownField => Diagnostic::warning(fault.reason, fault.message)
+                        .at(fault.path)
+                        .focus(fault.focus)
+                        .hint(fault.hint),
+                    _ => fault,
+                }),
+        );
+    names::check(
+        definition,
+        document["metadata"]["generateName"].as_str(),
+        &mut findings.diagnostics,
+    );
+    versions::check(&definition.spec, &mut findings);
+    conversion::check(&definition.spec, &mut findings.diagnostics);
+    findings.diagnostics.extend(size::check(document));
+    findings
+        .diagnostics
+        .sort_by_key(|found| found.severity != Severity::Error);
+    findings
+}
+
+fn read_with_warnings(document: &Value) -> Result<(Definition, Vec<Diagnostic>), Box<Diagnostic>> {
+    for (key, expected) in [("apiVersion", API_VERSION), ("kind", KIND)] {
+        if document[key] != expected {
+            let message = format!("the server reads only `{key}: {expected}` here");
+            return Err(Diagnostic::error(Reason::UnknownKind, message)
+                .at([key].into())
+                .into());
+        }
+    }
+    decode::decode(document)
+}
+
+fn document_of(definition: &Definition) -> Value {
+    json!({
+        "apiVersion": API_VERSION,
+        "kind": KIND,
+        "metadata": definition.metadata,
+        "spec": definition.spec,
+    })
+}
+
+/// A mistake that the server lets through.
+fn mistake(message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
+    Diagnostic::warning(Reason::Declaration, message).hint(hint.into())
+}

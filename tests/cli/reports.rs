@@ -1,0 +1,88 @@
+//! The four formats, and what becomes of output that cannot be written.
+
+use serde_json::json;
+
+use crate::{Sandbox, crd};
+
+fn faulty() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.file(
+        "a,b.yaml",
+        crd("type: array") + "---\n" + &crd("{type: string, minimum: 1}"),
+    );
+    sandbox
+}
+
+#[test]
+fn github_gets_one_command_a_diagnostic() {
+    insta::assert_snapshot!(faulty().run("lint -o github .").stdout);
+}
+
+#[test]
+fn sarif_gets_one_result_a_diagnostic() {
+    let log = faulty().run("lint -o sarif .").json();
+    assert_eq!(log["version"], "2.1.0");
+    let results = &log["runs"][0]["results"];
+    assert_eq!(
+        (&results[0]["ruleId"], &results[1]["level"]),
+        (&json!("FieldValueRequired"), &json!("warning"))
+    );
+    let place = json!({
+        "artifactLocation": {"uri": "a%2Cb.yaml"},
+        "region": {"startLine": 16, "startColumn": 11, "endColumn": 15},
+    });
+    assert_eq!(results[0]["locations"][0]["physicalLocation"], place);
+    assert_eq!(
+        Sandbox::new()
+            .pipe(&crd("type: string"), "lint -o sarif -")
+            .json()["runs"][0]["results"],
+        json!([])
+    );
+}
+
+#[test]
+fn text_from_a_manifest_stays_text() {
+    let hostile = r#""a\n::stop-commands::x\r\n ::set-env ##[error] \e[2J \x9b""#;
+    let text = crd(&format!(
+        "{{type: object, properties: {{{hostile}: {{}}}}}}"
+    ))
+    .replace("kilns.example.com", hostile);
+    for format in ["text", "json", "github", "sarif"] {
+        let output = Sandbox::new()
+            .pipe(&text, &format!("lint -o {format} -"))
+            .stdout;
+        assert!(output.contains("stop-commands"));
+        assert!(
+            !output.contains(['\x1b', '\u{9b}', '\r']) && !output.contains("##["),
+            "{output}"
+        );
+        let mut commands = output
+            .lines()
+            .filter(|line| line.trim_start().starts_with("::"));
+        assert!(
+            commands.all(|line| format == "github" && line.starts_with("::error file=-,")),
+            "{output}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let mut child = Sandbox::new().command("lint -o json -").spawn().unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), &*output.stderr), (Some(2), &b""[..]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_named() {
+    let full = std::fs::File::create("/dev/full").unwrap();
+    let output = faulty().command("lint .").stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    assert!(
+        output
+            .stderr
+            .starts_with(b"error: cannot write the output: No space left")
+    );
+}
