@@ -11,6 +11,10 @@ use crate::{is_digits, is_hex, net, time, url::Url};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
+    /// `k8s-short-name`: a DNS label. The server checks it in defaults only, so it is never [named](Self::named).
+    ShortName,
+    /// `k8s-long-name`: a DNS subdomain, likewise.
+    LongName,
     /// 24 hexadecimal digits.
     BsonObjectId,
     /// An absolute URL or path.
@@ -96,6 +100,8 @@ impl Format {
     /// Whether the server takes `text` for this format.
     pub fn accepts(self, text: &str) -> bool {
         match self {
+            Self::ShortName => crate::names::dns1123_label(text).is_empty(),
+            Self::LongName => crate::names::dns1123_subdomain(text).is_empty(),
             Self::BsonObjectId => text.len() == 24 && is_hex(text),
             Self::Uri => Url::parse_request_uri(text).is_ok(),
             Self::Email => email::is_address(text),

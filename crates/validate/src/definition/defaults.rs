@@ -3,7 +3,7 @@
 use std::mem;
 
 use kindsmith::diagnostic::{Diagnostic, Path, Reason, Severity, Step};
-use kindsmith::model::{Additional, Items, Node};
+use kindsmith::model::Node;
 use kindsmith_cel::Budget;
 use serde_json::{Value, json};
 
@@ -20,11 +20,9 @@ pub(super) fn check(root: &Node, at: &Place<'_>) -> Vec<Diagnostic> {
     // To a default, the root is a resource like any embedded one.
     let mut root = root.clone();
     root.embedded_resource = true;
-    let whole = Schema::compile(&root, false);
-    forget_int_or_string(&mut root);
     let schemas = Schemas {
-        whole: &whole,
-        keywords: &Schema::compile(&root, false),
+        whole: &Schema::compile(&root, false),
+        keywords: &Schema::for_defaults(&root),
     };
     let mut walk = Walk {
         out: Vec::new(),
@@ -34,18 +32,6 @@ pub(super) fn check(root: &Node, at: &Place<'_>) -> Vec<Diagnostic> {
     };
     walk.node(&root, schemas, None, at);
     walk.out
-}
-
-/// The server holds a default to the `type` as written, though it does not hold objects to it.
-fn forget_int_or_string(node: &mut Node) {
-    node.int_or_string = false;
-    node.properties.values_mut().for_each(forget_int_or_string);
-    if let Some(Items::Each(item)) = &mut node.items {
-        forget_int_or_string(item);
-    }
-    if let Some(Additional::Schema(values)) = &mut node.additional_properties {
-        forget_int_or_string(values);
-    }
 }
 
 /// One node, compiled as it is and as the keyword check sees it.

@@ -208,18 +208,13 @@ fn check_context(node: &Node, context: &Context<'_>, at: &Place<'_>, out: &mut V
 }
 
 /// The keywords of JSON Schema, or values of them, that `node` uses and the server refuses.
-pub(super) fn unsupported(node: &Node) -> impl Iterator<Item = &'static str> {
-    let has_entries = |value: &Option<Value>| {
-        value
-            .as_ref()
-            .is_some_and(|value| value.as_object().is_none_or(|map| !map.is_empty()))
-    };
+fn unsupported(node: &Node) -> impl Iterator<Item = &'static str> {
     let keywords = [
         ("id", node.id.is_some()),
         ("additionalItems", node.additional_items.is_some()),
         ("patternProperties", has_entries(&node.pattern_properties)),
         ("definitions", has_entries(&node.definitions)),
-        ("dependencies", has_entries(&node.dependencies)),
+        ("dependencies", node.dependencies.is_some()),
         ("$ref", node.reference.is_some()),
         ("items", tuple(node).next().is_some()),
         (PRESERVE, node.preserve_unknown_fields == Some(false)),
@@ -227,6 +222,22 @@ pub(super) fn unsupported(node: &Node) -> impl Iterator<Item = &'static str> {
     keywords
         .into_iter()
         .filter_map(|(keyword, is_set)| is_set.then_some(keyword))
+}
+
+/// Whether `node` has no structural form. An empty `$ref` or `dependencies` is refused, but has one.
+pub(super) fn defeats_structure(node: &Node) -> bool {
+    node.dialect.is_some()
+        || unsupported(node).any(|keyword| match keyword {
+            "$ref" => node.reference.as_deref() != Some(""),
+            "dependencies" => has_entries(&node.dependencies),
+            _ => true,
+        })
+}
+
+fn has_entries(value: &Option<Value>) -> bool {
+    value
+        .as_ref()
+        .is_some_and(|value| value.as_object().is_none_or(|map| !map.is_empty()))
 }
 
 fn refusal(keyword: &str) -> Diagnostic {

@@ -5,7 +5,7 @@ use kindsmith::model::{Node, Type};
 use serde_json::Value;
 
 use super::cost::{self, Cost};
-use super::keywords::{self, unsupported};
+use super::keywords;
 use super::place::{Place, branches, children};
 use super::{advice, defaults, structure};
 use crate::cause::{forbidden, invalid};
@@ -50,9 +50,7 @@ pub(super) fn any_node(node: &Node, test: &impl Fn(&Node) -> bool) -> bool {
 
 /// Whether the server cannot even take the schema for a structural one.
 pub(super) fn has_unsupported(node: &Node) -> bool {
-    any_node(node, &|node| {
-        node.dialect.is_some() || unsupported(node).next().is_some()
-    })
+    any_node(node, &keywords::defeats_structure)
 }
 
 fn passes(found: Vec<Diagnostic>, out: &mut Vec<Diagnostic>) -> bool {

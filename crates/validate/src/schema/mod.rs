@@ -2,6 +2,7 @@
 //!
 //! Building one is a cheap copy. Each pattern and rule is compiled when a value first meets it.
 
+mod for_defaults;
 mod rules;
 
 use std::sync::OnceLock;

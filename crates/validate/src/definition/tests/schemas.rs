@@ -71,6 +71,7 @@ fn keywords() {
     expect_each(&[
         "{type: float} => .type: Unsupported",
         "{type: 'null'} => .type: Unsupported => .type: …use nullable",
+        "{dependencies: {}} => .type: Required => .dependencies: Forbidden",
         "{$ref: a} => .$ref: Forbidden",
         "{definitions: {a: {id: b}}} => .definitions: Forbidden => .definitions.a.id: Forbidden",
         "{patternProperties: {a: {}}, dependencies: {a: [b]}, additionalItems: false} => .additionalItems => .patternProperties => .dependencies",
@@ -140,6 +141,8 @@ fn list_types() {
 fn defaults() {
     expect_each(&[
         "{x-kubernetes-int-or-string: true, default: true}",
+        "{type: string, format: k8s-short-name, default: a.b} => .default: …of type k8s-short-name",
+        "{type: integer, format: int32, default: 1.5} => .default: …of type int32",
         "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: A, metadata: {a: 1}}}",
         "{type: string, x-kubernetes-int-or-string: true, default: 1} => .default: …of type string",
         "{type: object, additionalProperties: {type: integer}, default: {a: b}} => .default.a: …: .a in body",

@@ -35,7 +35,9 @@ pub(super) fn check_type(visit: Visit<'_>, findings: &mut Findings) -> Checks {
     if !fits {
         findings.error(|| {
             let found = match (&schema.format, value) {
-                (Some((_, format)), Value::Bool(_) | Value::Number(_) | Value::Object(_)) => {
+                (Some((_, format)), Value::Bool(_) | Value::Number(_) | Value::Object(_))
+                    if format != go_format(value) =>
+                {
                     must_be(format, go_format(value), place)
                 }
                 _ => must_be(wanted, type_name(value), place),
