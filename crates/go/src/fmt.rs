@@ -42,15 +42,35 @@ pub fn float(number: f64) -> String {
         return if number.is_nan() { "NaN" } else { name }.to_owned();
     }
     match scientific(number) {
-        (_, -4..6) => number.to_string(),
+        (digits, exponent @ -4..6) => positional(number, &digits, exponent),
         (digits, exponent) => format!("{digits}e{exponent:+03}"),
     }
 }
 
+/// The fewest digits that identify `number`, and their exponent.
 fn scientific(number: f64) -> (String, i32) {
-    let text = format!("{number:e}");
+    let shortest = format!("{number:e}");
+    // Between two texts that are equally close, Go takes the even one and Rust the larger.
+    let even = format!("{number:.*e}", decimals(&shortest));
+    let text = if even.parse() == Ok(number) {
+        even
+    } else {
+        shortest
+    };
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     (digits.to_owned(), exponent.parse().unwrap_or(0))
+}
+
+fn positional(number: f64, digits: &str, exponent: i32) -> String {
+    match decimals(digits).checked_add_signed(-exponent as isize) {
+        Some(places @ 1..) => format!("{number:.places$}"),
+        _ => number.to_string(),
+    }
+}
+
+fn decimals(text: &str) -> usize {
+    text.split_once('.')
+        .map_or(0, |(_, rest)| crate::split_digits(rest).0.len())
 }
 
 /// `%v` of decoded JSON, such as `map[a:[1 b]]`.
@@ -98,7 +118,7 @@ fn json_string(text: &str) -> String {
 
 fn json_float(number: f64) -> String {
     match scientific(number) {
-        (_, -6..21) => number.to_string(),
+        (digits, exponent @ -6..21) => positional(number, &digits, exponent),
         (digits, exponent) => format!("{digits}e{exponent:+}"),
     }
 }
@@ -137,6 +157,7 @@ mod tests {
             "-1e+100",
         ];
         assert_eq!(printed, wanted);
+        assert_eq!(super::float(2.04e15 + 0.25), "2.0400000000000002e+15");
     }
 
     #[test]

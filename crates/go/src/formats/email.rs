@@ -12,7 +12,15 @@ pub(super) fn is_address(text: &str) -> bool {
 fn address(text: &str, may_be_group: bool) -> Option<&str> {
     let text = skip_blanks(text);
     if let Some(rest) = mailbox(text) {
-        return Some(rest);
+        // A comment here is read as the display name.
+        let name = skip_blanks(rest)
+            .strip_prefix('(')
+            .and_then(|comment| comment.split(')').next());
+        return (!name
+            .unwrap_or_default()
+            .split([' ', '\t'])
+            .any(has_unknown_charset))
+        .then_some(rest);
     }
     let rest = if text.starts_with('<') {
         text
@@ -41,7 +49,8 @@ fn mailbox(text: &str) -> Option<&str> {
 
 /// A display name: one or more words.
 fn phrase(text: &str) -> Option<&str> {
-    let mut rest = word(text)?;
+    let mut rest =
+        word(text).filter(|rest| !has_unknown_charset(&text[..text.len() - rest.len()]))?;
     while let Some(next) = word(skip_comments(rest)?) {
         rest = next;
     }
@@ -55,6 +64,30 @@ fn word(text: &str) -> Option<&str> {
     } else {
         Some(rest)
     }
+}
+
+/// Whether `word` is encoded as RFC 2047 says, in a character set that Go cannot read.
+fn has_unknown_charset(word: &str) -> bool {
+    let parts: Vec<_> = word.splitn(6, '?').collect();
+    let ["=", charset, encoding, text, "="] = parts[..] else {
+        return false;
+    };
+    let is_decodable = match encoding {
+        "b" | "B" => text.is_empty() || super::is_base64(text),
+        "q" | "Q" => {
+            text.is_ascii()
+                && text
+                    .split('=')
+                    .skip(1)
+                    .all(|rest| rest.get(..2).is_some_and(crate::is_hex))
+        }
+        _ => false,
+    };
+    let known = ["", "utf-8", "iso-8859-1", "us-ascii"];
+    is_decodable
+        && !known
+            .iter()
+            .any(|known| charset.eq_ignore_ascii_case(known))
 }
 
 fn dotted(text: &str) -> Option<&str> {

@@ -259,7 +259,14 @@ mod tests {
             (
                 "email",
                 &["a@b", "A. B <a@b.example>", "\"a b\"@c (d)", "team: a@b;"],
-                &["a", "a..b@c", "a@b, c@d", "a@b (", "team:;"],
+                &[
+                    "a",
+                    "a..b@c",
+                    "a@b, c@d",
+                    "a@b (",
+                    "team:;",
+                    "=?koi8?q?a?= <a@b>",
+                ],
             ),
             (
                 "hostname",
