@@ -3,6 +3,7 @@
 mod inputs;
 mod lint;
 mod reports;
+mod validate;
 
 use std::fs;
 use std::io::Write;

@@ -2,6 +2,7 @@
 
 mod lint;
 mod options;
+mod validate;
 
 use std::process::ExitCode;
 
@@ -11,6 +12,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "kindsmith", version, after_help = EXIT_STATUS)]
 enum Command {
+    /// Check manifests as the API server checks a create or an update
+    Validate(validate::Args),
     /// Check CustomResourceDefinitions as the API server checks a new one
     Lint(lint::Args),
 }
@@ -19,6 +22,7 @@ const EXIT_STATUS: &str = "Exit status: 0 fine; 1 findings; 2 could not run, or 
 
 fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
+        Command::Validate(args) => validate::run(args),
         Command::Lint(args) => lint::run(args),
     })
 }

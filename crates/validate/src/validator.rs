@@ -11,7 +11,7 @@ use serde_json::Value;
 use crate::object::Endpoint;
 use crate::schema::Schema;
 use crate::type_meta::TypeMeta;
-use crate::{Refusal, Verdict};
+use crate::{Refusal, Verdict, definition};
 
 /// Judges the objects of one kind as the API server would, with strict field validation.
 ///
@@ -45,6 +45,22 @@ impl Validator {
     /// If the type declares what a CRD cannot say.
     pub fn of<R: Resource>() -> Result<Self, Refusal> {
         Ok(Self::new(R::definition()?))
+    }
+
+    /// A validator for the one CustomResourceDefinition in `content`, which is YAML or JSON.
+    ///
+    /// # Errors
+    ///
+    /// If the server would refuse the definition. Locations name `file`.
+    pub fn from_crd(file: &str, content: impl AsRef<[u8]>) -> Result<Self, Refusal> {
+        let verdict = Verdict::of_text(file, content.as_ref(), |object| Verdict {
+            diagnostics: definition::lint(&object),
+            object,
+        });
+        match verdict.into_parts() {
+            (Some(crd), _) => Ok(Self::new(definition::read(&crd).map_err(|error| *error)?)),
+            (None, diagnostics) => Err(diagnostics.into()),
+        }
     }
 
     /// The definition that it follows.

@@ -51,6 +51,11 @@ impl Chunk {
         self.bytes.len()
     }
 
+    /// Its text, if that is valid UTF-8.
+    pub fn text(&self) -> Option<&str> {
+        str::from_utf8(&self.bytes).ok()
+    }
+
     /// Its documents: none if it is empty, and each item of a `kind: List`.
     pub fn parse(self) -> Vec<Result<Document, Malformed>> {
         let (text, fault) = match String::from_utf8(self.bytes) {

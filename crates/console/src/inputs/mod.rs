@@ -3,6 +3,7 @@
 mod excludes;
 mod git;
 mod pipeline;
+mod preview;
 mod walk;
 
 use std::fs::File;
@@ -31,6 +32,8 @@ enum Origin {
     Stdin,
     File(PathBuf),
     Memory(Vec<u8>),
+    /// A copy of a stream that has been read once.
+    Spooled(tempfile::SpooledTempFile),
     Unreadable(io::Error),
 }
 
@@ -87,6 +90,7 @@ impl Origin {
             Self::Stdin => Box::new(BufReader::new(io::stdin())),
             Self::File(path) => Box::new(BufReader::new(File::open(path)?)),
             Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
+            Self::Spooled(copy) => Box::new(BufReader::new(copy)),
             Self::Unreadable(error) => return Err(error),
         })
     }

@@ -149,9 +149,12 @@ fn validate(visit: Visit<'_>, start: Mark, findings: &mut Findings) {
     if !visit.schema.holds.rules {
         return;
     }
-    if findings.errors_since(start).any(blocks_rules) {
+    let blocker = findings
+        .errors_since(start)
+        .find(|error| blocks_rules(error));
+    if let Some(path) = blocker.map(|error| error.path.clone()) {
         let detail = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
-        findings.error(|| cause::invalid(Value::Null, detail));
+        findings.error(|| cause::invalid(Value::Null, detail).at(path).field(""));
     } else {
         rules::check(visit, &mut Budget::default(), findings);
     }

@@ -83,11 +83,15 @@ fn object(
     });
 }
 
-pub(super) fn unknown_field(place: &Place<'_>) -> Diagnostic {
-    let path = place.path();
-    let message = format!("unknown field \"{}\"", abridged(&path.to_string()));
+fn unknown_field(place: &Place<'_>) -> Diagnostic {
+    unknown_field_spelled(place, place.path().to_string())
+}
+
+pub(super) fn unknown_field_spelled(place: &Place<'_>, field: String) -> Diagnostic {
+    let message = format!("unknown field \"{}\"", abridged(&field));
     Diagnostic::error(Reason::UnknownField, message)
-        .at(path)
+        .at(place.path())
+        .field(field)
         .focus(Focus::Key)
 }
 

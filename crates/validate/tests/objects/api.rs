@@ -1,6 +1,6 @@
 //! What a program that embeds the validator relies on: lookups, hints, warnings and decoding.
 
-use kindsmith_validate::{Catalog, Lookup, ValueValidator};
+use kindsmith_validate::{Catalog, Lookup, Validator, ValueValidator};
 use serde_json::json;
 
 use crate::{kind, kind_with, thing, version, with_spec, yaml};
@@ -90,6 +90,29 @@ fn a_catalog_picks_by_group_and_kind() {
             (is_error, Some(hint))
         );
     }
+}
+
+#[test]
+fn crd_text_is_judged_before_it_is_used() {
+    let crd = |spec| {
+        let mut crd = serde_json::to_value(kind(spec).definition()).unwrap();
+        crd["apiVersion"] = "apiextensions.k8s.io/v1".into();
+        crd["kind"] = "CustomResourceDefinition".into();
+        crd["metadata"]["name"] = "things.a.example".into();
+        Validator::from_crd("crd.json", crd.to_string())
+    };
+    assert!(
+        !crd("type: integer")
+            .unwrap()
+            .create(with_spec("a"))
+            .is_valid()
+    );
+    assert!(
+        crd("type: array")
+            .unwrap_err()
+            .to_string()
+            .starts_with("crd.json:1:")
+    );
 }
 
 #[test]

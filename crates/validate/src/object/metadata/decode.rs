@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use crate::cause::abridged;
 use crate::object::findings::Findings;
 use crate::object::place::Place;
-use crate::object::prune::unknown_field;
+use crate::object::prune::unknown_field_spelled;
 use crate::quoting;
 
 /// The Go type of a field.
@@ -158,8 +158,9 @@ impl Decoder<'_> {
             let place = place.field(key);
             let Some(&(name, field)) = shape.fields.iter().find(|(name, _)| name == key) else {
                 let names = shape.fields.iter().map(|&(name, _)| name);
-                self.findings
-                    .error(|| unknown_field(&place).hint(did_you_mean(key, names)));
+                self.findings.error(|| {
+                    unknown_field_spelled(&place, place.to_string()).hint(did_you_mean(key, names))
+                });
                 return false;
             };
             self.within = Some((shape.name, name));
