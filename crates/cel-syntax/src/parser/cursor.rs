@@ -229,6 +229,11 @@ impl<'a> Parser<'a> {
         self.placeholder(start)
     }
 
+    /// Whether tokens were skipped, so that a macro's arguments may not be what was written.
+    pub(super) fn has_skipped(&self) -> bool {
+        self.recoveries > 0
+    }
+
     pub(super) fn closers(&self) -> Set {
         self.context.closers
     }

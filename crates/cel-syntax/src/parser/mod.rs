@@ -290,7 +290,9 @@ impl Parser<'_> {
         match macros::call(target.map(|target| *target.expr), function, exprs(args)) {
             Ok(kind) => self.tree(kind, start, anchor, height),
             Err(fault) => {
-                self.report(fault);
+                if !self.has_skipped() {
+                    self.report(fault);
+                }
                 self.placeholder(start)
             }
         }

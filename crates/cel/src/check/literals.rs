@@ -43,10 +43,17 @@ impl Checker<'_> {
 
     fn is_like_first(&mut self, first: &mut Option<Type>, node: &Typed, optional: bool) -> bool {
         let ty = self.inference.settled(&node.ty);
-        let ty = ty
-            .inside(Generic::Optional)
-            .filter(|_| optional)
-            .unwrap_or(&ty);
+        let Some(ty) = (if optional {
+            ty.inside(Generic::Optional)
+        } else {
+            Some(&ty)
+        }) else {
+            let message = "the server crashes on `?` before a value of type 'dyn'".to_owned();
+            self.report(&node.span, node.anchor, message, |_| {
+                Some("drop the `?`, or the `dyn`".to_owned())
+            });
+            return false;
+        };
         let first = first.get_or_insert_with(|| ty.clone());
         if first != ty {
             self.mismatch(
@@ -68,6 +75,9 @@ impl Checker<'_> {
         let hint = match (name, argument.as_text()) {
             ("duration", Some(text)) if time::parse_duration(text).is_err() => {
                 "write a duration such as '1h30m'; the units are h, m, s, ms, us and ns".to_owned()
+            }
+            ("duration", None) if matches!(argument.term, Term::Literal(_)) => {
+                "write a duration as text, such as '5s'".to_owned()
             }
             ("timestamp", Some(text)) if timestamp_from(text).is_err() => {
                 "write a date and time such as '2030-01-31T12:00:00Z'".to_owned()

@@ -18,14 +18,20 @@ impl<'a> Machine<'a> {
         for (position, arg) in call.args.iter().enumerate() {
             match self.eval(arg, scope) {
                 Ok(value) => values[position] = value,
-                // The server evaluates both operands of a binary call, and charges for the call too.
-                Err(error) if call.args.len() <= 2 => fault = fault.or(Some(error)),
+                // Even so the server evaluates the other operand of a plain call, and charges for it.
+                Err(error) if call.args.len() <= 2 && call.pattern.is_none() => {
+                    fault = fault.or(Some(error))
+                }
                 Err(error) => return Err(error),
             }
         }
         let args = &values[..call.args.len()];
         self.charge(call.price.of(self.heap, args))?;
-        fault.map_or_else(|| self.apply(call, args), Err)
+        let result = fault.map_or_else(|| self.apply(call, args), Err);
+        if call.price == Price::Join {
+            self.charge(scan_twice(result.map_or(1, Val::size)))?;
+        }
+        result
     }
 
     fn apply(&mut self, call: &'a Call, args: &[Val<'a>]) -> Eval<'a> {
@@ -36,9 +42,6 @@ impl<'a> Machine<'a> {
                 _ => Err(Fault::Arguments),
             };
             match result {
-                Ok(joined) if call.price == Price::Join => {
-                    return self.charge(scan_twice(joined.size())).and(result);
-                }
                 Err(Fault::Arguments) => {}
                 Err(Fault::Operand) => {
                     return Err(self
@@ -48,6 +51,7 @@ impl<'a> Machine<'a> {
                 _ => return result,
             }
         }
+
         let types: Vec<_> = args.iter().map(|arg| arg.type_name()).collect();
         Err(self.heap.fault(format_args!(
             "no such overload: {}({})",

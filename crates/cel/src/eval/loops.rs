@@ -243,7 +243,7 @@ fn insert<'a>(
     key: Val<'a>,
     value: Val<'a>,
 ) -> Result<(), Fault<'a>> {
-    if map.set(key, Some(value)) {
+    if map.set(heap, key, Some(value)) {
         return Err(heap.fault(format_args!("insert failed: key {key} already exists")));
     }
     Ok(())

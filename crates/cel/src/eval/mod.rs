@@ -253,7 +253,7 @@ impl<'a> Machine<'a> {
         self.charge(MAP_PRICE)?;
         let mut map = MapBuilder::default();
         for (key, item) in entries {
-            map.set(self.eval(key, scope)?, self.item(item, scope)?);
+            map.set(self.heap, self.eval(key, scope)?, self.item(item, scope)?);
         }
         Ok(map.finish(self.heap))
     }

@@ -30,14 +30,14 @@ impl<'a> Machine<'a> {
         for (position, step) in path.steps.iter().enumerate() {
             is_optional |= step.optional;
             let is_tested = path.is_test && position == last;
-            let key = self.eval(&step.key, scope)?;
-            let found = follow(self.heap, value, step, key);
-            let is_free = is_optional && !is_tested && !matches!(found, Ok(Some(_)));
+            let key = self.eval(&step.key, scope);
+            let found = key.and_then(|key| follow(self.heap, value, step, key));
+            let is_free = is_optional && !matches!(found, Ok(Some(_)));
             self.tally((!is_free).into());
             value = match found? {
                 Some(found) => found,
                 None if is_optional || is_tested => return Ok(absent),
-                None => return Err(missing(self.heap, value, key)),
+                None => return Err(missing(self.heap, value, key?)),
             };
         }
         Ok(match (path.is_test, is_optional) {
@@ -95,11 +95,13 @@ fn item<'a>(heap: &'a Heap, list: List<'a>, key: Val<'a>) -> Eval<'a, Option<Val
             )));
         }
     };
-    usize::try_from(index)
+    let index = usize::try_from(index)
         .ok()
-        .filter(|&index| index < list.len())
-        .map(|index| list.at(heap, index))
-        .transpose()
+        .filter(|&index| index < list.len());
+    if index.is_some() && list.identity().is_some() && !matches!(key, Val::Int(_)) {
+        return Err(heap.fault(format_args!("unsupported index: {key}")));
+    }
+    index.map(|index| list.at(heap, index)).transpose()
 }
 
 #[cold]

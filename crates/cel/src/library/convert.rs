@@ -29,7 +29,7 @@ pub(super) const ROWS: &[Row] = &[
     ),
     row(
         "duration",
-        "(T) duration for duration string",
+        "(T) duration for duration int string",
         Unit,
         Convert(to_duration),
     ),
@@ -90,8 +90,16 @@ fn to_double<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
     }
 }
 
-/// As Go reads a float: also in hexadecimal, never as a signed NaN, and never rounded to infinity.
-fn parse_float(text: &str) -> Option<f64> {
+/// As Go reads a float: with `_` or in hexadecimal, never as a signed NaN or rounded to infinity.
+fn parse_float(written: &str) -> Option<f64> {
+    let is_digit = |at: usize| written.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
+    if !written
+        .match_indices('_')
+        .all(|(at, _)| is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
+    {
+        return None;
+    }
+    let text = &written.replace('_', "");
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
     let number = match unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")) {
         Some(hex) => parse_hex_float(hex)?.copysign(if text.starts_with('-') { -1.0 } else { 1.0 }),
@@ -121,6 +129,9 @@ fn parse_hex_float(text: &str) -> Option<f64> {
 fn to_duration<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
     match args[0] {
         Duration(_) => Ok(args[0]),
+        Int(_) => Err(Fault::Said(
+            "type conversion error from 'int' to 'google.protobuf.Duration'",
+        )),
         Text(text) => parse_duration(text).map(Duration).map_err(|_| {
             Fault::Said("type conversion error from 'string' to 'google.protobuf.Duration'")
         }),

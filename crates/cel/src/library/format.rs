@@ -7,6 +7,9 @@ use super::{Price, Row, function};
 use crate::value::Val::{Bool, Bytes, Double, Duration, Int, Null, Text, Timestamp, Uint};
 use crate::value::{Eval, Fault, Heap, List, Map, Val};
 
+/// No double has more digits after its point.
+const MOST_DECIMALS: usize = 1074;
+
 pub(super) const ROWS: &[Row] = &[
     function!("format", "string.(list(dyn)) string", Price::Format, |heap|
         [Text(template), Val::List(args)] => format(heap, template, args),
@@ -165,10 +168,7 @@ impl Clause {
         let magnitude = match number.abs() {
             _ if number.is_nan() => "NaN".to_owned(),
             f64::INFINITY => "∞".to_owned(),
-            magnitude if self.verb == 'f' => grouped(&format!(
-                "{magnitude:.*}",
-                usize::from(self.precision as u8)
-            )),
+            magnitude if self.verb == 'f' => grouped(&fixed(magnitude, self.precision)),
             magnitude => scientific(magnitude),
         };
         let width = if self.verb == 'e' {
@@ -178,6 +178,17 @@ impl Clause {
         };
         format!("{:>width$}", format!("{sign}{magnitude}"))
     }
+}
+
+/// The server counts the digits that it pads to in a byte.
+fn fixed(magnitude: f64, precision: usize) -> String {
+    let exact = format!("{magnitude:.*}", precision.min(MOST_DECIMALS));
+    let optional_digits = precision.min(MOST_DECIMALS) - precision % 256;
+    let kept = exact
+        .trim_end_matches('0')
+        .len()
+        .max(exact.len() - optional_digits);
+    exact[..kept].trim_end_matches('.').to_owned()
 }
 
 fn grouped(decimal: &str) -> String {
@@ -219,7 +230,11 @@ fn plain<'a>(heap: &'a Heap, value: Val<'a>) -> Eval<'a, String> {
             ))
         }),
         Val::Map(map) => heap.descend(map.len(), || entries(heap, map)),
-        _ => text_of(heap, value).map(str::to_owned),
+        _ => text_of(heap, value).map(str::to_owned).map_err(|fault| {
+            heap.fault(format_args!(
+                "could not convert argument \"{fault}\" to string"
+            ))
+        }),
     }
 }
 

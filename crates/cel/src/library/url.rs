@@ -46,6 +46,7 @@ fn query<'a>(heap: &'a Heap, text: &str) -> Eval<'a> {
     let mut map = MapBuilder::default();
     for (name, values) in parse(heap, text)?.query() {
         map.set(
+            heap,
             heap.text(&name),
             Some(heap.list(values.iter().map(|value| heap.text(value)))),
         );

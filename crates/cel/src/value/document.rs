@@ -28,9 +28,31 @@ impl<'a> Val<'a> {
             (Value::Number(number), Form::Int | Form::IntOrString) => number
                 .as_i64()
                 .map(Self::Int)
-                .ok_or_else(|| invalid(heap, value, shape)),
+                .ok_or_else(|| invalid(heap, go_type(value), shape)),
             _ => read_rare(heap, value, shape),
         }
+    }
+
+    /// The server takes an item that `+` appends to a document's list for raw JSON, and reads it
+    /// again. That fails for a time, for bytes and for whatever the rule has built.
+    pub(super) fn read_again(self, heap: &'a Heap, shape: &'a Shape) -> Eval<'a> {
+        let go_type = match (self, shape.form()) {
+            (Self::Text(_), Form::String | Form::IntOrString)
+            | (Self::Int(_), Form::Int | Form::IntOrString)
+            | (Self::Double(_), Form::Double)
+            | (Self::Bool(_), Form::Bool)
+            | (Self::Map(Map::Document(..)), Form::Object(_) | Form::Map(_)) => return Ok(self),
+            (Self::List(list), Form::List(..)) if list.identity().is_some() => return Ok(self),
+            (Self::Int(number), Form::Double) => return Ok(Self::Double(number as f64)),
+            (Self::Null, _) => "structpb.NullValue",
+            (Self::Int(_), _) => "int64",
+            (Self::Double(_), _) => "float64",
+            (Self::Bytes(_), _) => "[]uint8",
+            (Self::Duration(_), _) => "time.Duration",
+            (Self::Timestamp(_), _) => "time.Time",
+            _ => self.type_name(),
+        };
+        Err(invalid(heap, go_type, shape))
     }
 }
 
@@ -62,7 +84,7 @@ fn read_rare<'a>(heap: &'a Heap, value: &'a Value, shape: &'a Shape) -> Eval<'a>
                 ))
             }),
         (Value::String(text), Form::Bytes) => decode(heap, text),
-        _ => Err(invalid(heap, value, shape)),
+        _ => Err(invalid(heap, go_type(value), shape)),
     }
 }
 
@@ -82,7 +104,7 @@ fn decode<'a>(heap: &'a Heap, text: &str) -> Eval<'a> {
 
 /// The fault for a value of the wrong type, which ratcheting lets through to the rules.
 #[cold]
-fn invalid<'a>(heap: &'a Heap, value: &Value, shape: &Shape) -> Fault<'a> {
+fn invalid<'a>(heap: &'a Heap, go_type: &str, shape: &Shape) -> Fault<'a> {
     let expected = match shape.form() {
         Form::IntOrString => {
             return Fault::Said(
@@ -105,8 +127,7 @@ fn invalid<'a>(heap: &'a Heap, value: &Value, shape: &Shape) -> Fault<'a> {
         _ => "string",
     };
     heap.fault(format_args!(
-        "invalid data, expected {expected}, got {}",
-        go_type(value)
+        "invalid data, expected {expected}, got {go_type}"
     ))
 }
 

@@ -21,7 +21,8 @@ pub(crate) enum List<'a> {
 pub(crate) struct Sum<'a> {
     parts: [List<'a>; 2],
     len: usize,
-    identity: Option<&'a Identity>,
+    /// The shape of the left operand, if that comes from the document.
+    shape: Option<&'a Shape>,
 }
 
 impl<'a> List<'a> {
@@ -35,25 +36,33 @@ impl<'a> List<'a> {
 
     /// The item at `index`, which is less than the length.
     #[inline]
-    pub(crate) fn at(mut self, heap: &'a Heap, mut index: usize) -> Eval<'a> {
-        loop {
-            self = match self {
-                Self::Document(items, shape) => {
-                    return Val::read(heap, &items[index], shape.element().unwrap_or(shape));
-                }
-                Self::Built(items) => return Ok(items[index]),
-                Self::Sum(Sum {
-                    parts: [left, _], ..
-                }) if index < left.len() => *left,
-                Self::Sum(Sum {
-                    parts: [left, right],
-                    ..
-                }) => {
-                    index -= left.len();
-                    *right
-                }
-            };
+    pub(crate) fn at(self, heap: &'a Heap, index: usize) -> Eval<'a> {
+        match self {
+            Self::Document(items, shape) => {
+                Val::read(heap, &items[index], shape.element().unwrap_or(shape))
+            }
+            Self::Built(items) => Ok(items[index]),
+            Self::Sum(_) => self.in_sum(heap, index),
         }
+    }
+
+    fn in_sum(mut self, heap: &'a Heap, mut index: usize) -> Eval<'a> {
+        let mut appended_to = None;
+        while let Self::Sum(&Sum {
+            parts: [left, right],
+            shape,
+            ..
+        }) = self
+        {
+            self = left;
+            if index >= left.len() {
+                (self, index, appended_to) = (right, index - left.len(), appended_to.or(shape));
+            }
+        }
+        let item = self.at(heap, index)?;
+        appended_to
+            .and_then(Shape::element)
+            .map_or(Ok(item), |shape| item.read_again(heap, shape))
     }
 
     pub(crate) fn iter(
@@ -65,13 +74,17 @@ impl<'a> List<'a> {
 
     /// How its items are told apart, if it comes from the document.
     pub(crate) fn identity(self) -> Option<&'a Identity> {
+        match self.shape()?.form() {
+            Form::List(_, identity) => Some(identity),
+            _ => None,
+        }
+    }
+
+    fn shape(self) -> Option<&'a Shape> {
         match self {
-            Self::Document(_, shape) => match shape.form() {
-                Form::List(_, identity) => Some(identity),
-                _ => None,
-            },
+            Self::Document(_, shape) => Some(shape),
             Self::Built(_) => None,
-            Self::Sum(sum) => sum.identity,
+            Self::Sum(sum) => sum.shape,
         }
     }
 
@@ -98,12 +111,14 @@ impl<'a> List<'a> {
             .map(|identity| self.positions(heap, identity))
             .transpose()?;
         for (index, item) in other.iter(heap).enumerate() {
-            let item = item?;
+            let at = |own| equal(heap, self.at(heap, own)?, item?);
             let same = match keyed.zip(positions.as_ref()) {
-                None => equal(heap, self.at(heap, index)?, item)?,
+                // A list that the rule has built passes over items that cannot be compared.
+                None if self.shape().is_none() => at(index).unwrap_or(true),
+                None => at(index)?,
                 Some((identity, positions)) => {
-                    match (positions.get(&key(heap, item, identity)?), identity) {
-                        (Some(&own), Identity::Keys(_)) => equal(heap, self.at(heap, own)?, item)?,
+                    match (positions.get(&key(heap, item?, identity)?), identity) {
+                        (Some(&own), Identity::Keys(_)) => at(own)?,
                         (own, _) => own.is_some(),
                     }
                 }
@@ -116,8 +131,7 @@ impl<'a> List<'a> {
     }
 
     pub(crate) fn plus(self, heap: &'a Heap, other: Self) -> Eval<'a, Self> {
-        let identity = self.identity();
-        let parts = match identity {
+        let parts = match self.identity() {
             None if self.len() == 0 => return Ok(other),
             None | Some(Identity::Position) => [self, other],
             Some(identity) => [
@@ -134,7 +148,7 @@ impl<'a> List<'a> {
         Ok(Self::Sum(heap.keep(Sum {
             parts,
             len,
-            identity,
+            shape: self.shape(),
         })))
     }
 

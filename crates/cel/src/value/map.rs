@@ -75,18 +75,18 @@ impl<'a> Map<'a> {
             return Ok(false);
         }
         if let Self::Document(entries, shape) = self
-            && let Form::Object(properties) = shape.form()
+            && let Some(properties) = shape.properties()
         {
-            for (name, value) in entries {
-                let same = match (properties.get(name.as_str()), other) {
-                    (Some(shape), _) => {
-                        other.holds(heap, Val::Text(name), Val::read(heap, value, shape))?
+            for (name, value) in sorted(entries) {
+                let same = match other {
+                    _ if properties.contains_key(name.as_str()) => {
+                        self.agrees(heap, other, Val::Text(name))?
                     }
                     // The server compares an unknown field only where both sides have it.
-                    (None, Self::Document(others, _)) => {
+                    Self::Document(others, _) => {
                         others.get(name).is_none_or(|other| other == value)
                     }
-                    (None, Self::Built(_)) => return Err(NO_OVERLOAD),
+                    Self::Built(_) => return Err(NO_OVERLOAD),
                 };
                 if !same {
                     return Ok(false);
@@ -94,17 +94,25 @@ impl<'a> Map<'a> {
             }
             return Ok(true);
         }
-        for (key, value) in self.iter(heap) {
-            if !other.holds(heap, key, value)? {
+        for (key, _) in self.iter(heap) {
+            let same = match self.agrees(heap, other, key) {
+                // A map that the rule has built passes over values that cannot be compared.
+                Err(_) if matches!(self, Self::Built(_)) => true,
+                same => same?,
+            };
+            if !same {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    fn holds(self, heap: &'a Heap, key: Val<'a>, value: Eval<'a>) -> Eval<'a, bool> {
-        self.get(heap, key)?
-            .map_or(Ok(false), |own| equal(heap, value?, own))
+    /// Whether both have the same value under `key`, or both have none.
+    fn agrees(self, heap: &'a Heap, other: Self, key: Val<'a>) -> Eval<'a, bool> {
+        match (self.get(heap, key)?, other.get(heap, key)?) {
+            (Some(own), Some(other)) => equal(heap, own, other),
+            (own, other) => Ok(own.is_none() && other.is_none()),
+        }
     }
 }
 
@@ -128,7 +136,10 @@ pub(crate) struct MapBuilder<'a>(BTreeMap<Key<'a>, Val<'a>>);
 
 impl<'a> MapBuilder<'a> {
     /// Sets or removes the value under `key`, and tells whether there was one.
-    pub(crate) fn set(&mut self, key: Val<'a>, value: Option<Val<'a>>) -> bool {
+    pub(crate) fn set(&mut self, heap: &'a Heap, key: Val<'a>, value: Option<Val<'a>>) -> bool {
+        if let Val::Bytes(_) = key {
+            heap.crash("runtime error: hash of unhashable type types.Bytes");
+        }
         match value {
             Some(value) => self.0.insert(Key(key), value).is_some(),
             None => self.0.remove(&Key(key)).is_some(),
