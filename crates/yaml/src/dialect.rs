@@ -14,7 +14,7 @@ pub(crate) const RENDER_IT: &str =
 
 /// Turns the parser's error into a fault.
 ///
-/// kubectl reads three things that YAML 1.2 forbids: `[-]`, `"a"#comment` and `"it\'s"`. Their
+/// kubectl reads some things that YAML 1.2 forbids: `[-]`, `"a"#comment` and `"it\'s"`. Their
 /// faults carry a stand-in of the same length, with which the text is parsed again.
 pub(crate) fn explain(error: &ScanError, text: &str) -> Fault {
     let at = error.marker().byte_offset().unwrap_or(0).min(text.len());
@@ -34,8 +34,7 @@ pub(crate) fn explain(error: &ScanError, text: &str) -> Fault {
                 fault.stand_in = escape.starts_with('\'').then(|| "__".into());
             }
         }
-        _ if line_at(text, at).contains("{{") => fault.hint = Some(RENDER_IT),
-        _ => {}
+        _ => fault.hint = foreign_text(text, at).or(fault.hint),
     }
     fault
 }
@@ -48,7 +47,9 @@ fn hint(kind: &ErrorKind) -> Option<&'static str> {
         | TabInIndentation
         | TabInPlainScalar
         | TabAtBlockScalarStart => USE_SPACES,
-        UnexpectedCharacter { .. } | BlockSequenceEntryNotAllowed => QUOTE_IT,
+        UnexpectedCharacter { .. }
+        | BlockSequenceEntryNotAllowed
+        | PlainScalarStartsWithDashFlowIndicator => QUOTE_IT,
         MappingValueNotAllowed => "check the indentation, and quote a value that holds `: `",
         ExpectedBlockMappingKey | ExpectedBlockSequenceEntry => "check the indentation",
         SimpleKeyExpected | InvalidSimpleKey => "a key needs a colon and then a space",
@@ -59,10 +60,28 @@ fn hint(kind: &ErrorKind) -> Option<&'static str> {
     })
 }
 
-fn line_at(text: &str, at: usize) -> &str {
-    let (before, after) = text.split_at_checked(at).unwrap_or((text, ""));
-    let start = before.rfind('\n').map_or(0, |newline| newline + 1);
-    &text[start..before.len() + after.find('\n').unwrap_or(after.len())]
+/// What was pasted in by mistake, on the line of byte `at` or just above, where parsing went astray.
+fn foreign_text(text: &str, at: usize) -> Option<&'static str> {
+    let (before, after) = text.split_at_checked(at)?;
+    let end = at + after.find('\n').unwrap_or(after.len());
+    let start = before
+        .rmatch_indices('\n')
+        .nth(2)
+        .map_or(0, |(newline, _)| newline + 1);
+    text[start..end]
+        .lines()
+        .rev()
+        .find_map(|line| match line.trim_ascii_start() {
+            line if line.starts_with("```") => Some("remove the Markdown fence"),
+            line if line.starts_with("//") => {
+                Some("JSON has no comments, and YAML's start with `#`")
+            }
+            line if line.contains('\u{A0}') => {
+                Some("replace the no-break space (U+00A0) here or just above with a space")
+            }
+            line if line.contains("{{") => Some(RENDER_IT),
+            _ => None,
+        })
 }
 
 /// The value of a scalar that was parsed with a stand-in.

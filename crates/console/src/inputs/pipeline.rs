@@ -62,7 +62,9 @@ impl Report<'_> {
             let mut progress = Progress::new();
             for (index, batch) in batches(inputs).enumerate() {
                 if index < cores {
-                    spawn_worker(scope, queue.clone(), &work)?;
+                    // Where memory is capped, fewer workers will do.
+                    let spawned = spawn_worker(scope, queue.clone(), &work);
+                    spawned.or_else(|error| if index == 0 { Err(error) } else { Ok(()) })?;
                 }
                 let (sender, receiver) = mpsc::sync_channel(1);
                 jobs.send((batch, sender)).map_err(Error::new)?;

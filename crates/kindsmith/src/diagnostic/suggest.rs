@@ -3,17 +3,24 @@
 /// No name is this long, and comparing costs the product of two lengths.
 const LONGEST_NAME: usize = 256;
 
+/// Every miss is compared with each candidate, so without a cap many of both take quadratic time.
+const MOST_CANDIDATES: usize = 512;
+
 /// The candidate that `wrong` most likely misspells, if any is close. Case, `_` and `-` do not count.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if wrong.len() > LONGEST_NAME {
         return None;
     }
     let wrong = folded(wrong);
-    let tolerance = (wrong.chars().count() / 3).max(1);
+    let length = wrong.chars().count();
+    let tolerance = (length / 3).max(1);
     candidates
         .into_iter()
+        .take(MOST_CANDIDATES)
         .filter(|candidate| candidate.len() <= LONGEST_NAME)
-        .map(|candidate| (strsim::osa_distance(&wrong, &folded(candidate)), candidate))
+        .map(|candidate| (folded(candidate), candidate))
+        .filter(|(name, _)| name.chars().count().abs_diff(length) <= tolerance)
+        .map(|(name, candidate)| (strsim::osa_distance(&wrong, &name), candidate))
         .filter(|&(distance, _)| distance <= tolerance)
         .min()
         .map(|(_, candidate)| candidate)

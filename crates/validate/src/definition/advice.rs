@@ -26,9 +26,6 @@ const COMMON_FORMATS: [&str; 10] = [
     "uuid",
 ];
 
-/// Looking for the nearest name takes a pass over all names, so only so many misses get one.
-const MAX_SUGGESTIONS: usize = 32;
-
 /// The keyword at fault, and the warning.
 type Advice = (&'static str, Diagnostic);
 
@@ -281,7 +278,7 @@ fn pruned_requirements(node: &Node, is_root: bool) -> impl Iterator<Item = (usiz
         .iter()
         .enumerate()
         .filter(move |(_, name)| prunes && !is_kept(name));
-    pruned.take(MAX_SUGGESTIONS).map(|(index, name)| {
+    pruned.map(|(index, name)| {
         let message = "no value can pass: this field is required, but is not among `properties`";
         let hint = did_you_mean(name, node.properties.keys().map(String::as_str));
         (

@@ -13,6 +13,9 @@ const MAX_REQUEST_BYTES: u64 = 3 << 20;
 /// How many of the dearest expressions are named when a schema is over budget.
 const NAMED: usize = 4;
 
+/// The bound that a hint proposes for a list that has none.
+const USUAL_ITEMS: u64 = 100;
+
 /// The server's estimate for one rule or `messageExpression`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -115,32 +118,32 @@ impl Expense {
     /// How to bring the cost down to `budget`: by making one run cheaper, or by having fewer.
     fn hint(&self, budget: u64) -> Option<String> {
         let (runs, once) = (self.runs.max(1), self.program.cost().max(1));
-        let fewer_runs = (runs > 1).then(|| {
-            let mend = match self.repeats.0 {
-                None => {
-                    "a list or map around it has no bound: set `maxItems` or `maxProperties` there"
-                }
-                Some(_) => "lower `maxItems` or `maxProperties` of the lists and maps around it",
-            };
-            let fits =
-                (once <= budget).then(|| format!(", to allow at most {} values", budget / once));
-            format!(
-                "the rule runs for up to {runs} values; {mend}{}",
-                fits.unwrap_or_default()
-            )
-        });
-        // Below an unbounded list, bounding that list is the mend unless one run alone is too dear.
-        let is_worth_trimming = self.repeats.0.is_some() || once > budget;
-        let share = if self.repeats.0.is_some() {
-            budget / runs
+        let is_bounded = self.repeats.0.is_some();
+        let assumed_runs = if is_bounded {
+            runs
         } else {
-            budget
+            runs.min(USUAL_ITEMS)
         };
-        let cheaper_run = is_worth_trimming
+        let share = budget / assumed_runs;
+        let cheaper_run = (once > share)
             .then(|| self.program.cost_hint(share))
             .flatten();
-        let hints: Vec<_> = cheaper_run.into_iter().chain(fewer_runs).collect();
-        (!hints.is_empty()).then(|| hints.join("\n"))
+        let values = match cheaper_run {
+            Some(_) if !is_bounded => assumed_runs,
+            _ => budget / once,
+        };
+        let fewer_runs = match (is_bounded, &cheaper_run) {
+            _ if runs == 1 || values == 0 => return cheaper_run,
+            (false, _) => {
+                "a list or map around it has no bound: set `maxItems` or `maxProperties` there"
+            }
+            (true, Some(_)) => "or else lower `maxItems` or `maxProperties` around it",
+            (true, None) => "lower `maxItems` or `maxProperties` around it",
+        };
+        let first = cheaper_run.map(|hint| hint + "\n").unwrap_or_default();
+        Some(format!(
+            "{first}the rule runs on up to {runs} values; {fewer_runs}, to allow at most {values}"
+        ))
     }
 }
 

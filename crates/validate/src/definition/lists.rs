@@ -131,9 +131,7 @@ fn check_key_names(names: &[String], item: &Node, at: &Place<'_>, out: &mut Vec<
         };
         if !item.properties.contains_key(name) {
             let fields = item.properties.keys().map(String::as_str);
-            let hint = (index < MAX_QUOTED_KEYS)
-                .then(|| did_you_mean(name, fields))
-                .flatten();
+            let hint = did_you_mean(name, fields);
             out.push(blame(
                 invalid(&quoted, "entries must all be names of item properties").hint(hint),
             ));

@@ -72,18 +72,35 @@ fn check_names(names: &Names, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     let singular = or_derived(&names.singular, lower_case(kind));
     let list_kind = or_derived(&names.list_kind, format!("{kind}List"));
     let checks = [
-        ("plural", plural, label_fault(plural)),
-        ("singular", &singular, label_fault(&singular)),
-        ("kind", kind, kind_fault(kind)),
-        ("listKind", &list_kind, kind_fault(&list_kind)),
+        ("plural", plural, false, label_fault(plural)),
+        (
+            "singular",
+            &singular,
+            names.singular.is_empty(),
+            label_fault(&singular),
+        ),
+        ("kind", kind, false, kind_fault(kind)),
+        (
+            "listKind",
+            &list_kind,
+            names.list_kind.is_empty(),
+            kind_fault(&list_kind),
+        ),
     ];
-    for (key, name, fault) in checks {
+    for (key, name, is_derived, fault) in checks {
         let fault = if name.is_empty() {
             Some(required(""))
         } else {
             fault
         };
-        out.extend(fault.map(|fault| at.key(key).blame(fault)));
+        out.extend(fault.map(|fault| {
+            match is_derived {
+                true => at
+                    .renamed(&["kind"], key)
+                    .blame(fault.hint(format!("the server derives `{key}` from `kind`"))),
+                false => at.key(key).blame(fault),
+            }
+        }));
     }
     if !kind.is_empty() && *kind == list_kind {
         out.push(

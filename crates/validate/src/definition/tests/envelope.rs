@@ -92,9 +92,9 @@ fn names() {
                 "/spec/names/kind",
                 "A_B",
                 &[
-                    "spec.names.singular",
+                    "spec.names.kind: …a_b",
                     "spec.names.kind: …mixed case",
-                    "spec.names.listKind",
+                    "spec.names.kind: …A_BList",
                 ],
             ),
             (

@@ -103,9 +103,25 @@ fn a_rule_costs_once_for_each_value_that_it_runs_on() {
     );
     let hint = lint(&inside("")).remove(0).hint.unwrap();
     assert!(
-        hint.contains("has no bound") && hint.contains("at most 454545 values"),
+        hint.contains("has no bound") && hint.contains("at most 454545"),
         "{hint}"
     );
+}
+
+#[test]
+fn the_bounds_that_a_hint_proposes_fit() {
+    let hosts = |list: &str, item: &str| {
+        let rules = "x-kubernetes-validations: [{rule: \"self.matches('^[a-z]+$')\"}]";
+        with_spec(&format!(
+            "{{type: array, {list} items: {{type: string, {item} {rules}}}}}"
+        ))
+    };
+    let hint = lint(&hosts("", "")).remove(0).hint.unwrap();
+    assert!(
+        hint.contains("no maxLength; a bound of 65536") && hint.ends_with("at most 100"),
+        "{hint}"
+    );
+    expect(&hosts("maxItems: 100,", "maxLength: 65536,"), &[]);
 }
 
 #[test]
