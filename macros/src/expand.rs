@@ -61,7 +61,9 @@ fn body(body: &Body) -> TokenStream {
     match body {
         Body::Unit => quote!(derive::object(cx, ::std::vec![])),
         Body::Type(ty) => {
-            quote_spanned!(ty.span()=> ::kindsmith::__derive::Probe::<#ty>::NEW.node(cx))
+            // An error belongs at the type, but `cx` must keep the derive's hygiene.
+            let method = quote_spanned!(ty.span()=> ::kindsmith::__derive::Probe::<#ty>::NEW.node);
+            quote!(#method(cx))
         }
         Body::Newtype { inner, transparent } => {
             let subject = match &inner.body {

@@ -1,7 +1,7 @@
 //! The `Resource` derive.
 
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::DeriveInput;
 
 use crate::attr::grammar::ON_RESOURCE;
@@ -51,6 +51,14 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         }
         _ => (quote!(::kindsmith::NoStatus), TokenStream::new()),
     };
+    let spoke = entries
+        .iter()
+        .position(|entry| entry.key == "spoke")
+        .map(|position| {
+            let span = entries.remove(position).key.span();
+            let site = attr::site(span);
+            quote_spanned!(span=> .spoke::<Self>(#site))
+        });
     let (site, calls) = (
         attr::site(name.span()),
         attr::calls(&entries, &quote!(Self)),
@@ -74,7 +82,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                     static DECLARED: ::std::sync::OnceLock<derive::Declared> = ::std::sync::OnceLock::new();
                     DECLARED.get_or_init(|| {
                         let cx = &derive::context();
-                        derive::Kind::of::<Self>(cx, #site) #status_call #calls .done()
+                        derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls .done()
                     })
                 }
             }

@@ -29,6 +29,7 @@ extern crate self as kindsmith;
 #[path = "derive/mod.rs"]
 pub mod __derive;
 mod context;
+pub mod convert;
 pub mod diagnostic;
 mod metadata;
 pub mod model;

@@ -151,14 +151,8 @@ impl<'de, S: Resource> Deserialize<'de> for Object<S> {
     }
 }
 
-/// Reads `object[key]`; an error names the field at fault.
 fn part<T: DeserializeOwned, E: de::Error>(object: &mut Value, key: &str) -> Result<Option<T>, E> {
-    serde_path_to_error::deserialize(object[key].take()).map_err(|error| {
-        match error.path().iter().len() {
-            0 => E::custom(format_args!("{key}: {}", error.inner())),
-            _ => E::custom(format_args!("{key}.{error}")),
-        }
-    })
+    wire::read(key, object[key].take()).map_err(E::custom)
 }
 
 impl<S: Resource<Status: Clone> + Clone> Clone for Object<S> {

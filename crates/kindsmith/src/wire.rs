@@ -1,5 +1,6 @@
 //! Between what serde makes of a type and what the server holds, guided by the type's schema.
 
+use serde::de::DeserializeOwned;
 use serde::ser::{Serialize, Serializer};
 use serde_json::Value;
 
@@ -45,6 +46,14 @@ pub(crate) fn prepare(value: &mut Value, node: &Node) {
         }
         _ => {}
     }
+}
+
+/// Reads the part of an object called `name`. An error names the field at fault.
+pub(crate) fn read<T: DeserializeOwned>(name: &str, value: Value) -> Result<T, String> {
+    serde_path_to_error::deserialize(value).map_err(|error| match error.path().iter().len() {
+        0 => format!("{name}: {}", error.inner()),
+        _ => format!("{name}.{error}"),
+    })
 }
 
 /// What [`Written`] writes, as a value with sorted keys, whichever map `serde_json` is built with.

@@ -187,6 +187,7 @@ const RESOURCE_KEYS: &[Key] = &[
     once("served", Takes::Switch),
     once("storage", Takes::Nothing),
     once("deprecated", Takes::OptionalExpr),
+    once("spoke", Takes::Nothing),
     once("no_conversion", Takes::Nothing),
     once(
         "conversion_webhook",

@@ -1,5 +1,6 @@
 //! Workload: one HTTP service. This file holds what both versions share.
 
+mod conversion;
 mod score;
 pub mod v1alpha1;
 pub mod v1beta1;

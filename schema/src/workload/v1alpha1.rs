@@ -16,7 +16,7 @@ pub type Workload = Object<WorkloadSpec>;
 /// One HTTP service, which the platform expands into every Kubernetes object that it needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(group = GROUP, version = "v1alpha1", kind = "Workload", plural = "workloads")]
-#[resource(status = WorkloadStatus, column(name = "Ready", path = READY))]
+#[resource(spoke, status = WorkloadStatus, column(name = "Ready", path = READY))]
 #[resource(rule(name_rule(), message = NAME_MESSAGE))]
 #[resource(example = "../../manifests/workload/billing-v1alpha1.yaml")]
 #[serde(rename_all = "camelCase")]

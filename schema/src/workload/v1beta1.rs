@@ -8,6 +8,8 @@ use super::{
     WorkloadStatus, name_rule, score,
 };
 
+pub(super) const MAX_DEPENDENCIES: usize = 16;
+
 /// A whole Workload.
 pub type Workload = Object<WorkloadSpec>;
 
@@ -50,7 +52,7 @@ pub struct WorkloadSpec {
 
     /// What the service needs. Each adds environment variables that start with its name in upper case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    #[schema(length = ..=16, list_map_keys = [name])]
+    #[schema(length = ..=MAX_DEPENDENCIES, list_map_keys = [name])]
     #[score(with = score::dependencies, path = "resources.*", path = "containers.main.variables")]
     pub dependencies: Vec<Dependency>,
 

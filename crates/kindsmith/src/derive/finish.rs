@@ -2,7 +2,7 @@
 
 use super::claim::select;
 use super::reserved::escape_reserved_words;
-use super::rules::{check_visible, lowered};
+use super::rules::{check_typed, check_visible, lowered};
 use crate::Context;
 use crate::model::{Node, Rule};
 
@@ -15,7 +15,7 @@ fn visit(cx: &Context, node: &mut Node, name: &str, trimmed: bool) {
     node.notes.doc = node.notes.doc.take().or(node.description.take());
     node.description = description(node, trimmed);
     escape_reserved_words(node);
-    if node.notes.immutable {
+    if node.notes.immutable && check_typed(cx, name, node) {
         node.rules
             .push(immutability(node, name, "self == oldSelf".to_owned()));
     }

@@ -7,6 +7,7 @@ use super::columns::{self, ColumnOptions};
 use super::rules::RuleOptions;
 use super::structs::add_property;
 use super::{Annotated, Options, Site, finish, strings};
+use crate::convert::{Link, Spoke};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::model::{
     ClientConfig, Conversion, Definition, Example, Node, Origins, Scale, Scope, SelectableField,
@@ -184,6 +185,11 @@ impl<'a> Kind<'a> {
                 webhook: Some(webhook),
             },
         )
+    }
+
+    pub fn spoke<S: Spoke>(mut self, site: Site) -> Self {
+        self.version.notes.spoke = Some(Link::of::<S>());
+        self.for_version("spoke", site)
     }
 
     pub fn version(mut self, site: Site, name: &str) -> Self {

@@ -126,27 +126,31 @@ pub(super) fn parenthesized(rule: &str) -> String {
 
 /// Whether a rule can ask about the field `name`. Reports it otherwise.
 pub(super) fn check_visible(cx: &Context, name: &str, field: &Node) -> bool {
-    let mut leaf = field;
-    while let Some(element) = leaf.element() {
-        leaf = element;
+    let is_spellable = escape(name).is_some();
+    if !is_spellable {
+        let hint = "rename it: use letters, digits and `_`, and start with a letter";
+        cx.error_at(
+            field.notes.origins.site(),
+            format!("a rule must look at `{name}`, but CEL cannot spell its name"),
+            hint,
+        );
     }
-    let (why, hint) = if escape(name).is_none() {
-        (
-            "CEL cannot spell its name",
-            "rename it: use letters, digits and `_`, and start with a letter",
-        )
-    } else if leaf.is_anything() && !leaf.notes.rust.broken {
-        (
-            "CEL cannot see a value without a type",
+    is_spellable && check_typed(cx, name, field)
+}
+
+/// Whether CEL can see the value called `name`. Reports it otherwise.
+pub(super) fn check_typed(cx: &Context, name: &str, node: &Node) -> bool {
+    let innermost = std::iter::successors(Some(node), |node| node.element())
+        .last()
+        .unwrap_or(node);
+    if innermost.is_anything() && !innermost.notes.rust.broken {
+        let message =
+            format!("a rule must look at `{name}`, but CEL cannot see a value without a type");
+        cx.error_at(
+            node.notes.origins.site(),
+            message,
             "give it a type; `serde_json::Map` holds any object",
-        )
-    } else {
-        return true;
-    };
-    cx.error_at(
-        field.notes.origins.site(),
-        format!("a rule must check whether `{name}` is set, but {why}"),
-        hint,
-    );
-    false
+        );
+    }
+    !innermost.is_anything()
 }

@@ -82,6 +82,8 @@ pub struct VersionNotes {
     pub score: bool,
     /// Where the version and each of its settings were written.
     pub origins: Origins,
+    /// How it converts to and from the hub, unless it is the hub.
+    pub(crate) spoke: Option<crate::convert::Link>,
     /// Reads an object into the version's Rust type, and writes it out again.
     pub(crate) round_trip: Option<fn(Value) -> serde_json::Result<Value>>,
 }

@@ -1,6 +1,7 @@
 //! Maps a kind to [Score](https://score.dev), by the `#[score(...)]` declarations on its fields.
 
 mod check;
+mod document;
 mod targets;
 mod writer;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 pub(crate) use self::check::check;
+pub use self::document::Document;
 pub use self::writer::{Writer, literal};
 use crate::diagnostic::{Diagnostic, Path, Reason};
 use crate::model::Node;
@@ -65,7 +67,7 @@ impl fmt::Debug for Function {
 #[non_exhaustive]
 pub struct Converted {
     /// The Score document.
-    pub document: Value,
+    pub document: Document,
     /// A warning for each field that is set, to other than its default, and that Score cannot hold.
     pub lost: Vec<Diagnostic>,
 }
@@ -132,7 +134,10 @@ pub fn convert_value(
             Some(Mapping::NotExpressible { .. }) | None => {}
         }
     }
-    writer.finish().map(|document| Converted { document, lost })
+    writer.finish().map(|document| Converted {
+        document: Document(document),
+        lost,
+    })
 }
 
 /// A field that needs a [`Mapping`], which is in its node's notes.

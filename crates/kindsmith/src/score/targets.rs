@@ -86,8 +86,8 @@ pub(super) const DOCUMENT: Place = Fields(&[
         "metadata",
         Fields(&[("name", Name), ("annotations", Map(&Text))]),
     ),
-    ("service", Fields(&[("ports", Named(&PORT))])),
     ("containers", Named(&CONTAINER)),
+    ("service", Fields(&[("ports", Named(&PORT))])),
     ("resources", Named(&RESOURCE)),
 ]);
 
@@ -126,6 +126,12 @@ impl Place {
                     _ => Err(missing(None)),
                 }
             })
+    }
+
+    /// Where the field `key` comes among this place's. What it does not list comes first.
+    pub(super) fn position(self, key: &str) -> Option<usize> {
+        let Fields(fields) = self else { return None };
+        fields.iter().position(|&(name, _)| name == key)
     }
 
     /// Whether every value of `node` has this place's shape.

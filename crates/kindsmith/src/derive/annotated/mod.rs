@@ -177,19 +177,25 @@ impl Link {
 
 /// A doc comment without the indentation that all its lines share.
 fn doc_text(doc_lines: &[&str]) -> Option<String> {
-    let lines = || {
-        doc_lines
-            .iter()
-            .flat_map(|text| text.split('\n'))
-            .map(str::trim_end)
-    };
+    let lines: Vec<_> = doc_lines
+        .iter()
+        .flat_map(|text| text.split('\n'))
+        .map(str::trim_end)
+        .collect();
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    let shared = lines().filter(|line| !line.is_empty()).map(indent).min()?;
-    let text = lines()
-        .map(|line| line.get(shared..).unwrap_or_default())
-        .collect::<Vec<_>>()
-        .join("\n");
-    Some(text.trim_matches('\n').to_owned())
+    // The first line of a block comment follows its `/**`, so it says nothing about indentation.
+    let is_block = doc_lines.len() == 1 && lines.len() > 1;
+    let shared = lines
+        .iter()
+        .skip(is_block.into())
+        .filter(|line| !line.is_empty())
+        .map(|line| indent(line))
+        .min();
+    let lines: Vec<_> = lines
+        .iter()
+        .map(|line| &line[indent(line).min(shared.unwrap_or(usize::MAX))..])
+        .collect();
+    Some(lines.join("\n").trim_matches('\n').to_owned()).filter(|text| !text.is_empty())
 }
 
 /// Checks what attributes could still have mended, in `node` and the lists and maps that it is made of.

@@ -23,7 +23,14 @@ impl Annotated<'_> {
             _ => {
                 let hint = "write `path = \"...\"`; or `with = function` and a `path` for each place that it writes; \
                             or `not_expressible = \"why\"`";
-                return self.refuse(site, "this is not one of the three Score mappings", hint);
+                self.cx.error_at(
+                    Some(&site.into()),
+                    "this is not one of the three Score mappings",
+                    hint,
+                );
+                Mapping::NotExpressible {
+                    reason: String::new(),
+                }
             }
         });
         self.written("score", site)

@@ -1,84 +1,7 @@
-//! The list of a project's kinds, and how their versions are joined into definitions.
+//! Joins the versions of a kind, and checks what only shows between versions or between kinds.
 
-use crate::derive::Declared;
 use crate::diagnostic::{Diagnostic, Location, Reason};
-use crate::model::{Definition, Node, is_unset};
-use crate::schema::describe;
-use crate::{Resource, Schema};
-
-/// Everything that a project generates files for.
-#[derive(Clone, Debug, Default)]
-pub struct Registry {
-    versions: Vec<fn() -> &'static Declared>,
-    settings: Vec<(&'static str, Describe)>,
-}
-
-type Describe = fn() -> (Node, Vec<Diagnostic>);
-
-/// What a [`Registry`] declares.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Api {
-    /// A definition for each kind, by group and kind. Versions are in the order of registration.
-    pub kinds: Vec<Definition>,
-    /// The schema of each settings file, with its name.
-    pub settings: Vec<(&'static str, Node)>,
-    /// What is wrong with the declarations. With an error, the schemas are incomplete.
-    pub diagnostics: Vec<Diagnostic>,
-}
-
-impl Registry {
-    /// An empty registry.
-    pub fn new() -> Self {
-        Self::default()
-    }
-
-    /// Adds one version of a kind. Versions with the same group and kind make one definition.
-    #[must_use]
-    pub fn resource<S: Resource>(mut self) -> Self {
-        self.versions.push(S::declared);
-        self
-    }
-
-    /// Adds a settings file that is no Kubernetes object, and is merged over its defaults when read.
-    /// It gets an editor schema, `jsonschema/<name>.json`.
-    #[must_use]
-    pub fn settings<T: Schema>(mut self, name: &'static str) -> Self {
-        self.settings.push((name, describe::<T>));
-        self
-    }
-
-    /// Runs the derives, and joins each kind's versions.
-    pub fn build(&self) -> Api {
-        let mut api = Api::default();
-        let mut versions: Vec<_> = self.versions.iter().map(|declared| declared()).collect();
-        api.diagnostics.extend(
-            versions
-                .iter()
-                .flat_map(|version| version.diagnostics.iter().cloned()),
-        );
-        versions.sort_by_key(|version| identity(&version.definition));
-        for kind in versions.chunk_by(|a, b| identity(&a.definition) == identity(&b.definition)) {
-            let mut definitions = kind.iter().map(|version| version.definition.clone());
-            let first = definitions.next().unwrap_or_default();
-            let joined = definitions.fold(first, |joined, next| {
-                join(joined, next, &mut api.diagnostics)
-            });
-            api.kinds.push(settle_storage(joined, &mut api.diagnostics));
-        }
-        check_names_differ(&api.kinds, &mut api.diagnostics);
-        for &(name, describe) in &self.settings {
-            let (node, diagnostics) = describe();
-            api.settings.push((name, node));
-            api.diagnostics.extend(diagnostics);
-        }
-        api
-    }
-}
-
-fn identity(definition: &Definition) -> (&str, &str) {
-    (&definition.spec.group, &definition.spec.names.kind)
-}
+use crate::model::{Definition, Node, Strategy, Version, is_unset};
 
 fn error(kind: &Definition, site: Option<&Location>, message: String, hint: &str) -> Diagnostic {
     Diagnostic::error(Reason::Declaration, message)
@@ -88,7 +11,11 @@ fn error(kind: &Definition, site: Option<&Location>, message: String, hint: &str
 }
 
 /// What belongs to the kind may be stated on any of its versions, but only one way.
-fn join(mut kind: Definition, mut next: Definition, found: &mut Vec<Diagnostic>) -> Definition {
+pub(super) fn join(
+    mut kind: Definition,
+    mut next: Definition,
+    found: &mut Vec<Diagnostic>,
+) -> Definition {
     fn agree<T: Default + PartialEq + Clone>(kept: &mut T, stated: &T) -> bool {
         if is_unset(kept) {
             kept.clone_from(stated);
@@ -153,7 +80,7 @@ fn join(mut kind: Definition, mut next: Definition, found: &mut Vec<Diagnostic>)
     kind
 }
 
-fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) -> Definition {
+pub(super) fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) -> Definition {
     let stored: Vec<_> = kind
         .spec
         .versions
@@ -198,7 +125,7 @@ fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) -> Definiti
 }
 
 /// The server installs the second kind that claims a name in a group, but never serves it.
-fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnostic>) {
+pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnostic>) {
     let mut claimed = std::collections::HashMap::new();
     for kind in kinds {
         let names = &kind.spec.names;
@@ -229,4 +156,99 @@ fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnostic>) {
             }
         }
     }
+}
+
+/// Without a conversion the server only relabels an object, and silently drops what the other version lacks.
+pub(super) fn check_conversion(kind: &Definition, found: &mut Vec<Diagnostic>) {
+    let mut report = |version: &Version, keyword, message, hint| {
+        found.push(error(
+            kind,
+            version.notes.origins.of(keyword),
+            message,
+            hint,
+        ));
+    };
+    let Some(stored) = kind.storage_version() else {
+        return;
+    };
+    let strategy = kind
+        .spec
+        .conversion
+        .as_ref()
+        .and_then(|conversion| conversion.strategy.as_ref());
+    let mut in_use = kind
+        .spec
+        .versions
+        .iter()
+        .filter(|version| version.served || version.storage);
+
+    let Some((spoke, link)) = kind
+        .spec
+        .versions
+        .iter()
+        .find_map(|it| Some((it, it.notes.spoke?)))
+    else {
+        let shape = |version: &Version| version.schema.clone().map(without_prose);
+        if let Some(other) =
+            in_use.find(|version| strategy.is_none() && shape(version) != shape(stored))
+        {
+            let message = format!(
+                "{} and {} differ, and nothing converts between them",
+                other.name, stored.name
+            );
+            let hint = "implement `convert::Spoke` and add `spoke`; or name a webhook elsewhere with \
+                        `conversion_webhook(...)`; or add `no_conversion` to let fields be dropped";
+            report(other, "name", message, hint);
+        }
+        return;
+    };
+    let [group, name, hub] = link.hub;
+    if (group, name) != (&kind.spec.group, &kind.spec.names.kind)
+        || kind.version(hub).is_none_or(|it| it.notes.spoke.is_some())
+    {
+        let message = format!(
+            "the hub {group}/{hub} {name} is not a registered version of this kind, or is a spoke itself"
+        );
+        return report(
+            spoke,
+            "spoke",
+            message,
+            "register the hub, and make every other version its spoke",
+        );
+    }
+    if strategy != Some(&Strategy::Webhook) {
+        let hint = "add `conversion_webhook(service = \"...\", namespace = \"...\")` to the hub";
+        report(
+            spoke,
+            "spoke",
+            "the server does not know where this conversion is served".to_owned(),
+            hint,
+        );
+    }
+    for stray in
+        in_use.filter(|it| it.name != hub && it.notes.spoke.is_none_or(|own| own.hub != link.hub))
+    {
+        let message = format!("{} does not convert to the hub {hub}", stray.name);
+        report(
+            stray,
+            "name",
+            message,
+            "implement `convert::Spoke` with that hub, and add `spoke`",
+        );
+    }
+}
+
+fn without_prose(mut node: Node) -> Node {
+    fn clear(node: &mut Node) {
+        (
+            node.description,
+            node.title,
+            node.example,
+            node.external_docs,
+        ) = (None, None, None, None);
+        node.properties.values_mut().for_each(clear);
+        node.element_mut().into_iter().for_each(clear);
+    }
+    clear(&mut node);
+    node
 }

@@ -1,0 +1,235 @@
+//! Hub-and-spoke conversion between the versions of a kind, without loss.
+//!
+//! One version, the hub, can hold everything. Each other is a [`Spoke`]. Going down to a spoke, whatever
+//! would not come back up is saved in an annotation, so a field added to the hub cannot be forgotten.
+//! Going up, a saved value is restored unless a client of the spoke has edited what it was shown as.
+//!
+//! The annotation is `<group>/<hub version>-spec`. It holds a compact JSON object with sorted keys: the
+//! dotted path of each field that differs, below required structs, with its whole value or `null`.
+
+mod partial;
+mod saved;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use self::saved::Saved;
+use crate::diagnostic::{Diagnostic, Path, Reason};
+use crate::model::{Definition, Node};
+use crate::{Object, Resource, wire};
+
+/// The `spec` of a version that converts to and from the kind's hub. Mark it `#[resource(spoke)]`.
+///
+/// ```
+/// # use kindsmith::{Object, Resource, Schema, convert::{self, Spoke}};
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(Serialize, Deserialize, Schema, Resource)]
+/// #[resource(group = "example.com", version = "v2", kind = "Pool", plural = "pools", storage)]
+/// #[resource(conversion_webhook(service = "pools", namespace = "system"))]
+/// struct Pool { size: u8, zone: Option<String> }
+///
+/// #[derive(Serialize, Deserialize, Schema, Resource)]
+/// #[resource(group = "example.com", version = "v1", kind = "Pool", plural = "pools", spoke)]
+/// struct OldPool { count: u8 }
+///
+/// impl Spoke for OldPool {
+///     type Hub = Pool;
+///
+///     fn to_hub(&self) -> Pool {
+///         Pool { size: self.count, zone: None }
+///     }
+///
+///     fn from_hub(hub: &Pool) -> Self {
+///         Self { count: hub.size }
+///     }
+/// }
+///
+/// let mut old = convert::down::<OldPool>(&Object::new("a", Pool { size: 1, zone: Some("eu".into()) }))?;
+/// assert_eq!(old.metadata.annotations["example.com/v2-spec"], r#"{"zone":"eu"}"#);
+/// old.spec.count = 2;
+/// let new = convert::up(&old)?.spec;
+/// assert_eq!((new.size, new.zone.as_deref()), (2, Some("eu")));
+/// # Ok::<(), convert::Error>(())
+/// ```
+pub trait Spoke: Resource {
+    /// The version that can hold all that this one can. Its status converts to and from this one's.
+    type Hub: Resource<Status: From<Self::Status> + Into<Self::Status>>;
+
+    /// Keyed lists of the hub whose items survive the trip but whose order does not, each as the key to
+    /// save its order under, and its dotted path. This keeps their items out of the annotation.
+    const SAVED_ORDERS: &'static [(&'static str, &'static str)] = &[];
+
+    /// This version's fields as the hub's. What it cannot say is left unset.
+    fn to_hub(&self) -> Self::Hub;
+
+    /// As much of `hub` as this version can say.
+    fn from_hub(hub: &Self::Hub) -> Self;
+
+    /// Called when a client's edit means that a saved field cannot be restored whole. `hub` follows the
+    /// edit, and `saved` is the same with the saved fields. Copy over the parts that the edit leaves alone.
+    fn keep_unedited(&self, _saved: &Self::Hub, _hub: &mut Self::Hub) {}
+}
+
+/// Why an object cannot be converted.
+pub type Error = Box<Diagnostic>;
+
+/// Converts a spoke's object to the hub, consuming the annotation.
+///
+/// # Errors
+///
+/// If the annotation cannot be read.
+pub fn up<S: Spoke>(object: &Object<S>) -> Result<Object<S::Hub>, Error> {
+    read(&up_value::<S>(write(object)?)?)
+}
+
+/// Converts a hub's object to the spoke `S`, saving in the annotation what `S` cannot say.
+///
+/// # Errors
+///
+/// If a type cannot read what it wrote.
+pub fn down<S: Spoke>(object: &Object<S::Hub>) -> Result<Object<S>, Error> {
+    read(&down_value::<S>(write(object)?)?)
+}
+
+/// Converts an object of `kind`, which came from a [`Registry`](crate::Registry), to `version`.
+///
+/// It does not validate, and takes objects that lack required fields, as server-side apply sends them.
+///
+/// # Errors
+///
+/// If either version is unknown or has no conversion, or if a field or the annotation cannot be read.
+pub fn to_version(kind: &Definition, mut object: Value, version: &str) -> Result<Value, Error> {
+    let (group, name) = (&kind.spec.group, &kind.spec.names.kind);
+    let from = object["apiVersion"]
+        .as_str()
+        .and_then(|it| it.strip_prefix(group)?.strip_prefix('/'));
+    let from = from
+        .and_then(|from| kind.version(from))
+        .filter(|_| object["kind"] == **name);
+    let from = from.ok_or_else(|| {
+        error(
+            ["apiVersion"],
+            format!("this is no known version of {name}.{group}"),
+        )
+    })?;
+    let to = kind
+        .version(version)
+        .ok_or_else(|| error([], format!("{name}.{group} has no version {version:?}")))?;
+    let steps = [
+        from.notes.spoke.map(|it| it.up),
+        to.notes.spoke.map(|it| it.down),
+    ];
+    if from.name != to.name && steps.iter().all(Option::is_none) {
+        return Err(error(
+            [],
+            format!(
+                "{name}.{group} has no conversion from {} to {version}",
+                from.name
+            ),
+        ));
+    }
+    for step in steps.into_iter().flatten().filter(|_| from.name != to.name) {
+        object = step(object)?;
+    }
+    Ok(object)
+}
+
+/// A [`Spoke`] without its types.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    /// The hub's group, kind and version.
+    pub(crate) hub: [&'static str; 3],
+    up: fn(Value) -> Result<Value, Error>,
+    down: fn(Value) -> Result<Value, Error>,
+}
+
+impl Link {
+    pub(crate) fn of<S: Spoke>() -> Self {
+        Self {
+            hub: [<S::Hub>::GROUP, <S::Hub>::KIND, <S::Hub>::VERSION],
+            up: up_value::<S>,
+            down: down_value::<S>,
+        }
+    }
+}
+
+fn up_value<S: Spoke>(mut object: Value) -> Result<Value, Error> {
+    let saved = Saved::take_from::<S>(&mut object)?;
+    object["apiVersion"] = <S::Hub>::api_version().into();
+    convert_status::<S, S::Hub>(&mut object, From::from)?;
+    let Some(spec) = object.get_mut("spec").filter(|spec| !spec.is_null()) else {
+        return Ok(object);
+    };
+    *spec = partial::convert(spec, part::<S>("spec"), |spec, filling| {
+        saved.restore(&read_part::<S, S>("spec", spec)?, filling)
+    })?;
+    Ok(object)
+}
+
+fn down_value<S: Spoke>(mut object: Value) -> Result<Value, Error> {
+    object["apiVersion"] = S::api_version().into();
+    convert_status::<S::Hub, S>(&mut object, Into::into)?;
+    let Some(spec) = object.get_mut("spec").filter(|spec| !spec.is_null()) else {
+        return Ok(object);
+    };
+    let mut both = partial::convert(spec, part::<S::Hub>("spec"), |spec, _| {
+        let hub = read_part::<S::Hub, _>("spec", spec)?;
+        let spoke = S::from_hub(&hub);
+        Ok(json!({ "saved": Saved::loss(&hub, &spoke)?, "spec": write_spec(&spoke)? }))
+    })?;
+    *spec = both.get_mut("spec").map_or_else(|| json!({}), Value::take);
+    Saved::put_in::<S>(both["saved"].take(), &mut object)?;
+    Ok(object)
+}
+
+fn convert_status<From: Resource, To: Resource>(
+    object: &mut Value,
+    convert: fn(From::Status) -> To::Status,
+) -> Result<(), Error> {
+    // Between equal schemas it passes through, to the byte.
+    let differs = part::<From>("status") != part::<To>("status");
+    if let Some(status) = object
+        .get_mut("status")
+        .filter(|status| differs && !status.is_null())
+    {
+        *status = partial::convert(status, part::<From>("status"), |status, _| {
+            write_part::<To>("status", &convert(read_part::<From, _>("status", status)?))
+        })?;
+    }
+    Ok(())
+}
+
+/// The schema of `spec` or `status`.
+fn part<R: Resource>(name: &str) -> &'static Node {
+    static NONE: std::sync::LazyLock<Node> = std::sync::LazyLock::new(Node::anything);
+    R::declared()
+        .root()
+        .and_then(|root| root.properties.get(name))
+        .unwrap_or(&NONE)
+}
+
+fn read_part<R: Resource, T: DeserializeOwned>(name: &str, mut value: Value) -> Result<T, Error> {
+    wire::prepare(&mut value, part::<R>(name));
+    wire::read(name, value).map_err(|cause| error([], cause))
+}
+
+fn write_part<R: Resource>(name: &str, value: &impl Serialize) -> Result<Value, Error> {
+    wire::written(&write(value)?, part::<R>(name)).map_err(|cause| error([name], cause))
+}
+
+fn write_spec<R: Resource>(spec: &R) -> Result<Value, Error> {
+    write_part::<R>("spec", spec)
+}
+
+fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Error> {
+    T::deserialize(value).map_err(|cause| error([], cause))
+}
+
+fn write(value: &impl Serialize) -> Result<Value, Error> {
+    serde_json::to_value(value).map_err(|cause| error([], cause))
+}
+
+fn error<const N: usize>(path: [&str; N], cause: impl ToString) -> Error {
+    Box::new(Diagnostic::error(Reason::FieldValueInvalid, cause.to_string()).at(Path::from(path)))
+}
