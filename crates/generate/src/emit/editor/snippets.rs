@@ -1,0 +1,73 @@
+//! Snippets that an editor offers: a struct with its required fields, and a whole object.
+
+use kindsmith::model::{Node, Type};
+use serde_json::{Value, json};
+
+use super::node::must_be_written;
+use crate::catalog::KindVersion;
+use crate::sample::sample;
+use crate::words::{literal, summary};
+
+/// An editor completes a single field well enough by itself.
+pub(super) fn of_struct(node: &Node) -> Option<Value> {
+    let names: Vec<_> = must_be_written(node).collect();
+    (names.len() > 1).then(
+        || json!({ "label": names.join(", "), "bodyText": text(|stops| fields(node, stops)) }),
+    )
+}
+
+pub(super) fn whole_object(it: &KindVersion) -> Value {
+    let body = text(|stops| {
+        let head = [
+            format!("apiVersion: {}", it.api_version()),
+            format!("kind: {}", it.kind()),
+            "metadata:".to_owned(),
+        ];
+        let name = format!("  name: {}", stops.next("name"));
+        head.into_iter()
+            .chain([name])
+            .chain(fields(it.root, stops))
+            .collect()
+    });
+    json!({ "label": format!("{} {}", it.kind(), it.version.name), "description": summary(it.definition), "bodyText": body })
+}
+
+fn text(lines: impl FnOnce(&mut TabStops) -> Vec<String>) -> String {
+    lines(&mut TabStops(0)).join("\n")
+}
+
+fn fields(object: &Node, stops: &mut TabStops) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (name, field) in
+        must_be_written(object).filter_map(|name| object.properties.get_key_value(name))
+    {
+        let key = escaped(&literal(&name.as_str().into()));
+        let inner = if field.is(Type::Object) {
+            fields(field, stops)
+        } else {
+            Vec::new()
+        };
+        if inner.is_empty() {
+            lines.push(format!("{key}: {}", stops.next(&literal(&sample(field)))));
+        } else {
+            lines.push(format!("{key}:"));
+            lines.extend(inner.iter().map(|line| format!("  {line}")));
+        }
+    }
+    lines
+}
+
+struct TabStops(usize);
+
+impl TabStops {
+    fn next(&mut self, placeholder: &str) -> String {
+        self.0 += 1;
+        format!("${{{}:{}}}", self.0, escaped(placeholder))
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('\\', r"\\")
+        .replace('$', r"\$")
+        .replace('}', r"\}")
+}
