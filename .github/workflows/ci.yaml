@@ -1,0 +1,24 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  ci:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+    - uses: actions/checkout@v4
+    - uses: dtolnay/rust-toolchain@master
+      with:
+        toolchain: "1.95" # The compiler's messages are pinned in tests/ui.
+        components: clippy, rustfmt
+    - uses: Swatinem/rust-cache@v2
+    - uses: mamba-org/setup-micromamba@v2
+    - run: .ci/run
+      shell: bash -el {0}

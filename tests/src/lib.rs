@@ -1,0 +1,84 @@
+//! What the workspace's tests share: fixtures, a client for the test server, and kinds to try things on.
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
+
+mod fixtures;
+mod json_schema;
+mod server;
+pub mod zoo;
+
+use std::path::{Path, PathBuf};
+
+use kindsmith::Registry;
+use serde_json::Value;
+
+pub use self::fixtures::{Cause, Fixture, fixtures};
+pub use self::json_schema::JsonSchema;
+pub use self::server::{Answer, Server};
+
+/// The root of the workspace.
+pub fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// A path in the reference data, for a test called `reference_*`.
+pub fn reference(path: &str) -> PathBuf {
+    Path::new(&e2e_variable("KINDSMITH_REFERENCE")).join(path)
+}
+
+/// Every file below `directory`, sorted.
+pub fn files_below(directory: &Path) -> Vec<PathBuf> {
+    let entries = directory
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let mut files: Vec<_> = entries
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_below(&path)
+            } else {
+                vec![path]
+            }
+        })
+        .collect();
+    files.sort();
+    files
+}
+
+/// The documents of `text`, as kubectl reads them.
+pub fn documents(text: &str) -> Vec<Value> {
+    kindsmith_yaml::read("test.yaml", text)
+        .into_iter()
+        .map(|document| document.unwrap().value)
+        .collect()
+}
+
+/// The one document of `text`.
+pub fn yaml(text: &str) -> Value {
+    let [only] = documents(text).try_into().unwrap();
+    only
+}
+
+/// The path and text of each file that `registry` generates below `folder`.
+pub fn generated(registry: &Registry, folder: &str) -> Vec<(String, String)> {
+    let generated = kindsmith_generate::generate(registry);
+    let files = generated
+        .files()
+        .unwrap_or_else(|| panic!("{}", generated.report()));
+    let files = files.iter().filter(|file| file.path.starts_with(folder));
+    files
+        .map(|file| {
+            (
+                file.path.clone(),
+                String::from_utf8(file.contents.clone()).unwrap(),
+            )
+        })
+        .collect()
+}
+
+fn e2e_variable(name: &str) -> String {
+    std::env::var(name)
+        .unwrap_or_else(|_| panic!("{name} is not set: run this test with `cargo xtask e2e`"))
+}

@@ -1,0 +1,261 @@
+//! A plain client for the API server that `cargo xtask e2e` starts.
+
+use std::process::Command;
+use std::sync::OnceLock;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use kindsmith::Registry;
+use serde_json::{Value, json};
+use ureq::Agent;
+use ureq::http::Request;
+
+use crate::{Cause, Fixture, e2e_variable, generated, yaml};
+
+const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+
+/// The test server. The tests of one binary share it, so each uses its own names.
+pub struct Server {
+    url: String,
+    agent: Agent,
+}
+
+/// The server's response.
+#[derive(Debug)]
+pub struct Answer {
+    /// The HTTP status.
+    pub status: u16,
+    /// The object, or the `Status` of a refusal.
+    pub body: Value,
+}
+
+impl Answer {
+    /// Why the request was refused; nothing if it was not. A refusal while decoding is one cause.
+    pub fn causes(&self) -> Vec<Cause> {
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let cause = |it: &Value| Cause {
+            field: text(&it["field"]).replace("<nil>", ""),
+            reason: text(&it["reason"]),
+            message: text(&it["message"]),
+        };
+        match self.body["details"]["causes"].as_array() {
+            _ if self.status < 300 => Vec::new(),
+            Some(causes) => causes.iter().map(cause).collect(),
+            None => vec![cause(&self.body)],
+        }
+    }
+
+    /// The body of a response that must be a success.
+    #[track_caller]
+    pub fn accepted(self) -> Value {
+        assert!(self.status < 300, "refused: {}", self.body["message"]);
+        self.body
+    }
+}
+
+impl Server {
+    /// The server, with nothing installed on its behalf.
+    pub fn connect() -> Self {
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None);
+        let config = config.timeout_global(Some(Duration::from_secs(120)));
+        Self {
+            url: e2e_variable("KINDSMITH_E2E_URL"),
+            agent: config.build().into(),
+        }
+    }
+
+    /// The server with the platform's CRDs. No webhook runs, so their conversion is turned off.
+    pub fn with_platform() -> &'static Self {
+        static SERVER: OnceLock<Server> = OnceLock::new();
+        SERVER.get_or_init(|| {
+            let server = Self::connect();
+            for mut crd in Self::crds(&platform_schema::registry()) {
+                crd["spec"]["conversion"] = json!({ "strategy": "None" });
+                server.install(&crd);
+            }
+            server
+        })
+    }
+
+    /// The CRDs that `registry` generates, as kubectl reads their files.
+    pub fn crds(registry: &Registry) -> Vec<Value> {
+        generated(registry, "crds/")
+            .iter()
+            .map(|(_, text)| yaml(text))
+            .collect()
+    }
+
+    /// kubectl, aimed at this server.
+    pub fn kubectl(&self) -> Command {
+        let mut kubectl = Command::new(e2e_variable("KINDSMITH_E2E_KUBECTL"));
+        let kubeconfig = e2e_variable("KINDSMITH_E2E_KUBECONFIG");
+        kubectl.args([
+            format!("--cache-dir={kubeconfig}.cache"),
+            format!("--kubeconfig={kubeconfig}"),
+        ]);
+        kubectl
+    }
+
+    /// Creates `crd`, in place of any of its name, and waits until its kind is served.
+    pub fn install(&self, crd: &Value) {
+        let path = format!("{CRDS}/{}", crd["metadata"]["name"].as_str().unwrap());
+        self.send("DELETE", &path, &json!({}));
+        Self::wait_until("the old CRD is gone", || self.get(&path).status == 404);
+        self.send("POST", &format!("{CRDS}?fieldValidation=Strict"), crd)
+            .accepted();
+
+        let spec = &crd["spec"];
+        for version in spec["versions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|version| version["served"] == true)
+        {
+            let api_version = format!(
+                "{}/{}",
+                spec["group"].as_str().unwrap(),
+                version["name"].as_str().unwrap()
+            );
+            let object = json!({ "apiVersion": api_version, "kind": spec["names"]["kind"] });
+            let is_served = || {
+                self.collection(&object)
+                    .is_some_and(|path| self.get(&path).status == 200)
+            };
+            Self::wait_until("the kind is served", is_served);
+        }
+    }
+
+    /// Creates `object`, with strict field validation.
+    pub fn create(&self, object: &Value) -> Answer {
+        self.send(
+            "POST",
+            &format!(
+                "{}?fieldValidation=Strict",
+                self.collection(object).unwrap()
+            ),
+            object,
+        )
+    }
+
+    /// Asks about creating `object`, and stores nothing.
+    pub fn dry_create(&self, object: &Value) -> Answer {
+        self.send(
+            "POST",
+            &format!(
+                "{}?fieldValidation=Strict&dryRun=All",
+                self.collection(object).unwrap()
+            ),
+            object,
+        )
+    }
+
+    /// Asks about replacing `stored`, which is the server's own answer, with `object`.
+    pub fn dry_update(&self, object: &Value, stored: &Value) -> Answer {
+        let mut object = object.clone();
+        object["metadata"]["resourceVersion"] = stored["metadata"]["resourceVersion"].clone();
+        self.send(
+            "PUT",
+            &format!("{}?fieldValidation=Strict&dryRun=All", self.path(stored)),
+            &object,
+        )
+    }
+
+    /// The server's verdict on `fixture`.
+    pub fn judge(&self, fixture: &Fixture) -> Answer {
+        let Some(old) = &fixture.old else {
+            return self.dry_create(&fixture.object);
+        };
+        let stored = self.create(old).accepted();
+        let answer = self.dry_update(&fixture.object, &stored);
+        self.send("DELETE", &self.path(&stored), &json!({}))
+            .accepted();
+        answer
+    }
+
+    /// The URL path of `object`, in the namespace `default` unless it names one.
+    pub fn path(&self, object: &Value) -> String {
+        format!(
+            "{}/{}",
+            self.collection(object).unwrap(),
+            object["metadata"]["name"].as_str().unwrap()
+        )
+    }
+
+    /// Reads `path`.
+    pub fn get(&self, path: &str) -> Answer {
+        self.request("GET", path, "application/json", String::new())
+    }
+
+    /// Sends `body` as JSON.
+    pub fn send(&self, method: &str, path: &str, body: &Value) -> Answer {
+        self.request(method, path, "application/json", body.to_string())
+    }
+
+    /// Sends `body` as `content_type`, as a patch needs.
+    pub fn request(&self, method: &str, path: &str, content_type: &str, body: String) -> Answer {
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
+        let mut response = self
+            .agent
+            .run(
+                request
+                    .header("Content-Type", content_type)
+                    .body(body)
+                    .unwrap(),
+            )
+            .unwrap();
+        let text = response.body_mut().read_to_string().unwrap();
+        let body = serde_json::from_str(&text).unwrap_or_else(|_| json!({ "message": text }));
+        Answer {
+            status: response.status().as_u16(),
+            body,
+        }
+    }
+
+    /// Polls until `holds`, for at most a minute.
+    #[track_caller]
+    pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+        let start = Instant::now();
+        while !holds() {
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "gave up waiting until {what}"
+            );
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// Where objects like `object` are created, by the server's discovery.
+    fn collection(&self, object: &Value) -> Option<String> {
+        let api_version = object["apiVersion"].as_str()?;
+        let base = format!(
+            "/{}/{api_version}",
+            if api_version.contains('/') {
+                "apis"
+            } else {
+                "api"
+            }
+        );
+        let resources = self.get(&base).body;
+        let is_the_kind = |it: &&Value| {
+            it["kind"] == object["kind"]
+                && it["name"].as_str().is_some_and(|name| !name.contains('/'))
+        };
+        let resource = resources["resources"]
+            .as_array()?
+            .iter()
+            .find(is_the_kind)?;
+        let namespace = object["metadata"]["namespace"]
+            .as_str()
+            .unwrap_or("default");
+        let scope = if resource["namespaced"] == true {
+            format!("/namespaces/{namespace}")
+        } else {
+            String::new()
+        };
+        Some(format!("{base}{scope}/{}", resource["name"].as_str()?))
+    }
+}

@@ -1,0 +1,91 @@
+//! Mistakes in `#[schema]`.
+
+use kindsmith::Schema;
+use kindsmith_tests::zoo::Power;
+use serde::{Deserialize, Serialize};
+
+use super::mistakes;
+use crate::thing;
+
+#[derive(Serialize, Deserialize, Schema)]
+struct Port {
+    name: Option<String>,
+}
+
+mistakes! {
+    invalid_regex => thing!(struct {
+        #[schema(pattern = "^[a-z+$")]
+        name: String,
+    });
+    look_ahead_regex => thing!(struct {
+        #[schema(pattern = r"^(?!kube-)\w+$")]
+        name: String,
+    });
+    min_above_max => thing!(struct {
+        #[schema(range = 10..=1)]
+        size: u8,
+        #[schema(length = 5..=2)]
+        name: String,
+    });
+    constraint_on_the_wrong_type => thing!(struct {
+        #[schema(range = 1..=5)]
+        name: String,
+        #[schema(length = ..=5, list_type = set)]
+        size: u8,
+        #[schema(pattern = "^a")]
+        names: Vec<String>,
+    });
+    format_that_the_server_ignores => thing!(struct {
+        #[schema(format = "hostnam")]
+        host: String,
+    });
+    default_out_of_bounds => thing!(struct {
+        #[schema(range = 1..=5, default = 9)]
+        size: u8,
+    });
+    default_that_breaks_a_rule => thing!(struct {
+        #[schema(default = 7)]
+        #[rule("self != 7", message = "seven is unlucky")]
+        size: u8,
+    });
+    field_example_out_of_bounds => thing!(struct {
+        #[schema(length = ..=3, example = "too long")]
+        name: String,
+    });
+    list_map_key_that_is_no_field => thing!(struct {
+        #[schema(list_map_keys = [nme])]
+        ports: Vec<Port>,
+    });
+    optional_list_map_key => thing!(struct {
+        #[schema(list_map_keys = [name])]
+        ports: Vec<Port>,
+    });
+    bound_that_the_server_overflows_on => thing!(struct {
+        #[schema(range = 0..=i64::MAX)]
+        size: i64,
+    });
+    bound_that_the_server_would_change => thing!(struct {
+        #[schema(range = ..=9_007_199_254_740_993)]
+        large: i64,
+        #[schema(range = 0.5..)]
+        whole: i64,
+    });
+    value_that_the_type_lacks => thing!(struct {
+        #[schema(values = ["On", "Maybe"])]
+        power: Power,
+    });
+    null_that_cannot_be => thing!(struct {
+        #[schema(nullable)]
+        name: String,
+        #[schema(nullable)]
+        power: Option<Power>,
+    });
+    choice_of_a_required_field => thing!(
+        #[schema(exactly_one_of = [git, oci])]
+        struct { git: String, oci: Option<String> }
+    );
+    required_field_that_serde_may_skip => thing!(struct {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        names: Vec<String>,
+    });
+}

@@ -1,0 +1,10 @@
+use kindsmith::Schema;
+
+#[derive(Schema)]
+struct Thing {
+    inner: Inner,
+}
+
+struct Inner;
+
+fn main() {}

@@ -1,0 +1,9 @@
+use kindsmith::{Resource, Schema};
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize, Schema, Resource)]
+#[resource(group = "example.com", version = "v1", kind = "Thing", plurl = "things")]
+#[resource(shortname = "th")]
+struct Thing {}
+
+fn main() {}

@@ -1,0 +1,9 @@
+use kindsmith::Schema;
+
+#[derive(Schema)]
+struct Marker;
+
+#[derive(Schema)]
+enum Never {}
+
+fn main() {}
