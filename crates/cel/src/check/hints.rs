@@ -8,6 +8,8 @@ use crate::shape::Shape;
 use crate::types::{Generic, Type};
 
 const MOST_LISTED: usize = 8;
+/// Many faulty rules on an object of many fields would otherwise take quadratic time.
+const MOST_SEARCHED: usize = 512;
 
 const MACROS: [(&str, &str); 12] = [
     ("has", "has(self.field)"),
@@ -41,6 +43,7 @@ pub(super) fn for_field(name: &str, object: &Shape) -> Option<String> {
     let visible = || {
         properties
             .iter()
+            .take(MOST_SEARCHED)
             .filter(|(_, shape)| shape.is_typed())
             .map(|(name, _)| &**name)
     };

@@ -104,7 +104,7 @@ impl<'a> Estimator<'a> {
             ),
             Price::Replace => (
                 scan_twice(first),
-                Some(Size::up_to(replaced(first, sizes[1].min, sizes[2].max))),
+                Some(replaced(sizes[0], sizes[1], sizes[2])),
             ),
             Price::Join => {
                 let items = self
@@ -194,14 +194,18 @@ fn split_limit(call: &Call) -> Option<u64> {
     }
 }
 
-/// The greatest size of a text in which parts of at least `old` become parts of at most `new`.
-fn replaced(text: u64, old: u64, new: u64) -> u64 {
-    match old {
+/// The size of `text` once each `old` in it is `new`.
+fn replaced(text: Size, old: Size, new: Size) -> Size {
+    let bound = |text: u64, old: u64, new: u64, unchanged_is_extreme: bool| match old {
         0 => text
             .saturating_add(1)
             .saturating_mul(new)
             .saturating_add(text),
-        _ if new <= old => text,
+        _ if unchanged_is_extreme => text,
         _ => ((text as f64 / old as f64).ceil() as u64).saturating_mul(new),
+    };
+    Size {
+        min: bound(text.min, old.max, new.min, old.max <= new.min),
+        max: bound(text.max, old.min, new.max, new.max <= old.min),
     }
 }

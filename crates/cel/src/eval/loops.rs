@@ -57,6 +57,7 @@ impl<'a> Machine<'a> {
                 }
             }
             Val::Map(map) => {
+                heap.note(map.len())?;
                 for (key, value) in map.iter(heap) {
                     if step(self, [Ok(key), value])? {
                         break;
@@ -185,7 +186,7 @@ impl<'a> Machine<'a> {
     ) -> Eval<'a, ()> {
         let mut result = Ok(());
         // Entries that are skipped can be free, so the cost limit alone would not end the loop.
-        self.heap.descend(range.size() as usize, || Ok(()))?;
+        self.heap.note(range.size() as usize)?;
         self.for_entries(each, range, scope, |machine, frame| {
             match condition.map_or(Ok(true), |condition| machine.test(condition, frame)) {
                 Ok(true) => result = result.and(add(machine, frame)),

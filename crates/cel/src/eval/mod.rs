@@ -12,14 +12,12 @@ use serde_json::Value;
 use self::op::Item;
 pub(crate) use self::op::Op;
 pub(crate) use self::plan::plan;
-use crate::library::price::{LIST_PRICE, MAP_PRICE, MESSAGE_PRICE, Price};
+use crate::library::price::{COST_LIMIT, LIST_PRICE, MAP_PRICE, MESSAGE_PRICE, Price};
 use crate::library::time;
 use crate::shape::Shape;
 use crate::value::{Eval, Fault, Heap, List, MapBuilder, NO_OVERLOAD, Val, equal};
 use crate::{EvalError, Outcome};
 
-/// What one run may cost.
-const COST_LIMIT: u64 = 1_000_000;
 const NO_OLD_SELF: Fault<'static> = Fault::Said("no such attribute(s): oldSelf");
 
 /// Runs `code`, and tells what that cost.

@@ -1,15 +1,43 @@
 //! Follows selections and indexes.
 
+use serde_json::Value;
+
 use super::op::{Path, Root, Step};
 use super::{Machine, Scope};
 use crate::check::Variable;
+use crate::shape::Shape;
 use crate::value::{Eval, Fault, Heap, List, Map, Val};
+
+type Object = serde_json::Map<String, Value>;
 
 impl<'a> Machine<'a> {
     pub(super) fn path(&mut self, path: &'a Path, scope: Scope<'_, 'a>) -> Eval<'a> {
         self.tally(path.toll);
+        let Root::Variable(variable) = path.root else {
+            return self.walk(path, scope);
+        };
+        let found = match self.variable(variable, scope) {
+            value if path.steps.is_empty() => return *value,
+            Ok(Val::Map(Map::Document(object, _))) => shortcut(object, path),
+            _ => None,
+        };
+        let Some((value, shape)) = found else {
+            return self.walk(path, scope);
+        };
+        self.tally(path.steps.len() as u64);
+        match value {
+            Some(value) if path.is_test => {
+                Val::read(self.heap, value, shape).and(Ok(Val::Bool(true)))
+            }
+            Some(value) => Val::read(self.heap, value, shape),
+            None => Ok(Val::Bool(false)),
+        }
+    }
+
+    #[inline(never)]
+    fn walk(&mut self, path: &'a Path, scope: Scope<'_, 'a>) -> Eval<'a> {
         let mut value = match &path.root {
-            Root::Variable(variable) => self.variable(*variable, scope)?,
+            Root::Variable(variable) => (*self.variable(*variable, scope))?,
             Root::Computed(op) => self.branch(op, scope)?,
         };
         let Some(last) = path.steps.len().checked_sub(1) else {
@@ -47,18 +75,32 @@ impl<'a> Machine<'a> {
         })
     }
 
-    fn variable(&self, variable: Variable, scope: Scope<'_, 'a>) -> Eval<'a> {
+    fn variable<'s>(&'s self, variable: Variable, scope: Scope<'s, 'a>) -> &'s Eval<'a> {
         match variable {
-            Variable::This => self.this,
-            Variable::Old => self.old,
+            Variable::This => &self.this,
+            Variable::Old => &self.old,
             Variable::Local { up, position } => {
                 let frame = (0..up).fold(scope, |scope, _| scope?.outer);
-                frame.map_or(Err(Fault::Said("no such attribute")), |frame| {
-                    frame.variables[position]
+                frame.map_or(&Err(Fault::Said("no such attribute")), |frame| {
+                    &frame.variables[position]
                 })
             }
         }
     }
+}
+
+/// The end of the commonest path, a chain of properties that exist; or its absence, for `has`.
+/// Any other path, and any fault, is left to [`Machine::walk`].
+#[inline]
+fn shortcut<'a>(mut object: &'a Object, path: &'a Path) -> Option<(Option<&'a Value>, &'a Shape)> {
+    let property = |step: &'a Step| step.property.as_ref().filter(|_| !step.optional);
+    let (last, leading) = path.steps.split_last()?;
+    for step in leading {
+        object = object.get(&*property(step)?.0)?.as_object()?;
+    }
+    let (name, shape) = property(last)?;
+    let found = object.get(&**name).filter(|value| !value.is_null());
+    (found.is_some() || path.is_test).then_some((found, shape))
 }
 
 #[inline]

@@ -2,9 +2,12 @@
 
 use crate::value::{Heap, Val};
 
+/// What one run may cost.
+pub(crate) const COST_LIMIT: u64 = 1_000_000;
 pub(crate) const LIST_PRICE: u64 = 10;
 pub(crate) const MAP_PRICE: u64 = 30;
 pub(crate) const MESSAGE_PRICE: u64 = 40;
+const BYTES_PER_VISIT: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Price {
@@ -71,7 +74,14 @@ impl Price {
     pub(crate) fn of<'a>(self, heap: &'a Heap, args: &[Val<'a>]) -> u64 {
         let size = |position: usize| args[position].size();
         match self {
-            Self::Unit | Self::Dyn | Self::Index | Self::Append => 1,
+            Self::Unit => match args {
+                // `size` and its like read a whole string for the price of 1.
+                [Val::Text(text) | Val::Url(text), ..] => heap
+                    .note(text.len() / BYTES_PER_VISIT)
+                    .map_or(COST_LIMIT, |()| 1),
+                _ => 1,
+            },
+            Self::Dyn | Self::Index | Self::Append => 1,
             Self::Conditional | Self::Join => 0,
             Self::Fixed(cost) => cost,
             Self::Equal if args[0].is_from_library() => 1,
@@ -154,5 +164,5 @@ fn traversal<'a>(heap: &'a Heap, value: Val<'a>) -> u64 {
         }),
         _ => return 1,
     };
-    nested.unwrap_or(u64::MAX)
+    nested.unwrap_or(COST_LIMIT)
 }

@@ -157,7 +157,7 @@ fn split<'a>(heap: &'a Heap, text: &'a str, separator: &str, limit: usize) -> Va
 
 fn join<'a>(heap: &'a Heap, list: List<'a>, separator: &str) -> Eval<'a> {
     let mut joined = String::new();
-    heap.descend(list.len(), || Ok(()))?;
+    heap.note(list.len())?;
     for (index, item) in list.iter(heap).enumerate() {
         let text = match item? {
             Text(text) => text,

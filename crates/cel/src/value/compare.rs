@@ -15,6 +15,16 @@ pub(crate) fn equal<'a>(heap: &'a Heap, left: Val<'a>, right: Val<'a>) -> Eval<'
     }
 }
 
+/// Compares two items or fields. One on the right that cannot be read just differs from a scalar.
+pub(super) fn equal_parts<'a>(heap: &'a Heap, left: Eval<'a>, right: Eval<'a>) -> Eval<'a, bool> {
+    match (left?, right) {
+        (left @ (Val::List(_) | Val::Map(_)), right) | (left, right @ Ok(_)) => {
+            equal(heap, left, right?)
+        }
+        (_, Err(_)) => Ok(false),
+    }
+}
+
 fn equal_rare<'a>(heap: &'a Heap, left: Val<'a>, right: Val<'a>) -> Eval<'a, bool> {
     Ok(match (left, right) {
         (Val::Null, Val::Null) => true,

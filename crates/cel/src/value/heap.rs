@@ -77,6 +77,16 @@ impl Heap {
         }
     }
 
+    /// Notes work on `count` values that the server does not charge for.
+    pub(crate) fn note(&self, count: usize) -> Eval<'static, ()> {
+        self.visits.set(self.visits.get().saturating_add(count));
+        if self.is_exhausted() {
+            Err(Fault::Limit)
+        } else {
+            Ok(())
+        }
+    }
+
     /// Runs `visit`, which goes through the `count` parts of a value.
     pub(crate) fn descend<'a, T>(
         &self,
@@ -84,14 +94,11 @@ impl Heap {
         visit: impl FnOnce() -> Eval<'a, T>,
     ) -> Eval<'a, T> {
         let depth = self.depth.get();
-        self.visits.set(if depth < MOST_DEPTH {
-            self.visits.get().saturating_add(count)
+        self.note(if depth < MOST_DEPTH {
+            count
         } else {
             usize::MAX
-        });
-        if self.is_exhausted() {
-            return Err(Fault::Limit);
-        }
+        })?;
         self.depth.set(depth + 1);
         let result = visit();
         self.depth.set(depth);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::compare::equal_parts;
 use super::document::go_type;
 use super::{Eval, Heap, Map, Val, equal};
 use crate::shape::{Form, Identity, Shape};
@@ -111,11 +112,12 @@ impl<'a> List<'a> {
             .map(|identity| self.positions(heap, identity))
             .transpose()?;
         for (index, item) in other.iter(heap).enumerate() {
-            let at = |own| equal(heap, self.at(heap, own)?, item?);
+            let at = |own| equal_parts(heap, self.at(heap, own), item);
             let same = match keyed.zip(positions.as_ref()) {
                 // A list that the rule has built passes over items that cannot be compared.
                 None if self.shape().is_none() => at(index).unwrap_or(true),
                 None => at(index)?,
+                Some(_) if item.is_err() => false,
                 Some((identity, positions)) => {
                     match (positions.get(&key(heap, item?, identity)?), identity) {
                         (Some(&own), Identity::Keys(_)) => at(own)?,

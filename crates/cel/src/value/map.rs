@@ -6,7 +6,8 @@ use std::collections::BTreeMap;
 use kindsmith_cel_syntax::{escape, unescape};
 use serde_json::Value;
 
-use super::{Eval, Heap, NO_OVERLOAD, Val, equal, order};
+use super::compare::equal_parts;
+use super::{Eval, Heap, NO_OVERLOAD, Val, order};
 use crate::shape::{Form, Shape};
 
 #[derive(Clone, Copy, Debug)]
@@ -109,8 +110,11 @@ impl<'a> Map<'a> {
 
     /// Whether both have the same value under `key`, or both have none.
     fn agrees(self, heap: &'a Heap, other: Self, key: Val<'a>) -> Eval<'a, bool> {
-        match (self.get(heap, key)?, other.get(heap, key)?) {
-            (Some(own), Some(other)) => equal(heap, own, other),
+        match (
+            self.get(heap, key).transpose(),
+            other.get(heap, key).transpose(),
+        ) {
+            (Some(own), Some(other)) => equal_parts(heap, own, other),
             (own, other) => Ok(own.is_none() && other.is_none()),
         }
     }

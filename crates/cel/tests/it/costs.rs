@@ -27,6 +27,7 @@ fn estimates() {
         self.labels.all(k, k.contains('a')) => 23
         self.labels.all(k, v, v.contains('a')) => 68
         self.name.replace('a', 'bb').contains('a') => 66
+        self.name.replace('a'.replace('b', 'cc'), 'd').contains('a') => 51
         self.ports[0].tags.join(',').contains('a') => 80
         sets.equivalent(self.numbers, self.numbers) => 103
         self.?name.optMap(n, true).hasValue() => 18

@@ -159,12 +159,14 @@ fn old_self_is_optional_in_a_rule_but_never_in_its_message() {
 fn a_value_of_the_wrong_type_fails_only_where_it_is_used() {
     let mut document = document();
     document["numbers"] = json!([1, "a"]);
+    document["zones"] = json!([1, "a"]);
     let run = |source| {
         rule(source)
             .unwrap()
             .eval(&document, None, &mut Budget::default())
     };
     assert_eq!(run("self.numbers.all(n, true)"), Ok(Outcome::Holds));
+    assert_eq!(run("self.zones == self.zones"), Ok(Outcome::Fails));
     assert_eq!(
         run("self.numbers.all(n, n > 0)"),
         Err(EvalError::Failed(
