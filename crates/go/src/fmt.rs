@@ -88,6 +88,19 @@ pub fn value(value: &Value) -> String {
     }
 }
 
+/// `%T` of decoded JSON.
+pub fn go_type(value: &Value) -> &'static str {
+    match value {
+        Value::Null => "<nil>",
+        Value::Bool(_) => "bool",
+        Value::Number(number) if number.is_i64() => "int64",
+        Value::Number(_) => "float64",
+        Value::String(_) => "string",
+        Value::Array(_) => "[]interface {}",
+        Value::Object(_) => "map[string]interface {}",
+    }
+}
+
 /// `json.Marshal`: compact, with sorted keys, and with `<`, `>` and `&` escaped.
 pub fn json(value: &Value) -> String {
     match value {

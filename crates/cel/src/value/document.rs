@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::alphabet::URL_SAFE;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
+use kindsmith_go::fmt::go_type;
 use kindsmith_go::time;
 use serde_json::Value;
 
@@ -129,16 +130,4 @@ fn invalid<'a>(heap: &'a Heap, go_type: &str, shape: &Shape) -> Fault<'a> {
     heap.fault(format_args!(
         "invalid data, expected {expected}, got {go_type}"
     ))
-}
-
-pub(super) fn go_type(value: &Value) -> &'static str {
-    match value {
-        Value::Null => "<nil>",
-        Value::Bool(_) => "bool",
-        Value::Number(number) if number.is_i64() => "int64",
-        Value::Number(_) => "float64",
-        Value::String(_) => "string",
-        Value::Array(_) => "[]interface {}",
-        Value::Object(_) => "map[string]interface {}",
-    }
 }

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use kindsmith_go::fmt::go_type;
 use serde_json::Value;
 
 use super::compare::equal_parts;
-use super::document::go_type;
 use super::{Eval, Heap, Map, Val, equal};
 use crate::shape::{Form, Identity, Shape};
 

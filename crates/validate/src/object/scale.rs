@@ -62,15 +62,7 @@ fn read<'a, T>(
 }
 
 fn mismatch(path: &str, value: &Value, wanted: &str) -> String {
-    let go_type = match value {
-        Value::Null => "<nil>",
-        Value::Bool(_) => "bool",
-        Value::Number(number) if number.is_i64() => "int64",
-        Value::Number(_) => "float64",
-        Value::String(_) => "string",
-        Value::Array(_) => "[]interface {}",
-        Value::Object(_) => "map[string]interface {}",
-    };
+    let go_type = kindsmith_go::fmt::go_type(value);
     let value = kindsmith_go::fmt::value(value);
     format!(
         "{path} accessor error: {} is of the type {go_type}, expected {wanted}",
