@@ -4,4 +4,5 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod differential;
 mod generated;
