@@ -1,0 +1,1 @@
+//! A typed client and a conversion webhook for any kind that is declared with kindsmith.

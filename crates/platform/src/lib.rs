@@ -1,0 +1,3 @@
+//! What the example platform makes of its kinds. Nothing here knows a cluster or a clock.
+
+pub mod workload;

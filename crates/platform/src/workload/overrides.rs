@@ -1,0 +1,166 @@
+//! Applies a Workload's merge patches, and keeps them off what the platform guards.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
+use platform_schema::workload::v1beta1::Override;
+use serde_json::Value;
+
+use super::{Kind, Manifest, label};
+
+/// Guarded at any depth.
+const KEYS: [&str; 12] = [
+    "automountServiceAccountToken",
+    "containers",
+    "hostIPC",
+    "hostNetwork",
+    "hostPID",
+    "initContainers",
+    "podSelector",
+    "securityContext",
+    "selector",
+    "serviceAccount",
+    "serviceAccountName",
+    "volumes",
+];
+
+/// Guarded in the object's own `metadata`.
+const IDENTITY: [&str; 7] = [
+    "generateName",
+    "managedFields",
+    "name",
+    "namespace",
+    "ownerReferences",
+    "resourceVersion",
+    "uid",
+];
+
+/// Patches `manifests`, which are those that bear the Workload's name, and says what it refused.
+pub(super) fn apply(overrides: &[Override], manifests: &mut [Manifest]) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for (index, Override { kind, patch }) in overrides.iter().enumerate() {
+        let (kind, place) = (
+            Kind::from(*kind),
+            Path::from(["spec", "overrides"]).join(index),
+        );
+        let Some(target) = manifests.iter_mut().find(|it| it.kind == kind) else {
+            errors.push(not_rendered(kind, manifests).at(place.join("kind")));
+            continue;
+        };
+        let place = place.join("patch");
+        let refusals = merge(&mut target.body, &Value::Object(patch.clone()));
+        errors.extend(refusals.into_iter().map(|(steps, error)| {
+            let path = place.steps().iter().cloned().chain(steps).collect();
+            error.at(path).focus(Focus::Key)
+        }));
+    }
+    errors
+}
+
+fn not_rendered(kind: Kind, manifests: &[Manifest]) -> Diagnostic {
+    let kinds: BTreeSet<_> = manifests.iter().map(|it| it.kind).collect();
+    let kinds: Vec<_> = kinds.iter().map(Kind::to_string).collect();
+    let message = format!("this Workload renders no {kind}, only {}", kinds.join(", "));
+    Diagnostic::error(Reason::FieldValueNotSupported, message)
+}
+
+/// Merges `patch` into `object`, unless there are errors. Each comes with its place in the patch.
+fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
+    let forbidden = |message| Diagnostic::error(Reason::FieldValueForbidden, message);
+    let mut errors = BTreeMap::new();
+    for steps in guarded(patch).into_keys() {
+        let error = forbidden("Forbidden: guarded by the platform".to_owned()).hint(hint(&steps));
+        errors.insert(steps, error);
+    }
+
+    // Deleting or replacing a parent removes guarded values without naming them.
+    let mut patched = object.clone();
+    json_patch::merge(&mut patched, patch);
+    let after = guarded(&patched);
+    for (steps, value) in guarded(object) {
+        let cause = replaced_part(patch, &steps);
+        let is_kept = after.get(&steps) == Some(&value);
+        if !is_kept && !patch_names(patch, &steps) {
+            errors.entry(cause.to_vec()).or_insert_with(|| {
+                let lost: Path = steps.iter().cloned().collect();
+                forbidden(format!(
+                    "Forbidden: this removes {lost}, which is guarded by the platform"
+                ))
+            });
+        }
+    }
+    if errors.is_empty() {
+        *object = patched;
+    }
+    errors
+}
+
+/// The start of `steps` at which `patch` stops merging, and puts its own value.
+fn replaced_part<'a>(patch: &Value, steps: &'a [Step]) -> &'a [Step] {
+    let mut value = patch;
+    let merged = steps.iter().take_while(|step| {
+        let inner = child(value, step).filter(|_| value.is_object());
+        inner.inspect(|inner| value = inner).is_some()
+    });
+    &steps[..merged.count()]
+}
+
+fn patch_names(patch: &Value, steps: &[Step]) -> bool {
+    steps.iter().try_fold(patch, child).is_some()
+}
+
+fn child<'a>(value: &'a Value, step: &Step) -> Option<&'a Value> {
+    match step {
+        Step::Key(key) => value.get(key),
+        Step::Index(index) => value.get(index),
+    }
+}
+
+/// The outermost guarded values of an object or a patch.
+fn guarded(root: &Value) -> BTreeMap<Vec<Step>, &Value> {
+    fn walk<'a>(
+        value: &'a Value,
+        steps: &mut Vec<Step>,
+        found: &mut BTreeMap<Vec<Step>, &'a Value>,
+    ) {
+        if is_guarded(steps) {
+            found.insert(steps.clone(), value);
+            return;
+        }
+        let entries = value.as_object().into_iter().flatten();
+        let entries = entries.map(|(key, inner)| (Step::Key(key.clone()), inner));
+        let items = value.as_array().into_iter().flatten().enumerate();
+        for (step, inner) in entries.chain(items.map(|(index, inner)| (index.into(), inner))) {
+            steps.push(step);
+            walk(inner, steps, found);
+            steps.pop();
+        }
+    }
+    let mut found = BTreeMap::new();
+    walk(root, &mut Vec::new(), &mut found);
+    found
+}
+
+fn is_guarded(steps: &[Step]) -> bool {
+    use Step::Key;
+    match steps {
+        [.., Key(key)] if KEYS.contains(&key.as_str()) => true,
+        [Key(key)] => key == "apiVersion" || key == "kind",
+        [Key(top), Key(key)] if top == "metadata" => IDENTITY.contains(&key.as_str()),
+        [Key(top), Key(key)] => top == "spec" && key == "replicas",
+        [.., Key(metadata), Key(labels), Key(key)] => {
+            metadata == "metadata" && labels == "labels" && label::ALL.contains(&key.as_str())
+        }
+        _ => false,
+    }
+}
+
+/// The field of a Workload that does what the patch tried.
+fn hint(steps: &[Step]) -> Option<String> {
+    let fields = match steps.last()? {
+        Step::Key(key) if key == "replicas" => "spec.scaling",
+        Step::Key(key) if key == "containers" => "spec.container and spec.size",
+        _ => return None,
+    };
+    Some(format!("set {fields} instead"))
+}

@@ -1,0 +1,202 @@
+//! What each type of dependency gives its Workload, and the objects that run it.
+
+use platform_schema::platform_config::{PlatformConfig, Server};
+use platform_schema::workload::v1beta1::{Dependency, DependencyType};
+use serde_json::{Value, json};
+
+use super::parts::{Pod, Port, Unit, peer};
+use super::{Translator, namespace};
+use crate::workload::{Kind, Manifest, Workload};
+
+const PASSWORD_KEY: &str = "password";
+const POSTGRES_DATA: &str = "/var/lib/postgresql/data";
+
+/// The ports that the images listen on unless told otherwise.
+const POSTGRES_PORT: u16 = 5432;
+const REDIS_PORT: u16 = 6379;
+
+/// An environment variable of a container.
+pub(in crate::workload) struct Variable {
+    pub(in crate::workload) name: String,
+    pub(in crate::workload) source: Source,
+}
+
+#[derive(PartialEq, Eq)]
+pub(in crate::workload) enum Source {
+    Text(String),
+    /// The password in the Secret of this name.
+    Password(String),
+}
+
+impl Variable {
+    pub(super) fn text(name: impl Into<String>, value: impl ToString) -> Self {
+        Self {
+            name: name.into(),
+            source: Source::Text(value.to_string()),
+        }
+    }
+
+    fn password(name: impl Into<String>, secret: &str) -> Self {
+        Self {
+            name: name.into(),
+            source: Source::Password(secret.to_owned()),
+        }
+    }
+
+    pub(super) fn to_json(&self) -> Value {
+        match &self.source {
+            Source::Text(value) => json!({ "name": self.name, "value": value }),
+            Source::Password(secret) => json!({
+                "name": self.name,
+                "valueFrom": { "secretKeyRef": { "name": secret, "key": PASSWORD_KEY } },
+            }),
+        }
+    }
+}
+
+/// The name of the Service behind `dependency`, and its port.
+pub(in crate::workload) fn address(
+    workload: &str,
+    dependency: &Dependency,
+    config: &PlatformConfig,
+) -> (String, u16) {
+    let host = object_name(workload, dependency).unwrap_or_else(|| dependency.name.0.clone());
+    let port = match dependency.r#type {
+        DependencyType::Postgres => config.postgres.port,
+        DependencyType::Redis => config.redis.port,
+        DependencyType::Workload => config.service_port,
+    };
+    (host, port)
+}
+
+/// The name of the objects that are rendered for `dependency`, if any are.
+pub(super) fn object_name(workload: &str, dependency: &Dependency) -> Option<String> {
+    (dependency.r#type != DependencyType::Workload)
+        .then(|| format!("{workload}-{}", dependency.name.0))
+}
+
+/// The variables through which the Workload called `workload` finds `dependency`.
+pub(in crate::workload) fn variables(
+    workload: &str,
+    dependency: &Dependency,
+    config: &PlatformConfig,
+) -> Vec<Variable> {
+    let (host, port) = address(workload, dependency, config);
+    let name = |suffix| dependency.variable(suffix);
+    let url = |scheme| {
+        vec![Variable::text(
+            name("URL"),
+            format!("{scheme}://{host}:{port}"),
+        )]
+    };
+    match dependency.r#type {
+        DependencyType::Workload => url("http"),
+        DependencyType::Redis => url("redis"),
+        DependencyType::Postgres => vec![
+            Variable::text(name("HOST"), &host),
+            Variable::text(name("PORT"), port),
+            Variable::text(name("NAME"), workload),
+            Variable::text(name("USER"), workload),
+            Variable::password(name("PASSWORD"), &host),
+        ],
+    }
+}
+
+pub(super) fn render(
+    workload: &Workload,
+    dependency: &Dependency,
+    translator: &Translator,
+) -> Vec<Manifest> {
+    let Translator { config, key } = translator;
+    let (name, number) = address(workload.name(), dependency, config);
+    let (component, port) = match dependency.r#type {
+        DependencyType::Postgres => (
+            "database",
+            Port {
+                name: "postgres",
+                number,
+            },
+        ),
+        DependencyType::Redis => (
+            "cache",
+            Port {
+                name: "redis",
+                number,
+            },
+        ),
+        DependencyType::Workload => return Vec::new(),
+    };
+    let unit = Unit {
+        workload,
+        name,
+        component: Some(component),
+    };
+    let mut manifests = vec![
+        unit.service(number, port),
+        unit.network_policy(port, [vec![peer(workload.name())]]),
+    ];
+    if dependency.r#type == DependencyType::Postgres {
+        let password = key.password(namespace(workload), workload.name(), &dependency.name.0);
+        let secret = json!({ "type": "Opaque", "stringData": { PASSWORD_KEY: password } });
+        manifests.extend([
+            unit.manifest(Kind::Secret, secret),
+            postgres(&unit, port, config),
+        ]);
+    } else {
+        manifests.push(redis(&unit, port, config));
+    }
+    manifests
+}
+
+fn postgres(unit: &Unit<'_>, port: Port, config: &PlatformConfig) -> Manifest {
+    let Server { image, uid, .. } = &config.postgres;
+    let user = unit.workload.name();
+    let mut env = vec![
+        Variable::text("POSTGRES_USER", user),
+        Variable::text("POSTGRES_DB", user),
+        Variable::password("POSTGRES_PASSWORD", &unit.name),
+        // Postgres must own its directory, and the mount point is root's.
+        Variable::text("PGDATA", format!("{POSTGRES_DATA}/pgdata")),
+    ];
+    if port.number != POSTGRES_PORT {
+        env.push(Variable::text("PGPORT", port.number));
+    }
+    let mut spec = unit.running(Pod {
+        uid: *uid,
+        has_writable_root: true,
+        resources: &config.sizes.small,
+        port,
+        scratch: ("data", POSTGRES_DATA),
+        container: json!({
+            "name": port.name,
+            "image": image,
+            "env": env.iter().map(Variable::to_json).collect::<Value>(),
+            "readinessProbe": { "exec": { "command": ["pg_isready", "-U", user] }, "periodSeconds": 3 },
+        }),
+    });
+    spec["replicas"] = 1.into();
+    spec["serviceName"] = json!(unit.name);
+    unit.with_spec(Kind::StatefulSet, spec)
+}
+
+fn redis(unit: &Unit<'_>, port: Port, config: &PlatformConfig) -> Manifest {
+    let Server { image, uid, .. } = &config.redis;
+    let mut container = json!({
+        "name": port.name,
+        "image": image,
+        "readinessProbe": { "tcpSocket": { "port": port.name }, "periodSeconds": 3 },
+    });
+    if port.number != REDIS_PORT {
+        container["args"] = json!(["--port", port.number.to_string()]);
+    }
+    let mut spec = unit.running(Pod {
+        uid: *uid,
+        has_writable_root: false,
+        resources: &config.sizes.small,
+        port,
+        scratch: ("data", "/data"),
+        container,
+    });
+    spec["replicas"] = 1.into();
+    unit.with_spec(Kind::Deployment, spec)
+}

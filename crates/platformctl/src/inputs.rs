@@ -1,0 +1,148 @@
+//! Reads Workloads of either version, and keeps each finding with the document that it is about.
+
+use std::mem;
+use std::path::PathBuf;
+
+use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith_console::{Error, Excludes, Exit, Outcome, documents, find};
+use kindsmith_validate::{Catalog, Lookup};
+use kindsmith_yaml::Document;
+use platform::workload::{self, Manifest, Translator, Workload};
+
+use crate::output;
+
+/// Everything that some paths hold, in order.
+pub(crate) struct Inputs(pub(crate) Vec<Input>);
+
+pub(crate) enum Input {
+    /// A Workload that the API server would accept.
+    Admitted(Box<Admitted>),
+    /// A document of another API group.
+    Foreign(Document),
+    /// What is invalid, malformed or unreadable.
+    Refused(Box<Outcome>),
+}
+
+pub(crate) struct Admitted {
+    pub(crate) workload: Workload,
+    pub(crate) document: Document,
+}
+
+impl Inputs {
+    /// A Workload without a namespace is put in `namespace`, and one with another is refused.
+    pub(crate) fn read(paths: &[PathBuf], namespace: Option<&str>) -> Self {
+        let catalog = workload::catalog();
+        let inputs = documents(find(paths, &Excludes::default())).map(|read| match read {
+            Ok(document) => Input::of(document, &catalog, namespace),
+            Err(outcome) => Input::Refused(outcome),
+        });
+        Self(inputs.collect())
+    }
+
+    pub(crate) fn admitted(&mut self) -> impl Iterator<Item = &mut Admitted> {
+        self.0.iter_mut().filter_map(|input| match input {
+            Input::Admitted(admitted) => Some(&mut **admitted),
+            Input::Foreign(_) | Input::Refused(_) => None,
+        })
+    }
+
+    /// Runs the translator, whose findings join those of each document.
+    pub(crate) fn render(&mut self, translator: &Translator) -> Vec<Manifest> {
+        let is_complete = !self.0.iter().any(|it| matches!(it, Input::Refused(_)));
+        let workloads: Vec<_> = self.admitted().map(|it| it.workload.clone()).collect();
+        let rendering = translator.render(&workloads);
+        for (admitted, mut findings) in self.admitted().zip(rendering.findings) {
+            // A callee that seems to be missing may be among the refused.
+            findings.retain(|found| is_complete || found.is_error());
+            admitted.add(findings);
+        }
+        rendering.manifests
+    }
+
+    pub(crate) fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        self.0.iter().map(|input| match input {
+            Input::Admitted(admitted) => Outcome::of(&admitted.document, []),
+            Input::Foreign(document) => Outcome::skipped(document),
+            Input::Refused(outcome) => Outcome::clone(outcome),
+        })
+    }
+
+    /// Shows the findings on standard error. A command goes on only after [`Exit::Fine`].
+    pub(crate) fn report(&self) -> Result<Exit, Error> {
+        let exit = output::findings(self.outcomes())?;
+        if exit == Exit::Fine && !self.0.iter().any(|it| matches!(it, Input::Admitted(_))) {
+            return Err(Error::new(NO_WORKLOAD));
+        }
+        Ok(exit)
+    }
+
+    /// Says how many documents a command leaves out of its output.
+    pub(crate) fn mention_foreign(&self) {
+        let foreign = self.0.iter().filter(|it| matches!(it, Input::Foreign(_)));
+        match foreign.count() {
+            0 => {}
+            1 => output::log("note: skipped 1 document that is no Workload"),
+            count => output::log(format_args!(
+                "note: skipped {count} documents that are no Workloads"
+            )),
+        }
+    }
+}
+
+pub(crate) const NO_WORKLOAD: &str =
+    "found no Workload (a directory yields its .yaml, .yml and .json files)";
+
+impl Input {
+    fn of(mut document: Document, catalog: &Catalog, namespace: Option<&str>) -> Self {
+        let errors = match catalog.find(&document.value) {
+            Lookup::Foreign(warning) => {
+                document.diagnostics.extend(warning);
+                return Self::Foreign(document);
+            }
+            Lookup::Refused(error) => vec![error],
+            Lookup::Found(_) => match admit(&mut document) {
+                Ok(workload) => {
+                    let mut admitted = Admitted { workload, document };
+                    namespace.into_iter().for_each(|it| admitted.place_in(it));
+                    return Self::Admitted(Box::new(admitted));
+                }
+                Err(errors) => errors,
+            },
+        };
+        Self::Refused(Box::new(Outcome::of(&document, errors)))
+    }
+}
+
+fn admit(document: &mut Document) -> Result<Workload, Vec<Diagnostic>> {
+    let verdict = workload::admit(document.value.clone()).located(document);
+    let is_valid = verdict.is_valid();
+    (_, document.diagnostics) = verdict.into_parts();
+    if !is_valid {
+        return Err(mem::take(&mut document.diagnostics));
+    }
+    workload::to_hub(document.value.clone())
+}
+
+impl Admitted {
+    /// Adds findings whose paths are those of the hub version.
+    pub(crate) fn add(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
+        let Self { workload, document } = self;
+        let as_written = |found| workload::as_written(found, workload, &document.value);
+        document
+            .diagnostics
+            .extend(findings.into_iter().map(as_written));
+    }
+
+    fn place_in(&mut self, namespace: &str) {
+        let own = self
+            .workload
+            .metadata
+            .namespace
+            .replace(namespace.to_owned());
+        if let Some(own) = own.filter(|own| !own.is_empty() && own != namespace) {
+            let message = format!("this Workload is in {own}, but --namespace says {namespace}");
+            let error = Diagnostic::error(Reason::FieldValueInvalid, message);
+            self.add([error.at(["metadata", "namespace"].into())]);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! The flags and the environment that configure the translator.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith_console::{Error, Excludes, Outcome, documents, find};
+use kindsmith_validate::Refusal;
+use kindsmith_yaml::Document;
+use platform::workload::{PasswordKey, Translator, config};
+use platform_schema::platform_config::PlatformConfig;
+use serde_json::json;
+
+use crate::output;
+
+pub(crate) const PASSWORD_KEY: &str = "KINDSMITH_PASSWORD_KEY";
+
+#[derive(clap::Args)]
+pub(crate) struct Settings {
+    /// A platform config, which is merged over the defaults
+    #[arg(long, value_name = "FILE")]
+    platform: Option<PathBuf>,
+    /// The Gateway that routes attach to, in place of the platform config's
+    #[arg(long, value_name = "NS/NAME")]
+    gateway: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Namespace {
+    /// The namespace of the Workloads that name none [default: default]
+    #[arg(short, long, value_name = "NS", value_parser = namespace)]
+    namespace: Option<String>,
+}
+
+impl Namespace {
+    pub(crate) fn get(&self) -> Option<&str> {
+        self.namespace.as_deref()
+    }
+}
+
+fn namespace(name: &str) -> Result<String, String> {
+    let faults = kindsmith_go::names::dns1123_label(name);
+    if faults.is_empty() {
+        Ok(name.to_owned())
+    } else {
+        Err(faults.join("; "))
+    }
+}
+
+impl Settings {
+    pub(crate) fn translator(&self) -> Result<Translator, Error> {
+        let key = env::var_os(PASSWORD_KEY).filter(|key| !key.is_empty());
+        let key = key.map(|key| PasswordKey::new(key.into_encoded_bytes()));
+        Ok(Translator {
+            config: self.config()?,
+            key: key.unwrap_or_default(),
+        })
+    }
+
+    pub(crate) fn config(&self) -> Result<PlatformConfig, Error> {
+        let config = self
+            .platform
+            .as_deref()
+            .map(read)
+            .transpose()?
+            .unwrap_or_default();
+        match &self.gateway {
+            Some(gateway) => with_gateway(&config, gateway),
+            None => Ok(config),
+        }
+    }
+}
+
+pub(crate) fn warn_of_default_key(translator: &Translator) {
+    if translator.key == PasswordKey::default() {
+        output::log(format_args!(
+            "warning: database passwords come from the public development key; set {PASSWORD_KEY}"
+        ));
+    }
+}
+
+fn with_gateway(config: &PlatformConfig, gateway: &str) -> Result<PlatformConfig, Error> {
+    let (namespace, name) = gateway
+        .split_once('/')
+        .ok_or_else(|| Error::new("--gateway takes NS/NAME, such as platform-gateway/platform"))?;
+    let mut settings = json!(config);
+    settings["gateway"]["namespace"] = namespace.into();
+    settings["gateway"]["name"] = name.into();
+    config::admit(&settings)
+        .and_then(|verdict| verdict.decode())
+        .map_err(|refusal| Error::new(format_args!("--gateway: {refusal}")))
+}
+
+fn read(path: &Path) -> Result<PlatformConfig, Error> {
+    if path.is_dir() {
+        return Err(Error::new(format_args!(
+            "--platform takes a file, but {} is a directory",
+            path.display()
+        )));
+    }
+    let mut documents = documents(find(&[path.to_owned()], &Excludes::default()));
+    let refusal = match (documents.next(), documents.next()) {
+        (None, _) => return Ok(PlatformConfig::default()),
+        (Some(Err(outcome)), _) | (_, Some(Err(outcome))) => *outcome,
+        (Some(Ok(_)), Some(Ok(second))) => Outcome::of(
+            &second,
+            [Diagnostic::error(
+                Reason::Syntax,
+                "a platform config is one document",
+            )],
+        ),
+        (Some(Ok(mut document)), None) => match decode(&document) {
+            Ok(config) => return Ok(config),
+            Err(refusal) => {
+                document.diagnostics = refusal.errors().to_vec();
+                Outcome::of(&document, [])
+            }
+        },
+    };
+    output::findings([refusal])?;
+    Err(Error::new(format_args!(
+        "cannot use the platform config {}",
+        path.display()
+    )))
+}
+
+fn decode(document: &Document) -> Result<PlatformConfig, Refusal> {
+    let config = config::admit(&document.value)?.located(document).decode()?;
+    let errors = config::check(&config);
+    if errors.is_empty() {
+        Ok(config)
+    } else {
+        Err(errors.into())
+    }
+}

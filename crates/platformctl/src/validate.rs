@@ -1,0 +1,38 @@
+//! `platformctl validate`: the API server's checks, then the translator's.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use kindsmith_console::{Error, Exit, Format, Report};
+
+use crate::inputs::Inputs;
+use crate::settings::{Namespace, Settings};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Files, directories, or `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    namespace: Namespace,
+    #[command(flatten)]
+    settings: Settings,
+    /// The format of the report
+    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value_t)]
+    #[arg(value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    format: Format,
+    /// Exit with status 1 on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit, Error> {
+    let translator = args.settings.translator()?;
+    let mut inputs = Inputs::read(&args.paths, args.namespace.get());
+    inputs.render(&translator);
+    let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
+    inputs
+        .outcomes()
+        .try_for_each(|outcome| report.add(outcome))?;
+    report.finish()
+}

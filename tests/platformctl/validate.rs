@@ -1,0 +1,91 @@
+//! `platformctl validate`.
+
+use std::fs;
+
+use insta::assert_snapshot;
+use kindsmith_tests::{Cause, Fixture, fixtures, yaml};
+
+use crate::{Sandbox, example, stream, workload};
+
+/// The errors that `validate` finds in `fixture`.
+pub(crate) fn causes(fixture: &Fixture) -> Vec<Cause> {
+    let run = Sandbox::new().pipe(fs::read(&fixture.name).unwrap(), "validate -o json -");
+    let errors = yaml(&run.stdout)["results"][0]["errors"].take();
+    let errors = errors.as_array().unwrap();
+    assert_eq!(run.status, i32::from(!errors.is_empty()), "{run:?}");
+    assert!(errors.iter().all(|it| it["line"].is_u64()), "{run:?}");
+    let causes = errors.iter().map(|error| {
+        let [field, reason, message] =
+            ["field", "reason", "message"].map(|key| error[key].as_str().unwrap().to_owned());
+        Cause {
+            field,
+            reason,
+            message,
+        }
+    });
+    causes.collect()
+}
+
+#[test]
+fn each_fixture_gets_its_verdict() {
+    for folder in ["valid/workload", "invalid/workload", "untranslatable"] {
+        for fixture in fixtures(folder) {
+            fixture.assert_judged(&causes(&fixture));
+        }
+    }
+}
+
+#[test]
+fn clashes_between_inputs_are_errors_at_the_later_one() {
+    let sandbox = Sandbox::new();
+    sandbox.file("a.yaml", example("orders"));
+    sandbox.file(
+        "b.yaml",
+        stream(&[workload("orders-db", ""), workload("orders", "")]),
+    );
+    let run = sandbox.run("validate a.yaml b.yaml");
+    assert_eq!(run.status, 1);
+    assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn findings_in_the_old_version_point_at_its_own_fields() {
+    let billing = example("billing-v1alpha1").replace("CURRENCY", "DB_PORT");
+    assert_snapshot!(Sandbox::new().pipe(billing, "validate -").stdout);
+}
+
+#[test]
+fn what_the_annotation_restores_is_checked() {
+    let refusal = |saved: &str| {
+        let mut billing = yaml(&example("billing-v1alpha1"));
+        billing["metadata"]["annotations"]["platform.kindsmith.dev/v1beta1-spec"] = saved.into();
+        Sandbox::new()
+            .pipe(stream(&[billing]), "render -")
+            .refusal(1)
+    };
+    let cases = [
+        (
+            r#"{"scaling":{"min":2,"max":1}}"#,
+            "min must not be greater than max",
+        ),
+        (
+            r#"{"overrides":[{"kind":"Service","patch":{"kind":"Pod"}}]}"#,
+            "guarded by the platform",
+        ),
+        ("{", "v1beta1-spec"),
+    ];
+    for (saved, expected) in cases {
+        let refusal = refusal(saved);
+        assert!(
+            refusal.contains(expected) && refusal.contains("-:6:"),
+            "{refusal}"
+        );
+    }
+}
+
+#[test]
+fn a_workload_needs_a_name_of_its_own() {
+    let orders = example("orders").replace("name: orders", "generateName: orders-");
+    let refusal = Sandbox::new().pipe(orders, "render -").refusal(1);
+    assert!(refusal.contains("metadata.name"), "{refusal}");
+}
