@@ -28,6 +28,9 @@ pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic 
     if let Some((message, _)) = fault.message.split_once(" (try simplifying") {
         fault.message = message.to_owned();
     }
+    let is_optional_key = fault
+        .message
+        .contains("x-kubernetes-list-map-keys, so it must");
     let mend = if fault.reason == Reason::TooLarge {
         Some(
             "annotations hold 262144 bytes: add `#[schema(trim_descriptions)]` to the largest fields, or apply server-side",
@@ -35,6 +38,10 @@ pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic 
     } else if in_rule {
         fault.message = rule_fault(&fault.message, text);
         None
+    } else if is_optional_key {
+        Some(
+            "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`",
+        )
     } else if in_default {
         fault.message = format!(
             "the default is refused: {}",
@@ -44,13 +51,6 @@ pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic 
             .hint
             .is_none()
             .then_some("change the default, or what it breaks")
-    } else if fault
-        .message
-        .contains("x-kubernetes-list-map-keys, so it must")
-    {
-        Some(
-            "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`",
-        )
     } else {
         fault
             .message
