@@ -14,11 +14,16 @@ jobs:
     timeout-minutes: 45
     steps:
     - uses: actions/checkout@v4
+      with:
+        fetch-depth: 0 # The comparison below reads the base branch.
     - uses: dtolnay/rust-toolchain@master
       with:
         toolchain: "1.95" # The compiler's messages are pinned in tests/ui.
         components: clippy, rustfmt
     - uses: Swatinem/rust-cache@v2
     - uses: mamba-org/setup-micromamba@v2
+    - name: Stop a breaking API change
+      if: github.event_name == 'pull_request'
+      run: cargo xtask generate --check --against "origin/$GITHUB_BASE_REF"
     - run: .ci/run
       shell: bash -el {0}

@@ -11,8 +11,8 @@ use kindsmith_console::{Exit, print, run};
 const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
-  generate [--check] [--out DIR]  Generate files from the types in schema/
-  e2e [FILTER]                    Run the tests that need a real API server
+  generate [OPTIONS]  Generate files from the types in schema/; see its --help
+  e2e [FILTER]        Run the tests that need a real API server
 ";
 
 fn main() -> ExitCode {

@@ -1,5 +1,6 @@
 //! The `kindsmith` command. Each subcommand is a module.
 
+mod compat;
 mod lint;
 mod options;
 mod validate;
@@ -16,6 +17,8 @@ enum Command {
     Validate(validate::Args),
     /// Check CustomResourceDefinitions as the API server checks a new one
     Lint(lint::Args),
+    /// Find the changes to definitions that break stored objects, manifests or clients
+    Compat(compat::Args),
 }
 
 const EXIT_STATUS: &str = "Exit status: 0 fine; 1 findings; 2 could not run, or nothing to check.";
@@ -24,5 +27,6 @@ fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
         Command::Validate(args) => validate::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Compat(args) => compat::run(args),
     })
 }

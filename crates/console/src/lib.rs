@@ -1,11 +1,12 @@
 //! What kindsmith's commands share: finding inputs, reporting on them, and ending well.
 //!
 //! A command that checks documents finds its inputs, and hands them to a [`Report`] with a function
-//! from a document to its [`Outcome`]. Finding and reading inputs needs the feature `inputs`.
+//! from a document to its [`Outcome`]. Finding and reading inputs needs the feature `files`,
+//! and `Report::check` the feature `inputs`.
 
 mod exit;
 mod inert;
-#[cfg(feature = "inputs")]
+#[cfg(feature = "files")]
 mod inputs;
 mod outcome;
 mod render;
@@ -13,7 +14,7 @@ mod report;
 
 pub use exit::{Error, Exit, print, run};
 pub use inert::inert;
-#[cfg(feature = "inputs")]
+#[cfg(feature = "files")]
 pub use inputs::{Excludes, Input, documents, find, find_at, repository_root};
 pub use kindsmith_yaml::Source;
 pub use outcome::Outcome;

@@ -7,23 +7,26 @@ use std::process::ExitCode;
 use kindsmith::Registry;
 use kindsmith_console::{Color, Error, Exit, print};
 use lexopt::Arg::{Long, Short, Value};
+use lexopt::ValueExt;
 
 use crate::emit::MARK;
 use crate::sync::{File, LEDGER, Plan, State};
-use crate::{generate, project};
+use crate::{generate, history, project};
 
 const USAGE: &str = "\
 Generates CRDs, editor schemas, docs, examples and Score files from the Rust types.
 
-Usage: cargo xtask generate [--check] [--out DIR]
+Usage: cargo xtask generate [--check] [--against GIT_REF] [--out DIR]
 
-  --check    Write nothing; print a diff and exit 1 if a file is stale
-  --out DIR  Where the files go [default: generated/ in the workspace]
+  --check            Write nothing; print a diff and exit 1 if a file is stale
+  --against GIT_REF  Also exit 1 if the types break what was generated at that revision
+  --out DIR          Where the files go [default: generated/ in the workspace]
 ";
 
-/// The whole `main` of an `xtask`: reads the command line, and runs `generate [--check] [--out DIR]`.
+/// The whole `main` of an `xtask`: reads the command line, and runs `generate`, which takes
+/// `--check`, `--against GIT_REF` and `--out DIR`.
 ///
-/// Exits 1 for a mistake in the types or a stale file, and 2 if it could not run.
+/// Exits 1 for a mistake in the types, a stale file or a breaking change, and 2 if it could not run.
 pub fn main(registry: Registry) -> ExitCode {
     kindsmith_console::run(|| match Options::parse(lexopt::Parser::from_env()) {
         Ok(Some(options)) => run(&registry, &options),
@@ -53,6 +56,7 @@ pub fn assert_fresh(registry: &Registry) {
 #[derive(Default)]
 struct Options {
     check: bool,
+    against: Option<String>,
     out: Option<PathBuf>,
 }
 
@@ -65,6 +69,9 @@ impl Options {
                 (Short('h') | Long("help"), _) => return Ok(None),
                 (Value(command), None) if command == "generate" => options = Some(Self::default()),
                 (Long("check"), Some(options)) => options.check = true,
+                (Long("against"), Some(options)) => {
+                    options.against = Some(parser.value()?.string()?)
+                }
                 (Long("out"), Some(options)) => options.out = Some(parser.value()?.into()),
                 (argument, _) => return Err(argument.unexpected()),
             }
@@ -112,6 +119,25 @@ fn run(registry: &Registry, options: &Options) -> Result<Exit, Error> {
         ));
         return Ok(Exit::Findings);
     };
+    let Some(revision) = &options.against else {
+        return check_or_write(files, options);
+    };
+    let (changes, summary) = history::compare(
+        &generated.kinds,
+        &options.directory(),
+        revision,
+        &project::root(),
+    )?;
+    let exit = check_or_write(files, options)?;
+    print(&(changes.render(&project::root(), Color::for_stdout()) + &summary))?;
+    Ok(if changes.has_error() {
+        Exit::Findings
+    } else {
+        exit
+    })
+}
+
+fn check_or_write(files: &[File], options: &Options) -> Result<Exit, Error> {
     let plan = options.plan(files)?;
     let directory = options.directory();
     let directory = project::shown(&directory);

@@ -18,8 +18,8 @@ mod check;
 mod command;
 mod emit;
 mod finding;
+mod history;
 mod project;
-mod sample;
 pub mod sync;
 mod words;
 
@@ -46,12 +46,17 @@ pub fn generate(registry: &Registry) -> Generated {
             ));
             None
         });
-    Generated { files, findings }
+    Generated {
+        kinds: api.kinds,
+        files,
+        findings,
+    }
 }
 
 /// What [`generate`] made, and what it found wrong.
 #[derive(Debug)]
 pub struct Generated {
+    kinds: Vec<kindsmith::model::Definition>,
     files: Option<Vec<File>>,
     findings: Findings,
 }

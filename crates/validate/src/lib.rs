@@ -33,10 +33,12 @@
 
 mod catalog;
 mod cause;
+pub mod compat;
 pub mod definition;
 mod field_path;
 mod object;
 mod quoting;
+mod sample;
 mod schema;
 mod type_meta;
 mod validator;
@@ -44,6 +46,7 @@ mod value_validator;
 mod verdict;
 
 pub use catalog::{Catalog, Lookup};
+pub use sample::sample;
 pub use validator::Validator;
 pub use value_validator::ValueValidator;
 pub use verdict::{Refusal, Verdict};

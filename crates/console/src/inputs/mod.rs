@@ -2,7 +2,9 @@
 
 mod excludes;
 mod git;
+#[cfg(feature = "inputs")]
 mod pipeline;
+#[cfg(feature = "inputs")]
 mod preview;
 mod walk;
 
@@ -33,6 +35,7 @@ enum Origin {
     File(PathBuf),
     Memory(Vec<u8>),
     /// A copy of a stream that has been read once.
+    #[cfg(feature = "inputs")]
     Spooled(tempfile::SpooledTempFile),
     Unreadable(io::Error),
 }
@@ -90,6 +93,7 @@ impl Origin {
             Self::Stdin => Box::new(BufReader::new(io::stdin())),
             Self::File(path) => Box::new(BufReader::new(File::open(path)?)),
             Self::Memory(bytes) => Box::new(Cursor::new(bytes)),
+            #[cfg(feature = "inputs")]
             Self::Spooled(copy) => Box::new(BufReader::new(copy)),
             Self::Unreadable(error) => return Err(error),
         })

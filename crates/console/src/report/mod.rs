@@ -120,10 +120,20 @@ impl<'a> Report<'a> {
     /// # Errors
     ///
     /// If the output cannot be written, or if there was nothing to check.
-    pub fn finish(mut self) -> Result<Exit, Error> {
+    pub fn finish(self) -> Result<Exit, Error> {
+        let count = self.tally.to_string();
+        self.finish_with(&count)
+    }
+
+    /// Like [`finish`](Self::finish), with `summary` in place of the count where that is text.
+    ///
+    /// # Errors
+    ///
+    /// If the output cannot be written, or if there was nothing to check.
+    pub fn finish_with(mut self, summary: &str) -> Result<Exit, Error> {
         let opening = if self.has_entries { "" } else { self.opening() };
         let closing = match self.style.format {
-            Format::Text | Format::Github => format!("{}\n", self.tally),
+            Format::Text | Format::Github => format!("{summary}\n"),
             Format::Json => json::closing(&self.tally),
             Format::Sarif => sarif::closing(&self.tally),
         };

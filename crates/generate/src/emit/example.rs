@@ -1,11 +1,11 @@
 //! `examples/`: a manifest to copy for each kind and version, with a comment on every field.
 
 use kindsmith::model::Node;
+use kindsmith_validate::sample;
 use serde_json::{Map, Value, json};
 
 use super::{MARK, sorted};
 use crate::catalog::{Catalog, KindVersion};
-use crate::sample::sample;
 use crate::sync::File;
 use crate::words::{constraints, first_paragraph, literal, summary};
 

@@ -185,6 +185,16 @@ pub enum Reason {
     TooLarge,
     /// A file or directory could not be read.
     Unreadable,
+    /// A change to a definition stops something from working.
+    BreakingChange,
+    /// A change to a definition may stop something from working.
+    ChangeNeedsReview,
+    /// A change to a definition stops nothing from working.
+    SafeChange,
+    /// A change to a definition is known to be meant.
+    AcknowledgedChange,
+    /// An acknowledgement matches no change.
+    StaleAcknowledgement,
 }
 
 impl fmt::Display for Reason {

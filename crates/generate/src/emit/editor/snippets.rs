@@ -1,11 +1,11 @@
 //! Snippets that an editor offers: a struct with its required fields, and a whole object.
 
 use kindsmith::model::{Node, Type};
+use kindsmith_validate::sample;
 use serde_json::{Value, json};
 
 use super::node::must_be_written;
 use crate::catalog::KindVersion;
-use crate::sample::sample;
 use crate::words::{literal, summary};
 
 /// An editor completes a single field well enough by itself.
@@ -42,17 +42,21 @@ fn fields(object: &Node, stops: &mut TabStops) -> Vec<String> {
         must_be_written(object).filter_map(|name| object.properties.get_key_value(name))
     {
         let key = escaped(&literal(&name.as_str().into()));
-        let inner = if field.is(Type::Object) {
-            fields(field, stops)
-        } else {
-            Vec::new()
-        };
-        if inner.is_empty() {
+        if !field.is(Type::Object) && !field.is(Type::Array) {
             lines.push(format!("{key}: {}", stops.next(&literal(&sample(field)))));
-        } else {
-            lines.push(format!("{key}:"));
-            lines.extend(inner.iter().map(|line| format!("  {line}")));
+            continue;
         }
+        let (shape, first) = field.item().map_or((field, "  "), |item| (item, "- "));
+        let inner = Some(fields(shape, stops)).filter(|inner| !inner.is_empty());
+        let inner = inner.unwrap_or_else(|| vec![stops.next("")]);
+        lines.push(format!("{key}:"));
+        lines.extend(
+            [first]
+                .into_iter()
+                .chain(std::iter::repeat("  "))
+                .zip(inner)
+                .map(|(lead, line)| format!("{lead}{line}")),
+        );
     }
     lines
 }

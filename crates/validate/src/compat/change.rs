@@ -1,0 +1,348 @@
+//! One difference between two definitions, graded.
+
+use std::fmt;
+
+use kindsmith::diagnostic::{Diagnostic, Path, Reason, Severity, Step};
+use serde::Serialize;
+use serde_json::Value;
+
+/// One difference between two definitions of a kind.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// `<Kind>.<group>`.
+    pub kind: String,
+    /// The version; empty for a change to the whole kind.
+    pub version: String,
+    /// Such as `spec.env[].name`, with `*` for any key of a map; empty for a whole kind or version.
+    pub field: String,
+    /// Names the change exactly, such as `maxLength: 63 -> 40`. Acknowledgements are matched by it,
+    /// so its form never changes.
+    #[serde(rename = "change")]
+    pub signature: String,
+    /// The change in plain words.
+    pub message: String,
+    /// How much it matters.
+    pub grade: Grade,
+    /// Whom it hits.
+    pub affects: &'static [Audience],
+    /// Proof that it breaks something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub witness: Option<Witness>,
+    /// The reason given for it, if it is acknowledged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub acknowledged: Option<String>,
+    /// The way to it in the new definition, or as near as that goes.
+    #[serde(skip)]
+    pub path: Path,
+}
+
+/// How much a [`Change`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Grade {
+    /// Whatever worked still works.
+    Safe,
+    /// It may break something; that depends on what cannot be seen from the definitions.
+    NeedsReview,
+    /// Something that worked no longer does.
+    Breaking,
+}
+
+/// Those whom a [`Change`] can hit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Audience {
+    /// What is in a cluster already: it loses data, reads differently, or can no longer be edited.
+    StoredObjects,
+    /// What is applied from now on.
+    NewManifests,
+    /// Programs that read or watch the objects.
+    Clients,
+}
+
+pub(super) mod hits {
+    use super::Audience::{self, Clients, NewManifests, StoredObjects};
+
+    pub(in crate::compat) const NOBODY: &[Audience] = &[];
+    pub(in crate::compat) const CLIENTS: &[Audience] = &[Clients];
+    pub(in crate::compat) const STORED: &[Audience] = &[StoredObjects];
+    pub(in crate::compat) const MANIFESTS: &[Audience] = &[NewManifests];
+    pub(in crate::compat) const WRITERS: &[Audience] = &[StoredObjects, NewManifests];
+    pub(in crate::compat) const EVERYONE: &[Audience] = &[StoredObjects, NewManifests, Clients];
+}
+
+/// A value that the old schema of a field accepts and the new one refuses, as the validator confirmed.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Witness {
+    /// The field that it is a value of; for a missing or unknown field, the struct around that.
+    pub field: String,
+    /// The value.
+    pub value: Value,
+    /// What the server would say about it now.
+    pub refusal: String,
+}
+
+impl Change {
+    /// Whether it should stop a pull request.
+    pub fn blocks(&self) -> bool {
+        self.grade == Grade::Breaking && self.acknowledged.is_none()
+    }
+
+    /// The change as an error, a warning or a note, with the path into the new definition.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let (severity, reason, label) = match self.grade {
+            _ if self.acknowledged.is_some() => {
+                (Severity::Note, Reason::AcknowledgedChange, "acknowledged")
+            }
+            Grade::Breaking => (Severity::Error, Reason::BreakingChange, "breaking"),
+            Grade::NeedsReview => (Severity::Warning, Reason::ChangeNeedsReview, "needs review"),
+            Grade::Safe => (Severity::Note, Reason::SafeChange, "safe"),
+        };
+        let audience: Vec<_> = self.affects.iter().map(ToString::to_string).collect();
+        let hits = if audience.is_empty() {
+            String::new()
+        } else {
+            format!("; affects {}", audience.join(", "))
+        };
+        let kind = self.kind.split('.').next().unwrap_or_default();
+        let subject: Vec<_> = [kind, &self.version, &self.field]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect();
+        let advice = [
+            self.witness.as_ref().map(ToString::to_string),
+            self.acknowledged
+                .as_ref()
+                .map(|reason| format!("the reason given: {reason}")),
+            self.blocks()
+                .then(|| super::acknowledged::instructions(self)),
+        ];
+        let mut diagnostic = Diagnostic::error(reason, format!("{} [{label}{hits}]", self.message));
+        diagnostic.severity = severity;
+        let hint = advice
+            .into_iter()
+            .flatten()
+            .reduce(|first, next| format!("{first}\n{next}"));
+        diagnostic
+            .at(self.path.clone())
+            .field(subject.join(" "))
+            .hint(hint)
+    }
+}
+
+/// A line that counts `changes` by grade.
+pub fn summary<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
+    let open = |grade| {
+        changes
+            .clone()
+            .filter(|it| it.grade == grade && it.acknowledged.is_none())
+            .count()
+    };
+    let [breaking, review, safe] = [Grade::Breaking, Grade::NeedsReview, Grade::Safe].map(open);
+    match changes.count() - breaking - review - safe {
+        0 if breaking + review + safe == 0 => "no changes".to_owned(),
+        0 => format!("{breaking} breaking, {review} to review, {safe} safe"),
+        acknowledged => format!(
+            "{breaking} breaking, {acknowledged} acknowledged, {review} to review, {safe} safe"
+        ),
+    }
+}
+
+impl fmt::Display for Audience {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::StoredObjects => "stored objects",
+            Self::NewManifests => "new manifests",
+            Self::Clients => "clients",
+        })
+    }
+}
+
+impl fmt::Display for Witness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let field = if self.field.is_empty() {
+            "the object"
+        } else {
+            &self.field
+        };
+        write!(
+            f,
+            "witness: {field} = {} was accepted, and now gets: {}",
+            abridged(&self.value),
+            self.refusal
+        )
+    }
+}
+
+/// `value` as JSON, cut short if it is long.
+pub(super) fn abridged(value: &Value) -> String {
+    const SHOWN: usize = 100;
+    let text = kindsmith_go::fmt::json(value)
+        .replace("\\u003c", "<")
+        .replace("\\u003e", ">")
+        .replace("\\u0026", "&");
+    let Some((end, _)) = text.char_indices().nth(SHOWN) else {
+        return text;
+    };
+    match value {
+        Value::String(whole) => format!("{}… ({} characters)", &text[..end], whole.chars().count()),
+        Value::Array(items) => format!("{}… ({} items)", &text[..end], items.len()),
+        _ => format!("{}…", &text[..end]),
+    }
+}
+
+/// `name: old -> new`, the usual form of a signature.
+pub(super) fn transition(name: &str, old: impl Serialize, new: impl Serialize) -> String {
+    format!("{name}: {} -> {}", exact(old), exact(new))
+}
+
+/// A value in a signature: compact JSON with sorted keys, or `none`.
+pub(super) fn exact(value: impl Serialize) -> String {
+    match serde_json::to_value(value).unwrap_or_default() {
+        Value::Null => "none".to_owned(),
+        Value::Number(number) => number
+            .as_f64()
+            .filter(|_| number.is_f64())
+            .map_or(number.to_string(), |it| it.to_string()),
+        mut value => {
+            value.sort_all_objects();
+            value.to_string()
+        }
+    }
+}
+
+/// The changes of one kind, and the place in it that is being compared.
+pub(super) struct Log<'a> {
+    pub(super) changes: &'a mut Vec<Change>,
+    pub(super) kind: &'a str,
+    pub(super) version: &'a str,
+    pub(super) field: String,
+    pub(super) path: Path,
+}
+
+impl Log<'_> {
+    /// The log for what is at `steps` of the definition, and at `suffix` of the field.
+    pub(super) fn below<S: Into<Step>>(
+        &mut self,
+        steps: impl IntoIterator<Item = S>,
+        suffix: &str,
+    ) -> Log<'_> {
+        let path = self
+            .path
+            .steps()
+            .iter()
+            .cloned()
+            .chain(steps.into_iter().map(Into::into))
+            .collect();
+        let field = format!("{}{suffix}", self.field)
+            .trim_start_matches('.')
+            .to_owned();
+        Log {
+            changes: self.changes,
+            kind: self.kind,
+            version: self.version,
+            field,
+            path,
+        }
+    }
+
+    /// Records a change to `keyword`.
+    pub(super) fn add(&mut self, keyword: &str, signature: String, finding: Finding) {
+        let Finding {
+            grade,
+            affects,
+            message,
+            witness,
+        } = finding;
+        self.changes.push(Change {
+            kind: self.kind.to_owned(),
+            version: self.version.to_owned(),
+            field: self.field.clone(),
+            signature,
+            message,
+            grade,
+            affects,
+            witness,
+            acknowledged: None,
+            path: if keyword.is_empty() {
+                self.path.clone()
+            } else {
+                self.path.join(keyword)
+            },
+        });
+    }
+
+    /// Records that `keyword` changed, if it did.
+    pub(super) fn compare<T: PartialEq + Serialize>(
+        &mut self,
+        keyword: &str,
+        old: T,
+        new: T,
+        judge: impl FnOnce() -> Finding,
+    ) {
+        if old != new {
+            self.add(keyword, transition(keyword, old, new), judge());
+        }
+    }
+}
+
+/// What a change means.
+pub(super) struct Finding {
+    grade: Grade,
+    affects: &'static [Audience],
+    message: String,
+    witness: Option<Witness>,
+}
+
+impl Finding {
+    pub(super) fn new(
+        grade: Grade,
+        affects: &'static [Audience],
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            grade,
+            affects,
+            message: message.into(),
+            witness: None,
+        }
+    }
+
+    /// It turns out to hit nobody, for the reason `why`.
+    pub(super) fn harmless(self, why: &str) -> Self {
+        safe(format!("{}; {why}", self.message))
+    }
+
+    /// A witness settles any doubt.
+    pub(super) fn shown_by(self, witness: Option<Witness>) -> Self {
+        Self {
+            grade: if witness.is_some() {
+                Grade::Breaking
+            } else {
+                self.grade
+            },
+            witness,
+            ..self
+        }
+    }
+}
+
+pub(super) fn safe(message: impl Into<String>) -> Finding {
+    Finding::new(Grade::Safe, hits::NOBODY, message)
+}
+
+/// More is accepted than before, which readers may then meet.
+pub(super) fn widened(message: impl Into<String>) -> Finding {
+    Finding::new(Grade::Safe, hits::CLIENTS, message)
+}
+
+pub(super) fn review(affects: &'static [Audience], message: impl Into<String>) -> Finding {
+    Finding::new(Grade::NeedsReview, affects, message)
+}
+
+pub(super) fn breaking(affects: &'static [Audience], message: impl Into<String>) -> Finding {
+    Finding::new(Grade::Breaking, affects, message)
+}
