@@ -16,7 +16,7 @@ use syn::{DeriveInput, parse_macro_input};
 use crate::errors::Errors;
 
 /// Implements `kindsmith::Schema` and `schemars::JsonSchema`.
-#[proc_macro_derive(Schema, attributes(schema, rule, column, score, serde))]
+#[proc_macro_derive(Schema, attributes(schema, rule, column, score, contract, serde))]
 pub fn derive_schema(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     let mut errors = Errors::default();

@@ -1,5 +1,6 @@
 //! The platform's API. Edit a type here, then run `cargo xtask generate`.
 
+pub mod cloud;
 pub mod platform_config;
 pub mod platform_setup;
 pub mod widget;
@@ -9,7 +10,7 @@ use kindsmith::Registry;
 
 /// Everything that `generated/` is made from.
 pub fn registry() -> Registry {
-    Registry::new()
+    cloud::register(Registry::new())
         .resource::<widget::WidgetSpec>()
         .resource::<workload::v1alpha1::WorkloadSpec>()
         .resource::<workload::v1beta1::WorkloadSpec>()

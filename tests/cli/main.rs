@@ -1,6 +1,7 @@
 //! Runs the `kindsmith` binary as a user would, each test in a directory of its own.
 
 mod compat;
+mod explain;
 mod inputs;
 mod lint;
 mod reports;

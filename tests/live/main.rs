@@ -4,5 +4,6 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod cloud;
 mod differential;
 mod generated;

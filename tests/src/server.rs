@@ -6,6 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use kindsmith::Registry;
+use kindsmith::model::{Definition, Xrd};
 use serde_json::{Value, json};
 use ureq::Agent;
 use ureq::http::Request;
@@ -71,20 +72,31 @@ impl Server {
         static SERVER: OnceLock<Server> = OnceLock::new();
         SERVER.get_or_init(|| {
             let server = Self::connect();
-            for mut crd in Self::crds(&platform_schema::registry()) {
-                crd["spec"]["conversion"] = json!({ "strategy": "None" });
-                server.install(&crd);
-            }
+            thread::scope(|scope| {
+                for mut crd in Self::crds(&platform_schema::registry()) {
+                    crd["spec"]["conversion"] = json!({ "strategy": "None" });
+                    let server = &server;
+                    scope.spawn(move || server.install(&crd));
+                }
+            });
             server
         })
     }
 
-    /// The CRDs that `registry` generates, as kubectl reads their files.
+    /// The CRDs that `registry` generates as kubectl reads their files, then those of its XRDs.
     pub fn crds(registry: &Registry) -> Vec<Value> {
-        generated(registry, "crds/")
-            .iter()
-            .map(|(_, text)| yaml(text))
-            .collect()
+        let files = generated(registry, "");
+        let documents = |folder| {
+            files
+                .iter()
+                .filter(move |(path, _)| path.starts_with(folder))
+                .map(|(_, text)| yaml(text))
+        };
+        let derived = documents("xrds/").map(|xrd| {
+            let Definition { metadata, spec, .. } = Definition::from(serde_json::from_value::<Xrd>(xrd).unwrap()).installed();
+            json!({ "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec })
+        });
+        documents("crds/").chain(derived).collect()
     }
 
     /// kubectl, aimed at this server.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use kindsmith::{Quantity, Schema};
-use kindsmith_tests::{files_below, generated, workspace, yaml};
+use kindsmith_tests::{documents, files_below, generated, workspace, yaml};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -42,11 +42,9 @@ fn an_independent_reader_agrees_on_each_file() {
             .into_iter()
             .filter(|(path, _)| path.ends_with(".yaml") || path.ends_with(".json"))
         {
-            assert_eq!(
-                serde_yaml::from_str::<Value>(&text).unwrap(),
-                yaml(&text),
-                "{path}"
-            );
+            let theirs =
+                serde_yaml::Deserializer::from_str(&text).map(|it| Value::deserialize(it).unwrap());
+            assert_eq!(theirs.collect::<Vec<_>>(), documents(&text), "{path}");
         }
     }
 }

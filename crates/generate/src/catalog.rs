@@ -2,12 +2,15 @@
 
 use kindsmith::model::{Definition, Node, Version};
 use kindsmith::score;
+use kindsmith_contract::Contract;
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
 pub(crate) struct Catalog<'a> {
     pub(crate) kinds: Vec<Kind<'a>>,
     pub(crate) settings: &'a [(&'static str, Node)],
+    pub(crate) environments: &'a [(&'static str, Vec<Definition>)],
+    pub(crate) contract: Contract,
 }
 
 impl<'a> Catalog<'a> {
@@ -22,6 +25,8 @@ impl<'a> Catalog<'a> {
 
 pub(crate) struct Kind<'a> {
     pub(crate) definition: &'a Definition,
+    /// Its entry in the contract.
+    pub(crate) about: kindsmith_contract::Kind,
     pub(crate) versions: Vec<KindVersion<'a>>,
 }
 
@@ -33,7 +38,10 @@ pub(crate) fn file_stem(definition: &Definition) -> String {
 pub(crate) struct KindVersion<'a> {
     pub(crate) definition: &'a Definition,
     pub(crate) version: &'a Version,
+    /// The schema as its author wrote it.
     pub(crate) root: &'a Node,
+    /// The schema that the server has, which for an XRD holds Crossplane's fields too.
+    pub(crate) installed_root: Node,
     pub(crate) examples: Vec<Example>,
     /// The first example, or one made up from the schema.
     pub(crate) starter: Value,

@@ -1,4 +1,4 @@
-//! Turns a [`Registry`] into CRDs, editor schemas, docs, examples and Score files.
+//! Turns a [`Registry`] into CRDs, editor schemas, docs, examples, Score files, XRDs and a contract.
 //!
 //! A project's `xtask` is one line, and a test keeps its `generated/` fresh:
 //!
@@ -21,7 +21,6 @@ mod finding;
 mod history;
 mod project;
 pub mod sync;
-mod words;
 
 use kindsmith::Registry;
 use kindsmith::diagnostic::{Diagnostic, Reason};

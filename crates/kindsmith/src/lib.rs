@@ -51,7 +51,7 @@ use self::__derive as derive;
 pub use self::context::Context;
 pub use self::metadata::ObjectMeta;
 pub use self::object::Object;
-pub use self::registry::{Api, Registry};
+pub use self::registry::{Api, Environment, Registry};
 pub use self::resource::{NoStatus, Resource};
 pub use self::schema::{Schema, schema_of};
 pub use self::types::{

@@ -26,6 +26,7 @@ impl Validator {
     /// A validator for `definition`, which is taken on trust: a rule or pattern that does not compile
     /// is reported on each object that meets it.
     pub fn new(definition: Definition) -> Self {
+        let definition = definition.installed();
         let schemas = definition
             .spec
             .versions
@@ -63,7 +64,7 @@ impl Validator {
         }
     }
 
-    /// The definition that it follows.
+    /// The CRD that it follows; for an XRD, the one that Crossplane derives.
     pub fn definition(&self) -> &Definition {
         &self.definition
     }

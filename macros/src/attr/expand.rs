@@ -39,7 +39,7 @@ fn call(Entry { key, argument }: &Entry, subject: &TokenStream) -> TokenStream {
         Argument::Bounds(expr) => bounds(expr),
         Argument::Names(names) => quote!(&[#(#names),*]),
         Argument::Word(word) => quote!(#word),
-        Argument::Type(ty) => quote!(#ty),
+        Argument::Type(ty) => quote!(<#ty as ::kindsmith::Schema>::schema),
         Argument::File(path) => quote_spanned!(path.span()=> #path, ::core::include_str!(#path)),
         Argument::Function(path) => {
             let name = path.to_token_stream().to_string().replace(' ', "");

@@ -164,6 +164,23 @@ const CONVERSION_WEBHOOK: &[Key] = &[
     once("review_versions", Takes::Expr),
 ];
 
+const XRD: &[Key] = &[
+    once("default_composition", Takes::Expr),
+    once("enforced_composition", Takes::Expr),
+    once("revision_labels", Takes::Expr),
+    once("update_policy", Takes::Word(&["Automatic", "Manual"])),
+    once("crd_labels", Takes::Expr),
+    once("crd_annotations", Takes::Expr),
+];
+
+const CONDITION: &[Key] = &[once("reasons", Takes::Type), once("ready", Takes::Expr)];
+
+const ROLES: &[Key] = &[
+    once("deletion", Takes::Nothing),
+    once("secret_name", Takes::Expr),
+    once("health", Takes::Nothing),
+];
+
 const RESOURCE_KEYS: &[Key] = &[
     once("group", Takes::Expr),
     once("version", Takes::Expr),
@@ -198,6 +215,15 @@ const RESOURCE_KEYS: &[Key] = &[
     many("rule", Takes::Rule),
     many("example", Takes::File),
     once("score", Takes::Nothing),
+    once("xrd", Takes::Nested(|| &[XRD])),
+    once("summary", Takes::Expr),
+    once("outputs", Takes::Expr),
+    once("deletion", Takes::Expr),
+    once("condition", Takes::Named(|| &[CONDITION])),
+    many(
+        "use_case",
+        Takes::Named(|| const { &[&[once("manifests", Takes::File)]] }),
+    ),
 ];
 
 /// One attribute that a derive reads.
@@ -221,8 +247,9 @@ const SCHEMA: Attribute = Attribute::List("schema", || &[VALUE_CHECKS, SHAPE, DE
 const RULE: Attribute = Attribute::Single(many("rule", Takes::Rule));
 const COLUMN: Attribute = Attribute::Single(many("column", Takes::Nested(|| &[COLUMN_LOOK])));
 const SCORE: Attribute = Attribute::Single(once("score", Takes::Nested(|| &[SCORE_OPTIONS])));
+const CONTRACT: Attribute = Attribute::Single(once("contract", Takes::Nested(|| &[ROLES])));
 
-pub(crate) const ON_FIELD: &[Attribute] = &[SCHEMA, RULE, COLUMN, SCORE];
-pub(crate) const ON_TYPE: &[Attribute] = &[SCHEMA, RULE];
+pub(crate) const ON_FIELD: &[Attribute] = &[SCHEMA, RULE, COLUMN, SCORE, CONTRACT];
+pub(crate) const ON_TYPE: &[Attribute] = &[SCHEMA, RULE, CONTRACT];
 pub(crate) const ON_UNIT_VARIANT: &[Attribute] = &[Attribute::List("schema", || &[DEPRECATED])];
 pub(crate) const ON_RESOURCE: &[Attribute] = &[Attribute::List("resource", || &[RESOURCE_KEYS])];

@@ -169,17 +169,13 @@ fn a_new_variant_is_safe() {
 #[test]
 fn a_generated_definition_equals_its_types() {
     let registry = platform_schema::registry();
-    let files: Vec<_> = kindsmith_tests::Server::crds(&registry)
-        .iter()
-        .map(|crd| definition::read(crd).unwrap())
+    let texts = ["crds/", "xrds/"]
+        .into_iter()
+        .flat_map(|folder| kindsmith_tests::generated(&registry, folder));
+    let files: Vec<_> = texts
+        .map(|(_, text)| definition::read(&yaml(&text)).unwrap())
         .collect();
-    let mut kinds = registry.build().kinds;
-    kinds.retain(|kind| {
-        files
-            .iter()
-            .any(|file| file.metadata.name == kind.metadata.name)
-    });
-    assert_eq!(lines(&changes(&files, &kinds)), [""; 0]);
+    assert_eq!(lines(&changes(&files, &registry.build().kinds)), [""; 0]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Each authoring mistake that stops the generator, with a snapshot of its message.
 //! Those that stop the build are in `tests/ui`.
 
+mod composites;
 mod constraints;
 mod kinds;
 mod rules;

@@ -26,13 +26,13 @@ pub(super) fn gather(
         }
         if shelf.offered + faults.len() == before {
             return Err(Error::new(format!(
-                "--crd {}: found no CustomResourceDefinition",
+                "--crd {}: found no CustomResourceDefinition or XRD",
                 path.display()
             )));
         }
     }
     for input in inputs {
-        let may_define = |text: &str| text.contains("CustomResourceDefinition");
+        let may_define = |text: &str| text.contains("ResourceDefinition");
         input.preview(may_define, |document| drop(shelf.offer(&document)));
     }
     Ok((shelf.catalog, faults))

@@ -1,9 +1,9 @@
 //! Examples are judged as the server would judge them, so the docs never show one that it refuses.
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith::model::Node;
+use kindsmith::model::{Definition, Node};
 use kindsmith::score;
-use kindsmith_validate::{Validator, ValueValidator};
+use kindsmith_validate::{Catalog, Lookup, Validator, ValueValidator};
 use kindsmith_yaml::Document;
 
 use crate::catalog::{Example, KindVersion};
@@ -89,6 +89,39 @@ fn judge(
         text,
         score: converted.map(|it| it.document),
     })
+}
+
+/// The manifests of a use case may be of any kind. Those of other groups are taken on trust.
+pub(super) fn check_use_cases(kinds: &[Definition], validators: &Catalog, findings: &mut Findings) {
+    let versions = kinds.iter().flat_map(|kind| &kind.spec.versions);
+    for (_, manifests) in versions.flat_map(|version| &version.notes.facts.use_cases) {
+        let mut judged = 0;
+        for document in kindsmith_yaml::read(&manifests.location.file, manifests.text) {
+            let errors = match document
+                .as_ref()
+                .map(|document| (document, validators.find(&document.value)))
+            {
+                Ok((document, Lookup::Found(validator))) => validator
+                    .create(document.value.clone())
+                    .located(document)
+                    .errors()
+                    .cloned()
+                    .collect(),
+                Ok((document, Lookup::Refused(error))) => vec![document.locate(error)],
+                Ok((_, Lookup::Foreign(_))) => continue,
+                Err(malformed) => vec![*malformed.diagnostic.clone()],
+            };
+            judged += 1;
+            errors.into_iter().for_each(|error| findings.add(error));
+        }
+        if judged == 0 {
+            let error = Diagnostic::error(
+                Reason::Declaration,
+                "this use case has no manifest of a registered kind",
+            );
+            findings.add(error.located(manifests.location.clone()));
+        }
+    }
 }
 
 /// Checks each `#[schema(example = ...)]` at or below `node`, which is at `path`.

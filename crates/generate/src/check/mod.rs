@@ -1,12 +1,14 @@
 //! Everything that must hold before a file is written.
 
 mod definition;
+mod environments;
 mod examples;
 mod starter;
 mod wording;
 
 use kindsmith::Api;
 use kindsmith::model::Definition;
+use kindsmith_contract::Contract;
 use kindsmith_validate::Validator;
 
 use crate::catalog::{Catalog, Kind, KindVersion};
@@ -24,40 +26,82 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<Catalog<'
         .iter()
         .filter(|kind| definition::check(kind, findings) && is_whole)
         .collect();
-    let kinds = sound
+    let mut validators = kindsmith_validate::Catalog::default();
+    sound
+        .iter()
+        .for_each(|&kind| _ = validators.insert(kind.clone()));
+    let mut kinds: Vec<_> = sound
         .into_iter()
-        .map(|definition| with_examples(definition, findings))
+        .filter_map(|kind| {
+            Some(with_examples(
+                kind,
+                validators.get(&kind.spec.group, &kind.spec.names.kind)?,
+                findings,
+            ))
+        })
         .collect();
-    for (name, root) in &api.settings {
-        definition::check_settings(name, root, findings);
+    if kinds.len() == api.kinds.len() {
+        examples::check_use_cases(&api.kinds, &validators, findings);
+        api.environments
+            .iter()
+            .for_each(|(name, narrowed)| environments::check(name, narrowed, &api.kinds, findings));
     }
-    (!findings.has_error()).then_some(Catalog {
+    api.settings
+        .iter()
+        .for_each(|(name, root)| definition::check_settings(name, root, findings));
+    if findings.has_error() {
+        return None;
+    }
+    let mut contract = Contract::new(&api.kinds, &api.environments);
+    for (kind, about) in kinds.iter_mut().zip(&mut contract.kinds) {
+        for version in &mut about.versions {
+            version.json_schema = kind
+                .versions
+                .iter()
+                .find(|it| it.api_version() == version.api_version)
+                .map(KindVersion::schema_path);
+        }
+        kind.about = about.clone();
+    }
+    Some(Catalog {
         kinds,
         settings: &api.settings,
+        environments: &api.environments,
+        contract,
     })
 }
 
-fn with_examples<'a>(definition: &'a Definition, findings: &mut Findings) -> Kind<'a> {
-    let validator = Validator::new(definition.clone());
-    let versions = definition.spec.versions.iter().filter_map(|version| {
-        let root = version.schema.as_ref()?;
+fn with_examples<'a>(
+    definition: &'a Definition,
+    validator: &Validator,
+    findings: &mut Findings,
+) -> Kind<'a> {
+    let versions = definition
+        .spec
+        .versions
+        .iter()
+        .zip(&validator.definition().spec.versions);
+    let versions = versions.filter_map(|(version, installed)| {
+        let (root, installed_root) = (version.schema.as_ref()?, installed.schema.clone()?);
         let mut checked = KindVersion {
             definition,
             version,
             root,
+            installed_root,
             examples: Vec::new(),
             starter: Default::default(),
         };
         examples::check_field_examples(root, "", findings);
-        checked.examples = examples::read(&checked, &validator, findings);
+        checked.examples = examples::read(&checked, validator, findings);
         checked.starter = match checked.examples.first() {
             Some(example) => example.document.value.clone(),
-            None => starter::make_up(&checked, &validator, findings),
+            None => starter::make_up(&checked, validator, findings),
         };
         Some(checked)
     });
     Kind {
         definition,
+        about: Default::default(),
         versions: versions.collect(),
     }
 }

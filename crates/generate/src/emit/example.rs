@@ -1,15 +1,15 @@
 //! `examples/`: a manifest to copy for each kind and version, with a comment on every field.
 
 use kindsmith::model::Node;
+use kindsmith_contract::words::{constraints, first_paragraph, literal, summary, wrap};
 use kindsmith_validate::sample;
 use serde_json::{Map, Value, json};
 
 use super::{MARK, sorted};
 use crate::catalog::{Catalog, KindVersion};
 use crate::sync::File;
-use crate::words::{constraints, first_paragraph, literal, summary};
 
-const COMMENT_WIDTH: usize = 88;
+const COMMENT_WIDTH: usize = 86;
 
 type Lines = serde_json::Result<Vec<String>>;
 
@@ -211,18 +211,8 @@ fn about(node: &Node, is_required: bool) -> String {
 }
 
 fn comment(text: &str) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-    {
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + word.len() < COMMENT_WIDTH)
-        {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(format!("# {word}")),
-        }
-    }
-    lines
+    wrap(text, COMMENT_WIDTH)
+        .iter()
+        .map(|line| format!("# {line}"))
+        .collect()
 }

@@ -1,5 +1,7 @@
 //! The emitters: one pure function for each output, from the catalog to files.
 
+mod argocd;
+mod contract;
 mod crd;
 mod docs;
 pub(crate) mod editor;
@@ -23,6 +25,8 @@ const EMITTERS: &[Emitter] = &[
     docs::emit,
     example::emit,
     score::emit,
+    contract::emit,
+    argocd::emit,
 ];
 
 /// Every file, sorted by path.

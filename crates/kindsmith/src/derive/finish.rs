@@ -11,6 +11,15 @@ pub(crate) fn finish(mut root: Node, cx: &Context) -> Node {
     root
 }
 
+/// Stops describing the enum values that `node` no longer allows.
+pub(crate) fn refresh_description(node: &mut Node) {
+    let was_trimmed = node.description != description(node, false);
+    node.notes
+        .values
+        .retain(|note| node.allowed.iter().any(|value| *value == note.value));
+    node.description = description(node, was_trimmed);
+}
+
 fn visit(cx: &Context, node: &mut Node, name: &str, trimmed: bool) {
     node.notes.doc = node.notes.doc.take().or(node.description.take());
     node.description = description(node, trimmed);

@@ -33,10 +33,10 @@ impl Declared {
 }
 
 pub struct Kind<'a> {
-    cx: &'a Context,
-    definition: Definition,
-    version: Version,
-    root: Node,
+    pub(super) cx: &'a Context,
+    pub(super) definition: Definition,
+    pub(super) version: Version,
+    pub(super) root: Node,
     age_column: bool,
 }
 
@@ -67,6 +67,7 @@ impl<'a> Kind<'a> {
     }
 
     pub fn done(self) -> Declared {
+        self.check_facts();
         let Self {
             cx,
             mut definition,
@@ -318,12 +319,12 @@ impl<'a> Kind<'a> {
         self.for_kind("conversion", site)
     }
 
-    fn for_kind(mut self, keyword: &'static str, site: Site) -> Self {
+    pub(super) fn for_kind(mut self, keyword: &'static str, site: Site) -> Self {
         self.definition.notes.origins.record(keyword, site);
         self
     }
 
-    fn for_version(mut self, keyword: &'static str, site: Site) -> Self {
+    pub(super) fn for_version(mut self, keyword: &'static str, site: Site) -> Self {
         self.version.notes.origins.record(keyword, site);
         self
     }
@@ -403,7 +404,7 @@ impl WebhookOptions {
     }
 }
 
-fn string_map(
+pub(super) fn string_map(
     pairs: impl IntoIterator<Item = (&'static str, &'static str)>,
 ) -> BTreeMap<String, String> {
     pairs
@@ -413,7 +414,7 @@ fn string_map(
 }
 
 /// The file that `include_str!(relative)` reads in `source_file`.
-fn beside(source_file: &str, relative: &str) -> PathBuf {
+pub(super) fn beside(source_file: &str, relative: &str) -> PathBuf {
     let mut path = PathBuf::from(source_file);
     path.pop();
     for component in Path::new(relative).components() {

@@ -3,6 +3,7 @@
 mod annotated;
 mod claim;
 mod columns;
+mod contract;
 mod finish;
 mod foreign;
 mod from_json_schema;
@@ -19,7 +20,7 @@ mod untagged;
 pub use {schemars, serde};
 
 pub use self::annotated::{Annotated, TypeDefault, score_function};
-pub(crate) use self::finish::finish;
+pub(crate) use self::finish::{finish, refresh_description};
 pub use self::foreign::{ForeignSchema, Probe, json_schema};
 pub use self::kind::{Declared, Kind};
 pub(crate) use self::maps::map_of;

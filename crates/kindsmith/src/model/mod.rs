@@ -5,19 +5,23 @@
 //! validator's job. What Rust declares and a CRD has no place for is kept beside, in `notes`.
 
 mod definition;
+mod facts;
 mod keywords;
 mod node;
 mod notes;
 mod origins;
 mod shapes;
 mod wire;
+mod xrd;
 
 pub use definition::{
     ClientConfig, Column, Conversion, Definition, DefinitionMeta, DefinitionSpec, Names, Scale,
     SelectableField, ServiceReference, StatusSubresource, Subresources, Version, Webhook,
 };
+pub use facts::{ConditionFacts, Facts, Role};
 pub use keywords::{ListType, MapType, RuleReason, Scope, Strategy, Type};
 pub use node::{Additional, ExternalDocs, Items, Node, Rule};
 pub use notes::{DefinitionNotes, Example, Notes, RuleNotes, ValueNote, VersionNotes};
 pub use origins::Origins;
 pub(crate) use wire::is_unset;
+pub use xrd::{Composite, Xrd};

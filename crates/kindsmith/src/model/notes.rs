@@ -1,8 +1,9 @@
-//! What Rust declares beyond a CRD's wire form. All of it is empty in a CRD that was read.
+//! What Rust declares beyond a CRD's wire form. All of it is empty in a CRD that was read, and
+//! nearly all in an XRD.
 
 use serde_json::Value;
 
-use super::{Column, Node, Origins};
+use super::{Column, Composite, Facts, Node, Origins, Role};
 use crate::diagnostic::Location;
 use crate::score::Mapping;
 
@@ -22,6 +23,8 @@ pub struct Notes {
     pub keys: Option<Box<Node>>,
     /// Where the field goes in a Score file.
     pub score: Option<Mapping>,
+    /// The part that the field plays in the contract.
+    pub role: Option<Role>,
     /// Where the node and each of its keywords were written.
     pub origins: Origins,
     pub(crate) rust: RustNotes,
@@ -78,6 +81,8 @@ pub struct RuleNotes {
 pub struct VersionNotes {
     /// Its example manifests.
     pub examples: Vec<Example>,
+    /// What it promises beyond its schema.
+    pub facts: Facts,
     /// Whether it is mapped to Score.
     pub score: bool,
     /// Where the version and each of its settings were written.
@@ -109,6 +114,8 @@ pub struct Example {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct DefinitionNotes {
+    /// Set if the definition is a Crossplane XRD.
+    pub composite: Option<Composite>,
     /// Where the kind and each of its settings were written.
     pub origins: Origins,
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Additional, Items, Node, Type};
+use super::{Additional, Items, Node, Role, Type};
 
 impl Node {
     /// A node of type `ty` with no constraints.
@@ -77,6 +77,42 @@ impl Node {
     /// Whether there is an `allOf`, `anyOf`, `oneOf` or `not`.
     pub fn has_combinator(&self) -> bool {
         self.all_of.len() + self.any_of.len() + self.one_of.len() > 0 || self.not.is_some()
+    }
+
+    /// This node and all below it, outermost first, each with a path such as `spec.env[].name`. A `*`
+    /// stands for any key of a map.
+    pub fn places(&self) -> Vec<(String, &Node)> {
+        fn walk<'a>(path: &str, node: &'a Node, places: &mut Vec<(String, &'a Node)>) {
+            places.push((path.trim_start_matches('.').to_owned(), node));
+            node.properties
+                .iter()
+                .for_each(|(name, field)| walk(&format!("{path}.{name}"), field, places));
+            node.item()
+                .into_iter()
+                .for_each(|item| walk(&format!("{path}[]"), item, places));
+            node.map_values()
+                .into_iter()
+                .for_each(|values| walk(&format!("{path}.*"), values, places));
+        }
+        let mut places = Vec::new();
+        walk("", self, &mut places);
+        places
+    }
+
+    /// The fields that play a part in the contract, each with its wire names from here down.
+    pub fn fields_with_roles(&self) -> Vec<(Vec<&str>, &Node, &Role)> {
+        let own = self
+            .notes
+            .role
+            .as_ref()
+            .map(|role| (Vec::new(), self, role));
+        let inner = self.properties.iter().flat_map(|(name, field)| {
+            field
+                .fields_with_roles()
+                .into_iter()
+                .map(|(path, node, role)| ([vec![name.as_str()], path].concat(), node, role))
+        });
+        own.into_iter().chain(inner).collect()
     }
 
     pub(crate) fn anything() -> Self {

@@ -1,6 +1,9 @@
 //! The list of a project's kinds, and how their versions are joined into definitions.
 
+mod environment;
 mod versions;
+
+pub use self::environment::Environment;
 
 use self::versions::{check_conversion, check_names_differ, join, settle_storage};
 use crate::derive::Declared;
@@ -14,6 +17,7 @@ use crate::{Resource, Schema};
 pub struct Registry {
     versions: Vec<fn() -> &'static Declared>,
     settings: Vec<(&'static str, Describe)>,
+    environments: Vec<Environment>,
 }
 
 type Describe = fn() -> (Node, Vec<Diagnostic>);
@@ -26,6 +30,8 @@ pub struct Api {
     pub kinds: Vec<Definition>,
     /// The schema of each settings file, with its name.
     pub settings: Vec<(&'static str, Node)>,
+    /// Each environment's name, with all of `kinds` as they are there.
+    pub environments: Vec<(&'static str, Vec<Definition>)>,
     /// What is wrong with the declarations. With an error, the schemas are incomplete.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -51,6 +57,13 @@ impl Registry {
         self
     }
 
+    /// Adds an environment.
+    #[must_use]
+    pub fn environment(mut self, environment: Environment) -> Self {
+        self.environments.push(environment);
+        self
+    }
+
     /// Runs the derives, and joins each kind's versions.
     pub fn build(&self) -> Api {
         let mut api = Api::default();
@@ -73,6 +86,11 @@ impl Registry {
             .iter()
             .for_each(|kind| check_conversion(kind, &mut api.diagnostics));
         check_names_differ(&api.kinds, &mut api.diagnostics);
+        api.environments = self
+            .environments
+            .iter()
+            .map(|it| it.apply(&api.kinds, &mut api.diagnostics))
+            .collect();
         for &(name, describe) in &self.settings {
             let (node, diagnostics) = describe();
             api.settings.push((name, node));

@@ -41,6 +41,10 @@ pub(super) fn join(
             "categories",
             agree(&mut kind.spec.names.categories, &names.categories),
         ),
+        (
+            "xrd",
+            agree(&mut kind.notes.composite, &next.notes.composite),
+        ),
         ("scope", agree(&mut kind.spec.scope, &spec.scope)),
         (
             "conversion",
@@ -108,6 +112,14 @@ pub(super) fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) 
             ));
         }
         _ => {}
+    }
+    if kind.notes.composite.is_some() {
+        // Crossplane adds the Age column, which a version that does not say `xrd` itself has got from us.
+        kind.spec.versions.iter_mut().for_each(|version| {
+            version
+                .columns
+                .retain(|column| column.origins.site().is_some())
+        });
     }
     // After an error too, so that the server's checks do not report it again.
     let chosen = kind

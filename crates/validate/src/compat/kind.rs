@@ -23,6 +23,8 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
     };
     match (old, new) {
         (Some(old), Some(new)) => {
+            composition(&mut log.below(["spec"], ""), old, new);
+            let [old, new] = &[old, new].map(|it| it.clone().installed());
             metadata(&mut log.below(["metadata"], ""), old, new);
             let log = &mut log.below(["spec"], "");
             names(
@@ -48,6 +50,53 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
         }
     }
     changes
+}
+
+fn composition(log: &mut Log, old: &Definition, new: &Definition) {
+    let (Some(old), Some(new)) = (&old.notes.composite, &new.notes.composite) else {
+        let form = |it: &Definition| {
+            if it.notes.composite.is_some() {
+                "XRD"
+            } else {
+                "CRD"
+            }
+        };
+        let message = format!(
+            "it is now defined by a {}; replacing the old definition deletes its objects",
+            form(new)
+        );
+        return log.compare("definedBy", form(old), form(new), || {
+            breaking(hits::EVERYONE, message)
+        });
+    };
+    log.compare(
+        "enforcedCompositionRef",
+        &old.enforced_composition,
+        &new.enforced_composition,
+        || {
+            breaking(
+                hits::WRITERS,
+                "the enforced Composition changed; Crossplane refuses to change one",
+            )
+        },
+    );
+    log.compare(
+        "defaultCompositionRef",
+        &old.default_composition,
+        &new.default_composition,
+        || review(hits::MANIFESTS, "new objects get another Composition"),
+    );
+    log.compare(
+        "defaultCompositionRevisionSelector",
+        &old.default_revision_selector,
+        &new.default_revision_selector,
+        || {
+            review(
+                hits::MANIFESTS,
+                "new objects start with another revision of their Composition",
+            )
+        },
+    );
 }
 
 fn metadata(log: &mut Log, old: &Definition, new: &Definition) {

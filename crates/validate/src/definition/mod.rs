@@ -1,4 +1,5 @@
-//! Judges a CustomResourceDefinition as the API server judges a new one.
+//! Judges a CustomResourceDefinition as the API server judges a new one, and a Crossplane XRD by the
+//! CRD that Crossplane derives from it.
 //!
 //! Errors are the server's causes. Warnings with [`Reason::Declaration`] are mistakes that it lets
 //! through. Each diagnostic's `path` leads to the keyword at fault in the CRD document.
@@ -24,6 +25,7 @@
 
 mod advice;
 mod columns;
+mod composite;
 mod conversion;
 mod cost;
 mod decode;
@@ -44,7 +46,7 @@ mod tests;
 mod versions;
 
 use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
-use kindsmith::model::Definition;
+use kindsmith::model::{Definition, Xrd};
 use serde_json::{Value, json};
 
 pub use cost::Cost;
@@ -53,19 +55,21 @@ const GROUP: &str = "apiextensions.k8s.io";
 const API_VERSION: &str = "apiextensions.k8s.io/v1";
 const KIND: &str = "CustomResourceDefinition";
 
-/// Whether `document` is meant as a CRD: it has a CRD's kind, or its API group.
+/// Whether `document` is meant as a definition: it has the kind of a CRD or an XRD, or a CRD's API group.
 pub fn is_definition(document: &Value) -> bool {
     let group = document["apiVersion"]
         .as_str()
         .and_then(|version| version.split_once('/'));
-    document["kind"] == KIND || group.is_some_and(|(group, _)| group == GROUP)
+    document["kind"] == KIND
+        || document["kind"] == Xrd::KIND
+        || group.is_some_and(|(group, _)| group == GROUP)
 }
 
-/// Reads a CRD document without judging it. As on the server, `null` stands for an unset field.
+/// Reads a CRD or XRD document without judging it. As on the server, `null` stands for an unset field.
 ///
 /// # Errors
 ///
-/// If it is no v1 CRD, or if a field has the wrong type.
+/// If it is no v1 CRD or v2 XRD, or if a field has the wrong type.
 pub fn read(document: &Value) -> Result<Definition, Box<Diagnostic>> {
     read_with_warnings(document).map(|(definition, _)| definition)
 }
@@ -88,7 +92,7 @@ pub fn check(definition: &Definition) -> Vec<Diagnostic> {
 /// A schema that all versions share is listed once, under the first.
 pub fn costs(definition: &Definition) -> Vec<Cost> {
     let mut findings = Findings::default();
-    versions::check(&definition.spec, &mut findings);
+    versions::check(&definition.clone().installed().spec, &mut findings);
     findings.costs
 }
 
@@ -99,6 +103,16 @@ struct Findings {
 }
 
 fn judge(definition: &Definition, document: &Value) -> Findings {
+    if definition.notes.composite.is_none() {
+        return judge_crd(definition, document);
+    }
+    let mut findings = judge_crd(&definition.clone().installed(), document);
+    let of_the_crd = findings.diagnostics.into_iter().map(composite::explained);
+    findings.diagnostics = of_the_crd.chain(composite::check(definition)).collect();
+    findings
+}
+
+fn judge_crd(definition: &Definition, document: &Value) -> Findings {
     let mut findings = Findings::default();
     findings
         .diagnostics
@@ -128,15 +142,25 @@ fn judge(definition: &Definition, document: &Value) -> Findings {
 }
 
 fn read_with_warnings(document: &Value) -> Result<(Definition, Vec<Diagnostic>), Box<Diagnostic>> {
-    for (key, expected) in [("apiVersion", API_VERSION), ("kind", KIND)] {
+    let is_xrd = document["kind"] == Xrd::KIND;
+    let (api_version, kind) = if is_xrd {
+        (Xrd::API_VERSION, Xrd::KIND)
+    } else {
+        (API_VERSION, KIND)
+    };
+    for (key, expected) in [("apiVersion", api_version), ("kind", kind)] {
         if document[key] != expected {
-            let message = format!("the server reads only `{key}: {expected}` here");
+            let message = format!("only `{key}: {expected}` can be read here");
             return Err(Diagnostic::error(Reason::UnknownKind, message)
                 .at([key].into())
                 .into());
         }
     }
-    decode::decode(document)
+    if is_xrd {
+        composite::read(document)
+    } else {
+        decode::decode(document)
+    }
 }
 
 fn document_of(definition: &Definition) -> Value {

@@ -1,22 +1,25 @@
 //! `docs/`: the Markdown reference, as an index and a page for each kind.
 
+mod facts;
 mod fields;
 mod markdown;
 
 use kindsmith::model::{Column, Definition, Scope, Strategy, Version};
+use kindsmith_contract::words::{code, deprecation, summary};
 
 use self::markdown::Page;
 use super::score::{self, Row};
 use crate::catalog::{Catalog, Kind, KindVersion, file_stem};
 use crate::sync::File;
-use crate::words::{code, deprecation, summary};
+
+pub(super) const USE_CASES_PAGE: &str = "docs/use-cases.md";
 
 pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
     let settings = catalog.settings.iter().map(|(name, root)| {
         let mut page = Page::new(name);
         page.text(root.notes.doc.as_deref().unwrap_or_default());
         page.text(&format!("[Editor schema](../jsonschema/{name}.json)"));
-        fields::add(&mut page, 2, root);
+        fields::add(&mut page, 2, &kindsmith_contract::Version::of_schema(root));
         page.into_file(format!("docs/{name}.md"))
     });
     Ok(catalog
@@ -24,12 +27,16 @@ pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
         .iter()
         .map(kind_page)
         .chain(settings)
+        .chain(facts::use_cases(&catalog.contract))
         .chain([index(catalog)])
         .collect())
 }
 
 fn index(catalog: &Catalog) -> File {
     let mut page = Page::new("API reference");
+    if !catalog.contract.use_cases.is_empty() {
+        page.text("To go from a task to the fields that do it, see the [use cases](use-cases.md).");
+    }
     for group in catalog
         .kinds
         .chunk_by(|a, b| a.definition.spec.group == b.definition.spec.group)
@@ -37,6 +44,7 @@ fn index(catalog: &Catalog) -> File {
         let row = |Kind {
                        definition,
                        versions,
+                       ..
                    }: &Kind| {
             let versions: Vec<_> = versions
                 .iter()
@@ -67,12 +75,14 @@ fn index(catalog: &Catalog) -> File {
         page.heading(2, "Settings files");
         page.text(&links.collect::<Vec<_>>().join("\n"));
     }
+    facts::add_environments(&mut page, &catalog.contract);
     page.into_file("docs/index.md".to_owned())
 }
 
 fn kind_page(
     Kind {
         definition,
+        about,
         versions,
     }: &Kind,
 ) -> File {
@@ -96,6 +106,10 @@ fn kind_page(
         ],
         &[identity(definition)],
     );
+    if definition.notes.composite.is_some() {
+        page.text("This is a Crossplane composite resource, so it also has `spec.crossplane` and `status.conditions`.");
+    }
+    facts::add_promises(&mut page, about);
     page.heading(2, "Versions");
     let rows: Vec<_> = versions.iter().map(|it| version_row(it.version)).collect();
     page.table(
@@ -207,7 +221,7 @@ fn add_version(page: &mut Page, it: &KindVersion) {
             &kindsmith_yaml::to_string(&super::sorted(it.starter.clone())).unwrap_or_default(),
         );
     }
-    fields::add(page, 3, it.root);
+    fields::add(page, 3, &kindsmith_contract::Version::of_schema(it.root));
     if !it.version.columns.is_empty() {
         page.heading(3, "Columns");
         page.table(

@@ -1,11 +1,11 @@
 //! What an editor shows on hover and beside a completion.
 
 use kindsmith::model::Node;
-
-use super::node::Keywords;
-use crate::words::{
+use kindsmith_contract::words::{
     code, constraints, deprecation, literal, rule_message, value_meaning, written_rules,
 };
+
+use super::node::Keywords;
 
 pub(super) fn add(schema: &mut Keywords, node: &Node) {
     let default = node

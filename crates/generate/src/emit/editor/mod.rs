@@ -30,6 +30,17 @@ pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
     Ok(kinds.chain(settings).chain([all]).collect())
 }
 
+/// The schema of a file to which later releases may add keys.
+pub(super) fn open_schema(path: &str, mut root: Node) -> File {
+    fn open(node: &mut Node) {
+        node.preserve_unknown_fields = node.is_struct().then_some(true);
+        node.properties.values_mut().for_each(open);
+        node.element_mut().into_iter().for_each(open);
+    }
+    open(&mut root);
+    json_file(path.to_owned(), with_draft(node::translate(&root).into()))
+}
+
 fn standalone(name: String, schema: Value) -> File {
     json_file(format!("jsonschema/{name}"), with_draft(schema))
 }
@@ -40,7 +51,7 @@ fn with_draft(mut schema: Value) -> Value {
 }
 
 fn of_version(it: &KindVersion) -> Value {
-    let mut schema = Value::from(node::translate(it.root));
+    let mut schema = Value::from(node::translate(&it.installed_root));
     schema["title"] = format!("{} {}", it.kind(), it.version.name).into();
     schema["required"] = ["apiVersion", "kind", "metadata"]
         .into_iter()
@@ -48,7 +59,8 @@ fn of_version(it: &KindVersion) -> Value {
         .collect();
     schema["properties"]["apiVersion"]["const"] = it.api_version().into();
     schema["properties"]["kind"]["const"] = it.kind().into();
-    schema["properties"]["metadata"] = metadata::of_root(it.root.properties.get("metadata"));
+    schema["properties"]["metadata"] =
+        metadata::of_root(it.installed_root.properties.get("metadata"));
     if let Some(warning) = deprecation(it.definition, it.version) {
         schema["properties"]["apiVersion"]["deprecationMessage"] = warning.into();
     }

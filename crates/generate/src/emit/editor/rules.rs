@@ -2,9 +2,8 @@
 
 use kindsmith::model::{Node, Type};
 use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Operator, parse, unescape};
+use kindsmith_contract::words::rule_message;
 use serde_json::{Value, json};
-
-use crate::words::rule_message;
 
 /// A schema for each such rule of `object`.
 pub(super) fn exact_equivalents(object: &Node) -> impl Iterator<Item = Value> {

@@ -1,12 +1,12 @@
 //! Snippets that an editor offers: a struct with its required fields, and a whole object.
 
 use kindsmith::model::{Node, Type};
+use kindsmith_contract::words::{literal, summary};
 use kindsmith_validate::sample;
 use serde_json::{Value, json};
 
 use super::node::must_be_written;
 use crate::catalog::KindVersion;
-use crate::words::{literal, summary};
 
 /// An editor completes a single field well enough by itself.
 pub(super) fn of_struct(node: &Node) -> Option<Value> {

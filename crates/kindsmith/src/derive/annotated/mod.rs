@@ -13,7 +13,7 @@ use super::rules::RuleOptions;
 use super::{Options, Site};
 use crate::Context;
 use crate::diagnostic::did_you_mean;
-use crate::model::{ExternalDocs, ListType, Node, Type};
+use crate::model::{ExternalDocs, ListType, Node, Role, Type};
 
 /// A node, while attributes are applied to it.
 pub struct Annotated<'a> {
@@ -114,7 +114,12 @@ impl<'a> Annotated<'a> {
         self
     }
 
-    fn refuse(self, site: Site, message: impl Into<String>, hint: &str) -> Self {
+    pub(super) fn in_role(mut self, role: Role) -> Self {
+        self.node.notes.role = Some(role);
+        self
+    }
+
+    pub(super) fn refuse(self, site: Site, message: impl Into<String>, hint: &str) -> Self {
         if !self.node.notes.rust.broken {
             self.cx.error_at(Some(&site.into()), message, hint);
         }

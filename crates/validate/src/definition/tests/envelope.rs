@@ -48,7 +48,7 @@ fn decoding_follows_go() {
             (
                 "/apiVersion",
                 "apiextensions.k8s.io/v1beta1",
-                &["apiVersion: the server reads only"],
+                &["apiVersion: only `apiVersion"],
             ),
             (
                 "/metadata/lables",

@@ -1,10 +1,12 @@
-//! A schema in plain words, the same in the reference, in editors and in example manifests.
+//! A schema in plain words, the same in the contract, the reference, editors and example manifests.
+//!
+//! This is shared with the generator, and is no public API.
 
 use kindsmith::model::{Definition, ListType, MapType, Node, Rule, Type};
 use serde_json::Value;
 
 /// Such as `list of string`.
-pub(crate) fn type_name(node: &Node) -> String {
+pub fn type_name(node: &Node) -> String {
     let name = match (&node.ty, node.element()) {
         _ if node.int_or_string => "integer or string".to_owned(),
         _ if node.embedded_resource => "Kubernetes object".to_owned(),
@@ -23,9 +25,27 @@ pub(crate) fn type_name(node: &Node) -> String {
     }
 }
 
+/// [`bounds`], and whether the value is immutable.
+pub fn constraints(node: &Node) -> Vec<String> {
+    bounds(node)
+        .into_iter()
+        .chain(node.notes.immutable.then(|| "immutable".to_owned()))
+        .collect()
+}
+
+/// A node's own text: in a definition that was read, its description.
+pub(crate) fn doc(node: &Node) -> &str {
+    let is_derived = node.notes.origins.site().is_some();
+    node.notes
+        .doc
+        .as_deref()
+        .or(node.description.as_deref().filter(|_| !is_derived))
+        .unwrap_or_default()
+}
+
 /// What a value must be besides its type, one phrase each, with code in backticks. Enum values and
 /// rules are told apart from these.
-pub(crate) fn constraints(node: &Node) -> Vec<String> {
+pub(crate) fn bounds(node: &Node) -> Vec<String> {
     let is_set = |flag: bool, phrase: &str| flag.then(|| phrase.to_owned());
     let keys: Vec<_> = node.list_map_keys.iter().map(|key| code(key)).collect();
     let own = [
@@ -54,7 +74,6 @@ pub(crate) fn constraints(node: &Node) -> Vec<String> {
             node.preserves_unknown_fields() && node.is(Type::Object),
             "any fields",
         ),
-        is_set(node.notes.immutable, "immutable"),
         choice("any of", &node.any_of).filter(|_| !node.int_or_string),
         choice("exactly one of", &node.one_of),
         node.not
@@ -68,19 +87,19 @@ pub(crate) fn constraints(node: &Node) -> Vec<String> {
 }
 
 /// A rule's message, or what can be said without one.
-pub(crate) fn rule_message(rule: &Rule) -> String {
+pub fn rule_message(rule: &Rule) -> String {
     rule.message
         .clone()
         .unwrap_or_else(|| format!("must satisfy {}", code(&rule.rule)))
 }
 
 /// The rules that [`constraints`] does not tell already.
-pub(crate) fn written_rules(node: &Node) -> impl Iterator<Item = &Rule> {
+pub fn written_rules(node: &Node) -> impl Iterator<Item = &Rule> {
     node.rules.iter().filter(|rule| !rule.notes.from_immutable)
 }
 
 /// What an enum's `value` means, on one line; empty where nobody said.
-pub(crate) fn value_meaning(node: &Node, value: &Value) -> String {
+pub fn value_meaning(node: &Node, value: &Value) -> String {
     let notes = node.notes.values.iter().filter(|note| *value == note.value);
     let sentences = notes.flat_map(|note| {
         note.doc
@@ -91,7 +110,8 @@ pub(crate) fn value_meaning(node: &Node, value: &Value) -> String {
     one_line(&sentences.collect::<Vec<_>>().join(" "))
 }
 
-pub(crate) fn deprecation(note: &str) -> String {
+/// The sentence for a deprecation's `note`, which may be empty.
+pub fn deprecation(note: &str) -> String {
     if note.is_empty() {
         "Deprecated.".to_owned()
     } else {
@@ -99,28 +119,52 @@ pub(crate) fn deprecation(note: &str) -> String {
     }
 }
 
-/// The first sentence of the kind's description.
-pub(crate) fn summary(kind: &Definition) -> String {
-    let doc = kind
-        .storage_version()
-        .and_then(|version| version.schema.as_ref()?.notes.doc.as_deref());
-    let paragraph = first_paragraph(doc.unwrap_or_default());
+/// The kind's declared summary, or else the first sentence of its description.
+pub fn summary(kind: &Definition) -> String {
+    let stored = kind.storage_version();
+    if let Some(declared) = stored.and_then(|version| version.notes.facts.summary.clone()) {
+        return declared;
+    }
+    let paragraph = first_paragraph(
+        stored
+            .and_then(|version| version.schema.as_ref())
+            .map_or("", doc),
+    );
     let mut ends = paragraph.match_indices(". ").map(|(dot, _)| dot + 1);
     let end = ends.find(|&end| paragraph[end + 1..].starts_with(char::is_uppercase));
     paragraph[..end.unwrap_or(paragraph.len())].to_owned()
 }
 
 /// The first paragraph of `text`, on one line.
-pub(crate) fn first_paragraph(text: &str) -> String {
+pub fn first_paragraph(text: &str) -> String {
     one_line(text.split("\n\n").next().unwrap_or_default())
 }
 
-pub(crate) fn one_line(text: &str) -> String {
+/// `text` with each run of white space as one space.
+pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The words of `text` in lines of at most `width` bytes, where each word is shorter than that.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text
+        .split(|c: char| c.is_whitespace() || c.is_control())
+        .filter(|word| !word.is_empty())
+    {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + word.len() < width)
+        {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
 /// A value as it can be written in YAML, on one line.
-pub(crate) fn literal(value: &Value) -> String {
+pub fn literal(value: &Value) -> String {
     let yaml = value
         .as_str()
         .and_then(|text| kindsmith_yaml::to_string(text).ok());
@@ -130,7 +174,7 @@ pub(crate) fn literal(value: &Value) -> String {
 }
 
 /// `text` as a Markdown code span, on one line.
-pub(crate) fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let text = text
         .lines()
         .map(str::trim_start)

@@ -1,0 +1,251 @@
+//! `xrd`, and the attributes that declare contract facts.
+
+use serde::Serialize;
+use serde_json::json;
+
+use super::kind::{beside, string_map};
+use super::{Annotated, Kind, Options, Site};
+use crate::Context;
+use crate::diagnostic::Location;
+use crate::model::{Composite, ConditionFacts, Example, Node, Role, Type};
+
+/// The conditions that Crossplane sets itself.
+const CROSSPLANE_CONDITIONS: [&str; 5] = ["Ready", "Synced", "Healthy", "UpToDate", "Responsive"];
+
+type Pair = (&'static str, &'static str);
+
+impl<'a> Kind<'a> {
+    pub fn xrd(mut self, site: Site, options: Options<XrdOptions>) -> Self {
+        self.definition.notes.composite = Some(options(XrdOptions::default()).0);
+        self.for_kind("xrd", site).no_age_column(site)
+    }
+
+    pub fn summary(mut self, site: Site, summary: impl Into<String>) -> Self {
+        let summary = summary.into();
+        if summary.contains('\n') {
+            self.cx.error_at(
+                Some(&site.into()),
+                "a summary is one line",
+                "put the rest in the doc comment",
+            );
+        }
+        self.version.notes.facts.summary = Some(summary);
+        self
+    }
+
+    pub fn outputs(mut self, _: Site, keys: impl IntoIterator<Item = Pair>) -> Self {
+        self.version.notes.facts.outputs = keys
+            .into_iter()
+            .map(|(key, meaning)| (key.to_owned(), meaning.to_owned()))
+            .collect();
+        self
+    }
+
+    pub fn deletion(mut self, _: Site, by_default: impl Into<String>) -> Self {
+        self.version.notes.facts.deletion = Some(by_default.into());
+        self
+    }
+
+    pub fn condition(
+        mut self,
+        site: Site,
+        ty: impl Into<String>,
+        options: Options<ConditionOptions<'a>>,
+    ) -> Self {
+        let facts = options(ConditionOptions {
+            cx: self.cx,
+            facts: ConditionFacts {
+                ty: ty.into(),
+                ..ConditionFacts::default()
+            },
+        })
+        .facts;
+        if !facts
+            .reasons
+            .iter()
+            .any(|reason| reason.value == facts.ready)
+        {
+            let hint = "write `condition(\"Type\", reasons = Reason, ready = Reason::Ready)`, with an enum of unit variants";
+            self.cx.error_at(
+                Some(&site.into()),
+                "a condition needs its reasons, and the one of them that means ready",
+                hint,
+            );
+        }
+        self.version.notes.facts.condition = Some(facts);
+        self.for_version("condition", site)
+    }
+
+    pub fn use_case(
+        mut self,
+        site: Site,
+        task: impl Into<String>,
+        options: Options<UseCaseOptions>,
+    ) -> Self {
+        match options(UseCaseOptions(None)).0 {
+            Some(manifests) => self
+                .version
+                .notes
+                .facts
+                .use_cases
+                .push((task.into(), manifests)),
+            None => self.cx.error_at(
+                Some(&site.into()),
+                "a use case needs its manifests",
+                "add `manifests = \"file.yaml\"`",
+            ),
+        }
+        self
+    }
+
+    /// What only shows once all attributes are known.
+    pub(super) fn check_facts(&self) {
+        let (notes, is_xrd) = (
+            &self.version.notes,
+            self.definition.notes.composite.is_some(),
+        );
+        if let Some(ConditionFacts { ty, .. }) = notes
+            .facts
+            .condition
+            .as_ref()
+            .filter(|it| is_xrd && CROSSPLANE_CONDITIONS.contains(&&*it.ty))
+        {
+            let message = format!("Crossplane overwrites the condition `{ty}` with its own");
+            self.cx.error_at(
+                notes.origins.of("condition"),
+                message,
+                "give yours another type, such as `ComponentReady`",
+            );
+        }
+        for (path, field, role) in self.root.fields_with_roles() {
+            let demand = match role {
+                Role::Deletion if field.default.is_none() => {
+                    "the field that chooses what deletion does needs a default"
+                }
+                Role::SecretName(_) if !field.is(Type::String) => {
+                    "the name of a Secret is a string"
+                }
+                Role::Health if !field.is(Type::Boolean) || path.first() != Some(&"status") => {
+                    "health is told by a boolean in the status"
+                }
+                _ => continue,
+            };
+            self.cx.error_at(
+                field.notes.origins.site(),
+                demand,
+                "change the field, or move `#[contract]` to another",
+            );
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct XrdOptions(Composite);
+
+impl XrdOptions {
+    pub fn default_composition(self, _: Site, name: impl Into<String>) -> Self {
+        Self(Composite {
+            default_composition: Some(name.into()),
+            ..self.0
+        })
+    }
+
+    pub fn enforced_composition(self, _: Site, name: impl Into<String>) -> Self {
+        Self(Composite {
+            enforced_composition: Some(name.into()),
+            ..self.0
+        })
+    }
+
+    pub fn revision_labels(self, _: Site, labels: impl IntoIterator<Item = Pair>) -> Self {
+        Self(Composite {
+            default_revision_selector: Some(json!({ "matchLabels": string_map(labels) })),
+            ..self.0
+        })
+    }
+
+    pub fn update_policy(self, _: Site, policy: &str) -> Self {
+        Self(Composite {
+            update_policy: Some(policy.to_owned()),
+            ..self.0
+        })
+    }
+
+    pub fn crd_labels(self, _: Site, labels: impl IntoIterator<Item = Pair>) -> Self {
+        Self(Composite {
+            crd_labels: string_map(labels),
+            ..self.0
+        })
+    }
+
+    pub fn crd_annotations(self, _: Site, annotations: impl IntoIterator<Item = Pair>) -> Self {
+        Self(Composite {
+            crd_annotations: string_map(annotations),
+            ..self.0
+        })
+    }
+}
+
+pub struct ConditionOptions<'a> {
+    cx: &'a Context,
+    facts: ConditionFacts,
+}
+
+impl ConditionOptions<'_> {
+    pub fn reasons(mut self, _: Site, describe: fn(&Context) -> Node) -> Self {
+        self.facts.reasons = describe(self.cx).notes.values;
+        self
+    }
+
+    pub fn ready(mut self, _: Site, reason: impl Serialize) -> Self {
+        self.facts.ready = serde_json::to_value(reason)
+            .and_then(serde_json::from_value)
+            .unwrap_or_default();
+        self
+    }
+}
+
+pub struct UseCaseOptions(Option<Example>);
+
+impl UseCaseOptions {
+    pub fn manifests(self, Site(source_file, ..): Site, path: &str, text: &'static str) -> Self {
+        Self(Some(Example {
+            text,
+            location: Location::new(beside(source_file, path).to_string_lossy(), 1, 1),
+        }))
+    }
+}
+
+impl Annotated<'_> {
+    pub fn contract(self, site: Site, options: Options<RoleOptions>) -> Self {
+        match <[Role; 1]>::try_from(options(RoleOptions(Vec::new())).0) {
+            Ok([role]) => self.in_role(role),
+            Err(_) => self.refuse(
+                site,
+                "a field plays one part in the contract",
+                "write one of `deletion`, `secret_name = \"...\"` and `health`",
+            ),
+        }
+    }
+}
+
+pub struct RoleOptions(Vec<Role>);
+
+impl RoleOptions {
+    pub fn deletion(self, _: Site) -> Self {
+        self.and(Role::Deletion)
+    }
+
+    pub fn secret_name(self, _: Site, otherwise: impl Into<String>) -> Self {
+        self.and(Role::SecretName(otherwise.into()))
+    }
+
+    pub fn health(self, _: Site) -> Self {
+        self.and(Role::Health)
+    }
+
+    fn and(mut self, role: Role) -> Self {
+        self.0.push(role);
+        self
+    }
+}

@@ -1,0 +1,151 @@
+//! What an XRD can say and Crossplane then overwrites, or drops without a word.
+
+use super::derived::{COLUMNS, LONGEST_NAME, kept};
+use crate::diagnostic::{Diagnostic, Focus, Path, Reason};
+use crate::model::{Definition, Node, Type, Version};
+
+impl Definition {
+    /// A warning for each part of an XRD that does not reach its CRD.
+    pub fn dropped_by_crossplane(&self) -> Vec<Diagnostic> {
+        let mut found = Dropped(Vec::new());
+        for (index, version) in self
+            .spec
+            .versions
+            .iter()
+            .enumerate()
+            .filter(|_| self.notes.composite.is_some())
+        {
+            let path = Path::from(["spec", "versions"]).join(index);
+            found.in_version(version, &path);
+            version
+                .schema
+                .iter()
+                .for_each(|root| found.in_root(root, &path.join("schema").join("openAPIV3Schema")));
+        }
+        found.0
+    }
+}
+
+struct Dropped(Vec<Diagnostic>);
+
+impl Dropped {
+    fn in_version(&mut self, version: &Version, path: &Path) {
+        for (index, column) in version.columns.iter().enumerate() {
+            if let Some((name, ..)) = COLUMNS
+                .iter()
+                .find(|(name, ..)| name.eq_ignore_ascii_case(&column.name))
+            {
+                let place = path.join("additionalPrinterColumns").join(index);
+                self.add(
+                    place,
+                    format!("Crossplane adds the column {name} itself"),
+                    "remove this one, or rename it",
+                );
+            }
+        }
+        if !version.selectable_fields.is_empty() {
+            self.add(
+                path.join("selectableFields").join(0),
+                "an XRD has no selectable fields".into(),
+                "select by a label",
+            );
+        }
+    }
+
+    fn in_root(&mut self, root: &Node, path: &Path) {
+        let mut carried = kept(root.clone());
+        carried.one_of.clear();
+        carried.required.retain(|name| name == "spec");
+        self.keywords(root, &carried, path, "the root", "say it in a rule");
+        for (name, field) in &root.properties {
+            let path = path.join("properties").join(name.as_str());
+            match name.as_str() {
+                "apiVersion" | "kind" => {}
+                "metadata" => self.in_metadata(field, &path),
+                "spec" => self.in_part(field, &path, "spec", "crossplane"),
+                "status" => self.in_part(field, &path, "status", "conditions"),
+                _ => self.add(
+                    path,
+                    format!("Crossplane drops the root field `{name}`"),
+                    "move it into `spec`",
+                ),
+            }
+        }
+    }
+
+    fn in_metadata(&mut self, metadata: &Node, path: &Path) {
+        for (name, field) in &metadata.properties {
+            let max_length = field
+                .max_length
+                .filter(|&most| name == "name" && most <= LONGEST_NAME);
+            let carried = Node {
+                max_length,
+                description: field.description.clone(),
+                ..Node::of(Type::String)
+            };
+            let (path, place) = (
+                path.join("properties").join(name.as_str()),
+                format!("`metadata.{name}`"),
+            );
+            self.keywords(
+                field,
+                &carried,
+                &path,
+                &place,
+                "it keeps only a greatest length of up to 63; say the rest in a rule on the root",
+            );
+        }
+    }
+
+    fn in_part(&mut self, part: &Node, path: &Path, name: &str, reserved: &str) {
+        let preserve_unknown_fields = part.preserve_unknown_fields.filter(|_| name == "spec");
+        let carried = Node {
+            preserve_unknown_fields,
+            ..kept(part.clone())
+        };
+        self.keywords(
+            part,
+            &carried,
+            path,
+            &format!("`{name}`"),
+            "put it on a field, or say it in a rule",
+        );
+        if part.properties.contains_key(reserved) {
+            let place = path.join("properties").join(reserved);
+            self.add(
+                place,
+                format!("Crossplane overwrites `{name}.{reserved}` with its own"),
+                "remove the field, or rename it",
+            );
+        }
+    }
+
+    /// Reports each keyword that `written` has and `carried` lacks.
+    fn keywords(&mut self, written: &Node, carried: &Node, path: &Path, place: &str, hint: &str) {
+        let [written, carried] =
+            [written, carried].map(|node| serde_json::to_value(node).unwrap_or_default());
+        let mut lost: Vec<_> = written
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|&(keyword, value)| carried[keyword] != *value)
+            .collect();
+        lost.sort_by_key(|&(keyword, _)| keyword);
+        for (keyword, _) in lost {
+            self.add(
+                path.join(keyword.as_str()),
+                format!("Crossplane drops `{keyword}` from {place}"),
+                hint,
+            );
+        }
+    }
+
+    fn add(&mut self, path: Path, message: String, hint: &str) {
+        self.0.push(
+            Diagnostic::warning(Reason::Declaration, message)
+                .at(path)
+                .focus(Focus::Key)
+                .hint(hint.to_owned()),
+        );
+    }
+}

@@ -1,0 +1,6 @@
+apiVersion: cloud.kindsmith.dev/v1alpha1
+kind: SecretBundle
+metadata:
+  name: payments
+spec:
+  keys: [api-key, webhook_secret]

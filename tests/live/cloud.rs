@@ -1,0 +1,177 @@
+//! The cloud kinds: their XRDs on a real server, and their health check in a real Lua.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use kindsmith_tests::{Cause, Server, documents, fixtures, generated, reference, yaml};
+use kindsmith_validate::{Validator, definition};
+use serde_json::{Value, json};
+
+fn generated_text(prefix: &str) -> String {
+    generated(&platform_schema::registry(), prefix)
+        .into_iter()
+        .map(|(_, text)| text)
+        .collect::<Vec<_>>()
+        .join("---\n")
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn an_admin_role_is_refused_in_the_same_words() {
+    let fixture = fixtures("invalid")
+        .into_iter()
+        .find(|it| it.name.ends_with("admin-role.yaml"))
+        .unwrap();
+    let xrd = yaml(&generated_text("xrds/cloud.kindsmith.dev_bucketgrants"));
+    let verdict = Validator::new(definition::read(&xrd).unwrap()).create(fixture.object.clone());
+    let ours: Vec<_> = verdict.errors().map(Cause::from).collect();
+    assert_eq!(
+        Server::with_platform().dry_create(&fixture.object).causes(),
+        ours
+    );
+    assert!(
+        ours[0]
+            .message
+            .starts_with(r#"Unsupported value: "roles/storage.admin""#)
+    );
+}
+
+#[test]
+#[ignore = "needs an API server and the reference data: cargo xtask e2e"]
+fn reference_definition_of_crossplane_accepts_each_xrd() {
+    let server = Server::connect();
+    let file = reference(
+        "formats/crossplane/apiextensions.crossplane.io_compositeresourcedefinitions.yaml",
+    );
+    server.install(&yaml(&fs::read_to_string(file).unwrap()));
+    let xrds = [
+        documents(&generated_text("xrds/")),
+        documents(&generated_text("environments/")),
+    ]
+    .concat();
+    assert_eq!(xrds.len(), 14 * 4);
+    for xrd in &xrds {
+        assert_eq!(
+            server.dry_create(xrd).accepted()["spec"]["versions"],
+            xrd["spec"]["versions"]
+        );
+    }
+
+    let mut with_claims = xrds[0].clone();
+    with_claims["spec"]["claimNames"] = json!({ "kind": "Claim", "plural": "claims" });
+    let ours: Vec<_> = definition::lint(&with_claims)
+        .iter()
+        .map(Cause::from)
+        .collect();
+    assert_eq!(server.dry_create(&with_claims).causes(), ours);
+}
+
+/// The health status and message of `object`, with only the globals that Argo CD's sandbox has.
+fn health(script: &str, object: &Value) -> String {
+    fn lua(value: &Value) -> String {
+        match value {
+            Value::Object(entries) => format!(
+                "{{{}}}",
+                entries
+                    .iter()
+                    .map(|(k, v)| format!("[{k:?}]={},", lua(v)))
+                    .collect::<String>()
+            ),
+            Value::Array(items) => format!(
+                "{{{}}}",
+                items.iter().map(|item| lua(item) + ",").collect::<String>()
+            ),
+            Value::Null => "nil".to_owned(),
+            scalar => scalar.to_string(),
+        }
+    }
+    let sandbox = format!(
+        "{{ obj = {}, ipairs = ipairs, pairs = pairs }}",
+        lua(object)
+    );
+    let program = format!(
+        "local health = assert(load([====[{script}]====], 'health', 't', {sandbox}))()\nio.write(health.status, '|', health.message)"
+    );
+    let mut child = Command::new("lua")
+        .arg("-")
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("lua is on PATH");
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(program.as_bytes())
+        .unwrap();
+    String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
+}
+
+#[test]
+#[ignore = "needs lua: cargo xtask e2e"]
+fn the_health_check_tells_each_state() {
+    let script = generated_text("argocd/cloud.kindsmith.dev_health.lua");
+    let settings = yaml(&generated_text("argocd/cloud.kindsmith.dev_argocd-cm.yaml"));
+    assert_eq!(
+        yaml(
+            settings["data"]["resource.customizations"]
+                .as_str()
+                .unwrap()
+        )["cloud.kindsmith.dev/*"]["health.lua"],
+        script
+    );
+
+    let ready = "{type: Ready, status: 'True'}";
+    let failed = "{type: Synced, status: 'False', reason: ReconcileError, message: denied}";
+    let waiting = "{type: ComponentReady, status: 'False', reason: BucketProvisioning}";
+    let paused = "metadata: {annotations: {crossplane.io/paused: 'true'}}";
+    for (fields, expected) in [
+        (String::new(), "Progressing|"),
+        ("status: {}".to_owned(), "Progressing|"),
+        (
+            format!("status: {{allVerified: true, conditions: [{ready}]}}"),
+            "Healthy|",
+        ),
+        (
+            format!(
+                "status: {{allVerified: true, conditions: [{ready}, {{type: ComponentReady, status: Unknown}}]}}"
+            ),
+            "Healthy|",
+        ),
+        (
+            format!("status: {{allVerified: false, conditions: [{ready}]}}"),
+            "Progressing|",
+        ),
+        (format!("status: {{conditions: [{ready}]}}"), "Progressing|"),
+        ("status: {allVerified: true}".to_owned(), "Progressing|"),
+        (
+            format!("status: {{allVerified: true, conditions: [{ready}, {waiting}]}}"),
+            "Progressing|ComponentReady is False (BucketProvisioning)",
+        ),
+        (
+            format!("{paused}, status: {{allVerified: true, conditions: [{ready}]}}"),
+            "Suspended|",
+        ),
+        (
+            "status: {conditions: [{type: Synced, status: 'False', reason: ReconcilePaused}]}"
+                .to_owned(),
+            "Suspended|Synced is False (ReconcilePaused)",
+        ),
+        (
+            format!(
+                "{paused}, status: {{allVerified: true, conditions: [{ready}, {failed}, {waiting}]}}"
+            ),
+            "Degraded|Synced is False (ReconcileError): denied; ComponentReady is False (BucketProvisioning)",
+        ),
+    ] {
+        assert_eq!(
+            health(
+                &script,
+                &yaml(&format!("# YAML\n{{kind: Bucket, {fields}}}"))
+            ),
+            expected,
+            "{fields}"
+        );
+    }
+}
