@@ -3,7 +3,7 @@
 use kindsmith::{Environment, Registry};
 use kindsmith_tests::{JsonSchema, documents, generated, yaml};
 use kindsmith_validate::{Catalog, Lookup, compat, definition};
-use platform_schema::cloud::databases::PostgreSqlSpec;
+use platform_schema::cloud::databases::{PostgreSqlSpec, RedisSpec};
 use serde_json::{Value, json};
 
 use crate::file;
@@ -55,6 +55,7 @@ fn an_environment_tightens_bounds() {
     let text = file(
         &Registry::new()
             .resource::<PostgreSqlSpec>()
+            .resource::<RedisSpec>()
             .environment(small),
         "environments/small.yaml",
     );

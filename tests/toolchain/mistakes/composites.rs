@@ -1,7 +1,7 @@
 //! Mistakes in XRDs, contract facts and environments.
 
 use kindsmith::{Conditions, Environment, Registry, Schema};
-use platform_schema::cloud::databases::{PostgreSqlSpec, RedisReason};
+use platform_schema::cloud::databases::{PostgreSqlSpec, RedisReason, RedisSpec};
 use serde::{Deserialize, Serialize};
 
 use super::mistakes;
@@ -16,6 +16,7 @@ struct Status {
 fn narrowed(environment: Environment) -> Registry {
     Registry::new()
         .resource::<PostgreSqlSpec>()
+        .resource::<RedisSpec>()
         .environment(environment)
 }
 

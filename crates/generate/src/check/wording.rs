@@ -42,7 +42,7 @@ pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic 
         Some(
             "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`",
         )
-    } else if in_default {
+    } else if in_default && fault.reason != Reason::Declaration {
         fault.message = format!(
             "the default is refused: {}",
             fault.message.replace(":  in body", "")

@@ -84,14 +84,24 @@ fn config_map(group: &str, script: &str) -> Value {
     })
 }
 
-/// The part of an AppProject's spec that allows these kinds, and so none of a provider's.
+/// A patch for an AppProject that allows these kinds, and so none of a provider's.
 fn allow_list(group: &str, kinds: &[&Kind]) -> Value {
-    let allowed = |namespaced: bool| -> Value {
-        kinds
-            .iter()
-            .filter(|it| it.about.namespaced == namespaced)
-            .map(|it| json!({ "group": group, "kind": it.about.kind }))
-            .collect()
-    };
-    json!({ "spec": { "namespaceResourceWhitelist": allowed(true), "clusterResourceWhitelist": allowed(false) } })
+    let lists = [
+        ("namespaceResourceWhitelist", true),
+        ("clusterResourceWhitelist", false),
+    ]
+    .map(|(key, namespaced)| {
+        let allowed = kinds.iter().filter(|it| it.about.namespaced == namespaced);
+        (
+            key,
+            allowed
+                .map(|it| json!({ "group": group, "kind": it.about.kind }))
+                .collect::<Vec<_>>(),
+        )
+    });
+    let spec: Value = lists
+        .into_iter()
+        .filter(|(_, allowed)| !allowed.is_empty())
+        .collect();
+    json!({ "apiVersion": "argoproj.io/v1alpha1", "kind": "AppProject", "metadata": { "name": "apps" }, "spec": spec })
 }
