@@ -2,8 +2,11 @@
 
 mod compat;
 mod explain;
+mod init;
 mod inputs;
 mod lint;
+mod manual;
+mod packages;
 mod reports;
 mod validate;
 

@@ -6,4 +6,5 @@
 
 mod cloud;
 mod differential;
+mod editor;
 mod generated;

@@ -6,6 +6,9 @@
 
 mod fixtures;
 mod json_schema;
+#[cfg(doctest)]
+mod samples;
+mod scratch;
 mod server;
 pub mod zoo;
 
@@ -16,6 +19,7 @@ use serde_json::Value;
 
 pub use self::fixtures::{Cause, Fixture, fixtures};
 pub use self::json_schema::JsonSchema;
+pub use self::scratch::Scratch;
 pub use self::server::{Answer, Server};
 
 /// The root of the workspace.

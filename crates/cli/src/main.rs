@@ -1,30 +1,41 @@
 //! The `kindsmith` command. Each subcommand is a module.
 
 mod compat;
+mod completions;
+mod examples;
 mod explain;
+mod init;
 mod lint;
 mod options;
 mod validate;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 /// Judges Kubernetes definitions and manifests offline, as the API server would.
 #[derive(Parser)]
-#[command(name = "kindsmith", version, after_help = EXIT_STATUS)]
+#[command(name = "kindsmith", version, after_help = examples::ALL)]
 enum Command {
     /// Check manifests as the API server checks a create or an update
+    #[command(after_help = examples::VALIDATE)]
     Validate(validate::Args),
     /// Check CustomResourceDefinitions and Crossplane XRDs as the API server checks a new one
+    #[command(after_help = examples::LINT)]
     Lint(lint::Args),
     /// Find the changes to definitions that break stored objects, manifests or clients
+    #[command(after_help = examples::COMPAT)]
     Compat(compat::Args),
     /// Describe kinds and fields, from a contract or from CRDs
+    #[command(after_help = examples::EXPLAIN)]
     Explain(explain::Args),
+    /// Make a workspace in which to declare your own kinds
+    #[command(after_help = examples::INIT)]
+    Init(init::Args),
+    /// Print the script that makes a shell complete this command
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions(completions::Args),
 }
-
-const EXIT_STATUS: &str = "Exit status: 0 fine; 1 findings; 2 could not run, or nothing to check.";
 
 fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
@@ -32,5 +43,7 @@ fn main() -> ExitCode {
         Command::Lint(args) => lint::run(args),
         Command::Compat(args) => compat::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Completions(args) => completions::run(args, Command::command()),
     })
 }

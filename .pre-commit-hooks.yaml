@@ -1,0 +1,24 @@
+# The first two need `kindsmith` on PATH. A changed definition can refuse an unchanged manifest, so
+# they check all that `args` names, and not only the staged files.
+- id: kindsmith-validate
+  name: Validate manifests as the API server would
+  entry: kindsmith validate
+  args: [--crd, generated/crds, schema/manifests]
+  language: system
+  pass_filenames: false
+  types_or: [yaml, json]
+
+- id: kindsmith-lint
+  name: Lint definitions as the API server would
+  entry: kindsmith lint
+  args: [generated/crds]
+  language: system
+  pass_filenames: false
+  types_or: [yaml, json]
+
+- id: kindsmith-generate
+  name: Check that the generated files are fresh
+  entry: cargo xtask generate --check
+  language: system
+  pass_filenames: false
+  files: ^(schema|generated)/

@@ -1,0 +1,293 @@
+//! The real `yaml-language-server`, over LSP, with the schemas in `generated/`.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use kindsmith_tests::{files_below, workspace};
+use serde_json::{Value, json};
+
+const WORKLOAD: &str = "\
+apiVersion: platform.kindsmith.dev/v1beta1
+kind: Workload
+metadata:
+  name: orders
+spec:
+  owner: checkout
+  container:
+    image: orders:1.0
+    port: 8080
+";
+
+struct Editor {
+    server: Child,
+    messages: Receiver<Value>,
+    /// Numbers both requests and documents.
+    count: usize,
+}
+
+impl Editor {
+    fn start() -> Self {
+        let mut command = Command::new("yaml-language-server");
+        let mut server = command
+            .arg("--stdio")
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("it is on PATH");
+        let (mut output, (sender, messages)) = (
+            BufReader::new(server.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
+        std::thread::spawn(move || {
+            std::iter::from_fn(|| read_message(&mut output)).try_for_each(|it| sender.send(it))
+        });
+        let mut editor = Self {
+            server,
+            messages,
+            count: 0,
+        };
+        let root = format!("file://{}", workspace().display());
+        let capabilities = json!({ "workspace": { "configuration": true } });
+        editor.request("initialize", json!({ "rootUri": root, "workspaceFolders": [{ "uri": root, "name": "it" }], "capabilities": capabilities }));
+        editor.send(json!({ "method": "initialized", "params": {} }));
+        // The settings arrive a moment later, and until then every document is clean.
+        kindsmith_tests::Server::wait_until("the schema is in use", || {
+            !editor.open(&format!("{WORKLOAD}  a: b\n")).is_empty()
+        });
+        editor
+    }
+
+    /// Opens `text` where the committed settings apply, and returns each diagnostic as `line: message`.
+    fn open(&mut self, text: &str) -> Vec<String> {
+        self.count += 1;
+        let uri = self.uri();
+        let document = json!({ "uri": uri, "languageId": "yaml", "version": 1, "text": text });
+        self.send(
+            json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
+        );
+        let published = self.wait_for(|it| {
+            it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri
+        });
+        let line = |it: &Value| {
+            format!(
+                "{}: {}",
+                it["range"]["start"]["line"].as_u64().unwrap() + 1,
+                it["message"].as_str().unwrap()
+            )
+        };
+        published["params"]["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
+    }
+
+    /// Asks about the place of the `|` in `text`.
+    fn ask(&mut self, method: &str, text: &str) -> Value {
+        let (before, _) = text.split_once('|').unwrap();
+        self.open(&text.replace('|', ""));
+        let position = json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() });
+        self.request(
+            method,
+            json!({ "textDocument": { "uri": self.uri() }, "position": position }),
+        )
+    }
+
+    fn completions(&mut self, text: &str) -> Vec<Value> {
+        self.ask("textDocument/completion", text)["items"]
+            .as_array()
+            .unwrap()
+            .clone()
+    }
+
+    fn uri(&self) -> String {
+        format!(
+            "file://{}/schema/manifests/unsaved-{}.yaml",
+            workspace().display(),
+            self.count
+        )
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        let id = format!("{method} {}", self.count);
+        self.send(json!({ "id": id, "method": method, "params": params }));
+        self.wait_for(|it| it["id"] == id)["result"].take()
+    }
+
+    /// Answers the server's own requests meanwhile.
+    fn wait_for(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
+        loop {
+            let message = self
+                .messages
+                .recv_timeout(Duration::from_secs(120))
+                .unwrap();
+            if is_it(&message) {
+                return message;
+            }
+            if !message["id"].is_null() {
+                let sections = message["params"]["items"].as_array().into_iter().flatten();
+                let result: Value = sections
+                    .map(|it| {
+                        if it["section"] == "yaml" {
+                            settings()
+                        } else {
+                            json!({})
+                        }
+                    })
+                    .collect();
+                self.send(json!({ "id": message["id"], "result": result }));
+            }
+        }
+    }
+
+    fn send(&mut self, mut message: Value) {
+        message["jsonrpc"] = "2.0".into();
+        let body = message.to_string();
+        write!(
+            self.server.stdin.as_mut().unwrap(),
+            "Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
+    }
+}
+
+impl Drop for Editor {
+    fn drop(&mut self) {
+        let _ = self.server.kill().and_then(|()| self.server.wait());
+    }
+}
+
+fn read_message(output: &mut BufReader<ChildStdout>) -> Option<Value> {
+    let headers: Vec<_> = output
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = headers
+        .iter()
+        .find_map(|header| header.strip_prefix("Content-Length: ")?.parse().ok())?;
+    serde_json::from_reader(output.take(length)).ok()
+}
+
+/// Those of `.vscode/settings.json`, with the online schema stores turned off.
+fn settings() -> Value {
+    let committed: Value =
+        serde_json::from_str(include_str!("../../.vscode/settings.json")).unwrap();
+    json!({
+        "schemas": committed["yaml.schemas"],
+        "yamlVersion": committed["yaml.yamlVersion"],
+        "schemaStore": { "enable": false },
+        "kubernetesCRDStore": { "enable": false },
+        "validate": true,
+        "hover": true,
+        "completion": true,
+    })
+}
+
+fn labels(items: &[Value]) -> Vec<&str> {
+    items
+        .iter()
+        .map(|item| item["label"].as_str().unwrap())
+        .collect()
+}
+
+#[test]
+#[ignore = "needs yaml-language-server: cargo xtask e2e"]
+fn completion_and_hover() {
+    let mut editor = Editor::start();
+    let fields = editor.completions(&format!("{WORKLOAD}  |"));
+    assert!(
+        ["size", "scaling", "route", "dependencies"]
+            .iter()
+            .all(|it| labels(&fields).contains(it)),
+        "{:?}",
+        labels(&fields)
+    );
+    assert!(!labels(&fields).contains(&"message"), "that is Widget's");
+
+    let mut values = editor.completions(&format!("{WORKLOAD}  size: |"));
+    values.sort_by_key(|item| item["label"].to_string());
+    assert_eq!(labels(&values), ["large", "medium", "small"]);
+    assert!(
+        values[0]["documentation"]
+            .to_string()
+            .contains("holds much in memory")
+    );
+
+    let snippets = editor.completions("|");
+    let widget = snippets
+        .iter()
+        .find(|item| item["label"] == "Widget v1alpha1")
+        .unwrap_or_else(|| panic!("{:?}", labels(&snippets)));
+    assert!(
+        widget["textEdit"]["newText"]
+            .as_str()
+            .unwrap()
+            .contains("kind: Widget\nmetadata:\n  name: ${1:name}\nspec:\n  message:"),
+        "{widget}"
+    );
+
+    let hover = editor.ask("textDocument/hover", &WORKLOAD.replace("image:", "im|age:"))["contents"]["value"].to_string();
+    assert!(
+        hover.contains("pinned by a tag or a digest")
+            && hover.contains("the latest tag is not allowed"),
+        "{hover}"
+    );
+}
+
+#[test]
+#[ignore = "needs yaml-language-server: cargo xtask e2e"]
+fn mistakes_are_flagged_document_by_document() {
+    let mut editor = Editor::start();
+    assert_eq!(
+        editor.open(&format!("{WORKLOAD}  sise: small\n")),
+        ["10: Property sise is not allowed."]
+    );
+    assert_eq!(
+        editor.open(&WORKLOAD.replace("8080", "70000")),
+        ["9: Value is above the maximum of 65535."]
+    );
+    assert_eq!(
+        editor.open(&format!("{WORKLOAD}  scaling:\n    min: 2\n")),
+        ["11: min and max go together"]
+    );
+    assert_eq!(
+        editor.open(&WORKLOAD.replace("checkout", "no")),
+        ["6: Incorrect type. Expected \"string\"."]
+    );
+
+    let foreign = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {a: b}\n";
+    let widget = "apiVersion: examples.kindsmith.dev/v1alpha1\nkind: Widget\nmetadata: {name: a}\nspec: {message: a, owner: b}\n";
+    assert_eq!(
+        editor.open(&[WORKLOAD, foreign, widget].join("---\n")),
+        ["19: Property owner is not allowed."]
+    );
+}
+
+#[test]
+#[ignore = "needs yaml-language-server: cargo xtask e2e"]
+fn every_valid_manifest_is_clean() {
+    let mut editor = Editor::start();
+    let files = ["fixtures/valid", "schema/manifests", "generated/examples"]
+        .into_iter()
+        .flat_map(|it| files_below(&workspace().join(it)));
+    // An example's own schema line is relative to its folder.
+    let text = |file| {
+        fs::read_to_string(file)
+            .unwrap()
+            .replace("$schema=../", "$schema=../../generated/")
+    };
+    for file in files {
+        assert_eq!(
+            editor.open(&text(file.clone())),
+            [""; 0],
+            "{}",
+            file.display()
+        );
+    }
+}

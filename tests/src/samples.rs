@@ -1,0 +1,13 @@
+//! The Rust samples of the manual, as doctests.
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[doc = include_str!("../../docs/crossplane.md")]
+mod crossplane {}
+
+#[doc = include_str!("../../docs/migrating.md")]
+mod migrating {}
+
+#[doc = include_str!("../../docs/validate.md")]
+mod validate {}
