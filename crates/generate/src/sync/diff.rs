@@ -40,6 +40,9 @@ impl Difference {
             ),
         };
         let diff = match (str::from_utf8(&self.found), str::from_utf8(&self.wanted)) {
+            _ if self.state == State::Changed && self.found == self.wanted => {
+                "the file should be executable\n".to_owned()
+            }
             (Ok(found), Ok(wanted)) => {
                 let found = found.replace("\r\n", "\n");
                 let diff = TextDiff::configure()

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::Difference;
+
 /// The files directly in `directory`, and all those below its `folders`.
 pub(super) fn list(directory: &Path, folders: &BTreeSet<&str>) -> io::Result<Vec<String>> {
     let (mut files, mut pending) = (Vec::new(), vec![String::new()]);
@@ -62,19 +64,47 @@ pub(super) fn remove(directory: &Path, path: &str) -> io::Result<()> {
 /// Whole files beside their places. Dropping it removes them.
 pub(super) struct Staged(Vec<PathBuf>);
 
-pub(super) fn stage(directory: &Path, files: &[(&str, &[u8])]) -> io::Result<Staged> {
+pub(super) fn stage(directory: &Path, files: &[&Difference]) -> io::Result<Staged> {
     let mut staged = Staged(Vec::new());
-    for (path, contents) in files {
-        let file = directory.join(path);
+    for difference in files {
+        let file = directory.join(&difference.path);
         staged.0.push(file.clone());
         let write = || {
             fs::create_dir_all(file.parent().unwrap_or(directory))?;
             unless_absent(fs::remove_file(draft_of(&file)))?;
-            io::Write::write_all(&mut fs::File::create_new(draft_of(&file))?, contents)
+            let mut draft = create(&draft_of(&file), difference.is_executable)?;
+            io::Write::write_all(&mut draft, &difference.wanted)
         };
         write().map_err(about("write", &file))?;
     }
     Ok(staged)
+}
+
+#[cfg(unix)]
+fn create(file: &Path, is_executable: bool) -> io::Result<fs::File> {
+    use std::os::unix::fs::OpenOptionsExt;
+    let mode = if is_executable { 0o777 } else { 0o666 };
+    fs::File::options()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(file)
+}
+
+#[cfg(not(unix))]
+fn create(file: &Path, _is_executable: bool) -> io::Result<fs::File> {
+    fs::File::create_new(file)
+}
+
+#[cfg(unix)]
+pub(super) fn is_executable(file: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    fs::metadata(file).is_ok_and(|it| it.permissions().mode() & 0o100 != 0)
+}
+
+#[cfg(not(unix))]
+pub(super) fn is_executable(_file: &Path) -> bool {
+    true
 }
 
 impl Staged {

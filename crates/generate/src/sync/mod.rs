@@ -26,6 +26,8 @@ pub struct File {
     pub path: String,
     /// Its bytes.
     pub contents: Vec<u8>,
+    /// Whether it is a program. This counts on Unix only.
+    pub is_executable: bool,
 }
 
 impl File {
@@ -34,6 +36,16 @@ impl File {
         Self {
             path: path.into(),
             contents: contents.into(),
+            is_executable: false,
+        }
+    }
+
+    /// Says whether it is a program.
+    #[must_use]
+    pub fn executable(self, is_executable: bool) -> Self {
+        Self {
+            is_executable,
+            ..self
         }
     }
 }
@@ -55,13 +67,14 @@ pub struct Difference {
     pub state: State,
     found: Vec<u8>,
     wanted: Vec<u8>,
+    is_executable: bool,
 }
 
 /// What is wrong at a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum State {
-    /// The file has other contents.
+    /// The file has other contents, or should be executable and is not.
     Changed,
     /// The file does not exist.
     Missing,
@@ -100,6 +113,9 @@ impl Plan {
             .collect();
         let present = disk::list(directory, &folders)?;
 
+        let programs = files.iter().filter(|file| file.is_executable);
+        let programs: BTreeSet<_> = programs.map(|file| file.path.as_str()).collect();
+
         let mut differences = Vec::new();
         for path in present
             .iter()
@@ -118,8 +134,14 @@ impl Plan {
                 continue;
             }
             let found = disk::read(directory, path)?;
+            let is_executable = programs.contains(path);
             let state = match (&found, wanted) {
-                (Some(found), Some(wanted)) if same_but_for_line_ends(found, wanted) => continue,
+                (Some(found), Some(wanted)) if same_but_for_line_ends(found, wanted) => {
+                    if !is_executable || disk::is_executable(&directory.join(path)) {
+                        continue;
+                    }
+                    State::Changed
+                }
                 (Some(found), Some(_)) if is_ours(found) => State::Changed,
                 (Some(_), Some(_)) => State::InTheWay,
                 (None, _) => State::Missing,
@@ -135,6 +157,7 @@ impl Plan {
                 state,
                 found,
                 wanted,
+                is_executable,
             });
         }
         Ok(Self {
@@ -167,11 +190,9 @@ impl Plan {
                 path.display()
             )));
         }
-        let mut writes: Vec<_> = in_state(&[State::Changed, State::Missing])
-            .map(|it| (it.path.as_str(), &it.wanted[..]))
-            .collect();
+        let mut writes: Vec<_> = in_state(&[State::Changed, State::Missing]).collect();
         // The ledger goes first and leftovers before it, so that an interrupt leaves none of ours off the list.
-        writes.sort_by_key(|&(path, _)| path != LEDGER);
+        writes.sort_by_key(|it| it.path != LEDGER);
         let staged = disk::stage(&self.directory, &writes)?;
         in_state(&[State::Leftover])
             .try_for_each(|leftover| disk::remove(&self.directory, &leftover.path))?;
@@ -181,7 +202,7 @@ impl Plan {
 
 fn by_path(files: &[File]) -> io::Result<BTreeMap<&str, &[u8]>> {
     let mut by_path = BTreeMap::new();
-    for File { path, contents } in files {
+    for File { path, contents, .. } in files {
         let is_plain = |part: &str| {
             matches!(
                 Path::new(part).components().collect::<Vec<_>>()[..],
