@@ -6,6 +6,7 @@
 
 mod render;
 mod sandbox;
+mod setup;
 mod validate;
 
 use kindsmith_tests::{workspace, yaml};

@@ -4,6 +4,7 @@ mod inputs;
 mod output;
 mod render;
 mod settings;
+mod setup;
 mod validate;
 
 use std::process::ExitCode;
@@ -18,6 +19,9 @@ enum Command {
     Validate(validate::Args),
     /// Print the Kubernetes objects that Workloads stand for
     Render(render::Args),
+    /// Check, migrate and render a PlatformSetup
+    #[command(subcommand)]
+    Setup(setup::Command),
 }
 
 const EXIT_STATUS: &str =
@@ -27,5 +31,6 @@ fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
         Command::Validate(args) => validate::run(args),
         Command::Render(args) => render::run(args),
+        Command::Setup(command) => setup::run(command),
     })
 }

@@ -185,6 +185,8 @@ pub enum Reason {
     TooLarge,
     /// A file or directory could not be read.
     Unreadable,
+    /// A template, or the tree that it is in, cannot be rendered.
+    Template,
     /// A change to a definition stops something from working.
     BreakingChange,
     /// A change to a definition may stop something from working.

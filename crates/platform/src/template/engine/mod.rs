@@ -1,0 +1,139 @@
+//! Runs one Go template on gotmpl, and closes the gaps between the two.
+//!
+//! gotmpl parses, and runs the control flow. In between, [`rewrite`] sends each read, call and print
+//! through the [`Machine`], which adds positions, limits and Go's shared maps.
+
+mod machine;
+mod maps;
+mod parse;
+mod rewrite;
+
+use std::collections::HashSet;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, thread};
+
+use gotmpl::{Template, TemplateError, Value};
+
+use self::machine::{MAX_STEPS, Machine};
+pub(super) use self::maps::Maps;
+use super::MAX_OUTPUT;
+use super::functions::{self, value};
+
+/// Enough for the deepest nesting that the limits allow, in a debug build.
+const STACK: usize = 128 << 20;
+
+/// gotmpl's messages may quote a whole value.
+const MAX_MESSAGE: usize = 1000;
+
+/// The data that templates read as `.`. They cannot change it.
+#[derive(Clone, Debug)]
+pub struct Context {
+    root: Value,
+    maps: Arc<HashSet<maps::Address>>,
+}
+
+impl Context {
+    /// A context that holds `data`. Whole numbers stay integers.
+    pub fn new(data: &serde_json::Value) -> Self {
+        let root = value::from_json(data, value::Numbers::AsWritten);
+        let maps = Arc::new(maps::addresses(&root));
+        Self { root, maps }
+    }
+}
+
+/// Why a template failed, and at which of its bytes.
+pub(super) struct Failure {
+    pub(super) offset: usize,
+    pub(super) message: String,
+    pub(super) hint: Option<String>,
+}
+
+pub(super) fn execute(source: &str, context: &Context) -> Result<String, Failure> {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK);
+        let worker = worker.spawn_scoped(scope, || run(source, context));
+        let worker = worker.map_err(|error| Failure::new(0, format!("cannot start: {error}")))?;
+        let crashed = |_| Err(Failure::new(0, "the template engine failed on this file"));
+        worker.join().unwrap_or_else(crashed)
+    })
+}
+
+fn run(source: &str, context: &Context) -> Result<String, Failure> {
+    let mut template = Template::new("").max_range_iters(MAX_STEPS);
+    for (name, body) in parse::parse(source)? {
+        template = template.add_parse_tree(&name, rewrite::rewrite(body, source)?);
+    }
+    let machine = Arc::new(Mutex::new(Machine::new(Maps::new(context.maps.clone()))));
+    for (name, function) in machine::INTRINSICS {
+        template = template.func(name, with(&machine, function));
+    }
+    for (name, function) in functions::all() {
+        let call = move |machine: &mut Machine, args: &[Value]| machine.call(name, function, args);
+        template = template.func(name, with(&machine, call));
+    }
+
+    let mut output = Capped(String::new());
+    match template.execute_template_fmt(&mut output, parse::MAIN, &context.root) {
+        Ok(()) => Ok(output.0),
+        Err(error) => {
+            let machine = machine.lock().unwrap_or_else(PoisonError::into_inner);
+            Err(Failure::new(machine.offset, describe(error)).hint(machine.hint.clone()))
+        }
+    }
+}
+
+fn with<F>(
+    machine: &Arc<Mutex<Machine>>,
+    function: F,
+) -> impl Fn(&[Value]) -> gotmpl::Result<Value> + Send + Sync + use<F>
+where
+    F: Fn(&mut Machine, &[Value]) -> functions::Outcome + Send + Sync,
+{
+    let machine = machine.clone();
+    move |args| {
+        let mut machine = machine.lock().unwrap_or_else(PoisonError::into_inner);
+        function(&mut machine, args).map_err(TemplateError::Exec)
+    }
+}
+
+fn describe(error: TemplateError) -> String {
+    match error {
+        TemplateError::Exec(message) => message,
+        TemplateError::Write => "the output is larger than 16 MiB".to_owned(),
+        TemplateError::RangeIterLimit => machine::too_many_steps(),
+        TemplateError::RecursionLimit => "templates and blocks nest too deeply".to_owned(),
+        other => other.to_string(),
+    }
+}
+
+/// Refuses the write that would take it past [`MAX_OUTPUT`].
+struct Capped(String);
+
+impl fmt::Write for Capped {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        if self.0.len() + text.len() > MAX_OUTPUT {
+            return Err(fmt::Error);
+        }
+        self.0.push_str(text);
+        Ok(())
+    }
+}
+
+impl Failure {
+    fn new(offset: usize, message: impl Into<String>) -> Self {
+        let mut message = message.into();
+        if message.len() > MAX_MESSAGE {
+            message.replace_range(message.floor_char_boundary(MAX_MESSAGE).., "…");
+        }
+        Self {
+            offset,
+            message,
+            hint: None,
+        }
+    }
+
+    fn hint(self, hint: impl Into<Option<String>>) -> Self {
+        let hint = hint.into();
+        Self { hint, ..self }
+    }
+}

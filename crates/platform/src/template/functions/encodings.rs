@@ -1,0 +1,79 @@
+//! YAML, JSON, base64, hashes and escapes. Where Sprig would return its error as data, these fail.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use gotmpl::Value;
+use serde_json::{Value as Json, json};
+use sha2::{Digest, Sha256};
+
+use super::Function::Makes;
+use super::arguments::one;
+use super::to_yaml::to_yaml;
+use super::value::{Numbers, from_json, text, to_json};
+use super::{Outcome, Table};
+
+pub(super) const FUNCTIONS: Table = &[
+    (
+        "toYaml",
+        Makes(|args| to_yaml(&to_json(one(args)?)).map(text)),
+    ),
+    ("fromYaml", Makes(|args| decoded_map(yaml(one(args)?)?))),
+    (
+        "toJson",
+        Makes(|args| Ok(text(kindsmith_go::fmt::json(&to_json(one(args)?))))),
+    ),
+    ("fromJson", Makes(|args| decoded_map(json(one(args)?)?))),
+    (
+        "b64enc",
+        Makes(|args| Ok(text(BASE64_STANDARD.encode(one::<&str>(args)?)))),
+    ),
+    ("b64dec", Makes(b64dec)),
+    (
+        "sha256sum",
+        Makes(|args| Ok(text(format!("{:x}", Sha256::digest(one::<&str>(args)?))))),
+    ),
+    (
+        "urlquery",
+        Makes(|args| Ok(text(gotmpl::url_encode(one(args)?)))),
+    ),
+    (
+        "html",
+        Makes(|args| Ok(text(gotmpl::html_escape(one(args)?)))),
+    ),
+];
+
+fn json(text: &str) -> Outcome<Json> {
+    serde_json::from_str(text).map_err(|error| error.to_string())
+}
+
+fn yaml(text: &str) -> Outcome<Json> {
+    let mut documents = kindsmith_yaml::read("text", text);
+    let value = match documents.pop() {
+        Some(_) if !documents.is_empty() => return Err("the text has several documents".into()),
+        Some(document) => document.map_err(|malformed| malformed.to_string())?.value,
+        None => json!({}),
+    };
+    // The reader hands over the items of a Kubernetes list, and not the list.
+    let names_a_list = |line: &str| line.contains("kind") && line.contains("List");
+    if text.contains("items") && text.lines().any(names_a_list) {
+        return Err("a `kind` that ends in `List` is not supported".to_owned());
+    }
+    Ok(value)
+}
+
+fn decoded_map(json: Json) -> Outcome {
+    if !json.is_object() {
+        return Err("the text holds no map".to_owned());
+    }
+    Ok(from_json(&json, Numbers::Floats))
+}
+
+fn b64dec(args: &[Value]) -> Outcome {
+    let encoded = one::<&str>(args)?.replace(['\r', '\n'], "");
+    let bytes = BASE64_STANDARD
+        .decode(encoded)
+        .map_err(|error| error.to_string())?;
+    String::from_utf8(bytes)
+        .map(text)
+        .map_err(|_| "the result is not UTF-8".to_owned())
+}

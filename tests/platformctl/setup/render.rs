@@ -1,0 +1,315 @@
+//! Catalogs to output trees.
+
+use std::fs;
+
+use kindsmith_tests::{files_below, workspace, yaml};
+
+use super::{assert_mentions, legacy, places};
+use crate::Sandbox;
+
+const RENDER: &str = "setup render config.yaml --out out";
+
+/// A copy of `fixtures/setup`.
+fn platform() -> Sandbox {
+    let (sandbox, root) = (Sandbox::new(), workspace().join("fixtures/setup"));
+    for file in files_below(&root) {
+        sandbox.file(
+            file.strip_prefix(&root).unwrap().to_str().unwrap(),
+            fs::read(&file).unwrap(),
+        );
+    }
+    sandbox
+}
+
+fn read(sandbox: &Sandbox, path: &str) -> String {
+    fs::read_to_string(sandbox.path().join(path)).unwrap()
+}
+
+fn edit(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
+    sandbox.file(path, read(sandbox, path).replace(from, to));
+}
+
+fn outputs(sandbox: &Sandbox) -> Vec<String> {
+    let files = files_below(&sandbox.path().join("out")).into_iter().skip(1);
+    files
+        .map(|it| {
+            it.strip_prefix(sandbox.path())
+                .unwrap()
+                .display()
+                .to_string()
+        })
+        .collect()
+}
+
+#[track_caller]
+fn refusal(sandbox: &Sandbox, flags: &str) -> String {
+    let errors = sandbox.run(&format!("{RENDER} {flags}")).refusal(1);
+    assert!(!sandbox.path().join("out").exists());
+    errors
+}
+
+#[test]
+fn a_hub_and_two_spokes() {
+    let sandbox = platform();
+    assert_eq!(sandbox.run(RENDER).stderr, "");
+    for folder in ["components", "configs/hub", "configs/shop", "configs/lab"] {
+        let mut files = outputs(&sandbox);
+        files.retain(|it| it.starts_with(&format!("out/platform-{folder}/")));
+        let files: Vec<_> = files
+            .iter()
+            .map(|it| format!("==> {it}\n{}", read(&sandbox, it)))
+            .collect();
+        insta::assert_snapshot!(folder.replace('/', "_"), files.join("\n"));
+    }
+}
+
+#[test]
+fn the_context_of_a_spoke() {
+    let sandbox = platform();
+    sandbox.file("extra/platform-configs/context.tplt", "{{ toYaml . }}");
+    sandbox.run(&format!("{RENDER} --catalog extra")).output();
+    insta::assert_snapshot!(read(&sandbox, "out/platform-configs/lab/context"));
+}
+
+#[test]
+fn check_finds_stale_output_and_render_mends_it() {
+    let (sandbox, check) = (platform(), format!("{RENDER} --check"));
+    assert_eq!(sandbox.run(&check).status, 1);
+    assert!(!sandbox.path().join("out").exists());
+    sandbox.run(RENDER).output();
+    assert_eq!(sandbox.run(&check).output(), "out is up to date\n");
+
+    edit(&sandbox, "config.yaml", "name: lab", "name: test");
+    let stale = sandbox.run(&check);
+    assert_eq!(stale.status, 1);
+    assert_mentions(
+        &stale.stdout,
+        &[
+            "+- {name: test",
+            "unexpected: out/platform-configs/lab",
+            "missing: ",
+        ],
+    );
+    assert_eq!(
+        sandbox.run(RENDER).output(),
+        "out: 2 written, 9 unchanged, 1 removed\n"
+    );
+    sandbox.run(&check).output();
+}
+
+#[test]
+fn every_template_error_is_reported_once() {
+    let sandbox = platform();
+    sandbox.file(
+        "general/platform-configs/a.tplt",
+        "a\nb: {{ .cluster.dnsNmae }}",
+    );
+    sandbox.file(
+        "general/platform-configs/b.tplt",
+        "{{ range .spokes }}{{ end }}",
+    );
+    sandbox.file("general/platform-configs/c.tplt", "{{ .env.HOME }}");
+    sandbox.file("general/platform-configs/d.tplt", [0xff]);
+    insta::assert_snapshot!(refusal(&sandbox, ""));
+}
+
+#[test]
+fn service_configs_are_validated_at_their_lines() {
+    let sandbox = platform();
+    edit(
+        &sandbox,
+        "config.yaml",
+        "renewDays: 10",
+        "renewDays: 0\n          isuer: {}",
+    );
+    edit(
+        &sandbox,
+        "config.yaml",
+        "status: disabled",
+        "status: enabled",
+    );
+    edit(&sandbox, "config.yaml", "portal:", "portl:");
+    insta::assert_snapshot!(refusal(&sandbox, ""));
+}
+
+#[test]
+fn a_legacy_file_renders_with_its_catalog_mapped() {
+    let (sandbox, general) = (platform(), "oci://ghcr.io/kubara-io/catalogs/general:2.0.0");
+    sandbox.file(
+        "config.yaml",
+        legacy("", "services:\n  certificates:\n    config: {email: 1}"),
+    );
+    assert_eq!(
+        places(&refusal(&sandbox, &format!("--catalog {general}=general"))),
+        ["config.yaml:7:25"]
+    );
+    assert_mentions(
+        &sandbox.run(RENDER).refusal(2),
+        &["skipped oci://", "found no catalog"],
+    );
+    let run = sandbox.run(&format!("{RENDER} --catalog absent bootstrap"));
+    assert_mentions(&run.stderr, &["skipped the catalog absent"]);
+    assert_eq!(
+        outputs(&sandbox),
+        ["out/platform-configs/hub/helm/argo-cd/values.yaml"]
+    );
+}
+
+#[test]
+fn faults_of_service_definitions_have_their_lines() {
+    let (sandbox, file) = (platform(), "general/services/certificates.yaml");
+    edit(&sandbox, file, "minimum", "minimun");
+    edit(&sandbox, "general/services/portal.yaml", "[hub]", "[hob]");
+    let errors = refusal(&sandbox, "");
+    assert_eq!(
+        places(&errors),
+        [
+            format!("{file}:14:34"),
+            "general/services/portal.yaml:8:18".into()
+        ]
+    );
+}
+
+#[test]
+fn a_later_catalog_wins_only_on_request() {
+    let (sandbox, values) = (platform(), "platform-configs/helm/portal/values.yaml");
+    sandbox.file(&format!("extra/{values}"), "mine");
+    assert_mentions(
+        &refusal(&sandbox, "--catalog extra"),
+        &[
+            &format!("general/{values}.tplt"),
+            &format!("extra/{values}"),
+        ],
+    );
+    sandbox.file(
+        "extra/services/portal.yaml",
+        read(&sandbox, "general/services/portal.yaml"),
+    );
+    assert_mentions(
+        &refusal(&sandbox, "--catalog extra"),
+        &["the service portal comes from both"],
+    );
+    sandbox
+        .run(&format!("{RENDER} --catalog extra ./general/ --overwrite"))
+        .output();
+    assert_eq!(
+        read(&sandbox, "out/platform-configs/hub/helm/portal/values.yaml"),
+        "mine"
+    );
+}
+
+#[test]
+fn a_shared_file_must_be_the_same_for_all() {
+    let sandbox = platform();
+    sandbox.file(
+        "general/platform-components/stage.tplt",
+        "{{ .cluster.stage }}",
+    );
+    assert_mentions(
+        &refusal(&sandbox, ""),
+        &["platform-components/stage is shared, but differs between hub and shop"],
+    );
+}
+
+#[test]
+fn one_part_can_be_rendered_alone() {
+    let sandbox = platform();
+    assert_mentions(
+        &refusal(&sandbox, "--only terraform"),
+        &["lab has no provider"],
+    );
+    sandbox.run(&format!("{RENDER} --only helm")).output();
+    assert!(outputs(&sandbox).iter().all(|it| it.contains("/helm/")));
+    sandbox.run(RENDER).output();
+    sandbox.run(&format!("{RENDER} --only helm")).output();
+    sandbox.run(&format!("{RENDER} --check")).output();
+
+    let sandbox = platform();
+    let config = read(&sandbox, "config.yaml");
+    sandbox.file(
+        "config.yaml",
+        config.split("  - name: shop").next().unwrap(),
+    );
+    sandbox.file("general/platform-configs/terraform/StackIT/a", "");
+    sandbox.run(&format!("{RENDER} --only terraform")).output();
+    let expected = [
+        "components/terraform/stackit/variables.tf",
+        "configs/hub/terraform/a",
+        "configs/hub/terraform/cluster.tfvars",
+    ];
+    assert_eq!(
+        outputs(&sandbox),
+        expected.map(|it| format!("out/platform-{it}"))
+    );
+}
+
+#[test]
+fn env_holds_only_what_is_passed() {
+    let sandbox = platform();
+    sandbox.file("general/platform-components/env.tplt", "{{ toYaml .env }}");
+    sandbox.file(".env", "A=$HOME");
+    let command = format!("{RENDER} --env-file .env --env C=flag");
+    assert_mentions(
+        &sandbox.run(&command).refusal(2),
+        &[".env:1: nothing is expanded"],
+    );
+    sandbox.file(
+        ".env",
+        "\u{feff}# note\r\nexport A = a b # note\r\nB='$x # y'\r\nC=\"c\"\r\n",
+    );
+    sandbox.run(&command).output();
+    assert_eq!(
+        yaml(&read(&sandbox, "out/platform-components/env")),
+        yaml("{A: a b, B: '$x # y', C: flag}")
+    );
+}
+
+#[test]
+fn the_output_stays_apart_from_the_catalogs() {
+    for out in ["general", "general/platform-configs/new"] {
+        let errors = platform()
+            .run(&format!("setup render config.yaml --out {out}"))
+            .refusal(2);
+        assert_mentions(&errors, &["--out overlaps a catalog"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn links_stay_inside_their_catalog() {
+    let sandbox = platform();
+    let link = sandbox.path().join("general/platform-configs/link");
+    for (target, cause) in [
+        ("../../config.yaml", "leaves its catalog"),
+        (".", "a folder that it is in"),
+    ] {
+        std::os::unix::fs::symlink(target, &link).unwrap();
+        assert_mentions(&refusal(&sandbox, ""), &[cause]);
+        fs::remove_file(&link).unwrap();
+    }
+    std::os::unix::fs::symlink("../Catalog.yaml", &link).unwrap();
+    sandbox.run(RENDER).output();
+    assert_eq!(
+        read(&sandbox, "out/platform-configs/hub/link"),
+        read(&sandbox, "general/Catalog.yaml")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_is_copied_with_its_bytes_and_stays_executable() {
+    use std::os::unix::fs::PermissionsExt;
+    let (sandbox, bytes) = (platform(), b"\xff\0{{ .a }}\r\n");
+    let [source, copy] =
+        ["general", "out"].map(|it| sandbox.path().join(it).join("platform-components/run"));
+    fs::write(&source, bytes).unwrap();
+    sandbox.run(RENDER).output();
+    fs::set_permissions(source, fs::Permissions::from_mode(0o755)).unwrap();
+    assert_mentions(
+        &sandbox.run(&format!("{RENDER} --check")).stdout,
+        &["should be executable"],
+    );
+    sandbox.run(RENDER).output();
+    assert_ne!(copy.metadata().unwrap().permissions().mode() & 0o100, 0);
+    assert_eq!(fs::read(copy).unwrap(), bytes);
+}
