@@ -5,11 +5,17 @@ use std::fs;
 use insta::assert_snapshot;
 use kindsmith_tests::{Cause, Fixture, fixtures, yaml};
 
+use crate::sandbox::Run;
 use crate::{Sandbox, example, stream, workload};
 
 /// The errors that `validate` finds in `fixture`.
 pub(crate) fn causes(fixture: &Fixture) -> Vec<Cause> {
     let run = Sandbox::new().pipe(fs::read(&fixture.name).unwrap(), "validate -o json -");
+    reported(&run)
+}
+
+/// The errors in the JSON report on one document. Each must have its line.
+pub(crate) fn reported(run: &Run) -> Vec<Cause> {
     let errors = yaml(&run.stdout)["results"][0]["errors"].take();
     let errors = errors.as_array().unwrap();
     assert_eq!(run.status, i32::from(!errors.is_empty()), "{run:?}");

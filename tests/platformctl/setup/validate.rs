@@ -3,11 +3,11 @@
 use std::process::Command;
 
 use kindsmith_tests::{Cause, Fixture, Server, fixtures};
-use serde_json::Value;
 
-use super::{assert_mentions, legacy};
+use super::{assert_mentions, legacy, places};
 use crate::Sandbox;
 use crate::sandbox::Run;
+use crate::validate::reported;
 
 /// A repository whose one commit has `text` in `c.yaml`.
 fn committed(text: &str) -> Sandbox {
@@ -43,28 +43,7 @@ fn causes(fixture: &Fixture) -> Vec<Cause> {
         &sandbox,
         &format!("setup validate c.yaml -o json {against}"),
     );
-    assert_eq!(
-        run.status,
-        i32::from(!fixture.expected.is_empty()),
-        "{}: {run:?}",
-        fixture.name
-    );
-    let report: Value = serde_json::from_str(&run.stdout).unwrap();
-    let cause = |error: &Value| {
-        let [field, reason, message] =
-            ["field", "reason", "message"].map(|key| error[key].as_str().unwrap().to_owned());
-        Cause {
-            field,
-            reason,
-            message,
-        }
-    };
-    report["results"][0]["errors"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(cause)
-        .collect()
+    reported(&run)
 }
 
 #[test]
@@ -113,6 +92,21 @@ fn the_earlier_revision_may_be_legacy() {
         let run = change(text.replace("1.30", "1.4"));
         assert_eq!(run.status, 1);
         assert_mentions(&run.stdout, &["kubernetesVersion cannot be downgraded"]);
+    }
+}
+
+#[test]
+fn what_is_no_setup_is_invalid_and_each_fault_is_told_once() {
+    let sandbox = Sandbox::new();
+    let current = sandbox.pipe(legacy("", ""), "setup migrate -").output();
+    for text in [
+        "[]",
+        "a",
+        "{apiVersion: v1, kind: Secret}",
+        &format!("{current}kind: PlatformSetup"),
+    ] {
+        let run = sandbox.pipe(text, "setup validate -");
+        assert_eq!((run.status, places(&run.stdout).len()), (1, 1), "{run:?}");
     }
 }
 

@@ -78,10 +78,6 @@ impl Config {
         });
         let errors = decoded.as_ref().err().into_iter().flat_map(Refusal::errors);
         found.extend(errors.map(|it| self.as_written(it.clone())));
-        // A verdict that was tied to the document repeats them.
-        let is_readers =
-            |it: &Diagnostic| matches!(it.reason, Reason::DuplicateField | Reason::Syntax);
-        found.retain(|it| !is_readers(it));
         let is_well_read = !self.document.diagnostics.iter().any(Diagnostic::is_error);
         (decoded.ok().filter(|_| is_well_read), found)
     }
@@ -98,11 +94,13 @@ impl Config {
             }
             verdict = validator.update(self.object.clone(), &old);
         }
-        Ok(if self.is_legacy() {
-            verdict
-        } else {
-            verdict.located(&self.document)
-        })
+        if self.is_legacy() {
+            return Ok(verdict);
+        }
+        // For the advice on quoting. The reader's own diagnostics stay with the document.
+        let mut text = self.document.clone();
+        text.diagnostics.clear();
+        Ok(verdict.located(&text))
     }
 
     /// Leads a diagnostic about the PlatformSetup back to the place where the value is written.

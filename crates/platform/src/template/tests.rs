@@ -38,6 +38,11 @@ fn whole_numbers_of_the_context_are_integers() {
 }
 
 #[test]
+fn only_a_raw_string_loses_its_carriage_returns() {
+    assert_eq!(run("{{ `a\r\n` }}{{ \"\\r\" }}\r\n").unwrap(), "a\n\r\r\n");
+}
+
+#[test]
 fn no_function_sees_the_outside() {
     for name in [
         "env",

@@ -134,10 +134,18 @@ impl Rewriter<'_> {
                 Expr::Pipe(pos, pipe)
             }
             Expr::Identifier(_, ref name) => known(name, pos).map(|()| operand)?,
+            // Go drops the carriage returns of a raw string.
+            Expr::String(_, text) if self.rest(pos).starts_with('`') => {
+                Expr::String(pos, text.replace('\r', "").into())
+            }
             Expr::String(..) => self.without_raw_bytes(pos).map(|()| operand)?,
             Expr::Dot(_) | Expr::Number(..) | Expr::Bool(..) | Expr::Nil(_) => operand,
         };
         Ok(Expr::Pipe(at, piped(call(AT, at, [value]))))
+    }
+
+    fn rest(&self, pos: Pos) -> &str {
+        self.source.get(pos.offset..).unwrap_or_default()
     }
 
     fn declared(&self, name: &str, pos: Pos) -> Checked {
@@ -152,10 +160,7 @@ impl Rewriter<'_> {
 
     /// To Go, `\xe9` and `\351` are one byte. To gotmpl they are `é`.
     fn without_raw_bytes(&self, pos: Pos) -> Checked {
-        let literal = self
-            .source
-            .get(pos.offset..)
-            .and_then(|it| it.strip_prefix('"'));
+        let literal = self.rest(pos).strip_prefix('"');
         let mut rest = literal.unwrap_or_default().as_bytes();
         loop {
             rest = match rest {
