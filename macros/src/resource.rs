@@ -41,6 +41,18 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         }
     });
     let namespaced = find(&entries, "cluster").is_none();
+    let flattened = attr::take(&mut entries, "flatten").is_some();
+    let needs_spec = |entry: &&Entry| {
+        ["optional_spec", "spoke", "score"]
+            .iter()
+            .any(|key| entry.key == key)
+    };
+    for Entry { key, .. } in entries.iter().filter(needs_spec).filter(|_| flattened) {
+        errors.add(
+            key,
+            format!("`{key}` needs this type to be the `spec`; remove it, or `flatten`"),
+        );
+    }
     let (status, status_call) = match attr::take(&mut entries, "status") {
         Some(Argument::Type(ty)) => {
             let site = attr::site(syn::spanned::Spanned::span(&ty));
@@ -77,6 +89,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                 const KIND: &'static str = #kind;
                 const PLURAL: &'static str = #plural;
                 const NAMESPACED: bool = #namespaced;
+                const FLATTENED: bool = #flattened;
 
                 fn declared() -> &'static derive::Declared {
                     static DECLARED: ::std::sync::OnceLock<derive::Declared> = ::std::sync::OnceLock::new();

@@ -7,6 +7,7 @@ use serde::ser::{self, SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::derive::add_property;
 use crate::model::{Node, Type};
 use crate::wire::{self, Written};
 use crate::{Context, ObjectMeta, Resource, Schema};
@@ -19,7 +20,7 @@ use crate::{Context, ObjectMeta, Resource, Schema};
 pub struct Object<S: Resource> {
     /// Its name, namespace, labels and so on.
     pub metadata: ObjectMeta,
-    /// What its author wants.
+    /// What its author wants: `spec`, or with `#[resource(flatten)]` every field but the others here.
     pub spec: S,
     /// What its controller last saw.
     pub status: Option<S::Status>,
@@ -45,16 +46,18 @@ impl<S: Resource> Object<S> {
 }
 
 /// The schema of a whole object, still without its status.
-pub(crate) fn envelope(spec: Node) -> Node {
+pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
     let documented = |ty, doc: &str| Node {
         description: Some(doc.to_owned()),
         ..Node::of(ty)
     };
-    let mut root = Node {
-        required: vec!["spec".to_owned()],
-        ..Node::of(Type::Object)
-    };
-    root.notes.doc = spec.notes.doc.clone();
+    let mut root = S::schema(cx);
+    if !S::FLATTENED {
+        let spec = std::mem::replace(&mut root, Node::of(Type::Object));
+        root.notes.doc = spec.notes.doc.clone();
+        add_property(cx, &mut root, "spec", spec, true);
+    }
+    let own_fields = std::mem::take(&mut root.properties);
     let fields = [
         (
             "apiVersion",
@@ -65,10 +68,12 @@ pub(crate) fn envelope(spec: Node) -> Node {
         ),
         ("kind", documented(Type::String, "The kind of this object.")),
         ("metadata", Node::of(Type::Object)),
-        ("spec", spec),
     ];
     root.properties
         .extend(fields.map(|(name, node)| (name.to_owned(), node)));
+    for (name, field) in own_fields {
+        add_property(cx, &mut root, &name, field, false);
+    }
     root
 }
 
@@ -77,7 +82,7 @@ impl<S: Resource> Schema for Object<S> {
     fn schema(cx: &Context) -> Node {
         let mut node = Node {
             embedded_resource: true,
-            ..envelope(S::schema(cx))
+            ..envelope::<S>(cx)
         };
         node.properties["apiVersion"]
             .allowed
@@ -98,19 +103,22 @@ impl<S: Resource> Serialize for Object<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let spec = serde_json::to_value(&self.spec).map_err(ser::Error::custom)?;
         let status = serde_json::to_value(&self.status).map_err(ser::Error::custom)?;
-        let node = |name| S::declared().root()?.properties.get(name);
+        let root = S::declared().root();
+        let node = |name: &str| root?.properties.get(name);
+        let own_fields = match spec {
+            Value::Object(_) if S::FLATTENED => spec,
+            spec => Value::from_iter([("spec", spec)]),
+        };
+        let own_fields = wire::fields(&own_fields, root);
 
-        let mut object = serializer.serialize_map(Some(if status.is_null() { 4 } else { 5 }))?;
+        let count = 3 + own_fields.len() + usize::from(!status.is_null());
+        let mut object = serializer.serialize_map(Some(count))?;
         object.serialize_entry("apiVersion", &S::api_version())?;
         object.serialize_entry("kind", S::KIND)?;
         object.serialize_entry("metadata", &self.metadata)?;
-        object.serialize_entry(
-            "spec",
-            &Written {
-                value: &spec,
-                node: node("spec"),
-            },
-        )?;
+        for (name, field) in own_fields {
+            object.serialize_entry(name, &field)?;
+        }
         if !status.is_null() {
             object.serialize_entry(
                 "status",
@@ -139,20 +147,47 @@ impl<'de, S: Resource> Deserialize<'de> for Object<S> {
         root.into_iter()
             .for_each(|root| wire::prepare(&mut object, root));
         let has_status = root.is_some_and(|root| root.properties.contains_key("status"));
+        let metadata = part(&mut object, "metadata")?.unwrap_or_default();
+        let status = if has_status {
+            part(&mut object, "status")?
+        } else {
+            None
+        };
+        let spec = if S::FLATTENED {
+            for key in ["apiVersion", "kind"] {
+                take(&mut object, key);
+            }
+            wire::read(S::KIND, object).map_err(de::Error::custom)?
+        } else {
+            part(&mut object, "spec")?
+                .or_else(empty_spec)
+                .ok_or_else(|| de::Error::missing_field("spec"))?
+        };
         Ok(Self {
-            metadata: part(&mut object, "metadata")?.unwrap_or_default(),
-            spec: part(&mut object, "spec")?.ok_or_else(|| de::Error::missing_field("spec"))?,
-            status: if has_status {
-                part(&mut object, "status")?
-            } else {
-                None
-            },
+            metadata,
+            spec,
+            status,
         })
     }
 }
 
+/// What stands for an optional `spec` that is absent, if its type can be read from `{}`.
+fn empty_spec<S: Resource>() -> Option<S> {
+    let root = S::declared().root().filter(|root| !root.requires("spec"))?;
+    let mut spec = Value::Object(serde_json::Map::new());
+    wire::prepare(&mut spec, root.properties.get("spec")?);
+    serde_json::from_value(spec).ok()
+}
+
 fn part<T: DeserializeOwned, E: de::Error>(object: &mut Value, key: &str) -> Result<Option<T>, E> {
-    wire::read(key, object[key].take()).map_err(E::custom)
+    wire::read(key, take(object, key)).map_err(E::custom)
+}
+
+fn take(object: &mut Value, key: &str) -> Value {
+    object
+        .as_object_mut()
+        .and_then(|fields| fields.remove(key))
+        .unwrap_or_default()
 }
 
 impl<S: Resource<Status: Clone> + Clone> Clone for Object<S> {

@@ -24,6 +24,8 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
     const PLURAL: &'static str;
     /// Whether objects live in a namespace.
     const NAMESPACED: bool;
+    /// Whether the type's fields stand at the top of an object, rather than below `spec`.
+    const FLATTENED: bool;
 
     /// `<group>/<version>`.
     fn api_version() -> String {

@@ -77,26 +77,7 @@ impl Serialize for Written<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { value, node } = *self;
         match value {
-            Value::Object(fields) => {
-                let mut fields: Vec<_> = fields
-                    .iter()
-                    .filter(|(name, value)| !is_none(name, value, node))
-                    .collect();
-                let position = |name| {
-                    node.and_then(|node| node.properties.get_index_of(name))
-                        .unwrap_or(usize::MAX)
-                };
-                fields.sort_by_key(|&(name, _)| (position(name), name));
-                let field = |name, value| Written {
-                    value,
-                    node: node.and_then(|node| node.entry(name)),
-                };
-                serializer.collect_map(
-                    fields
-                        .into_iter()
-                        .map(|(name, value)| (name, field(name, value))),
-                )
-            }
+            Value::Object(_) => serializer.collect_map(fields(value, node)),
             Value::Array(items) => {
                 let mut items: Vec<_> = items.iter().collect();
                 if node.is_some_and(|list| list.notes.rust.unordered) {
@@ -121,6 +102,32 @@ impl Serialize for Written<'_> {
             scalar => scalar.serialize(serializer),
         }
     }
+}
+
+/// The fields of `object` that are written, in their order.
+pub(crate) fn fields<'a>(
+    object: &'a Value,
+    node: Option<&'a Node>,
+) -> Vec<(&'a String, Written<'a>)> {
+    let all = object.as_object().into_iter().flatten();
+    let mut fields: Vec<_> = all
+        .filter(|(name, value)| !is_none(name, value, node))
+        .map(|(name, value)| {
+            (
+                name,
+                Written {
+                    value,
+                    node: node.and_then(|node| node.entry(name)),
+                },
+            )
+        })
+        .collect();
+    let position = |name| {
+        node.and_then(|node| node.properties.get_index_of(name))
+            .unwrap_or(usize::MAX)
+    };
+    fields.sort_by_key(|&(name, _)| (position(name), name));
+    fields
 }
 
 /// Whether a field is a `None` to leave out. It stays where its absence would mean something else.

@@ -104,6 +104,14 @@ const SHAPE: &[Key] = &[
     many("at_most_one_of", Takes::Names),
     many("at_least_one_of", Takes::Names),
     once("with", Takes::Type),
+    once("no_format", Takes::Nothing),
+    once("raw", Takes::Expr),
+];
+
+const ROOT_PROPERTY: &[Key] = &[
+    once("description", Takes::Expr),
+    once("required", Takes::Nothing),
+    once("raw", Takes::Expr),
 ];
 
 const DEPRECATED: &[Key] = &[once("deprecated", Takes::Expr)];
@@ -137,7 +145,8 @@ pub(crate) const RULE_OPTIONS: Keys = || {
                 Takes::Word(&["Invalid", "Forbidden", "Required", "Duplicate"]),
             ),
             once("field_path", Takes::Expr),
-            once("optional_old_self", Takes::Nothing),
+            once("optional_old_self", Takes::Switch),
+            once("verbatim", Takes::Nothing),
         ]]
     }
 };
@@ -194,6 +203,11 @@ const RESOURCE_KEYS: &[Key] = &[
     once("annotations", Takes::Expr),
     once("cluster", Takes::Nothing),
     once("status", Takes::Type),
+    once("status_subresource", Takes::Switch),
+    once("optional_spec", Takes::Nothing),
+    once("flatten", Takes::Nothing),
+    many("property", Takes::Named(|| &[VALUE_CHECKS, ROOT_PROPERTY])),
+    once("lenient", Takes::Nothing),
     once("scale", Takes::Nested(|| &[SCALE])),
     many(
         "column",

@@ -19,7 +19,7 @@ pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
     let mut is_sound = true;
     for mut fault in faults {
         // The server lets these through, but they are never what the author meant.
-        if fault.reason == Reason::Declaration {
+        if fault.reason == Reason::Declaration && !definition.notes.lenient {
             fault.severity = Severity::Error;
         }
         is_sound &= !fault.is_error();

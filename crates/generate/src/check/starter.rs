@@ -14,8 +14,13 @@ pub(super) fn make_up(it: &KindVersion, validator: &Validator, findings: &mut Fi
         .get("metadata")
         .and_then(|metadata| metadata.properties.get("name"));
     let metadata = json!({ "name": name.map_or("example".into(), sample) });
-    let spec = it.root.properties.get("spec").map(sample);
-    let object = json!({ "apiVersion": it.api_version(), "kind": it.kind(), "metadata": metadata, "spec": spec });
+    let mut object =
+        json!({ "apiVersion": it.api_version(), "kind": it.kind(), "metadata": metadata });
+    for (name, field) in &it.root.properties {
+        if (name == "spec" || it.root.requires(name)) && object.get(name).is_none() {
+            object[name] = sample(field);
+        }
+    }
     if it.version.served
         && !findings.has_error()
         && let Some(error) = validator.create(object.clone()).errors().next()

@@ -1,5 +1,6 @@
 //! The last pass over a derived schema, for what needs to know a node's place in the whole.
 
+use super::annotated::apply_raw;
 use super::claim::select;
 use super::reserved::escape_reserved_words;
 use super::rules::{check_typed, check_visible, lowered};
@@ -37,6 +38,7 @@ fn visit(cx: &Context, node: &mut Node, name: &str, trimmed: bool) {
     if let Some(element) = node.element_mut() {
         visit(cx, element, &format!("an entry of {name}"), trimmed);
     }
+    apply_raw(cx, node);
 }
 
 /// `self == oldSelf` runs only where both exist, so it alone lets a field be removed and set anew.

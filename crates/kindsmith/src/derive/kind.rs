@@ -1,5 +1,7 @@
 //! Builds one version of a kind from `#[resource(...)]`. Each method is named after its key.
 
+mod envelope;
+
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
@@ -55,7 +57,7 @@ impl<'a> Kind<'a> {
         version.notes.round_trip =
             Some(|object| serde_json::to_value(serde_json::from_value::<Object<S>>(object)?));
 
-        let mut root = crate::object::envelope(S::schema(cx));
+        let mut root = crate::object::envelope::<S>(cx);
         root.notes.origins = Origins::at(site);
         Self {
             cx,

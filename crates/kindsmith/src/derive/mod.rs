@@ -25,6 +25,7 @@ pub use self::foreign::{ForeignSchema, Probe, json_schema};
 pub use self::kind::{Declared, Kind};
 pub(crate) use self::maps::map_of;
 pub use self::numbers::{Bounds, Number};
+pub(crate) use self::structs::add_property;
 pub use self::structs::{Field, element, object};
 pub use self::tagged::{Variant, adjacently_tagged, externally_tagged, internally_tagged};
 pub use self::untagged::untagged;

@@ -9,7 +9,7 @@ use crate::model::Node;
 
 pub(super) fn escape_reserved_words(node: &mut Node) {
     let mut rules = std::mem::take(&mut node.rules);
-    for rule in &mut rules {
+    for rule in rules.iter_mut().filter(|rule| !rule.notes.verbatim) {
         if let Some(escaped) = escaped(&rule.rule, node) {
             if rule.message_expression.is_none() {
                 rule.message.get_or_insert_with(|| failed(&rule.rule));

@@ -46,11 +46,16 @@ impl RuleOptions {
         })
     }
 
-    pub fn optional_old_self(self, site: Site) -> Self {
+    pub fn optional_old_self(self, site: Site, is_optional: bool) -> Self {
         Self(Rule {
-            optional_old_self: Some(true),
+            optional_old_self: Some(is_optional),
             ..self.written("optionalOldSelf", site)
         })
+    }
+
+    pub fn verbatim(mut self, _: Site) -> Self {
+        self.0.notes.verbatim = true;
+        self
     }
 
     fn written(mut self, keyword: &'static str, site: Site) -> Rule {

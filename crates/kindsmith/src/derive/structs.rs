@@ -88,7 +88,7 @@ pub(super) fn add_field(cx: &Context, object: &mut Node, name: &str, field: Node
     add_property(cx, object, name, field, required);
 }
 
-pub(super) fn add_property(
+pub(crate) fn add_property(
     cx: &Context,
     object: &mut Node,
     name: &str,

@@ -49,6 +49,8 @@ pub(crate) struct RustNotes {
     pub(crate) trim_descriptions: bool,
     /// The type iterates in an order that changes from run to run.
     pub(crate) unordered: bool,
+    /// Keywords in their wire form, which replace the derived ones at the very end.
+    pub(crate) raw: serde_json::Map<String, Value>,
     /// Columns that show this node, still without their paths.
     pub(crate) columns: Vec<Column>,
 }
@@ -71,6 +73,8 @@ pub struct ValueNote {
 pub struct RuleNotes {
     /// Whether the derive wrote the rule for a field that is [immutable](Notes::immutable).
     pub from_immutable: bool,
+    /// Whether reserved words stay as they are written.
+    pub(crate) verbatim: bool,
     /// Where the rule and each of its options were written.
     pub origins: Origins,
 }
@@ -116,6 +120,8 @@ pub struct Example {
 pub struct DefinitionNotes {
     /// Set if the definition is a Crossplane XRD.
     pub composite: Option<Composite>,
+    /// Whether mistakes that the server lets through are warnings, rather than errors.
+    pub lenient: bool,
     /// Where the kind and each of its settings were written.
     pub origins: Origins,
 }

@@ -68,6 +68,7 @@ pub(super) fn join(
             "it belongs to the kind: give all versions the same",
         ));
     }
+    kind.notes.lenient |= next.notes.lenient;
     kind.notes.origins.adopt(&next.notes.origins);
     for version in next.spec.versions.drain(..) {
         if kind.version(&version.name).is_none() {

@@ -18,7 +18,8 @@ pub(super) fn compare(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     if new.is_anything() && new.properties.is_empty() {
         return;
     }
-    let [old, new] = [old, new].map(|node| with_implicit_fields(node, pair.is_resource));
+    let [old, new] = [(old, new), (new, old)]
+        .map(|(node, other)| with_implicit_fields(node, other, pair.is_resource));
     let pair = Pair {
         old: &old,
         new: &new,
@@ -45,18 +46,30 @@ pub(super) fn compare(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
 }
 
 /// Stating an implicit field, or no longer stating it, is no change.
-fn with_implicit_fields(node: &Node, is_resource: bool) -> std::borrow::Cow<'_, Node> {
+fn with_implicit_fields<'a>(
+    node: &'a Node,
+    other: &Node,
+    is_resource: bool,
+) -> std::borrow::Cow<'a, Node> {
+    let unstated = |name: &str, ty| {
+        let mut field = Node::of(ty);
+        field.description = other
+            .properties
+            .get(name)
+            .and_then(|it| it.description.clone());
+        field
+    };
     let mut node = std::borrow::Cow::Borrowed(node);
     if is_resource {
         let fields = &mut node.to_mut().properties;
         for name in ["apiVersion", "kind"] {
             fields
                 .entry(name.to_owned())
-                .or_insert_with(|| Node::of(Type::String));
+                .or_insert_with(|| unstated(name, Type::String));
         }
         let metadata = fields
             .entry("metadata".to_owned())
-            .or_insert_with(|| Node::of(Type::Object));
+            .or_insert_with(|| unstated("metadata", Type::Object));
         metadata.preserve_unknown_fields = Some(true);
         for name in ["name", "generateName"] {
             metadata

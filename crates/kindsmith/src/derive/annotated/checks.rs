@@ -117,6 +117,11 @@ impl Annotated<'_> {
         }
     }
 
+    pub fn no_format(mut self, _: Site) -> Self {
+        self.node.format = None;
+        self
+    }
+
     pub fn values(mut self, site: Site, values: impl IntoIterator<Item = impl Serialize>) -> Self {
         let values: Result<Vec<_>, _> = values
             .into_iter()

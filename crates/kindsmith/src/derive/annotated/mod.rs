@@ -2,11 +2,13 @@
 
 mod checks;
 mod defaults;
+mod raw;
 mod score;
 mod shape;
 
 use self::defaults::PendingDefault;
 pub use self::defaults::TypeDefault;
+pub(super) use self::raw::apply_raw;
 pub use self::score::score_function;
 use super::columns::ColumnOptions;
 use super::rules::RuleOptions;
@@ -200,7 +202,17 @@ fn doc_text(doc_lines: &[&str]) -> Option<String> {
         .iter()
         .map(|line| &line[indent(line).min(shared.unwrap_or(usize::MAX))..])
         .collect();
-    Some(lines.join("\n").trim_matches('\n').to_owned()).filter(|text| !text.is_empty())
+    let text = lines.join("\n");
+    let text = text.trim_matches('\n');
+    Some(unfenced(text).unwrap_or(text).to_owned()).filter(|text| !text.is_empty())
+}
+
+/// What a comment holds that is one `text` block, which keeps rustdoc from reading it as Markdown.
+fn unfenced(comment: &str) -> Option<&str> {
+    let (fence, rest) = comment.split_once("text\n")?;
+    let inside = rest.strip_suffix(fence)?.strip_suffix('\n')?;
+    let is_fence = fence.len() >= 3 && fence.bytes().all(|byte| byte == b'`');
+    (is_fence && !inside.contains(fence)).then_some(inside)
 }
 
 /// Checks what attributes could still have mended, in `node` and the lists and maps that it is made of.
