@@ -2,6 +2,7 @@
 
 mod compat;
 mod explain;
+mod import;
 mod init;
 mod inputs;
 mod lint;

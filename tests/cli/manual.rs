@@ -133,6 +133,7 @@ fn the_examples_of_the_help_work() {
         "explain",
         "init",
         "completions",
+        "import",
     ] {
         let help = sandbox.run(&format!("{command} --help")).stdout;
         let (_, examples) = help.split_once("Examples:\n").unwrap();

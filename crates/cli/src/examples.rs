@@ -36,6 +36,10 @@ Examples:
   kindsmith init our-api
   kindsmith init other-api --git https://git.example.com/kindsmith.git";
 
+pub(crate) const IMPORT: &str = "\
+Examples:
+  cd our-api && kindsmith import ../released/ --exclude '*_widgets.yaml'";
+
 pub(crate) const COMPLETIONS: &str = "\
 Examples:
   kindsmith completions bash > kindsmith.bash

@@ -4,6 +4,7 @@ mod compat;
 mod completions;
 mod examples;
 mod explain;
+mod import;
 mod init;
 mod lint;
 mod options;
@@ -32,6 +33,9 @@ enum Command {
     /// Make a workspace in which to declare your own kinds
     #[command(after_help = examples::INIT)]
     Init(init::Args),
+    /// Turn CRDs and XRDs into annotated Rust modules of this workspace, and register them
+    #[command(after_help = examples::IMPORT)]
+    Import(import::Args),
     /// Print the script that makes a shell complete this command
     #[command(after_help = examples::COMPLETIONS)]
     Completions(completions::Args),
@@ -44,6 +48,7 @@ fn main() -> ExitCode {
         Command::Compat(args) => compat::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Init(args) => init::run(args),
+        Command::Import(args) => import::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),
     })
 }

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kindsmith_console::{Error, Excludes, Format, Input, Report};
+use kindsmith::diagnostic::Severity;
+use kindsmith_console::{Error, Excludes, Format, Input, Outcome, Report};
 
 /// The documents to check.
 #[derive(clap::Args)]
@@ -41,6 +42,15 @@ pub(crate) struct Output {
 }
 
 impl Output {
+    /// Whether a report with `outcome` in it ends in failure.
+    pub(crate) fn fails(&self, outcome: &Outcome) -> bool {
+        let has_warning = outcome
+            .diagnostics()
+            .iter()
+            .any(|it| it.severity == Severity::Warning);
+        !outcome.is_valid() || self.deny_warnings && has_warning
+    }
+
     pub(crate) fn report(&self) -> Report<'static> {
         Report::stdout(self.format).deny_warnings(self.deny_warnings)
     }

@@ -197,6 +197,8 @@ pub enum Reason {
     AcknowledgedChange,
     /// An acknowledgement matches no change.
     StaleAcknowledgement,
+    /// A part of a definition that the imported types do not say.
+    NotCarried,
 }
 
 impl fmt::Display for Reason {

@@ -139,11 +139,17 @@ fn schemas(log: &mut Log, old: &Version, new: &Version) {
     let log = &mut log.below(["schema", "openAPIV3Schema"], "");
     match (&old.schema, &new.schema) {
         (before, after) if before == after => {}
-        _ if !old.served && !old.storage => log.add(
-            "",
-            "schema changed".into(),
-            safe("the schema of an unused version changed"),
-        ),
+        (Some(before), Some(after)) if !old.served && !old.storage => {
+            let known = log.changes.len();
+            schema::compare(log, Pair::of_root(before, after));
+            if log.changes.drain(known..).next().is_some() {
+                log.add(
+                    "",
+                    "schema changed".into(),
+                    safe("the schema of an unused version changed"),
+                );
+            }
+        }
         (Some(before), Some(after)) => schema::compare(log, Pair::of_root(before, after)),
         _ => log.add(
             "",
