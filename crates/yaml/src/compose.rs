@@ -16,6 +16,9 @@ use crate::yaml::YamlScanner;
 /// More would only bury the first.
 const MAX_REPEATS: usize = 100;
 
+/// A tree can take a hundred times the memory of its text, so a longer text is measured first.
+const BUILT_ON_TRUST: usize = 2 << 20;
+
 /// What can be built from events: the value, or the outline of where its parts are.
 pub(crate) trait Tree: Clone {
     type Entries: Default;
@@ -54,6 +57,9 @@ pub(crate) struct Repeat {
 
 pub(crate) fn compose<T: Tree>(text: &str, syntax: Syntax) -> Result<Composed<T>, Fault> {
     if let Syntax::Json { start } = syntax {
+        if text.len() > BUILT_ON_TRUST {
+            limits::measure(JsonScanner::new(text, start))?;
+        }
         return Composer::new(&mut JsonScanner::new(text, start), HashSet::new()).document();
     }
     dialect::check_characters(text)?;
@@ -78,7 +84,7 @@ pub(crate) fn compose<T: Tree>(text: &str, syntax: Syntax) -> Result<Composed<T>
 
 fn compose_yaml<T: Tree>(written: &str, parsed: &str) -> Result<Composed<T>, Fault> {
     let may_have_aliases = written.contains('&') && written.contains('*');
-    let aliased = match may_have_aliases {
+    let aliased = match may_have_aliases || written.len() > BUILT_ON_TRUST {
         true => limits::measure(YamlScanner::new(written, parsed))?,
         false => HashSet::new(),
     };

@@ -9,6 +9,7 @@ use crate::limits;
 
 const QUOTE_IT: &str = "put the value in quotes";
 const USE_SPACES: &str = "indent with spaces, not tabs";
+pub(crate) const BARE_CR: &str = "end the lines with LF or CRLF, not a bare CR";
 pub(crate) const RENDER_IT: &str =
     "`{{` opens a map in YAML: quote the value, or render the template first";
 

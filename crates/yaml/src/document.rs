@@ -7,6 +7,7 @@ use kindsmith::diagnostic::{Diagnostic, Focus, Location, Path, Reason, Step};
 use serde_json::Value;
 
 use crate::compose::{Composed, Repeat, Syntax, compose};
+use crate::dialect::BARE_CR;
 use crate::event::FaultDetails;
 use crate::json;
 use crate::outline::{Found, Outline};
@@ -118,11 +119,15 @@ impl Document {
             .into_iter()
             .map(|repeat| repeated(repeat, source));
         let dropped = composed.dropped.map(|at| {
+            let hint = match source.text().contains("\r---") {
+                true => BARE_CR,
+                false => "start the next document with a line of `---`",
+            };
             Diagnostic::warning(
                 Reason::Syntax,
                 "kubectl drops what follows the end of a document",
             )
-            .hint("start the next document with a line of `---`".to_owned())
+            .hint(hint.to_owned())
             .located(source.location(at..source.text().len()))
         });
         Self {

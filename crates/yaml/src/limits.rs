@@ -1,4 +1,4 @@
-//! The limits on a document, and the dry run that applies them before any alias is expanded.
+//! The limits on a document, and the dry run that applies them before any tree is built.
 
 use std::collections::{HashMap, HashSet};
 
@@ -70,6 +70,9 @@ impl Meter {
                 Event::Scalar(scalar, anchor) => {
                     self.count(scalar.text.len() + 1, 1);
                     self.close(anchor, start, 0);
+                }
+                Event::List(_) | Event::Map(_) if self.open.len() == MAX_DEPTH => {
+                    return Err(too_deep(span));
                 }
                 Event::List(anchor) | Event::Map(anchor) => {
                     self.count(1, 1);

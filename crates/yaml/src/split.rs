@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 
+use crate::dialect::BARE_CR;
 use crate::document::{self, Document, Malformed};
 use crate::encoding::Utf8Reader;
 use crate::event::{Fault, fault};
@@ -213,7 +214,7 @@ fn separator_fault(line: &[u8]) -> Option<Fault> {
     let rest = line.strip_prefix(b"---")?.trim_ascii();
     let hint = match rest {
         [] | [b'#', ..] => return None,
-        _ if line.trim_ascii().contains(&b'\r') => "end the lines with LF or CRLF, not a bare CR",
+        _ if line.trim_ascii().contains(&b'\r') => BARE_CR,
         _ => "kubectl allows only a comment after `---`",
     };
     Some(fault(

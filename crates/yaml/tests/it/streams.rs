@@ -105,3 +105,18 @@ fn lists_are_unwrapped() {
     assert_eq!(values("kind: List\nitems: []"), json!([]));
     assert_eq!(values("kind: AllowList"), json!([{"kind": "AllowList"}]));
 }
+
+/// kubectl finds a separator only after a line feed, and reads one document between two of them.
+#[test]
+fn documents_after_a_bare_cr_are_dropped_with_a_warning() {
+    let mut documents = kindsmith_yaml::read("a.yaml", "a: 1\r---\rb: 2\r");
+    let first = documents.remove(0).unwrap();
+    assert_eq!((first.value, documents.len()), (json!({"a": 1}), 0));
+    assert!(
+        first.diagnostics[0]
+            .hint
+            .as_ref()
+            .unwrap()
+            .contains("bare CR")
+    );
+}
