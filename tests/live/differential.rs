@@ -32,7 +32,9 @@ fn mutations_get_the_servers_answer() {
                 (
                     "update",
                     server.dry_update(&mutant, &stored),
-                    example.installed.update(mutant.clone(), &example.object),
+                    example
+                        .installed
+                        .update(mutant.clone(), example.object.clone()),
                 )
             } else {
                 mutant["metadata"]["name"] = "mutant".into();

@@ -39,7 +39,7 @@ fn judge(registry: &Registry, fixtures: impl Iterator<Item = Fixture>) {
             .unwrap();
         let verdict = old.as_ref().map_or_else(
             || validator.create(object.clone()),
-            |old| validator.update(object.clone(), old),
+            |old| validator.update(object.clone(), old.clone()),
         );
         fixture.assert_judged(&verdict.errors().map(Cause::from).collect::<Vec<_>>());
 

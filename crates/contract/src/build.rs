@@ -1,5 +1,7 @@
 //! Builds a contract from definitions.
 
+use std::collections::BTreeSet;
+
 use kindsmith::model::{self, Definition, Node, Role, Scope};
 use kindsmith_validate::sample;
 use serde_json::{Value, json};
@@ -191,9 +193,10 @@ impl Version {
 }
 
 fn add_fields(object: &Node, prefix: &str, fields: &mut Vec<Field>) {
+    let required = BTreeSet::from_iter(&object.required);
     for (name, node) in &object.properties {
         let path = format!("{prefix}.{name}");
-        fields.push(field(&path[1..], node, object.requires(name)));
+        fields.push(field(&path[1..], node, required.contains(name)));
         add_fields(node, &path, fields);
     }
     object

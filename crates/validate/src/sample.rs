@@ -1,5 +1,7 @@
 //! Makes up small values for a schema: to show where its author gave none, and to try on a changed one.
 
+use std::collections::HashSet;
+
 use kindsmith::model::{Node, Type};
 use serde_json::{Map, Value};
 
@@ -33,6 +35,12 @@ pub(crate) const LONGEST: usize = 70_000;
 /// How many fields are added, one at a time, to satisfy the rules of a struct.
 const REPAIRS: usize = 4;
 
+/// How many of a struct's unset fields are tried. Each try takes a copy of it.
+const TRIED_FIELDS: usize = 256;
+
+/// A value with more errors is past repairing.
+const HOPELESS: usize = 64;
+
 /// A small value for `node`: its example, its default, or else one made up. That one is valid where a
 /// short search finds any.
 pub fn sample(node: &Node) -> Value {
@@ -49,7 +57,7 @@ pub fn sample(node: &Node) -> Value {
     for _ in 0..REPAIRS {
         let remaining = faults(&best);
         let Some(better) = with_one_more_field(&best, node)
-            .take_while(|_| remaining > 0)
+            .take_while(|_| (1..HOPELESS).contains(&remaining))
             .find(|it| faults(it) < remaining)
         else {
             break;
@@ -93,7 +101,7 @@ pub(crate) fn with_one_more_field<'a>(
         .properties
         .iter()
         .filter(|(name, _)| object.is_object() && object.get(name).is_none());
-    unset.map(|(name, field)| {
+    unset.take(TRIED_FIELDS).map(|(name, field)| {
         let mut more = object.clone();
         more[name] = sample(field);
         more
@@ -253,10 +261,11 @@ fn required_fields(node: &Node) -> Value {
             .and_then(|field| field.allowed.first());
         (key.to_owned(), listed.cloned().unwrap_or(any.into()))
     });
+    let names: HashSet<_> = node.required.iter().collect();
     let required = node
         .properties
         .iter()
-        .filter(|(name, _)| node.requires(name));
+        .filter(|(name, _)| names.contains(name));
     required
         .map(|(name, field)| (name.clone(), sample(field)))
         .chain(identity)

@@ -77,7 +77,7 @@ impl Validator {
     /// Judges replacing `old` with `object`, with transition rules and ratcheting.
     ///
     /// `old` is what a cluster holds, or the manifest that was applied before.
-    pub fn update(&self, object: Value, old: &Value) -> Verdict {
+    pub fn update(&self, object: Value, old: Value) -> Verdict {
         self.admit(object, Some(old))
     }
 
@@ -86,7 +86,7 @@ impl Validator {
         Verdict::of_text(file, content.as_ref(), |object| self.create(object))
     }
 
-    fn admit(&self, mut object: Value, old: Option<&Value>) -> Verdict {
+    fn admit(&self, mut object: Value, old: Option<Value>) -> Verdict {
         let index = match self.served_version(&object) {
             Ok(index) => index,
             Err(error) => return Verdict::refused(*error),
@@ -153,10 +153,9 @@ impl Validator {
     }
 
     /// `old` as the server would read it in the version at `index`, unless that takes a webhook.
-    fn converted(&self, old: &Value, index: usize) -> Option<Value> {
+    fn converted(&self, mut old: Value, index: usize) -> Option<Value> {
         let spec = &self.definition.spec;
         let wanted = &spec.versions[index].name;
-        let mut old = old.clone();
         let written = TypeMeta::of(&old).ok().map(|meta| meta.version);
         if written.is_some_and(|written| written != wanted) {
             if self.converts_by_webhook() {

@@ -104,7 +104,7 @@ impl Judge<'_> {
     fn validate(&self, validator: &Validator, mut document: Document) -> Outcome {
         let name = document.name().unwrap_or_default().to_owned();
         let verdict = match self.history.predecessor(validator, &document) {
-            Some(old) => validator.update(document.value.take(), &old),
+            Some(old) => validator.update(document.value.take(), old),
             None => validator.create(document.value.take()),
         };
         let (object, diagnostics) = verdict.located(&document).into_parts();

@@ -29,8 +29,14 @@ pub(super) fn compare(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
         .into_iter()
         .flat_map(|it| it.properties.keys().chain(&it.required))
         .collect();
+    let required = [&old, &new].map(|it| BTreeSet::from_iter(&it.required));
     for name in names {
-        field(log, pair, name);
+        field(
+            log,
+            pair,
+            name,
+            required.each_ref().map(|it| it.contains(name)),
+        );
     }
     if let Some((before, after)) = old.element().zip(new.element()) {
         let (keyword, suffix) = if old.item().is_some() {
@@ -81,14 +87,14 @@ fn with_implicit_fields<'a>(
     node
 }
 
-fn field(parent_log: &mut Log, parent: Pair, name: &str) {
+fn field(parent_log: &mut Log, parent: Pair, name: &str, [was_required, is_required]: [bool; 2]) {
     let (old, new) = (
         parent.old.properties.get(name),
         parent.new.properties.get(name),
     );
     let has_default = |field: Option<&Node>| field.is_some_and(|it| it.default.is_some());
-    let was_needed = parent.old.requires(name) && !has_default(old);
-    let is_needed = parent.new.requires(name) && !has_default(new);
+    let was_needed = was_required && !has_default(old);
+    let is_needed = is_required && !has_default(new);
     let witness =
         |present: bool| parent.witness_about(parent_log, name, old.filter(|_| present).map(sample));
 
@@ -119,7 +125,7 @@ fn field(parent_log: &mut Log, parent: Pair, name: &str) {
             ))
         }
         (None, Some(added)) => Some(("added", new_field(parent, added))),
-        _ => match (parent.old.requires(name), parent.new.requires(name)) {
+        _ => match (was_required, is_required) {
             (true, false) => Some(("optional", widened("the field is no longer required"))),
             (false, true) => Some((
                 "required with a default",

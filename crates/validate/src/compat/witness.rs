@@ -8,6 +8,9 @@ use super::schema::Pair;
 use crate::ValueValidator;
 use crate::sample::{candidates, sample, with_one_more_field};
 
+/// Enough for a thousand changes to a struct of a hundred fields.
+const EFFORT: usize = 10_000_000;
+
 impl Pair<'_> {
     /// The first of `likely`, or else of the old node's usual samples, that the new node refuses for
     /// the sake of `keyword`, rather than of some other change.
@@ -17,6 +20,7 @@ impl Pair<'_> {
         keyword: &str,
         likely: impl IntoIterator<Item = Value>,
     ) -> Option<Witness> {
+        self.afford_search(log)?;
         let changed = with_keyword(self.old, self.new, keyword)?;
         self.search(log, &changed, likely.into_iter())
     }
@@ -28,6 +32,7 @@ impl Pair<'_> {
         rule: &Rule,
         likely: Vec<Value>,
     ) -> Option<Witness> {
+        self.afford_search(log)?;
         let mut changed = self.old.clone();
         changed.rules = vec![rule.clone()];
         // The rule may name new fields, without which it would not compile.
@@ -49,6 +54,7 @@ impl Pair<'_> {
         name: &str,
         value: Option<Value>,
     ) -> Option<Witness> {
+        self.afford_search(log)?;
         let mut changed = self.old.clone();
         changed.properties.shift_remove(name);
         changed.properties.extend(
@@ -69,6 +75,13 @@ impl Pair<'_> {
         fields.extend(value.map(|value| (name.to_owned(), value)));
         let others: Vec<_> = with_one_more_field(&object, self.old).collect();
         self.search(log, &changed, [object].into_iter().chain(others))
+    }
+
+    /// A search takes time in the square of a node's width, so a wide node's later changes get none.
+    fn afford_search(self, log: &Log) -> Option<()> {
+        let width = |node: &Node| node.properties.len() + node.required.len() + node.rules.len();
+        let cost = width(self.old).max(width(self.new)).saturating_pow(2);
+        (cost.saturating_mul(log.changes.len() + 1) <= EFFORT).then_some(())
     }
 
     /// `changed` is the old node with only the one change.

@@ -265,6 +265,9 @@ fn foreign_members(node: &Node) -> impl Iterator<Item = (usize, Diagnostic)> {
         })
 }
 
+/// Each costs a search for the name that was meant, and more would only bury the first.
+const MOST_REMARKS: usize = 256;
+
 fn pruned_requirements(node: &Node, is_root: bool) -> impl Iterator<Item = (usize, Diagnostic)> {
     let prunes = node.is(Type::Object)
         && !node.preserves_unknown_fields()
@@ -278,7 +281,7 @@ fn pruned_requirements(node: &Node, is_root: bool) -> impl Iterator<Item = (usiz
         .iter()
         .enumerate()
         .filter(move |(_, name)| prunes && !is_kept(name));
-    pruned.map(|(index, name)| {
+    pruned.take(MOST_REMARKS).map(|(index, name)| {
         let message = "no value can pass: this field is required, but is not among `properties`";
         let hint = did_you_mean(name, node.properties.keys().map(String::as_str));
         (

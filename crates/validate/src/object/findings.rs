@@ -8,6 +8,8 @@ use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
 const ROOM: usize = 4 << 20;
 /// What a finding takes besides its text.
 const OVERHEAD: usize = 256;
+/// How many findings get a hint that takes a search.
+const ADVISED: usize = 256;
 
 pub(super) struct Findings {
     recorded: Vec<Diagnostic>,
@@ -47,6 +49,16 @@ impl Findings {
     pub(super) fn error(&mut self, build: impl FnOnce() -> Diagnostic) {
         self.errors += 1;
         self.record(build);
+    }
+
+    /// An error with a hint that is dear to find, which a flood of errors goes without.
+    pub(super) fn advised_error(
+        &mut self,
+        build: impl FnOnce() -> Diagnostic,
+        advise: impl FnOnce() -> Option<String>,
+    ) {
+        let is_advised = self.recorded.len() < ADVISED;
+        self.error(|| build().hint(is_advised.then(advise).flatten()));
     }
 
     pub(super) fn warning(&mut self, build: impl FnOnce() -> Diagnostic) {

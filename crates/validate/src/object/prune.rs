@@ -71,7 +71,7 @@ fn object(
         }
         if inner.is_none() && matches!(schema.other_keys, OtherKeys::Unknown) {
             if !preserving {
-                findings.error(|| unknown_field(&place).hint(advice(schema, key)));
+                findings.advised_error(|| unknown_field(&place), || advice(schema, key));
             }
             return preserving;
         }

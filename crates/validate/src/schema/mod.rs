@@ -5,6 +5,7 @@
 mod for_defaults;
 mod rules;
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use kindsmith::model::{Additional, ListType, Node, Type};
@@ -15,6 +16,8 @@ use serde_json::Value;
 
 pub(crate) use self::rules::{CompiledRule, Rules};
 
+const SHORT_ENUM: usize = 32;
+
 /// The counterpart of a [`Node`], whose fields have the same meaning.
 pub(crate) struct Schema {
     pub(crate) ty: Option<Type>,
@@ -24,6 +27,8 @@ pub(crate) struct Schema {
     pub(crate) format: Option<(Format, String)>,
     pub(crate) default: Option<Value>,
     pub(crate) allowed: Vec<Value>,
+    /// `allowed` again, if it is too long to go through for each value.
+    pub(crate) long_enum: Option<HashSet<Value>>,
     pub(crate) minimum: Option<Bound>,
     pub(crate) maximum: Option<Bound>,
     pub(crate) multiple_of: Option<f64>,
@@ -121,6 +126,8 @@ impl Schema {
             format: checked_format(node),
             default: node.default.clone().filter(|default| !default.is_null()),
             allowed: node.allowed.clone(),
+            long_enum: (node.allowed.len() > SHORT_ENUM)
+                .then(|| node.allowed.iter().cloned().collect()),
             minimum: bound(node.minimum, node.exclusive_minimum),
             maximum: bound(node.maximum, node.exclusive_maximum),
             multiple_of: node.multiple_of,

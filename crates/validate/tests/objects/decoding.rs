@@ -71,11 +71,11 @@ fn the_status_subresource_drops_status_but_still_refuses_unknown_fields() {
         [r#"status.a: unknown field "status.a""#]
     );
     assert_eq!(
-        answer(validator.update(thing("{}"), &thing("status: {phase: Up}"))),
+        answer(validator.update(thing("{}"), thing("status: {phase: Up}"))),
         "New"
     );
     let from_cluster = thing("{metadata: {name: a, uid: u}, status: {phase: Up}}");
-    assert_eq!(answer(validator.update(thing("{}"), &from_cluster)), "Up");
+    assert_eq!(answer(validator.update(thing("{}"), from_cluster)), "Up");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The object pipeline through its public API, one module for each pass.
 
 mod api;
+mod arbitrary;
 mod decoding;
 mod keywords;
 mod metadata;

@@ -69,8 +69,7 @@ fn the_answer_has_a_generated_name_and_no_empty_fields() {
 #[test]
 fn an_object_being_deleted_takes_no_new_finalizer() {
     let old = thing("metadata: {name: a, uid: u, deletionTimestamp: '2020-01-01T00:00:00Z'}");
-    let verdict =
-        kind("type: object").update(thing("metadata: {name: a, finalizers: [a/b]}"), &old);
+    let verdict = kind("type: object").update(thing("metadata: {name: a, finalizers: [a/b]}"), old);
     assert!(causes(&verdict)[0].ends_with(r#"found new finalizers []string{"a/b"}"#));
 }
 

@@ -7,7 +7,7 @@ use crate::{causes, kind, with_spec};
 fn assert_updates(schema: &str, cases: &[(&str, &str, &[&str])]) {
     let validator = kind(schema);
     for (old, new, wanted) in cases {
-        let verdict = validator.update(with_spec(new), &with_spec(old));
+        let verdict = validator.update(with_spec(new), with_spec(old));
         let blamed: Vec<_> = verdict.errors().map(|error| error.field.as_str()).collect();
         assert_eq!(blamed, *wanted, "{old} to {new}");
     }
@@ -78,7 +78,7 @@ fn a_key_without_a_schema_is_never_unchanged() {
 
 #[test]
 fn what_is_forgiven_is_a_warning() {
-    let verdict = kind("{type: integer, maximum: 5}").update(with_spec("9"), &with_spec("9"));
+    let verdict = kind("{type: integer, maximum: 5}").update(with_spec("9"), with_spec("9"));
     assert!(verdict.is_valid());
     assert!(
         verdict.diagnostics()[0]

@@ -161,16 +161,28 @@ pub(super) fn check_enum(visit: Visit<'_>, findings: &mut Findings) {
         place,
         ..
     } = visit;
-    if schema.allowed.is_empty() || schema.allowed.iter().any(|member| casts_to(value, member)) {
+    if schema.allowed.is_empty() || is_member(value, schema) {
         return;
     }
-    findings.error(|| {
-        let spelled = |member: &Value| member.as_str().map_or_else(|| json(member), str::to_owned);
-        let names = schema.allowed.iter().filter_map(Value::as_str);
-        cause::not_supported(value, schema.allowed.iter().map(spelled))
-            .at(place.path())
-            .hint(value.as_str().and_then(|text| did_you_mean(text, names)))
-    });
+    let spelled = |member: &Value| member.as_str().map_or_else(|| json(member), str::to_owned);
+    findings.advised_error(
+        || cause::not_supported(value, schema.allowed.iter().map(spelled)).at(place.path()),
+        || {
+            did_you_mean(
+                value.as_str()?,
+                schema.allowed.iter().filter_map(Value::as_str),
+            )
+        },
+    );
+}
+
+fn is_member(value: &Value, schema: &Schema) -> bool {
+    let is_cast = || schema.allowed.iter().any(|member| casts_to(value, member));
+    match &schema.long_enum {
+        Some(members) if value.is_string() => members.contains(value),
+        Some(members) if value.is_number() => members.contains(value) || is_cast(),
+        _ => is_cast(),
+    }
 }
 
 /// The server casts a value to the member's Go type first: 1.75 is the member 1, and 65 is "A".
