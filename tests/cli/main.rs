@@ -9,12 +9,14 @@ mod lint;
 mod manual;
 mod packages;
 mod reports;
+#[cfg(target_os = "linux")]
+mod robustness;
 mod validate;
 
 use std::fs;
 use std::io::Write;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -71,16 +73,20 @@ impl Sandbox {
         stdin
             .write_all(input.as_bytes())
             .expect("the input is taken");
-        let output = child.wait_with_output().expect("the binary ends");
-        Run {
+        Run::of(child.wait_with_output().expect("the binary ends"))
+    }
+}
+
+impl Run {
+    #[track_caller]
+    fn of(output: Output) -> Self {
+        Self {
             status: output.status.code().expect("no signal"),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
             stderr: String::from_utf8_lossy(&output.stderr).into_owned(),
         }
     }
-}
 
-impl Run {
     #[track_caller]
     fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))

@@ -65,24 +65,3 @@ fn text_from_a_manifest_stays_text() {
         );
     }
 }
-
-#[test]
-fn a_closed_pipe_ends_quietly() {
-    let mut child = Sandbox::new().command("lint -o json -").spawn().unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &*output.stderr), (Some(2), &b""[..]));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_full_disk_is_named() {
-    let full = std::fs::File::create("/dev/full").unwrap();
-    let output = faulty().command("lint .").stdout(full).output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert!(
-        output
-            .stderr
-            .starts_with(b"error: cannot write the output: No space left")
-    );
-}

@@ -5,6 +5,8 @@
 )]
 
 mod render;
+#[cfg(target_os = "linux")]
+mod robustness;
 mod sandbox;
 mod setup;
 mod validate;

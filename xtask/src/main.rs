@@ -1,5 +1,7 @@
 //! This workspace's own commands.
 
+mod bench;
+mod cargo;
 mod cluster;
 mod e2e;
 
@@ -13,11 +15,13 @@ Usage: cargo xtask COMMAND
 
   generate [OPTIONS]  Generate files from the types in schema/; see its --help
   e2e [FILTER]        Run the tests that need a real API server
+  bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers
 ";
 
 fn main() -> ExitCode {
-    let mut arguments = env::args_os().skip(1);
+    let mut arguments = Vec::from_iter(env::args_os().skip(1)).into_iter();
     match arguments.next().unwrap_or_default().to_str() {
+        Some("bench") => run(|| bench::run(arguments)),
         Some("e2e") => run(|| e2e::run(arguments)),
         Some("" | "help" | "-h" | "--help") => run(|| print(USAGE).map(|()| Exit::Fine)),
         _ => kindsmith_generate::main(platform_schema::registry()),

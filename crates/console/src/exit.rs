@@ -1,8 +1,9 @@
 //! How a command ends.
 
-use std::fmt;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::thread::{self, Scope, ScopedJoinHandle};
+use std::{fmt, panic};
 
 use crate::inert;
 
@@ -26,8 +27,14 @@ pub struct Error {
 }
 
 /// Runs a command, and turns its error into a line on standard error and exit status 2.
-pub fn run(command: impl FnOnce() -> Result<Exit, Error>) -> ExitCode {
-    let exit = command().unwrap_or_else(|error| {
+///
+/// The command gets a thread of its own, since the main one may have as little as 1 MiB of stack.
+pub fn run(command: impl FnOnce() -> Result<Exit, Error> + Send) -> ExitCode {
+    let outcome = thread::scope(|scope| {
+        let ended = spawn_roomy(scope, command)?.join();
+        ended.unwrap_or_else(|panic| panic::resume_unwind(panic))
+    });
+    let exit = outcome.unwrap_or_else(|error| {
         if !error.is_closed_pipe {
             // If this fails too, only the status is left to tell.
             let _ = writeln!(io::stderr(), "error: {}", inert(&error.message));
@@ -35,6 +42,17 @@ pub fn run(command: impl FnOnce() -> Result<Exit, Error>) -> ExitCode {
         Exit::CouldNotRun
     });
     ExitCode::from(exit as u8)
+}
+
+/// Starts a thread with room for the deepest document and the deepest rule, even without optimization.
+pub(crate) fn spawn_roomy<'scope, T: Send + 'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> Result<ScopedJoinHandle<'scope, T>, Error> {
+    let spawned = thread::Builder::new()
+        .stack_size(32 << 20)
+        .spawn_scoped(scope, work);
+    spawned.map_err(|error| Error::new(format!("cannot start a thread: {error}")))
 }
 
 /// Writes `text` to standard output as it is.

@@ -14,6 +14,8 @@ mod report;
 
 pub use exit::{Error, Exit, print, run};
 pub use inert::inert;
+#[cfg(feature = "inputs")]
+pub use inputs::mentioning;
 #[cfg(feature = "files")]
 pub use inputs::{Excludes, Input, documents, find, find_at, repository_root};
 pub use kindsmith_yaml::Source;

@@ -6,9 +6,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use kindsmith::model::Definition;
-use kindsmith_console::{Error, Excludes, Input, Outcome, documents, find, inert};
+use kindsmith_console::{Error, Excludes, Input, Outcome, documents, find, inert, mentioning};
 use kindsmith_validate::{Catalog, definition};
 use kindsmith_yaml::Document;
+
+/// The end of the kind of both a CRD and an XRD.
+const DEFINING_WORD: &str = "ResourceDefinition";
 
 /// The catalog, and what could not be read under `paths`. A fault in `inputs` is reported in its turn.
 pub(super) fn gather(
@@ -31,8 +34,8 @@ pub(super) fn gather(
             )));
         }
     }
-    for input in inputs {
-        let may_define = |text: &str| text.contains("ResourceDefinition");
+    for input in mentioning(inputs, DEFINING_WORD) {
+        let may_define = |text: &str| text.contains(DEFINING_WORD);
         input.preview(may_define, |document| drop(shelf.offer(&document)));
     }
     Ok((shelf.catalog, faults))

@@ -6,6 +6,8 @@ mod git;
 mod pipeline;
 #[cfg(feature = "inputs")]
 mod preview;
+#[cfg(feature = "inputs")]
+mod sift;
 mod walk;
 
 use std::fs::File;
@@ -18,6 +20,8 @@ use kindsmith_yaml::{Chunk, Document};
 
 pub use excludes::Excludes;
 pub use git::{find_at, repository_root};
+#[cfg(feature = "inputs")]
+pub use sift::mentioning;
 pub use walk::find;
 
 use crate::Outcome;

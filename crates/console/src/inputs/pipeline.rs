@@ -13,14 +13,12 @@ use indicatif::{HumanCount, ProgressBar};
 use kindsmith_yaml::{Chunk, Document};
 
 use super::{Input, parse};
+use crate::exit::spawn_roomy;
 use crate::report::Entry;
 use crate::{Error, Outcome, Report};
 
 /// Enough work to make handing it over cheap, and little enough to keep all cores busy to the end.
 const BATCH_BYTES: usize = 32 << 10;
-
-/// Room for the deepest document and the deepest rule together, even without optimization.
-const STACK_BYTES: usize = 32 << 20;
 
 /// Each worker holds a parsed document, so more would only cost memory.
 const MAX_WORKERS: usize = 16;
@@ -52,9 +50,7 @@ impl Report<'_> {
             let outcomes = documents.map(|document| document.map_or_else(|fault| *fault, &judge));
             outcomes.map(|outcome| style.entry(&outcome)).collect()
         };
-        let cores = thread::available_parallelism()
-            .map_or(1, NonZero::get)
-            .min(MAX_WORKERS);
+        let cores = cores();
         thread::scope(|scope| {
             let (jobs, queue) = mpsc::channel();
             let queue = Arc::new(Mutex::new(queue));
@@ -81,6 +77,13 @@ impl Report<'_> {
     }
 }
 
+/// How many threads are worth starting.
+pub(super) fn cores() -> usize {
+    thread::available_parallelism()
+        .map_or(1, NonZero::get)
+        .min(MAX_WORKERS)
+}
+
 fn batches(inputs: Vec<Input>) -> impl Iterator<Item = Batch> {
     let mut chunks = inputs.into_iter().flat_map(Input::chunks).fuse();
     iter::from_fn(move || {
@@ -104,13 +107,7 @@ fn spawn_worker<'scope>(
     // A send fails only once the report has failed.
     let serve =
         move || iter::from_fn(next_job).try_for_each(|(batch, done)| done.send(work(batch)));
-    match thread::Builder::new()
-        .stack_size(STACK_BYTES)
-        .spawn_scoped(scope, serve)
-    {
-        Ok(_) => Ok(()),
-        Err(error) => Err(Error::new(format!("cannot start a thread: {error}"))),
-    }
+    spawn_roomy(scope, serve).map(drop)
 }
 
 /// A line on the terminal that counts documents, and clears itself when dropped.

@@ -1,0 +1,77 @@
+//! The manifests to validate: Gateway API's HTTPRoutes or, without the reference data, our Workloads.
+
+use std::env;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::{Result, checkout};
+
+pub(crate) struct Manifests {
+    pub(crate) kind: &'static str,
+    /// The directory of all CRDs of its API.
+    pub(crate) crds: PathBuf,
+    pub(crate) crd: PathBuf,
+    /// Where a server takes them, after `/apis/`, with `{}` for the namespace.
+    pub(crate) collection: &'static str,
+    /// Valid documents, all in the stored version.
+    pub(crate) texts: Vec<String>,
+}
+
+impl Manifests {
+    pub(crate) fn find() -> Result<Self> {
+        match env::var_os("KINDSMITH_REFERENCE") {
+            Some(folder) => Self::routes(&Path::new(&folder).join("parity")),
+            None => Self::workloads(),
+        }
+    }
+
+    fn routes(parity: &Path) -> Result<Self> {
+        let crd = "crds/gateway-api/gateway.networking.k8s.io_httproutes.yaml";
+        let mut texts = Vec::new();
+        for line in fs::read_to_string(parity.join("objects/gateway-api.jsonl"))?.lines() {
+            let case: Value = serde_json::from_str(line)?;
+            if case["crd"] == crd && case["accepted"] == true {
+                texts.extend(case["yaml"].as_str().map(str::to_owned));
+            }
+        }
+        Ok(Self {
+            kind: "HTTPRoute",
+            crds: parity.join("crds/gateway-api"),
+            crd: parity.join(crd),
+            collection: "gateway.networking.k8s.io/v1/namespaces/{}/httproutes",
+            texts,
+        })
+    }
+
+    fn workloads() -> Result<Self> {
+        let read =
+            |name| fs::read_to_string(checkout(&format!("schema/manifests/workload/{name}.yaml")));
+        Ok(Self {
+            kind: "Workload",
+            crds: checkout("generated/crds"),
+            crd: checkout("generated/crds/platform.kindsmith.dev_workloads.yaml"),
+            collection: "platform.kindsmith.dev/v1beta1/namespaces/{}/workloads",
+            texts: vec![read("orders")?, read("sessions")?, read("storefront")?],
+        })
+    }
+
+    /// Writes `count` documents to one file. None stays in memory, which a child would be charged for.
+    pub(crate) fn write_stream(&self, path: &Path, count: usize) -> Result {
+        let mut file = BufWriter::new(File::create(path)?);
+        for text in self.texts.iter().cycle().take(count) {
+            writeln!(file, "---\n{}", text.trim_end())?;
+        }
+        Ok(file.flush()?)
+    }
+
+    /// Writes `count` files, a hundred to a directory.
+    pub(crate) fn write_tree(&self, root: &Path, count: usize) -> Result {
+        let mut texts = self.texts.iter().cycle().take(count).enumerate();
+        texts.try_for_each(|(n, text)| {
+            crate::write(&root.join(format!("{}/{n}.yaml", n / 100)), text)
+        })
+    }
+}

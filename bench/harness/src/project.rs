@@ -1,0 +1,147 @@
+//! A user's project: its first build, its edit loop, and how generating scales.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::measure::{command, once, pair};
+use crate::table::{self, Target};
+use crate::{Result, cargo, checkout, release, write};
+
+const WORKLOAD_ONLY: &str = "pub mod workload;
+
+pub fn registry() -> kindsmith::Registry {
+    kindsmith::Registry::new()
+        .resource::<workload::v1alpha1::WorkloadSpec>()
+        .resource::<workload::v1beta1::WorkloadSpec>()
+}
+";
+
+pub(crate) fn run(directory: &Path) -> Result {
+    let (ours, peer) = (directory.join("ours"), directory.join("peer"));
+    let mut init = command(
+        directory,
+        release(".", "kindsmith-cli", "kindsmith")?,
+        &["init", "ours", "--path"],
+    );
+    init.arg(checkout("."));
+    once(init)?;
+    for folder in ["schema/src/workload", "schema/manifests/workload"] {
+        copy(&checkout(folder), &ours.join(folder))?;
+    }
+    write(&ours.join("schema/src/lib.rs"), WORKLOAD_ONLY)?;
+    copy(&checkout("bench/kube-rs"), &peer)?;
+
+    first_build(&ours, &peer)?;
+    edit_loop(&ours, &peer)?;
+    scaling(&ours)
+}
+
+fn first_build(ours: &Path, peer: &Path) -> Result {
+    once(cargo(ours, &["fetch"]))?;
+    once(cargo(peer, &["fetch"]))?;
+    let (ours, peer) = (once(generate(ours))?, once(cargo(peer, &["run"]))?);
+    table::row(
+        "First build of a project, CPU",
+        ours.cpu,
+        "kube-rs",
+        peer.cpu,
+        Target::Within(1.0),
+    );
+    Ok(())
+}
+
+fn edit_loop(ours: &Path, peer: &Path) -> Result {
+    let mut edit_ours = editor(&ours.join("schema/src/workload/v1beta1.rs"), "10..=")?;
+    let mut edit_peer = editor(&peer.join("src/v1beta1.rs"), "min = 10, max = ")?;
+    let (ours, peer) = pair(
+        9,
+        || edit_ours().map(|()| generate(ours)),
+        || edit_peer().map(|()| cargo(peer, &["run"])),
+    )?;
+    let work = "Change a bound, then generate, CPU";
+    table::row(work, ours.cpu, "kube-rs", peer.cpu, Target::Within(2.0));
+    Ok(())
+}
+
+/// Each call gives the bound of 95 that follows `lead` another value.
+fn editor(path: &Path, lead: &'static str) -> Result<impl FnMut() -> Result + use<>> {
+    let (path, text, mut bound) = (path.to_owned(), fs::read_to_string(path)?, 95);
+    let (before, after) = text
+        .split_once(&format!("{lead}95"))
+        .ok_or("the bound to edit is gone")?;
+    let (before, after) = (before.to_owned(), after.to_owned());
+    Ok(move || {
+        bound -= 1;
+        write(&path, &format!("{before}{lead}{bound}{after}"))
+    })
+}
+
+/// Each run of the generator writes all its files anew. Compiling it is not timed.
+fn scaling(project: &Path) -> Result {
+    for count in [20, 200] {
+        write(&project.join("schema/src/lib.rs"), &kinds(count))?;
+        once(cargo(project, &["build", "-p", "xtask"]))?;
+        fs::copy(
+            project.join("target/debug/xtask"),
+            project.join(format!("xtask-{count}")),
+        )?;
+    }
+    let generate = |program| {
+        _ = fs::remove_dir_all(project.join("generated"));
+        Ok(command(project, project.join(program), &["generate"]))
+    };
+    let (large, small) = pair(3, || generate("xtask-200"), || generate("xtask-20"))?;
+    table::row(
+        "Generate 200 kinds, CPU",
+        large.cpu,
+        "20",
+        small.cpu,
+        Target::Within(12.0),
+    );
+    Ok(())
+}
+
+fn kinds(count: usize) -> String {
+    let kind = |n| {
+        format!(
+            r#"
+/// A kind.
+#[derive(serde::Serialize, serde::Deserialize, kindsmith::Schema, kindsmith::Resource)]
+#[resource(group = "example.com", version = "v1", kind = "Kind{n}", plural = "kind{n}s")]
+pub struct Kind{n}Spec {{
+    /// A name.
+    #[schema(length = ..=63, pattern = "^[a-z]{{1,{n}}}$", example = "a")]
+    pub name: String,
+    /// A number.
+    #[rule("self <= {n}", message = "too many")]
+    pub replicas: u8,
+}}
+"#
+        )
+    };
+    let registered: String = (1..=count)
+        .map(|n| format!(".resource::<Kind{n}Spec>()"))
+        .collect();
+    let registry = format!(
+        "pub fn registry() -> kindsmith::Registry {{ kindsmith::Registry::new(){registered} }}"
+    );
+    (1..=count).map(kind).chain([registry]).collect()
+}
+
+fn generate(project: &Path) -> Command {
+    cargo(project, &["xtask", "generate"])
+}
+
+fn copy(from: &Path, to: &Path) -> Result {
+    if from.is_file() {
+        return write(to, &fs::read_to_string(from)?);
+    }
+    for entry in fs::read_dir(from)? {
+        let name = entry?.file_name();
+        if name != "target" {
+            copy(&from.join(&name), &to.join(&name))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! `kindsmith validate`: throughput, use of cores, scaling and start-up.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::manifests::Manifests;
+use crate::measure::{command, on_cores, pair};
+use crate::table::{self, Target};
+use crate::{Result, release, server};
+
+const MANY: usize = 20_000;
+
+pub(crate) fn run(directory: &Path) -> Result {
+    let bench = Bench {
+        directory,
+        manifests: Manifests::find()?,
+        kindsmith: release(".", "kindsmith-cli", "kindsmith")?,
+        peer: release("bench", "peer-validator", "peer-validator")?,
+    };
+    for (file, count) in [
+        ("one.yaml", 1),
+        ("many.yaml", MANY),
+        ("tenfold.yaml", 10 * MANY),
+    ] {
+        bench.manifests.write_stream(&directory.join(file), count)?;
+    }
+    bench.manifests.write_tree(&directory.join("tree"), MANY)?;
+    bench.throughput()?;
+    bench.cores("one file", "many.yaml")?;
+    bench.cores("20,000 files", "tree")?;
+    bench.scaling()?;
+    bench.cold_start()
+}
+
+struct Bench<'a> {
+    directory: &'a Path,
+    manifests: Manifests,
+    kindsmith: PathBuf,
+    peer: PathBuf,
+}
+
+impl Bench<'_> {
+    fn throughput(&self) -> Result {
+        let (ours, peer) = pair(
+            7,
+            || Ok(self.ours("many.yaml", "text")),
+            || Ok(self.peer("many.yaml")),
+        )?;
+        let work = format!("Validate 20,000 {}s, CPU", self.manifests.kind);
+        table::row(&work, ours.cpu, "the peer", peer.cpu, Target::Faster(6.0));
+
+        let (work, each) = ("The same, per document", ours.cpu / MANY as f64);
+        match env::var("KINDSMITH_E2E_URL") {
+            Ok(url) => {
+                let server = server::dry_run(&url, &self.manifests)?;
+                table::row(work, each, "a dry run", server, Target::Faster(45.0));
+            }
+            Err(_) => table::unmeasured(work, "no API server"),
+        }
+        Ok(())
+    }
+
+    fn cores(&self, layout: &str, input: &str) -> Result {
+        let pinned = |cores, format| on_cores(cores, &self.ours(input, format));
+        let (two, one) = pair(9, || Ok(pinned(2, "text")), || Ok(pinned(1, "text")))?;
+        if pinned(2, "json").output()?.stdout != pinned(1, "json").output()?.stdout {
+            return Err("the output depends on the number of cores".into());
+        }
+        let work = format!("Two cores, {layout}, wall");
+        table::row(&work, two.wall, "one core", one.wall, Target::Faster(1.7));
+        Ok(())
+    }
+
+    fn scaling(&self) -> Result {
+        let mut peak = 0.0_f64;
+        for format in ["text", "json", "github", "sarif"] {
+            let (large, small) = pair(
+                3,
+                || Ok(self.ours("tenfold.yaml", format)),
+                || Ok(self.ours("many.yaml", format)),
+            )?;
+            let work = format!("200,000 with `-o {format}`, CPU");
+            table::row(&work, large.cpu, "20,000", small.cpu, Target::Within(12.0));
+            peak = peak.max(large.peak_megabytes);
+        }
+        table::memory("200,000, peak memory of any format", peak, 200.0);
+        Ok(())
+    }
+
+    fn cold_start(&self) -> Result {
+        let (ours, peer) = pair(
+            51,
+            || Ok(self.ours("one.yaml", "text")),
+            || Ok(self.peer("one.yaml")),
+        )?;
+        let (work, beside) = ("One document with all CRDs, wall", "the peer with one CRD");
+        table::row(work, ours.wall, beside, peer.wall, Target::Within(1.0));
+        Ok(())
+    }
+
+    fn ours(&self, input: &str, format: &str) -> Command {
+        let mut ours = command(
+            self.directory,
+            &self.kindsmith,
+            &["validate", "-o", format, input],
+        );
+        ours.arg("--crd").arg(&self.manifests.crds);
+        ours
+    }
+
+    fn peer(&self, input: &str) -> Command {
+        let mut peer = command(self.directory, &self.peer, &[]);
+        peer.arg(&self.manifests.crd).arg(input);
+        peer
+    }
+}
