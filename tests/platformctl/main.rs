@@ -4,10 +4,17 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod convert;
+mod diff;
+#[cfg(feature = "cluster")]
+mod install;
+#[cfg(feature = "cluster")]
+mod live;
 mod render;
 #[cfg(target_os = "linux")]
 mod robustness;
 mod sandbox;
+mod score;
 mod setup;
 mod validate;
 

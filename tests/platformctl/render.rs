@@ -207,3 +207,32 @@ fn other_kinds_are_skipped_but_not_silently() {
             .contains("cannot read absent.yaml")
     );
 }
+
+#[test]
+fn two_thousand_workloads_that_call_each_other() {
+    let calling = |index| {
+        let next = (index + 1) % 2000;
+        let calls = format!(
+            "dependencies: [{{name: hub, type: workload}}, {{name: w{next}, type: workload}}]"
+        );
+        workload(&format!("w{index}"), &calls)
+    };
+    let workloads = (0..2000).map(calling).chain([workload("hub", "")]);
+    let workloads: Vec<_> = workloads
+        .map(|it| serde_json::from_value(it).unwrap())
+        .collect();
+    let rendering = platform::workload::Translator::default().render(&workloads);
+    assert_eq!(rendering.manifests.len(), 4 * 2001);
+    assert!(rendering.findings.iter().all(Vec::is_empty));
+    let hub = rendering
+        .manifests
+        .iter()
+        .find(|it| it.to_string() == "NetworkPolicy/hub");
+    assert_eq!(
+        hub.unwrap().body["spec"]["ingress"][0]["from"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2000
+    );
+}

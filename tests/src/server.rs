@@ -99,6 +99,11 @@ impl Server {
         documents("crds/").chain(derived).collect()
     }
 
+    /// Where the server takes plain HTTP, without credentials.
+    pub fn url(&self) -> &str {
+        &self.url
+    }
+
     /// kubectl, aimed at this server.
     pub fn kubectl(&self) -> Command {
         let mut kubectl = Command::new(e2e_variable("KINDSMITH_E2E_KUBECTL"));

@@ -10,6 +10,26 @@ use kindsmith_yaml::Document;
 use platform::workload::{self, Manifest, Translator, Workload};
 
 use crate::output;
+use crate::settings::{Namespace, Settings};
+
+/// The arguments that say which Workloads to render, and how.
+#[derive(clap::Args)]
+pub(crate) struct Sources {
+    /// Files, directories, or `-` for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    namespace: Namespace,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+impl Sources {
+    pub(crate) fn read(&self) -> Result<(Inputs, Translator), Error> {
+        let translator = self.settings.translator(&self.paths)?;
+        Ok((Inputs::read(&self.paths, self.namespace.get()), translator))
+    }
+}
 
 /// Everything that some paths hold, in order.
 pub(crate) struct Inputs(pub(crate) Vec<Input>);
@@ -124,6 +144,10 @@ fn admit(document: &mut Document) -> Result<Workload, Vec<Diagnostic>> {
 }
 
 impl Admitted {
+    pub(crate) fn is_valid(&self) -> bool {
+        !self.document.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
     /// Adds findings whose paths are those of the hub version.
     pub(crate) fn add(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
         let Self { workload, document } = self;

@@ -1,10 +1,16 @@
 //! The `platformctl` command. Each subcommand is a module.
 
+#[cfg(feature = "cluster")]
+mod cluster;
+mod convert;
+mod diff;
+mod from_score;
 mod inputs;
 mod output;
 mod render;
 mod settings;
 mod setup;
+mod to_score;
 mod validate;
 
 use std::process::ExitCode;
@@ -19,9 +25,26 @@ enum Command {
     Validate(validate::Args),
     /// Print the Kubernetes objects that Workloads stand for
     Render(render::Args),
+    /// Show what a change to Workloads does to their objects
+    Diff(diff::Args),
+    /// Print Workloads in another version
+    Convert(convert::Args),
+    /// Write a Score file for each Workload
+    ToScore(to_score::Args),
+    /// Print the Workload for a Score file
+    FromScore(from_score::Args),
     /// Check, migrate and render a PlatformSetup
     #[command(subcommand)]
     Setup(setup::Command),
+    /// Serve the conversion webhook over HTTPS
+    #[cfg(feature = "cluster")]
+    ServeConversion(cluster::serve_conversion::Args),
+    /// Keep a cluster's objects as its Workloads say
+    #[cfg(feature = "cluster")]
+    Controller(cluster::controller::Args),
+    /// Print what a cluster needs to run the webhook and the controller
+    #[cfg(feature = "cluster")]
+    Install(cluster::install::Args),
 }
 
 const EXIT_STATUS: &str =
@@ -31,6 +54,16 @@ fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
         Command::Validate(args) => validate::run(args),
         Command::Render(args) => render::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Convert(args) => convert::run(args),
+        Command::ToScore(args) => to_score::run(args),
+        Command::FromScore(args) => from_score::run(args),
         Command::Setup(command) => setup::run(command),
+        #[cfg(feature = "cluster")]
+        Command::ServeConversion(args) => cluster::serve_conversion::run(args),
+        #[cfg(feature = "cluster")]
+        Command::Controller(args) => cluster::controller::run(args),
+        #[cfg(feature = "cluster")]
+        Command::Install(args) => cluster::install::run(args),
     })
 }

@@ -1,23 +1,16 @@
 //! `platformctl render`: every object that some Workloads stand for.
 
-use std::path::PathBuf;
-
 use kindsmith_console::{Error, Exit, print};
 use platform::workload::{Kind, Manifest};
 
-use crate::inputs::Inputs;
+use crate::inputs::Sources;
 use crate::output::Objects;
-use crate::settings::{Namespace, Settings, warn_of_default_key};
+use crate::settings::warn_of_default_key;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files, directories, or `-` for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
-    namespace: Namespace,
-    #[command(flatten)]
-    settings: Settings,
+    sources: Sources,
     #[command(flatten)]
     output: Objects,
     /// List the objects instead of printing them
@@ -26,8 +19,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let translator = args.settings.translator()?;
-    let mut inputs = Inputs::read(&args.paths, args.namespace.get());
+    let (mut inputs, translator) = args.sources.read()?;
     let manifests = inputs.render(&translator);
     let exit = inputs.report()?;
     if exit != Exit::Fine {

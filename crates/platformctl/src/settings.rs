@@ -38,7 +38,7 @@ impl Namespace {
     }
 }
 
-fn namespace(name: &str) -> Result<String, String> {
+pub(crate) fn namespace(name: &str) -> Result<String, String> {
     let faults = kindsmith_go::names::dns1123_label(name);
     if faults.is_empty() {
         Ok(name.to_owned())
@@ -48,7 +48,12 @@ fn namespace(name: &str) -> Result<String, String> {
 }
 
 impl Settings {
-    pub(crate) fn translator(&self) -> Result<Translator, Error> {
+    /// `inputs` are the other paths that the command reads.
+    pub(crate) fn translator(&self, inputs: &[PathBuf]) -> Result<Translator, Error> {
+        let paths = inputs.iter().chain(&self.platform);
+        if paths.filter(|path| path.as_os_str() == "-").count() > 1 {
+            return Err(Error::new("standard input can be read only once"));
+        }
         let key = env::var_os(PASSWORD_KEY).filter(|key| !key.is_empty());
         let key = key.map(|key| PasswordKey::new(key.into_encoded_bytes()));
         Ok(Translator {

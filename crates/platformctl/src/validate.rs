@@ -1,22 +1,14 @@
 //! `platformctl validate`: the API server's checks, then the translator's.
 
-use std::path::PathBuf;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kindsmith_console::{Error, Exit, Format, Report};
 
-use crate::inputs::Inputs;
-use crate::settings::{Namespace, Settings};
+use crate::inputs::Sources;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Files, directories, or `-` for standard input
-    #[arg(required = true, value_name = "PATH")]
-    paths: Vec<PathBuf>,
     #[command(flatten)]
-    namespace: Namespace,
-    #[command(flatten)]
-    settings: Settings,
+    sources: Sources,
     /// The format of the report
     #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value_t)]
     #[arg(value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
@@ -27,8 +19,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let translator = args.settings.translator()?;
-    let mut inputs = Inputs::read(&args.paths, args.namespace.get());
+    let (mut inputs, translator) = args.sources.read()?;
     inputs.render(&translator);
     let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
     inputs

@@ -13,6 +13,7 @@ use serde_json::Value;
 
 pub(crate) use self::check::check;
 pub use self::document::Document;
+pub use self::targets::API_VERSION;
 pub use self::writer::{Writer, literal};
 use crate::diagnostic::{Diagnostic, Path, Reason};
 use crate::model::Node;

@@ -5,7 +5,8 @@ use serde_json::Value;
 use crate::diagnostic::did_you_mean;
 use crate::model::{Node, Type};
 
-pub(super) const API_VERSION: &str = "score.dev/v1b1";
+/// The `apiVersion` of a Score file.
+pub const API_VERSION: &str = "score.dev/v1b1";
 
 /// What a place holds.
 #[derive(Clone, Copy)]

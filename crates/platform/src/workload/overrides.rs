@@ -6,7 +6,10 @@ use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
 use platform_schema::workload::v1beta1::Override;
 use serde_json::Value;
 
-use super::{Kind, Manifest, label};
+use super::{Kind, Manifest, at, label};
+
+/// How many guarded keys of one patch are reported. Each error holds a whole path.
+const MAX_REPORTED: usize = 32;
 
 /// Guarded at any depth.
 const KEYS: [&str; 12] = [
@@ -68,7 +71,7 @@ fn not_rendered(kind: Kind, manifests: &[Manifest]) -> Diagnostic {
 fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
     let forbidden = |message| Diagnostic::error(Reason::FieldValueForbidden, message);
     let mut errors = BTreeMap::new();
-    for steps in guarded(patch).into_keys() {
+    for steps in guarded(patch, MAX_REPORTED).into_keys() {
         let error = forbidden("Forbidden: guarded by the platform".to_owned()).hint(hint(&steps));
         errors.insert(steps, error);
     }
@@ -76,11 +79,9 @@ fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
     // Deleting or replacing a parent removes guarded values without naming them.
     let mut patched = object.clone();
     json_patch::merge(&mut patched, patch);
-    let after = guarded(&patched);
-    for (steps, value) in guarded(object) {
+    for (steps, value) in guarded(object, usize::MAX) {
         let cause = replaced_part(patch, &steps);
-        let is_kept = after.get(&steps) == Some(&value);
-        if !is_kept && !patch_names(patch, &steps) {
+        if at(&patched, &steps) != Some(value) && at(patch, &steps).is_none() {
             errors.entry(cause.to_vec()).or_insert_with(|| {
                 let lost: Path = steps.iter().cloned().collect();
                 forbidden(format!(
@@ -99,30 +100,19 @@ fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
 fn replaced_part<'a>(patch: &Value, steps: &'a [Step]) -> &'a [Step] {
     let mut value = patch;
     let merged = steps.iter().take_while(|step| {
-        let inner = child(value, step).filter(|_| value.is_object());
+        let inner = at(value, std::slice::from_ref(step)).filter(|_| value.is_object());
         inner.inspect(|inner| value = inner).is_some()
     });
     &steps[..merged.count()]
 }
 
-fn patch_names(patch: &Value, steps: &[Step]) -> bool {
-    steps.iter().try_fold(patch, child).is_some()
-}
-
-fn child<'a>(value: &'a Value, step: &Step) -> Option<&'a Value> {
-    match step {
-        Step::Key(key) => value.get(key),
-        Step::Index(index) => value.get(index),
-    }
-}
-
-/// The outermost guarded values of an object or a patch.
-fn guarded(root: &Value) -> BTreeMap<Vec<Step>, &Value> {
-    fn walk<'a>(
-        value: &'a Value,
-        steps: &mut Vec<Step>,
-        found: &mut BTreeMap<Vec<Step>, &'a Value>,
-    ) {
+/// The outermost guarded values of an object or a patch, up to `limit` of them.
+fn guarded(root: &Value, limit: usize) -> BTreeMap<Vec<Step>, &Value> {
+    type Found<'a> = BTreeMap<Vec<Step>, &'a Value>;
+    fn walk<'a>(value: &'a Value, steps: &mut Vec<Step>, found: &mut Found<'a>, limit: usize) {
+        if found.len() == limit {
+            return;
+        }
         if is_guarded(steps) {
             found.insert(steps.clone(), value);
             return;
@@ -132,12 +122,12 @@ fn guarded(root: &Value) -> BTreeMap<Vec<Step>, &Value> {
         let items = value.as_array().into_iter().flatten().enumerate();
         for (step, inner) in entries.chain(items.map(|(index, inner)| (index.into(), inner))) {
             steps.push(step);
-            walk(inner, steps, found);
+            walk(inner, steps, found, limit);
             steps.pop();
         }
     }
-    let mut found = BTreeMap::new();
-    walk(root, &mut Vec::new(), &mut found);
+    let mut found = Found::new();
+    walk(root, &mut Vec::new(), &mut found, limit);
     found
 }
 

@@ -16,7 +16,8 @@ const MAX_STATEFUL_SET_NAME: usize = 52;
 
 /// The faults of `workload` on its own.
 pub(super) fn own(workload: &Workload, config: &PlatformConfig) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
+    let route = workload.spec.route.as_ref();
+    let mut errors = Vec::from_iter(route.and_then(|it| unroutable(&it.path.0)));
     for (index, dependency) in workload.spec.dependencies.iter().enumerate() {
         for variable in variables(workload.name(), dependency, config) {
             let env = &workload.spec.container.env;
@@ -50,6 +51,26 @@ pub(super) fn own(workload: &Workload, config: &PlatformConfig) -> Vec<Diagnosti
         }
     }
     errors
+}
+
+/// The Gateway API takes only paths that are encoded and normalized.
+fn unroutable(path: &str) -> Option<Diagnostic> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-/._~!$&'()*+,;=:@%".contains(c);
+    let is_escape = |rest: &str| {
+        let digits = rest.get(..2).filter(|it| !it.eq_ignore_ascii_case("2f"));
+        digits.is_some_and(|it| it.chars().all(|c| c.is_ascii_hexdigit()))
+    };
+    let fault = if let Some(c) = path.chars().find(|&c| !is_plain(c)) {
+        format!("{c:?} unless it is percent-encoded")
+    } else if !path.split('%').skip(1).all(is_escape) {
+        "%2F, or a % without two hexadecimal digits".to_owned()
+    } else if path.contains("//") || path.split('/').any(|it| it == "." || it == "..") {
+        "an empty, `.` or `..` segment".to_owned()
+    } else {
+        return None;
+    };
+    let message = format!("the path of an HTTPRoute cannot hold {fault}");
+    Some(Diagnostic::error(Reason::FieldValueInvalid, message).at(["spec", "route", "path"].into()))
 }
 
 /// A warning for each call to a Workload that `exists` denies.

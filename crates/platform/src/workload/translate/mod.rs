@@ -2,7 +2,7 @@
 
 mod app;
 mod checks;
-mod dependencies;
+pub(super) mod dependencies;
 mod parts;
 mod password;
 

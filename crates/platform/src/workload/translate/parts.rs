@@ -67,12 +67,16 @@ impl Unit<'_> {
         port: Port,
         peers: impl IntoIterator<Item = Vec<Value>>,
     ) -> Manifest {
-        let rules: Value = peers
+        let rules: Vec<_> = peers
             .into_iter()
             .filter(|from| !from.is_empty())
             .map(|from| json!({ "from": from, "ports": [{ "protocol": "TCP", "port": port.number }] }))
             .collect();
-        let spec = json!({ "podSelector": selector(&self.name), "policyTypes": ["Ingress"], "ingress": rules });
+        let mut spec = json!({ "podSelector": selector(&self.name), "policyTypes": ["Ingress"] });
+        // The server drops an empty list, which GitOps would then show as a difference for ever.
+        if !rules.is_empty() {
+            spec["ingress"] = rules.into();
+        }
         self.with_spec(Kind::NetworkPolicy, spec)
     }
 

@@ -1,0 +1,115 @@
+//! Answers a ConversionReview.
+
+use kindsmith::convert::to_version;
+use kindsmith::model::Definition;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+const API_VERSION: &str = "apiextensions.k8s.io/v1";
+const KIND: &str = "ConversionReview";
+
+/// A message may quote its input, which may be huge.
+const MAX_MESSAGE: usize = 1000;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Review<'a> {
+    api_version: String,
+    kind: String,
+    #[serde(borrow)]
+    request: Request<'a>,
+}
+
+#[derive(Deserialize)]
+struct Request<'a> {
+    uid: String,
+    #[serde(rename = "desiredAPIVersion")]
+    desired_api_version: String,
+    /// Parsed one at a time, since a tree takes many times the memory of its text.
+    #[serde(borrow)]
+    objects: Option<Vec<&'a RawValue>>,
+}
+
+/// The JSON that answers `body`, which is a success or a failure; or why `body` is no review.
+pub(super) fn answer(
+    kinds: &[Definition],
+    body: &[u8],
+    notify: impl Fn(&str),
+) -> Result<String, String> {
+    let Review {
+        api_version,
+        kind,
+        request,
+    } = serde_json::from_slice(body)
+        .map_err(|error| clipped(format!("the body is no {KIND}: {error}")))?;
+    if api_version != API_VERSION || kind != KIND {
+        return Err(format!("the body must be a {KIND} of {API_VERSION}"));
+    }
+    let objects = request.objects.iter().flatten();
+    let converted = objects.map(|object| convert(kinds, object, &request.desired_api_version));
+    let (result, converted) = match converted.collect() {
+        Ok(converted) => (json!({ "status": "Success" }), converted),
+        Err(message) => {
+            let message = clipped(message);
+            notify(&message);
+            (
+                json!({ "status": "Failure", "message": message }),
+                Vec::new(),
+            )
+        }
+    };
+    let response = Response {
+        uid: request.uid,
+        result,
+        converted_objects: converted,
+    };
+    serde_json::to_string(&Answer {
+        api_version,
+        kind,
+        response,
+    })
+    .map_err(|error| error.to_string())
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Answer {
+    api_version: String,
+    kind: String,
+    response: Response,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Response {
+    uid: String,
+    result: Value,
+    converted_objects: Vec<Box<RawValue>>,
+}
+
+fn convert(
+    kinds: &[Definition],
+    object: &RawValue,
+    desired: &str,
+) -> Result<Box<RawValue>, String> {
+    let object: Value = serde_json::from_str(object.get())
+        .map_err(|error| format!("cannot read an object: {error}"))?;
+    let [kind, name] = [&object["kind"], &object["metadata"]["name"]]
+        .map(|it| it.as_str().unwrap_or_default().to_owned());
+    let failure = |cause: &dyn std::fmt::Display| {
+        format!("cannot convert {kind} {name:?} to {desired}: {cause}")
+    };
+    let (group, version) = desired.split_once('/').unwrap_or(("", desired));
+    let definition = kinds
+        .iter()
+        .find(|it| it.spec.group == group && it.spec.names.kind == kind);
+    let definition = definition.ok_or_else(|| failure(&"this webhook does not know the kind"))?;
+    let converted = to_version(definition, object, version).map_err(|error| failure(&error))?;
+    serde_json::value::to_raw_value(&converted).map_err(|error| failure(&error))
+}
+
+fn clipped(mut message: String) -> String {
+    message.truncate(message.floor_char_boundary(MAX_MESSAGE));
+    message
+}

@@ -1,0 +1,242 @@
+//! Brings the objects of one Workload in line with it.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::time::Duration;
+
+use kindsmith::diagnostic::Diagnostic;
+use kube::ResourceExt;
+use kube::api::{DynamicObject, ObjectMeta};
+use kube::runtime::controller::Action;
+use platform::workload::{self, Kind, Manifest, Workload, label};
+use platform_schema::workload::v1beta1::WorkloadSpec;
+use serde_json::{Value, json};
+
+use super::objects::{Failure, Live, Objects};
+use super::status::{self, Rendered};
+use super::{Context, handover};
+
+/// Watches report every change, so this only mends what an error in one might hide.
+const RESYNC: Duration = Duration::from_secs(600);
+
+pub(super) async fn reconcile(
+    cached: Arc<DynamicObject>,
+    context: Arc<Context>,
+) -> Result<Action, Failure> {
+    let (namespace, name) = (cached.namespace().unwrap_or_default(), cached.name_any());
+    let client =
+        kindsmith_kube::Client::<WorkloadSpec>::namespaced(context.client.clone(), &namespace);
+    // The cache may not show the last status yet, which would then be written twice.
+    let workload = client.get(&name).await?;
+    let Some(mut workload) =
+        workload.filter(|it| !it.metadata.other.contains_key("deletionTimestamp"))
+    else {
+        return Ok(Action::await_change());
+    };
+
+    let objects = Objects {
+        client: &context.client,
+        workload: &workload,
+    };
+    let mut pass = Pass {
+        live: objects.owned().await?,
+        was_settled: context.known.settled(&namespace, &name),
+        settled: HashSet::new(),
+        objects: &objects,
+    };
+    let rendered = match render(&workload, &namespace, &context) {
+        Err(errors) => Rendered::Invalid(errors),
+        Ok(manifests) => match pass.run(&manifests).await {
+            Ok(()) => Rendered::Applied(manifests.len()),
+            Err(failure) => Rendered::Failed(failure),
+        },
+    };
+    context.known.settle(&namespace, &name, pass.settled);
+
+    let status = status::of(
+        &workload,
+        &rendered,
+        pass.live.get(&(Kind::Deployment, name.clone())),
+    );
+    if workload.status.as_ref() != Some(&status) {
+        objects.log(status::summary(&status));
+        workload.status = Some(status);
+        client.apply_status(&workload, label::MANAGER).await?;
+    }
+    if let Rendered::Failed(failure) = rendered {
+        return Err(failure);
+    }
+    context.known.forget_failures(&namespace, &name);
+    Ok(Action::requeue(RESYNC))
+}
+
+fn render(
+    workload: &Workload,
+    namespace: &str,
+    context: &Context,
+) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
+    // What an old client's annotation restores has met no rule on its way into the store.
+    let verdict = workload::admit(json!(Workload::new(workload.name(), workload.spec.clone())));
+    if !verdict.is_valid() {
+        return Err(verdict.errors().cloned().collect());
+    }
+    let neighbours = context.known.neighbours(namespace);
+    context
+        .translator
+        .render_among(workload, neighbours.iter().map(Arc::as_ref))
+}
+
+/// One pass over a Workload's objects.
+struct Pass<'a> {
+    objects: &'a Objects<'a>,
+    live: Live,
+    was_settled: HashSet<u64>,
+    settled: HashSet<u64>,
+}
+
+impl Pass<'_> {
+    /// Applies as much as the server takes, and prunes only if that was everything.
+    async fn run(&mut self, manifests: &[Manifest]) -> Result<(), Failure> {
+        self.refuse_strangers(manifests).await?;
+        let mut failures = Vec::new();
+        let mut is_deployed = true;
+        for manifest in manifests {
+            let is_own = manifest.name == self.objects.workload.name();
+            let applied = match manifest.kind {
+                Kind::Deployment if is_own => self
+                    .deploy(manifest)
+                    .await
+                    .inspect_err(|_| is_deployed = false),
+                // It would fight over a count that was not handed to it.
+                Kind::HorizontalPodAutoscaler if !is_deployed => continue,
+                _ => self.apply(manifest).await,
+            };
+            failures.extend(applied.err().map(|failure| failure.0));
+        }
+        if !failures.is_empty() {
+            return Err(Failure(failures.join("; ")));
+        }
+        let is_rendered = |(kind, name): &(Kind, String)| {
+            manifests
+                .iter()
+                .any(|it| it.kind == *kind && it.name == *name)
+        };
+        let stale: Vec<_> = self
+            .live
+            .keys()
+            .rev()
+            .filter(|it| !is_rendered(it))
+            .cloned()
+            .collect();
+        for key in &stale {
+            self.delete(key).await?;
+        }
+        Ok(())
+    }
+
+    /// With one name taken nothing is applied, since the rest would select the stranger's pods.
+    async fn refuse_strangers(&mut self, manifests: &[Manifest]) -> Result<(), Failure> {
+        for manifest in manifests {
+            if !self.live.contains_key(&key(manifest))
+                && let Some(object) = self.objects.get(manifest).await?
+            {
+                if !self.objects.owns(&object) {
+                    return Err(Failure(format!(
+                        "{manifest} exists, and does not belong to this Workload"
+                    )));
+                }
+                self.live.insert(key(manifest), object);
+            }
+        }
+        Ok(())
+    }
+
+    async fn deploy(&mut self, manifest: &Manifest) -> Result<(), Failure> {
+        let min = self.objects.workload.spec.scaling.and_then(|it| it.min);
+        if self.needs_applying(manifest).await? {
+            match (min, self.live.get(&key(manifest))) {
+                (Some(_), Some(live)) => handover::keep_count(self.objects, live).await?,
+                (Some(_), None) => {}
+                (None, _) => {
+                    self.delete(&(Kind::HorizontalPodAutoscaler, manifest.name.clone()))
+                        .await?
+                }
+            }
+            self.write(manifest).await?;
+        }
+        if let (Some(min), Some(live)) = (min, self.live.get_mut(&key(manifest)))
+            && let Some(lifted) = handover::start_at(self.objects, live, min.into()).await?
+        {
+            *live = lifted;
+        }
+        Ok(())
+    }
+
+    async fn apply(&mut self, manifest: &Manifest) -> Result<(), Failure> {
+        if self.needs_applying(manifest).await? {
+            self.write(manifest).await?;
+        }
+        Ok(())
+    }
+
+    /// Only the server knows its defaults and who owns what, so a dry run decides. Its answer holds
+    /// until the manifest or the object changes.
+    async fn needs_applying(&mut self, manifest: &Manifest) -> Result<bool, Failure> {
+        let Some(live) = self.live.get(&key(manifest)) else {
+            return Ok(true);
+        };
+        let fingerprint = fingerprint(manifest, live);
+        if !self.was_settled.contains(&fingerprint) {
+            let applied = self.objects.apply(manifest, Some(live), true).await?;
+            if substance(&applied) != substance(live) {
+                return Ok(true);
+            }
+        }
+        self.settled.insert(fingerprint);
+        Ok(false)
+    }
+
+    async fn write(&mut self, manifest: &Manifest) -> Result<(), Failure> {
+        let applied = self
+            .objects
+            .apply(manifest, self.live.get(&key(manifest)), false)
+            .await?;
+        self.objects.log(format_args!("applied {manifest}"));
+        self.settled.insert(fingerprint(manifest, &applied));
+        self.live.insert(key(manifest), applied);
+        Ok(())
+    }
+
+    async fn delete(&mut self, key: &(Kind, String)) -> Result<(), Failure> {
+        match self.live.remove(key) {
+            Some(object) if object.metadata.deletion_timestamp.is_none() => {
+                self.objects.delete(key.0, &object).await
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn key(manifest: &Manifest) -> (Kind, String) {
+    (manifest.kind, manifest.name.clone())
+}
+
+/// All but the bookkeeping, which the server also moves for an empty list that it then drops.
+fn substance(object: &DynamicObject) -> (ObjectMeta, &Value) {
+    let mut metadata = ObjectMeta {
+        generation: None,
+        ..object.metadata.clone()
+    };
+    if let Some(entries) = &mut metadata.managed_fields {
+        entries.iter_mut().for_each(|entry| entry.time = None);
+        entries.sort_by(|a, b| a.manager.cmp(&b.manager));
+    }
+    (metadata, &object.data)
+}
+
+fn fingerprint(manifest: &Manifest, live: &DynamicObject) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&manifest.body, live.uid(), live.resource_version()).hash(&mut hasher);
+    hasher.finish()
+}

@@ -1,0 +1,46 @@
+//! `platformctl serve-conversion`: the conversion webhook for the platform's kinds.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+
+use kindsmith_console::{Error, Exit};
+use kindsmith_kube::webhook::{DEFAULT_MAX_REQUEST_BYTES, Webhook};
+use tokio::net::TcpListener;
+
+use super::{block_on, shutdown_signal};
+use crate::output::log;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The certificate chain, in PEM form; it is read again when it changes
+    #[arg(long, value_name = "FILE")]
+    tls_cert: PathBuf,
+    /// The certificate's private key, in PEM form
+    #[arg(long, value_name = "FILE")]
+    tls_key: PathBuf,
+    /// The address and port to listen on; port 0 picks a free one
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1:8443")]
+    listen: SocketAddr,
+    /// Refuse larger requests
+    #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_MAX_REQUEST_BYTES)]
+    max_request_bytes: usize,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit, Error> {
+    let webhook = Webhook::new(&platform_schema::registry(), args.tls_cert, args.tls_key)
+        .map_err(Error::new)?
+        .max_request_bytes(args.max_request_bytes)
+        .on_notice(|notice| log(notice));
+    block_on(async {
+        let unusable =
+            |error| Error::new(format_args!("cannot listen on {}: {error}", args.listen));
+        let listener = TcpListener::bind(args.listen).await.map_err(unusable)?;
+        let shutdown = shutdown_signal()?;
+        log(format_args!(
+            "listening on https://{}",
+            listener.local_addr().map_err(unusable)?
+        ));
+        webhook.serve(listener, shutdown).await;
+        Ok(())
+    })
+}

@@ -1,0 +1,43 @@
+//! `platformctl from-score`: the Workload for a Score file, or what keeps it from being one.
+
+use std::path::PathBuf;
+use std::slice;
+
+use kindsmith_console::{Error, Excludes, Exit, Outcome, documents, find};
+use platform::workload::score;
+
+use crate::output::{self, Objects};
+use crate::settings::Settings;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A Score file, a directory of them, or `-` for standard input
+    #[arg(value_name = "FILE")]
+    path: PathBuf,
+    /// The team that answers for the Workload [default: the Workload's name]
+    #[arg(long, value_name = "TEAM")]
+    owner: Option<String>,
+    #[command(flatten)]
+    settings: Settings,
+    #[command(flatten)]
+    output: Objects,
+}
+
+pub(crate) fn run(args: Args) -> Result<Exit, Error> {
+    let paths = slice::from_ref(&args.path);
+    let config = args.settings.translator(paths)?.config;
+    let mut workloads = Vec::new();
+    let outcomes = documents(find(paths, &Excludes::default())).map(|read| match read {
+        Ok(document) => {
+            let imported = score::import(&document.value, args.owner.as_deref(), &config);
+            workloads.extend(imported.workload);
+            Outcome::of(&document, imported.findings)
+        }
+        Err(outcome) => *outcome,
+    });
+    match output::findings(outcomes)? {
+        Exit::Fine if workloads.is_empty() => Err(Error::new("found no Score document")),
+        Exit::Fine => args.output.print(&workloads),
+        exit => Ok(exit),
+    }
+}

@@ -1,0 +1,236 @@
+//! The controller, with only the rights that `install` gives it.
+
+use kindsmith_tests::{Server, yaml};
+use serde_json::json;
+
+use super::relay::{CONTROLLER, Relay};
+use super::{Cluster, install_gateway_api};
+use crate::{example, workload};
+
+const FULL: &str = "scaling: {min: 2, max: 5}, container: {env: [{name: EMPTY}]},
+    dependencies: [{name: db, type: postgres}, {name: cache, type: redis}]";
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn objects_are_owned_mended_and_pruned() {
+    let cluster = Cluster::start("lifecycle");
+    let mut controller = cluster.controller();
+    assert_eq!(
+        cluster.settle(workload("app", FULL), "Rendered"),
+        "13 objects"
+    );
+    let owner = &cluster.get("secrets/app-db")["metadata"]["ownerReferences"][0];
+    assert_eq!(
+        (&owner["uid"], &owner["controller"]),
+        (
+            &cluster.get("workloads/app")["metadata"]["uid"],
+            &json!(true)
+        )
+    );
+
+    cluster.delete("services/app");
+    cluster.merge(
+        &cluster.path("networkpolicies/app"),
+        json!({ "spec": { "ingress": [{}] } }),
+    );
+    let labels = json!({ "platform.kindsmith.dev/workload": null });
+    cluster.merge(
+        &cluster.path("secrets/app-db"),
+        json!({ "metadata": { "labels": labels }, "data": { "password": "eA==" } }),
+    );
+    Server::wait_until("all is mended", || {
+        cluster.has("services/app")
+            && cluster.get("networkpolicies/app")["spec"]
+                .get("ingress")
+                .is_none()
+            && cluster.get("secrets/app-db")["data"]["password"] != "eA=="
+    });
+
+    let metadata =
+        json!({ "name": "look-alike", "labels": { "platform.kindsmith.dev/workload": "app" } });
+    cluster
+        .apply(json!({ "apiVersion": "v1", "kind": "Secret", "metadata": metadata }))
+        .accepted();
+    assert_eq!(cluster.settle(workload("app", ""), "Rendered"), "4 objects");
+    for pruned in [
+        "secrets/app-db",
+        "statefulsets/app-db",
+        "deployments/app-cache",
+        "poddisruptionbudgets/app",
+    ] {
+        assert!(!cluster.has(pruned), "{pruned}");
+    }
+    assert!(cluster.has("secrets/look-alike"));
+    assert_eq!(controller.terminate(), Some(0));
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn a_failed_render_or_apply_deletes_nothing() {
+    let cluster = Cluster::start("failures");
+    let _controller = cluster.controller();
+    cluster.settle(workload("app", FULL), "Rendered");
+    let cases = [
+        (
+            "overrides: [{kind: Deployment, patch: {spec: {replicas: 1}}}]",
+            "Invalid",
+            "guarded by the platform",
+        ),
+        (
+            "overrides: [{kind: Deployment, patch: {spec: {minReadySeconds: -1}}}]",
+            "ApplyFailed",
+            "minReadySeconds",
+        ),
+    ];
+    for (spec, reason, message) in cases {
+        assert!(
+            cluster
+                .settle(workload("app", spec), reason)
+                .contains(message)
+        );
+        assert!(cluster.has("statefulsets/app-db") && cluster.has("horizontalpodautoscalers/app"));
+    }
+    let message = cluster.settle(workload("app", "route: {host: a.example}"), "ApplyFailed");
+    assert_eq!(
+        message,
+        "HTTPRoute/app: the cluster does not serve gateway.networking.k8s.io/v1"
+    );
+    assert!(cluster.has("statefulsets/app-db"));
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn a_name_that_is_taken_is_never_taken_over() {
+    let cluster = Cluster::start("strangers");
+    let _controller = cluster.controller();
+    let stranger =
+        json!({ "apiVersion": "v1", "kind": "Secret", "metadata": { "name": "app-db" } });
+    let stranger = cluster.apply(stranger).accepted();
+    assert!(
+        cluster
+            .settle(workload("app", FULL), "ApplyFailed")
+            .contains("Secret/app-db exists")
+    );
+    assert_eq!(cluster.get("secrets/app-db"), stranger);
+    assert!(!cluster.has("deployments/app"));
+    cluster.delete("secrets/app-db");
+    cluster.await_condition("app", "Rendered", "Rendered");
+
+    assert!(
+        cluster
+            .settle(workload("app-db", ""), "Invalid")
+            .contains("Workload app also renders")
+    );
+    cluster.settle(workload("app", ""), "Rendered");
+    cluster.await_condition("app-db", "Rendered", "Rendered");
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn a_policy_follows_the_callers() {
+    let cluster = Cluster::start("callers");
+    let _controller = cluster.controller();
+    cluster.settle(workload("callee", ""), "Rendered");
+    let await_caller = |is_admitted| {
+        let policy = || cluster.get("networkpolicies/callee")["spec"]["ingress"].to_string();
+        Server::wait_until("the policy follows", || {
+            policy().contains("caller") == is_admitted
+        });
+    };
+    let calling = workload("caller", "dependencies: [{name: callee, type: workload}]");
+    for (caller, is_admitted) in [
+        (&calling, true),
+        (&workload("caller", ""), false),
+        (&calling, true),
+    ] {
+        cluster.apply(caller.clone()).accepted();
+        await_caller(is_admitted);
+    }
+    cluster.delete("workloads/caller");
+    await_caller(false);
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn ready_follows_the_deployment_at_its_generation() {
+    let cluster = Cluster::start("ready");
+    let _controller = cluster.controller();
+    cluster.settle(workload("app", "scaling: {replicas: 2}"), "Rendered");
+    cluster.await_condition("app", "Ready", "Progressing");
+    for (available, ready, reason) in [("False", 0, "Unavailable"), ("True", 2, "Available")] {
+        let conditions = json!([{ "type": "Available", "status": available }]);
+        let status = json!({ "observedGeneration": 1, "replicas": 2, "readyReplicas": ready, "conditions": conditions });
+        cluster.merge(
+            &cluster.path("deployments/app/status"),
+            json!({ "status": status }),
+        );
+        cluster.await_condition("app", "Ready", reason);
+        let status = &cluster.get("workloads/app")["status"];
+        assert_eq!(
+            [
+                &status["replicas"],
+                &status["readyReplicas"],
+                &status["observedGeneration"]
+            ],
+            [2, ready, 1]
+        );
+    }
+    cluster.settle(workload("app", "scaling: {replicas: 3}"), "Rendered");
+    assert!(cluster.condition("app", "Ready", "Progressing").is_some());
+}
+
+/// Has a new controller, which remembers nothing, reconcile `name` several times.
+fn assert_writes_nothing(cluster: &Cluster, name: &str) {
+    let relay = Relay::start(cluster.server, usize::MAX);
+    let _controller = cluster.controller_with(&relay.kubeconfig(CONTROLLER));
+    for round in 1..=3 {
+        Server::wait_until("it reconciles", || relay.reconciles() >= round);
+        let annotations = json!({ "round": round.to_string() });
+        cluster.merge(
+            &cluster.path(&format!("workloads/{name}")),
+            json!({ "metadata": { "annotations": annotations } }),
+        );
+    }
+    assert_eq!(relay.writes(), 0);
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn a_reconcile_with_nothing_to_change_writes_nothing() {
+    let cluster = Cluster::start("quiet");
+    let controller = cluster.controller();
+    cluster.settle(workload("app", FULL), "Rendered");
+    drop(controller);
+    assert_writes_nothing(&cluster, "app");
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn reference_a_route_is_applied_once_the_gateway_api_arrives() {
+    let cluster = Cluster::start("routed");
+    let controller = cluster.controller();
+    cluster.settle(yaml(&example("orders")), "ApplyFailed");
+    install_gateway_api(cluster.server);
+    assert_eq!(
+        cluster.await_condition("orders", "Rendered", "Rendered"),
+        "11 objects"
+    );
+    drop(controller);
+    assert_writes_nothing(&cluster, "orders");
+
+    let _controller = cluster.controller();
+    cluster.settle(workload("orders", ""), "Rendered");
+    assert!(!cluster.has("httproutes/orders"));
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn without_its_rights_it_says_so_and_stops() {
+    let cluster = Cluster::start("forbidden");
+    let controller = cluster.controller_with(&Relay::start(cluster.server, 0).kubeconfig("nobody"));
+    assert!(
+        controller
+            .await_line("error: cannot list Workloads")
+            .contains("forbidden")
+    );
+}
