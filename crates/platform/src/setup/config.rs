@@ -92,7 +92,7 @@ impl Config {
             if let Some(old) = old.as_object_mut() {
                 old.insert("metadata".into(), self.object["metadata"].clone());
             }
-            verdict = validator.update(self.object.clone(), &old);
+            verdict = validator.update(self.object.clone(), old);
         }
         if self.is_legacy() {
             return Ok(verdict);
