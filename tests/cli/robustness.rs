@@ -188,3 +188,24 @@ fn a_definition_is_found_among_many_files_wherever_it_stands() {
         assert_eq!(run.stdout, "201 valid, 0 invalid, 0 skipped\n");
     }
 }
+
+#[test]
+fn an_endless_file_is_given_up() {
+    for command in ["lint", "explain --contract"] {
+        let run = confined(&sandbox(), &format!("{command} /dev/zero"));
+        assert!(
+            (run.stdout + &run.stderr).contains("limit of 16 MiB"),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn explain_names_a_missing_kind() {
+    let nameless = crd("type: string").replace("kind: Kiln, ", "");
+    let run = sandbox().file("x", nameless).run("explain --crd x Kiln");
+    assert!(
+        run.stderr.contains("spec.names.kind: Required value"),
+        "{run:?}"
+    );
+}

@@ -1,5 +1,6 @@
 //! The simple paths of a rule's `fieldPath` and of selectable fields: `.name` and `['any key']`.
 
+use std::fmt;
 use std::ops::Range;
 
 use kindsmith::diagnostic::{Diagnostic, Focus, did_you_mean};
@@ -17,12 +18,17 @@ pub(crate) enum Notation {
 }
 
 /// Why a path leads nowhere, in the server's words.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug)]
 pub(crate) struct PathError {
     message: String,
     span: Range<usize>,
     hint: Option<String>,
+}
+
+impl fmt::Display for PathError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
 }
 
 impl PathError {

@@ -1,11 +1,14 @@
 //! Where `explain` gets its contract.
 
 use std::path::{Path, PathBuf};
-use std::{env, fs};
+use std::{env, slice};
 
-use kindsmith_console::{Error, Excludes, documents, find};
+use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::model::Definition;
+use kindsmith_console::{Error, Excludes, Outcome, documents, find};
 use kindsmith_contract::Contract;
 use kindsmith_validate::definition;
+use kindsmith_yaml::Document;
 use serde_json::Value;
 
 const USUAL_PLACES: [&str; 2] = ["contract.json", "generated/contract.json"];
@@ -32,13 +35,10 @@ pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
     let unreadable = |cause: &dyn std::fmt::Display| {
         Error::new(format_args!("cannot read {}: {cause}", path.display()))
     };
-    let content = fs::read(&path).map_err(|cause| unreadable(&cause))?;
-    let first = kindsmith_yaml::read(&path.to_string_lossy(), content)
-        .into_iter()
-        .next();
+    let first = documents(find(slice::from_ref(&path), &Excludes::default())).next();
     let value = first
         .transpose()
-        .map_err(|malformed| unreadable(&malformed.diagnostic))?
+        .map_err(|outcome| failure(&outcome))?
         .map_or(Value::Null, |it| it.value);
     match value["format"].as_u64() {
         None => Err(unreadable(
@@ -55,20 +55,9 @@ pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
 pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
     let mut definitions = Vec::new();
     for document in documents(find(paths, &Excludes::default())) {
-        let document = document.map_err(|outcome| {
-            Error::new(
-                outcome
-                    .diagnostics()
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<String>(),
-            )
-        })?;
+        let document = document.map_err(|outcome| failure(&outcome))?;
         if definition::is_definition(&document.value) {
-            definitions.push(
-                definition::read(&document.value)
-                    .map_err(|fault| Error::new(document.locate(*fault)))?,
-            );
+            definitions.push(named_definition(&document)?);
         }
     }
     // The last definition of a kind wins, as it would when they are applied in order.
@@ -81,4 +70,20 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
         ));
     }
     Ok(Contract::new(&definitions, &[]))
+}
+
+fn named_definition(document: &Document) -> Result<Definition, Error> {
+    let fault = match definition::read(&document.value) {
+        Ok(definition) if !definition.spec.names.kind.is_empty() => return Ok(definition),
+        Ok(_) => Diagnostic::error(Reason::FieldValueRequired, "Required value")
+            .at(["spec", "names", "kind"].into()),
+        Err(fault) => *fault,
+    };
+    Err(Error::new(document.locate(fault)))
+}
+
+fn failure(outcome: &Outcome) -> Error {
+    Error::new(String::from_iter(
+        outcome.diagnostics().iter().map(ToString::to_string),
+    ))
 }

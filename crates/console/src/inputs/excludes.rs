@@ -2,14 +2,27 @@
 
 use std::path::Path;
 
+#[cfg(feature = "inputs")]
 use globset::{GlobBuilder, GlobSet};
 
+#[cfg(feature = "inputs")]
 use crate::Error;
 
 /// Globs that each match the end of a path: `*.json`, `templates`, `charts/*/values.yaml`.
+///
+/// Without the feature `inputs` there are none, which keeps a glob engine out of the generator's build.
 #[derive(Clone, Debug, Default)]
-pub struct Excludes(GlobSet);
+#[non_exhaustive]
+pub struct Excludes(#[cfg(feature = "inputs")] GlobSet);
 
+#[cfg(not(feature = "inputs"))]
+impl Excludes {
+    pub(super) fn cover(&self, _: &Path) -> bool {
+        false
+    }
+}
+
+#[cfg(feature = "inputs")]
 impl Excludes {
     /// Compiles `patterns`. `*` stays within one name; `**` crosses directories.
     ///

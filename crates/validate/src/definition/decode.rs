@@ -212,12 +212,19 @@ impl IntoDeserializer<'_, Mismatch> for Decoder<'_> {
 }
 
 /// A value of the wrong type, and where, once the innermost decoder has said so.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
+#[derive(Debug)]
 struct Mismatch {
     message: String,
     path: Option<Path>,
 }
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Mismatch {}
 
 impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
