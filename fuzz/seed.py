@@ -41,7 +41,6 @@ def cases(folder: str) -> Iterator[Any]:
 
 def add(crd: Any, value: Any) -> None:
     save("definition", json.dumps([crd, value], default=str))
-    save("import", json.dumps(crd))
     for version in crd.get("spec", {}).get("versions") or []:
         walk((version.get("schema") or {}).get("openAPIV3Schema"), value)
 
@@ -54,9 +53,9 @@ def walk(schema: Any, value: Any) -> None:
         for source in filter(None, [rule.get("rule"), rule.get("messageExpression")]):
             save("cel", json.dumps([source, bare, value], default=str))
     if "pattern" in schema:
-        save("regex", f"{schema['pattern']}\n{value}")
+        save("go", f"{schema['pattern']}\n{value}")
     if isinstance(value, str):
-        save("formats", value)
+        save("go", value)
     for name, child in (schema.get("properties") or {}).items():
         if not isinstance(value, dict) or name in value:
             walk(child, value[name] if isinstance(value, dict) else None)

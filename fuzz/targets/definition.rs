@@ -1,4 +1,5 @@
-//! Lints a CRD, compares it with itself and judges an object by it. The input is `[crd, object]`.
+//! Lints and imports a CRD, compares it with itself, and judges an object by it.
+//! The input is `[crd, object]`.
 #![no_main]
 
 use std::slice;
@@ -20,6 +21,7 @@ fuzz_target!(|data: &[u8]| {
         return;
     };
     let same = slice::from_ref(&definition);
+    _ = kindsmith_import::import(same, &[]);
     for kind in compat::compare(same, same) {
         assert!(kind.changes.is_empty(), "{:?}", kind.changes);
     }
@@ -28,6 +30,6 @@ fuzz_target!(|data: &[u8]| {
         compat::compare(same, &[other]);
     }
     let validator = Validator::new(definition);
-    validator.create(object.clone());
-    validator.update(object.clone(), &object);
+    _ = validator.create(object.clone());
+    _ = validator.update(object.clone(), object);
 });

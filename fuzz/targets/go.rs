@@ -1,8 +1,9 @@
-//! Reads a text as each string format, and as a quantity, time, address, URL and name.
+//! Reads a text as a pattern, as each string format, and as a quantity, time, address, URL and name.
 #![no_main]
 
 use kindsmith_go::formats::Format;
 use kindsmith_go::quantity::Quantity;
+use kindsmith_go::regex::{self, Regex};
 use kindsmith_go::url::Url;
 use kindsmith_go::{fmt, names, net, time};
 use libfuzzer_sys::fuzz_target;
@@ -14,6 +15,7 @@ fuzz_target!(|text: &str| {
     for name in FORMATS.split(' ') {
         Format::named(name).expect("a known format").accepts(text);
     }
+    pattern(text);
     quantities(text);
     times(text);
     _ = (net::parse_addr(text), net::parse_prefix(text));
@@ -26,6 +28,21 @@ fuzz_target!(|text: &str| {
     _ = (names::qualified_name(text), names::mask_trailing_dash(text));
     _ = (fmt::quote(text), text.parse().map(fmt::float));
 });
+
+/// The first line is the pattern, and the rest a text.
+fn pattern(input: &str) {
+    let (pattern, text) = input.split_once('\n').unwrap_or((input, input));
+    regex::to_ecmascript(pattern);
+    match Regex::new(pattern) {
+        Ok(regex) => {
+            assert_eq!(regex::check(pattern), Ok(()));
+            assert_eq!(regex.is_match(text), regex.find_iter(text).count() > 0);
+        }
+        // Only building the matcher tells that it is too large.
+        Err(error) if error.to_string().contains("too large") => {}
+        Err(error) => assert_eq!(regex::check(pattern), Err(error)),
+    }
+}
 
 fn quantities(text: &str) {
     let (a, b) = text.split_once(' ').unwrap_or((text, text));
