@@ -27,7 +27,7 @@ spec:
               anything: {x-kubernetes-preserve-unknown-fields: true}
               stated: {type: number, format: float, default: 3.14}
               badExample: {type: string, maxLength: 1, example: long}
-              port: {x-kubernetes-int-or-string: true}
+              port: {x-kubernetes-int-or-string: true, type: string, enum: [http], description: "Not [^a-z], nor <any>."}
               since: {type: string, format: datetimes}
               operator: {type: string, nullable: true, enum: ["", "=", "!=", "1.2", a-b, aB, null]}
               retry: {type: object, default: {}, properties: {most: {type: integer, format: int64, default: 3}}}
@@ -36,6 +36,10 @@ spec:
                 x-kubernetes-list-type: set
                 items: {type: object, x-kubernetes-map-type: atomic, properties: {key: {type: string}}}
               grid: {type: array, items: {type: array, maxItems: 2, items: {type: string, nullable: true}}}
+              loose:
+                type: array
+                x-kubernetes-preserve-unknown-fields: true
+                items: {type: object, properties: {id: {type: string}}}
               template:
                 type: object
                 x-kubernetes-embedded-resource: true

@@ -68,7 +68,12 @@ struct Keys {
 }
 
 impl Lowering {
-    fn slot(&mut self, mut node: Node, place: Place) -> Slot {
+    fn slot(&mut self, node: Node, place: Place) -> Slot {
+        self.slot_within(node, place, false)
+    }
+
+    /// With `is_kept_whole`, what surrounds the value makes the server keep its unknown fields.
+    fn slot_within(&mut self, mut node: Node, place: Place, is_kept_whole: bool) -> Slot {
         let doc = node.description.take().filter(|doc| !doc.is_empty());
         let has_default = node.default.is_some();
         let default = defaults::take_default(&mut node);
@@ -81,7 +86,7 @@ impl Lowering {
         let rules = rules::take_rules(&mut node);
 
         let mut keys = Keys::default();
-        let ty = self.ty(&mut node, [&default, &example], &mut keys);
+        let ty = self.ty(&mut node, [&default, &example], is_kept_whole, &mut keys);
         let Keys { mut keys, unwanted } = keys;
         keys.extend(default.map(|value| self.value(&ty, value).under("default")));
         if let Place::Field { is_required } = place {
@@ -108,7 +113,13 @@ impl Lowering {
     }
 
     /// `values` are those that the type must be able to hold.
-    fn ty(&mut self, node: &mut Node, values: [&Option<Value>; 2], keys: &mut Keys) -> Ty {
+    fn ty(
+        &mut self,
+        node: &mut Node,
+        values: [&Option<Value>; 2],
+        is_kept_whole: bool,
+        keys: &mut Keys,
+    ) -> Ty {
         if let Some(known) = self.known.take_whole(node) {
             return known;
         }
@@ -119,14 +130,19 @@ impl Lowering {
         let ty = match (variants, scalar, node.ty.clone()) {
             (Some(variants), ..) => self.declare(Body::Enum(variants)),
             (_, Some(scalar), _) => scalar,
-            (.., Some(Type::Object)) => self.object(node, keys),
+            (.., Some(Type::Object)) => self.object(node, is_kept_whole, keys),
             (.., Some(Type::Array))
                 if let Some(Items::Each(item)) =
                     node.items.take_if(|it| matches!(it, Items::Each(_))) =>
             {
+                let preserves = take_preserve(node);
                 keys.keys
-                    .extend(Meta::flag("preserve_unknown_fields", take_preserve(node)));
-                Ty::List(Box::new(self.slot(*item, Place::Element)))
+                    .extend(Meta::flag("preserve_unknown_fields", preserves));
+                Ty::List(Box::new(self.slot_within(
+                    *item,
+                    Place::Element,
+                    preserves || is_kept_whole,
+                )))
             }
             _ => {
                 keys.unwanted
@@ -134,11 +150,14 @@ impl Lowering {
                 return Ty::Known(VALUE);
             }
         };
-        (node.ty, node.int_or_string) = (None, false);
+        // An integer-or-string may state a `type` too, which its Rust type does not.
+        if !take(&mut node.int_or_string) {
+            node.ty = None;
+        }
         ty
     }
 
-    fn object(&mut self, node: &mut Node, keys: &mut Keys) -> Ty {
+    fn object(&mut self, node: &mut Node, is_kept_whole: bool, keys: &mut Keys) -> Ty {
         let (preserves, is_embedded) = (take_preserve(node), take(&mut node.embedded_resource));
         keys.keys
             .extend(Meta::flag("embedded_resource", is_embedded));
@@ -151,7 +170,8 @@ impl Lowering {
             return Ty::Map(Box::new(self.slot(*values, Place::Element)));
         }
         // The server keeps more than the schema declares in these, and so must the type.
-        let is_open = preserves
+        let is_open = is_kept_whole
+            || preserves
             || is_embedded
             || node.additional_properties == Some(Additional::Allowed(true));
         keys.unwanted
@@ -170,29 +190,11 @@ impl Lowering {
             let place = Place::Field {
                 is_required: required.contains(&name),
             };
-            let slot = match is_embedded && name == "metadata" {
-                true => self.embedded_metadata(field, place),
-                false => self.slot(field, place),
-            };
+            let slot = self.slot_within(field, place, is_embedded && name == "metadata");
             (name, slot)
         });
         let fields = fields.collect();
         self.declare(Body::Struct { fields, is_open })
-    }
-
-    /// The server keeps all of an object's metadata, whatever its schema declares.
-    fn embedded_metadata(&mut self, node: Node, place: Place) -> Slot {
-        let (mut open, mut declared) = (node.clone(), Node::default());
-        (declared.properties, declared.required) =
-            (take(&mut open.properties), take(&mut open.required));
-        let description = open.description.take();
-        if open != Node::of(Type::Object) {
-            return self.slot(node, place);
-        }
-        (open.description, open.preserve_unknown_fields) = (description, Some(true));
-        let mut slot = self.slot(open, place);
-        slot.attributes.keys.extend(raw(&declared, &[PRESERVE]));
-        slot
     }
 
     fn declare(&mut self, body: Body) -> Ty {
@@ -219,7 +221,7 @@ fn take_variants(node: &mut Node) -> Option<Vec<String>> {
         .filter_map(Value::as_str)
         .map(str::to_owned)
         .collect();
-    if !node.is(Type::String) || variants.is_empty() {
+    if !node.is(Type::String) || node.int_or_string || variants.is_empty() {
         return None;
     }
     if variants.len() == node.allowed.len() {
@@ -234,6 +236,9 @@ fn take_preserve(node: &mut Node) -> bool {
 
 /// How server-side apply treats a list or an object.
 fn take_treatment(node: &mut Node) -> Option<Meta> {
+    if node.int_or_string {
+        return None;
+    }
     if node.is(Type::Object) {
         let map_type = node
             .map_type

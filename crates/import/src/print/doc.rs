@@ -59,6 +59,10 @@ pub(super) fn lints(comment: &str) -> Vec<&'static str> {
             is_prose && has_list && comment.contains("]:"),
             "clippy::doc_nested_refdefs",
         ),
+        (
+            is_prose && comment.contains("[^"),
+            "clippy::doc_suspicious_footnotes",
+        ),
         (is_prose && comment.contains("://"), "rustdoc::bare_urls"),
         (
             is_prose && comment.contains('['),
