@@ -34,9 +34,6 @@ fn round_trip(value: &Value) {
     let text = to_string(&wrapped).expect("any value can be written");
     match read("written.yaml", &text).remove(0) {
         Ok(document) => assert_eq!(document.value, wrapped, "{text}"),
-        Err(error) => assert!(
-            error.to_string().contains("the limit of"),
-            "{error}\n{text}"
-        ),
+        Err(error) => assert!(error.to_string().contains("the limit of"), "{error}\n{text}"),
     }
 }

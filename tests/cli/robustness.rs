@@ -31,9 +31,7 @@ fn confined(sandbox: &Sandbox, arguments: &str) -> Run {
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_kindsmith")]);
     // Each of glibc's arenas reserves 64 MiB of addresses, and there is one for each core.
-    shell
-        .env("MALLOC_ARENA_MAX", "2")
-        .current_dir(sandbox.path());
+    shell.env("MALLOC_ARENA_MAX", "2").current_dir(sandbox.path());
     Run::of(shell.output().expect("the shell runs"))
 }
 
@@ -64,11 +62,7 @@ fn each_limit_is_named_briefly() {
 
 #[test]
 fn a_limit_is_found_before_a_large_tree_is_built() {
-    let (maps, open, close) = (
-        r#"{"":0},"#.repeat(1_700_000),
-        "[".repeat(300),
-        "]".repeat(300),
-    );
+    let (maps, open, close) = (r#"{"":0},"#.repeat(1_700_000), "[".repeat(300), "]".repeat(300));
     let sandbox = sandbox();
     sandbox.file("x", format!(r#"{{"a": [{maps}{open}{close}]}}"#));
     assert!(confined(&sandbox, "lint x").stdout.contains("256 levels"));
@@ -79,18 +73,13 @@ fn the_deepest_schema_and_rule_fit_the_stack() {
     let rule = format!("{}self == 'a'{}", "(".repeat(200), ")".repeat(200));
     let deep = |bound: u32| {
         let leaf = json!({"type": "string", "maxLength": bound, "x-kubernetes-validations": [{"rule": rule}]});
-        let nested = (0..244).fold(
-            leaf,
-            |items, _| json!({"type": "array", "maxItems": 1, "items": items}),
-        );
+        let nested =
+            (0..244).fold(leaf, |items, _| json!({"type": "array", "maxItems": 1, "items": items}));
         crd(&nested.to_string())
     };
     let sandbox = sandbox();
     sandbox.file("ok", deep(2)).file("x", deep(3));
-    sandbox.file(
-        "object",
-        kiln((0..244).fold(json!("a"), |item, _| json!([item]))),
-    );
+    sandbox.file("object", kiln((0..244).fold(json!("a"), |item, _| json!([item]))));
     for command in READERS.into_iter().chain(["validate --crd x object"]) {
         let run = confined(&sandbox, command);
         assert_eq!(run.status, 0, "{command}: {run:?}");
@@ -106,17 +95,12 @@ fn long_enums_and_floods_of_misspellings_take_linear_time() {
     let fields = |stem| json!({"type": "object", "required": names("field"), "properties": each(stem, json!({"type": "string"}))});
     let listed = json!({"type": "array", "items": {"type": "string", "enum": names("v")}});
     let sandbox = sandbox();
-    for (file, schema) in [
-        ("enum", listed),
-        ("wide", fields("field")),
-        ("renamed", fields("feild")),
-    ] {
+    for (file, schema) in
+        [("enum", listed), ("wide", fields("field")), ("renamed", fields("feild"))]
+    {
         sandbox.file(file, crd(&schema.to_string()));
     }
-    sandbox.file(
-        "members",
-        kiln(json!([names("v"), names("v"), names("v")].concat())),
-    );
+    sandbox.file("members", kiln(json!([names("v"), names("v"), names("v")].concat())));
     sandbox.file("misspelt", kiln(each("feild", json!("a"))));
     for (command, status) in [
         ("validate -o github --crd enum members", 0),
@@ -136,10 +120,7 @@ fn a_path_that_cannot_be_read_is_named() {
     for command in READERS {
         let run = sandbox.run(command);
         let said = run.stdout + &run.stderr;
-        assert!(
-            run.status == 2 && said.contains("cannot read x: "),
-            "{command}: {said}"
-        );
+        assert!(run.status == 2 && said.contains("cannot read x: "), "{command}: {said}");
     }
 }
 
@@ -153,8 +134,7 @@ fn a_full_disk_is_named_and_a_closed_pipe_ends_quietly() {
         let full = into(File::create("/dev/full").unwrap().into());
         assert_eq!(full.status, 2, "{command}");
         assert!(
-            full.stderr
-                .starts_with("error: cannot write the output: No space left"),
+            full.stderr.starts_with("error: cannot write the output: No space left"),
             "{full:?}"
         );
 
@@ -175,10 +155,7 @@ fn a_definition_is_found_among_many_files_wherever_it_stands() {
     let text = crd("type: integer");
     let to_the_word = text.find("ResourceDefinition").unwrap();
     let straddling = format!("#{}\n{text}", " ".repeat((64 << 10) + 7 - to_the_word));
-    let utf16 = format!("\u{feff}{text}")
-        .encode_utf16()
-        .flat_map(u16::to_le_bytes)
-        .collect();
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let sandbox = Sandbox::new();
     for n in 0..200 {
         sandbox.file(&format!("{n}.yaml"), kiln(json!(n)));
@@ -193,10 +170,7 @@ fn a_definition_is_found_among_many_files_wherever_it_stands() {
 fn an_endless_file_is_given_up() {
     for command in ["lint", "explain --contract"] {
         let run = confined(&sandbox(), &format!("{command} /dev/zero"));
-        assert!(
-            (run.stdout + &run.stderr).contains("limit of 16 MiB"),
-            "{command}"
-        );
+        assert!((run.stdout + &run.stderr).contains("limit of 16 MiB"), "{command}");
     }
 }
 
@@ -204,8 +178,5 @@ fn an_endless_file_is_given_up() {
 fn explain_names_a_missing_kind() {
     let nameless = crd("type: string").replace("kind: Kiln, ", "");
     let run = sandbox().file("x", nameless).run("explain --crd x Kiln");
-    assert!(
-        run.stderr.contains("spec.names.kind: Required value"),
-        "{run:?}"
-    );
+    assert!(run.stderr.contains("spec.names.kind: Required value"), "{run:?}");
 }

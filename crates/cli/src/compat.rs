@@ -56,9 +56,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         return report.finish_with("nothing was compared");
     }
     if old.definitions.is_empty() && new.definitions.is_empty() {
-        return Err(Error::new(
-            "nothing to compare: found no definition on either side",
-        ));
+        return Err(Error::new("nothing to compare: found no definition on either side"));
     }
 
     let mut kinds = compat::compare(&old.definitions, &new.definitions);
@@ -81,9 +79,7 @@ impl Args {
         match (&self.against, &self.paths[..]) {
             (Some(revision), paths) => Ok((find_at(revision, paths, &all)?, find(paths, &all))),
             (None, [_, _]) => Ok((find(&self.paths[..1], &all), find(&self.paths[1..], &all))),
-            (None, _) => Err(Error::new(
-                "give two paths, OLD and NEW, or --against GIT_REF",
-            )),
+            (None, _) => Err(Error::new("give two paths, OLD and NEW, or --against GIT_REF")),
         }
     }
 }
@@ -98,10 +94,7 @@ fn acknowledgement_file(given: Option<&Path>) -> Result<(Arc<Source>, Vec<u8>), 
             content.map_err(|error| Error::new(format_args!("cannot read {file}: {error}")))?
         }
     };
-    Ok((
-        Arc::new(Source::new(file, String::from_utf8_lossy(&content))),
-        content,
-    ))
+    Ok((Arc::new(Source::new(file, String::from_utf8_lossy(&content))), content))
 }
 
 /// The old or the new definitions, each with its document.
@@ -135,24 +128,17 @@ impl Side {
 
     fn into_catalog(self) -> Catalog {
         let mut catalog = Catalog::default();
-        self.definitions
-            .into_iter()
-            .for_each(|definition| _ = catalog.insert(definition));
+        self.definitions.into_iter().for_each(|definition| _ = catalog.insert(definition));
         catalog
     }
 }
 
 /// A kind's changes at their lines of the new definition, or of the old one if it is gone.
 fn outcome(kind: &KindChanges, old: &Side, new: &Side) -> Option<Outcome> {
-    let document = kind
-        .new
-        .map(|it| &new.documents[it])
-        .or(kind.old.map(|it| &old.documents[it]))?;
-    let diagnostics = kind
-        .changes
-        .iter()
-        .map(|change| document.locate(change.diagnostic()))
-        .collect();
+    let document =
+        kind.new.map(|it| &new.documents[it]).or(kind.old.map(|it| &old.documents[it]))?;
+    let diagnostics =
+        kind.changes.iter().map(|change| document.locate(change.diagnostic())).collect();
     let outcome = Outcome::new(document.source().file().clone(), diagnostics)
         .with_source(document.source().clone());
     let outcome = outcome.named(document.kind()?, document.name().unwrap_or_default());
@@ -188,10 +174,7 @@ fn try_objects(
             tried += 1;
             if !errors.is_empty() {
                 hit += 1;
-                report.add(Outcome::of(
-                    &document,
-                    errors.into_iter().map(as_consequence),
-                ))?;
+                report.add(Outcome::of(&document, errors.into_iter().map(as_consequence)))?;
             }
         }
     }
@@ -205,13 +188,9 @@ fn try_objects(
 /// `None` if the catalog lacks the document's group.
 fn refusals(catalog: &Catalog, document: &Document) -> Option<Vec<Diagnostic>> {
     match catalog.find(&document.value) {
-        Lookup::Found(validator) => Some(
-            validator
-                .create(document.value.clone())
-                .errors()
-                .cloned()
-                .collect(),
-        ),
+        Lookup::Found(validator) => {
+            Some(validator.create(document.value.clone()).errors().cloned().collect())
+        }
         Lookup::Refused(error) => Some(vec![error]),
         Lookup::Foreign(_) => None,
     }

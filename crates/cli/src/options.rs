@@ -44,10 +44,7 @@ pub(crate) struct Output {
 impl Output {
     /// Whether a report with `outcome` in it ends in failure.
     pub(crate) fn fails(&self, outcome: &Outcome) -> bool {
-        let has_warning = outcome
-            .diagnostics()
-            .iter()
-            .any(|it| it.severity == Severity::Warning);
+        let has_warning = outcome.diagnostics().iter().any(|it| it.severity == Severity::Warning);
         !outcome.is_valid() || self.deny_warnings && has_warning
     }
 

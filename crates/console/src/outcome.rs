@@ -32,18 +32,12 @@ impl Outcome {
         located.sort_by(|a, b| a.location.cmp(&b.location));
         Self::new(document.source().file().clone(), located)
             .with_source(document.source().clone())
-            .named(
-                document.kind().unwrap_or_default(),
-                document.name().unwrap_or_default(),
-            )
+            .named(document.kind().unwrap_or_default(), document.name().unwrap_or_default())
     }
 
     /// The outcome of a `document` that is not ours to judge. A repeated key still makes it invalid.
     pub fn skipped(document: &Document) -> Self {
-        Self {
-            is_skipped: true,
-            ..Self::of(document, [])
-        }
+        Self { is_skipped: true, ..Self::of(document, []) }
     }
 
     /// An outcome in `file` whose `diagnostics` are already located.
@@ -70,10 +64,7 @@ impl Outcome {
     /// Gives the text to take excerpts from.
     #[must_use]
     pub fn with_source(self, source: Arc<Source>) -> Self {
-        Self {
-            source: Some(source),
-            ..self
-        }
+        Self { source: Some(source), ..self }
     }
 
     /// Adds a key to its result in the JSON format.

@@ -24,9 +24,7 @@ pub(crate) fn compare(
     let mut findings = Findings::default();
     for kind in &compared {
         for change in &kind.changes {
-            let origin = kind
-                .new
-                .and_then(|position| kinds[position].origin(&change.path));
+            let origin = kind.new.and_then(|position| kinds[position].origin(&change.path));
             findings.add_always(change.diagnostic().located(origin.cloned()));
         }
     }
@@ -42,20 +40,12 @@ fn definitions_at(revision: &str, directory: &Path) -> Result<Vec<Definition>, E
         &Excludes::default(),
     )?;
     let unreadable = |fault: &dyn std::fmt::Display| {
-        Error::new(format_args!(
-            "cannot read what was generated at {revision}: {fault}"
-        ))
+        Error::new(format_args!("cannot read what was generated at {revision}: {fault}"))
     };
     let mut definitions = Vec::new();
     for document in documents(inputs) {
         let document = document.map_err(|outcome| {
-            unreadable(
-                &outcome
-                    .diagnostics()
-                    .iter()
-                    .map(ToString::to_string)
-                    .collect::<String>(),
-            )
+            unreadable(&outcome.diagnostics().iter().map(ToString::to_string).collect::<String>())
         })?;
         if definition::is_definition(&document.value) {
             definitions.push(
@@ -71,8 +61,6 @@ fn acknowledgements(root: &Path) -> Result<Acknowledgements, Error> {
     match fs::read(root.join(ACKNOWLEDGEMENTS_FILE)) {
         Ok(content) => Acknowledgements::read(ACKNOWLEDGEMENTS_FILE, content).map_err(Error::new),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Acknowledgements::default()),
-        Err(error) => Err(Error::new(format_args!(
-            "cannot read {ACKNOWLEDGEMENTS_FILE}: {error}"
-        ))),
+        Err(error) => Err(Error::new(format_args!("cannot read {ACKNOWLEDGEMENTS_FILE}: {error}"))),
     }
 }

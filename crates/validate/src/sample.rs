@@ -79,14 +79,10 @@ pub(crate) fn candidates(node: &Node) -> Box<dyn Iterator<Item = Value> + '_> {
         Some(Type::Integer | Type::Number) => Box::new(numbers(node)),
         Some(Type::String) => Box::new(texts(node)),
         Some(Type::Array) => Box::new(
-            [at_least(node.min_items, 64).max(1), 0, 2]
-                .into_iter()
-                .map(|count| list(node, count)),
+            [at_least(node.min_items, 64).max(1), 0, 2].into_iter().map(|count| list(node, count)),
         ),
         Some(Type::Object) if node.map_values().is_some() => Box::new(
-            [at_least(node.min_properties, 64).max(1), 0]
-                .into_iter()
-                .map(|count| map(node, count)),
+            [at_least(node.min_properties, 64).max(1), 0].into_iter().map(|count| map(node, count)),
         ),
         _ => Box::new([required_fields(node)].into_iter()),
     }
@@ -97,10 +93,8 @@ pub(crate) fn with_one_more_field<'a>(
     object: &'a Value,
     node: &'a Node,
 ) -> impl Iterator<Item = Value> + 'a {
-    let unset = node
-        .properties
-        .iter()
-        .filter(|(name, _)| object.is_object() && object.get(name).is_none());
+    let unset =
+        node.properties.iter().filter(|(name, _)| object.is_object() && object.get(name).is_none());
     unset.take(TRIED_FIELDS).map(|(name, field)| {
         let mut more = object.clone();
         more[name] = sample(field);
@@ -111,10 +105,7 @@ pub(crate) fn with_one_more_field<'a>(
 fn numbers(node: &Node) -> impl Iterator<Item = Value> + '_ {
     let step = node.multiple_of.filter(|&step| step > 0.0).unwrap_or(1.0);
     let bounds = node.minimum.into_iter().chain(node.maximum);
-    let middle = node
-        .minimum
-        .zip(node.maximum)
-        .map(|(least, most)| least.midpoint(most));
+    let middle = node.minimum.zip(node.maximum).map(|(least, most)| least.midpoint(most));
     [step]
         .into_iter()
         .chain(bounds.flat_map(move |bound| multiples_near(bound, step)))
@@ -126,19 +117,11 @@ fn numbers(node: &Node) -> impl Iterator<Item = Value> + '_ {
 /// The multiples of `step` at, above and below `bound`.
 pub(crate) fn multiples_near(bound: f64, step: f64) -> [f64; 3] {
     let steps = bound / step;
-    [
-        steps.ceil() * step,
-        (steps.floor() + 1.0) * step,
-        (steps.ceil() - 1.0) * step,
-    ]
+    [steps.ceil() * step, (steps.floor() + 1.0) * step, (steps.ceil() - 1.0) * step]
 }
 
 pub(crate) fn number(number: f64) -> Value {
-    if number.fract() == 0.0 {
-        (number as i64).into()
-    } else {
-        number.into()
-    }
+    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
 }
 
 fn texts(node: &Node) -> impl Iterator<Item = Value> + '_ {
@@ -148,32 +131,20 @@ fn texts(node: &Node) -> impl Iterator<Item = Value> + '_ {
         length(node.max_length).unwrap_or(usize::MAX),
     );
     TEXTS.iter().map(move |text| {
-        text.chars()
-            .cycle()
-            .take(text.len().max(least).min(most))
-            .collect::<String>()
-            .into()
+        text.chars().cycle().take(text.len().max(least).min(most)).collect::<String>().into()
     })
 }
 
 /// Strings of `length` characters: each of `like`, cut short or with one of its characters repeated.
 pub(crate) fn texts_of_length(like: &str, length: usize) -> impl Iterator<Item = Value> + '_ {
-    [like]
-        .into_iter()
-        .chain(TEXTS.iter().copied())
-        .flat_map(move |text| {
-            let letters: Vec<_> = text.chars().take(length).collect();
-            [0, 1, letters.len().saturating_sub(1)].map(|at| {
-                let (head, tail) = letters.split_at(at.min(letters.len()));
-                let padding =
-                    std::iter::repeat_n(tail.first().unwrap_or(&'a'), length - letters.len());
-                head.iter()
-                    .chain(padding)
-                    .chain(tail)
-                    .collect::<String>()
-                    .into()
-            })
+    [like].into_iter().chain(TEXTS.iter().copied()).flat_map(move |text| {
+        let letters: Vec<_> = text.chars().take(length).collect();
+        [0, 1, letters.len().saturating_sub(1)].map(|at| {
+            let (head, tail) = letters.split_at(at.min(letters.len()));
+            let padding = std::iter::repeat_n(tail.first().unwrap_or(&'a'), length - letters.len());
+            head.iter().chain(padding).chain(tail).collect::<String>().into()
         })
+    })
 }
 
 /// A list of `count` items, which differ where the list demands that.
@@ -190,10 +161,7 @@ pub(crate) fn list(node: &Node, count: usize) -> Value {
         Some((key, field)) if first.is_object() => {
             let mut keyed = first.clone();
             keyed[key] = varied(
-                first
-                    .get(key)
-                    .or(field.default.as_ref())
-                    .unwrap_or(&Value::Null),
+                first.get(key).or(field.default.as_ref()).unwrap_or(&Value::Null),
                 field,
                 position,
             );
@@ -207,25 +175,11 @@ pub(crate) fn list(node: &Node, count: usize) -> Value {
 
 /// A map of `count` entries.
 pub(crate) fn map(node: &Node, count: usize) -> Value {
-    let keys = node
-        .notes
-        .keys
-        .as_deref()
-        .cloned()
-        .unwrap_or_else(|| Node::of(Type::String));
-    let (key, value) = (
-        sample(&keys),
-        node.map_values().map(sample).unwrap_or_default(),
-    );
+    let keys = node.notes.keys.as_deref().cloned().unwrap_or_else(|| Node::of(Type::String));
+    let (key, value) = (sample(&keys), node.map_values().map(sample).unwrap_or_default());
     (0..count)
         .map(|position| {
-            (
-                varied(&key, &keys, position)
-                    .as_str()
-                    .unwrap_or_default()
-                    .to_owned(),
-                value.clone(),
-            )
+            (varied(&key, &keys, position).as_str().unwrap_or_default().to_owned(), value.clone())
         })
         .collect()
 }
@@ -234,13 +188,9 @@ pub(crate) fn map(node: &Node, count: usize) -> Value {
 fn varied(first: &Value, node: &Node, position: usize) -> Value {
     match first {
         _ if position == 0 => first.clone(),
-        _ if !node.allowed.is_empty() => node
-            .allowed
-            .iter()
-            .filter(|it| *it != first)
-            .nth(position - 1)
-            .unwrap_or(first)
-            .clone(),
+        _ if !node.allowed.is_empty() => {
+            node.allowed.iter().filter(|it| *it != first).nth(position - 1).unwrap_or(first).clone()
+        }
         Value::String(text) => {
             format!("{}{position}", text.chars().take(3).collect::<String>()).into()
         }
@@ -255,17 +205,11 @@ fn required_fields(node: &Node) -> Value {
         .into_iter()
         .filter(|_| node.embedded_resource);
     let identity = identity.map(|(key, any)| {
-        let listed = node
-            .properties
-            .get(key)
-            .and_then(|field| field.allowed.first());
+        let listed = node.properties.get(key).and_then(|field| field.allowed.first());
         (key.to_owned(), listed.cloned().unwrap_or(any.into()))
     });
     let names: HashSet<_> = node.required.iter().collect();
-    let required = node
-        .properties
-        .iter()
-        .filter(|(name, _)| names.contains(name));
+    let required = node.properties.iter().filter(|(name, _)| names.contains(name));
     required
         .map(|(name, field)| (name.clone(), sample(field)))
         .chain(identity)

@@ -69,10 +69,7 @@ fn charges() {
         self.?absent.hasValue() => 2",
         |source| {
             let mut budget = Budget::new(100);
-            rule(source)
-                .unwrap()
-                .eval(&document(), None, &mut budget)
-                .unwrap();
+            rule(source).unwrap().eval(&document(), None, &mut budget).unwrap();
             (100 - budget.remaining()).to_string()
         },
     );
@@ -81,12 +78,9 @@ fn charges() {
 #[test]
 fn a_run_stops_at_its_own_limit_or_at_the_budget() {
     let list = shape_of(json!({"type": "array", "items": {"type": "integer"}}));
-    let program = compile(
-        "self.all(x, sets.contains(self, self)) || true",
-        &list,
-        Options::default(),
-    )
-    .unwrap();
+    let program =
+        compile("self.all(x, sets.contains(self, self)) || true", &list, Options::default())
+            .unwrap();
     let run =
         |items: usize, budget| program.eval(&json!(vec![1; items]), None, &mut Budget::new(budget));
     assert_eq!(run(99, LIMIT), Ok(Outcome::Holds));
@@ -97,11 +91,7 @@ fn a_run_stops_at_its_own_limit_or_at_the_budget() {
 #[test]
 fn names_what_lacks_a_bound_and_one_that_fits() {
     let program = rule("self.free != 'short' && self.words.all(w, w.matches('^[a-z]+$'))").unwrap();
-    let paths: Vec<_> = program
-        .cost_drivers()
-        .into_iter()
-        .map(|driver| driver.path)
-        .collect();
+    let paths: Vec<_> = program.cost_drivers().into_iter().map(|driver| driver.path).collect();
     assert_eq!(paths, ["self.words", "self.words[*]"]);
     assert_eq!(program.fitting_bound(LIMIT), Some(2048));
     assert_eq!(

@@ -36,12 +36,7 @@ impl SchemaCrate {
         };
         let paths = rust_files(&directory).map_err(|error| failure("read", &directory, &error))?;
         let texts = paths.iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self {
-            root: read(&directory.join(ROOT))?,
-            directory,
-            paths,
-            texts,
-        })
+        Ok(Self { root: read(&directory.join(ROOT))?, directory, paths, texts })
     }
 
     /// The names that a new module cannot have: those declared, and those of what lies in `src`.
@@ -50,9 +45,7 @@ impl SchemaCrate {
         // In lower case, since some file systems know no other.
         let on_disk =
             entries.filter_map(|entry| Some(entry.path().file_stem()?.to_str()?.to_lowercase()));
-        on_disk
-            .chain(kindsmith_import::declared_modules(&self.root))
-            .collect()
+        on_disk.chain(kindsmith_import::declared_modules(&self.root)).collect()
     }
 
     pub(super) fn file_that_declares(&self, definition: &Definition) -> Option<&Path> {
@@ -72,10 +65,7 @@ impl SchemaCrate {
         })?;
         // A file that its owner does not keep formatted stays as it is.
         let was_formatted = self.formatted(&self.root).is_some_and(|it| it == self.root);
-        let root = self
-            .formatted(&root)
-            .filter(|_| was_formatted)
-            .unwrap_or(root);
+        let root = self.formatted(&root).filter(|_| was_formatted).unwrap_or(root);
 
         let (mut created, mut lines, mut is_formatted) = (Created::default(), Vec::new(), true);
         for file in &import.files {
@@ -97,9 +87,7 @@ impl SchemaCrate {
     /// `source` as `cargo fmt` would leave it; `None` if rustfmt is missing or fails.
     fn formatted(&self, source: &str) -> Option<String> {
         let mut rustfmt = Command::new("rustfmt");
-        rustfmt
-            .args(["--edition", &self.edition()])
-            .current_dir(&self.directory);
+        rustfmt.args(["--edition", &self.edition()]).current_dir(&self.directory);
         let mut child = rustfmt
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -107,14 +95,8 @@ impl SchemaCrate {
             .spawn()
             .ok()?;
         // rustfmt reads all of its input before it writes.
-        let sent = child
-            .stdin
-            .take()
-            .map(|mut stdin| stdin.write_all(source.as_bytes()));
-        let output = child
-            .wait_with_output()
-            .ok()
-            .filter(|output| output.status.success())?;
+        let sent = child.stdin.take().map(|mut stdin| stdin.write_all(source.as_bytes()));
+        let output = child.wait_with_output().ok().filter(|output| output.status.success())?;
         sent?.ok().and(String::from_utf8(output.stdout).ok())
     }
 
@@ -135,11 +117,7 @@ impl SchemaCrate {
         };
         let manifests = ["../Cargo.toml", "../../Cargo.toml"]
             .map(|path| fs::read_to_string(self.directory.join(path)));
-        manifests
-            .into_iter()
-            .flatten()
-            .find_map(stated)
-            .unwrap_or_else(|| "2024".to_owned())
+        manifests.into_iter().flatten().find_map(stated).unwrap_or_else(|| "2024".to_owned())
     }
 }
 
@@ -159,10 +137,7 @@ fn rust_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
-    Error::new(format_args!(
-        "cannot {verb} {}: {error}; nothing was imported",
-        path.display()
-    ))
+    Error::new(format_args!("cannot {verb} {}: {error}; nothing was imported", path.display()))
 }
 
 /// New files and directories, which are removed again unless they are kept.

@@ -13,41 +13,23 @@ use self::source::Source;
 /// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are stored
 /// under other names, since Cargo leaves a directory that has a manifest out of a package.
 const FILES: [(&str, &str); 15] = [
-    (
-        ".cargo/config.toml",
-        include_str!("template/cargo-config.toml"),
-    ),
-    (
-        ".github/workflows/ci.yaml",
-        include_str!("template/ci.yaml"),
-    ),
+    (".cargo/config.toml", include_str!("template/cargo-config.toml")),
+    (".github/workflows/ci.yaml", include_str!("template/ci.yaml")),
     (".gitignore", "/target\n*.snap.new\n"),
     (
         ".vscode/extensions.json",
         "{\n  \"recommendations\": [\"redhat.vscode-yaml\", \"rust-lang.rust-analyzer\"]\n}\n",
     ),
-    (
-        ".vscode/settings.json",
-        include_str!("template/vscode-settings.json"),
-    ),
+    (".vscode/settings.json", include_str!("template/vscode-settings.json")),
     ("Cargo.toml", include_str!("template/workspace.toml.in")),
     ("README.md", include_str!("template/readme.md")),
     ("schema/Cargo.toml", include_str!("template/schema.toml")),
-    (
-        "schema/manifests/hello.yaml",
-        include_str!("template/hello.yaml"),
-    ),
+    ("schema/manifests/hello.yaml", include_str!("template/hello.yaml")),
     ("schema/src/lib.rs", include_str!("template/lib.rs.in")),
-    (
-        "schema/src/widget.rs",
-        include_str!("template/widget.rs.in"),
-    ),
+    ("schema/src/widget.rs", include_str!("template/widget.rs.in")),
     ("xtask/Cargo.toml", include_str!("template/xtask.toml")),
     ("xtask/src/main.rs", include_str!("template/main.rs.in")),
-    (
-        "xtask/tests/generated.rs",
-        include_str!("template/generated.rs.in"),
-    ),
+    ("xtask/tests/generated.rs", include_str!("template/generated.rs.in")),
     (
         "xtask/tests/snapshots/generated__widget_crd.snap",
         include_str!("template/widget-crd.snap.in"),
@@ -69,13 +51,7 @@ pub(crate) struct Args {
     path: Option<PathBuf>,
 }
 
-pub(crate) fn run(
-    Args {
-        directory,
-        git,
-        path,
-    }: Args,
-) -> Result<Exit, Error> {
+pub(crate) fn run(Args { directory, git, path }: Args) -> Result<Exit, Error> {
     let source = match (git, path) {
         (Some(url), _) => Source::git(&url)?,
         (_, Some(checkout)) => Source::checkout(&checkout)?,
@@ -94,15 +70,12 @@ pub(crate) fn run(
         )));
     }
     for (written, (name, template)) in FILES.iter().enumerate() {
-        if let Err(error) = create(
-            &directory.join(name),
-            &source.fill_in(&template.replace("\r\n", "\n")),
-        ) {
+        if let Err(error) =
+            create(&directory.join(name), &source.fill_in(&template.replace("\r\n", "\n")))
+        {
             // The last may be half-written, unless it has just become someone else's.
             let ours = written + usize::from(error.kind() != io::ErrorKind::AlreadyExists);
-            FILES[..ours]
-                .iter()
-                .for_each(|(name, _)| _ = fs::remove_file(directory.join(name)));
+            FILES[..ours].iter().for_each(|(name, _)| _ = fs::remove_file(directory.join(name)));
             return Err(Error::new(format_args!(
                 "cannot write {}: {error}",
                 directory.join(name).display()

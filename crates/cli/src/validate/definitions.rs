@@ -70,9 +70,7 @@ impl Shelf {
             .catalog
             .get(group, kind)
             .is_some_and(|earlier| earlier.definition().spec != definition.spec);
-        if let Some(earlier) = self
-            .files
-            .insert((group.clone(), kind.clone()), file.clone())
+        if let Some(earlier) = self.files.insert((group.clone(), kind.clone()), file.clone())
             && differs
         {
             let warning = format!(

@@ -42,9 +42,7 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
 
 fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
     if input::is_stdin(file) {
-        return Err(Error::new(
-            "--against needs a file in a Git repository, not standard input",
-        ));
+        return Err(Error::new("--against needs a file in a Git repository, not standard input"));
     }
     let mut documents = documents(find_at(revision, &[file.to_owned()], &Excludes::default())?);
     let obstacle = match (documents.next(), documents.next()) {
@@ -62,14 +60,8 @@ fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
                 None => return Ok(Some(config)),
             }
         }
-        (Some(Err(outcome)), _) => outcome
-            .diagnostics()
-            .iter()
-            .map(ToString::to_string)
-            .collect(),
+        (Some(Err(outcome)), _) => outcome.diagnostics().iter().map(ToString::to_string).collect(),
         (_, Some(_)) => "the file held several documents".to_owned(),
     };
-    Err(Error::new(format_args!(
-        "cannot compare with {revision}: {obstacle}"
-    )))
+    Err(Error::new(format_args!("cannot compare with {revision}: {obstacle}")))
 }

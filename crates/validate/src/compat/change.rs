@@ -114,33 +114,20 @@ impl Change {
             .collect();
         let advice = [
             self.witness.as_ref().map(ToString::to_string),
-            self.acknowledged
-                .as_ref()
-                .map(|reason| format!("the reason given: {reason}")),
-            self.blocks()
-                .then(|| super::acknowledged::instructions(self)),
+            self.acknowledged.as_ref().map(|reason| format!("the reason given: {reason}")),
+            self.blocks().then(|| super::acknowledged::instructions(self)),
         ];
         let mut diagnostic = Diagnostic::error(reason, format!("{} [{label}{hits}]", self.message));
         diagnostic.severity = severity;
-        let hint = advice
-            .into_iter()
-            .flatten()
-            .reduce(|first, next| format!("{first}\n{next}"));
-        diagnostic
-            .at(self.path.clone())
-            .field(subject.join(" "))
-            .hint(hint)
+        let hint = advice.into_iter().flatten().reduce(|first, next| format!("{first}\n{next}"));
+        diagnostic.at(self.path.clone()).field(subject.join(" ")).hint(hint)
     }
 }
 
 /// A line that counts `changes` by grade.
 pub fn summary<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
-    let open = |grade| {
-        changes
-            .clone()
-            .filter(|it| it.grade == grade && it.acknowledged.is_none())
-            .count()
-    };
+    let open =
+        |grade| changes.clone().filter(|it| it.grade == grade && it.acknowledged.is_none()).count();
     let [breaking, review, safe] = [Grade::Breaking, Grade::NeedsReview, Grade::Safe].map(open);
     match changes.count() - breaking - review - safe {
         0 if breaking + review + safe == 0 => "no changes".to_owned(),
@@ -163,11 +150,7 @@ impl fmt::Display for Audience {
 
 impl fmt::Display for Witness {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let field = if self.field.is_empty() {
-            "the object"
-        } else {
-            &self.field
-        };
+        let field = if self.field.is_empty() { "the object" } else { &self.field };
         write!(
             f,
             "witness: {field} = {} was accepted, and now gets: {}",
@@ -230,33 +213,15 @@ impl Log<'_> {
         steps: impl IntoIterator<Item = S>,
         suffix: &str,
     ) -> Log<'_> {
-        let path = self
-            .path
-            .steps()
-            .iter()
-            .cloned()
-            .chain(steps.into_iter().map(Into::into))
-            .collect();
-        let field = format!("{}{suffix}", self.field)
-            .trim_start_matches('.')
-            .to_owned();
-        Log {
-            changes: self.changes,
-            kind: self.kind,
-            version: self.version,
-            field,
-            path,
-        }
+        let path =
+            self.path.steps().iter().cloned().chain(steps.into_iter().map(Into::into)).collect();
+        let field = format!("{}{suffix}", self.field).trim_start_matches('.').to_owned();
+        Log { changes: self.changes, kind: self.kind, version: self.version, field, path }
     }
 
     /// Records a change to `keyword`.
     pub(super) fn add(&mut self, keyword: &str, signature: String, finding: Finding) {
-        let Finding {
-            grade,
-            affects,
-            message,
-            witness,
-        } = finding;
+        let Finding { grade, affects, message, witness } = finding;
         self.changes.push(Change {
             kind: self.kind.to_owned(),
             version: self.version.to_owned(),
@@ -267,11 +232,7 @@ impl Log<'_> {
             affects,
             witness,
             acknowledged: None,
-            path: if keyword.is_empty() {
-                self.path.clone()
-            } else {
-                self.path.join(keyword)
-            },
+            path: if keyword.is_empty() { self.path.clone() } else { self.path.join(keyword) },
         });
     }
 
@@ -303,12 +264,7 @@ impl Finding {
         affects: &'static [Audience],
         message: impl Into<String>,
     ) -> Self {
-        Self {
-            grade,
-            affects,
-            message: message.into(),
-            witness: None,
-        }
+        Self { grade, affects, message: message.into(), witness: None }
     }
 
     /// It turns out to hit nobody, for the reason `why`.
@@ -319,11 +275,7 @@ impl Finding {
     /// A witness settles any doubt.
     pub(super) fn shown_by(self, witness: Option<Witness>) -> Self {
         Self {
-            grade: if witness.is_some() {
-                Grade::Breaking
-            } else {
-                self.grade
-            },
+            grade: if witness.is_some() { Grade::Breaking } else { self.grade },
             witness,
             ..self
         }

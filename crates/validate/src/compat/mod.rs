@@ -35,9 +35,7 @@ pub struct KindChanges {
 pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
     let mut pairs = pair(old, new);
     let identity = |&(before, after): &(Option<usize>, Option<usize>)| {
-        let either = after
-            .map(|after| &new[after])
-            .or(before.map(|before| &old[before]));
+        let either = after.map(|after| &new[after]).or(before.map(|before| &old[before]));
         either.map(|it| (&it.spec.group, &it.spec.names.kind))
     };
     pairs.sort_by_key(identity);
@@ -46,11 +44,7 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
     };
     pairs
         .into_iter()
-        .map(|(old, new)| KindChanges {
-            old,
-            new,
-            changes: changes(old, new),
-        })
+        .map(|(old, new)| KindChanges { old, new, changes: changes(old, new) })
         .collect()
 }
 
@@ -61,22 +55,14 @@ fn pair(old: &[Definition], new: &[Definition]) -> Vec<(Option<usize>, Option<us
     let names: [fn(&Definition) -> &str; 2] =
         [|it| &it.spec.names.kind, |it| &it.spec.names.plural];
     for name in names {
-        for ((before, _), after) in pairs
-            .iter_mut()
-            .zip(new)
-            .filter(|((before, _), _)| before.is_none())
+        for ((before, _), after) in
+            pairs.iter_mut().zip(new).filter(|((before, _), _)| before.is_none())
         {
             let is_same = |&it: &usize| {
                 old[it].spec.group == after.spec.group && name(&old[it]) == name(after)
             };
-            *before = unpaired
-                .iter()
-                .position(is_same)
-                .map(|position| unpaired.remove(position));
+            *before = unpaired.iter().position(is_same).map(|position| unpaired.remove(position));
         }
     }
-    pairs
-        .into_iter()
-        .chain(unpaired.into_iter().map(|before| (Some(before), None)))
-        .collect()
+    pairs.into_iter().chain(unpaired.into_iter().map(|before| (Some(before), None))).collect()
 }

@@ -24,42 +24,13 @@ pub(super) fn follows(pair: Pair, premises: &[Parsed], rule: &Parsed) -> bool {
         !is_transition(it)
             || is_transition(rule) && it.runs_on_create_too() == rule.runs_on_create_too()
     };
-    let premises: Vec<_> = premises
-        .iter()
-        .filter(always_ran)
-        .filter_map(|it| it.tree.as_ref())
-        .collect();
-    let this = Field {
-        path: Vec::new(),
-        old: Some(pair.old),
-        new: pair.new,
-    };
-    let names = ["self"]
-        .into_iter()
-        .chain((!rule.runs_on_create_too()).then_some("oldSelf"));
-    let variables = names
-        .map(|name| {
-            (
-                name,
-                Field {
-                    path: vec![name],
-                    ..this.clone()
-                },
-            )
-        })
-        .collect();
-    let literals = premises
-        .iter()
-        .copied()
-        .chain([goal])
-        .flat_map(literals)
-        .collect();
-    Case {
-        variables,
-        literals,
-        assumed: Vec::new(),
-    }
-    .proves(&premises, goal, &mut { MOST_CASES })
+    let premises: Vec<_> =
+        premises.iter().filter(always_ran).filter_map(|it| it.tree.as_ref()).collect();
+    let this = Field { path: Vec::new(), old: Some(pair.old), new: pair.new };
+    let names = ["self"].into_iter().chain((!rule.runs_on_create_too()).then_some("oldSelf"));
+    let variables = names.map(|name| (name, Field { path: vec![name], ..this.clone() })).collect();
+    let literals = premises.iter().copied().chain([goal]).flat_map(literals).collect();
+    Case { variables, literals, assumed: Vec::new() }.proves(&premises, goal, &mut { MOST_CASES })
 }
 
 pub(super) fn is_transition(rule: &Parsed) -> bool {
@@ -90,10 +61,7 @@ pub(super) fn telling_values(node: &Node, rule: &Parsed) -> Vec<Value> {
         }
     };
     let base = Some(sample(node)).filter(Value::is_object);
-    let mentioned = node
-        .properties
-        .iter()
-        .filter(|(name, _)| rule.rule.rule.contains(*name));
+    let mentioned = node.properties.iter().filter(|(name, _)| rule.rule.rule.contains(*name));
     let with_field = mentioned
         .flat_map(|(name, field)| for_node(field).into_iter().map(move |value| (name, value)));
     let objects = with_field.filter_map(|(name, value)| {
@@ -114,21 +82,16 @@ fn constant(expr: &Expr) -> Option<Value> {
 }
 
 fn literals(expr: &Expr) -> Vec<Value> {
-    constant(expr)
-        .into_iter()
-        .chain(expr.children().flat_map(literals))
-        .collect()
+    constant(expr).into_iter().chain(expr.children().flat_map(literals)).collect()
 }
 
 /// Each of `constants`, and for a number its neighbours at `distance`.
 fn around(constants: &[Value], distance: f64) -> Vec<Value> {
     let mut values = Vec::new();
     for constant in constants {
-        let near = constant.as_f64().map(|middle| {
-            [middle, middle + distance, middle - distance]
-                .map(number)
-                .to_vec()
-        });
+        let near = constant
+            .as_f64()
+            .map(|middle| [middle, middle + distance, middle - distance].map(number).to_vec());
         values.extend(
             near.unwrap_or_else(|| vec![constant.clone()])
                 .into_iter()
@@ -178,25 +141,17 @@ impl<'a> Case<'a> {
             run => run,
         };
         let is_fine = holds(goal).and_then(|reached| {
-            let mut runs: Vec<_> = premises
-                .iter()
-                .filter(|_| !reached)
-                .map(|premise| holds(premise))
-                .collect();
+            let mut runs: Vec<_> =
+                premises.iter().filter(|_| !reached).map(|premise| holds(premise)).collect();
             let was_invalid = runs.iter().any(|run| matches!(run, Ok(false)));
             runs.retain(|run| run.is_err() && !was_invalid);
-            runs.into_iter()
-                .next()
-                .unwrap_or(Ok(reached || was_invalid))
+            runs.into_iter().next().unwrap_or(Ok(reached || was_invalid))
         });
         let Err(Stop::Needs(unknown, choices)) = is_fine else {
             return matches!(is_fine, Ok(true));
         };
         choices.into_iter().all(|choice| {
-            let Some(left) = cases_left
-                .checked_sub(1)
-                .filter(|_| self.assumed.len() < 64)
-            else {
+            let Some(left) = cases_left.checked_sub(1).filter(|_| self.assumed.len() < 64) else {
                 return false;
             };
             *cases_left = left;
@@ -217,16 +172,13 @@ impl<'a> Case<'a> {
                 .map(|it| it.is_some()),
             Kind::Logic(logic, terms) => Some(self.logic(*logic == Logic::Or, terms)?),
             Kind::Operation(operator, operands) => self.operation(*operator, operands)?,
-            Kind::Comprehension(each) if each.kind == Macro::All && each.second.is_none() => self
-                .holds_for_any_item(&each.range, &each.first, &each.body)?
-                .then_some(true),
+            Kind::Comprehension(each) if each.kind == Macro::All && each.second.is_none() => {
+                self.holds_for_any_item(&each.range, &each.first, &each.body)?.then_some(true)
+            }
             _ => None,
         };
         known.map_or_else(
-            || {
-                self.unknown(expr, &[true.into(), false.into()])
-                    .map(|value| value == true)
-            },
+            || self.unknown(expr, &[true.into(), false.into()]).map(|value| value == true),
             Ok,
         )
     }
@@ -234,10 +186,7 @@ impl<'a> Case<'a> {
     /// `||` or `&&`: a term that is `decisive` absorbs the errors of the others.
     fn logic(&self, decisive: bool, terms: &'a [Expr]) -> Run<'a, bool> {
         let mut runs: Vec<_> = terms.iter().map(|term| self.truth(term)).collect();
-        if runs
-            .iter()
-            .any(|run| matches!(run, Ok(value) if *value == decisive))
-        {
+        if runs.iter().any(|run| matches!(run, Ok(value) if *value == decisive)) {
             return Ok(decisive);
         }
         runs.retain(Result::is_err);
@@ -254,25 +203,14 @@ impl<'a> Case<'a> {
             (Conditional, [test, then, otherwise]) => {
                 Some(self.truth(if self.truth(test)? { then } else { otherwise })?)
             }
-            (
-                In,
-                [
-                    term,
-                    Expr {
-                        kind: Kind::List(items),
-                        ..
-                    },
-                ],
-            ) => match items
-                .iter()
-                .map(|it| constant(&it.value))
-                .collect::<Option<Vec<_>>>()
-            {
-                Some(listed) if !listed.is_empty() => {
-                    Some(listed.contains(&self.term(term, &listed[0])?))
+            (In, [term, Expr { kind: Kind::List(items), .. }]) => {
+                match items.iter().map(|it| constant(&it.value)).collect::<Option<Vec<_>>>() {
+                    Some(listed) if !listed.is_empty() => {
+                        Some(listed.contains(&self.term(term, &listed[0])?))
+                    }
+                    _ => None,
                 }
-                _ => None,
-            },
+            }
             (Equal | NotEqual, [left, right]) if is_logic(left) && is_logic(right) => {
                 Some((self.truth(left)? == self.truth(right)?) == (operator == Equal))
             }
@@ -314,10 +252,7 @@ impl<'a> Case<'a> {
                 let any_other = like.is_string().then(|| "\0".into());
                 self.unknown(
                     expr,
-                    &around(&alike, 0.5)
-                        .into_iter()
-                        .chain(any_other)
-                        .collect::<Vec<_>>(),
+                    &around(&alike, 0.5).into_iter().chain(any_other).collect::<Vec<_>>(),
                 )
             }
         }
@@ -328,9 +263,9 @@ impl<'a> Case<'a> {
             Kind::Operation(Operator::Conditional, operands) => {
                 self.count(&operands[if self.truth(&operands[0])? { 1 } else { 2 }])
             }
-            Kind::Operation(_, operands) => operands
-                .iter()
-                .try_fold(0, |sum: i64, it| Ok(sum.saturating_add(self.count(it)?))),
+            Kind::Operation(_, operands) => {
+                operands.iter().try_fold(0, |sum: i64, it| Ok(sum.saturating_add(self.count(it)?)))
+            }
             _ => constant(expr).and_then(|it| it.as_i64()).ok_or(Stop::Error),
         }
     }
@@ -340,18 +275,13 @@ impl<'a> Case<'a> {
         let is_scalar = |it: &&Node| {
             matches!(it.ty, Some(Type::String | Type::Integer | Type::Boolean)) && !it.nullable
         };
-        let choices = match self
-            .field(expr)?
-            .and_then(|field| field.old)
-            .filter(is_scalar)
-        {
+        let choices = match self.field(expr)?.and_then(|field| field.old).filter(is_scalar) {
             Some(node) if !node.allowed.is_empty() => {
                 node.allowed.iter().cloned().map(Some).collect()
             }
-            Some(node) if node.is(Type::Integer) => whole_numbers(node, &self.literals)
-                .into_iter()
-                .map(Some)
-                .collect(),
+            Some(node) if node.is(Type::Integer) => {
+                whole_numbers(node, &self.literals).into_iter().map(Some).collect()
+            }
             Some(_) => telling.iter().cloned().map(Some).collect(),
             None => telling.iter().cloned().map(Some).chain([None]).collect(),
         };
@@ -374,11 +304,7 @@ impl<'a> Case<'a> {
                 .rev()
                 .find(|(variable, _)| variable == name)
                 .map(|(_, it)| it.clone())),
-            Kind::Select {
-                operand,
-                field,
-                optional: false,
-            } => {
+            Kind::Select { operand, field, optional: false } => {
                 let member = self
                     .field(operand)?
                     .and_then(|owner| self.member(&owner, &field.text))
@@ -392,9 +318,7 @@ impl<'a> Case<'a> {
     /// The field `name` of `owner` if it is set. The outer `None`: nothing is known about it.
     fn member(&self, owner: &Field<'a>, name: &str) -> Option<Run<'a, Option<Field<'a>>>> {
         let (name, new) = owner.new.properties.get_key_value(&*unescape(name)?)?;
-        let old_owner = owner
-            .old
-            .filter(|it| !it.nullable && !owner.path.contains(&"metadata"))?;
+        let old_owner = owner.old.filter(|it| !it.nullable && !owner.path.contains(&"metadata"))?;
         let field = Field {
             path: [&owner.path[..], &[name]].concat(),
             old: old_owner.properties.get(name),
@@ -434,17 +358,10 @@ impl<'a> Case<'a> {
         let Some((old, new)) = old.and_then(Node::item).zip(new.item()) else {
             return Ok(false);
         };
-        let mut inner = Case {
-            assumed: Vec::new(),
-            ..self.clone()
-        };
+        let mut inner = Case { assumed: Vec::new(), ..self.clone() };
         inner.variables.push((
             variable,
-            Field {
-                path: [&path[..], &["[]", variable]].concat(),
-                old: Some(old),
-                new,
-            },
+            Field { path: [&path[..], &["[]", variable]].concat(), old: Some(old), new },
         ));
         Ok(self.variables.len() < 5 && inner.proves(&[], body, &mut 64))
     }

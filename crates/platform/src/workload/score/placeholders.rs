@@ -30,11 +30,7 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub(super) fn new(score: &'a Value, resources: BTreeMap<String, Provided>) -> Self {
-        Self {
-            score,
-            resources,
-            resolved_bytes: Cell::new(0),
-        }
+        Self { score, resources, resolved_bytes: Cell::new(0) }
     }
 
     pub(super) fn provided_variables(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -52,9 +48,8 @@ impl<'a> Scope<'a> {
         let Some(text) = value.as_str() else {
             return Some(value.clone());
         };
-        let resolved = self
-            .expand(text)
-            .map_err(|error| draft.findings.push(error.at(path.clone())));
+        let resolved =
+            self.expand(text).map_err(|error| draft.findings.push(error.at(path.clone())));
         resolved.ok().map(Value::String)
     }
 
@@ -94,14 +89,13 @@ impl<'a> Scope<'a> {
     /// The value of `reference`, or advice.
     fn look_up(&self, reference: &str) -> Result<String, String> {
         match reference.split('.').collect::<Vec<_>>()[..] {
-            ["metadata", ref keys @ ..] => match keys
-                .iter()
-                .fold(&self.score["metadata"], |it, &key| &it[key])
-            {
-                Value::String(text) => Ok(text.clone()),
-                scalar @ (Value::Number(_) | Value::Bool(_)) => Ok(scalar.to_string()),
-                _ => Err("metadata has no such value".to_owned()),
-            },
+            ["metadata", ref keys @ ..] => {
+                match keys.iter().fold(&self.score["metadata"], |it, &key| &it[key]) {
+                    Value::String(text) => Ok(text.clone()),
+                    scalar @ (Value::Number(_) | Value::Bool(_)) => Ok(scalar.to_string()),
+                    _ => Err("metadata has no such value".to_owned()),
+                }
+            }
             ["resources", name, output] => {
                 let provided = self.resources.get(name);
                 let provided = provided.ok_or(
@@ -117,10 +111,10 @@ impl<'a> Scope<'a> {
                     )
                 })
             }
-            _ => Err(
-                "write ${metadata.KEY} or ${resources.NAME.OUTPUT}, or `$$` for a literal `$`"
-                    .to_owned(),
-            ),
+            _ => {
+                Err("write ${metadata.KEY} or ${resources.NAME.OUTPUT}, or `$$` for a literal `$`"
+                    .to_owned())
+            }
         }
     }
 }
@@ -129,10 +123,7 @@ impl<'a> Scope<'a> {
 pub(super) fn refuse_in(draft: &mut Draft<'_>, value: &Value, path: &Path) {
     match value {
         Value::String(text) if text.contains("${resources.") || text.contains("${metadata.") => {
-            draft.refuse(
-                path,
-                "Score expands no placeholder here; put it in a variable",
-            );
+            draft.refuse(path, "Score expands no placeholder here; put it in a variable");
         }
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {
