@@ -1,4 +1,5 @@
-//! Reads a stream, locates its values, and checks that what we write reads back the same.
+//! Reads a stream, locates its values, and checks that what we write reads back the same
+//! and that the shortcut agrees with the parser.
 #![no_main]
 
 use kindsmith::diagnostic::{Focus, Path};
@@ -13,8 +14,15 @@ fuzz_target!(|data: &[u8]| {
     }
     if let Ok(text) = str::from_utf8(data) {
         round_trip(&json!({ text: text }));
+        shortcut_agrees(text);
     }
 });
+
+/// A tab anywhere, even in a comment, leaves a document to the parser.
+fn shortcut_agrees(text: &str) {
+    let first = |text: &str| read("fuzz.yaml", text).into_iter().next()?.ok().map(|it| it.value);
+    assert_eq!(first(&format!("#  \n{text}")), first(&format!("# \t\n{text}")));
+}
 
 fn locate(document: &Document, value: &Value, path: &Path) {
     for focus in [Focus::Key, Focus::Value] {

@@ -5,6 +5,7 @@ mod explain;
 mod import;
 mod init;
 mod inputs;
+mod links;
 mod lint;
 mod manual;
 mod packages;

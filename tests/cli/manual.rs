@@ -1,4 +1,4 @@
-//! Runs the commands of the manual and of `--help`, and follows the manual's links.
+//! Runs the commands of the manual and of `--help`.
 #![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
 
 use std::path::{Path, PathBuf};

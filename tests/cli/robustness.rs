@@ -4,30 +4,36 @@ use std::fs::File;
 use std::io::pipe;
 use std::process::{Command, Stdio};
 
+use kindsmith_tests::files_below;
 use serde_json::{Value, json};
 
 use crate::{Run, Sandbox, crd};
 
 /// Each command that reads documents, given the file `x`. The file `ok` is a sound CRD.
-const READERS: [&str; 6] = [
+const READERS: [&str; 7] = [
     "validate --crd ok x",
     "validate --crd x ok",
     "validate --old x ok",
     "lint x",
     "compat ok x",
     "explain --crd x Kiln --recursive",
+    "import x",
 ];
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.file("ok", crd("type: string"));
+    sandbox.file("ok", crd("type: string")).file("schema/src/lib.rs", crate::import::LIB);
     sandbox
 }
 
 /// Runs within 1 GB of memory, a main stack of 1 MiB and, even unoptimized, 30 seconds of CPU.
 fn confined(sandbox: &Sandbox, arguments: &str) -> Run {
-    let script =
-        format!("ulimit -v 1000000; ulimit -s 1024; ulimit -t 30; exec \"$0\" {arguments}");
+    after("ulimit -v 1000000; ulimit -s 1024; ulimit -t 30", sandbox, arguments)
+}
+
+/// Runs in a shell that has run `setup`, and that turns a signal into a status.
+fn after(setup: &str, sandbox: &Sandbox, arguments: &str) -> Run {
+    let script = format!("{setup}; \"$0\" {arguments}; exit");
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_kindsmith")]);
     // Each of glibc's arenas reserves 64 MiB of addresses, and there is one for each core.
@@ -54,7 +60,7 @@ fn each_limit_is_named_briefly() {
         for command in READERS {
             let run = confined(&sandbox, command);
             let said = run.stdout + &run.stderr;
-            assert!(run.status > 0 && said.contains(limit), "{command}: {said}");
+            assert!(matches!(run.status, 1 | 2) && said.contains(limit), "{command}: {said}");
             assert!(said.len() < 1000, "{command}: {said}");
         }
     }
@@ -147,6 +153,34 @@ fn a_full_disk_is_named_and_a_closed_pipe_ends_quietly() {
             Some((2, String::new())),
             "{command}"
         );
+    }
+}
+
+#[test]
+fn a_write_that_is_cut_short_leaves_no_half_of_a_file() {
+    let sandbox = sandbox();
+    sandbox.file("x", include_str!("import/usual.yaml"));
+    let files = || {
+        let paths = files_below(sandbox.path()).into_iter();
+        Vec::from_iter(paths.map(|path| (path.metadata().unwrap().len(), path)))
+    };
+    let no_drafts = || {
+        let mut files = files();
+        files.retain(|(_, path)| path.extension().is_none_or(|it| it != "draft"));
+        files
+    };
+    for command in ["init new", "import x"] {
+        let before = files();
+        let refused = after("ulimit -f 1; trap '' XFSZ", &sandbox, command);
+        assert!(refused.stderr.ends_with("nothing was changed\n"), "{refused:?}");
+        assert_eq!((refused.status, &files()), (2, &before), "{command}");
+
+        let killed = after("ulimit -f 1; ulimit -c 0", &sandbox, command);
+        assert!(killed.status > 128, "{killed:?}");
+        assert_eq!(no_drafts(), before, "{command}");
+
+        assert_eq!(sandbox.run(command).status, 0, "{command}");
+        assert_eq!(no_drafts(), files(), "{command}");
     }
 }
 

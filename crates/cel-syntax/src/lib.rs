@@ -1,5 +1,7 @@
 //! The syntax of CEL as the Kubernetes API server reads it: its grammar, its limits and its errors.
 //!
+//! This crate is an implementation detail of kindsmith: its API may change in any release.
+//!
 //! ```
 //! use kindsmith_cel_syntax::parse;
 //!

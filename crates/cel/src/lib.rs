@@ -28,7 +28,6 @@ mod shape;
 mod types;
 mod value;
 
-pub use cost::Driver;
 pub use error::{CompileError, EvalError};
 pub use program::{Budget, Options, Outcome, Program, Purpose, compile};
 pub use shape::Shape;

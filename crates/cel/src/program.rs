@@ -4,7 +4,7 @@ use kindsmith_cel_syntax::{parse, server_report};
 use serde_json::Value;
 
 use crate::check::{self, Checked};
-use crate::cost::{self, Driver};
+use crate::cost;
 use crate::error::{CompileError, EvalError, Problem};
 use crate::eval::{self, Op};
 use crate::shape::Shape;
@@ -92,17 +92,6 @@ impl Program {
     /// The server's estimate of the dearest single run, computed on each call.
     pub fn cost(&self) -> u64 {
         cost::estimate(&self.checked, &self.shape)
-    }
-
-    /// The strings, lists and maps whose size the [cost](Self::cost) grows with, dearest first.
-    pub fn cost_drivers(&self) -> Vec<Driver> {
-        cost::Advisor::new(&self.checked, &self.shape).drivers()
-    }
-
-    /// A round bound that brings the [cost](Self::cost) within `limit` when it is put on each
-    /// [driver](Self::cost_drivers) that has none, or on all of them if all have one.
-    pub fn fitting_bound(&self, limit: u64) -> Option<u64> {
-        cost::Advisor::new(&self.checked, &self.shape).fitting_bound(limit)
     }
 
     /// A sentence on how to bring the [cost](Self::cost) within `limit`.

@@ -2,6 +2,7 @@
 
 mod compat;
 mod completions;
+mod drafts;
 mod examples;
 mod explain;
 mod import;

@@ -1,5 +1,7 @@
 //! What kindsmith's commands share: finding inputs, reporting on them, and ending well.
 //!
+//! This crate is an implementation detail of kindsmith: its API may change in any release.
+//!
 //! A command that checks documents finds its inputs, and hands them to a [`Report`] with a function
 //! from a document to its [`Outcome`]. Finding and reading inputs needs the feature `files`,
 //! and `Report::check` the feature `inputs`.
@@ -17,8 +19,13 @@ pub use inert::inert;
 #[cfg(feature = "inputs")]
 pub use inputs::mentioning;
 #[cfg(feature = "files")]
-pub use inputs::{Excludes, Input, documents, find, find_at, repository_root};
+pub use inputs::{Excludes, Input, documents, find, find_at, is_stdin, repository_root};
 pub use kindsmith_yaml::Source;
 pub use outcome::Outcome;
 pub use render::{Color, render};
 pub use report::{Format, Report, to_json};
+
+/// Such as `1 file` or `2 files`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -6,6 +6,7 @@ use kindsmith::diagnostic::Diagnostic;
 use kindsmith_yaml::{Document, Malformed, Source};
 use serde_json::Value;
 
+use crate::Error;
 use crate::inert::clipped;
 
 /// Above the longest name that Kubernetes allows.
@@ -102,5 +103,12 @@ impl From<Malformed> for Outcome {
     fn from(malformed: Malformed) -> Self {
         let source = malformed.text().clone();
         Self::new(source.file().clone(), vec![*malformed.diagnostic]).with_source(source)
+    }
+}
+
+/// For a command that cannot go on without the document.
+impl From<Box<Outcome>> for Error {
+    fn from(fault: Box<Outcome>) -> Self {
+        Self::new(String::from_iter(fault.diagnostics.iter().map(ToString::to_string)))
     }
 }

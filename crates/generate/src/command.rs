@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use kindsmith::Registry;
-use kindsmith_console::{Color, Error, Exit, print};
+use kindsmith_console::{Color, Error, Exit, counted, print};
 use lexopt::Arg::{Long, Short, Value};
 use lexopt::ValueExt;
 
@@ -153,8 +153,4 @@ fn write(plan: &Plan, directory: &Path) -> Result<(), Error> {
 /// There is nowhere left to report a failure to write to standard error.
 fn warn(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

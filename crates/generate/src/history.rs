@@ -44,9 +44,7 @@ fn definitions_at(revision: &str, directory: &Path) -> Result<Vec<Definition>, E
     };
     let mut definitions = Vec::new();
     for document in documents(inputs) {
-        let document = document.map_err(|outcome| {
-            unreadable(&outcome.diagnostics().iter().map(ToString::to_string).collect::<String>())
-        })?;
+        let document = document.map_err(|fault| unreadable(&Error::from(fault)))?;
         if definition::is_definition(&document.value) {
             definitions.push(
                 definition::read(&document.value)

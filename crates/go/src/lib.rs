@@ -1,5 +1,7 @@
 //! The behaviour of Go and apimachinery that a Kubernetes API server exposes: how it prints values,
 //! which texts it takes for times, addresses, names and patterns, and what it says about the others.
+//!
+//! This crate is an implementation detail of kindsmith: its API may change in any release.
 
 pub mod fmt;
 pub mod formats;

@@ -1,5 +1,7 @@
 //! Turns definitions into Rust modules whose derives give those definitions back.
 //!
+//! This crate is an implementation detail of kindsmith: its API may change in any release.
+//!
 //! ```
 //! let crd = serde_json::json!({
 //!     "apiVersion": "apiextensions.k8s.io/v1",

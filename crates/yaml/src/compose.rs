@@ -17,7 +17,7 @@ use crate::yaml::YamlScanner;
 const MAX_REPEATS: usize = 100;
 
 /// A tree can take a hundred times the memory of its text, so a longer text is measured first.
-const BUILT_ON_TRUST: usize = 2 << 20;
+pub(crate) const BUILT_ON_TRUST: usize = 2 << 20;
 
 /// What can be built from events: the value, or the outline of where its parts are.
 pub(crate) trait Tree: Clone {

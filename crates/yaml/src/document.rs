@@ -8,10 +8,10 @@ use serde_json::Value;
 
 use crate::compose::{Composed, Repeat, Syntax, compose};
 use crate::dialect::BARE_CR;
-use crate::event::FaultDetails;
-use crate::json;
+use crate::event::{Fault, FaultDetails};
 use crate::outline::{Found, Outline};
 use crate::source::Source;
+use crate::{json, shortcut};
 
 /// A document of a stream, or an item of a `kind: List`.
 #[derive(Clone, Debug)]
@@ -42,7 +42,7 @@ pub struct Malformed {
 
 pub(crate) fn parse(source: &Arc<Source>) -> Vec<Result<Document, Malformed>> {
     let mut documents = Vec::with_capacity(1);
-    let mut add = |syntax| match compose(source.text(), syntax) {
+    let mut add = |syntax| match value_of(source.text(), syntax) {
         Ok(composed) => Document::new(source, syntax, composed).unwrap_into(&mut documents),
         Err(fault) => documents.push(Err(Malformed::new(source.clone(), *fault))),
     };
@@ -51,6 +51,13 @@ pub(crate) fn parse(source: &Arc<Source>) -> Vec<Result<Document, Malformed>> {
         None => add(Syntax::Yaml),
     }
     documents
+}
+
+fn value_of(text: &str, syntax: Syntax) -> Result<Composed<Value>, Fault> {
+    match matches!(syntax, Syntax::Yaml).then(|| shortcut::value(text)).flatten() {
+        Some(root) => Ok(Composed { root: Some(root), repeats: Vec::new(), dropped: None }),
+        None => compose(text, syntax),
+    }
 }
 
 impl Document {

@@ -25,6 +25,7 @@ mod limits;
 mod outline;
 mod quoting;
 mod scalar;
+mod shortcut;
 mod source;
 mod split;
 mod write;

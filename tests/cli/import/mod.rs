@@ -9,7 +9,7 @@ use kindsmith_tests::files_below;
 
 use crate::{Sandbox, crd};
 
-const LIB: &str = "\
+pub(crate) const LIB: &str = "\
 //! Our API.
 
 use kindsmith::Registry;
@@ -116,7 +116,7 @@ fn any_fault_leaves_the_workspace_as_it_was() {
 #[test]
 fn a_failed_write_takes_back_the_others() {
     let sandbox = workspace();
-    sandbox.file("schema/src/lib.rs.importing", "In the way.");
+    sandbox.file("schema/src/.lib.rs.draft/file", "In the way.");
     let before = sources(sandbox.path());
     let run = sandbox.file("in.yaml", include_str!("usual.yaml")).run("import in.yaml");
     assert_eq!((run.status, sources(sandbox.path())), (2, before), "{run:?}");

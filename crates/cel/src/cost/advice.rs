@@ -16,15 +16,14 @@ const NOTICEABLE: u64 = 1000;
 const LONGEST_ECHO: usize = 60;
 
 /// A string, list or map whose size a rule's cost grows with.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Driver {
+#[derive(Clone)]
+struct Driver {
     /// Where it is, such as `self.rules[*].name`.
-    pub path: String,
+    path: String,
     /// What bounds it: `maxLength`, `maxItems` or `maxProperties`.
-    pub keyword: &'static str,
+    keyword: &'static str,
     /// The bound that it has.
-    pub bound: Option<u64>,
+    bound: Option<u64>,
 }
 
 pub(crate) struct Advisor<'a> {
@@ -60,11 +59,9 @@ impl<'a> Advisor<'a> {
         advisor
     }
 
-    pub(crate) fn drivers(self) -> Vec<Driver> {
-        self.drivers.into_iter().map(|(driver, _)| driver).collect()
-    }
-
-    pub(crate) fn fitting_bound(&self, limit: u64) -> Option<u64> {
+    /// A round bound that brings the cost within `limit` when it is put on each driver that has
+    /// none, or on all of them if all have one.
+    fn fitting_bound(&self, limit: u64) -> Option<u64> {
         let to_bound = self.to_bound();
         let is_chosen = |shape: &Shape| to_bound.iter().any(|(_, chosen)| chosen.is(shape));
         let largest = to_bound

@@ -7,7 +7,6 @@ mod paths;
 use kindsmith_cel_syntax::{Literal, Macro, Span};
 
 pub(crate) use self::advice::Advisor;
-pub use self::advice::Driver;
 use self::paths::{Path, Paths, Step};
 use crate::check::{Access, Checked, Item, Loop, Term, Typed, Variable};
 use crate::library::price::{LIST_PRICE, MAP_PRICE, MESSAGE_PRICE};

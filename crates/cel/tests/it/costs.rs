@@ -91,9 +91,6 @@ fn a_run_stops_at_its_own_limit_or_at_the_budget() {
 #[test]
 fn names_what_lacks_a_bound_and_one_that_fits() {
     let program = rule("self.free != 'short' && self.words.all(w, w.matches('^[a-z]+$'))").unwrap();
-    let paths: Vec<_> = program.cost_drivers().into_iter().map(|driver| driver.path).collect();
-    assert_eq!(paths, ["self.words", "self.words[*]"]);
-    assert_eq!(program.fitting_bound(LIMIT), Some(2048));
     assert_eq!(
         program.cost_hint(LIMIT).unwrap(),
         "`self.words` has no maxItems, `self.words[*]` has no maxLength; a bound of 2048 on each would fit"

@@ -5,7 +5,7 @@ use std::{env, slice};
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith::model::Definition;
-use kindsmith_console::{Error, Excludes, Outcome, documents, find};
+use kindsmith_console::{Error, Excludes, documents, find};
 use kindsmith_contract::Contract;
 use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
@@ -31,8 +31,7 @@ pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
         Error::new(format_args!("cannot read {}: {cause}", path.display()))
     };
     let first = documents(find(slice::from_ref(&path), &Excludes::default())).next();
-    let value =
-        first.transpose().map_err(|outcome| failure(&outcome))?.map_or(Value::Null, |it| it.value);
+    let value = first.transpose()?.map_or(Value::Null, |it| it.value);
     match value["format"].as_u64() {
         None => Err(unreadable(&"it is no contract, as it has no `format`; for a CRD, use --crd")),
         Some(format) if format > Contract::FORMAT.into() => {
@@ -46,7 +45,7 @@ pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
 pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
     let mut definitions = Vec::new();
     for document in documents(find(paths, &Excludes::default())) {
-        let document = document.map_err(|outcome| failure(&outcome))?;
+        let document = document?;
         if definition::is_definition(&document.value) {
             definitions.push(named_definition(&document)?);
         }
@@ -69,8 +68,4 @@ fn named_definition(document: &Document) -> Result<Definition, Error> {
         Err(fault) => *fault,
     };
     Err(Error::new(document.locate(fault)))
-}
-
-fn failure(outcome: &Outcome) -> Error {
-    Error::new(String::from_iter(outcome.diagnostics().iter().map(ToString::to_string)))
 }

@@ -4,7 +4,7 @@ mod schema_crate;
 
 use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason};
 use kindsmith::model::{Definition, Node};
-use kindsmith_console::{Error, Exit, Outcome};
+use kindsmith_console::{Error, Exit, Outcome, counted};
 use kindsmith_import::Import;
 use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
@@ -111,8 +111,6 @@ fn order_as_written(node: &mut Node, path: &Path, document: &Document) {
 }
 
 fn summary(import: &Import, kinds: usize, written: &[String]) -> String {
-    let counted =
-        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     format!(
         "{}\nImported {} in {}. Next, run `cargo xtask generate`.",
         written.join("\n"),

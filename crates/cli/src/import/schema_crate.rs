@@ -1,6 +1,6 @@
 //! The workspace's `schema` crate on disk: finds it, reads it, and adds to it wholly or not at all.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -8,6 +8,8 @@ use std::process::{Command, Stdio};
 use kindsmith::model::Definition;
 use kindsmith_console::Error;
 use kindsmith_import::Import;
+
+use crate::drafts::Drafts;
 
 const SOURCES: &str = "schema/src";
 const ROOT: &str = "lib.rs";
@@ -25,16 +27,14 @@ pub(super) struct SchemaCrate {
 impl SchemaCrate {
     /// That of the workspace which the current directory is in.
     pub(super) fn find() -> Result<Self, Error> {
-        let here =
-            std::env::current_dir().map_err(|error| failure("read", Path::new("."), &error))?;
+        let here = std::env::current_dir().map_err(|error| unreadable(Path::new("."), &error))?;
         let depth = here.ancestors().position(|it| it.join(SOURCES).join(ROOT).is_file()).ok_or_else(|| {
             Error::new(format_args!("found no {SOURCES}/{ROOT} here or above; run this in a workspace, which `kindsmith init DIR` makes"))
         })?;
         let directory = PathBuf::from("../".repeat(depth) + SOURCES);
-        let read = |path: &PathBuf| {
-            fs::read_to_string(path).map_err(|error| failure("read", path, &error))
-        };
-        let paths = rust_files(&directory).map_err(|error| failure("read", &directory, &error))?;
+        let read =
+            |path: &PathBuf| fs::read_to_string(path).map_err(|error| unreadable(path, &error));
+        let paths = rust_files(&directory).map_err(|error| unreadable(&directory, &error))?;
         let texts = paths.iter().map(read).collect::<Result<_, _>>()?;
         Ok(Self { root: read(&directory.join(ROOT))?, directory, paths, texts })
     }
@@ -67,15 +67,15 @@ impl SchemaCrate {
         let was_formatted = self.formatted(&self.root).is_some_and(|it| it == self.root);
         let root = self.formatted(&root).filter(|_| was_formatted).unwrap_or(root);
 
-        let (mut created, mut lines, mut is_formatted) = (Created::default(), Vec::new(), true);
+        let (mut drafts, mut lines, mut is_formatted) = (Drafts::default(), Vec::new(), true);
         for file in &import.files {
             let (path, text) = (self.directory.join(&file.path), self.formatted(&file.text));
-            created.file(&path, text.as_ref().unwrap_or(&file.text))?;
+            drafts.create(&path, text.as_ref().unwrap_or(&file.text))?;
             is_formatted &= text.is_some();
             lines.push(format!("created {}", path.display()));
         }
-        created.replace(&root_path, &root)?;
-        created.keep();
+        drafts.replace(&root_path, &root)?;
+        drafts.publish()?;
         lines.push(format!("updated {}", root_path.display()));
         lines.extend(
             (!is_formatted)
@@ -136,50 +136,6 @@ fn rust_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn failure(verb: &str, path: &Path, error: &io::Error) -> Error {
-    Error::new(format_args!("cannot {verb} {}: {error}; nothing was imported", path.display()))
-}
-
-/// New files and directories, which are removed again unless they are kept.
-#[derive(Default)]
-struct Created(Vec<PathBuf>);
-
-impl Created {
-    /// Fails where `path` exists.
-    fn file(&mut self, path: &Path, text: &str) -> Result<(), Error> {
-        let mut write = || {
-            if let Some(directory) = path.parent().filter(|it| !it.exists()) {
-                fs::create_dir(directory)?;
-                self.0.push(directory.to_owned());
-            }
-            let mut file = File::create_new(path)?;
-            self.0.push(path.to_owned());
-            file.write_all(text.as_bytes())
-        };
-        write().map_err(|error| failure("write", path, &error))
-    }
-
-    /// Puts `text` in the place of the file at `path` in one step. A link stays a link.
-    fn replace(&mut self, path: &Path, text: &str) -> Result<(), Error> {
-        let refusal = |error| failure("write", path, &error);
-        let target = path.canonicalize().map_err(refusal)?;
-        let draft = target.with_extension("rs.importing");
-        self.file(&draft, text)?;
-        fs::set_permissions(&draft, target.metadata().map_err(refusal)?.permissions())
-            .map_err(refusal)?;
-        fs::rename(&draft, &target).map_err(refusal)
-    }
-
-    fn keep(mut self) {
-        self.0.clear();
-    }
-}
-
-impl Drop for Created {
-    fn drop(&mut self) {
-        for path in self.0.iter().rev() {
-            // The error that led here is the one to report.
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir(path));
-        }
-    }
+fn unreadable(path: &Path, error: &io::Error) -> Error {
+    Error::new(format_args!("cannot read {}: {error}; nothing was imported", path.display()))
 }

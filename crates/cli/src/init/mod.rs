@@ -2,13 +2,12 @@
 
 mod source;
 
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use kindsmith_console::{Error, Exit, inert, print};
 
 use self::source::Source;
+use crate::drafts::Drafts;
 
 /// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are stored
 /// under other names, since Cargo leaves a directory that has a manifest out of a package.
@@ -69,27 +68,14 @@ pub(crate) fn run(Args { directory, git, path }: Args) -> Result<Exit, Error> {
             taken.join(", ")
         )));
     }
-    for (written, (name, template)) in FILES.iter().enumerate() {
-        if let Err(error) =
-            create(&directory.join(name), &source.fill_in(&template.replace("\r\n", "\n")))
-        {
-            // The last may be half-written, unless it has just become someone else's.
-            let ours = written + usize::from(error.kind() != io::ErrorKind::AlreadyExists);
-            FILES[..ours].iter().for_each(|(name, _)| _ = fs::remove_file(directory.join(name)));
-            return Err(Error::new(format_args!(
-                "cannot write {}: {error}",
-                directory.join(name).display()
-            )));
-        }
+    let mut drafts = Drafts::default();
+    for (name, template) in FILES {
+        drafts.create(&directory.join(name), &source.fill_in(&template.replace("\r\n", "\n")))?;
     }
+    drafts.publish()?;
     let directory = directory.display();
     print(&inert(&format!(
         "Made {directory}, with kindsmith from {source}. Next:\n\n  cd {directory}\n  cargo xtask generate\n  cargo test\n"
     )))?;
     Ok(Exit::Fine)
-}
-
-fn create(path: &Path, text: &str) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::File::create_new(path)?.write_all(text.as_bytes())
 }

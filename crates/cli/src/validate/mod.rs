@@ -3,9 +3,9 @@
 mod definitions;
 mod history;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use kindsmith_console::{Error, Exit, Outcome};
+use kindsmith_console::{Error, Exit, Outcome, is_stdin};
 use kindsmith_validate::{Catalog, Lookup, Validator, definition};
 use kindsmith_yaml::Document;
 use serde_json::Value;
@@ -62,10 +62,6 @@ fn refuse_shared_stdin(args: &Args) -> Result<(), Error> {
             "standard input can be read only once: give `-` to one of --crd, --old and the inputs",
         )),
     }
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 struct Judge<'a> {

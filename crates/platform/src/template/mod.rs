@@ -18,7 +18,7 @@ pub use self::engine::Context;
 pub use self::select::{Candidate, Choice, Collisions, Placement};
 
 /// The most bytes that one template may write.
-pub const MAX_OUTPUT: usize = 16 << 20;
+const MAX_OUTPUT: usize = 16 << 20;
 
 /// What the name of a template ends in.
 const SUFFIX: &str = ".tplt";

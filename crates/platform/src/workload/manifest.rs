@@ -13,9 +13,9 @@ pub mod label {
     /// Always [`MANAGER`].
     pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
     /// What a dependency's objects are for.
-    pub const COMPONENT: &str = "app.kubernetes.io/component";
+    pub(crate) const COMPONENT: &str = "app.kubernetes.io/component";
     /// The team that answers for the Workload.
-    pub const OWNER: &str = "platform.kindsmith.dev/owner";
+    pub(crate) const OWNER: &str = "platform.kindsmith.dev/owner";
     /// The Workload that the object was rendered for.
     pub const WORKLOAD: &str = "platform.kindsmith.dev/workload";
 

@@ -60,7 +60,7 @@ fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
                 None => return Ok(Some(config)),
             }
         }
-        (Some(Err(outcome)), _) => outcome.diagnostics().iter().map(ToString::to_string).collect(),
+        (Some(Err(fault)), _) => Error::from(fault).to_string(),
         (_, Some(_)) => "the file held several documents".to_owned(),
     };
     Err(Error::new(format_args!("cannot compare with {revision}: {obstacle}")))

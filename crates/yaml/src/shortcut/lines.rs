@@ -1,0 +1,64 @@
+//! A text as lines with their indentation.
+
+use super::{after_space, is_blank};
+
+#[derive(Clone, Copy)]
+pub(super) struct Line<'a> {
+    /// Where `text` starts.
+    pub(super) column: usize,
+    pub(super) text: &'a str,
+}
+
+impl Line<'_> {
+    /// What follows its dash, if it starts an item of a list.
+    pub(super) fn item(self) -> Option<Self> {
+        let text = after_space(self.text.strip_prefix('-')?)?;
+        Some(Self { column: self.column + self.text.len() - text.len(), text })
+    }
+}
+
+pub(super) struct Lines<'a> {
+    /// The line at which the next key or dash stands.
+    pub(super) current: Option<Line<'a>>,
+    next: Option<Line<'a>>,
+    /// What follows `next`; absent if that has no line break.
+    rest: Option<&'a str>,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        let mut lines = Self { current: None, next: None, rest: Some(text) };
+        lines.take();
+        lines
+    }
+
+    /// The current line, if it starts in `column`.
+    pub(super) fn at(&self, column: usize) -> Option<Line<'a>> {
+        self.current.filter(|line| line.column == column)
+    }
+
+    /// Makes the next line that is not blank the current one.
+    pub(super) fn advance(&mut self) {
+        self.current = std::iter::from_fn(|| self.take()).find(|line| !is_blank(line.text));
+    }
+
+    /// The very next line, if it `continues` a scalar.
+    pub(super) fn take_if(&mut self, continues: impl Fn(&Line<'_>) -> bool) -> Option<Line<'a>> {
+        self.next.filter(continues).and_then(|_| self.take())
+    }
+
+    /// Whether the last line that was taken ended in a line break.
+    pub(super) fn last_had_a_break(&self) -> bool {
+        self.next.is_some() || self.rest.is_some()
+    }
+
+    fn take(&mut self) -> Option<Line<'a>> {
+        let following = self.rest.filter(|rest| !rest.is_empty()).map(|rest| {
+            let column = rest.bytes().take_while(|&byte| byte == b' ').count();
+            let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+            self.rest = rest.get(end + 1..);
+            Line { column, text: &rest[column..end] }
+        });
+        std::mem::replace(&mut self.next, following)
+    }
+}

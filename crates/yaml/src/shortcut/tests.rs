@@ -1,0 +1,89 @@
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+use serde_json::Value;
+
+use crate::compose::{Syntax, compose};
+
+const USUAL: &str = r#"# A comment.
+a: 1
+"on": no # Another.
+list:
+- -1
+-   b: "two \"\t
+      \ lines\\\n"
+    c:
+-
+  - - 'it''s #1
+      '
+- {}
+text: |
+  first
+
+    # second
+
+chomped: |-
+   é
+folded: one
+  - two
+none:
+  empty: []
+"#;
+
+const SPLINTERS: [&str; 34] = [
+    "", " ", "  ", "\n", "\n\n", "\n  ", "\n    ", "\t", "\r", "-", "- ", ":", ": ", "#", " #",
+    "'", "\"", "\\", "|", "|-", ">", "[", "]", "{}", ",", "?", "&", "*", "!", "...", "---", "a",
+    "a: b", "\u{85}",
+];
+
+/// Whether the shortcut takes `text`. If so, it must give the parser's value.
+fn is_taken(text: &str) -> bool {
+    super::value(text).is_some_and(|value| {
+        let parsed = compose::<Value>(text, Syntax::Yaml).expect(text);
+        assert!(parsed.repeats.is_empty() && parsed.dropped.is_none(), "{text}");
+        assert_eq!(Some(value), parsed.root, "{text}");
+        true
+    })
+}
+
+#[test]
+fn takes_the_usual_and_leaves_the_rest() {
+    assert!(is_taken(USUAL));
+    let deep = format!("a:\n{}b", "- ".repeat(300));
+    for text in
+        ["a: 'b\n\n c'", "", "a: 1\na: 2", "a: &x 1", "a: [1]", "a: b: c", " a: 1\nb: 2", &deep]
+    {
+        assert!(!is_taken(text), "{text}");
+    }
+}
+
+#[test]
+fn agrees_with_the_parser_after_any_one_slip() {
+    let mut taken = 0;
+    for (at, lost) in USUAL.char_indices() {
+        let (before, after) = USUAL.split_at(at);
+        taken += usize::from(is_taken(before));
+        for splinter in SPLINTERS {
+            for after in [after, &after[lost.len_utf8()..]] {
+                taken += usize::from(is_taken(&[before, splinter, after].concat()));
+            }
+        }
+    }
+    assert!(taken > 1000, "{taken}");
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn agrees_with_the_parser_on_splinters(parts in prop::collection::vec(select(&SPLINTERS), 0..8)) {
+        for start in ["k: ", "k:\n  ", "k:\n- ", "k: |\n a", "k: a\n "] {
+            is_taken(&(start.to_owned() + &parts.concat()));
+        }
+    }
+}
