@@ -159,3 +159,28 @@ fn nothing_is_compared_unless_all_can_be_read() {
         "{run:?}"
     );
 }
+
+#[test]
+fn the_last_definition_of_a_kind_counts() {
+    let sandbox = sandbox(OLD);
+    sandbox
+        .file("old/earlier.yaml", crd("type: string"))
+        .file("new/earlier.yaml", crd("type: integer"));
+    assert_eq!(sandbox.run("compat old new").stdout, "no changes\n");
+    assert_eq!(sandbox.run("compat old new/kiln.yaml").stdout, "no changes\n");
+}
+
+#[test]
+fn a_file_can_be_left_out() {
+    let sandbox = sandbox(OLD);
+    sandbox.file("new/templates/a.yaml", "{{ a }}: b");
+    assert_eq!(sandbox.run("compat old new").status, 1);
+    assert_eq!(sandbox.run("compat old new --exclude templates").stdout, "no changes\n");
+}
+
+#[test]
+fn another_file_is_not_taken_for_an_empty_list() {
+    let run =
+        cooler().file("a", "kind: AllowList\nitems: []").run("compat old new --acknowledged a");
+    assert!(run.stdout.contains("unknown field \"items\""), "{run:?}");
+}

@@ -59,3 +59,18 @@ fn a_source_that_is_none_is_refused() {
         assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn a_file_that_finds_no_place_takes_back_the_others() {
+    let sandbox = Sandbox::new();
+    std::os::unix::fs::symlink("nowhere", sandbox.path().join("xtask")).expect("a link");
+    let run = sandbox.run("init .");
+    assert!(run.status == 2 && run.stderr.contains("cannot write ./xtask"), "{run:?}");
+    assert_eq!(sandbox.path().read_dir().expect("a directory").count(), 1);
+}
+
+#[test]
+fn the_directory_may_have_the_longest_name() {
+    assert_eq!(Sandbox::new().run(&format!("init {}", "a".repeat(255))).status, 0);
+}

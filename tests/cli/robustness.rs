@@ -214,3 +214,41 @@ fn explain_names_a_missing_kind() {
     let run = sandbox().file("x", nameless).run("explain --crd x Kiln");
     assert!(run.stderr.contains("spec.names.kind: Required value"), "{run:?}");
 }
+
+#[test]
+fn made_up_values_stay_small_where_bounds_multiply() {
+    let nested = |depth, least: u32, leaf: Value| {
+        let wrap = |items, _| json!({"type": "array", "minItems": least, "items": items});
+        (0..depth).fold(leaf, wrap)
+    };
+    let sandbox = sandbox();
+    let (any, none) = (json!({"type": "string"}), json!({"type": "string", "pattern": "^#$"}));
+    for mut schema in [nested(6, 64, any), nested(60, 1, none)] {
+        sandbox.file("old", crd(&schema.to_string()));
+        schema["maxItems"] = json!(50_000);
+        sandbox.file("new", crd(&schema.to_string()));
+        assert_eq!(confined(&sandbox, "explain --crd old Kiln").status, 0);
+        assert_eq!(confined(&sandbox, "compat old new").status, 1);
+    }
+}
+
+#[test]
+fn explain_lists_a_kind_with_a_huge_name() {
+    let named = crd("type: string").replace("Kiln", &"K".repeat(70_000));
+    assert_eq!(sandbox().file("x", named).run("explain --crd x").status, 0);
+}
+
+#[test]
+fn a_proof_among_many_rules_is_given_up_in_time() {
+    let with_rules = |first: &str| {
+        let others = (1..300).map(|n| format!("self.all(v, v > {n})"));
+        let rules = [first.to_owned()].into_iter().chain(others).map(|rule| json!({"rule": rule}));
+        let items = json!({"type": "integer"});
+        let list = json!({"type": "array", "items": items, "x-kubernetes-validations": Value::from_iter(rules)});
+        crd(&list.to_string())
+    };
+    let sandbox = sandbox();
+    sandbox.file("old", with_rules("self.all(v, v > 0)")).file("new", with_rules("unknown"));
+    let run = confined(&sandbox, "compat old new");
+    assert!(run.stdout.ends_with("0 breaking, 1 to review, 0 safe\n"), "{run:?}");
+}

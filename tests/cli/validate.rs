@@ -162,6 +162,13 @@ fn the_last_of_two_definitions_wins_with_a_warning() {
 }
 
 #[test]
+fn the_same_xrd_may_be_given_twice() {
+    let xrd = include_str!("../../generated/xrds/cloud.kindsmith.dev_buckets.yaml");
+    let run = sandbox().file("xrd.yaml", xrd).run("validate --crd xrd.yaml xrd.yaml");
+    assert_eq!((run.status, run.stderr.as_str()), (0, ""));
+}
+
+#[test]
 fn a_bad_file_does_not_stop_the_others() {
     let sandbox = sandbox();
     sandbox

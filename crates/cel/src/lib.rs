@@ -1,6 +1,8 @@
 //! CEL as the Kubernetes 1.34 API server runs it in `x-kubernetes-validations`: the same types,
 //! libraries, costs and messages.
 //!
+//! This crate is an implementation detail of kindsmith: its API may change in any release.
+//!
 //! ```
 //! use kindsmith_cel::{Budget, Options, Outcome, Shape, compile};
 //! use serde_json::json;

@@ -1,6 +1,7 @@
 //! Adds files to a user's directory: all of them or none, and never half of one.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -33,6 +34,7 @@ impl Drafts {
     pub(crate) fn replace(&mut self, path: &Path, text: &str) -> Result<(), Error> {
         let drafted = path.canonicalize().and_then(|place| {
             let file = draft(&place, text)?;
+            File::options().write(true).open(&file)?.sync_all()?;
             fs::set_permissions(&file, place.metadata()?.permissions())?;
             Ok(Draft { file, place, replaces: true })
         });
@@ -77,10 +79,10 @@ fn missing_above(place: &Path) -> Vec<&Path> {
 
 /// Its name follows from `place`, so that the next run replaces one that an interrupt left behind.
 fn draft(place: &Path, text: &str) -> io::Result<TempPath> {
-    let missing = missing_above(place);
-    let parts = missing.iter().rev().chain([&place]).filter_map(|part| part.file_name());
-    let name = String::from_iter(parts.map(|part| format!(".{}", part.display()))) + ".draft";
-    let path = TempPath::try_from_path(missing.last().unwrap_or(&place).with_file_name(name))?;
+    let name = BuildHasherDefault::<DefaultHasher>::new().hash_one(place);
+    let beside = missing_above(place).pop().unwrap_or(place);
+    let path =
+        TempPath::try_from_path(beside.with_file_name(format!(".kindsmith-{name:x}.draft")))?;
     _ = fs::remove_file(&path);
     File::create_new(&path)?.write_all(text.as_bytes())?;
     Ok(path)

@@ -13,17 +13,26 @@ pub(crate) struct Inputs {
     #[arg(required = true, value_name = "PATH")]
     pub(crate) paths: Vec<PathBuf>,
 
+    #[command(flatten)]
+    pub(crate) exclusions: Exclusions,
+}
+
+impl Inputs {
+    pub(crate) fn find(&self) -> Result<Vec<Input>, Error> {
+        Ok(kindsmith_console::find(&self.paths, &self.exclusions.compile()?))
+    }
+}
+
+/// The files not to read.
+#[derive(clap::Args)]
+pub(crate) struct Exclusions {
     /// Leave out the files and directories whose path ends with this glob
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<String>,
 }
 
-impl Inputs {
-    pub(crate) fn find(&self) -> Result<Vec<Input>, Error> {
-        Ok(kindsmith_console::find(&self.paths, &self.excludes()?))
-    }
-
-    pub(crate) fn excludes(&self) -> Result<Excludes, Error> {
+impl Exclusions {
+    pub(crate) fn compile(&self) -> Result<Excludes, Error> {
         Excludes::new(&self.exclude)
     }
 }

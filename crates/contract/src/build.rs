@@ -52,7 +52,7 @@ impl Contract {
 
 impl Kind {
     /// What the contract says about `definition`.
-    pub fn new(definition: &Definition) -> Self {
+    fn new(definition: &Definition) -> Self {
         let (spec, stored) = (&definition.spec, definition.storage_version());
         let root = stored.and_then(|version| version.schema.as_ref());
         let facts = stored.map(|version| version.notes.facts.clone()).unwrap_or_default();
@@ -126,6 +126,7 @@ fn described(definition: &Definition, version: &model::Version) -> Version {
 
 impl Version {
     /// The fields and rules of `root`, and nothing else.
+    #[doc(hidden)]
     pub fn of_schema(root: &Node) -> Self {
         let places = root.places();
         let is_envelope =
@@ -152,7 +153,7 @@ fn add_fields(object: &Node, prefix: &str, fields: &mut Vec<Field>) {
     let required = BTreeSet::from_iter(&object.required);
     for (name, node) in &object.properties {
         let path = format!("{prefix}.{name}");
-        fields.push(field(&path[1..], node, required.contains(name)));
+        fields.push(field(path.strip_prefix('.').unwrap_or(&path), node, required.contains(name)));
         add_fields(node, &path, fields);
     }
     object.item().into_iter().for_each(|item| add_fields(item, &format!("{prefix}[]"), fields));

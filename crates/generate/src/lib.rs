@@ -20,6 +20,7 @@ mod emit;
 mod finding;
 mod history;
 mod project;
+#[doc(hidden)]
 pub mod sync;
 
 use kindsmith::Registry;
@@ -28,7 +29,7 @@ use kindsmith_console::Color;
 
 pub use self::command::{assert_fresh, main};
 use self::finding::Findings;
-use self::sync::File;
+pub use self::sync::File;
 
 /// Checks `registry` as the API server would, and emits every file. It does no I/O.
 pub fn generate(registry: &Registry) -> Generated {

@@ -52,6 +52,7 @@ pub enum Error {
     Watch(#[from] watcher::Error),
     /// An object does not fit the Rust type, as when the cluster has another version of the CRD.
     #[error("the object {name:?} does not fit its Rust type: {source}")]
+    #[non_exhaustive]
     Mismatch {
         /// The object's name.
         name: String,

@@ -47,7 +47,7 @@ impl Settings {
     /// `inputs` are the other paths that the command reads.
     pub(crate) fn translator(&self, inputs: &[PathBuf]) -> Result<Translator, Error> {
         let paths = inputs.iter().chain(&self.platform);
-        if paths.filter(|path| path.as_os_str() == "-").count() > 1 {
+        if paths.filter(|path| kindsmith_console::is_stdin(path)).count() > 1 {
             return Err(Error::new("standard input can be read only once"));
         }
         let key = env::var_os(PASSWORD_KEY).filter(|key| !key.is_empty());

@@ -2,80 +2,15 @@
 
 use std::borrow::Cow;
 
-use granit_parser::{ErrorKind, Parser, ScanError};
+use granit_parser::Parser;
 
 use crate::event::{Fault, Span, Style, fault};
-use crate::limits;
 
-const QUOTE_IT: &str = "put the value in quotes";
-const USE_SPACES: &str = "indent with spaces, not tabs";
+pub(crate) const QUOTE_IT: &str = "put the value in quotes";
+pub(crate) const USE_SPACES: &str = "indent with spaces, not tabs";
 pub(crate) const BARE_CR: &str = "end the lines with LF or CRLF, not a bare CR";
 pub(crate) const RENDER_IT: &str =
     "`{{` opens a map in YAML: quote the value, or render the template first";
-
-/// Turns the parser's error into a fault.
-///
-/// kubectl reads some things that YAML 1.2 forbids: `[-]`, `"a"#comment` and `"it\'s"`. Their
-/// faults carry a stand-in of the same length, with which the text is parsed again.
-pub(crate) fn explain(error: &ScanError, text: &str) -> Fault {
-    let at = error.marker().byte_offset().unwrap_or(0).min(text.len());
-    let rest = text.get(at..).unwrap_or_default();
-    let mut fault = fault(at..at, error.kind().to_string(), hint(error.kind()));
-    match error.kind() {
-        ErrorKind::RecursionLimitExceeded => return limits::too_deep(at..at),
-        ErrorKind::PlainScalarStartsWithDashFlowIndicator => fault.stand_in = Some("_".into()),
-        ErrorKind::CommentNotSeparated if rest.starts_with('#') => {
-            let comment = rest.find(['\n', '\r']).unwrap_or(rest.len());
-            fault.stand_in = Some(" ".repeat(comment));
-        }
-        ErrorKind::UnknownQuotedScalarEscape => {
-            let unknown = escapes(rest).find(|(_, escape)| !escape.starts_with(is_escape));
-            if let Some((offset, escape)) = unknown {
-                fault.span = at + offset..at + offset + 2;
-                fault.stand_in = escape.starts_with('\'').then(|| "__".into());
-            }
-        }
-        _ => fault.hint = foreign_text(text, at).or(fault.hint),
-    }
-    fault
-}
-
-fn hint(kind: &ErrorKind) -> Option<&'static str> {
-    use ErrorKind::*;
-    Some(match kind {
-        TabNotAllowed
-        | TabInBlockIndentation
-        | TabInIndentation
-        | TabInPlainScalar
-        | TabAtBlockScalarStart => USE_SPACES,
-        UnexpectedCharacter { .. }
-        | BlockSequenceEntryNotAllowed
-        | PlainScalarStartsWithDashFlowIndicator => QUOTE_IT,
-        MappingValueNotAllowed => "check the indentation, and quote a value that holds `: `",
-        ExpectedBlockMappingKey | ExpectedBlockSequenceEntry => "check the indentation",
-        SimpleKeyExpected | InvalidSimpleKey => "a key needs a colon and then a space",
-        UnknownAnchor => "define the anchor earlier in this document, or quote the value",
-        UnknownQuotedScalarEscape => "double the backslash, or use single quotes",
-        DirectiveDisallowed => "remove this line: kubectl reads no directives",
-        _ => return None,
-    })
-}
-
-/// What was pasted in by mistake, on the line of byte `at` or just above, where parsing went astray.
-fn foreign_text(text: &str, at: usize) -> Option<&'static str> {
-    let (before, after) = text.split_at_checked(at)?;
-    let end = at + after.find('\n').unwrap_or(after.len());
-    let start = before.rmatch_indices('\n').nth(2).map_or(0, |(newline, _)| newline + 1);
-    text[start..end].lines().rev().find_map(|line| match line.trim_ascii_start() {
-        line if line.starts_with("```") => Some("remove the Markdown fence"),
-        line if line.starts_with("//") => Some("JSON has no comments, and YAML's start with `#`"),
-        line if line.contains('\u{A0}') => {
-            Some("replace the no-break space (U+00A0) here or just above with a space")
-        }
-        line if line.contains("{{") => Some(RENDER_IT),
-        _ => None,
-    })
-}
 
 /// The value of a scalar that was parsed with a stand-in.
 pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
@@ -164,7 +99,7 @@ pub(crate) fn check_scalar(
 }
 
 /// The offset of each escape in double-quoted text, and the text after its backslash.
-fn escapes(text: &str) -> impl Iterator<Item = (usize, &str)> {
+pub(crate) fn escapes(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let mut escaped = None;
     text.match_indices('\\').filter_map(move |(at, _)| {
         if escaped == Some(at) {
@@ -173,10 +108,6 @@ fn escapes(text: &str) -> impl Iterator<Item = (usize, &str)> {
         escaped = Some(at + 1);
         Some((at, &text[at + 1..]))
     })
-}
-
-fn is_escape(c: char) -> bool {
-    "0abtnvfre \"/\\N_LPxuU\t\n\r".contains(c)
 }
 
 /// The number in an escape such as `u00e9`.

@@ -98,6 +98,7 @@ impl Document {
     }
 
     /// The last key of `path` as it is written, which for the key `true` may be `on`.
+    #[doc(hidden)]
     pub fn key_text(&self, path: &Path) -> Option<&str> {
         self.source().text().get(self.find(path)?.key()?)
     }
@@ -145,6 +146,10 @@ impl Document {
 
     fn take_items(&mut self) -> Option<Vec<Value>> {
         let item_kind = self.kind()?.strip_suffix("List")?.to_owned();
+        // Without an `apiVersion` it is no manifest, but some other file with a `kind`.
+        if !item_kind.is_empty() && self.value["apiVersion"].is_null() {
+            return None;
+        }
         let mut items = match self.value.get_mut("items")? {
             Value::Array(items) => std::mem::take(items),
             Value::Null => Vec::new(),

@@ -20,6 +20,7 @@ mod dialect;
 mod document;
 mod encoding;
 mod event;
+mod explain;
 mod json;
 mod limits;
 mod outline;
@@ -32,6 +33,7 @@ mod write;
 mod yaml;
 
 pub use document::{Document, Malformed};
+#[doc(hidden)]
 pub use limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES};
 pub use source::{Excerpt, Source};
 pub use split::{Chunk, Chunks, split};

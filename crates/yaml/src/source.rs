@@ -23,6 +23,7 @@ pub struct Source {
 /// The part of a line around a [`Location`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Excerpt<'a> {
     /// The text, without a line break.
     pub text: &'a str,
@@ -70,6 +71,7 @@ impl Source {
     }
 
     /// At most `width` characters of the line of `location`, if this text has that line.
+    #[doc(hidden)]
     pub fn excerpt(&self, location: &Location, width: usize) -> Option<Excerpt<'_>> {
         let at = |column| self.seek(|point| (point.line, point.column) <= (location.line, column));
         let focus = Some(at(location.column)).filter(|point| point.line == location.line)?;

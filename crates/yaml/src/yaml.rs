@@ -6,13 +6,14 @@ use granit_parser::{Event as Parsed, Parser, ScalarStyle, StrInput, StructureSty
 
 use crate::dialect;
 use crate::event::{Anchor, Event, Fault, Scalar, Scanner, Span, Style, Tag};
+use crate::explain::explain;
 use crate::limits::MAX_DEPTH;
 
 pub(crate) struct YamlScanner<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// The text as it was written.
     written: &'a str,
-    /// The same bytes, but for stand-ins; see [`dialect::explain`].
+    /// The same bytes, but for stand-ins; see [`explain`].
     parsed: &'a str,
     open: Vec<Collection>,
     has_tabs: bool,
@@ -48,7 +49,7 @@ impl<'a> YamlScanner<'a> {
     /// Reads to the end of the document. Returns where further text starts, which kubectl drops.
     pub(crate) fn finish(mut self) -> Result<Option<usize>, Fault> {
         while let Some(step) = self.parser.next_event() {
-            let (event, span) = step.map_err(|error| dialect::explain(&error, self.parsed))?;
+            let (event, span) = step.map_err(|error| explain(&error, self.parsed))?;
             if let Parsed::DocumentEnd { .. } = event {
                 let span = span.byte_range().unwrap_or_default();
                 self.check_gap(&span, false)?;
@@ -118,7 +119,7 @@ impl<'a> YamlScanner<'a> {
 impl<'a> Scanner<'a> for YamlScanner<'a> {
     fn next_event(&mut self) -> Result<(Event<'a>, Span), Fault> {
         while let Some(step) = self.parser.next_event() {
-            let (parsed, place) = step.map_err(|error| dialect::explain(&error, self.parsed))?;
+            let (parsed, place) = step.map_err(|error| explain(&error, self.parsed))?;
             let span = place.byte_range().unwrap_or_default();
             let event = match parsed {
                 Parsed::Scalar { value, style, anchor_id, tag, .. } => {

@@ -114,13 +114,16 @@ fn any_fault_leaves_the_workspace_as_it_was() {
 }
 
 #[test]
-fn a_failed_write_takes_back_the_others() {
+fn two_imports_at_once_both_count() {
     let sandbox = workspace();
-    sandbox.file("schema/src/.lib.rs.draft/file", "In the way.");
-    let before = sources(sandbox.path());
-    let run = sandbox.file("in.yaml", include_str!("usual.yaml")).run("import in.yaml");
-    assert_eq!((run.status, sources(sandbox.path())), (2, before), "{run:?}");
-    assert!(!sandbox.path().join("schema/src/oven").exists());
+    sandbox.file("a.yaml", crd(PLAIN)).file("b.yaml", include_str!("usual.yaml"));
+    std::thread::scope(|scope| {
+        for command in ["import a.yaml", "import b.yaml"] {
+            scope.spawn(|| assert_eq!(sandbox.run(command).status, 0));
+        }
+    });
+    let sources = sources(sandbox.path());
+    assert!(sources.contains("pub mod kiln;") && sources.contains("pub mod oven;"), "{sources}");
 }
 
 #[test]

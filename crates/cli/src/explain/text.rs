@@ -7,8 +7,11 @@ use super::lookup::{Topic, typed};
 
 const WIDTH: usize = 96;
 
+/// The server allows no more.
+const LONGEST_KIND: usize = 63;
+
 pub(super) fn kinds(contract: &Contract) -> String {
-    let width = contract.kinds.iter().map(|it| it.kind.len()).max().unwrap_or(0);
+    let width = contract.kinds.iter().map(|it| it.kind.len().min(LONGEST_KIND)).max().unwrap_or(0);
     let mut page = Page::default();
     for group in contract.kinds.chunk_by(|a, b| a.group == b.group) {
         page.section(

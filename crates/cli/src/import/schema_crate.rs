@@ -1,6 +1,6 @@
 //! The workspace's `schema` crate on disk: finds it, reads it, and adds to it wholly or not at all.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -22,6 +22,8 @@ pub(super) struct SchemaCrate {
     /// Its Rust files, and the text of each.
     paths: Vec<PathBuf>,
     texts: Vec<String>,
+    /// Makes a second import wait, where the system can lock a directory.
+    _turn: Option<File>,
 }
 
 impl SchemaCrate {
@@ -32,11 +34,12 @@ impl SchemaCrate {
             Error::new(format_args!("found no {SOURCES}/{ROOT} here or above; run this in a workspace, which `kindsmith init DIR` makes"))
         })?;
         let directory = PathBuf::from("../".repeat(depth) + SOURCES);
+        let _turn = File::open(&directory).ok().filter(|directory| directory.lock().is_ok());
         let read =
             |path: &PathBuf| fs::read_to_string(path).map_err(|error| unreadable(path, &error));
         let paths = rust_files(&directory).map_err(|error| unreadable(&directory, &error))?;
         let texts = paths.iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { root: read(&directory.join(ROOT))?, directory, paths, texts })
+        Ok(Self { root: read(&directory.join(ROOT))?, directory, paths, texts, _turn })
     }
 
     /// The names that a new module cannot have: those declared, and those of what lies in `src`.
@@ -75,6 +78,10 @@ impl SchemaCrate {
             lines.push(format!("created {}", path.display()));
         }
         drafts.replace(&root_path, &root)?;
+        if fs::read(&root_path).is_ok_and(|now| now != self.root.as_bytes()) {
+            let path = root_path.display();
+            return Err(Error::new(format_args!("{path} has just been edited; import again")));
+        }
         drafts.publish()?;
         lines.push(format!("updated {}", root_path.display()));
         lines.extend(

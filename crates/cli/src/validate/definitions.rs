@@ -65,11 +65,10 @@ impl Shelf {
 
     /// The last definition of a kind wins, as it would when they are applied in order.
     fn insert(&mut self, definition: Definition, file: &Arc<str>) {
-        let (group, kind) = (&definition.spec.group, &definition.spec.names.kind);
-        let differs = self
-            .catalog
-            .get(group, kind)
-            .is_some_and(|earlier| earlier.definition().spec != definition.spec);
+        let (group, kind) = (definition.spec.group.clone(), definition.spec.names.kind.clone());
+        let replaced = self.catalog.insert(definition);
+        let differs = (replaced.as_ref().zip(self.catalog.get(&group, &kind)))
+            .is_some_and(|(earlier, later)| earlier.definition().spec != later.definition().spec);
         if let Some(earlier) = self.files.insert((group.clone(), kind.clone()), file.clone())
             && differs
         {
@@ -79,6 +78,5 @@ impl Shelf {
             // The report matters more than this line.
             _ = writeln!(io::stderr(), "{}", inert(&warning));
         }
-        self.catalog.insert(definition);
     }
 }

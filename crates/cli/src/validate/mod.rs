@@ -15,7 +15,7 @@ use crate::options::{Inputs, Output};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// A file or directory of CustomResourceDefinitions; those among the inputs count too
+    /// A file or directory of CRDs or XRDs; those among the inputs count too
     #[arg(long, value_name = "PATH")]
     crd: Vec<PathBuf>,
     /// Judge each document as an update of the one here with its group, kind, namespace and name
@@ -35,7 +35,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     refuse_shared_stdin(&args)?;
-    let excludes = args.inputs.excludes()?;
+    let excludes = args.inputs.exclusions.compile()?;
     let mut inputs = args.inputs.find()?;
     let (catalog, mut faults) = definitions::gather(&args.crd, &mut inputs)?;
     let history = match (&args.old, &args.against) {

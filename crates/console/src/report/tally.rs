@@ -66,8 +66,7 @@ impl fmt::Display for Tally {
         let others = [(self.warnings, "warning"), (self.unreadable, "unreadable path")];
         others.into_iter().try_for_each(|(count, noun)| match count {
             0 => Ok(()),
-            1 => write!(f, "; 1 {noun}"),
-            _ => write!(f, "; {count} {noun}s"),
+            _ => write!(f, "; {}", crate::counted(count, noun)),
         })
     }
 }

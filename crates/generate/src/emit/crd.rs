@@ -32,7 +32,7 @@ fn file<'a>(
 ) -> serde_json::Result<File> {
     let documents = definitions.into_iter().map(|definition| match Xrd::of(definition) {
         Some(xrd) => document(Xrd::API_VERSION, Xrd::KIND, xrd),
-        None => document("apiextensions.k8s.io/v1", "CustomResourceDefinition", definition),
+        None => document(Definition::API_VERSION, Definition::KIND, definition),
     });
     Ok(File::new(
         path,

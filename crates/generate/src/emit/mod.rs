@@ -4,7 +4,7 @@ mod argocd;
 mod contract;
 mod crd;
 mod docs;
-pub(crate) mod editor;
+mod editor;
 mod example;
 mod score;
 

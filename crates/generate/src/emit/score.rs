@@ -42,11 +42,11 @@ pub(super) fn rows<'a>(version: &KindVersion<'a>) -> Vec<Row<'a>> {
     let fields = mapped_fields(version.root).into_iter().map(|Mapped { path, node, .. }| {
         let row = Row { field: path.join("."), ..Row::default() };
         match &node.notes.score {
-            Some(Mapping::Copied { targets }) => Row { targets, ..row },
-            Some(Mapping::Computed { targets, function }) => {
+            Some(Mapping::Copied { targets, .. }) => Row { targets, ..row },
+            Some(Mapping::Computed { targets, function, .. }) => {
                 Row { targets, function: Some(function.to_string()), ..row }
             }
-            Some(Mapping::NotExpressible { reason }) => {
+            Some(Mapping::NotExpressible { reason, .. }) => {
                 Row { not_expressible: Some(reason), ..row }
             }
             _ => row,

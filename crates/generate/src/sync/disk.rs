@@ -115,7 +115,7 @@ impl Drop for Staged {
 
 /// The name is fixed, so that the next run replaces a draft that an interrupt left behind.
 fn draft_of(file: &Path) -> PathBuf {
-    file.with_file_name(format!(".{}.draft", file.file_name().unwrap_or_default().display()))
+    file.with_file_name(format!(".{}.kindsmith", file.file_name().unwrap_or_default().display()))
 }
 
 fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {

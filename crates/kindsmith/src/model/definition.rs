@@ -22,6 +22,11 @@ pub struct Definition {
 }
 
 impl Definition {
+    /// The `apiVersion` of a CRD's manifest.
+    pub const API_VERSION: &str = "apiextensions.k8s.io/v1";
+    /// The `kind` of a CRD's manifest.
+    pub const KIND: &str = "CustomResourceDefinition";
+
     /// The version called `name`.
     pub fn version(&self, name: &str) -> Option<&Version> {
         self.spec.versions.iter().find(|version| version.name == name)

@@ -19,6 +19,7 @@ pub use definition::{
     SelectableField, ServiceReference, StatusSubresource, Subresources, Version, Webhook,
 };
 pub use facts::{ConditionFacts, Facts, Role};
+pub use indexmap::IndexMap;
 pub use keywords::{ListType, MapType, RuleReason, Scope, Strategy, Type};
 pub use node::{Additional, ExternalDocs, Items, Node, Rule};
 pub use notes::{DefinitionNotes, Example, Notes, RuleNotes, ValueNote, VersionNotes};

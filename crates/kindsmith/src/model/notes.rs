@@ -99,6 +99,7 @@ pub struct VersionNotes {
 
 impl VersionNotes {
     /// Reads `object` into the version's Rust type and writes it out again; `None` without such a type.
+    #[doc(hidden)]
     pub fn round_trip(&self, object: Value) -> Option<serde_json::Result<Value>> {
         self.round_trip.map(|round_trip| round_trip(object))
     }

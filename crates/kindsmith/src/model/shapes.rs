@@ -72,12 +72,14 @@ impl Node {
     }
 
     /// Whether there is an `allOf`, `anyOf`, `oneOf` or `not`.
+    #[doc(hidden)]
     pub fn has_combinator(&self) -> bool {
         self.all_of.len() + self.any_of.len() + self.one_of.len() > 0 || self.not.is_some()
     }
 
     /// This node and all below it, outermost first, each with a path such as `spec.env[].name`. A `*`
     /// stands for any key of a map.
+    #[doc(hidden)]
     pub fn places(&self) -> Vec<(String, &Node)> {
         fn walk<'a>(path: &str, node: &'a Node, places: &mut Vec<(String, &'a Node)>) {
             places.push((path.trim_start_matches('.').to_owned(), node));

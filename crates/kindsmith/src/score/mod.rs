@@ -24,11 +24,13 @@ use crate::{Object, Resource};
 #[non_exhaustive]
 pub enum Mapping {
     /// Its value is copied.
+    #[non_exhaustive]
     Copied {
         /// Where to.
         targets: Vec<&'static str>,
     },
     /// A function writes it.
+    #[non_exhaustive]
     Computed {
         /// The only places that the function may write to.
         targets: Vec<&'static str>,
@@ -36,6 +38,7 @@ pub enum Mapping {
         function: Function,
     },
     /// Score has no place for it.
+    #[non_exhaustive]
     NotExpressible {
         /// Why not.
         reason: String,

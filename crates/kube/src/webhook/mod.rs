@@ -65,6 +65,7 @@ pub enum Error {
     Declaration(Box<Diagnostic>),
     /// The certificate or its key is unreadable, malformed, or not of a pair.
     #[error("cannot use {}: {cause}", path.display())]
+    #[non_exhaustive]
     Certificate {
         /// The file at fault.
         path: PathBuf,

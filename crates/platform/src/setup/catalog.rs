@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use kindsmith::diagnostic::{Diagnostic, Path, Reason, Step};
-use kindsmith::model::Node;
+use kindsmith::model::{Definition, Node};
 use kindsmith::{Object, Resource, Schema};
 use kindsmith_validate::{Refusal, Validator, ValueValidator, Verdict, definition};
 use kindsmith_yaml::Document;
@@ -144,8 +144,8 @@ impl ConfigSchema {
 /// demands on a CRD, such as its cost, do not apply.
 fn node_of(schema: &Value) -> Result<Node, Refusal> {
     let crd = json!({
-        "apiVersion": "apiextensions.k8s.io/v1",
-        "kind": "CustomResourceDefinition",
+        "apiVersion": Definition::API_VERSION,
+        "kind": Definition::KIND,
         "spec": { "versions": [{ "name": "v1", "schema": { "openAPIV3Schema": schema } }] },
     });
     let in_file = |found: Diagnostic| {

@@ -27,6 +27,9 @@ const KEYS: [&str; 12] = [
     "volumes",
 ];
 
+/// The annotations that stand for a part of `securityContext`.
+const APP_ARMOR: &str = "container.apparmor.security.beta.kubernetes.io/";
+
 /// Guarded in the object's own `metadata`.
 const IDENTITY: [&str; 7] = [
     "generateName",
@@ -131,6 +134,7 @@ fn guarded(root: &Value, limit: usize) -> BTreeMap<Vec<Step>, &Value> {
 fn is_guarded(steps: &[Step]) -> bool {
     use Step::Key;
     match steps {
+        [.., Key(key)] if key.starts_with(APP_ARMOR) => true,
         [.., Key(key)] if KEYS.contains(&key.as_str()) => true,
         [Key(key)] => key == "apiVersion" || key == "kind",
         [Key(top), Key(key)] if top == "metadata" => IDENTITY.contains(&key.as_str()),

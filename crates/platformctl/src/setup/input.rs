@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_console::{Error, Outcome};
+use kindsmith_console::{Error, Outcome, is_stdin};
 use platform::setup::{Config, PlatformSetup};
 
 use crate::output;
@@ -25,10 +25,6 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
         Ok(bytes)
     };
     read().map_err(cannot("read", path))
-}
-
-pub(super) fn is_stdin(path: &Path) -> bool {
-    path.as_os_str() == "-"
 }
 
 pub(super) fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> Error {

@@ -21,7 +21,7 @@ pub(crate) struct Args {
 }
 
 pub(super) fn run(Args { file, write }: &Args) -> Result<Exit, Error> {
-    if *write && (input::is_stdin(file) || file.exists() && !file.is_file()) {
+    if *write && (kindsmith_console::is_stdin(file) || file.exists() && !file.is_file()) {
         return Err(Error::new("--write needs a regular file to replace"));
     }
     let original = input::read(file)?;

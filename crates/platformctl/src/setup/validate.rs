@@ -41,7 +41,7 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
 }
 
 fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
-    if input::is_stdin(file) {
+    if kindsmith_console::is_stdin(file) {
         return Err(Error::new("--against needs a file in a Git repository, not standard input"));
     }
     let mut documents = documents(find_at(revision, &[file.to_owned()], &Excludes::default())?);

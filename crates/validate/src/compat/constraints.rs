@@ -4,11 +4,10 @@ use kindsmith::model::{Node, Type};
 use kindsmith_go::formats::Format;
 use serde_json::{Value, json};
 
-use super::change::{
-    Finding, Log, abridged, breaking, exact, hits, review, safe, transition, widened,
-};
+use super::change::{abridged, exact, hits, transition};
+use super::log::{Finding, Log, breaking, review, safe, widened};
 use super::schema::Pair;
-use crate::sample::{LONGEST, list, map, multiples_near, number, sample, texts_of_length};
+use crate::sample::{LONGEST, Sampler, multiples_near, number, sample, texts_of_length};
 
 pub(super) fn compare(log: &mut Log, pair: Pair) {
     for end in [End::Lower, End::Upper] {
@@ -131,8 +130,8 @@ fn sizes(log: &mut Log, pair @ Pair { old, new, .. }: Pair, end: End) {
 fn of_size(node: &Node, size: i64) -> Vec<Value> {
     match (usize::try_from(size), &node.ty) {
         (Err(_) | Ok(LONGEST..), _) => Vec::new(),
-        (Ok(size), Some(Type::Array)) => vec![list(node, size)],
-        (Ok(size), Some(Type::Object)) => vec![map(node, size)],
+        (Ok(size), Some(Type::Array)) => vec![Sampler::default().list(node, size)],
+        (Ok(size), Some(Type::Object)) => vec![Sampler::default().map(node, size)],
         (Ok(size), _) => texts_of_length(sample(node).as_str().unwrap_or_default(), size).collect(),
     }
 }

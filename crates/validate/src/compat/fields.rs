@@ -6,7 +6,8 @@ use kindsmith::model::{Additional, Node, Type};
 use kindsmith_cel_syntax::escape;
 use serde_json::Value;
 
-use super::change::{Finding, Log, breaking, hits, review, safe, widened};
+use super::change::hits;
+use super::log::{Finding, Log, breaking, review, safe, widened};
 use super::schema::{self, Pair};
 use crate::ValueValidator;
 use crate::sample::sample;

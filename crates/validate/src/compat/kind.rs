@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use kindsmith::diagnostic::{Path, Step};
 use kindsmith::model::{Definition, Names, Node, Strategy};
 
-use super::change::{Change, Log, breaking, exact, hits, review, safe};
+use super::change::{Change, exact, hits};
+use super::log::{Log, breaking, review, safe};
 use super::version;
 
 pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Change> {

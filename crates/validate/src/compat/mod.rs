@@ -8,11 +8,14 @@ mod change;
 mod constraints;
 mod fields;
 mod kind;
+mod log;
 mod proof;
 mod rules;
 mod schema;
 mod version;
 mod witness;
+
+use std::collections::BTreeMap;
 
 use kindsmith::model::Definition;
 
@@ -50,19 +53,25 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
 
 /// Pairs definitions by kind, or else by plural, so that renaming either is seen as such.
 fn pair(old: &[Definition], new: &[Definition]) -> Vec<(Option<usize>, Option<usize>)> {
-    let mut unpaired: Vec<_> = (0..old.len()).collect();
-    let mut pairs: Vec<_> = (0..new.len()).map(|after| (None, Some(after))).collect();
+    let mut unpaired = in_force(old);
+    let mut pairs: Vec<_> = in_force(new).into_iter().map(|after| (None, after)).collect();
     let names: [fn(&Definition) -> &str; 2] =
         [|it| &it.spec.names.kind, |it| &it.spec.names.plural];
     for name in names {
-        for ((before, _), after) in
-            pairs.iter_mut().zip(new).filter(|((before, _), _)| before.is_none())
-        {
+        for (before, after) in pairs.iter_mut().filter(|(before, _)| before.is_none()) {
+            let after = &new[*after];
             let is_same = |&it: &usize| {
                 old[it].spec.group == after.spec.group && name(&old[it]) == name(after)
             };
             *before = unpaired.iter().position(is_same).map(|position| unpaired.remove(position));
         }
     }
-    pairs.into_iter().chain(unpaired.into_iter().map(|before| (Some(before), None))).collect()
+    let pairs = pairs.into_iter().map(|(before, after)| (before, Some(after)));
+    pairs.chain(unpaired.into_iter().map(|before| (Some(before), None))).collect()
+}
+
+/// The position of each kind's last definition, which wins when they are applied in order.
+fn in_force(definitions: &[Definition]) -> Vec<usize> {
+    let kinds = definitions.iter().map(|it| (&it.spec.group, &it.spec.names.kind));
+    BTreeMap::from_iter(kinds.zip(0..)).into_values().collect()
 }

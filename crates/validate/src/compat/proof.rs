@@ -4,6 +4,8 @@
 //! part that is not plain logic. Each unknown that the run needs is given each of its few telling values
 //! in turn. The proof fails on any case where the old rules hold and this one does not.
 
+use std::collections::HashSet;
+
 use kindsmith::model::{Node, Type};
 use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Macro, Operator, unescape};
 use serde_json::Value;
@@ -11,10 +13,13 @@ use serde_json::Value;
 use super::fields::IMPLICIT;
 use super::rules::Parsed;
 use super::schema::Pair;
-use crate::sample::{list, number, sample, texts_of_length};
+use crate::sample::{Sampler, number, sample, texts_of_length};
 
 /// After this many cases the rule counts as unproved.
 const MOST_CASES: usize = 20_000;
+
+/// Each case runs every rule of the node, so many or long rules get fewer cases.
+const MOST_STEPS: usize = 2_000_000;
 
 /// Whether `rule` holds wherever `premises` and the old schema do.
 pub(super) fn follows(pair: Pair, premises: &[Parsed], rule: &Parsed) -> bool {
@@ -29,8 +34,20 @@ pub(super) fn follows(pair: Pair, premises: &[Parsed], rule: &Parsed) -> bool {
     let this = Field { path: Vec::new(), old: Some(pair.old), new: pair.new };
     let names = ["self"].into_iter().chain((!rule.runs_on_create_too()).then_some("oldSelf"));
     let variables = names.map(|name| (name, Field { path: vec![name], ..this.clone() })).collect();
-    let literals = premises.iter().copied().chain([goal]).flat_map(literals).collect();
-    Case { variables, literals, assumed: Vec::new() }.proves(&premises, goal, &mut { MOST_CASES })
+    let all = || premises.iter().copied().chain([goal]);
+    let literals = all().flat_map(literals).filter(|it| !it.is_boolean());
+    let (numbers, texts): (Vec<_>, Vec<_>) = literals.partition(Value::is_number);
+    let comparisons = numbers.len() + texts.len();
+    let (numbers, texts) =
+        (around(&numbers, 0.5), around(&[texts, vec!["\0".into()]].concat(), 0.0));
+    let steps_per_case =
+        all().map(size).sum::<usize>() + comparisons * numbers.len().max(texts.len());
+    let mut cases = MOST_CASES.min(MOST_STEPS / steps_per_case);
+    Case { variables, numbers, texts, assumed: Vec::new() }.proves(&premises, goal, &mut cases)
+}
+
+fn size(expr: &Expr) -> usize {
+    1 + expr.children().map(size).sum::<usize>()
 }
 
 pub(super) fn is_transition(rule: &Parsed) -> bool {
@@ -52,7 +69,7 @@ pub(super) fn telling_values(node: &Node, rule: &Parsed) -> Vec<Value> {
             .filter(|&size| size <= 1024)
             .map(|size| size as usize);
         match node.ty {
-            Some(Type::Array) => sizes.map(|size| list(node, size)).collect(),
+            Some(Type::Array) => sizes.map(|size| Sampler::default().list(node, size)).collect(),
             Some(Type::String) => sizes
                 .filter_map(|size| texts_of_length("a", size).next())
                 .chain(near.clone())
@@ -87,19 +104,12 @@ fn literals(expr: &Expr) -> Vec<Value> {
 
 /// Each of `constants`, and for a number its neighbours at `distance`.
 fn around(constants: &[Value], distance: f64) -> Vec<Value> {
-    let mut values = Vec::new();
-    for constant in constants {
-        let near = constant
-            .as_f64()
-            .map(|middle| [middle, middle + distance, middle - distance].map(number).to_vec());
-        values.extend(
-            near.unwrap_or_else(|| vec![constant.clone()])
-                .into_iter()
-                .filter(|it| !values.contains(it))
-                .collect::<Vec<_>>(),
-        );
-    }
-    values
+    let near = |constant: &Value| match constant.as_f64() {
+        Some(middle) => [middle, middle + distance, middle - distance].map(number).to_vec(),
+        None => vec![constant.clone()],
+    };
+    let mut seen = HashSet::new();
+    constants.iter().flat_map(near).filter(|value| seen.insert(value.clone())).collect()
 }
 
 /// A field that a rule names.
@@ -130,7 +140,9 @@ type Run<'a, T = Value> = Result<T, Stop<'a>>;
 #[derive(Clone)]
 struct Case<'a> {
     variables: Vec<(&'a str, Field<'a>)>,
-    literals: Vec<Value>,
+    /// What a term may be: each constant of the rules, and something on either side of it.
+    numbers: Vec<Value>,
+    texts: Vec<Value>,
     assumed: Vec<(Unknown<'a>, Option<Value>)>,
 }
 
@@ -242,19 +254,8 @@ impl<'a> Case<'a> {
         match (&expr.kind, like) {
             (_, Value::Bool(_)) => self.truth(expr).map(Value::from),
             _ if is_count(expr) => self.count(expr).map(Value::from),
-            _ => {
-                let alike: Vec<_> = self
-                    .literals
-                    .iter()
-                    .filter(|it| it.is_number() == like.is_number() && !it.is_boolean())
-                    .cloned()
-                    .collect();
-                let any_other = like.is_string().then(|| "\0".into());
-                self.unknown(
-                    expr,
-                    &around(&alike, 0.5).into_iter().chain(any_other).collect::<Vec<_>>(),
-                )
-            }
+            (_, Value::Number(_)) => self.unknown(expr, &self.numbers),
+            _ => self.unknown(expr, &self.texts),
         }
     }
 
@@ -280,7 +281,7 @@ impl<'a> Case<'a> {
                 node.allowed.iter().cloned().map(Some).collect()
             }
             Some(node) if node.is(Type::Integer) => {
-                whole_numbers(node, &self.literals).into_iter().map(Some).collect()
+                whole_numbers(node, &self.numbers).into_iter().map(Some).collect()
             }
             Some(_) => telling.iter().cloned().map(Some).collect(),
             None => telling.iter().cloned().map(Some).chain([None]).collect(),
@@ -388,12 +389,12 @@ fn is_count(expr: &Expr) -> bool {
     }
 }
 
-/// An integer of `node` in each stretch that `constants` cut its range into.
+/// An integer of `node` in each stretch that the whole `constants` cut its range into.
 fn whole_numbers(node: &Node, constants: &[Value]) -> Vec<Value> {
     let limits = [node.minimum, node.maximum].map(|limit| limit.map(f64::trunc));
     let edges = constants
         .iter()
-        .filter(|it| it.is_number())
+        .filter(|it| it.is_i64())
         .cloned()
         .chain(limits.into_iter().flatten().map(number));
     let [least, most] = limits;

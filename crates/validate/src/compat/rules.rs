@@ -4,7 +4,8 @@ use kindsmith::diagnostic::Step;
 use kindsmith::model::Rule;
 use kindsmith_cel_syntax::{Expr, parse};
 
-use super::change::{Finding, Log, breaking, hits, review, safe, widened};
+use super::change::hits;
+use super::log::{Finding, Log, breaking, review, safe, widened};
 use super::proof::{follows, is_transition, telling_values};
 use super::schema::Pair;
 

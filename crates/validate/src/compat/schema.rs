@@ -3,9 +3,10 @@
 use kindsmith::model::{Additional, ListType, MapType, Node, Type};
 use serde_json::{Value, json};
 
-use super::change::{Log, abridged, breaking, hits, review, safe, transition, widened};
+use super::change::{abridged, hits, transition};
+use super::log::{Log, breaking, review, safe, widened};
 use super::{constraints, fields, rules};
-use crate::sample::{list, sample};
+use crate::sample::{Sampler, sample};
 
 /// A node before and after.
 #[derive(Clone, Copy)]
@@ -126,8 +127,13 @@ fn default(log: &mut Log, Pair { old, new, .. }: Pair) {
 /// List and map types decide what is a duplicate, and how server-side apply merges.
 fn merging(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     let [before, after] = [old, new].map(|it| it.list_type.clone().unwrap_or(ListType::Atomic));
-    let duplicates =
-        || old.item().map(sample).map(|item| json!([item, item])).into_iter().chain([list(old, 2)]);
+    let duplicates = || {
+        old.item()
+            .map(sample)
+            .map(|item| json!([item, item]))
+            .into_iter()
+            .chain([Sampler::default().list(old, 2)])
+    };
     if before != after && old.is(Type::Array) && new.is(Type::Array) {
         let message = format!("the list type is now {after}, and was {before}");
         let finding = match after {

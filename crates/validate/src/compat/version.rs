@@ -2,7 +2,8 @@
 
 use kindsmith::model::{Node, Scale, Version};
 
-use super::change::{Log, breaking, exact, hits, review, safe};
+use super::change::{exact, hits};
+use super::log::{Log, breaking, review, safe};
 use super::schema::{self, Pair};
 
 pub(super) fn compare(log: &mut Log, old: Option<&Version>, new: Option<&Version>) {

@@ -3,10 +3,11 @@
 use kindsmith::model::{Node, Rule};
 use serde_json::Value;
 
-use super::change::{Log, Witness};
+use super::change::Witness;
+use super::log::Log;
 use super::schema::Pair;
 use crate::ValueValidator;
-use crate::sample::{candidates, sample, with_one_more_field};
+use crate::sample::{Sampler, sample};
 
 /// Enough for a thousand changes to a struct of a hundred fields.
 const EFFORT: usize = 10_000_000;
@@ -63,7 +64,7 @@ impl Pair<'_> {
         let fields = object.as_object_mut()?;
         fields.remove(name);
         fields.extend(value.map(|value| (name.to_owned(), value)));
-        let others: Vec<_> = with_one_more_field(&object, self.old).collect();
+        let others: Vec<_> = Sampler::default().with_one_more_field(&object, self.old).collect();
         self.search(log, &changed, [object].into_iter().chain(others))
     }
 
@@ -85,8 +86,8 @@ impl Pair<'_> {
         let usual = sample(self.old);
         let others = [usual.clone()]
             .into_iter()
-            .chain(candidates(self.old))
-            .chain(with_one_more_field(&usual, self.old));
+            .chain(Sampler::default().candidates(self.old))
+            .chain(Sampler::default().with_one_more_field(&usual, self.old));
         likely.chain(others).find_map(|value| {
             let verdict = changed.validate(value.clone());
             let error = verdict.errors().next().filter(|it| !it.message.contains("compile"))?;

@@ -33,12 +33,12 @@ pub(super) fn check(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     }
     match list_type {
         ListType::Atomic => return,
-        ListType::Other(word) => {
-            return out
-                .push(at.key(LIST_TYPE).blame(not_supported(word, ["atomic", "set", "map"])));
-        }
         ListType::Set => out.extend(set_fault(node, &at.then(ITEMS))),
         ListType::Map => check_map(node, at, out),
+        other => {
+            let fault = not_supported(other.as_str(), ["atomic", "set", "map"]);
+            return out.push(at.key(LIST_TYPE).blame(fault));
+        }
     }
     if node.item().is_some_and(|item| item.nullable) {
         let detail = format!("cannot be nullable when x-kubernetes-list-type is {list_type}");

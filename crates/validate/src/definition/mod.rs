@@ -52,8 +52,8 @@ use serde_json::{Value, json};
 pub use cost::Cost;
 
 const GROUP: &str = "apiextensions.k8s.io";
-const API_VERSION: &str = "apiextensions.k8s.io/v1";
-const KIND: &str = "CustomResourceDefinition";
+const API_VERSION: &str = Definition::API_VERSION;
+const KIND: &str = Definition::KIND;
 
 /// Whether `document` is meant as a definition: it has the kind of a CRD or an XRD, or a CRD's API group.
 pub fn is_definition(document: &Value) -> bool {

@@ -6,6 +6,7 @@ use crate::model::{Definition, Node, Type, Version};
 
 impl Definition {
     /// A warning for each part of an XRD that does not reach its CRD.
+    #[doc(hidden)]
     pub fn dropped_by_crossplane(&self) -> Vec<Diagnostic> {
         let mut found = Dropped(Vec::new());
         for (index, version) in

@@ -95,7 +95,7 @@ fn metadata(draft: &mut Draft<'_>, owner: Option<&str>) {
 /// Reads each plain path of the declared mapping backwards.
 fn copied_fields(draft: &mut Draft<'_>, main: &Path) {
     for field in schema().map(mapped_fields).unwrap_or_default() {
-        let Some(Mapping::Copied { targets }) = &field.node.notes.score else {
+        let Some(Mapping::Copied { targets, .. }) = &field.node.notes.score else {
             continue;
         };
         let path: Path = field.path.into_iter().collect();

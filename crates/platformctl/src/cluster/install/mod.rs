@@ -102,7 +102,7 @@ fn webhook_of(crd: &mut Definition) -> Option<&mut ClientConfig> {
 
 fn manifest_of(crd: &Definition) -> Value {
     let mut manifest = json!(crd);
-    manifest["apiVersion"] = "apiextensions.k8s.io/v1".into();
-    manifest["kind"] = "CustomResourceDefinition".into();
+    manifest["apiVersion"] = Definition::API_VERSION.into();
+    manifest["kind"] = Definition::KIND.into();
     manifest
 }

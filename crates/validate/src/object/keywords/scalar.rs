@@ -57,7 +57,7 @@ fn has_type(schema: &Schema, value: &Value) -> bool {
         Some(Type::Integer) => is_integer(),
         Some(Type::Number) => value.is_number(),
         Some(Type::Boolean) => value.is_boolean(),
-        Some(Type::Other(_)) | None => false,
+        _ => false,
     }
 }
 

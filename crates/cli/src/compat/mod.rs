@@ -1,18 +1,19 @@
 //! `kindsmith compat`: what a change to definitions breaks.
 
+mod objects;
+
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
 use kindsmith::model::Definition;
-use kindsmith_console::{Error, Excludes, Exit, Input, Outcome, Report, documents, find, find_at};
+use kindsmith_console::{Error, Excludes, Exit, Input, Outcome, documents, find, find_at};
 use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements, KindChanges};
-use kindsmith_validate::{Catalog, Lookup, definition};
+use kindsmith_validate::{Catalog, definition};
 use kindsmith_yaml::{Document, Source};
 
-use crate::options::Output;
+use crate::options::{Exclusions, Output};
 
 #[derive(clap::Args)]
 #[command(
@@ -36,11 +37,15 @@ pub(crate) struct Args {
     acknowledged: Option<PathBuf>,
 
     #[command(flatten)]
+    exclusions: Exclusions,
+
+    #[command(flatten)]
     output: Output,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let (old, new) = args.sides()?;
+    let excludes = args.exclusions.compile()?;
+    let (old, new) = args.sides(&excludes)?;
     let (source, content) = acknowledgement_file(args.acknowledged.as_deref())?;
     let in_that_file =
         |found| Outcome::new(source.file().clone(), found).with_source(source.clone());
@@ -68,17 +73,23 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     if !stale.is_empty() {
         report.add(in_that_file(stale))?;
     }
-    let summary = compat::summary(kinds.iter().flat_map(|kind| &kind.changes));
-    let objects = try_objects(&args.objects, old, new, &mut report)?;
-    report.finish_with(&(summary + &objects))
+    let mut summary = compat::summary(kinds.iter().flat_map(|kind| &kind.changes));
+    if !args.objects.is_empty() {
+        let [old, new] = [old, new].map(|side| Catalog::from_iter(side.definitions));
+        summary += &objects::try_all(find(&args.objects, &excludes), &old, &new, &mut report)?;
+    }
+    report.finish_with(&summary)
 }
 
 impl Args {
-    fn sides(&self) -> Result<(Vec<Input>, Vec<Input>), Error> {
-        let all = Excludes::default();
+    fn sides(&self, excludes: &Excludes) -> Result<(Vec<Input>, Vec<Input>), Error> {
         match (&self.against, &self.paths[..]) {
-            (Some(revision), paths) => Ok((find_at(revision, paths, &all)?, find(paths, &all))),
-            (None, [_, _]) => Ok((find(&self.paths[..1], &all), find(&self.paths[1..], &all))),
+            (Some(revision), paths) => {
+                Ok((find_at(revision, paths, excludes)?, find(paths, excludes)))
+            }
+            (None, [_, _]) => {
+                Ok((find(&self.paths[..1], excludes), find(&self.paths[1..], excludes)))
+            }
             (None, _) => Err(Error::new("give two paths, OLD and NEW, or --against GIT_REF")),
         }
     }
@@ -125,12 +136,6 @@ impl Side {
         }
         side
     }
-
-    fn into_catalog(self) -> Catalog {
-        let mut catalog = Catalog::default();
-        self.definitions.into_iter().for_each(|definition| _ = catalog.insert(definition));
-        catalog
-    }
 }
 
 /// A kind's changes at their lines of the new definition, or of the old one if it is gone.
@@ -143,67 +148,4 @@ fn outcome(kind: &KindChanges, old: &Side, new: &Side) -> Option<Outcome> {
         .with_source(document.source().clone());
     let outcome = outcome.named(document.kind()?, document.name().unwrap_or_default());
     Some(outcome.with("changes", serde_json::to_value(&kind.changes).ok()?))
-}
-
-/// Reports each manifest that only the old definitions accept, and returns their count in words.
-fn try_objects(
-    paths: &[PathBuf],
-    old: Side,
-    new: Side,
-    report: &mut Report,
-) -> Result<String, Error> {
-    let (old, new) = (old.into_catalog(), new.into_catalog());
-    let (mut tried, mut hit) = (0, 0);
-    for document in documents(find(paths, &Excludes::default())) {
-        let document = match document {
-            Ok(document) => document,
-            Err(fault) => {
-                report.add(*fault)?;
-                continue;
-            }
-        };
-        if refusals(&old, &document).is_some_and(|errors| errors.is_empty()) {
-            let gone = || {
-                vec![
-                    Diagnostic::error(Reason::UnknownKind, "its kind is removed")
-                        .at(["kind"].into())
-                        .field(""),
-                ]
-            };
-            let errors = refusals(&new, &document).unwrap_or_else(gone);
-            tried += 1;
-            if !errors.is_empty() {
-                hit += 1;
-                report.add(Outcome::of(&document, errors.into_iter().map(as_consequence)))?;
-            }
-        }
-    }
-    Ok(if paths.is_empty() {
-        String::new()
-    } else {
-        format!("; {hit} of {tried} valid objects would be refused or lose a field")
-    })
-}
-
-/// `None` if the catalog lacks the document's group.
-fn refusals(catalog: &Catalog, document: &Document) -> Option<Vec<Diagnostic>> {
-    match catalog.find(&document.value) {
-        Lookup::Found(validator) => {
-            Some(validator.create(document.value.clone()).errors().cloned().collect())
-        }
-        Lookup::Refused(error) => Some(vec![error]),
-        Lookup::Foreign(_) => None,
-    }
-}
-
-/// The change decides the exit status, since it may be acknowledged; its victims are warnings.
-fn as_consequence(mut error: Diagnostic) -> Diagnostic {
-    error.severity = Severity::Warning;
-    error.message = match error.reason {
-        Reason::UnknownField => {
-            "would lose this field if stored, and be refused for it if applied".to_owned()
-        }
-        _ => format!("would be refused: {}", error.message),
-    };
-    error
 }
