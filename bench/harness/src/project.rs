@@ -8,7 +8,12 @@ use crate::measure::{command, once, pair};
 use crate::table::{self, Target};
 use crate::{Result, cargo, checkout, release, write};
 
-const WORKLOAD_ONLY: &str = "pub mod workload;
+/// Workload's Score mapping reads the platform's config.
+const WORKLOAD_FILES: [&str; 3] =
+    ["schema/src/workload", "schema/src/platform_config.rs", "schema/manifests/workload"];
+
+const WORKLOAD_ONLY: &str = "pub mod platform_config;
+pub mod workload;
 
 pub fn registry() -> kindsmith::Registry {
     kindsmith::Registry::new()
@@ -26,8 +31,8 @@ pub(crate) fn run(directory: &Path) -> Result {
     );
     init.arg(checkout("."));
     once(init)?;
-    for folder in ["schema/src/workload", "schema/manifests/workload"] {
-        copy(&checkout(folder), &ours.join(folder))?;
+    for path in WORKLOAD_FILES {
+        copy(&checkout(path), &ours.join(path))?;
     }
     write(&ours.join("schema/src/lib.rs"), WORKLOAD_ONLY)?;
     copy(&checkout("bench/kube-rs"), &peer)?;
