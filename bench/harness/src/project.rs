@@ -83,8 +83,12 @@ fn scaling(project: &Path) -> Result {
         fs::copy(project.join("target/debug/xtask"), project.join(format!("xtask-{count}")))?;
     }
     let generate = |program| {
-        _ = fs::remove_dir_all(project.join("generated"));
-        Ok(command(project, project.join(program), &["generate"]))
+        // This fails if the run before wrote somewhere else.
+        fs::remove_dir_all(project.join("generated"))?;
+        let mut xtask = command(project, project.join(program), &["generate"]);
+        // Otherwise it inherits the harness's, and takes that workspace for its own.
+        xtask.env("CARGO_MANIFEST_DIR", project.join("xtask"));
+        Ok(xtask)
     };
     let (large, small) = pair(3, || generate("xtask-200"), || generate("xtask-20"))?;
     table::row("Generate 200 kinds, CPU", large.cpu, "20", small.cpu, Target::Within(12.0));
