@@ -189,3 +189,15 @@ fn a_contract_that_cannot_be_used_says_why() {
         assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");
     }
 }
+
+#[test]
+fn a_field_under_a_list_at_the_root_has_its_whole_path() {
+    let mut definition = kindsmith_tests::yaml(&crd("type: string"));
+    let item = json!({"type": "object", "properties": {"a": {"type": "string"}}});
+    definition["spec"]["versions"][0]["schema"]["openAPIV3Schema"] =
+        json!({"type": "array", "items": item});
+    let run = Sandbox::new()
+        .file("x", definition.to_string())
+        .run("explain --crd x Kiln --recursive -o json");
+    assert!(run.stdout.contains(r#""[].a""#), "{run:?}");
+}
