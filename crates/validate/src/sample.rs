@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::collections::HashSet;
-use std::rc::Rc;
 
 use kindsmith::model::{Node, Type};
 use serde_json::{Map, Value};
@@ -57,9 +56,9 @@ pub fn sample(node: &Node) -> Value {
 
 /// One search. Nested bounds multiply sizes, and nested failures multiply tries, so it has a budget.
 /// Past that its values are cut short, and then fit nothing.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Sampler {
-    spent: Rc<Cell<usize>>,
+    spent: Cell<usize>,
 }
 
 impl Sampler {
@@ -77,14 +76,15 @@ impl Sampler {
             true => validator.validate(value.clone()).errors().count(),
             false => HOPELESS,
         };
-        let mut values = self.clone().candidates(node);
+        let mut values = self.candidates(node);
         let mut best = values.next().unwrap_or_default();
         if faults(&best) > 0 {
             best = values.find(|value| faults(value) == 0).unwrap_or(best);
         }
         for _ in 0..REPAIRS {
             let remaining = faults(&best);
-            let Some(better) = (self.clone().with_one_more_field(&best, node))
+            let Some(better) = self
+                .with_one_more_field(&best, node)
                 .take_while(|_| (1..HOPELESS).contains(&remaining))
                 .find(|it| faults(it) < remaining)
             else {
@@ -96,7 +96,7 @@ impl Sampler {
     }
 
     /// Values of `node`'s type that may fit its keywords, the likeliest first.
-    pub(crate) fn candidates(self, node: &Node) -> Box<dyn Iterator<Item = Value> + '_> {
+    pub(crate) fn candidates<'a>(&'a self, node: &'a Node) -> Box<dyn Iterator<Item = Value> + 'a> {
         let at_least = |bound: Option<i64>, most: usize| {
             usize::try_from(bound.unwrap_or(0)).unwrap_or(0).min(most)
         };
@@ -122,7 +122,7 @@ impl Sampler {
 
     /// `object` with each field that it lacks, in turn.
     pub(crate) fn with_one_more_field<'a>(
-        self,
+        &'a self,
         object: &'a Value,
         node: &'a Node,
     ) -> impl Iterator<Item = Value> + 'a {

@@ -54,10 +54,12 @@ pub(crate) fn parse(source: &Arc<Source>) -> Vec<Result<Document, Malformed>> {
 }
 
 fn value_of(text: &str, syntax: Syntax) -> Result<Composed<Value>, Fault> {
-    match matches!(syntax, Syntax::Yaml).then(|| shortcut::value(text)).flatten() {
-        Some(root) => Ok(Composed { root: Some(root), repeats: Vec::new(), dropped: None }),
-        None => compose(text, syntax),
+    if let Syntax::Yaml = syntax
+        && let Some(root) = shortcut::value(text)
+    {
+        return Ok(Composed { root: Some(root), repeats: Vec::new(), dropped: None });
     }
+    compose(text, syntax)
 }
 
 impl Document {

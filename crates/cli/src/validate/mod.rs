@@ -5,7 +5,7 @@ mod history;
 
 use std::path::PathBuf;
 
-use kindsmith_console::{Error, Exit, Outcome, is_stdin};
+use kindsmith_console::{Error, Exit, Outcome, find, is_stdin};
 use kindsmith_validate::{Catalog, Lookup, Validator, definition};
 use kindsmith_yaml::Document;
 use serde_json::Value;
@@ -36,7 +36,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     refuse_shared_stdin(&args)?;
     let excludes = args.inputs.exclusions.compile()?;
-    let mut inputs = args.inputs.find()?;
+    let mut inputs = find(&args.inputs.paths, &excludes);
     let (catalog, mut faults) = definitions::gather(&args.crd, &mut inputs)?;
     let history = match (&args.old, &args.against) {
         (Some(path), _) => History::read(path, &excludes, &catalog, &mut faults),

@@ -84,10 +84,11 @@ impl Pair<'_> {
     ) -> Option<Witness> {
         let [old, changed, new] = [self.old, changed, self.new].map(ValueValidator::new);
         let usual = sample(self.old);
+        let (of_values, of_fields) = (Sampler::default(), Sampler::default());
         let others = [usual.clone()]
             .into_iter()
-            .chain(Sampler::default().candidates(self.old))
-            .chain(Sampler::default().with_one_more_field(&usual, self.old));
+            .chain(of_values.candidates(self.old))
+            .chain(of_fields.with_one_more_field(&usual, self.old));
         likely.chain(others).find_map(|value| {
             let verdict = changed.validate(value.clone());
             let error = verdict.errors().next().filter(|it| !it.message.contains("compile"))?;
