@@ -15,7 +15,10 @@ fuzz_target!(|data: &[u8]| {
         && let Some(shape) = Shape::of(&schema, false)
     {
         for (purpose, optional_old_self) in [(Purpose::Rule, false), (Purpose::Message, true)] {
-            let options = Options { purpose, optional_old_self };
+            let options = Options {
+                purpose,
+                optional_old_self,
+            };
             exercise(&rule, &shape, options, &value);
         }
     }

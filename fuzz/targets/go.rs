@@ -19,7 +19,10 @@ fuzz_target!(|text: &str| {
     quantities(text);
     times(text);
     _ = (net::parse_addr(text), net::parse_prefix(text));
-    for url in [Url::parse(text), Url::parse_request_uri(text)].iter().flatten() {
+    for url in [Url::parse(text), Url::parse_request_uri(text)]
+        .iter()
+        .flatten()
+    {
         _ = (url.hostname(), url.port(), url.escaped_path(), url.query());
     }
     _ = (names::qualified_name(text), names::mask_trailing_dash(text));
@@ -52,8 +55,14 @@ fn quantities(text: &str) {
 }
 
 fn times(text: &str) {
-    _ = (time::parse_rfc3339(text), time::parse_lenient_duration(text));
+    _ = (
+        time::parse_rfc3339(text),
+        time::parse_lenient_duration(text),
+    );
     if let Ok(nanos) = time::parse_duration(text) {
-        assert_eq!(time::parse_duration(&time::format_duration(nanos)), Ok(nanos));
+        assert_eq!(
+            time::parse_duration(&time::format_duration(nanos)),
+            Ok(nanos)
+        );
     }
 }

@@ -20,8 +20,17 @@ fuzz_target!(|data: &[u8]| {
 
 /// A tab anywhere, even in a comment, leaves a document to the parser.
 fn shortcut_agrees(text: &str) {
-    let first = |text: &str| read("fuzz.yaml", text).into_iter().next()?.ok().map(|it| it.value);
-    assert_eq!(first(&format!("#  \n{text}")), first(&format!("# \t\n{text}")));
+    let first = |text: &str| {
+        read("fuzz.yaml", text)
+            .into_iter()
+            .next()?
+            .ok()
+            .map(|it| it.value)
+    };
+    assert_eq!(
+        first(&format!("#  \n{text}")),
+        first(&format!("# \t\n{text}"))
+    );
 }
 
 fn locate(document: &Document, value: &Value, path: &Path) {
@@ -42,6 +51,9 @@ fn round_trip(value: &Value) {
     let text = to_string(&wrapped).expect("any value can be written");
     match read("written.yaml", &text).remove(0) {
         Ok(document) => assert_eq!(document.value, wrapped, "{text}"),
-        Err(error) => assert!(error.to_string().contains("the limit of"), "{error}\n{text}"),
+        Err(error) => assert!(
+            error.to_string().contains("the limit of"),
+            "{error}\n{text}"
+        ),
     }
 }

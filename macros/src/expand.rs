@@ -78,7 +78,9 @@ fn body(body: &Body) -> TokenStream {
             }
         }
         Body::Struct { fields, tag } => {
-            let tag = tag.iter().map(|(key, value)| quote!(derive::Field::constant(#key, #value)));
+            let tag = tag
+                .iter()
+                .map(|(key, value)| quote!(derive::Field::constant(#key, #value)));
             let fields = tag.chain(fields.iter().map(field));
             quote!(derive::object(cx, ::std::vec![#(#fields),*]))
         }
@@ -98,11 +100,18 @@ fn body(body: &Body) -> TokenStream {
 }
 
 fn field(field: &Field) -> TokenStream {
-    let Field { rust_name, ty, item, .. } = field;
+    let Field {
+        rust_name,
+        ty,
+        item,
+        ..
+    } = field;
     let site = site(item.span);
     let annotated = annotated(item, &ty.to_token_stream());
-    let skipped =
-        field.skip_if.as_ref().map_or_else(|| quote!(false), |function| quote!(#function(value)));
+    let skipped = field
+        .skip_if
+        .as_ref()
+        .map_or_else(|| quote!(false), |function| quote!(#function(value)));
     let unless_skipped =
         |value| quote!(::core::option::Option::Some::<&#ty>(&#value).filter(|&value| !#skipped));
     let default = field.fallback.as_ref().map(|fallback| match fallback {
@@ -154,7 +163,11 @@ fn bounded(generics: &Generics, item: Option<&Item>) -> Generics {
 fn default_bounds(item: &Item, subject: &Type, predicates: &mut Vec<WherePredicate>) {
     let writable = |ty: &Type| parse_quote!(#ty: ::kindsmith::__derive::serde::Serialize);
     let defaulted = |ty: &Type| parse_quote!(#ty: ::core::default::Default);
-    if item.entries.iter().any(|entry| matches!(entry.argument, Argument::Default(None))) {
+    if item
+        .entries
+        .iter()
+        .any(|entry| matches!(entry.argument, Argument::Default(None)))
+    {
         predicates.extend([writable(subject), defaulted(subject)]);
     }
     match &item.body {
@@ -173,9 +186,9 @@ fn default_bounds(item: &Item, subject: &Type, predicates: &mut Vec<WherePredica
                 default_bounds(&field.item, &field.ty, predicates);
             }
         }
-        Body::Enum { variants, .. } => {
-            variants.iter().for_each(|it| default_bounds(&it.item, subject, predicates))
-        }
+        Body::Enum { variants, .. } => variants
+            .iter()
+            .for_each(|it| default_bounds(&it.item, subject, predicates)),
         Body::Newtype { .. } | Body::Type(_) | Body::Unit => {}
     }
 }

@@ -109,16 +109,30 @@ fn annotated(
         Some(Argument::Type(ty)) => Some(ty),
         _ => None,
     };
-    let docs = attributes.iter().filter_map(|attribute| match &attribute.meta {
-        Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.clone()),
-        _ => None,
-    });
-    (Item { span, docs: docs.collect(), entries, body: Body::Unit }, stand_in)
+    let docs = attributes
+        .iter()
+        .filter_map(|attribute| match &attribute.meta {
+            Meta::NameValue(doc) if doc.path.is_ident("doc") => Some(doc.value.clone()),
+            _ => None,
+        });
+    (
+        Item {
+            span,
+            docs: docs.collect(),
+            entries,
+            body: Body::Unit,
+        },
+        stand_in,
+    )
 }
 
 /// Rust's own `#[deprecated]` means `#[schema(deprecated = ...)]` too.
 fn rust_deprecation(attribute: &syn::Attribute) -> Option<Entry> {
-    let key = attribute.path().get_ident().filter(|name| *name == "deprecated")?.clone();
+    let key = attribute
+        .path()
+        .get_ident()
+        .filter(|name| *name == "deprecated")?
+        .clone();
     let mut note = parse_quote!("");
     match &attribute.meta {
         Meta::Path(_) => {}
@@ -134,7 +148,10 @@ fn rust_deprecation(attribute: &syn::Attribute) -> Option<Entry> {
             list.parse_nested_meta(read_note).ok()?;
         }
     }
-    Some(Entry { key, argument: Argument::Expr(note) })
+    Some(Entry {
+        key,
+        argument: Argument::Expr(note),
+    })
 }
 
 fn struct_body(
@@ -144,7 +161,10 @@ fn struct_body(
     errors: &mut Errors,
 ) -> Body {
     if let Some(only) = fields.iter().find(|field| field.attrs.transparent()) {
-        return Body::Newtype { inner: Box::new(field_item(only, errors)), transparent: true };
+        return Body::Newtype {
+            inner: Box::new(field_item(only, errors)),
+            transparent: true,
+        };
     }
     if let Style::Unit = style {
         errors.add(
@@ -153,12 +173,21 @@ fn struct_body(
         );
     }
     match (
-        fields_body(&container.ident, style, fields, container.attrs.default(), errors),
+        fields_body(
+            &container.ident,
+            style,
+            fields,
+            container.attrs.default(),
+            errors,
+        ),
         container.attrs.tag(),
     ) {
         (Body::Struct { fields, .. }, TagType::Internal { tag }) => Body::Struct {
             fields,
-            tag: Some((tag.clone(), container.attrs.name().serialize_name().to_string())),
+            tag: Some((
+                tag.clone(),
+                container.attrs.name().serialize_name().to_string(),
+            )),
         },
         (body, _) => body,
     }
@@ -173,11 +202,15 @@ fn fields_body(
 ) -> Body {
     match (style, fields) {
         (Style::Unit, _) => Body::Unit,
-        (Style::Newtype, [only]) => {
-            Body::Newtype { inner: Box::new(field_item(only, errors)), transparent: false }
-        }
+        (Style::Newtype, [only]) => Body::Newtype {
+            inner: Box::new(field_item(only, errors)),
+            transparent: false,
+        },
         (Style::Struct, _) => Body::Struct {
-            fields: fields.iter().filter_map(|it| field(it, shared, errors)).collect(),
+            fields: fields
+                .iter()
+                .filter_map(|it| field(it, shared, errors))
+                .collect(),
             tag: None,
         },
         _ => {
@@ -225,21 +258,31 @@ fn field_item(field: &ast::Field, errors: &mut Errors) -> Item {
         .map_or_else(|| syn::spanned::Spanned::span(field.ty), Ident::span);
     let (item, stand_in) = annotated(span, &field.original.attrs, ON_FIELD, "a field", errors);
     serde_support::check_field(field, stand_in.is_some(), errors);
-    Item { body: Body::Type(stand_in.unwrap_or_else(|| field.ty.clone())), ..item }
+    Item {
+        body: Body::Type(stand_in.unwrap_or_else(|| field.ty.clone())),
+        ..item
+    }
 }
 
 fn enum_body(container: &ast::Container, variants: &[ast::Variant], errors: &mut Errors) -> Body {
     let tagging = match container.attrs.tag() {
         TagType::External => Tagging::External,
         TagType::Internal { tag } => Tagging::Internal { tag: tag.clone() },
-        TagType::Adjacent { tag, content } => {
-            Tagging::Adjacent { tag: tag.clone(), content: content.clone() }
-        }
+        TagType::Adjacent { tag, content } => Tagging::Adjacent {
+            tag: tag.clone(),
+            content: content.clone(),
+        },
         TagType::None => Tagging::Untagged,
     };
-    let variants: Vec<_> = variants.iter().filter_map(|it| variant(it, errors)).collect();
+    let variants: Vec<_> = variants
+        .iter()
+        .filter_map(|it| variant(it, errors))
+        .collect();
     if variants.is_empty() {
-        errors.add(&container.ident, "an enum without variants allows no value; add one");
+        errors.add(
+            &container.ident,
+            "an enum without variants allows no value; add one",
+        );
     }
     Body::Enum { tagging, variants }
 }
@@ -258,9 +301,13 @@ fn variant(variant: &ast::Variant, errors: &mut Errors) -> Option<Variant> {
     serde_support::check_variant(variant, stand_in.is_some(), errors);
     let body = match stand_in {
         Some(ty) => Body::Type(ty),
-        None => {
-            fields_body(&variant.ident, variant.style, &variant.fields, &SerdeDefault::None, errors)
-        }
+        None => fields_body(
+            &variant.ident,
+            variant.style,
+            &variant.fields,
+            &SerdeDefault::None,
+            errors,
+        ),
     };
     Some(Variant {
         wire_name: variant.attrs.name().serialize_name().to_string(),

@@ -9,8 +9,12 @@ use crate::attr::{self, Argument, Entry};
 use crate::errors::Errors;
 
 /// The keys that have no default, each with an example of its value.
-const IDENTITY: [(&str, &str); 4] =
-    [("group", "example.com"), ("version", "v1alpha1"), ("kind", "Widget"), ("plural", "widgets")];
+const IDENTITY: [(&str, &str); 4] = [
+    ("group", "example.com"),
+    ("version", "v1alpha1"),
+    ("kind", "Widget"),
+    ("plural", "widgets"),
+];
 
 pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     let name = &input.ident;
@@ -38,25 +42,39 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     });
     let namespaced = find(&entries, "cluster").is_none();
     let flattened = attr::take(&mut entries, "flatten").is_some();
-    let needs_spec =
-        |entry: &&Entry| ["optional_spec", "spoke", "score"].iter().any(|key| entry.key == key);
+    let needs_spec = |entry: &&Entry| {
+        ["optional_spec", "spoke", "score"]
+            .iter()
+            .any(|key| entry.key == key)
+    };
     for Entry { key, .. } in entries.iter().filter(needs_spec).filter(|_| flattened) {
-        errors
-            .add(key, format!("`{key}` needs this type to be the `spec`; remove it, or `flatten`"));
+        errors.add(
+            key,
+            format!("`{key}` needs this type to be the `spec`; remove it, or `flatten`"),
+        );
     }
     let (status, status_call) = match attr::take(&mut entries, "status") {
         Some(Argument::Type(ty)) => {
             let site = attr::site(syn::spanned::Spanned::span(&ty));
-            (quote!(#ty), quote!(.status(#site, ::kindsmith::__derive::Probe::<#ty>::NEW.node(cx))))
+            (
+                quote!(#ty),
+                quote!(.status(#site, ::kindsmith::__derive::Probe::<#ty>::NEW.node(cx))),
+            )
         }
         _ => (quote!(::kindsmith::NoStatus), TokenStream::new()),
     };
-    let spoke = entries.iter().position(|entry| entry.key == "spoke").map(|position| {
-        let span = entries.remove(position).key.span();
-        let site = attr::site(span);
-        quote_spanned!(span=> .spoke::<Self>(#site))
-    });
-    let (site, calls) = (attr::site(name.span()), attr::calls(&entries, &quote!(Self)));
+    let spoke = entries
+        .iter()
+        .position(|entry| entry.key == "spoke")
+        .map(|position| {
+            let span = entries.remove(position).key.span();
+            let site = attr::site(span);
+            quote_spanned!(span=> .spoke::<Self>(#site))
+        });
+    let (site, calls) = (
+        attr::site(name.span()),
+        attr::calls(&entries, &quote!(Self)),
+    );
     quote! {
         #[allow(deprecated, unused_imports, non_local_definitions)]
         const _: () = {
@@ -86,5 +104,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
 }
 
 fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Argument> {
-    entries.iter().find(|entry| entry.key == key).map(|entry| &entry.argument)
+    entries
+        .iter()
+        .find(|entry| entry.key == key)
+        .map(|entry| &entry.argument)
 }

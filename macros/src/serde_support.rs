@@ -23,9 +23,20 @@ pub(crate) fn proxy_type<'a>(container: &'a Container) -> Option<&'a Type> {
 
 pub(crate) fn check_container(container: &Container, wire_type_known: bool, errors: &mut Errors) {
     let serde = &container.attrs;
-    let mut check = Check { attributes: &container.original.attrs, errors };
-    let converts = serde.type_from().or(serde.type_try_from()).or(serde.type_into()).is_some();
-    check.refuse(converts && !wire_type_known, &["try_from", "from", "into"], NAME_THE_WIRE_TYPE);
+    let mut check = Check {
+        attributes: &container.original.attrs,
+        errors,
+    };
+    let converts = serde
+        .type_from()
+        .or(serde.type_try_from())
+        .or(serde.type_into())
+        .is_some();
+    check.refuse(
+        converts && !wire_type_known,
+        &["try_from", "from", "into"],
+        NAME_THE_WIRE_TYPE,
+    );
     check.refuse(
         serde.remote().is_some() && !wire_type_known,
         &["remote"],
@@ -40,10 +51,19 @@ pub(crate) fn check_container(container: &Container, wire_type_known: bool, erro
 
 pub(crate) fn check_variant(variant: &Variant, wire_type_known: bool, errors: &mut Errors) {
     let serde = &variant.attrs;
-    let mut check = Check { attributes: &variant.original.attrs, errors };
+    let mut check = Check {
+        attributes: &variant.original.attrs,
+        errors,
+    };
     check.names(&variant.ident, serde.name(), serde.aliases());
     check.one_way(serde.skip_serializing() != serde.skip_deserializing());
-    check.custom(serde.serialize_with().or(serde.deserialize_with()).is_some() && !wire_type_known);
+    check.custom(
+        serde
+            .serialize_with()
+            .or(serde.deserialize_with())
+            .is_some()
+            && !wire_type_known,
+    );
     check.refuse(
         serde.other(),
         &["other"],
@@ -58,10 +78,19 @@ pub(crate) fn check_variant(variant: &Variant, wire_type_known: bool, errors: &m
 
 pub(crate) fn check_field(field: &Field, wire_type_known: bool, errors: &mut Errors) {
     let serde = &field.attrs;
-    let mut check = Check { attributes: &field.original.attrs, errors };
+    let mut check = Check {
+        attributes: &field.original.attrs,
+        errors,
+    };
     check.names(&field.original.ident, serde.name(), serde.aliases());
     check.one_way(serde.skip_serializing() != serde.skip_deserializing());
-    check.custom(serde.serialize_with().or(serde.deserialize_with()).is_some() && !wire_type_known);
+    check.custom(
+        serde
+            .serialize_with()
+            .or(serde.deserialize_with())
+            .is_some()
+            && !wire_type_known,
+    );
 }
 
 struct Check<'a> {
@@ -91,15 +120,22 @@ impl Check<'_> {
     }
 
     fn custom(&mut self, applies: bool) {
-        self.refuse(applies, &["with", "serialize_with", "deserialize_with"], NAME_THE_WIRE_TYPE);
+        self.refuse(
+            applies,
+            &["with", "serialize_with", "deserialize_with"],
+            NAME_THE_WIRE_TYPE,
+        );
     }
 
     /// Serde's parser keeps no spans, so the key is looked up again to underline it.
     fn refuse(&mut self, applies: bool, keys: &[&str], why: &str) {
-        let mut tokens = self.attributes.iter().flat_map(|attribute| match &attribute.meta {
-            Meta::List(list) if list.path.is_ident("serde") => list.tokens.clone(),
-            _ => proc_macro2::TokenStream::new(),
-        });
+        let mut tokens = self
+            .attributes
+            .iter()
+            .flat_map(|attribute| match &attribute.meta {
+                Meta::List(list) if list.path.is_ident("serde") => list.tokens.clone(),
+                _ => proc_macro2::TokenStream::new(),
+            });
         let is_key = |token: &TokenTree| matches!(token, TokenTree::Ident(name) if keys.iter().any(|key| name == key));
         if applies && let Some(key) = tokens.find(is_key) {
             self.errors.add(&key, format!("serde's `{key}` {why}"));

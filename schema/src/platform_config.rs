@@ -45,8 +45,16 @@ impl Default for PlatformConfig {
                 namespace: "platform-gateway".into(),
                 dataplane_namespace: "envoy-gateway-system".into(),
             },
-            postgres: Server { image: Image("postgres:17-alpine".into()), port: 5432, uid: 70 },
-            redis: Server { image: Image("redis:8-alpine".into()), port: 6379, uid: 999 },
+            postgres: Server {
+                image: Image("postgres:17-alpine".into()),
+                port: 5432,
+                uid: 70,
+            },
+            redis: Server {
+                image: Image("redis:8-alpine".into()),
+                port: 6379,
+                uid: 999,
+            },
         }
     }
 }

@@ -16,7 +16,9 @@ const ENTRY: &str = "{kind: Kiln.example.com, version: v1, field: spec.heat, cha
 
 fn sandbox(new: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.file("old/kiln.yaml", crd(OLD)).file("new/kiln.yaml", crd(new));
+    sandbox
+        .file("old/kiln.yaml", crd(OLD))
+        .file("new/kiln.yaml", crd(new));
     sandbox
 }
 
@@ -49,7 +51,10 @@ fn a_breaking_change_has_its_line_a_witness_and_an_entry_to_paste() {
 
 #[test]
 fn only_a_breaking_change_fails() {
-    let sandbox = sandbox(&OLD.replace("1300", "1400").replace("string", "string, default: ash"));
+    let sandbox = sandbox(
+        &OLD.replace("1300", "1400")
+            .replace("string", "string, default: ash"),
+    );
     let run = sandbox.run("compat old new");
     assert_eq!(
         (run.status, run.stdout.lines().last()),
@@ -62,10 +67,19 @@ fn only_a_breaking_change_fails() {
 fn each_format_carries_the_change() {
     let sandbox = cooler();
     let result = sandbox.run("compat -o json old new").json()["results"][0].take();
-    assert_eq!((&result["valid"], &result["errors"][0]["line"]), (&json!(false), &json!(19)));
+    assert_eq!(
+        (&result["valid"], &result["errors"][0]["line"]),
+        (&json!(false), &json!(19))
+    );
     let change = &result["changes"][0];
-    assert_eq!((&change["grade"], &change["witness"]["value"]), (&json!("breaking"), &json!(1001)));
-    assert_eq!(change["affects"], json!(["stored-objects", "new-manifests"]));
+    assert_eq!(
+        (&change["grade"], &change["witness"]["value"]),
+        (&json!("breaking"), &json!(1001))
+    );
+    assert_eq!(
+        change["affects"],
+        json!(["stored-objects", "new-manifests"])
+    );
     assert!(
         sandbox
             .run("compat -o github old new")
@@ -81,21 +95,37 @@ fn each_format_carries_the_change() {
 #[test]
 fn an_acknowledgement_covers_exactly_its_change() {
     let sandbox = cooler();
-    sandbox.file("acknowledged-changes.yaml", format!("format: 1\nacknowledged:\n- {ENTRY}\n"));
+    sandbox.file(
+        "acknowledged-changes.yaml",
+        format!("format: 1\nacknowledged:\n- {ENTRY}\n"),
+    );
     let run = sandbox.run("compat old new");
-    assert!(run.status == 0 && run.stdout.contains("the reason given: it cracks"), "{run:?}");
-
-    let run = sandbox.file("new/kiln.yaml", crd(&OLD.replace("1300", "900"))).run("compat old new");
     assert!(
-        run.status == 1
-            && run.stdout.contains("but there is no such change\n --> acknowledged-changes.yaml:3"),
+        run.status == 0 && run.stdout.contains("the reason given: it cracks"),
         "{run:?}"
     );
 
     let run = sandbox
-        .file("meant.yaml", format!("acknowledged: [{}]", ENTRY.replace("it cracks", "' '")))
+        .file("new/kiln.yaml", crd(&OLD.replace("1300", "900")))
+        .run("compat old new");
+    assert!(
+        run.status == 1
+            && run
+                .stdout
+                .contains("but there is no such change\n --> acknowledged-changes.yaml:3"),
+        "{run:?}"
+    );
+
+    let run = sandbox
+        .file(
+            "meant.yaml",
+            format!("acknowledged: [{}]", ENTRY.replace("it cracks", "' '")),
+        )
         .run("compat old new --acknowledged meant.yaml");
-    assert!(run.status == 1 && run.stdout.contains("say why the change is acceptable"), "{run:?}");
+    assert!(
+        run.status == 1 && run.stdout.contains("say why the change is acceptable"),
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -112,7 +142,9 @@ fn real_manifests_are_tried_on_the_new_definitions() {
         kiln("glazed", "{glaze: ash}"),
         kiln("invalid", "{heat: 9000}"),
     ];
-    let run = sandbox.file("kilns.yaml", kilns.concat()).run("compat old new --objects kilns.yaml");
+    let run = sandbox
+        .file("kilns.yaml", kilns.concat())
+        .run("compat old new --objects kilns.yaml");
     for expected in [
         "spec.heat: would be refused: Invalid value: 1200",
         "spec.glaze: would lose this field",
@@ -130,16 +162,25 @@ fn against_reads_the_same_path_at_a_revision() {
         "add old",
         "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm first",
     ] {
-        let status =
-            Command::new("git").args(arguments.split(' ')).current_dir(sandbox.path()).status();
+        let status = Command::new("git")
+            .args(arguments.split(' '))
+            .current_dir(sandbox.path())
+            .status();
         assert!(status.expect("git runs").success());
     }
     assert_eq!(
-        sandbox.run("compat --against HEAD new").stdout.lines().last(),
+        sandbox
+            .run("compat --against HEAD new")
+            .stdout
+            .lines()
+            .last(),
         Some("0 breaking, 0 to review, 1 safe")
     );
     assert_eq!(
-        sandbox.file("old/kiln.yaml", crd("type: object")).run("compat --against HEAD old").status,
+        sandbox
+            .file("old/kiln.yaml", crd("type: object"))
+            .run("compat --against HEAD old")
+            .status,
         1
     );
     assert_eq!(sandbox.run("compat --against nowhere old").status, 2);
@@ -150,7 +191,13 @@ fn nothing_is_compared_unless_all_can_be_read() {
     let sandbox = cooler();
     assert_eq!(sandbox.run("compat old").status, 2);
     assert_eq!(sandbox.run("compat old missing").status, 2);
-    assert_eq!(sandbox.file("none.yaml", "a: b").run("compat none.yaml none.yaml").status, 2);
+    assert_eq!(
+        sandbox
+            .file("none.yaml", "a: b")
+            .run("compat none.yaml none.yaml")
+            .status,
+        2
+    );
     let run = sandbox.file("new/kiln.yaml", "a: [").run("compat old new");
     assert!(
         run.status == 1
@@ -167,7 +214,10 @@ fn the_last_definition_of_a_kind_counts() {
         .file("old/earlier.yaml", crd("type: string"))
         .file("new/earlier.yaml", crd("type: integer"));
     assert_eq!(sandbox.run("compat old new").stdout, "no changes\n");
-    assert_eq!(sandbox.run("compat old new/kiln.yaml").stdout, "no changes\n");
+    assert_eq!(
+        sandbox.run("compat old new/kiln.yaml").stdout,
+        "no changes\n"
+    );
 }
 
 #[test]
@@ -175,12 +225,16 @@ fn a_file_can_be_left_out() {
     let sandbox = sandbox(OLD);
     sandbox.file("new/templates/a.yaml", "{{ a }}: b");
     assert_eq!(sandbox.run("compat old new").status, 1);
-    assert_eq!(sandbox.run("compat old new --exclude templates").stdout, "no changes\n");
+    assert_eq!(
+        sandbox.run("compat old new --exclude templates").stdout,
+        "no changes\n"
+    );
 }
 
 #[test]
 fn another_file_is_not_taken_for_an_empty_list() {
-    let run =
-        cooler().file("a", "kind: AllowList\nitems: []").run("compat old new --acknowledged a");
+    let run = cooler()
+        .file("a", "kind: AllowList\nitems: []")
+        .run("compat old new --acknowledged a");
     assert!(run.stdout.contains("unknown field \"items\""), "{run:?}");
 }

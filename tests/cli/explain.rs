@@ -6,7 +6,10 @@ use crate::{Sandbox, crd};
 
 fn cold_start() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.file("contract.json", include_str!("../../generated/contract.json"));
+    sandbox.file(
+        "contract.json",
+        include_str!("../../generated/contract.json"),
+    );
     sandbox
 }
 
@@ -23,11 +26,17 @@ fn answers(question: &str, expected: &[&str]) -> String {
 }
 
 fn ask(question: &str) -> Value {
-    cold_start().run(&format!("explain -o json {question}")).json()
+    cold_start()
+        .run(&format!("explain -o json {question}"))
+        .json()
 }
 
 fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
-    list.as_array().into_iter().flatten().filter_map(|item| item[key].as_str()).collect()
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|item| item[key].as_str())
+        .collect()
 }
 
 #[test]
@@ -40,7 +49,10 @@ fn which_kinds_exist_and_what_is_each_for() {
         ],
     );
     let mut kinds = ask("")["kinds"].take();
-    kinds.as_array_mut().expect("a list").retain(|kind| kind["group"] == "cloud.kindsmith.dev");
+    kinds
+        .as_array_mut()
+        .expect("a list")
+        .retain(|kind| kind["group"] == "cloud.kindsmith.dev");
     assert_eq!(
         each(&kinds, "summary")
             .iter()
@@ -54,14 +66,24 @@ fn which_kinds_exist_and_what_is_each_for() {
 fn my_worker_reads_the_uploads_bucket() {
     let text = answers(
         "--search My worker reads the uploads bucket",
-        &["kind: Identity", "kind: BucketGrant", "roles/storage.objectViewer"],
+        &[
+            "kind: Identity",
+            "kind: BucketGrant",
+            "roles/storage.objectViewer",
+        ],
     );
     assert!(text.starts_with("use case: Let a worker read a bucket"));
 }
 
 #[test]
 fn where_is_the_password_of_a_redis() {
-    answers("redis", &["The keys of the Secret <name>-conn", "- password: Its password."]);
+    answers(
+        "redis",
+        &[
+            "The keys of the Secret <name>-conn",
+            "- password: Its password.",
+        ],
+    );
     assert!(
         answers("--search Where is the password of Redis cache?", &[])
             .starts_with("Redis output: password")
@@ -75,51 +97,90 @@ fn what_does_a_topic_grant_require() {
         .as_array_mut()
         .expect("a list")
         .retain(|it| it["required"] == true && it["type"] != "string");
-    assert_eq!(each(&fields, "path"), ["spec.topicRef", "spec.identityRef", "spec.roles"]);
     assert_eq!(
-        answers("TopicGrant", &["spec.topicRef <object> -required-"]).matches("-required-").count(),
+        each(&fields, "path"),
+        ["spec.topicRef", "spec.identityRef", "spec.roles"]
+    );
+    assert_eq!(
+        answers("TopicGrant", &["spec.topicRef <object> -required-"])
+            .matches("-required-")
+            .count(),
         3
     );
 }
 
 #[test]
 fn may_i_have_the_admin_role() {
-    let offered =
-        ["roles/storage.objectViewer", "roles/storage.objectCreator", "roles/storage.objectUser"];
+    let offered = [
+        "roles/storage.objectViewer",
+        "roles/storage.objectCreator",
+        "roles/storage.objectUser",
+    ];
     assert!(!answers("BucketGrant.roles", &offered).contains("admin"));
-    assert_eq!(each(&ask("BucketGrant.spec.roles")["field"]["values"], "value"), offered);
+    assert_eq!(
+        each(&ask("BucketGrant.spec.roles")["field"]["values"], "value"),
+        offered
+    );
     answers("--search roles/storage.admin", &offered);
 }
 
 #[test]
 fn what_does_deleting_do() {
-    answers("Bucket", &["The bucket stays", "spec.onDelete chooses; its default is Orphan."]);
-    answers("BucketGrant", &["The access is revoked", "its default is Delete."]);
+    answers(
+        "Bucket",
+        &[
+            "The bucket stays",
+            "spec.onDelete chooses; its default is Orphan.",
+        ],
+    );
+    answers(
+        "BucketGrant",
+        &["The access is revoked", "its default is Delete."],
+    );
 }
 
 #[test]
 fn how_do_i_know_that_a_database_is_usable() {
-    answers("PostgreSQL", &["ComponentReady is True only with the reason PostgreSQLReady"]);
-    let reasons = ["PostgreSQLReady", "PostgreSQLProvisioning", "PostgreSQLDegraded"];
-    assert_eq!(each(&ask("postgresqls")["condition"]["reasons"], "value"), reasons);
+    answers(
+        "PostgreSQL",
+        &["ComponentReady is True only with the reason PostgreSQLReady"],
+    );
+    let reasons = [
+        "PostgreSQLReady",
+        "PostgreSQLProvisioning",
+        "PostgreSQLDegraded",
+    ];
+    assert_eq!(
+        each(&ask("postgresqls")["condition"]["reasons"], "value"),
+        reasons
+    );
 }
 
 #[test]
 fn how_do_i_reach_a_bucket_that_another_team_owns() {
     answers(
         "--search access to a bucket another team owns",
-        &["management: ObserveOnly", "externalName:", "kind: BucketGrant"],
+        &[
+            "management: ObserveOnly",
+            "externalName:",
+            "kind: BucketGrant",
+        ],
     );
 }
 
 #[test]
 fn which_provider_configs_does_staging_accept() {
     let values = |environment| {
-        ask(&format!("Bucket.spec.providerConfig --environment {environment}"))["field"]["values"]
+        ask(&format!(
+            "Bucket.spec.providerConfig --environment {environment}"
+        ))["field"]["values"]
             .take()
     };
     assert_eq!(each(&values("staging"), "value"), ["default", "shared"]);
-    assert_eq!(each(&values("prod"), "value"), ["default", "shared", "prod"]);
+    assert_eq!(
+        each(&values("prod"), "value"),
+        ["default", "shared", "prod"]
+    );
 }
 
 #[test]
@@ -143,8 +204,14 @@ fn a_field_shows_its_bounds_fields_and_rules() {
         "workloads.platform.kindsmith.dev.spec.container.env.name",
         &["-required-", "at most 128 characters"],
     );
-    answers("Workload --api-version v1alpha1", &["spec.team <string> -required-"]);
-    answers("Workload --recursive", &["spec.container.env.value <string> (default: \"\")"]);
+    answers(
+        "Workload --api-version v1alpha1",
+        &["spec.team <string> -required-"],
+    );
+    answers(
+        "Workload --recursive",
+        &["spec.container.env.value <string> (default: \"\")"],
+    );
     assert_eq!(ask("Redis --example")["spec"], json!({ "size": "small" }));
 }
 
@@ -156,11 +223,17 @@ fn an_unknown_name_gets_a_suggestion() {
         ("Bucket.spce.location", "did you mean `spec.location`?"),
         ("Redis.spec.flavour", "there are: size, persistence"),
         ("Bucket --environment stagin", "did you mean `staging`?"),
-        ("Bucket --api-version v9", "there are: cloud.kindsmith.dev/v1alpha1"),
+        (
+            "Bucket --api-version v9",
+            "there are: cloud.kindsmith.dev/v1alpha1",
+        ),
         ("--search xylophone", "lists the kinds"),
     ] {
         let run = cold_start().run(&format!("explain {question}"));
-        assert!(run.status == 2 && run.stderr.contains(mend), "{question}: {run:?}");
+        assert!(
+            run.status == 2 && run.stderr.contains(mend),
+            "{question}: {run:?}"
+        );
     }
 }
 
@@ -169,10 +242,14 @@ fn a_plain_crd_is_explained_too() {
     let heat = "{type: integer, maximum: 1300, description: In degrees., x-kubernetes-validations: [{rule: self == oldSelf}]}";
     let sandbox = Sandbox::new();
     let run = sandbox
-        .file("kiln.yaml", crd(&format!("type: object\nproperties:\n  heat: {heat}")))
+        .file(
+            "kiln.yaml",
+            crd(&format!("type: object\nproperties:\n  heat: {heat}")),
+        )
         .run("explain --crd kiln.yaml kiln");
     assert!(
-        run.stdout.contains("spec.heat <integer> -immutable-\n    In degrees.\n    at most 1300\n"),
+        run.stdout
+            .contains("spec.heat <integer> -immutable-\n    In degrees.\n    at most 1300\n"),
         "{run:?}"
     );
 }

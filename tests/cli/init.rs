@@ -13,7 +13,12 @@ fn manifest(sandbox: &Sandbox) -> String {
 #[test]
 fn it_depends_on_the_source_that_is_given_or_else_on_its_own() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run("init api --git https://git.example.com/k.git").status, 0);
+    assert_eq!(
+        sandbox
+            .run("init api --git https://git.example.com/k.git")
+            .status,
+        0
+    );
     assert!(
         manifest(&sandbox)
             .contains("kindsmith-generate = { git = \"https://git.example.com/k.git\" }")
@@ -22,10 +27,10 @@ fn it_depends_on_the_source_that_is_given_or_else_on_its_own() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("init api").status, 0);
     let checkout = workspace().canonicalize().expect("the workspace");
-    assert!(
-        manifest(&sandbox)
-            .contains(&format!("kindsmith = {{ path = {:?} }}", checkout.join("crates/kindsmith")))
-    );
+    assert!(manifest(&sandbox).contains(&format!(
+        "kindsmith = {{ path = {:?} }}",
+        checkout.join("crates/kindsmith")
+    )));
 }
 
 #[test]
@@ -34,16 +39,27 @@ fn it_overwrites_nothing() {
     let run = sandbox.file("api/README.md", "mine").run("init api");
     assert_eq!(
         (run.status, run.stderr.as_str()),
-        (2, "error: nothing was written, since api already has README.md\n")
+        (
+            2,
+            "error: nothing was written, since api already has README.md\n"
+        )
     );
-    assert_eq!(fs::read_dir(sandbox.path().join("api")).expect("the directory").count(), 1);
+    assert_eq!(
+        fs::read_dir(sandbox.path().join("api"))
+            .expect("the directory")
+            .count(),
+        1
+    );
 }
 
 #[test]
 fn a_failure_leaves_no_file() {
     let sandbox = Sandbox::new();
     assert_eq!(
-        sandbox.file("api/xtask", "a file where a folder must go").run("init api").status,
+        sandbox
+            .file("api/xtask", "a file where a folder must go")
+            .run("init api")
+            .status,
         2
     );
     assert_eq!(kindsmith_tests::files_below(sandbox.path()).len(), 1);
@@ -66,11 +82,19 @@ fn a_file_that_finds_no_place_takes_back_the_others() {
     let sandbox = Sandbox::new();
     std::os::unix::fs::symlink("nowhere", sandbox.path().join("xtask")).expect("a link");
     let run = sandbox.run("init .");
-    assert!(run.status == 2 && run.stderr.contains("cannot write ./xtask"), "{run:?}");
+    assert!(
+        run.status == 2 && run.stderr.contains("cannot write ./xtask"),
+        "{run:?}"
+    );
     assert_eq!(sandbox.path().read_dir().expect("a directory").count(), 1);
 }
 
 #[test]
 fn the_directory_may_have_the_longest_name() {
-    assert_eq!(Sandbox::new().run(&format!("init {}", "a".repeat(255))).status, 0);
+    assert_eq!(
+        Sandbox::new()
+            .run(&format!("init {}", "a".repeat(255)))
+            .status,
+        0
+    );
 }

@@ -31,8 +31,13 @@ impl Page {
     /// As GitHub does, which numbers a heading that comes again.
     fn add_anchor(&mut self, heading: &str) {
         let is_kept = |c: char| c.is_alphanumeric() || " -_".contains(c);
-        let slug = heading.to_lowercase().replace(|c| !is_kept(c), "").replace(' ', "-");
-        let mut names = [slug.clone()].into_iter().chain((1..).map(|n| format!("{slug}-{n}")));
+        let slug = heading
+            .to_lowercase()
+            .replace(|c| !is_kept(c), "")
+            .replace(' ', "-");
+        let mut names = [slug.clone()]
+            .into_iter()
+            .chain((1..).map(|n| format!("{slug}-{n}")));
         let free = names.find(|name| !self.anchors.contains(name));
         self.anchors.extend(free);
     }
@@ -40,21 +45,36 @@ impl Page {
 
 fn leads_somewhere(page: &Path, link: &str) -> bool {
     let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
-    let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
+    let target = if file.is_empty() {
+        page.to_owned()
+    } else {
+        page.with_file_name(file)
+    };
     target.exists() && (anchor.is_empty() || Page::read(&target).anchors.contains(&anchor.into()))
 }
 
 #[test]
 fn every_link_leads_somewhere() {
-    let mut pages = vec![workspace().join("README.md"), workspace().join("fixtures/README.md")];
+    let mut pages = vec![
+        workspace().join("README.md"),
+        workspace().join("fixtures/README.md"),
+    ];
     pages.extend(
-        ["docs", "generated/docs"].iter().flat_map(|it| files_below(&workspace().join(it))),
+        ["docs", "generated/docs"]
+            .iter()
+            .flat_map(|it| files_below(&workspace().join(it))),
     );
     let links = pages.iter().flat_map(|page| {
-        let local = Page::read(page).links.into_iter().filter(|link| !link.contains("://"));
+        let local = Page::read(page)
+            .links
+            .into_iter()
+            .filter(|link| !link.contains("://"));
         local.map(move |link| (page, link))
     });
     let (sound, broken): (Vec<_>, Vec<_>) =
         links.partition(|(page, link)| leads_somewhere(page, link));
-    assert!(broken.is_empty() && sound.len() > pages.len(), "{broken:#?}");
+    assert!(
+        broken.is_empty() && sound.len() > pages.len(),
+        "{broken:#?}"
+    );
 }

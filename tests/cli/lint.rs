@@ -18,14 +18,18 @@ x-kubernetes-validations:
 
 #[test]
 fn faults_are_shown_at_their_place() {
-    let run = Sandbox::new().file("crd.yaml", crd(RULES)).run("lint crd.yaml");
+    let run = Sandbox::new()
+        .file("crd.yaml", crd(RULES))
+        .run("lint crd.yaml");
     assert_eq!(run.status, 1);
     insta::assert_snapshot!(run.stdout);
 }
 
 #[test]
 fn json_has_the_servers_cause_and_our_place() {
-    let run = Sandbox::new().file("crd.yaml", crd("type: array")).run("lint -o json crd.yaml");
+    let run = Sandbox::new()
+        .file("crd.yaml", crd("type: array"))
+        .run("lint -o json crd.yaml");
     let error = json!({
         "field": "spec.validation.openAPIV3Schema.properties[spec].items",
         "reason": "FieldValueRequired",
@@ -52,7 +56,10 @@ fn warnings_fail_only_on_request_and_leave_the_verdict() {
     let denied = sandbox.run("lint --deny-warnings -o json crd.yaml");
     assert_eq!(denied.status, 1);
     assert_eq!(denied.json()["results"][0]["valid"], true);
-    assert_eq!(denied.json()["results"][0]["warnings"][0]["reason"], "Declaration");
+    assert_eq!(
+        denied.json()["results"][0]["warnings"][0]["reason"],
+        "Declaration"
+    );
 }
 
 #[test]
@@ -61,18 +68,26 @@ fn costs_are_listed_dearest_first() {
     let sandbox = Sandbox::new();
     sandbox.file(
         "crd.yaml",
-        crd(&format!("type: array\nmaxItems: 500000\nitems: {{type: integer}}\n{rules}")),
+        crd(&format!(
+            "type: array\nmaxItems: 500000\nitems: {{type: integer}}\n{rules}"
+        )),
     );
     insta::assert_snapshot!(sandbox.run("lint --costs crd.yaml").stdout);
     let costs = &sandbox.run("lint --costs -o json crd.yaml").json()["results"][0]["costs"];
-    assert_eq!((&costs[0]["cost"], &costs[0]["line"]), (&json!(2_500_002), &json!(22)));
+    assert_eq!(
+        (&costs[0]["cost"], &costs[0]["line"]),
+        (&json!(2_500_002), &json!(22))
+    );
 }
 
 #[test]
 fn other_kinds_are_skipped_and_alone_are_nothing_to_check() {
     let other = "apiVersion: v1\nkind: ConfigMap\n";
     let mixed = Sandbox::new().pipe(&format!("{other}---\n{}", crd("type: string")), "lint -");
-    assert_eq!((mixed.status, &*mixed.stdout), (0, "1 valid, 0 invalid, 1 skipped\n"));
+    assert_eq!(
+        (mixed.status, &*mixed.stdout),
+        (0, "1 valid, 0 invalid, 1 skipped\n")
+    );
     let alone = Sandbox::new().pipe(other, "lint -");
     assert_eq!(alone.status, 2);
     assert!(alone.stderr.contains("nothing to check"));

@@ -53,8 +53,13 @@ impl Sandbox {
     /// `kindsmith` with `arguments`, which are split at spaces.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kindsmith"));
-        command.args(arguments.split_whitespace()).current_dir(self.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.path());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -66,7 +71,9 @@ impl Sandbox {
     fn pipe(&self, input: &str, arguments: &str) -> Run {
         let mut child = self.command(arguments).spawn().expect("the binary starts");
         let stdin = child.stdin.as_mut().expect("a pipe");
-        stdin.write_all(input.as_bytes()).expect("the input is taken");
+        stdin
+            .write_all(input.as_bytes())
+            .expect("the input is taken");
         Run::of(child.wait_with_output().expect("the binary ends"))
     }
 }
@@ -89,7 +96,10 @@ impl Run {
 
 /// A CRD whose `spec` has the schema `spec`, which starts on line 17.
 fn crd(spec: &str) -> String {
-    let spec: String = spec.lines().map(|line| format!("            {line}\n")).collect();
+    let spec: String = spec
+        .lines()
+        .map(|line| format!("            {line}\n"))
+        .collect();
     format!(
         "\
 apiVersion: apiextensions.k8s.io/v1

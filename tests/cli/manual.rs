@@ -1,5 +1,8 @@
 //! Runs the commands of the manual and of `--help`.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,12 +23,16 @@ impl Reader {
     /// Runs each `sh` block, applies each `diff`, writes each block that follows "Write `name`:", and
     /// expects each line of a `text` block in the last output.
     fn follow(&mut self, page: &str) {
-        let page = fs::read_to_string(workspace().join(page)).unwrap().replace("\r\n", "\n");
+        let page = fs::read_to_string(workspace().join(page))
+            .unwrap()
+            .replace("\r\n", "\n");
         let parts: Vec<_> = page.split("```").collect();
         for pair in parts.chunks_exact(2) {
             let (language, body) = pair[1].split_once('\n').unwrap();
-            let file =
-                pair[0].trim_end().strip_suffix("`:").and_then(|it| it.rsplit_once("Write `"));
+            let file = pair[0]
+                .trim_end()
+                .strip_suffix("`:")
+                .and_then(|it| it.rsplit_once("Write `"));
             match (language, file) {
                 (_, Some((_, name))) => fs::write(self.directory.join(name), body).unwrap(),
                 ("sh", _) => body.lines().for_each(|command| self.run(command)),
@@ -42,14 +49,25 @@ impl Reader {
         if let Some(directory) = command.strip_prefix("cd ") {
             return self.directory.push(directory);
         }
-        let binaries = Path::new(env!("CARGO_BIN_EXE_kindsmith")).parent().unwrap().to_owned();
+        let binaries = Path::new(env!("CARGO_BIN_EXE_kindsmith"))
+            .parent()
+            .unwrap()
+            .to_owned();
         let path = env::join_paths(
-            [binaries].into_iter().chain(env::split_paths(&env::var_os("PATH").unwrap())),
+            [binaries]
+                .into_iter()
+                .chain(env::split_paths(&env::var_os("PATH").unwrap())),
         );
         let mut shell = Command::new("sh");
-        shell.args(["-c", command]).current_dir(&self.directory).env("PATH", path.unwrap());
         shell
-            .env("CARGO_TARGET_DIR", workspace().join("target/scratch-workspaces"))
+            .args(["-c", command])
+            .current_dir(&self.directory)
+            .env("PATH", path.unwrap());
+        shell
+            .env(
+                "CARGO_TARGET_DIR",
+                workspace().join("target/scratch-workspaces"),
+            )
             .env("GIT_CONFIG_GLOBAL", "/dev/null");
         for role in ["AUTHOR", "COMMITTER"] {
             shell
@@ -84,7 +102,10 @@ impl Reader {
 
 /// A reader in a committed copy of this repository's generated files and manifests.
 fn reader(sandbox: &Sandbox) -> Reader {
-    let mut reader = Reader { directory: sandbox.path().to_owned(), output: String::new() };
+    let mut reader = Reader {
+        directory: sandbox.path().to_owned(),
+        output: String::new(),
+    };
     let root = workspace().display();
     reader.run(&format!("mkdir schema && cp -R '{root}/schema/manifests' schema && cp -R '{root}/generated' . && cp -R generated/crds released"));
     reader.run("git init --quiet && git add . && git commit --quiet --message first");
@@ -95,14 +116,25 @@ fn reader(sandbox: &Sandbox) -> Reader {
 fn the_commands_of_the_manual_work() {
     let sandbox = Sandbox::new();
     let mut reader = reader(&sandbox);
-    ["docs/commands.md", "docs/ci.md"].into_iter().for_each(|page| reader.follow(page));
+    ["docs/commands.md", "docs/ci.md"]
+        .into_iter()
+        .for_each(|page| reader.follow(page));
 }
 
 #[test]
 fn the_examples_of_the_help_work() {
     let sandbox = Sandbox::new();
     let mut reader = reader(&sandbox);
-    for command in ["", "validate", "lint", "compat", "explain", "init", "completions", "import"] {
+    for command in [
+        "",
+        "validate",
+        "lint",
+        "compat",
+        "explain",
+        "init",
+        "completions",
+        "import",
+    ] {
         let help = sandbox.run(&format!("{command} --help")).stdout;
         let (_, examples) = help.split_once("Examples:\n").unwrap();
         examples
@@ -126,7 +158,12 @@ fn the_pre_commit_hooks_work() {
     let sandbox = Sandbox::new();
     let mut reader = reader(&sandbox);
     let hooks = kindsmith_tests::yaml(include_str!("../../.pre-commit-hooks.yaml"));
-    for hook in hooks.as_array().unwrap().iter().filter(|hook| hook["args"].is_array()) {
+    for hook in hooks
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|hook| hook["args"].is_array())
+    {
         let words = [&hook["entry"]]
             .into_iter()
             .chain(hook["args"].as_array().unwrap())
@@ -140,6 +177,9 @@ fn the_pre_commit_hooks_work() {
 #[ignore = "builds a workspace: cargo xtask e2e"]
 fn the_tutorial_works() {
     let scratch = Scratch::wait_for_turn();
-    Reader { directory: scratch.path().to_owned(), output: String::new() }
-        .follow("docs/tutorial.md");
+    Reader {
+        directory: scratch.path().to_owned(),
+        output: String::new(),
+    }
+    .follow("docs/tutorial.md");
 }

@@ -1,5 +1,8 @@
 //! The packages that `cargo package` makes hold all that the command needs.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 use std::fs;
 use std::process::Command;
@@ -15,15 +18,27 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 fn the_command_built_from_its_packages_works_outside_the_checkout() {
     let scratch = Scratch::wait_for_turn();
     let run = |program: &str, arguments: &[&str]| {
-        let output =
-            Command::new(program).args(arguments).current_dir(scratch.path()).output().unwrap();
-        assert!(output.status.success(), "{program} {arguments:?}: {output:?}");
+        let output = Command::new(program)
+            .args(arguments)
+            .current_dir(scratch.path())
+            .output()
+            .unwrap();
+        assert!(
+            output.status.success(),
+            "{program} {arguments:?}: {output:?}"
+        );
         String::from_utf8(output.stdout).unwrap()
     };
     let manifest = workspace().join("Cargo.toml").display().to_string();
     let metadata = run(
         env!("CARGO"),
-        &["metadata", "--no-deps", "--format-version=1", "--manifest-path", &manifest],
+        &[
+            "metadata",
+            "--no-deps",
+            "--format-version=1",
+            "--manifest-path",
+            &manifest,
+        ],
     );
     let metadata: serde_json::Value = serde_json::from_str(&metadata).unwrap();
     let published = metadata["packages"]
@@ -31,7 +46,9 @@ fn the_command_built_from_its_packages_works_outside_the_checkout() {
         .unwrap()
         .iter()
         .filter(|package| package["publish"].is_null());
-    let names: Vec<_> = published.map(|package| package["name"].as_str().unwrap()).collect();
+    let names: Vec<_> = published
+        .map(|package| package["name"].as_str().unwrap())
+        .collect();
 
     let mut arguments = vec![
         "package",
@@ -46,7 +63,10 @@ fn the_command_built_from_its_packages_works_outside_the_checkout() {
     let mut patches = String::new();
     for name in &names {
         // Without their packaged times, or Cargo would take an earlier build for fresh.
-        run("tar", &["-xmf", &format!("out/package/{name}-{VERSION}.crate")]);
+        run(
+            "tar",
+            &["-xmf", &format!("out/package/{name}-{VERSION}.crate")],
+        );
         patches += &format!("{name} = {{ path = \"{name}-{VERSION}\" }}\n");
     }
     let root = format!(
@@ -56,10 +76,15 @@ fn the_command_built_from_its_packages_works_outside_the_checkout() {
     fs::write(scratch.path().join("kiln.yaml"), crd("type: object")).unwrap();
 
     let kindsmith = |arguments: &str| {
-        scratch.cargo(&format!("run --quiet --package kindsmith-cli -- {arguments}"))
+        scratch.cargo(&format!(
+            "run --quiet --package kindsmith-cli -- {arguments}"
+        ))
     };
     assert!(kindsmith("lint kiln.yaml").contains("1 valid"));
     kindsmith("init api");
     let made = fs::read_to_string(scratch.path().join("api/Cargo.toml")).unwrap();
-    assert!(made.contains(&format!("kindsmith = \"{VERSION}\"")), "{made}");
+    assert!(
+        made.contains(&format!("kindsmith = \"{VERSION}\"")),
+        "{made}"
+    );
 }

@@ -6,7 +6,10 @@ use crate::{Sandbox, crd};
 
 fn faulty() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.file("a,b.yaml", crd("type: array") + "---\n" + &crd("{type: string, minimum: 1}"));
+    sandbox.file(
+        "a,b.yaml",
+        crd("type: array") + "---\n" + &crd("{type: string, minimum: 1}"),
+    );
     sandbox
 }
 
@@ -30,7 +33,9 @@ fn sarif_gets_one_result_a_diagnostic() {
     });
     assert_eq!(results[0]["locations"][0]["physicalLocation"], place);
     assert_eq!(
-        Sandbox::new().pipe(&crd("type: string"), "lint -o sarif -").json()["runs"][0]["results"],
+        Sandbox::new()
+            .pipe(&crd("type: string"), "lint -o sarif -")
+            .json()["runs"][0]["results"],
         json!([])
     );
 }
@@ -38,13 +43,22 @@ fn sarif_gets_one_result_a_diagnostic() {
 #[test]
 fn text_from_a_manifest_stays_text() {
     let hostile = r#""a\n::stop-commands::x\r\n ::set-env ##[error] \e[2J \x9b""#;
-    let text = crd(&format!("{{type: object, properties: {{{hostile}: {{}}}}}}"))
-        .replace("kilns.example.com", hostile);
+    let text = crd(&format!(
+        "{{type: object, properties: {{{hostile}: {{}}}}}}"
+    ))
+    .replace("kilns.example.com", hostile);
     for format in ["text", "json", "github", "sarif"] {
-        let output = Sandbox::new().pipe(&text, &format!("lint -o {format} -")).stdout;
+        let output = Sandbox::new()
+            .pipe(&text, &format!("lint -o {format} -"))
+            .stdout;
         assert!(output.contains("stop-commands"));
-        assert!(!output.contains(['\x1b', '\u{9b}', '\r']) && !output.contains("##["), "{output}");
-        let mut commands = output.lines().filter(|line| line.trim_start().starts_with("::"));
+        assert!(
+            !output.contains(['\x1b', '\u{9b}', '\r']) && !output.contains("##["),
+            "{output}"
+        );
+        let mut commands = output
+            .lines()
+            .filter(|line| line.trim_start().starts_with("::"));
         assert!(
             commands.all(|line| format == "github" && line.starts_with("::error file=-,")),
             "{output}"

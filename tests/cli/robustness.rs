@@ -22,13 +22,19 @@ const READERS: [&str; 7] = [
 
 fn sandbox() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.file("ok", crd("type: string")).file("schema/src/lib.rs", crate::import::LIB);
+    sandbox
+        .file("ok", crd("type: string"))
+        .file("schema/src/lib.rs", crate::import::LIB);
     sandbox
 }
 
 /// Runs within 1 GB of memory, a main stack of 1 MiB and, even unoptimized, 30 seconds of CPU.
 fn confined(sandbox: &Sandbox, arguments: &str) -> Run {
-    after("ulimit -v 1000000; ulimit -s 1024; ulimit -t 30", sandbox, arguments)
+    after(
+        "ulimit -v 1000000; ulimit -s 1024; ulimit -t 30",
+        sandbox,
+        arguments,
+    )
 }
 
 /// Runs in a shell that has run `setup`, and that turns a signal into a status.
@@ -37,7 +43,9 @@ fn after(setup: &str, sandbox: &Sandbox, arguments: &str) -> Run {
     let mut shell = Command::new("sh");
     shell.args(["-c", &script, env!("CARGO_BIN_EXE_kindsmith")]);
     // Each of glibc's arenas reserves 64 MiB of addresses, and there is one for each core.
-    shell.env("MALLOC_ARENA_MAX", "2").current_dir(sandbox.path());
+    shell
+        .env("MALLOC_ARENA_MAX", "2")
+        .current_dir(sandbox.path());
     Run::of(shell.output().expect("the shell runs"))
 }
 
@@ -60,7 +68,10 @@ fn each_limit_is_named_briefly() {
         for command in READERS {
             let run = confined(&sandbox, command);
             let said = run.stdout + &run.stderr;
-            assert!(matches!(run.status, 1 | 2) && said.contains(limit), "{command}: {said}");
+            assert!(
+                matches!(run.status, 1 | 2) && said.contains(limit),
+                "{command}: {said}"
+            );
             assert!(said.len() < 1000, "{command}: {said}");
         }
     }
@@ -68,7 +79,11 @@ fn each_limit_is_named_briefly() {
 
 #[test]
 fn a_limit_is_found_before_a_large_tree_is_built() {
-    let (maps, open, close) = (r#"{"":0},"#.repeat(1_700_000), "[".repeat(300), "]".repeat(300));
+    let (maps, open, close) = (
+        r#"{"":0},"#.repeat(1_700_000),
+        "[".repeat(300),
+        "]".repeat(300),
+    );
     let sandbox = sandbox();
     sandbox.file("x", format!(r#"{{"a": [{maps}{open}{close}]}}"#));
     assert!(confined(&sandbox, "lint x").stdout.contains("256 levels"));
@@ -79,13 +94,18 @@ fn the_deepest_schema_and_rule_fit_the_stack() {
     let rule = format!("{}self == 'a'{}", "(".repeat(200), ")".repeat(200));
     let deep = |bound: u32| {
         let leaf = json!({"type": "string", "maxLength": bound, "x-kubernetes-validations": [{"rule": rule}]});
-        let nested =
-            (0..244).fold(leaf, |items, _| json!({"type": "array", "maxItems": 1, "items": items}));
+        let nested = (0..244).fold(
+            leaf,
+            |items, _| json!({"type": "array", "maxItems": 1, "items": items}),
+        );
         crd(&nested.to_string())
     };
     let sandbox = sandbox();
     sandbox.file("ok", deep(2)).file("x", deep(3));
-    sandbox.file("object", kiln((0..244).fold(json!("a"), |item, _| json!([item]))));
+    sandbox.file(
+        "object",
+        kiln((0..244).fold(json!("a"), |item, _| json!([item]))),
+    );
     for command in READERS.into_iter().chain(["validate --crd x object"]) {
         let run = confined(&sandbox, command);
         assert_eq!(run.status, 0, "{command}: {run:?}");
@@ -101,12 +121,17 @@ fn long_enums_and_floods_of_misspellings_take_linear_time() {
     let fields = |stem| json!({"type": "object", "required": names("field"), "properties": each(stem, json!({"type": "string"}))});
     let listed = json!({"type": "array", "items": {"type": "string", "enum": names("v")}});
     let sandbox = sandbox();
-    for (file, schema) in
-        [("enum", listed), ("wide", fields("field")), ("renamed", fields("feild"))]
-    {
+    for (file, schema) in [
+        ("enum", listed),
+        ("wide", fields("field")),
+        ("renamed", fields("feild")),
+    ] {
         sandbox.file(file, crd(&schema.to_string()));
     }
-    sandbox.file("members", kiln(json!([names("v"), names("v"), names("v")].concat())));
+    sandbox.file(
+        "members",
+        kiln(json!([names("v"), names("v"), names("v")].concat())),
+    );
     sandbox.file("misspelt", kiln(each("feild", json!("a"))));
     for (command, status) in [
         ("validate -o github --crd enum members", 0),
@@ -126,7 +151,10 @@ fn a_path_that_cannot_be_read_is_named() {
     for command in READERS {
         let run = sandbox.run(command);
         let said = run.stdout + &run.stderr;
-        assert!(run.status == 2 && said.contains("cannot read x: "), "{command}: {said}");
+        assert!(
+            run.status == 2 && said.contains("cannot read x: "),
+            "{command}: {said}"
+        );
     }
 }
 
@@ -140,7 +168,8 @@ fn a_full_disk_is_named_and_a_closed_pipe_ends_quietly() {
         let full = into(File::create("/dev/full").unwrap().into());
         assert_eq!(full.status, 2, "{command}");
         assert!(
-            full.stderr.starts_with("error: cannot write the output: No space left"),
+            full.stderr
+                .starts_with("error: cannot write the output: No space left"),
             "{full:?}"
         );
 
@@ -172,7 +201,10 @@ fn a_write_that_is_cut_short_leaves_no_half_of_a_file() {
     for command in ["init new", "import x"] {
         let before = files();
         let refused = after("ulimit -f 1; trap '' XFSZ", &sandbox, command);
-        assert!(refused.stderr.ends_with("nothing was changed\n"), "{refused:?}");
+        assert!(
+            refused.stderr.ends_with("nothing was changed\n"),
+            "{refused:?}"
+        );
         assert_eq!((refused.status, &files()), (2, &before), "{command}");
 
         let killed = after("ulimit -f 1; ulimit -c 0", &sandbox, command);
@@ -189,7 +221,10 @@ fn a_definition_is_found_among_many_files_wherever_it_stands() {
     let text = crd("type: integer");
     let to_the_word = text.find("ResourceDefinition").unwrap();
     let straddling = format!("#{}\n{text}", " ".repeat((64 << 10) + 7 - to_the_word));
-    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = format!("\u{feff}{text}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let sandbox = Sandbox::new();
     for n in 0..200 {
         sandbox.file(&format!("{n}.yaml"), kiln(json!(n)));
@@ -204,7 +239,10 @@ fn a_definition_is_found_among_many_files_wherever_it_stands() {
 fn an_endless_file_is_given_up() {
     for command in ["lint", "explain --contract"] {
         let run = confined(&sandbox(), &format!("{command} /dev/zero"));
-        assert!((run.stdout + &run.stderr).contains("limit of 16 MiB"), "{command}");
+        assert!(
+            (run.stdout + &run.stderr).contains("limit of 16 MiB"),
+            "{command}"
+        );
     }
 }
 
@@ -212,7 +250,10 @@ fn an_endless_file_is_given_up() {
 fn explain_names_a_missing_kind() {
     let nameless = crd("type: string").replace("kind: Kiln, ", "");
     let run = sandbox().file("x", nameless).run("explain --crd x Kiln");
-    assert!(run.stderr.contains("spec.names.kind: Required value"), "{run:?}");
+    assert!(
+        run.stderr.contains("spec.names.kind: Required value"),
+        "{run:?}"
+    );
 }
 
 #[test]
@@ -222,7 +263,10 @@ fn made_up_values_stay_small_where_bounds_multiply() {
         (0..depth).fold(leaf, wrap)
     };
     let sandbox = sandbox();
-    let (any, none) = (json!({"type": "string"}), json!({"type": "string", "pattern": "^#$"}));
+    let (any, none) = (
+        json!({"type": "string"}),
+        json!({"type": "string", "pattern": "^#$"}),
+    );
     for mut schema in [nested(6, 64, any), nested(60, 1, none)] {
         sandbox.file("old", crd(&schema.to_string()));
         schema["maxItems"] = json!(50_000);
@@ -242,13 +286,21 @@ fn explain_lists_a_kind_with_a_huge_name() {
 fn a_proof_among_many_rules_is_given_up_in_time() {
     let with_rules = |first: &str| {
         let others = (1..300).map(|n| format!("self.all(v, v > {n})"));
-        let rules = [first.to_owned()].into_iter().chain(others).map(|rule| json!({"rule": rule}));
+        let rules = [first.to_owned()]
+            .into_iter()
+            .chain(others)
+            .map(|rule| json!({"rule": rule}));
         let items = json!({"type": "integer"});
         let list = json!({"type": "array", "items": items, "x-kubernetes-validations": Value::from_iter(rules)});
         crd(&list.to_string())
     };
     let sandbox = sandbox();
-    sandbox.file("old", with_rules("self.all(v, v > 0)")).file("new", with_rules("unknown"));
+    sandbox
+        .file("old", with_rules("self.all(v, v > 0)"))
+        .file("new", with_rules("unknown"));
     let run = confined(&sandbox, "compat old new");
-    assert!(run.stdout.ends_with("0 breaking, 1 to review, 0 safe\n"), "{run:?}");
+    assert!(
+        run.stdout.ends_with("0 breaking, 1 to review, 0 safe\n"),
+        "{run:?}"
+    );
 }

@@ -19,13 +19,22 @@ fn generated_text(prefix: &str) -> String {
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn an_admin_role_is_refused_in_the_same_words() {
-    let fixture =
-        fixtures("invalid").into_iter().find(|it| it.name.ends_with("admin-role.yaml")).unwrap();
+    let fixture = fixtures("invalid")
+        .into_iter()
+        .find(|it| it.name.ends_with("admin-role.yaml"))
+        .unwrap();
     let xrd = yaml(&generated_text("xrds/cloud.kindsmith.dev_bucketgrants"));
     let verdict = Validator::new(definition::read(&xrd).unwrap()).create(fixture.object.clone());
     let ours: Vec<_> = verdict.errors().map(Cause::from).collect();
-    assert_eq!(Server::with_platform().dry_create(&fixture.object).causes(), ours);
-    assert!(ours[0].message.starts_with(r#"Unsupported value: "roles/storage.admin""#));
+    assert_eq!(
+        Server::with_platform().dry_create(&fixture.object).causes(),
+        ours
+    );
+    assert!(
+        ours[0]
+            .message
+            .starts_with(r#"Unsupported value: "roles/storage.admin""#)
+    );
 }
 
 #[test]
@@ -36,16 +45,25 @@ fn reference_definition_of_crossplane_accepts_each_xrd() {
         "formats/crossplane/apiextensions.crossplane.io_compositeresourcedefinitions.yaml",
     );
     server.install(&yaml(&fs::read_to_string(file).unwrap()));
-    let xrds =
-        [documents(&generated_text("xrds/")), documents(&generated_text("environments/"))].concat();
+    let xrds = [
+        documents(&generated_text("xrds/")),
+        documents(&generated_text("environments/")),
+    ]
+    .concat();
     assert_eq!(xrds.len(), 14 * 4);
     for xrd in &xrds {
-        assert_eq!(server.dry_create(xrd).accepted()["spec"]["versions"], xrd["spec"]["versions"]);
+        assert_eq!(
+            server.dry_create(xrd).accepted()["spec"]["versions"],
+            xrd["spec"]["versions"]
+        );
     }
 
     let mut with_claims = xrds[0].clone();
     with_claims["spec"]["claimNames"] = json!({ "kind": "Claim", "plural": "claims" });
-    let ours: Vec<_> = definition::lint(&with_claims).iter().map(Cause::from).collect();
+    let ours: Vec<_> = definition::lint(&with_claims)
+        .iter()
+        .map(Cause::from)
+        .collect();
     assert_eq!(server.dry_create(&with_claims).causes(), ours);
 }
 
@@ -55,16 +73,25 @@ fn health(script: &str, object: &Value) -> String {
         match value {
             Value::Object(entries) => format!(
                 "{{{}}}",
-                entries.iter().map(|(k, v)| format!("[{k:?}]={},", lua(v))).collect::<String>()
+                entries
+                    .iter()
+                    .map(|(k, v)| format!("[{k:?}]={},", lua(v)))
+                    .collect::<String>()
             ),
             Value::Array(items) => {
-                format!("{{{}}}", items.iter().map(|item| lua(item) + ",").collect::<String>())
+                format!(
+                    "{{{}}}",
+                    items.iter().map(|item| lua(item) + ",").collect::<String>()
+                )
             }
             Value::Null => "nil".to_owned(),
             scalar => scalar.to_string(),
         }
     }
-    let sandbox = format!("{{ obj = {}, ipairs = ipairs, pairs = pairs }}", lua(object));
+    let sandbox = format!(
+        "{{ obj = {}, ipairs = ipairs, pairs = pairs }}",
+        lua(object)
+    );
     let program = format!(
         "local health = assert(load([====[{script}]====], 'health', 't', {sandbox}))()\nio.write(health.status, '|', health.message)"
     );
@@ -74,7 +101,12 @@ fn health(script: &str, object: &Value) -> String {
         .stdout(Stdio::piped())
         .spawn()
         .expect("lua is on PATH");
-    child.stdin.take().unwrap().write_all(program.as_bytes()).unwrap();
+    child
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(program.as_bytes())
+        .unwrap();
     String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
 }
 
@@ -84,8 +116,11 @@ fn the_health_check_tells_each_state() {
     let script = generated_text("argocd/cloud.kindsmith.dev_health.lua");
     let settings = yaml(&generated_text("argocd/cloud.kindsmith.dev_argocd-cm.yaml"));
     assert_eq!(
-        yaml(settings["data"]["resource.customizations"].as_str().unwrap())["cloud.kindsmith.dev/*"]
-            ["health.lua"],
+        yaml(
+            settings["data"]["resource.customizations"]
+                .as_str()
+                .unwrap()
+        )["cloud.kindsmith.dev/*"]["health.lua"],
         script
     );
 
@@ -96,21 +131,30 @@ fn the_health_check_tells_each_state() {
     for (fields, expected) in [
         (String::new(), "Progressing|"),
         ("status: {}".to_owned(), "Progressing|"),
-        (format!("status: {{allVerified: true, conditions: [{ready}]}}"), "Healthy|"),
+        (
+            format!("status: {{allVerified: true, conditions: [{ready}]}}"),
+            "Healthy|",
+        ),
         (
             format!(
                 "status: {{allVerified: true, conditions: [{ready}, {{type: ComponentReady, status: Unknown}}]}}"
             ),
             "Healthy|",
         ),
-        (format!("status: {{allVerified: false, conditions: [{ready}]}}"), "Progressing|"),
+        (
+            format!("status: {{allVerified: false, conditions: [{ready}]}}"),
+            "Progressing|",
+        ),
         (format!("status: {{conditions: [{ready}]}}"), "Progressing|"),
         ("status: {allVerified: true}".to_owned(), "Progressing|"),
         (
             format!("status: {{allVerified: true, conditions: [{ready}, {waiting}]}}"),
             "Progressing|ComponentReady is False (BucketProvisioning)",
         ),
-        (format!("{paused}, status: {{allVerified: true, conditions: [{ready}]}}"), "Suspended|"),
+        (
+            format!("{paused}, status: {{allVerified: true, conditions: [{ready}]}}"),
+            "Suspended|",
+        ),
         (
             "status: {conditions: [{type: Synced, status: 'False', reason: ReconcilePaused}]}"
                 .to_owned(),
@@ -124,7 +168,10 @@ fn the_health_check_tells_each_state() {
         ),
     ] {
         assert_eq!(
-            health(&script, &yaml(&format!("# YAML\n{{kind: Bucket, {fields}}}"))),
+            health(
+                &script,
+                &yaml(&format!("# YAML\n{{kind: Bucket, {fields}}}"))
+            ),
             expected,
             "{fields}"
         );

@@ -32,21 +32,34 @@ fn mutations_get_the_servers_answer() {
                 (
                     "update",
                     server.dry_update(&mutant, &stored),
-                    example.installed.update(mutant.clone(), example.object.clone()),
+                    example
+                        .installed
+                        .update(mutant.clone(), example.object.clone()),
                 )
             } else {
                 mutant["metadata"]["name"] = "mutant".into();
-                ("create", server.dry_create(&mutant), example.installed.create(mutant.clone()))
+                (
+                    "create",
+                    server.dry_create(&mutant),
+                    example.installed.create(mutant.clone()),
+                )
             };
             accepted += usize::from(verdict.is_valid());
             let difference = difference(&answer, &verdict).or_else(|| example.undecodable(&mutant));
             differences
                 .extend(difference.map(|difference| format!("{verb} {mutant}\n{difference}")));
         }
-        server.send("DELETE", &server.path(&stored), &json!({})).accepted();
+        server
+            .send("DELETE", &server.path(&stored), &json!({}))
+            .accepted();
     }
     let shown = &differences[..differences.len().min(5)];
-    assert!(shown.is_empty(), "{} differ:\n{}", differences.len(), shown.join("\n\n"));
+    assert!(
+        shown.is_empty(),
+        "{} differ:\n{}",
+        differences.len(),
+        shown.join("\n\n")
+    );
     assert!(
         (MUTATIONS / 10..MUTATIONS * 9 / 10).contains(&accepted),
         "{accepted} accepted is too one-sided"
@@ -67,12 +80,20 @@ fn examples(kinds: &[Definition]) -> Vec<Example<'_>> {
         let mut installed = kind.clone();
         installed.spec.conversion = None;
         for version in &kind.spec.versions {
-            for mut object in
-                version.notes.examples.iter().flat_map(|example| documents(example.text))
+            for mut object in version
+                .notes
+                .examples
+                .iter()
+                .flat_map(|example| documents(example.text))
             {
                 object["metadata"] = json!({"name": format!("differential-{}", examples.len())});
                 let [declared, installed] = [kind.clone(), installed.clone()].map(Validator::new);
-                examples.push(Example { object, version, declared, installed });
+                examples.push(Example {
+                    object,
+                    version,
+                    declared,
+                    installed,
+                });
             }
         }
     }
@@ -83,7 +104,9 @@ impl Example<'_> {
     fn undecodable(&self, mutant: &Value) -> Option<String> {
         let (answer, _) = self.declared.create(mutant.clone()).into_parts();
         let error = self.version.notes.round_trip(answer?).unwrap().err()?;
-        Some(format!("accepted, but the Rust type cannot read it: {error}"))
+        Some(format!(
+            "accepted, but the Rust type cannot read it: {error}"
+        ))
     }
 }
 
@@ -93,10 +116,16 @@ fn difference(answer: &Answer, verdict: &Verdict) -> Option<String> {
         (400, None) => same_unknown_fields(answer, verdict),
         (422, None) => {
             let ours = verdict.errors().map(|error| {
-                (error.field.clone(), error.reason.to_string(), error.message.clone())
+                (
+                    error.field.clone(),
+                    error.reason.to_string(),
+                    error.message.clone(),
+                )
             });
-            let theirs =
-                answer.causes().into_iter().map(|cause| (cause.field, cause.reason, cause.message));
+            let theirs = answer
+                .causes()
+                .into_iter()
+                .map(|cause| (cause.field, cause.reason, cause.message));
             BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
         }
         _ => false,
@@ -110,7 +139,9 @@ fn same_unknown_fields(answer: &Answer, verdict: &Verdict) -> bool {
     let Some((_, listed)) = said.split_once("strict decoding error: ") else {
         return verdict.errors().any(|error| said.ends_with(&error.message));
     };
-    let ours = verdict.errors().filter(|error| error.reason == Reason::UnknownField);
+    let ours = verdict
+        .errors()
+        .filter(|error| error.reason == Reason::UnknownField);
     ours.map(|error| &*error.message).collect::<BTreeSet<_>>() == listed.split(", ").collect()
 }
 

@@ -37,12 +37,18 @@ impl Editor {
             .stdout(Stdio::piped())
             .spawn()
             .expect("it is on PATH");
-        let (mut output, (sender, messages)) =
-            (BufReader::new(server.stdout.take().unwrap()), mpsc::channel());
+        let (mut output, (sender, messages)) = (
+            BufReader::new(server.stdout.take().unwrap()),
+            mpsc::channel(),
+        );
         std::thread::spawn(move || {
             std::iter::from_fn(|| read_message(&mut output)).try_for_each(|it| sender.send(it))
         });
-        let mut editor = Self { server, messages, count: 0 };
+        let mut editor = Self {
+            server,
+            messages,
+            count: 0,
+        };
         let root = format!("file://{}", workspace().display());
         let capabilities = json!({ "workspace": { "configuration": true } });
         editor.request("initialize", json!({ "rootUri": root, "workspaceFolders": [{ "uri": root, "name": "it" }], "capabilities": capabilities }));
@@ -72,7 +78,12 @@ impl Editor {
                 it["message"].as_str().unwrap()
             )
         };
-        published["params"]["diagnostics"].as_array().unwrap().iter().map(line).collect()
+        published["params"]["diagnostics"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(line)
+            .collect()
     }
 
     /// Asks about the place of the `|` in `text`.
@@ -80,15 +91,25 @@ impl Editor {
         let (before, _) = text.split_once('|').unwrap();
         self.open(&text.replace('|', ""));
         let position = json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() });
-        self.request(method, json!({ "textDocument": { "uri": self.uri() }, "position": position }))
+        self.request(
+            method,
+            json!({ "textDocument": { "uri": self.uri() }, "position": position }),
+        )
     }
 
     fn completions(&mut self, text: &str) -> Vec<Value> {
-        self.ask("textDocument/completion", text)["items"].as_array().unwrap().clone()
+        self.ask("textDocument/completion", text)["items"]
+            .as_array()
+            .unwrap()
+            .clone()
     }
 
     fn uri(&self) -> String {
-        format!("file://{}/schema/manifests/unsaved-{}.yaml", workspace().display(), self.count)
+        format!(
+            "file://{}/schema/manifests/unsaved-{}.yaml",
+            workspace().display(),
+            self.count
+        )
     }
 
     fn request(&mut self, method: &str, params: Value) -> Value {
@@ -100,14 +121,23 @@ impl Editor {
     /// Answers the server's own requests meanwhile.
     fn wait_for(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
         loop {
-            let message = self.messages.recv_timeout(Duration::from_secs(120)).unwrap();
+            let message = self
+                .messages
+                .recv_timeout(Duration::from_secs(120))
+                .unwrap();
             if is_it(&message) {
                 return message;
             }
             if !message["id"].is_null() {
                 let sections = message["params"]["items"].as_array().into_iter().flatten();
                 let result: Value = sections
-                    .map(|it| if it["section"] == "yaml" { settings() } else { json!({}) })
+                    .map(|it| {
+                        if it["section"] == "yaml" {
+                            settings()
+                        } else {
+                            json!({})
+                        }
+                    })
                     .collect();
                 self.send(json!({ "id": message["id"], "result": result }));
             }
@@ -117,8 +147,12 @@ impl Editor {
     fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
         let body = message.to_string();
-        write!(self.server.stdin.as_mut().unwrap(), "Content-Length: {}\r\n\r\n{body}", body.len())
-            .unwrap();
+        write!(
+            self.server.stdin.as_mut().unwrap(),
+            "Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        )
+        .unwrap();
     }
 }
 
@@ -129,10 +163,14 @@ impl Drop for Editor {
 }
 
 fn read_message(output: &mut BufReader<ChildStdout>) -> Option<Value> {
-    let headers: Vec<_> =
-        output.lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length =
-        headers.iter().find_map(|header| header.strip_prefix("Content-Length: ")?.parse().ok())?;
+    let headers: Vec<_> = output
+        .lines()
+        .map_while(Result::ok)
+        .take_while(|line| !line.is_empty())
+        .collect();
+    let length = headers
+        .iter()
+        .find_map(|header| header.strip_prefix("Content-Length: ")?.parse().ok())?;
     serde_json::from_reader(output.take(length)).ok()
 }
 
@@ -152,7 +190,10 @@ fn settings() -> Value {
 }
 
 fn labels(items: &[Value]) -> Vec<&str> {
-    items.iter().map(|item| item["label"].as_str().unwrap()).collect()
+    items
+        .iter()
+        .map(|item| item["label"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -161,7 +202,9 @@ fn completion_and_hover() {
     let mut editor = Editor::start();
     let fields = editor.completions(&format!("{WORKLOAD}  |"));
     assert!(
-        ["size", "scaling", "route", "dependencies"].iter().all(|it| labels(&fields).contains(it)),
+        ["size", "scaling", "route", "dependencies"]
+            .iter()
+            .all(|it| labels(&fields).contains(it)),
         "{:?}",
         labels(&fields)
     );
@@ -170,7 +213,11 @@ fn completion_and_hover() {
     let mut values = editor.completions(&format!("{WORKLOAD}  size: |"));
     values.sort_by_key(|item| item["label"].to_string());
     assert_eq!(labels(&values), ["large", "medium", "small"]);
-    assert!(values[0]["documentation"].to_string().contains("holds much in memory"));
+    assert!(
+        values[0]["documentation"]
+            .to_string()
+            .contains("holds much in memory")
+    );
 
     let snippets = editor.completions("|");
     let widget = snippets
@@ -230,9 +277,17 @@ fn every_valid_manifest_is_clean() {
         .into_iter()
         .flat_map(|it| files_below(&workspace().join(it)));
     // An example's own schema line is relative to its folder.
-    let text =
-        |file| fs::read_to_string(file).unwrap().replace("$schema=../", "$schema=../../generated/");
+    let text = |file| {
+        fs::read_to_string(file)
+            .unwrap()
+            .replace("$schema=../", "$schema=../../generated/")
+    };
     for file in files {
-        assert_eq!(editor.open(&text(file.clone())), [""; 0], "{}", file.display());
+        assert_eq!(
+            editor.open(&text(file.clone())),
+            [""; 0],
+            "{}",
+            file.display()
+        );
     }
 }

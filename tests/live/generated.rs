@@ -10,8 +10,11 @@ use serde_json::Value;
 fn each_crd_is_stored_as_it_is_written() {
     for mut crd in Server::crds(&platform_schema::registry()) {
         // Under another group, since the other tests have these kinds installed.
-        crd["metadata"]["name"] =
-            format!("{}.as-written.test", crd["spec"]["names"]["plural"].as_str().unwrap()).into();
+        crd["metadata"]["name"] = format!(
+            "{}.as-written.test",
+            crd["spec"]["names"]["plural"].as_str().unwrap()
+        )
+        .into();
         crd["spec"]["group"] = "as-written.test".into();
         let stored = Server::connect().create(&crd).accepted();
         // Whatever the server dropped would show in a GitOps tool as a difference that never goes.
@@ -33,13 +36,20 @@ fn kubectl_applies_the_examples() {
         "schema/manifests",
     ]);
     let output = kubectl.current_dir(workspace()).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }
 
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn each_fixture_gets_its_expected_verdict() {
-    for fixture in ["valid", "invalid", "updates"].into_iter().flat_map(fixtures) {
+    for fixture in ["valid", "invalid", "updates"]
+        .into_iter()
+        .flat_map(fixtures)
+    {
         fixture.assert_judged(&Server::with_platform().judge(&fixture).causes());
     }
 }
@@ -48,7 +58,9 @@ fn each_fixture_gets_its_expected_verdict() {
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn each_derived_shape_means_what_it_should() {
     let server = Server::connect();
-    Server::crds(&zoo::registry()).iter().for_each(|crd| server.install(crd));
+    Server::crds(&zoo::registry())
+        .iter()
+        .for_each(|crd| server.install(crd));
     for (case, _) in zoo::cases() {
         case.assert_judged(&server.judge(&case).causes());
     }

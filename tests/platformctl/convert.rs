@@ -7,9 +7,13 @@ use crate::{Sandbox, example};
 #[test]
 fn down_saves_what_the_old_version_cannot_say() {
     let sandbox = Sandbox::new();
-    let old = sandbox.pipe(example("orders"), "convert - --to v1alpha1").output();
+    let old = sandbox
+        .pipe(example("orders"), "convert - --to v1alpha1")
+        .output();
     assert_snapshot!(old);
-    let same = sandbox.pipe(example("orders"), "convert - --to v1beta1").output();
+    let same = sandbox
+        .pipe(example("orders"), "convert - --to v1beta1")
+        .output();
     assert_eq!(sandbox.pipe(old, "convert - --to v1beta1").output(), same);
 }
 
@@ -24,6 +28,16 @@ fn up_keeps_the_documents_around_it() {
 fn invalid_input_and_unknown_versions_print_nothing() {
     let sandbox = Sandbox::new();
     let invalid = example("orders").replace("8080", "70000");
-    assert!(sandbox.pipe(invalid, "convert - --to v1alpha1").refusal(1).contains("65535"));
-    assert!(sandbox.run("convert - --to v2").refusal(2).contains("v1alpha1, v1beta1"));
+    assert!(
+        sandbox
+            .pipe(invalid, "convert - --to v1alpha1")
+            .refusal(1)
+            .contains("65535")
+    );
+    assert!(
+        sandbox
+            .run("convert - --to v2")
+            .refusal(2)
+            .contains("v1alpha1, v1beta1")
+    );
 }

@@ -11,8 +11,9 @@ const CA_BUNDLE: &str = "/spec/conversion/webhook/clientConfig/caBundle";
 
 #[test]
 fn with_cert_manager_it_is_the_generated_crd_and_these_objects() {
-    let mut objects =
-        Sandbox::new().run("install --cert-manager --image platformctl:test").objects();
+    let mut objects = Sandbox::new()
+        .run("install --cert-manager --image platformctl:test")
+        .objects();
     let generated = workspace().join("generated/crds/platform.kindsmith.dev_workloads.yaml");
     let mut expected = yaml(&std::fs::read_to_string(generated).unwrap());
     expected["metadata"]["annotations"] =
@@ -37,8 +38,18 @@ fn a_bundle_of_ones_own_must_hold_certificates_only() {
     let objects = sandbox.run("install --ca-bundle ca").objects();
     assert!(pick(&objects, CRD).pointer(CA_BUNDLE).is_some());
     assert!(objects.iter().all(|it| it["kind"] != "Secret"));
-    assert!(sandbox.run("install --ca-bundle both").refusal(2).contains("private key"));
-    assert!(sandbox.run("install --ca-bundle text").refusal(2).contains("no certificate"));
+    assert!(
+        sandbox
+            .run("install --ca-bundle both")
+            .refusal(2)
+            .contains("private key")
+    );
+    assert!(
+        sandbox
+            .run("install --ca-bundle text")
+            .refusal(2)
+            .contains("no certificate")
+    );
 }
 
 #[test]
@@ -48,8 +59,15 @@ fn the_controller_is_given_a_config_that_it_can_read() {
     let pod = &pick(&objects, "Deployment/platformctl-controller")["spec"]["template"];
     sandbox.file(
         "config",
-        pod["metadata"]["annotations"]["platform.kindsmith.dev/config"].as_str().unwrap(),
+        pod["metadata"]["annotations"]["platform.kindsmith.dev/config"]
+            .as_str()
+            .unwrap(),
     );
-    let rendered = sandbox.pipe(crate::example("orders"), "render - --platform config").objects();
-    assert_eq!(pick(&rendered, "HTTPRoute/orders")["spec"]["parentRefs"][0]["namespace"], "edge");
+    let rendered = sandbox
+        .pipe(crate::example("orders"), "render - --platform config")
+        .objects();
+    assert_eq!(
+        pick(&rendered, "HTTPRoute/orders")["spec"]["parentRefs"][0]["namespace"],
+        "edge"
+    );
 }

@@ -1,5 +1,8 @@
 //! Runs the `platformctl` binary as a user would, each test in a directory of its own.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 mod convert;
 mod diff;
@@ -50,6 +53,8 @@ fn stream(objects: &[Value]) -> String {
 #[track_caller]
 fn pick<'a>(objects: &'a [Value], title: &str) -> &'a Value {
     let (kind, name) = title.split_once('/').unwrap();
-    let found = objects.iter().find(|it| it["kind"] == kind && it["metadata"]["name"] == name);
+    let found = objects
+        .iter()
+        .find(|it| it["kind"] == kind && it["metadata"]["name"] == name);
     found.unwrap_or_else(|| panic!("there is no {title}"))
 }

@@ -32,15 +32,24 @@ fn a_service_with_a_cache_and_a_patch() {
 
 #[test]
 fn a_summary_lists_the_objects() {
-    assert_snapshot!(shop().run("render storefront.yaml orders.yaml --summary").output());
+    assert_snapshot!(
+        shop()
+            .run("render storefront.yaml orders.yaml --summary")
+            .output()
+    );
 }
 
 #[test]
 fn a_policy_admits_the_callers_of_its_namespace() {
     let mut stranger = workload("stranger", "dependencies: [{name: orders, type: workload}]");
     stranger["metadata"]["namespace"] = "elsewhere".into();
-    let run = shop().file("stranger.yaml", stream(&[stranger])).run("render .");
-    assert_eq!(run.stderr.matches("orders is not among the inputs").count(), 1);
+    let run = shop()
+        .file("stranger.yaml", stream(&[stranger]))
+        .run("render .");
+    assert_eq!(
+        run.stderr.matches("orders is not among the inputs").count(),
+        1
+    );
     let objects = run.objects();
     let callers = ["billing", "storefront"].map(
         |name| json!({ "podSelector": { "matchLabels": { "app.kubernetes.io/name": name } } }),
@@ -51,7 +60,10 @@ fn a_policy_admits_the_callers_of_its_namespace() {
     );
     let env = &pick(&objects, "Deployment/storefront")["spec"]["template"]["spec"]["containers"][0]
         ["env"];
-    assert_eq!(*env, json!([{ "name": "ORDERS_URL", "value": "http://orders:80" }]));
+    assert_eq!(
+        *env,
+        json!([{ "name": "ORDERS_URL", "value": "http://orders:80" }])
+    );
 }
 
 #[test]
@@ -59,9 +71,14 @@ fn the_order_and_syntax_of_the_inputs_do_not_matter() {
     let sandbox = shop();
     sandbox.file("orders.json", yaml(&example("orders")).to_string());
     let expected = sandbox.run("render orders.yaml storefront.yaml").output();
-    assert_eq!(sandbox.run("render storefront.yaml orders.json").output(), expected);
     assert_eq!(
-        sandbox.run("render orders.yaml storefront.yaml -o json").objects(),
+        sandbox.run("render storefront.yaml orders.json").output(),
+        expected
+    );
+    assert_eq!(
+        sandbox
+            .run("render orders.yaml storefront.yaml -o json")
+            .objects(),
         kindsmith_tests::documents(&expected)
     );
 }
@@ -69,7 +86,9 @@ fn the_order_and_syntax_of_the_inputs_do_not_matter() {
 #[test]
 fn the_key_decides_the_passwords() {
     let run = Run::of(
-        shop().command("render orders.yaml -n shop").env("KINDSMITH_PASSWORD_KEY", "other"),
+        shop()
+            .command("render orders.yaml -n shop")
+            .env("KINDSMITH_PASSWORD_KEY", "other"),
     );
     assert_eq!(run.stderr, "");
     let objects = run.objects();
@@ -95,7 +114,10 @@ fn a_config_is_merged_over_the_defaults() {
         container("StatefulSet/orders-db")["env"][4],
         json!({ "name": "PGPORT", "value": "6000" })
     );
-    assert_eq!(container("Deployment/sessions-cache")["args"], json!(["--port", "7000"]));
+    assert_eq!(
+        container("Deployment/sessions-cache")["args"],
+        json!(["--port", "7000"])
+    );
     assert_eq!(
         pick(&objects, "HTTPRoute/orders")["spec"]["parentRefs"],
         json!([{ "name": "public", "namespace": "edge" }])
@@ -114,9 +136,18 @@ fn bad_settings_are_refused_with_their_place() {
         "--gateway edge",
         "--gateway Edge/a",
     ];
-    let refusals = flags.map(|flag| sandbox.run(&format!("render orders.yaml {flag}")).refusal(2));
+    let refusals = flags.map(|flag| {
+        sandbox
+            .run(&format!("render orders.yaml {flag}"))
+            .refusal(2)
+    });
     assert_snapshot!(refusals.join("\n"));
-    assert!(sandbox.run("render orders.yaml -n Shop").refusal(2).contains("RFC 1123"));
+    assert!(
+        sandbox
+            .run("render orders.yaml -n Shop")
+            .refusal(2)
+            .contains("RFC 1123")
+    );
 }
 
 #[test]
@@ -124,7 +155,9 @@ fn patches_apply_in_order_and_null_deletes() {
     let overrides = "overrides: [
         {kind: Service, patch: {metadata: {annotations: {a: '1', b: '2'}}, spec: {ports: [{port: 81}]}}},
         {kind: Service, patch: {metadata: {annotations: {a: null}}}}]";
-    let objects = Sandbox::new().pipe(stream(&[workload("app", overrides)]), "render -").objects();
+    let objects = Sandbox::new()
+        .pipe(stream(&[workload("app", overrides)]), "render -")
+        .objects();
     let service = pick(&objects, "Service/app");
     assert_eq!(service["metadata"]["annotations"], json!({ "b": "2" }));
     assert_eq!(service["spec"]["ports"], json!([{ "port": 81 }]));
@@ -151,9 +184,22 @@ fn invalid_input_renders_nothing_and_shows_every_error() {
 #[test]
 fn other_kinds_are_skipped_but_not_silently() {
     let sandbox = shop();
-    sandbox.file("map.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}");
-    assert!(sandbox.run("render map.yaml sessions.yaml").stderr.contains("skipped 1 document"));
-    assert!(sandbox.run("render map.yaml").refusal(2).contains("found no Workload"));
+    sandbox.file(
+        "map.yaml",
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}",
+    );
+    assert!(
+        sandbox
+            .run("render map.yaml sessions.yaml")
+            .stderr
+            .contains("skipped 1 document")
+    );
+    assert!(
+        sandbox
+            .run("render map.yaml")
+            .refusal(2)
+            .contains("found no Workload")
+    );
     assert!(
         sandbox
             .run("render absent.yaml sessions.yaml")
@@ -172,10 +218,21 @@ fn two_thousand_workloads_that_call_each_other() {
         workload(&format!("w{index}"), &calls)
     };
     let workloads = (0..2000).map(calling).chain([workload("hub", "")]);
-    let workloads: Vec<_> = workloads.map(|it| serde_json::from_value(it).unwrap()).collect();
+    let workloads: Vec<_> = workloads
+        .map(|it| serde_json::from_value(it).unwrap())
+        .collect();
     let rendering = platform::workload::Translator::default().render(&workloads);
     assert_eq!(rendering.manifests.len(), 4 * 2001);
     assert!(rendering.findings.iter().all(Vec::is_empty));
-    let hub = rendering.manifests.iter().find(|it| it.to_string() == "NetworkPolicy/hub");
-    assert_eq!(hub.unwrap().body["spec"]["ingress"][0]["from"].as_array().unwrap().len(), 2000);
+    let hub = rendering
+        .manifests
+        .iter()
+        .find(|it| it.to_string() == "NetworkPolicy/hub");
+    assert_eq!(
+        hub.unwrap().body["spec"]["ingress"][0]["from"]
+            .as_array()
+            .unwrap()
+            .len(),
+        2000
+    );
 }

@@ -27,7 +27,10 @@ fn assert_refused(sandbox: &Sandbox, cause: &str) {
 #[test]
 fn each_limit_is_named_briefly() {
     assert_refused(sandbox().file("x", "x".repeat(17 << 20)), "limit of 16 MiB");
-    assert_refused(sandbox().file("x", "[".repeat(100_000)), "limit of 256 levels");
+    assert_refused(
+        sandbox().file("x", "[".repeat(100_000)),
+        "limit of 256 levels",
+    );
 }
 
 #[test]
@@ -43,7 +46,10 @@ fn a_full_disk_is_named_and_a_closed_pipe_ends_quietly() {
     for command in ["validate ok", "render ok"] {
         let into = |stdout: Stdio| Run::of(sandbox.command(command).stdout(stdout));
         let full = into(File::create("/dev/full").unwrap().into()).refusal(2);
-        assert!(full.contains("error: cannot write the output: No space left"), "{full}");
+        assert!(
+            full.contains("error: cannot write the output: No space left"),
+            "{full}"
+        );
 
         // A child that another test is starting may hold the reading end for a moment.
         let closed = (0..9)

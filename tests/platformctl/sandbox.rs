@@ -38,7 +38,9 @@ impl Sandbox {
     /// `platformctl` with `arguments`, which are split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_platformctl"));
-        command.args(arguments.split_whitespace()).current_dir(self.path());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.path());
         command.env_clear().env("HOME", self.path());
         command
     }
@@ -80,7 +82,12 @@ impl Run {
     /// The errors of a command that must end with `status`, and print nothing else.
     #[track_caller]
     pub(crate) fn refusal(self, status: i32) -> String {
-        assert_eq!((self.status, self.stdout.as_str()), (status, ""), "{}", self.stderr);
+        assert_eq!(
+            (self.status, self.stdout.as_str()),
+            (status, ""),
+            "{}",
+            self.stderr
+        );
         self.stderr
     }
 }

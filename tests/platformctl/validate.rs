@@ -23,7 +23,11 @@ pub(crate) fn reported(run: &Run) -> Vec<Cause> {
     let causes = errors.iter().map(|error| {
         let [field, reason, message] =
             ["field", "reason", "message"].map(|key| error[key].as_str().unwrap().to_owned());
-        Cause { field, reason, message }
+        Cause {
+            field,
+            reason,
+            message,
+        }
     });
     causes.collect()
 }
@@ -41,7 +45,10 @@ fn each_fixture_gets_its_verdict() {
 fn clashes_between_inputs_are_errors_at_the_later_one() {
     let sandbox = Sandbox::new();
     sandbox.file("a.yaml", example("orders"));
-    sandbox.file("b.yaml", stream(&[workload("orders-db", ""), workload("orders", "")]));
+    sandbox.file(
+        "b.yaml",
+        stream(&[workload("orders-db", ""), workload("orders", "")]),
+    );
     let run = sandbox.run("validate a.yaml b.yaml");
     assert_eq!(run.status, 1);
     assert_snapshot!(run.stdout);
@@ -58,16 +65,27 @@ fn what_the_annotation_restores_is_checked() {
     let refusal = |saved: &str| {
         let mut billing = yaml(&example("billing-v1alpha1"));
         billing["metadata"]["annotations"]["platform.kindsmith.dev/v1beta1-spec"] = saved.into();
-        Sandbox::new().pipe(stream(&[billing]), "render -").refusal(1)
+        Sandbox::new()
+            .pipe(stream(&[billing]), "render -")
+            .refusal(1)
     };
     let cases = [
-        (r#"{"scaling":{"min":2,"max":1}}"#, "min must not be greater than max"),
-        (r#"{"overrides":[{"kind":"Service","patch":{"kind":"Pod"}}]}"#, "guarded by the platform"),
+        (
+            r#"{"scaling":{"min":2,"max":1}}"#,
+            "min must not be greater than max",
+        ),
+        (
+            r#"{"overrides":[{"kind":"Service","patch":{"kind":"Pod"}}]}"#,
+            "guarded by the platform",
+        ),
         ("{", "v1beta1-spec"),
     ];
     for (saved, expected) in cases {
         let refusal = refusal(saved);
-        assert!(refusal.contains(expected) && refusal.contains("-:6:"), "{refusal}");
+        assert!(
+            refusal.contains(expected) && refusal.contains("-:6:"),
+            "{refusal}"
+        );
     }
 }
 

@@ -58,8 +58,10 @@ pub fn fixtures(folder: &str) -> Vec<Fixture> {
             expected,
         }
     };
-    let fixtures: Vec<_> =
-        files_below(&workspace().join("fixtures").join(folder)).into_iter().map(read).collect();
+    let fixtures: Vec<_> = files_below(&workspace().join("fixtures").join(folder))
+        .into_iter()
+        .map(read)
+        .collect();
     assert!(!fixtures.is_empty());
     assert!(
         folder != "invalid" || fixtures.iter().all(|it| !it.expected.is_empty()),
@@ -72,8 +74,10 @@ impl Fixture {
     /// Asserts that `causes` are the expected ones, besides the notice that rules were skipped.
     #[track_caller]
     pub fn assert_judged(&self, causes: &[Cause]) {
-        let causes: Vec<_> =
-            causes.iter().filter(|it| !it.message.contains("rules were not checked")).collect();
+        let causes: Vec<_> = causes
+            .iter()
+            .filter(|it| !it.message.contains("rules were not checked"))
+            .collect();
         let is_met = |expected: &String| {
             causes.iter().any(|Cause { field, message, .. }| {
                 match expected.strip_prefix(&format!("{field}: ")) {

@@ -1,5 +1,8 @@
 //! What the workspace's tests share: fixtures, a client for the test server, and kinds to try things on.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 mod fixtures;
 mod json_schema;
@@ -31,9 +34,18 @@ pub fn reference(path: &str) -> PathBuf {
 
 /// Every file below `directory`, sorted.
 pub fn files_below(directory: &Path) -> Vec<PathBuf> {
-    let entries = directory.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let entries = directory
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let mut files: Vec<_> = entries
-        .flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] })
+        .flat_map(|path| {
+            if path.is_dir() {
+                files_below(&path)
+            } else {
+                vec![path]
+            }
+        })
         .collect();
     files.sort();
     files
@@ -56,10 +68,17 @@ pub fn yaml(text: &str) -> Value {
 /// The path and text of each file that `registry` generates below `folder`.
 pub fn generated(registry: &Registry, folder: &str) -> Vec<(String, String)> {
     let generated = kindsmith_generate::generate(registry);
-    let files = generated.files().unwrap_or_else(|| panic!("{}", generated.report()));
+    let files = generated
+        .files()
+        .unwrap_or_else(|| panic!("{}", generated.report()));
     let files = files.iter().filter(|file| file.path.starts_with(folder));
     files
-        .map(|file| (file.path.clone(), String::from_utf8(file.contents.clone()).unwrap()))
+        .map(|file| {
+            (
+                file.path.clone(),
+                String::from_utf8(file.contents.clone()).unwrap(),
+            )
+        })
         .collect()
 }
 

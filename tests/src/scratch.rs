@@ -22,7 +22,10 @@ impl Scratch {
         fs::create_dir_all(target()).unwrap();
         let turn = File::create(target().join("turn.lock")).unwrap();
         turn.lock().unwrap();
-        Self { directory: TempDir::new().unwrap(), _turn: turn }
+        Self {
+            directory: TempDir::new().unwrap(),
+            _turn: turn,
+        }
     }
 
     /// The root of the workspace.
@@ -37,7 +40,10 @@ impl Scratch {
         let output = self.command(arguments).output().unwrap();
         let printed = [output.stdout, output.stderr].concat();
         let printed = String::from_utf8_lossy(&printed).into_owned();
-        assert!(output.status.success(), "`cargo {arguments}` failed:\n{printed}");
+        assert!(
+            output.status.success(),
+            "`cargo {arguments}` failed:\n{printed}"
+        );
         printed
     }
 
@@ -48,9 +54,15 @@ impl Scratch {
             fs::copy(workspace().join("Cargo.lock"), lock).unwrap();
         }
         let mut cargo = Command::new(env!("CARGO"));
-        cargo.args(arguments.split_whitespace()).current_dir(self.path());
-        cargo.env("CARGO_TARGET_DIR", target()).env("CARGO_NET_OFFLINE", "true");
-        cargo.env("CARGO_PROFILE_DEV_DEBUG", "false").env("RUSTDOCFLAGS", "-D warnings");
+        cargo
+            .args(arguments.split_whitespace())
+            .current_dir(self.path());
+        cargo
+            .env("CARGO_TARGET_DIR", target())
+            .env("CARGO_NET_OFFLINE", "true");
+        cargo
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .env("RUSTDOCFLAGS", "-D warnings");
         cargo
     }
 }

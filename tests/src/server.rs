@@ -57,9 +57,14 @@ impl Answer {
 impl Server {
     /// The server, with nothing installed on its behalf.
     pub fn connect() -> Self {
-        let config = Agent::config_builder().http_status_as_error(false).proxy(None);
+        let config = Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None);
         let config = config.timeout_global(Some(Duration::from_secs(120)));
-        Self { url: e2e_variable("KINDSMITH_E2E_URL"), agent: config.build().into() }
+        Self {
+            url: e2e_variable("KINDSMITH_E2E_URL"),
+            agent: config.build().into(),
+        }
     }
 
     /// The server with the platform's CRDs. No webhook runs, so their conversion is turned off.
@@ -115,11 +120,15 @@ impl Server {
         let path = format!("{CRDS}/{}", crd["metadata"]["name"].as_str().unwrap());
         self.send("DELETE", &path, &json!({}));
         Self::wait_until("the old CRD is gone", || self.get(&path).status == 404);
-        self.send("POST", &format!("{CRDS}?fieldValidation=Strict"), crd).accepted();
+        self.send("POST", &format!("{CRDS}?fieldValidation=Strict"), crd)
+            .accepted();
 
         let spec = &crd["spec"];
-        for version in
-            spec["versions"].as_array().unwrap().iter().filter(|version| version["served"] == true)
+        for version in spec["versions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|version| version["served"] == true)
         {
             let api_version = format!(
                 "{}/{}",
@@ -127,8 +136,10 @@ impl Server {
                 version["name"].as_str().unwrap()
             );
             let object = json!({ "apiVersion": api_version, "kind": spec["names"]["kind"] });
-            let is_served =
-                || self.collection(&object).is_some_and(|path| self.get(&path).status == 200);
+            let is_served = || {
+                self.collection(&object)
+                    .is_some_and(|path| self.get(&path).status == 200)
+            };
             Self::wait_until("the kind is served", is_served);
         }
     }
@@ -137,7 +148,10 @@ impl Server {
     pub fn create(&self, object: &Value) -> Answer {
         self.send(
             "POST",
-            &format!("{}?fieldValidation=Strict", self.collection(object).unwrap()),
+            &format!(
+                "{}?fieldValidation=Strict",
+                self.collection(object).unwrap()
+            ),
             object,
         )
     }
@@ -146,7 +160,10 @@ impl Server {
     pub fn dry_create(&self, object: &Value) -> Answer {
         self.send(
             "POST",
-            &format!("{}?fieldValidation=Strict&dryRun=All", self.collection(object).unwrap()),
+            &format!(
+                "{}?fieldValidation=Strict&dryRun=All",
+                self.collection(object).unwrap()
+            ),
             object,
         )
     }
@@ -169,7 +186,8 @@ impl Server {
         };
         let stored = self.create(old).accepted();
         let answer = self.dry_update(&fixture.object, &stored);
-        self.send("DELETE", &self.path(&stored), &json!({})).accepted();
+        self.send("DELETE", &self.path(&stored), &json!({}))
+            .accepted();
         answer
     }
 
@@ -194,14 +212,24 @@ impl Server {
 
     /// Sends `body` as `content_type`, as a patch needs.
     pub fn request(&self, method: &str, path: &str, content_type: &str, body: String) -> Answer {
-        let request = Request::builder().method(method).uri(format!("{}{path}", self.url));
+        let request = Request::builder()
+            .method(method)
+            .uri(format!("{}{path}", self.url));
         let mut response = self
             .agent
-            .run(request.header("Content-Type", content_type).body(body).unwrap())
+            .run(
+                request
+                    .header("Content-Type", content_type)
+                    .body(body)
+                    .unwrap(),
+            )
             .unwrap();
         let text = response.body_mut().read_to_string().unwrap();
         let body = serde_json::from_str(&text).unwrap_or_else(|_| json!({ "message": text }));
-        Answer { status: response.status().as_u16(), body }
+        Answer {
+            status: response.status().as_u16(),
+            body,
+        }
     }
 
     /// Polls until `holds`, for at most a minute.
@@ -209,7 +237,10 @@ impl Server {
     pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
         let start = Instant::now();
         while !holds() {
-            assert!(start.elapsed() < Duration::from_secs(60), "gave up waiting until {what}");
+            assert!(
+                start.elapsed() < Duration::from_secs(60),
+                "gave up waiting until {what}"
+            );
             thread::sleep(Duration::from_millis(50));
         }
     }
@@ -217,15 +248,26 @@ impl Server {
     /// Where objects like `object` are created, by the server's discovery.
     fn collection(&self, object: &Value) -> Option<String> {
         let api_version = object["apiVersion"].as_str()?;
-        let base =
-            format!("/{}/{api_version}", if api_version.contains('/') { "apis" } else { "api" });
+        let base = format!(
+            "/{}/{api_version}",
+            if api_version.contains('/') {
+                "apis"
+            } else {
+                "api"
+            }
+        );
         let resources = self.get(&base).body;
         let is_the_kind = |it: &&Value| {
             it["kind"] == object["kind"]
                 && it["name"].as_str().is_some_and(|name| !name.contains('/'))
         };
-        let resource = resources["resources"].as_array()?.iter().find(is_the_kind)?;
-        let namespace = object["metadata"]["namespace"].as_str().unwrap_or("default");
+        let resource = resources["resources"]
+            .as_array()?
+            .iter()
+            .find(is_the_kind)?;
+        let namespace = object["metadata"]["namespace"]
+            .as_str()
+            .unwrap_or("default");
         let scope = if resource["namespaced"] == true {
             format!("/namespaces/{namespace}")
         } else {

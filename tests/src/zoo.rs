@@ -38,7 +38,12 @@ pub fn cases() -> Vec<(Fixture, bool)> {
         let in_editors = !case.only_by_the_server && case.old.is_none();
         let (name, expected) = (case.spec.to_string(), case.refused);
         (
-            Fixture { name, old: case.old.map(object), object: object(case.spec), expected },
+            Fixture {
+                name,
+                old: case.old.map(object),
+                object: object(case.spec),
+                expected,
+            },
             in_editors,
         )
     };
@@ -46,7 +51,12 @@ pub fn cases() -> Vec<(Fixture, bool)> {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(group = "tests.kindsmith.dev", version = "v1", kind = "Zoo", plural = "zoos")]
+#[resource(
+    group = "tests.kindsmith.dev",
+    version = "v1",
+    kind = "Zoo",
+    plural = "zoos"
+)]
 #[serde(rename_all = "camelCase")]
 pub struct Zoo {
     pub power: Option<Power>,
@@ -242,8 +252,14 @@ pub struct Retry {
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize, Schema)]
-#[rule("!has(self.namespace) || self.namespace != 'kube-system'", message = "not there")]
-#[rule("!has(self.labels) || !has(self.labels.namespace)", message = "no such label")]
+#[rule(
+    "!has(self.namespace) || self.namespace != 'kube-system'",
+    message = "not there"
+)]
+#[rule(
+    "!has(self.labels) || !has(self.labels.namespace)",
+    message = "no such label"
+)]
 pub struct Reference {
     pub namespace: Option<String>,
     pub labels: Option<BTreeMap<String, String>>,

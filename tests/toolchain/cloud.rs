@@ -18,7 +18,10 @@ fn accepts(environment: &str, kind: &str, spec: &str) -> bool {
 }
 
 fn redis() -> Value {
-    yaml(&file(&platform_schema::registry(), "xrds/cloud.kindsmith.dev_redises.yaml"))
+    yaml(&file(
+        &platform_schema::registry(),
+        "xrds/cloud.kindsmith.dev_redises.yaml",
+    ))
 }
 
 #[test]
@@ -50,11 +53,22 @@ fn an_environment_tightens_bounds() {
         .length("spec.connectionSecretName", ..=8)
         .only("spec.version", [17]);
     let text = file(
-        &Registry::new().resource::<PostgreSqlSpec>().resource::<RedisSpec>().environment(small),
+        &Registry::new()
+            .resource::<PostgreSqlSpec>()
+            .resource::<RedisSpec>()
+            .environment(small),
         "environments/small.yaml",
     );
-    assert!(accepts(&text, "PostgreSQL", "connectionSecretName: abc-conn"));
-    for refused in ["instances: 2", "connectionSecretName: abcd-conn", "version: 16"] {
+    assert!(accepts(
+        &text,
+        "PostgreSQL",
+        "connectionSecretName: abc-conn"
+    ));
+    for refused in [
+        "instances: 2",
+        "connectionSecretName: abcd-conn",
+        "version: 16",
+    ] {
         assert!(!accepts(&text, "PostgreSQL", refused), "{refused}");
     }
 }
@@ -63,10 +77,21 @@ fn an_environment_tightens_bounds() {
 fn the_derived_crd_has_what_crossplane_adds() {
     let crd = definition::read(&redis()).unwrap().installed();
     let version = &crd.spec.versions[0];
-    let columns: Vec<_> = version.columns.iter().map(|column| column.name.as_str()).collect();
+    let columns: Vec<_> = version
+        .columns
+        .iter()
+        .map(|column| column.name.as_str())
+        .collect();
     assert_eq!(
         columns,
-        ["VERIFIED", "SYNCED", "READY", "COMPOSITION", "COMPOSITIONREVISION", "AGE"]
+        [
+            "VERIFIED",
+            "SYNCED",
+            "READY",
+            "COMPOSITION",
+            "COMPOSITIONREVISION",
+            "AGE"
+        ]
     );
     assert!(
         version.storage
@@ -75,7 +100,10 @@ fn the_derived_crd_has_what_crossplane_adds() {
     );
     let root = &version.schema.as_ref().unwrap().properties;
     assert_eq!(root["metadata"].properties["name"].max_length, Some(63));
-    assert_eq!(root["status"].properties["conditions"].list_map_keys, ["type"]);
+    assert_eq!(
+        root["status"].properties["conditions"].list_map_keys,
+        ["type"]
+    );
     assert_eq!(root["spec"].properties["crossplane"].properties.len(), 6);
 }
 
@@ -105,7 +133,12 @@ fn lint_judges_an_xrd_by_its_crd_and_by_crossplanes_rules() {
             json!(["a"]),
             "Error: spec: Invalid value: \"object\": XR connection secrets aren't supported",
         ),
-        ("/spec", "defaultCompositionUpdatePolicy", json!("Never"), "Unsupported value: \"Never\""),
+        (
+            "/spec",
+            "defaultCompositionUpdatePolicy",
+            json!("Never"),
+            "Unsupported value: \"Never\"",
+        ),
         (
             "/spec/versions/0",
             "referenceable",
@@ -118,7 +151,12 @@ fn lint_judges_an_xrd_by_its_crd_and_by_crossplanes_rules() {
             json!(false),
             "the referenceable version v1alpha1 must be served",
         ),
-        ("/spec/versions/0", "storage", json!(true), "Warning: spec.versions[0].storage"),
+        (
+            "/spec/versions/0",
+            "storage",
+            json!(true),
+            "Warning: spec.versions[0].storage",
+        ),
         (
             schema,
             "x-kubernetes-validations",
@@ -163,7 +201,11 @@ fn compat_compares_what_crossplane_would_install() {
         grades(|xrd| spec(xrd)["properties"]["size"]["enum"] = json!(["small"])),
         ["Breaking spec.size"]
     );
-    assert_eq!(grades(|xrd| spec(xrd)["minProperties"] = json!(9)), [""; 0], "Crossplane drops it");
+    assert_eq!(
+        grades(|xrd| spec(xrd)["minProperties"] = json!(9)),
+        [""; 0],
+        "Crossplane drops it"
+    );
     assert_eq!(
         grades(|xrd| xrd["spec"]["enforcedCompositionRef"] = json!({ "name": "a" })),
         ["Breaking "]

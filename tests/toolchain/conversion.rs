@@ -31,8 +31,9 @@ fn object(version: &str, spec: Value) -> Value {
 }
 
 fn hub(fields: &str) -> v1beta1::Workload {
-    let mut spec =
-        yaml(&format!("# YAML\n{{owner: a, container: {{image: 'a:1', port: 80}}, {fields}}}"));
+    let mut spec = yaml(&format!(
+        "# YAML\n{{owner: a, container: {{image: 'a:1', port: 80}}, {fields}}}"
+    ));
     spec["container"]["env"] = spec.as_object_mut().unwrap().remove("env").into();
     serde_json::from_value(object("v1beta1", spec)).unwrap()
 }
@@ -40,12 +41,19 @@ fn hub(fields: &str) -> v1beta1::Workload {
 /// The hub's spec after a v1alpha1 client has read it, made `edit`, and written it back.
 fn edited(fields: &str, edit: &str) -> Value {
     let mut old = to_version(&WORKLOAD, json!(hub(fields)), "v1alpha1").unwrap();
-    old["spec"].as_object_mut().unwrap().extend(yaml(edit).as_object().unwrap().clone());
+    old["spec"]
+        .as_object_mut()
+        .unwrap()
+        .extend(yaml(edit).as_object().unwrap().clone());
     to_version(&WORKLOAD, old, "v1beta1").unwrap()["spec"].take()
 }
 
 fn names(list: &Value) -> Vec<&str> {
-    list.as_array().unwrap().iter().map(|item| item["name"].as_str().unwrap()).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|item| item["name"].as_str().unwrap())
+        .collect()
 }
 
 #[test]
@@ -72,7 +80,10 @@ fn the_annotation_holds_only_what_is_lost() {
 #[test]
 fn changed_replicas_give_fixed_scaling_and_other_edits_keep_the_range() {
     let autoscaled = "scaling: {min: 2, max: 5}, overrides: [{kind: Service, patch: {}}]";
-    assert_eq!(edited(autoscaled, "port: 81")["scaling"], json!({ "min": 2, "max": 5 }));
+    assert_eq!(
+        edited(autoscaled, "port: 81")["scaling"],
+        json!({ "min": 2, "max": 5 })
+    );
     assert_eq!(edited(autoscaled, "replicas: null")["scaling"], Value::Null);
     let fixed = edited(autoscaled, "replicas: 3");
     assert_eq!(
@@ -84,12 +95,24 @@ fn changed_replicas_give_fixed_scaling_and_other_edits_keep_the_range() {
 #[test]
 fn an_edit_to_one_sort_of_dependency_leaves_the_others() {
     let mixed = "dependencies: [{name: a, type: workload}, {name: main, type: postgres}, {name: cache, type: redis}]";
-    assert_eq!(names(&edited(mixed, "calls: [b, a]")["dependencies"]), ["main", "cache", "b", "a"]);
-    assert_eq!(names(&edited(mixed, "database: null")["dependencies"]), ["a", "cache"]);
-    assert_eq!(names(&edited(mixed, "calls: [main]")["dependencies"]), ["db", "cache", "main"]);
+    assert_eq!(
+        names(&edited(mixed, "calls: [b, a]")["dependencies"]),
+        ["main", "cache", "b", "a"]
+    );
+    assert_eq!(
+        names(&edited(mixed, "database: null")["dependencies"]),
+        ["a", "cache"]
+    );
+    assert_eq!(
+        names(&edited(mixed, "calls: [main]")["dependencies"]),
+        ["db", "cache", "main"]
+    );
     assert_eq!(
         names(
-            &edited("dependencies: [{name: cache, type: redis}]", "database: postgres")["dependencies"]
+            &edited(
+                "dependencies: [{name: cache, type: redis}]",
+                "database: postgres"
+            )["dependencies"]
         ),
         ["db", "cache"]
     );
@@ -97,17 +120,28 @@ fn an_edit_to_one_sort_of_dependency_leaves_the_others() {
 
 #[test]
 fn new_variables_follow_the_saved_order() {
-    let spec =
-        edited("env: [{name: Z}, {name: M}, {name: B}]", "env: {Z: '', B: changed, C: '', A: ''}");
+    let spec = edited(
+        "env: [{name: Z}, {name: M}, {name: B}]",
+        "env: {Z: '', B: changed, C: '', A: ''}",
+    );
     assert_eq!(names(&spec["container"]["env"]), ["Z", "B", "A", "C"]);
     assert_eq!(spec["container"]["env"][1]["value"], "changed");
 }
 
 #[test]
 fn an_annotation_that_cannot_be_read_is_an_error() {
-    for text in ["", "{", "[]", r#"{"scaling":"wide"}"#, r#"{"envOrder":1}"#, r#"{"unknown":1}"#] {
+    for text in [
+        "",
+        "{",
+        "[]",
+        r#"{"scaling":"wide"}"#,
+        r#"{"envOrder":1}"#,
+        r#"{"unknown":1}"#,
+    ] {
         let mut old = down::<v1alpha1::WorkloadSpec>(&hub("")).unwrap();
-        old.metadata.annotations.insert(ANNOTATION.to_owned(), text.to_owned());
+        old.metadata
+            .annotations
+            .insert(ANNOTATION.to_owned(), text.to_owned());
         let error = up(&old).unwrap_err();
         assert!(
             error.field.ends_with(ANNOTATION) && error.message.contains("cannot be read"),
@@ -124,7 +158,10 @@ fn a_partial_object_converts_without_gaining_fields() {
         convert("v1alpha1", "replicas: 3", "v1beta1"),
         object("v1beta1", yaml("scaling: {replicas: 3}"))
     );
-    assert_eq!(convert("v1alpha1", "{}", "v1beta1"), object("v1beta1", json!({})));
+    assert_eq!(
+        convert("v1alpha1", "{}", "v1beta1"),
+        object("v1beta1", json!({}))
+    );
     assert_eq!(
         convert("v1beta1", "container: {port: 1}", "v1alpha1"),
         object("v1alpha1", yaml("port: 1"))
@@ -157,8 +194,15 @@ fn what_is_no_workload_is_refused() {
 
 /// Up to `most` of few names, so that lists often share them.
 fn some_names(most: usize) -> impl Strategy<Value = Vec<String>> {
-    let pool: Vec<_> = ('a'..='p').map(String::from).chain(["db".to_owned()]).collect();
-    prop_oneof![subsequence(pool.clone(), 0..=3), subsequence(pool, 0..=most)].prop_shuffle()
+    let pool: Vec<_> = ('a'..='p')
+        .map(String::from)
+        .chain(["db".to_owned()])
+        .collect();
+    prop_oneof![
+        subsequence(pool.clone(), 0..=3),
+        subsequence(pool, 0..=most)
+    ]
+    .prop_shuffle()
 }
 
 fn any_hub() -> impl Strategy<Value = v1beta1::Workload> {
@@ -173,8 +217,10 @@ fn any_hub() -> impl Strategy<Value = v1beta1::Workload> {
         "size: large, route: {host: a},",
         "overrides: [{kind: Service, patch: {a: null}}],",
     ]);
-    let types =
-        proptest::collection::vec(select(vec!["postgres", "redis", "workload", "workload"]), 16);
+    let types = proptest::collection::vec(
+        select(vec!["postgres", "redis", "workload", "workload"]),
+        16,
+    );
     (scaling, rest, some_names(16), types, some_names(8)).prop_map(
         |(scaling, rest, names, types, env)| {
             let dependencies: Value = names
@@ -182,9 +228,13 @@ fn any_hub() -> impl Strategy<Value = v1beta1::Workload> {
                 .zip(types)
                 .map(|(name, ty)| json!({ "name": name, "type": ty }))
                 .collect();
-            let env: Value =
-                env.iter().map(|name| json!({ "name": name, "value": name })).collect();
-            hub(&format!("{scaling} {rest} dependencies: {dependencies}, env: {env}"))
+            let env: Value = env
+                .iter()
+                .map(|name| json!({ "name": name, "value": name }))
+                .collect();
+            hub(&format!(
+                "{scaling} {rest} dependencies: {dependencies}, env: {env}"
+            ))
         },
     )
 }
@@ -199,7 +249,11 @@ fn any_spoke() -> impl Strategy<Value = v1alpha1::Workload> {
 }
 
 fn errors(object: &impl serde::Serialize) -> Vec<String> {
-    VALIDATOR.create(json!(object)).errors().map(ToString::to_string).collect()
+    VALIDATOR
+        .create(json!(object))
+        .errors()
+        .map(ToString::to_string)
+        .collect()
 }
 
 proptest! {

@@ -25,8 +25,10 @@ fn a_bar_or_a_tag_stays_text_in_its_cell() {
 
 #[test]
 fn each_field_of_an_enum_shows_its_values_and_their_meaning() {
-    let page =
-        file(&thing!(struct { day: Power, nights: Vec<Power> }), "docs/example.com_things.md");
+    let page = file(
+        &thing!(struct { day: Power, nights: Vec<Power> }),
+        "docs/example.com_things.md",
+    );
     assert_eq!(
         page.matches(
             "`\"On\"`: Always running.<br>`\"Off\"`: Never running.<br>`Auto`: Deprecated: use On"

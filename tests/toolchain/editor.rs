@@ -18,7 +18,12 @@ fn it_agrees_with_the_server_on_each_derived_shape() {
         .filter(|(case, in_editors)| *in_editors || case.expected.is_empty())
     {
         let refusal = schema.refusal(&case.object);
-        assert_eq!(refusal.is_none(), case.expected.is_empty(), "{}: {refusal:?}", case.name);
+        assert_eq!(
+            refusal.is_none(),
+            case.expected.is_empty(),
+            "{}: {refusal:?}",
+            case.name
+        );
     }
 }
 
@@ -26,9 +31,14 @@ fn it_agrees_with_the_server_on_each_derived_shape() {
 fn every_valid_manifest_is_clean() {
     let registry = platform_schema::registry();
     let schema = JsonSchema::new(schema(&registry, "all.json"));
-    let examples = generated(&registry, "examples/").into_iter().map(|(_, text)| yaml(&text));
-    for object in
-        fixtures("valid").into_iter().chain(fixtures("updates")).map(|it| it.object).chain(examples)
+    let examples = generated(&registry, "examples/")
+        .into_iter()
+        .map(|(_, text)| yaml(&text));
+    for object in fixtures("valid")
+        .into_iter()
+        .chain(fixtures("updates"))
+        .map(|it| it.object)
+        .chain(examples)
     {
         assert_eq!(schema.refusal(&object), None);
     }
@@ -50,7 +60,11 @@ fn a_rule_about_which_fields_are_set_is_checked_with_its_message() {
     assert_eq!(invalid.len(), exact.len());
     for fixture in invalid {
         let (_, message) = fixture.expected[0].split_once(": ").unwrap();
-        assert!(schema.refusal(&fixture.object).unwrap().contains(message), "{}", fixture.name);
+        assert!(
+            schema.refusal(&fixture.object).unwrap().contains(message),
+            "{}",
+            fixture.name
+        );
     }
 }
 
@@ -96,14 +110,27 @@ fn hover_tells_defaults_rules_values_and_deprecations() {
         spec["properties"]["power"]["enumDescriptions"],
         json!(["Always running.", "Never running.", "Deprecated: use On"])
     );
-    assert_eq!(spec["properties"]["timeout"].get("format"), None, "there it would mean ISO 8601");
-    assert_eq!(spec["defaultSnippets"][0]["bodyText"], "power: ${1:\"On\"}\ntimeout: ${2:30s}");
-    assert_eq!(schema["properties"]["apiVersion"]["deprecationMessage"], "use v2");
+    assert_eq!(
+        spec["properties"]["timeout"].get("format"),
+        None,
+        "there it would mean ISO 8601"
+    );
+    assert_eq!(
+        spec["defaultSnippets"][0]["bodyText"],
+        "power: ${1:\"On\"}\ntimeout: ${2:30s}"
+    );
+    assert_eq!(
+        schema["properties"]["apiVersion"]["deprecationMessage"],
+        "use v2"
+    );
 }
 
 #[test]
 fn a_settings_file_may_hold_any_part_of_its_defaults() {
     let schema = JsonSchema::new(schema(&platform_schema::registry(), "platform-config.json"));
-    assert_eq!(schema.refusal(&yaml("sizes: {small: {cpuRequest: 50m}}")), None);
+    assert_eq!(
+        schema.refusal(&yaml("sizes: {small: {cpuRequest: 50m}}")),
+        None
+    );
     assert!(schema.refusal(&yaml("sizes: {tiny: {}}")).is_some());
 }

@@ -34,7 +34,10 @@ fn kubernetes_own_types_need_no_attribute() {
         "{{apiVersion: example.com/v1, kind: Thing, metadata: {{name: a}}, spec: {spec}}}"
     ));
     let verdict = Validator::new(registry.build().kinds.remove(0)).create(object);
-    assert_eq!(verdict.object().unwrap_or_else(|| panic!("{verdict:?}"))["spec"], yaml(spec));
+    assert_eq!(
+        verdict.object().unwrap_or_else(|| panic!("{verdict:?}"))["spec"],
+        yaml(spec)
+    );
 }
 
 #[test]
@@ -73,13 +76,20 @@ fn schemars_enums_and_numbers_become_structural() {
     assert_eq!(node.properties["count"].maximum, Some(u32::MAX.into()));
     assert!(
         node.properties["level"].is(Type::String)
-            && node.properties["level"].description.as_ref().unwrap().contains("Quiet.")
+            && node.properties["level"]
+                .description
+                .as_ref()
+                .unwrap()
+                .contains("Quiet.")
     );
     assert_eq!(node.properties["zones"].list_type, Some(ListType::Set));
 
     let validator = ValueValidator::new(&node);
-    let is_valid =
-        |fields: &str| validator.validate(yaml(&format!("{{count: 1, {fields}}}"))).is_valid();
+    let is_valid = |fields: &str| {
+        validator
+            .validate(yaml(&format!("{{count: 1, {fields}}}")))
+            .is_valid()
+    };
     assert!(is_valid(
         "level: High, shape: {type: Circle, radius: 1}, source: {Port: 1}, ours: abc"
     ));
@@ -104,7 +114,10 @@ fn a_cycle_through_a_foreign_type_is_an_error() {
         theirs: Option<Theirs>,
     }
     let errors = schema_of::<Ours>().unwrap_err();
-    assert!(errors[0].message.ends_with("`Ours` contains itself"), "{errors:?}");
+    assert!(
+        errors[0].message.ends_with("`Ours` contains itself"),
+        "{errors:?}"
+    );
 }
 
 #[test]

@@ -1,5 +1,8 @@
 //! From Rust types to generated files, without a cluster.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 mod cloud;
 mod compat;
@@ -30,6 +33,8 @@ use thing;
 
 /// The text of the one file that `registry` generates whose path starts with `prefix`.
 fn file(registry: &kindsmith::Registry, prefix: &str) -> String {
-    let [(_, text)] = kindsmith_tests::generated(registry, prefix).try_into().unwrap();
+    let [(_, text)] = kindsmith_tests::generated(registry, prefix)
+        .try_into()
+        .unwrap();
     text
 }

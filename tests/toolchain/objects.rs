@@ -16,7 +16,10 @@ fn reading_applies_defaults_and_writing_leaves_out_none_in_any_format() {
     );
     let widget: Widget = serde_yaml::from_str(&text).unwrap();
     let expected = "metadata:\n  name: a\n  finalizers:\n  - b\nspec:\n  message: hi\n  replicas: 1\nstatus:\n  readyReplicas: 0\n";
-    assert_eq!(serde_yaml::to_string(&widget).unwrap(), format!("{WIDGET}{expected}"));
+    assert_eq!(
+        serde_yaml::to_string(&widget).unwrap(),
+        format!("{WIDGET}{expected}")
+    );
     assert_eq!(
         serde_json::from_str::<Widget>(&serde_json::to_string(&widget).unwrap()).unwrap(),
         widget
@@ -43,13 +46,20 @@ fn a_whole_float_is_an_integer() {
 
 #[test]
 fn an_error_names_its_field() {
-    let error = |text: &str| serde_yaml::from_str::<Widget>(text).unwrap_err().to_string();
+    let error = |text: &str| {
+        serde_yaml::from_str::<Widget>(text)
+            .unwrap_err()
+            .to_string()
+    };
     assert_eq!(
         error(&WIDGET.replace("Widget", "Gadget")),
         r#"expected kind "Widget", found "Gadget""#
     );
     assert_eq!(error(WIDGET), "missing field `spec`");
-    assert_eq!(error(&format!("{WIDGET}spec: {{}}")), "spec: missing field `message`");
+    assert_eq!(
+        error(&format!("{WIDGET}spec: {{}}")),
+        "spec: missing field `message`"
+    );
     assert_eq!(
         error(&format!("{WIDGET}spec: {{message: 1}}")),
         "spec.message: invalid type: integer `1`, expected a string"
@@ -75,7 +85,11 @@ fn a_condition_keeps_its_time_until_its_status_changes() {
     assert_eq!(*conditions, [ready(false, "Waiting", 1)]);
     assert!(conditions.set(ready(true, "Available", 4)));
     assert_eq!(
-        conditions.get("Ready").unwrap().last_transition_time.to_string(),
+        conditions
+            .get("Ready")
+            .unwrap()
+            .last_transition_time
+            .to_string(),
         "1970-01-01T00:00:04Z"
     );
 }
@@ -83,8 +97,15 @@ fn a_condition_keeps_its_time_until_its_status_changes() {
 #[test]
 fn well_known_types_keep_their_text_and_know_their_value() {
     let quantity: Quantity = "1.5Ki".parse().unwrap();
-    assert_eq!((quantity.to_string().as_str(), quantity.to_f64()), ("1.5Ki", 1536.0));
-    assert!(["", "Ki", "1 Ki", "1KB"].iter().all(|text| text.parse::<Quantity>().is_err()));
+    assert_eq!(
+        (quantity.to_string().as_str(), quantity.to_f64()),
+        ("1.5Ki", 1536.0)
+    );
+    assert!(
+        ["", "Ki", "1 Ki", "1KB"]
+            .iter()
+            .all(|text| text.parse::<Quantity>().is_err())
+    );
 
     let duration: Duration = "1d".parse().unwrap();
     assert_eq!(
@@ -98,5 +119,8 @@ fn well_known_types_keep_their_text_and_know_their_value() {
     );
 
     let time: Time = "1970-01-01T01:00:01+01:00".parse().unwrap();
-    assert_eq!(time.to_system_time(), SystemTime::UNIX_EPOCH + Length::from_secs(1));
+    assert_eq!(
+        time.to_system_time(),
+        SystemTime::UNIX_EPOCH + Length::from_secs(1)
+    );
 }

@@ -25,12 +25,19 @@ fn a_snapshot_pins_each_file() {
         });
         pinned.insert(folder.join(name + ".snap"));
     }
-    assert_eq!(BTreeSet::from_iter(files_below(&folder)), pinned, "a snapshot has no file");
+    assert_eq!(
+        BTreeSet::from_iter(files_below(&folder)),
+        pinned,
+        "a snapshot has no file"
+    );
 }
 
 #[test]
 fn an_independent_reader_agrees_on_each_file() {
-    for registry in [platform_schema::registry(), kindsmith_tests::zoo::registry()] {
+    for registry in [
+        platform_schema::registry(),
+        kindsmith_tests::zoo::registry(),
+    ] {
         for (path, text) in generated(&registry, "")
             .into_iter()
             .filter(|(path, _)| path.ends_with(".yaml") || path.ends_with(".json"))
@@ -44,15 +51,22 @@ fn an_independent_reader_agrees_on_each_file() {
 
 #[test]
 fn a_commented_example_is_the_first_example() {
-    let text =
-        file(&platform_schema::registry(), "examples/platform.kindsmith.dev_workload_v1beta1");
+    let text = file(
+        &platform_schema::registry(),
+        "examples/platform.kindsmith.dev_workload_v1beta1",
+    );
     assert!(text.starts_with("# yaml-language-server: $schema=../jsonschema/platform.kindsmith.dev/workload_v1beta1.json\n"));
-    assert_eq!(yaml(&text), yaml(include_str!("../../schema/manifests/workload/orders.yaml")));
+    assert_eq!(
+        yaml(&text),
+        yaml(include_str!("../../schema/manifests/workload/orders.yaml"))
+    );
 
     let text = file(&platform_schema::registry(), "examples/kubara.io");
     assert_eq!(
         yaml(&text),
-        yaml(include_str!("../../schema/manifests/platform-setup/hub-and-spoke.yaml"))
+        yaml(include_str!(
+            "../../schema/manifests/platform-setup/hub-and-spoke.yaml"
+        ))
     );
 }
 
@@ -78,7 +92,10 @@ fn a_valid_example_is_made_up_where_none_is_given() {
 
 #[test]
 fn a_crd_leaves_out_what_the_server_would_drop() {
-    let text = file(&thing!(struct { note: Option<String> }), "crds/example.com_things.yaml");
+    let text = file(
+        &thing!(struct { note: Option<String> }),
+        "crds/example.com_things.yaml",
+    );
     for dropped in [
         "[]",
         "{}",
@@ -129,7 +146,10 @@ fn a_crd_too_large_to_apply_earns_a_warning_that_trimming_ends() {
         /// Wordy.
         wordy: Wordy,
     }));
-    assert!(warning.contains("262144") && warning.contains("trim_descriptions"), "{warning}");
+    assert!(
+        warning.contains("262144") && warning.contains("trim_descriptions"),
+        "{warning}"
+    );
     let trimmed = thing!(struct {
         /// Wordy.
         #[schema(trim_descriptions)]

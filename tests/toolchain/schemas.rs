@@ -31,8 +31,14 @@ fn integers_have_their_limits_up_to_32_bits() {
         keywords::<u32>(),
         json!({ "type": "integer", "format": "int64", "minimum": 0, "maximum": u32::MAX })
     );
-    assert_eq!(keywords::<i64>(), json!({ "type": "integer", "format": "int64" }));
-    assert_eq!(keywords::<u64>(), json!({ "type": "integer", "format": "int64", "minimum": 0 }));
+    assert_eq!(
+        keywords::<i64>(),
+        json!({ "type": "integer", "format": "int64" })
+    );
+    assert_eq!(
+        keywords::<u64>(),
+        json!({ "type": "integer", "format": "int64", "minimum": 0 })
+    );
 }
 
 #[test]
@@ -53,7 +59,10 @@ fn a_set_is_a_list_type_and_an_option_is_not_nullable() {
         json!({ "type": "array", "items": { "type": "string" }, "x-kubernetes-list-type": "set" })
     );
     assert_eq!(
-        (&fields["cpu"]["x-kubernetes-int-or-string"], &fields["cpu"]["nullable"]),
+        (
+            &fields["cpu"]["x-kubernetes-int-or-string"],
+            &fields["cpu"]["nullable"]
+        ),
         (&json!(true), &Value::Null)
     );
 }
@@ -61,14 +70,23 @@ fn a_set_is_a_list_type_and_an_option_is_not_nullable() {
 #[test]
 fn a_reserved_word_is_escaped_as_a_field_but_not_as_a_map_key() {
     let rules = schema_of::<Reference>().unwrap().rules;
-    assert_eq!(rules[0].rule, "!has(self.__namespace__) || self.__namespace__ != 'kube-system'");
-    assert_eq!(rules[1].rule, "!has(self.labels) || !has(self.labels.namespace)");
+    assert_eq!(
+        rules[0].rule,
+        "!has(self.__namespace__) || self.__namespace__ != 'kube-system'"
+    );
+    assert_eq!(
+        rules[1].rule,
+        "!has(self.labels) || !has(self.labels.namespace)"
+    );
 
     #[derive(Schema)]
     #[rule("self.all(r, r.?namespace.orValue('') != 'namespace')")]
     struct References(#[expect(dead_code)] Vec<Reference>);
     let rule = schema_of::<References>().unwrap().rules.remove(0);
-    assert_eq!(rule.rule, "self.all(r, r.?__namespace__.orValue('') != 'namespace')");
+    assert_eq!(
+        rule.rule,
+        "self.all(r, r.?__namespace__.orValue('') != 'namespace')"
+    );
     assert_eq!(
         rule.message.unwrap(),
         "failed rule: self.all(r, r.?namespace.orValue('') != 'namespace')"
@@ -77,7 +95,10 @@ fn a_reserved_word_is_escaped_as_a_field_but_not_as_a_map_key() {
 
 #[test]
 fn defaults_are_written_as_the_server_holds_them() {
-    assert_eq!(keywords::<Client>()["properties"]["retry"]["default"], json!({ "max": 3 }));
+    assert_eq!(
+        keywords::<Client>()["properties"]["retry"]["default"],
+        json!({ "max": 3 })
+    );
 
     #[derive(Serialize, Schema)]
     #[serde(default)]
@@ -97,7 +118,10 @@ fn defaults_are_written_as_the_server_holds_them() {
     }
     impl<T> Default for Settings<T> {
         fn default() -> Self {
-            let inner = Inner { chosen: 5, none: None };
+            let inner = Inner {
+                chosen: 5,
+                none: None,
+            };
             Self {
                 ratio: 0.1,
                 tags: (1..=5).collect(),
@@ -138,9 +162,15 @@ fn serde_names_the_fields() {
         text: String,
     }
     let person = schema_of::<Person>().unwrap();
-    assert_eq!(person.properties.keys().collect::<Vec<_>>(), ["kind", "first-name", "nick"]);
+    assert_eq!(
+        person.properties.keys().collect::<Vec<_>>(),
+        ["kind", "first-name", "nick"]
+    );
     assert_eq!(person.properties["kind"].allowed, ["Card"]);
-    assert_eq!(person.rules[0].rule, "!(has(self.first__dash__name) && has(self.nick))");
+    assert_eq!(
+        person.rules[0].rule,
+        "!(has(self.first__dash__name) && has(self.nick))"
+    );
 }
 
 #[test]
@@ -154,6 +184,11 @@ fn rusts_own_deprecation_and_block_comments_are_read() {
         #[deprecated(since = "1.0.0", note = "use b")]
         a: u8,
     }
-    let description = schema_of::<Old>().unwrap().properties["a"].description.clone();
-    assert_eq!(description.unwrap(), "First.\n\nSecond.\n\nDeprecated: use b");
+    let description = schema_of::<Old>().unwrap().properties["a"]
+        .description
+        .clone();
+    assert_eq!(
+        description.unwrap(),
+        "First.\n\nSecond.\n\nDeprecated: use b"
+    );
 }

@@ -18,40 +18,68 @@ fn to_score(
         "{head}\nspec: {{owner: a, container: {container}, {rest}}}"
     ))
     .unwrap();
-    convert(&workload, settings)
-        .map_err(|errors| errors.iter().map(|it| format!("{}: {}", it.field, it.message)).collect())
+    convert(&workload, settings).map_err(|errors| {
+        errors
+            .iter()
+            .map(|it| format!("{}: {}", it.field, it.message))
+            .collect()
+    })
 }
 
 #[test]
 fn a_call_uses_the_service_port_and_text_is_no_placeholder() {
-    let settings = PlatformConfig { service_port: 81, ..PlatformConfig::default() };
-    let score = to_score("shop", "dependencies: [{name: my-orders, type: workload}]", &settings)
-        .unwrap()
-        .document;
+    let settings = PlatformConfig {
+        service_port: 81,
+        ..PlatformConfig::default()
+    };
+    let score = to_score(
+        "shop",
+        "dependencies: [{name: my-orders, type: workload}]",
+        &settings,
+    )
+    .unwrap()
+    .document;
     let variables = json!({ "DB_HOST": "$${a}$$", "MY_ORDERS_URL": "http://${resources.my-orders.hostname}:81" });
     assert_eq!(score["containers"]["main"]["variables"], variables);
-    assert_eq!(score["service"]["ports"]["http"], json!({ "port": 81, "targetPort": 8080 }));
+    assert_eq!(
+        score["service"]["ports"]["http"],
+        json!({ "port": 81, "targetPort": 8080 })
+    );
 }
 
 #[test]
 fn only_what_is_set_is_reported_as_lost() {
     let lost = |rest| {
-        to_score("shop", rest, &()).unwrap().lost.into_iter().map(|it| it.field).collect::<Vec<_>>()
+        to_score("shop", rest, &())
+            .unwrap()
+            .lost
+            .into_iter()
+            .map(|it| it.field)
+            .collect::<Vec<_>>()
     };
     assert_eq!(lost(""), ["spec.owner"]);
-    assert_eq!(lost("scaling: {replicas: 2}"), ["spec.owner", "spec.scaling"]);
+    assert_eq!(
+        lost("scaling: {replicas: 2}"),
+        ["spec.owner", "spec.scaling"]
+    );
 }
 
 #[test]
 fn what_score_would_refuse_is_an_error_at_its_field() {
     let errors = |name, rest| to_score(name, rest, &()).unwrap_err();
-    assert_eq!(errors("a", ""), [r#"metadata.name: Score refuses the name "a""#]);
+    assert_eq!(
+        errors("a", ""),
+        [r#"metadata.name: Score refuses the name "a""#]
+    );
     assert_eq!(
         errors("shop", "dependencies: [{name: b, type: redis}]"),
         [r#"spec.dependencies[0]: Score refuses the name "b""#]
     );
     assert_eq!(
-        errors("shop", "route: {host: a}, dependencies: [{name: route, type: redis}]"),
+        errors(
+            "shop",
+            "route: {host: a}, dependencies: [{name: route, type: redis}]"
+        ),
         ["spec.dependencies[0]: Score's `resources.route` is already taken by another field"]
     );
     assert_eq!(

@@ -8,21 +8,35 @@ use kindsmith_validate::Validator;
 fn each_fixture_gets_its_expected_verdict() {
     judge(
         &platform_schema::registry(),
-        ["valid", "invalid", "updates"].into_iter().flat_map(fixtures),
+        ["valid", "invalid", "updates"]
+            .into_iter()
+            .flat_map(fixtures),
     );
 }
 
 #[test]
 fn each_derived_shape_means_what_it_should() {
-    judge(&zoo::registry(), zoo::cases().into_iter().map(|(case, _)| case));
+    judge(
+        &zoo::registry(),
+        zoo::cases().into_iter().map(|(case, _)| case),
+    );
 }
 
 fn judge(registry: &Registry, fixtures: impl Iterator<Item = Fixture>) {
-    let validators: Vec<_> = registry.build().kinds.into_iter().map(Validator::new).collect();
+    let validators: Vec<_> = registry
+        .build()
+        .kinds
+        .into_iter()
+        .map(Validator::new)
+        .collect();
     for fixture in fixtures {
-        let Fixture { name, old, object, .. } = &fixture;
-        let validator =
-            validators.iter().find(|it| object["kind"] == it.definition().spec.names.kind).unwrap();
+        let Fixture {
+            name, old, object, ..
+        } = &fixture;
+        let validator = validators
+            .iter()
+            .find(|it| object["kind"] == it.definition().spec.names.kind)
+            .unwrap();
         let verdict = old.as_ref().map_or_else(
             || validator.create(object.clone()),
             |old| validator.update(object.clone(), old.clone()),
@@ -32,10 +46,18 @@ fn judge(registry: &Registry, fixtures: impl Iterator<Item = Fixture>) {
         let Some(stored) = verdict.object() else {
             continue;
         };
-        let version = object["apiVersion"].as_str().unwrap().rsplit('/').next().unwrap();
+        let version = object["apiVersion"]
+            .as_str()
+            .unwrap()
+            .rsplit('/')
+            .next()
+            .unwrap();
         let notes = &validator.definition().version(version).unwrap().notes;
         let round_trip = |object| {
-            notes.round_trip(object).unwrap().unwrap_or_else(|error| panic!("{name}: {error}"))
+            notes
+                .round_trip(object)
+                .unwrap()
+                .unwrap_or_else(|error| panic!("{name}: {error}"))
         };
         let written = round_trip(stored.clone());
         assert_eq!(

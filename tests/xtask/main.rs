@@ -1,5 +1,8 @@
 //! `cargo xtask`, as a user runs it.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 use std::fs;
 use std::path::Path;
@@ -12,7 +15,11 @@ const WIDGETS: &str = "out/crds/examples.kindsmith.dev_widgets.yaml";
 /// The exit status and all output of `xtask` in `directory`.
 fn xtask(directory: &TempDir, arguments: &str) -> (i32, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    let output = command.args(arguments.split(' ')).current_dir(directory).output().unwrap();
+    let output = command
+        .args(arguments.split(' '))
+        .current_dir(directory)
+        .output()
+        .unwrap();
     (
         output.status.code().unwrap(),
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
@@ -47,7 +54,10 @@ fn check_shows_every_stale_file_and_generate_writes_only_those() {
         "help: run `cargo xtask generate --out out`",
         "out is stale in 3 files",
     ];
-    assert!(expected.iter().all(|part| report.contains(part)), "{report}");
+    assert!(
+        expected.iter().all(|part| report.contains(part)),
+        "{report}"
+    );
     assert!(!path("out/docs/index.md").exists());
 
     let (status, report) = xtask(&directory, "generate --out out");
@@ -55,7 +65,10 @@ fn check_shows_every_stale_file_and_generate_writes_only_those() {
         "warning: out/crds/mine.yaml was not generated: it stays, but `--check` refuses it";
     assert_eq!(
         (status, report),
-        (0, format!("wrote {WIDGETS}\nwrote out/docs/index.md\n{warning}\n"))
+        (
+            0,
+            format!("wrote {WIDGETS}\nwrote out/docs/index.md\n{warning}\n")
+        )
     );
     fs::remove_file(path("out/crds/mine.yaml")).unwrap();
     assert_eq!(xtask(&directory, "generate --check --out out").0, 0);
@@ -64,7 +77,11 @@ fn check_shows_every_stale_file_and_generate_writes_only_those() {
 #[test]
 fn against_points_at_the_rust_that_breaks_an_earlier_revision() {
     let directory = generated();
-    edit(&directory.path().join(WIDGETS), "maxLength: 200", "maxLength: 300");
+    edit(
+        &directory.path().join(WIDGETS),
+        "maxLength: 200",
+        "maxLength: 300",
+    );
     for arguments in [
         "init -q",
         "add out",
@@ -87,8 +104,14 @@ fn against_points_at_the_rust_that_breaks_an_earlier_revision() {
         "#[schema(length = 1..=200)]",
         "against HEAD: 1 breaking, 0 to review, 0 safe",
     ];
-    assert!(status == 1 && expected.iter().all(|part| report.contains(part)), "{report}");
-    assert_eq!(xtask(&directory, "generate --check --against nowhere --out out").0, 2);
+    assert!(
+        status == 1 && expected.iter().all(|part| report.contains(part)),
+        "{report}"
+    );
+    assert_eq!(
+        xtask(&directory, "generate --check --against nowhere --out out").0,
+        2
+    );
 }
 
 #[test]
@@ -96,15 +119,22 @@ fn a_wrong_argument_is_refused() {
     let (status, report) = xtask(&TempDir::new().unwrap(), "generate --chek");
     assert_eq!(
         (status, report.as_str()),
-        (2, "error: invalid option '--chek'; see `cargo xtask generate --help`\n")
+        (
+            2,
+            "error: invalid option '--chek'; see `cargo xtask generate --help`\n"
+        )
     );
 }
 
 #[test]
 fn e2e_says_how_to_get_what_it_lacks() {
     let mut command = Command::new(env!("CARGO_BIN_EXE_xtask"));
-    let output =
-        command.arg("e2e").env("PATH", "").env_remove("KUBEBUILDER_ASSETS").output().unwrap();
+    let output = command
+        .arg("e2e")
+        .env("PATH", "")
+        .env_remove("KUBEBUILDER_ASSETS")
+        .output()
+        .unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("kubernetes-server=1.34.3"));
 }

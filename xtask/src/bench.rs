@@ -11,7 +11,9 @@ use crate::cluster::Cluster;
 /// `groups` name the measurements to take; without any, all are taken.
 pub(crate) fn run(groups: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
     let mut harness = cargo::command(&["run", "--quiet", "--package", "harness", "--"]);
-    harness.args(groups).current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../bench"));
+    harness
+        .args(groups)
+        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../bench"));
     match cargo::reference_data() {
         Some(folder) => harness.env(REFERENCE, folder),
         None => harness.env_remove(REFERENCE),

@@ -25,5 +25,8 @@ pub(crate) fn run(mut cargo: Command) -> Result<Exit, Error> {
 
 pub(crate) fn reference_data() -> Option<PathBuf> {
     let beside_the_checkout = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
-    env::var_os(REFERENCE).map_or_else(beside_the_checkout, PathBuf::from).canonicalize().ok()
+    env::var_os(REFERENCE)
+        .map_or_else(beside_the_checkout, PathBuf::from)
+        .canonicalize()
+        .ok()
 }

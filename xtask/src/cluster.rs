@@ -37,7 +37,10 @@ impl Cluster {
     /// What the tests need to reach it. `KUBECONFIG` is set too, so that no child process finds the user's own.
     pub(crate) fn environment(&self) -> [(&'static str, OsString); 4] {
         [
-            ("KINDSMITH_E2E_URL", format!("http://127.0.0.1:{}", self.proxy_port).into()),
+            (
+                "KINDSMITH_E2E_URL",
+                format!("http://127.0.0.1:{}", self.proxy_port).into(),
+            ),
             ("KINDSMITH_E2E_KUBECONFIG", self.file("kubeconfig").into()),
             ("KINDSMITH_E2E_KUBECTL", self.kubectl.clone().into()),
             ("KUBECONFIG", self.file("kubeconfig").into()),
@@ -46,10 +49,16 @@ impl Cluster {
 
     fn launch(apiserver: &Path, etcd: &Path, kubectl: PathBuf) -> io::Result<Self> {
         let [client_port, peer_port, api_port, proxy_port] = free_ports()?;
-        let (client_url, peer_url) =
-            (format!("http://127.0.0.1:{client_port}"), format!("http://127.0.0.1:{peer_port}"));
-        let mut cluster =
-            Self { servers: Vec::new(), directory: TempDir::new()?, kubectl, proxy_port };
+        let (client_url, peer_url) = (
+            format!("http://127.0.0.1:{client_port}"),
+            format!("http://127.0.0.1:{peer_port}"),
+        );
+        let mut cluster = Self {
+            servers: Vec::new(),
+            directory: TempDir::new()?,
+            kubectl,
+            proxy_port,
+        };
         cluster.write_credentials(api_port)?;
         cluster.spawn(
             "etcd",
@@ -100,9 +109,13 @@ impl Cluster {
     }
 
     fn write_credentials(&self, port: u16) -> io::Result<()> {
-        let token =
-            [0, 1].map(|half| format!("{:016x}", RandomState::new().hash_one(half))).concat();
-        fs::write(self.file("tokens.csv"), format!("{token},admin,admin,system:masters\n"))?;
+        let token = [0, 1]
+            .map(|half| format!("{:016x}", RandomState::new().hash_one(half)))
+            .concat();
+        fs::write(
+            self.file("tokens.csv"),
+            format!("{token},admin,admin,system:masters\n"),
+        )?;
         let kubeconfig = format!(
             "apiVersion: v1\nkind: Config\ncurrent-context: e2e\n\
              clusters: [{{name: e2e, cluster: {{server: 'https://127.0.0.1:{port}', certificate-authority: certs/apiserver.crt}}}}]\n\
@@ -155,7 +168,9 @@ impl Cluster {
 
     fn kubectl(&self) -> Command {
         let mut command = Command::new(&self.kubectl);
-        command.current_dir(&self.directory).args(["--kubeconfig=kubeconfig", "--cache-dir=cache"]);
+        command
+            .current_dir(&self.directory)
+            .args(["--kubeconfig=kubeconfig", "--cache-dir=cache"]);
         command
     }
 
@@ -189,8 +204,9 @@ fn find_program(name: &str) -> Result<PathBuf, Error> {
 
 /// All are held until each is known, so that they differ.
 fn free_ports<const N: usize>() -> io::Result<[u16; N]> {
-    let listeners =
-        (0..N).map(|_| TcpListener::bind("127.0.0.1:0")).collect::<io::Result<Vec<_>>>()?;
+    let listeners = (0..N)
+        .map(|_| TcpListener::bind("127.0.0.1:0"))
+        .collect::<io::Result<Vec<_>>>()?;
     let mut ports = [0; N];
     for (port, listener) in ports.iter_mut().zip(&listeners) {
         *port = listener.local_addr()?.port();

@@ -10,8 +10,14 @@ use crate::cluster::Cluster;
 /// `test_arguments` go to the test harness.
 pub(crate) fn run(test_arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
     let cluster = Cluster::start()?;
-    let mut tests =
-        cargo::command(&["test", "--workspace", "--tests", "--no-fail-fast", "--", "--ignored"]);
+    let mut tests = cargo::command(&[
+        "test",
+        "--workspace",
+        "--tests",
+        "--no-fail-fast",
+        "--",
+        "--ignored",
+    ]);
     tests.args(test_arguments).envs(cluster.environment());
     if let Some(folder) = cargo::reference_data() {
         tests.env(REFERENCE, folder);

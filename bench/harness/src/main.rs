@@ -21,8 +21,11 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 type Group = (&'static str, fn(&Path) -> Result);
 
 /// Each runs in a scratch directory of its own.
-const GROUPS: [Group; 3] =
-    [("validate", validate::run), ("generate", project::run), ("render", render::run)];
+const GROUPS: [Group; 3] = [
+    ("validate", validate::run),
+    ("generate", project::run),
+    ("render", render::run),
+];
 
 fn main() -> ExitCode {
     match run(&env::args().skip(1).collect::<Vec<_>>()) {
@@ -50,7 +53,9 @@ fn run(wanted: &[String]) -> Result {
 
 /// A path in the repository.
 fn checkout(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("../..")
+        .join(path)
 }
 
 /// Cargo in `directory`, building into that directory's own `target`.

@@ -24,7 +24,9 @@ pub(crate) fn once(mut command: Command) -> Result<Usage> {
     command.stdout(Stdio::null()).stderr(log.try_clone()?);
     let start = Instant::now();
     let spawned = command.spawn();
-    let ended = spawned.map_err(|error| format!("{command:?}: {error}"))?.wait4()?;
+    let ended = spawned
+        .map_err(|error| format!("{command:?}: {error}"))?
+        .wait4()?;
     let wall = start.elapsed().as_secs_f64();
     if !ended.status.success() {
         let mut said = String::new();

@@ -9,8 +9,11 @@ use crate::table::{self, Target};
 use crate::{Result, cargo, checkout, release, write};
 
 /// Workload's Score mapping reads the platform's config.
-const WORKLOAD_FILES: [&str; 3] =
-    ["schema/src/workload", "schema/src/platform_config.rs", "schema/manifests/workload"];
+const WORKLOAD_FILES: [&str; 3] = [
+    "schema/src/workload",
+    "schema/src/platform_config.rs",
+    "schema/manifests/workload",
+];
 
 const WORKLOAD_ONLY: &str = "pub mod platform_config;
 pub mod workload;
@@ -46,7 +49,13 @@ fn first_build(ours: &Path, peer: &Path) -> Result {
     once(cargo(ours, &["fetch"]))?;
     once(cargo(peer, &["fetch"]))?;
     let (ours, peer) = (once(generate(ours))?, once(cargo(peer, &["run"]))?);
-    table::row("First build of a project, CPU", ours.cpu, "kube-rs", peer.cpu, Target::Within(1.0));
+    table::row(
+        "First build of a project, CPU",
+        ours.cpu,
+        "kube-rs",
+        peer.cpu,
+        Target::Within(1.0),
+    );
     Ok(())
 }
 
@@ -66,8 +75,9 @@ fn edit_loop(ours: &Path, peer: &Path) -> Result {
 /// Each call gives the bound of 95 that follows `lead` another value.
 fn editor(path: &Path, lead: &'static str) -> Result<impl FnMut() -> Result + use<>> {
     let (path, text, mut bound) = (path.to_owned(), fs::read_to_string(path)?, 95);
-    let (before, after) =
-        text.split_once(&format!("{lead}95")).ok_or("the bound to edit is gone")?;
+    let (before, after) = text
+        .split_once(&format!("{lead}95"))
+        .ok_or("the bound to edit is gone")?;
     let (before, after) = (before.to_owned(), after.to_owned());
     Ok(move || {
         bound -= 1;
@@ -80,7 +90,10 @@ fn scaling(project: &Path) -> Result {
     for count in [20, 200] {
         write(&project.join("schema/src/lib.rs"), &kinds(count))?;
         once(cargo(project, &["build", "-p", "xtask"]))?;
-        fs::copy(project.join("target/debug/xtask"), project.join(format!("xtask-{count}")))?;
+        fs::copy(
+            project.join("target/debug/xtask"),
+            project.join(format!("xtask-{count}")),
+        )?;
     }
     let generate = |program| {
         // This fails if the run before wrote somewhere else.
@@ -91,7 +104,13 @@ fn scaling(project: &Path) -> Result {
         Ok(xtask)
     };
     let (large, small) = pair(3, || generate("xtask-200"), || generate("xtask-20"))?;
-    table::row("Generate 200 kinds, CPU", large.cpu, "20", small.cpu, Target::Within(12.0));
+    table::row(
+        "Generate 200 kinds, CPU",
+        large.cpu,
+        "20",
+        small.cpu,
+        Target::Within(12.0),
+    );
     Ok(())
 }
 
@@ -113,7 +132,9 @@ pub struct Kind{n}Spec {{
 "#
         )
     };
-    let registered: String = (1..=count).map(|n| format!(".resource::<Kind{n}Spec>()")).collect();
+    let registered: String = (1..=count)
+        .map(|n| format!(".resource::<Kind{n}Spec>()"))
+        .collect();
     let registry = format!(
         "pub fn registry() -> kindsmith::Registry {{ kindsmith::Registry::new(){registered} }}"
     );

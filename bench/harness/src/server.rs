@@ -21,7 +21,10 @@ pub(crate) fn dry_run(url: &str, manifests: &Manifests) -> Result<f64> {
     };
     let ask = |text: &String| {
         let collection = manifests.collection.replace("{}", namespace(text));
-        post(&format!("apis/{collection}?dryRun=All&fieldValidation=Strict"), text)
+        post(
+            &format!("apis/{collection}?dryRun=All&fieldValidation=Strict"),
+            text,
+        )
     };
 
     let crds = "apis/apiextensions.k8s.io/v1/customresourcedefinitions";
@@ -35,12 +38,19 @@ pub(crate) fn dry_run(url: &str, manifests: &Manifests) -> Result<f64> {
     manifests.texts.iter().try_for_each(ask)?;
 
     let start = Instant::now();
-    manifests.texts.iter().cycle().take(REQUESTS).try_for_each(ask)?;
+    manifests
+        .texts
+        .iter()
+        .cycle()
+        .take(REQUESTS)
+        .try_for_each(ask)?;
     Ok(start.elapsed().as_secs_f64() / REQUESTS as f64)
 }
 
 fn namespace(text: &str) -> &str {
     let head = text.split("\nspec:").next().unwrap_or(text);
     let mut lines = head.lines();
-    lines.find_map(|line| line.strip_prefix("  namespace: ")).unwrap_or("default")
+    lines
+        .find_map(|line| line.strip_prefix("  namespace: "))
+        .unwrap_or("default")
 }

@@ -14,12 +14,16 @@ pub(crate) fn heading() {
 /// Compares two times in seconds.
 pub(crate) fn row(work: &str, ours: f64, beside: &str, theirs: f64, target: Target) {
     let (ratio, target, is_met) = match target {
-        Target::Faster(least) => {
-            (format!("{:.1}× faster", theirs / ours), format!("≥ {least}×"), theirs / ours >= least)
-        }
-        Target::Within(most) => {
-            (format!("{:.2}× the time", ours / theirs), format!("≤ {most}×"), ours / theirs <= most)
-        }
+        Target::Faster(least) => (
+            format!("{:.1}× faster", theirs / ours),
+            format!("≥ {least}×"),
+            theirs / ours >= least,
+        ),
+        Target::Within(most) => (
+            format!("{:.2}× the time", ours / theirs),
+            format!("≤ {most}×"),
+            ours / theirs <= most,
+        ),
     };
     let (ours, theirs, met) = (time(ours), time(theirs), verdict(is_met));
     println!("| {work} | {ours} | {beside}: {theirs} | {ratio} | {target} | {met} |");

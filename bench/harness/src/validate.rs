@@ -18,7 +18,11 @@ pub(crate) fn run(directory: &Path) -> Result {
         kindsmith: release(".", "kindsmith-cli", "kindsmith")?,
         peer: release("bench", "peer-validator", "peer-validator")?,
     };
-    for (file, count) in [("one.yaml", 1), ("many.yaml", MANY), ("tenfold.yaml", 10 * MANY)] {
+    for (file, count) in [
+        ("one.yaml", 1),
+        ("many.yaml", MANY),
+        ("tenfold.yaml", 10 * MANY),
+    ] {
         bench.manifests.write_stream(&directory.join(file), count)?;
     }
     bench.manifests.write_tree(&directory.join("tree"), MANY)?;
@@ -38,8 +42,11 @@ struct Bench<'a> {
 
 impl Bench<'_> {
     fn throughput(&self) -> Result {
-        let (ours, peer) =
-            pair(7, || Ok(self.ours("many.yaml", "text")), || Ok(self.peer("many.yaml")))?;
+        let (ours, peer) = pair(
+            7,
+            || Ok(self.ours("many.yaml", "text")),
+            || Ok(self.peer("many.yaml")),
+        )?;
         let work = format!("Validate 20,000 {}s, CPU", self.manifests.kind);
         table::row(&work, ours.cpu, "the peer", peer.cpu, Target::Faster(6.0));
 
@@ -82,15 +89,22 @@ impl Bench<'_> {
     }
 
     fn cold_start(&self) -> Result {
-        let (ours, peer) =
-            pair(51, || Ok(self.ours("one.yaml", "text")), || Ok(self.peer("one.yaml")))?;
+        let (ours, peer) = pair(
+            51,
+            || Ok(self.ours("one.yaml", "text")),
+            || Ok(self.peer("one.yaml")),
+        )?;
         let (work, beside) = ("One document with all CRDs, wall", "the peer with one CRD");
         table::row(work, ours.wall, beside, peer.wall, Target::Within(1.0));
         Ok(())
     }
 
     fn ours(&self, input: &str, format: &str) -> Command {
-        let mut ours = command(self.directory, &self.kindsmith, &["validate", "-o", format, input]);
+        let mut ours = command(
+            self.directory,
+            &self.kindsmith,
+            &["validate", "-o", format, input],
+        );
         ours.arg("--crd").arg(&self.manifests.crds);
         ours
     }

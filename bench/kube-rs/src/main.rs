@@ -15,7 +15,10 @@ const LABEL: &str = "^[a-z]([-a-z0-9]*[a-z0-9])?$";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let versions = vec![v1alpha1::Workload::crd(), v1beta1::Workload::crd()];
-    print!("{}", serde_yaml::to_string(&merge_crds(versions, "v1beta1")?)?);
+    print!(
+        "{}",
+        serde_yaml::to_string(&merge_crds(versions, "v1beta1")?)?
+    );
     Ok(())
 }
 

@@ -9,8 +9,16 @@ use serde::{Deserialize, Serialize};
 use crate::{LABEL, Route, Size, WorkloadStatus};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, KubeSchema, CustomResource)]
-#[kube(group = "platform.kindsmith.dev", version = "v1alpha1", kind = "Workload", namespaced)]
-#[kube(status = "WorkloadStatus", validation = "self.metadata.name.size() <= 40")]
+#[kube(
+    group = "platform.kindsmith.dev",
+    version = "v1alpha1",
+    kind = "Workload",
+    namespaced
+)]
+#[kube(
+    status = "WorkloadStatus",
+    validation = "self.metadata.name.size() <= 40"
+)]
 #[x_kube(validation = "!has(self.database) || !has(self.calls) || !('db' in self.calls)")]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct WorkloadSpec {

@@ -7,8 +7,16 @@ use serde::{Deserialize, Serialize};
 use crate::{LABEL, Route, Size, WorkloadStatus};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, KubeSchema, CustomResource)]
-#[kube(group = "platform.kindsmith.dev", version = "v1beta1", kind = "Workload", namespaced)]
-#[kube(status = "WorkloadStatus", validation = "self.metadata.name.size() <= 40")]
+#[kube(
+    group = "platform.kindsmith.dev",
+    version = "v1beta1",
+    kind = "Workload",
+    namespaced
+)]
+#[kube(
+    status = "WorkloadStatus",
+    validation = "self.metadata.name.size() <= 40"
+)]
 pub(crate) struct WorkloadSpec {
     #[schemars(length(max = 63), pattern(LABEL))]
     owner: String,

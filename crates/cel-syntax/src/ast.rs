@@ -25,13 +25,16 @@ impl Expr {
             Kind::Call { target, args, .. } => target.as_deref().into_iter().chain(args).collect(),
             Kind::Operation(_, operands) | Kind::Logic(_, operands) => operands.iter().collect(),
             Kind::List(elements) => elements.iter().map(|element| &element.value).collect(),
-            Kind::Map(entries) => {
-                entries.iter().flat_map(|entry| [&entry.key, &entry.value]).collect()
-            }
+            Kind::Map(entries) => entries
+                .iter()
+                .flat_map(|entry| [&entry.key, &entry.value])
+                .collect(),
             Kind::Message(_, entries) => entries.iter().map(|entry| &entry.value).collect(),
-            Kind::Comprehension(each) => {
-                [&each.range].into_iter().chain(&each.filter).chain([&each.body]).collect()
-            }
+            Kind::Comprehension(each) => [&each.range]
+                .into_iter()
+                .chain(&each.filter)
+                .chain([&each.body])
+                .collect(),
         };
         children.into_iter()
     }

@@ -41,14 +41,21 @@ pub(crate) struct Fault {
 
 impl Fault {
     pub(crate) fn new(span: Span, ours: impl Into<String>, servers: impl Into<String>) -> Self {
-        Self { anchor: Some(span.start), span, ours: ours.into(), servers: servers.into() }
+        Self {
+            anchor: Some(span.start),
+            span,
+            ours: ours.into(),
+            servers: servers.into(),
+        }
     }
 }
 
 /// The error that `faults` amount to, if there are any.
 pub(crate) fn gather(source: &str, faults: &[Fault]) -> Option<SyntaxError> {
     let first = faults.iter().min_by_key(|fault| fault.anchor)?;
-    let listed = faults.iter().map(|fault| (fault.anchor, fault.servers.as_str()));
+    let listed = faults
+        .iter()
+        .map(|fault| (fault.anchor, fault.servers.as_str()));
     Some(SyntaxError {
         span: first.span.clone(),
         message: first.ours.clone(),
@@ -66,8 +73,10 @@ pub fn server_report<'a>(
     let mut faults = faults.into_iter();
     let mut listed: Vec<_> = faults.by_ref().take(MOST_LISTED).collect();
     listed.sort_by_key(|&(anchor, _)| anchor);
-    let mut entries: Vec<_> =
-        listed.iter().map(|&(anchor, text)| entry(source, anchor, text)).collect();
+    let mut entries: Vec<_> = listed
+        .iter()
+        .map(|&(anchor, text)| entry(source, anchor, text))
+        .collect();
     match faults.count() {
         0 => {}
         more => entries.push(format!("{more} more errors were truncated")),
@@ -87,7 +96,14 @@ fn entry(source: &str, anchor: Option<usize>, text: &str) -> String {
         return heading;
     }
     let quoted = [left, right].concat().replace('\t', " ");
-    let dots: String = left.chars().map(|c| if c.is_ascii() { '.' } else { '．' }).collect();
-    let caret = if right.starts_with(|c: char| !c.is_ascii()) { '＾' } else { '^' };
+    let dots: String = left
+        .chars()
+        .map(|c| if c.is_ascii() { '.' } else { '．' })
+        .collect();
+    let caret = if right.starts_with(|c: char| !c.is_ascii()) {
+        '＾'
+    } else {
+        '^'
+    };
     format!("{heading}\n | {quoted}\n | {dots}{caret}")
 }

@@ -41,7 +41,10 @@ pub(crate) fn tokenize(source: &str, faults: &mut Vec<Fault>) -> Vec<Lexeme> {
     while at < source.len() {
         let end = match scan(&source.as_bytes()[at..]) {
             Ok((token, length)) => {
-                lexemes.push(Lexeme { token, span: at..at + length });
+                lexemes.push(Lexeme {
+                    token,
+                    span: at..at + length,
+                });
                 at + length
             }
             Err(stuck) => {
@@ -52,7 +55,10 @@ pub(crate) fn tokenize(source: &str, faults: &mut Vec<Fault>) -> Vec<Lexeme> {
         };
         at = skip_blanks(source, end);
     }
-    lexemes.push(Lexeme { token: Token::End, span: at..at });
+    lexemes.push(Lexeme {
+        token: Token::End,
+        span: at..at,
+    });
     lexemes
 }
 
@@ -75,7 +81,9 @@ fn scan(text: &[u8]) -> Scan {
             Ok(prefixed_string(text).unwrap_or_else(|| word(text)))
         }
         [b'`', name @ ..] => {
-            let length = run(name, |byte| byte.is_ascii_alphanumeric() || b"_.-/ ".contains(byte));
+            let length = run(name, |byte| {
+                byte.is_ascii_alphanumeric() || b"_.-/ ".contains(byte)
+            });
             match name.get(length) {
                 Some(b'`') if length > 0 => Ok((Token::Backticked, length + 2)),
                 _ => Err(length + 1),
@@ -125,7 +133,11 @@ fn number(text: &[u8]) -> (Token, usize) {
         }
         _ => fraction,
     };
-    if end == whole { integer(whole) } else { (Token::Double, end) }
+    if end == whole {
+        integer(whole)
+    } else {
+        (Token::Double, end)
+    }
 }
 
 /// `r'…'`, `b'…'` or `br'…'`.
@@ -174,7 +186,9 @@ fn escape_length(text: &[u8]) -> Result<usize, usize> {
         Some(b'0'..=b'3') => (2, 8),
         _ => return Err(0),
     };
-    match run(&text[1..text.len().min(1 + digits)], |&byte| char::from(byte).is_digit(radix)) {
+    match run(&text[1..text.len().min(1 + digits)], |&byte| {
+        char::from(byte).is_digit(radix)
+    }) {
         found if found == digits => Ok(1 + digits),
         found => Err(1 + found),
     }
@@ -185,7 +199,10 @@ fn unrecognized(source: &str, start: usize, stuck: usize, end: usize) -> Fault {
     let text = &source[start..end];
     let first = text.chars().next().unwrap_or_default();
     let alone = start..start + first.len_utf8();
-    let open = source[stuck..].chars().next().is_none_or(|c| c == '\n' || c == '\r');
+    let open = source[stuck..]
+        .chars()
+        .next()
+        .is_none_or(|c| c == '\n' || c == '\r');
     let (span, ours) = match (first, source[start..stuck].rfind('\\')) {
         ('\'' | '"', Some(backslash)) if !open => (
             start + backslash..end,
@@ -194,10 +211,19 @@ fn unrecognized(source: &str, start: usize, stuck: usize, end: usize) -> Fault {
         ),
         ('\'' | '"', _) => (start..stuck, "this string is never closed".to_owned()),
         ('=', _) => (alone, "unexpected `=`: compare with `==`".to_owned()),
-        ('&' | '|', _) => (alone, format!("unexpected `{first}`: write `{first}{first}`")),
-        ('#', _) => (alone, "unexpected `#`: a comment starts with `//`".to_owned()),
+        ('&' | '|', _) => (
+            alone,
+            format!("unexpected `{first}`: write `{first}{first}`"),
+        ),
+        ('#', _) => (
+            alone,
+            "unexpected `#`: a comment starts with `//`".to_owned(),
+        ),
         _ => (alone, format!("unexpected `{}`", first.escape_debug())),
     };
     let servers = format!("Syntax error: token recognition error at: '{text}'");
-    Fault { anchor: Some(start), ..Fault::new(span, ours, servers) }
+    Fault {
+        anchor: Some(start),
+        ..Fault::new(span, ours, servers)
+    }
 }

@@ -15,7 +15,11 @@ pub(crate) fn call(
     match (target, signature(&function.text, args.len())) {
         (None, _) if function.text == "has" && args.len() == 1 => has(args.remove(0)),
         (Some(range), Some((kind, variables))) => comprehension(kind, variables, range, args),
-        (target, _) => Ok(Kind::Call { target: target.map(Box::new), function, args }),
+        (target, _) => Ok(Kind::Call {
+            target: target.map(Box::new),
+            function,
+            args,
+        }),
     }
 }
 
@@ -38,9 +42,12 @@ fn signature(name: &str, arity: usize) -> Option<(Macro, usize)> {
 
 fn has(argument: Expr) -> Result<Kind, Fault> {
     match argument.kind {
-        Kind::Select { operand, field, optional: false } | Kind::Has { operand, field } => {
-            Ok(Kind::Has { operand, field })
+        Kind::Select {
+            operand,
+            field,
+            optional: false,
         }
+        | Kind::Has { operand, field } => Ok(Kind::Has { operand, field }),
         _ => Err(fault(
             &argument,
             "`has` takes a field, as in `has(self.name)`; test for a key with `'key' in self`",
@@ -72,19 +79,37 @@ fn comprehension(
             ))
         }
         Kind::Ident(name) => Ok(name.clone()),
-        _ => Err(fault(argument, "expected the name of a new variable, such as `x`", not_a_name)),
+        _ => Err(fault(
+            argument,
+            "expected the name of a new variable, such as `x`",
+            not_a_name,
+        )),
     };
     let first = variable(&args[0])?;
     let second = (variables == 2).then(|| variable(&args[1])).transpose()?;
     if second.as_ref() == Some(&first) {
         let servers = format!("duplicate variable name: {first}");
-        return Err(fault(&args[1], "the two variables need different names", &servers));
+        return Err(fault(
+            &args[1],
+            "the two variables need different names",
+            &servers,
+        ));
     }
     let body = args.remove(args.len() - 1);
     let filter = args.into_iter().nth(variables);
-    Ok(Kind::Comprehension(Box::new(Comprehension { kind, range, first, second, filter, body })))
+    Ok(Kind::Comprehension(Box::new(Comprehension {
+        kind,
+        range,
+        first,
+        second,
+        filter,
+        body,
+    })))
 }
 
 fn fault(argument: &Expr, ours: &str, servers: &str) -> Fault {
-    Fault { anchor: Some(argument.anchor), ..Fault::new(argument.span.clone(), ours, servers) }
+    Fault {
+        anchor: Some(argument.anchor),
+        ..Fault::new(argument.span.clone(), ours, servers)
+    }
 }

@@ -27,8 +27,12 @@ pub(crate) const RESERVED: [&str; 21] = [
     "while",
 ];
 
-const ESCAPES: [(&str, &str); 4] =
-    [("__", "__underscores__"), (".", "__dot__"), ("-", "__dash__"), ("/", "__slash__")];
+const ESCAPES: [(&str, &str); 4] = [
+    ("__", "__underscores__"),
+    (".", "__dot__"),
+    ("-", "__dash__"),
+    ("/", "__slash__"),
+];
 
 /// The name by which a rule selects `property`, or `None` if no rule can reach it.
 ///
@@ -41,16 +45,26 @@ const ESCAPES: [(&str, &str); 4] =
 /// ```
 pub fn escape(property: &str) -> Option<Cow<'_, str>> {
     let reachable = property.starts_with(|c: char| !c.is_ascii_digit())
-        && property.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte));
+        && property
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || b"_.-/".contains(&byte));
     if !reachable {
         return None;
     }
     if RESERVED.contains(&property) {
         return Some(format!("__{property}__").into());
     }
-    Some(ESCAPES.iter().fold(property.into(), |name, (plain, escaped)| {
-        if name.contains(plain) { name.replace(plain, escaped).into() } else { name }
-    }))
+    Some(
+        ESCAPES
+            .iter()
+            .fold(property.into(), |name, (plain, escaped)| {
+                if name.contains(plain) {
+                    name.replace(plain, escaped).into()
+                } else {
+                    name
+                }
+            }),
+    )
 }
 
 /// The property that a rule selects by `name`, or `None` if `name` holds an unknown escape.
@@ -58,15 +72,18 @@ pub fn unescape(name: &str) -> Option<Cow<'_, str>> {
     if !name.contains("__") {
         return Some(name.into());
     }
-    let word = name.strip_prefix("__").and_then(|rest| rest.strip_suffix("__"));
+    let word = name
+        .strip_prefix("__")
+        .and_then(|rest| rest.strip_suffix("__"));
     if let Some(word) = word.filter(|word| RESERVED.contains(word)) {
         return Some(word.into());
     }
     let mut property = String::new();
     let mut rest = name;
     while let Some(c) = rest.chars().next() {
-        if let Some((plain, escaped)) =
-            ESCAPES.iter().find(|(_, escaped)| rest.starts_with(escaped))
+        if let Some((plain, escaped)) = ESCAPES
+            .iter()
+            .find(|(_, escaped)| rest.starts_with(escaped))
         {
             property.push_str(plain);
             rest = &rest[escaped.len()..];
@@ -82,6 +99,8 @@ pub fn unescape(name: &str) -> Option<Cow<'_, str>> {
 
 /// Whether `text` starts with `__word__`.
 fn starts_with_escape(text: &str) -> bool {
-    let inside = text.strip_prefix("__").and_then(|rest| rest.split_once('_'));
+    let inside = text
+        .strip_prefix("__")
+        .and_then(|rest| rest.split_once('_'));
     inside.is_some_and(|(word, after)| !word.is_empty() && after.starts_with('_'))
 }

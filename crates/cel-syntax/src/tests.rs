@@ -12,8 +12,10 @@ fn literal(source: &str) -> Literal {
 /// The server's faults, without the quoted source.
 fn faults(source: &str) -> String {
     let report = parse(source).unwrap_err().server_message;
-    let headings: Vec<_> =
-        report.lines().filter_map(|line| line.strip_prefix("ERROR: <input>:")).collect();
+    let headings: Vec<_> = report
+        .lines()
+        .filter_map(|line| line.strip_prefix("ERROR: <input>:"))
+        .collect();
     headings.join("; ").replace("Syntax error: ", "")
 }
 
@@ -31,9 +33,12 @@ fn equality_ignores_layout_but_not_meaning() {
     ] {
         assert_eq!(parse(left).unwrap(), parse(right).unwrap(), "{left}");
     }
-    for (left, right) in
-        [("a - b - c", "a - (b - c)"), ("a.b", "a.?b"), ("1", "1u"), ("[a]", "[?a]")]
-    {
+    for (left, right) in [
+        ("a - b - c", "a - (b - c)"),
+        ("a.b", "a.?b"),
+        ("1", "1u"),
+        ("[a]", "[?a]"),
+    ] {
         assert_ne!(parse(left).unwrap(), parse(right).unwrap(), "{left}");
     }
 }
@@ -43,7 +48,10 @@ fn reads_literals() {
     assert_eq!(literal("-9223372036854775808"), Literal::Int(i64::MIN));
     assert_eq!(literal("0xFFu"), Literal::Uint(255));
     assert_eq!(literal(".5e+1"), Literal::Double(5.0));
-    assert_eq!(literal(r"'\xe9\351\u00e9\n'"), Literal::String("ééé\n".into()));
+    assert_eq!(
+        literal(r"'\xe9\351\u00e9\n'"),
+        Literal::String("ééé\n".into())
+    );
     assert_eq!(literal(r"r'\d'"), Literal::String(r"\d".into()));
     assert_eq!(literal(r"b'\xe9é'"), Literal::Bytes(vec![0xe9, 0xc3, 0xa9]));
     let awkward = "'\"\\\n\r\t\0é";
@@ -61,7 +69,10 @@ fn lists_faults_as_the_server_does() {
             "1:3: token recognition error at: '| '; 1:5: extraneous input 'b' expecting <EOF>",
         ),
         ("a.", "1:3: no viable alternative at input '.'"),
-        ("a.null", "1:3: mismatched input 'null' expecting IDENTIFIER"),
+        (
+            "a.null",
+            "1:3: mismatched input 'null' expecting IDENTIFIER",
+        ),
         ("a[1:2]", "1:4: mismatched input ':' expecting ']'"),
         ("a &&\n let", "2:2: reserved identifier: let"),
         ("has(a[0])", "1:6: invalid argument to has() macro"),
@@ -83,7 +94,11 @@ fn points_at_the_fault_and_names_the_mend() {
         ("a == 'b", "'b", "this string is never closed"),
         ("a >", "", "expected a value, but the expression ends"),
         ("f(a b)", "b", "expected `)`, found `b`"),
-        ("a.in", "in", "`in` is a reserved word: select that field as `__in__`"),
+        (
+            "a.in",
+            "in",
+            "`in` is a reserved word: select that field as `__in__`",
+        ),
         (
             r"a.matches('^\d')",
             r"\d",
@@ -91,7 +106,10 @@ fn points_at_the_fault_and_names_the_mend() {
         ),
     ] {
         let error = parse(source).unwrap_err();
-        assert_eq!((&source[error.span], error.message.as_str()), (at_fault, message));
+        assert_eq!(
+            (&source[error.span], error.message.as_str()),
+            (at_fault, message)
+        );
     }
 }
 
@@ -99,7 +117,12 @@ fn points_at_the_fault_and_names_the_mend() {
 fn keeps_to_the_limits() {
     let nested =
         |open: &str, close: &str, depth| format!("{}1{}", open.repeat(depth), close.repeat(depth));
-    for (open, close) in [("(", ")"), ("[", "]"), ("{1: ", "}"), ("a || b && !f(", ")")] {
+    for (open, close) in [
+        ("(", ")"),
+        ("[", "]"),
+        ("{1: ", "}"),
+        ("a || b && !f(", ")"),
+    ] {
         assert!(parse(&nested(open, close, 249)).is_ok());
         assert_eq!(
             faults(&nested(open, close, 250)),
@@ -107,7 +130,10 @@ fn keeps_to_the_limits() {
         );
     }
     assert!(parse(&nested("", "+1", 250)).is_ok());
-    assert_eq!(faults(&nested("", "+1", 40_000)), "-1:0: max recursion depth exceeded");
+    assert_eq!(
+        faults(&nested("", "+1", 40_000)),
+        "-1:0: max recursion depth exceeded"
+    );
     assert!(parse(&nested("", "||a", 30_000)).is_ok());
     assert!(faults(&nested("", "||a", 40_000)).contains("size: 120001, limit 100000"));
 }
@@ -142,7 +168,9 @@ fn any_text_parses_or_fails_with_a_span_inside_it() {
             seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
             (seed >> 33) as usize
         };
-        let source: String = (0..pick() % 12).map(|_| pieces[pick() % pieces.len()]).collect();
+        let source: String = (0..pick() % 12)
+            .map(|_| pieces[pick() % pieces.len()])
+            .collect();
         let span = parse(&source).map_or_else(|error| error.span, |expr| expr.span);
         assert!(source.get(span).is_some(), "{source}");
     }

@@ -64,7 +64,15 @@ pub(crate) struct Problem {
 impl Problem {
     /// The error of which this is the first fault, and `message` the server's account.
     pub(crate) fn into_error(self, message: String) -> CompileError {
-        let summary = self.message.replace(" (in container '')", "").replace("selfType", "self");
-        CompileError { message, summary, span: self.span, hint: self.hint }
+        let summary = self
+            .message
+            .replace(" (in container '')", "")
+            .replace("selfType", "self");
+        CompileError {
+            message,
+            summary,
+            span: self.span,
+            hint: self.hint,
+        }
     }
 }

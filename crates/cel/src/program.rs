@@ -14,7 +14,10 @@ use crate::types::Type;
 pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program, CompileError> {
     let (compilation, instantiation) = match options.purpose {
         Purpose::Rule => ("compilation", "program instantiation"),
-        Purpose::Message => ("messageExpression compilation", "messageExpression instantiation"),
+        Purpose::Message => (
+            "messageExpression compilation",
+            "messageExpression instantiation",
+        ),
     };
     let syntax = parse(source).map_err(|error| CompileError {
         message: format!("{compilation} failed: {}", error.server_message),
@@ -23,17 +26,27 @@ pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program,
         hint: None,
     })?;
     let checked = check::check(&syntax, shape, options.optional_old_self).map_err(|problems| {
-        let listed = problems.all.iter().map(|(anchor, message)| (Some(*anchor), message.as_str()));
-        problems
-            .first
-            .into_error(format!("{compilation} failed: {}", server_report(source, listed)))
+        let listed = problems
+            .all
+            .iter()
+            .map(|(anchor, message)| (Some(*anchor), message.as_str()));
+        problems.first.into_error(format!(
+            "{compilation} failed: {}",
+            server_report(source, listed)
+        ))
     })?;
     require_result(&checked, shape, options.purpose)?;
     let code = eval::plan(&checked).map_err(|problem| {
         let message = format!("{instantiation} failed: {}", problem.message);
         problem.into_error(message)
     })?;
-    Ok(Program { code, checked, source: source.into(), shape: shape.clone(), options })
+    Ok(Program {
+        code,
+        checked,
+        source: source.into(),
+        shape: shape.clone(),
+        options,
+    })
 }
 
 fn require_result(checked: &Checked, shape: &Shape, purpose: Purpose) -> Result<(), CompileError> {

@@ -63,7 +63,9 @@ impl Shape {
 
     /// The shape of an object's property, by its name in the document.
     pub fn property(&self, name: &str) -> Option<&Self> {
-        self.properties()?.get(name).filter(|shape| shape.is_typed())
+        self.properties()?
+            .get(name)
+            .filter(|shape| shape.is_typed())
     }
 
     /// The shape of a list's items or of a map's values.
@@ -95,9 +97,19 @@ impl Shape {
             Form::Object(properties) => (true, 2 + required_size(node, properties), None),
         };
         let bound = bound.map(|bound| u64::try_from(bound).unwrap_or(0));
-        let lengths = node.allowed.iter().map(|value| value.as_str().map_or(0, str::len) as u64);
+        let lengths = node
+            .allowed
+            .iter()
+            .map(|value| value.as_str().map_or(0, str::len) as u64);
         let longest = lengths.max().filter(|_| matches!(form, Form::String));
-        Self(Arc::new(Facts { form, typed, nullable: node.nullable, min_size, bound, longest }))
+        Self(Arc::new(Facts {
+            form,
+            typed,
+            nullable: node.nullable,
+            min_size,
+            bound,
+            longest,
+        }))
     }
 
     pub(crate) fn form(&self) -> &Form {
@@ -181,9 +193,9 @@ fn form_of(node: &Node, is_resource: bool) -> Form {
         (Some(Type::String), Some("date")) => Form::Date,
         (Some(Type::String), Some("date-time")) => Form::DateTime,
         (Some(Type::String), _) => Form::String,
-        (Some(Type::Array), _) => {
-            node.item().map_or(Form::Untyped, |item| Form::List(inner(item), identity(node)))
-        }
+        (Some(Type::Array), _) => node.item().map_or(Form::Untyped, |item| {
+            Form::List(inner(item), identity(node))
+        }),
         (Some(Type::Object), _) => match node.map_values() {
             Some(values) => Form::Map(inner(values)),
             None => Form::Object(properties(node, is_resource)),
@@ -204,27 +216,42 @@ fn identity(list: &Node) -> Identity {
 
 fn properties(object: &Node, is_resource: bool) -> BTreeMap<Box<str>, Shape> {
     let entry = |(name, node): (&str, &Node)| (name.into(), Shape::build(node, false));
-    let mut properties: BTreeMap<_, _> =
-        object.properties.iter().map(|(name, node)| entry((name, node))).collect();
+    let mut properties: BTreeMap<_, _> = object
+        .properties
+        .iter()
+        .map(|(name, node)| entry((name, node)))
+        .collect();
     if is_resource && !declares_resource_fields(object) {
         let text = Node::of(Type::String);
         let mut metadata = Node::of(Type::Object);
         metadata
             .properties
             .extend(["name", "generateName"].map(|name| (name.to_owned(), text.clone())));
-        properties
-            .extend([("apiVersion", &text), ("kind", &text), ("metadata", &metadata)].map(entry));
+        properties.extend(
+            [
+                ("apiVersion", &text),
+                ("kind", &text),
+                ("metadata", &metadata),
+            ]
+            .map(entry),
+        );
     }
     properties
 }
 
 fn declares_resource_fields(resource: &Node) -> bool {
     let are_strings = |object: &Node, names: [&str; 2]| {
-        names
-            .iter()
-            .all(|&name| object.properties.get(name).is_some_and(|node| node.is(Type::String)))
+        names.iter().all(|&name| {
+            object
+                .properties
+                .get(name)
+                .is_some_and(|node| node.is(Type::String))
+        })
     };
-    let metadata = resource.properties.get("metadata").filter(|node| node.is(Type::Object));
+    let metadata = resource
+        .properties
+        .get("metadata")
+        .filter(|node| node.is(Type::Object));
     are_strings(resource, ["apiVersion", "kind"])
         && metadata.is_some_and(|node| are_strings(node, ["name", "generateName"]))
 }

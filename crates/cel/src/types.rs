@@ -100,9 +100,10 @@ impl Type {
     pub(crate) fn substitute(&self, replace: &impl Fn(usize) -> Self) -> Self {
         match self {
             Self::Var(var) => replace(*var),
-            Self::Generic(kind, parameters) if self.mentions(&|_| true) => {
-                Self::Generic(*kind, parameters.iter().map(|ty| ty.substitute(replace)).collect())
-            }
+            Self::Generic(kind, parameters) if self.mentions(&|_| true) => Self::Generic(
+                *kind,
+                parameters.iter().map(|ty| ty.substitute(replace)).collect(),
+            ),
             _ => self.clone(),
         }
     }
@@ -130,7 +131,10 @@ impl Type {
             (Self::Generic(Generic::Type, _), Self::Generic(Generic::Type, _)) => true,
             (Self::Generic(kind, own), Self::Generic(other_kind, others)) => {
                 kind == other_kind
-                    && own.iter().zip(others.iter()).all(|(own, other)| own.covers(other))
+                    && own
+                        .iter()
+                        .zip(others.iter())
+                        .all(|(own, other)| own.covers(other))
             }
             _ => self == other,
         }
@@ -180,7 +184,11 @@ impl Type {
 }
 
 pub(crate) fn names(types: &[Type], root: &Shape) -> String {
-    types.iter().map(|ty| ty.name(root)).collect::<Vec<_>>().join(", ")
+    types
+        .iter()
+        .map(|ty| ty.name(root))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn path(from: &Shape, to: &Shape) -> Option<String> {
@@ -189,9 +197,9 @@ fn path(from: &Shape, to: &Shape) -> Option<String> {
         _ if from.is(to) => Some(String::new()),
         Form::List(item, _) => through("@idx", item),
         Form::Map(value) => through("@elem", value),
-        Form::Object(properties) => {
-            properties.iter().find_map(|(name, child)| through(&escape(name)?, child))
-        }
+        Form::Object(properties) => properties
+            .iter()
+            .find_map(|(name, child)| through(&escape(name)?, child)),
         _ => None,
     }
 }
@@ -215,7 +223,9 @@ impl Inference {
     /// `ty` as far as it is known.
     pub(crate) fn current(&self, ty: &Type) -> Type {
         ty.substitute(&|var| {
-            self.bindings[var].as_ref().map_or(Type::Var(var), |bound| self.current(bound))
+            self.bindings[var]
+                .as_ref()
+                .map_or(Type::Var(var), |bound| self.current(bound))
         })
     }
 
@@ -234,7 +244,9 @@ impl Inference {
         pairs: impl IntoIterator<Item = (&'a Type, &'a Type)>,
     ) -> bool {
         self.undo.clear();
-        let agreed = pairs.into_iter().all(|(found, wanted)| self.unify(found, wanted));
+        let agreed = pairs
+            .into_iter()
+            .all(|(found, wanted)| self.unify(found, wanted));
         while let Some((var, previous)) = self.undo.pop().filter(|_| !agreed) {
             self.bindings[var] = previous;
         }
@@ -252,7 +264,10 @@ impl Inference {
             (Type::Generic(Generic::Type, _), Type::Generic(Generic::Type, _)) => true,
             (Type::Generic(kind, own), Type::Generic(other_kind, others)) => {
                 kind == other_kind
-                    && own.iter().zip(others.iter()).all(|(own, other)| self.unify(own, other))
+                    && own
+                        .iter()
+                        .zip(others.iter())
+                        .all(|(own, other)| self.unify(own, other))
             }
             _ => found == wanted,
         }
@@ -277,7 +292,8 @@ impl Inference {
     fn bind(&mut self, var: usize, ty: &Type) -> bool {
         let is_finite = !self.reaches(ty, var);
         if is_finite {
-            self.undo.push((var, self.bindings[var].replace(ty.clone())));
+            self.undo
+                .push((var, self.bindings[var].replace(ty.clone())));
         }
         is_finite
     }
@@ -285,7 +301,9 @@ impl Inference {
     fn reaches(&self, ty: &Type, var: usize) -> bool {
         ty.mentions(&|other| {
             other == var
-                || self.bindings[other].as_ref().is_some_and(|bound| self.reaches(bound, var))
+                || self.bindings[other]
+                    .as_ref()
+                    .is_some_and(|bound| self.reaches(bound, var))
         })
     }
 }

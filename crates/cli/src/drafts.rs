@@ -26,7 +26,11 @@ impl Drafts {
     /// Drafts a file that must not exist yet.
     pub(crate) fn create(&mut self, place: &Path, text: &str) -> Result<(), Error> {
         let file = draft(place, text).map_err(|error| failure(place, &error))?;
-        self.waiting.push(Draft { file, place: place.to_owned(), replaces: false });
+        self.waiting.push(Draft {
+            file,
+            place: place.to_owned(),
+            replaces: false,
+        });
         Ok(())
     }
 
@@ -36,15 +40,25 @@ impl Drafts {
             let file = draft(&place, text)?;
             File::options().write(true).open(&file)?.sync_all()?;
             fs::set_permissions(&file, place.metadata()?.permissions())?;
-            Ok(Draft { file, place, replaces: true })
+            Ok(Draft {
+                file,
+                place,
+                replaces: true,
+            })
         });
-        self.waiting.push(drafted.map_err(|error| failure(path, &error))?);
+        self.waiting
+            .push(drafted.map_err(|error| failure(path, &error))?);
         Ok(())
     }
 
     /// Moves each draft into its place, in order.
     pub(crate) fn publish(mut self) -> Result<(), Error> {
-        for Draft { file, place, replaces } in self.waiting.drain(..) {
+        for Draft {
+            file,
+            place,
+            replaces,
+        } in self.waiting.drain(..)
+        {
             let moved = if replaces {
                 file.persist(&place)
             } else {
@@ -74,7 +88,9 @@ impl Drop for Drafts {
 /// The directories that `place` needs, nearest first.
 fn missing_above(place: &Path) -> Vec<&Path> {
     let above = place.ancestors().skip(1);
-    above.take_while(|it| !it.as_os_str().is_empty() && !it.exists()).collect()
+    above
+        .take_while(|it| !it.as_os_str().is_empty() && !it.exists())
+        .collect()
 }
 
 /// Its name follows from `place`, so that the next run replaces one that an interrupt left behind.
@@ -89,5 +105,8 @@ fn draft(place: &Path, text: &str) -> io::Result<TempPath> {
 }
 
 fn failure(path: &Path, error: &io::Error) -> Error {
-    Error::new(format_args!("cannot write {}: {error}; nothing was changed", path.display()))
+    Error::new(format_args!(
+        "cannot write {}: {error}; nothing was changed",
+        path.display()
+    ))
 }

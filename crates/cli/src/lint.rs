@@ -52,14 +52,20 @@ fn with_costs(outcome: Outcome, costs: Vec<Cost>, document: &Document) -> Outcom
         version.sort_by_key(|(location, cost)| (Reverse(cost.estimate), location.clone()));
     }
     let name = document.name().unwrap_or_default();
-    let tables =
-        rows.chunk_by(|(_, a), (_, b)| a.version == b.version).map(|rows| table(name, rows));
-    outcome.with_text(tables.collect::<String>()).with("costs", rows.iter().map(json_row).collect())
+    let tables = rows
+        .chunk_by(|(_, a), (_, b)| a.version == b.version)
+        .map(|rows| table(name, rows));
+    outcome
+        .with_text(tables.collect::<String>())
+        .with("costs", rows.iter().map(json_row).collect())
 }
 
 /// The costs of one version, dearest first.
 fn table(name: &str, rows: &[(Location, Cost)]) -> String {
-    let total = rows.iter().map(|(_, cost)| cost.estimate).fold(0, u64::saturating_add);
+    let total = rows
+        .iter()
+        .map(|(_, cost)| cost.estimate)
+        .fold(0, u64::saturating_add);
     let version = rows.first().map_or("", |(_, cost)| &cost.version);
     let heading = format!(
         "{name} {version}: {total} in all, {} of the schema's budget\n{:>12}  {:>7}  rule\n",
@@ -67,10 +73,22 @@ fn table(name: &str, rows: &[(Location, Cost)]) -> String {
         "cost",
         "budget",
     );
-    let lines = rows.iter().map(|(location, Cost { estimate, expression, .. })| {
-        let share = share(*estimate, Cost::EXPRESSION_BUDGET);
-        format!("{estimate:>12}  {share:>7}  {location}  {}\n", abridged(expression))
-    });
+    let lines = rows.iter().map(
+        |(
+            location,
+            Cost {
+                estimate,
+                expression,
+                ..
+            },
+        )| {
+            let share = share(*estimate, Cost::EXPRESSION_BUDGET);
+            format!(
+                "{estimate:>12}  {share:>7}  {location}  {}\n",
+                abridged(expression)
+            )
+        },
+    );
     heading + &lines.collect::<String>() + "\n"
 }
 

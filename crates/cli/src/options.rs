@@ -19,7 +19,10 @@ pub(crate) struct Inputs {
 
 impl Inputs {
     pub(crate) fn find(&self) -> Result<Vec<Input>, Error> {
-        Ok(kindsmith_console::find(&self.paths, &self.exclusions.compile()?))
+        Ok(kindsmith_console::find(
+            &self.paths,
+            &self.exclusions.compile()?,
+        ))
     }
 }
 
@@ -53,7 +56,10 @@ pub(crate) struct Output {
 impl Output {
     /// Whether a report with `outcome` in it ends in failure.
     pub(crate) fn fails(&self, outcome: &Outcome) -> bool {
-        let has_warning = outcome.diagnostics().iter().any(|it| it.severity == Severity::Warning);
+        let has_warning = outcome
+            .diagnostics()
+            .iter()
+            .any(|it| it.severity == Severity::Warning);
         !outcome.is_valid() || self.deny_warnings && has_warning
     }
 

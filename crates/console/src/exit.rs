@@ -49,7 +49,9 @@ pub(crate) fn spawn_roomy<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Result<ScopedJoinHandle<'scope, T>, Error> {
-    let spawned = thread::Builder::new().stack_size(32 << 20).spawn_scoped(scope, work);
+    let spawned = thread::Builder::new()
+        .stack_size(32 << 20)
+        .spawn_scoped(scope, work);
     spawned.map_err(|error| Error::new(format!("cannot start a thread: {error}")))
 }
 
@@ -60,13 +62,18 @@ pub(crate) fn spawn_roomy<'scope, T: Send + 'scope>(
 /// On a closed pipe or a full disk, where `print!` would panic.
 pub fn print(text: &str) -> Result<(), Error> {
     let mut out = io::stdout().lock();
-    out.write_all(text.as_bytes()).and_then(|()| out.flush()).map_err(Error::output)
+    out.write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+        .map_err(Error::output)
 }
 
 impl Error {
     /// An error that says `message`.
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: message.to_string(), is_closed_pipe: false }
+        Self {
+            message: message.to_string(),
+            is_closed_pipe: false,
+        }
     }
 
     pub(crate) fn output(error: io::Error) -> Self {

@@ -14,7 +14,11 @@ pub fn inert(text: &str) -> String {
 pub(crate) fn without_controls(text: &str) -> String {
     let picture = |c| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ');
     let visible = |c| {
-        if steers(c) { picture(c).unwrap_or(char::REPLACEMENT_CHARACTER) } else { c }
+        if steers(c) {
+            picture(c).unwrap_or(char::REPLACEMENT_CHARACTER)
+        } else {
+            c
+        }
     };
     text.chars().map(visible).collect()
 }
@@ -32,9 +36,9 @@ pub(crate) fn without_commands(text: &str) -> String {
         false => line.to_owned(),
     };
     let text: String = text.split_inclusive('\n').map(defuse).collect();
-    COMMAND_MARKERS
-        .iter()
-        .fold(text, |text, marker| text.replace(marker, &marker.replace("##", "#♯")))
+    COMMAND_MARKERS.iter().fold(text, |text, marker| {
+        text.replace(marker, &marker.replace("##", "#♯"))
+    })
 }
 
 /// At most about `limit` bytes of `text`. The middle goes, as a message ends with what is wrong.
@@ -54,7 +58,10 @@ mod tests {
     #[test]
     fn nothing_acts() {
         assert_eq!(inert("a\x1b[2J\r\u{9b}\u{202e}"), "a␛[2J␍��");
-        assert_eq!(inert("a::b\n  ::error::c ##[d]"), "a::b\n  ∶:error::c #♯[d]");
+        assert_eq!(
+            inert("a::b\n  ::error::c ##[d]"),
+            "a::b\n  ∶:error::c #♯[d]"
+        );
     }
 
     #[test]

@@ -33,12 +33,18 @@ impl Outcome {
         located.sort_by(|a, b| a.location.cmp(&b.location));
         Self::new(document.source().file().clone(), located)
             .with_source(document.source().clone())
-            .named(document.kind().unwrap_or_default(), document.name().unwrap_or_default())
+            .named(
+                document.kind().unwrap_or_default(),
+                document.name().unwrap_or_default(),
+            )
     }
 
     /// The outcome of a `document` that is not ours to judge. A repeated key still makes it invalid.
     pub fn skipped(document: &Document) -> Self {
-        Self { is_skipped: true, ..Self::of(document, []) }
+        Self {
+            is_skipped: true,
+            ..Self::of(document, [])
+        }
     }
 
     /// An outcome in `file` whose `diagnostics` are already located.
@@ -65,7 +71,10 @@ impl Outcome {
     /// Gives the text to take excerpts from.
     #[must_use]
     pub fn with_source(self, source: Arc<Source>) -> Self {
-        Self { source: Some(source), ..self }
+        Self {
+            source: Some(source),
+            ..self
+        }
     }
 
     /// Adds a key to its result in the JSON format.
@@ -109,6 +118,8 @@ impl From<Malformed> for Outcome {
 /// For a command that cannot go on without the document.
 impl From<Box<Outcome>> for Error {
     fn from(fault: Box<Outcome>) -> Self {
-        Self::new(String::from_iter(fault.diagnostics.iter().map(ToString::to_string)))
+        Self::new(String::from_iter(
+            fault.diagnostics.iter().map(ToString::to_string),
+        ))
     }
 }

@@ -40,7 +40,11 @@ impl Color {
     fn for_stream(stream: &impl IsTerminal) -> Self {
         let variable = |name| std::env::var_os(name).unwrap_or_default();
         let is_wanted = variable("NO_COLOR").is_empty() && variable("TERM") != "dumb";
-        if is_wanted && stream.is_terminal() { Self::On } else { Self::Off }
+        if is_wanted && stream.is_terminal() {
+            Self::On
+        } else {
+            Self::Off
+        }
     }
 }
 
@@ -65,7 +69,9 @@ pub(crate) fn render_about(
         Severity::Note => Level::NOTE,
     };
     let location = diagnostic.location.as_ref();
-    let excerpt = location.zip(source).and_then(|(at, source)| source.excerpt(at, EXCERPT_WIDTH));
+    let excerpt = location
+        .zip(source)
+        .and_then(|(at, source)| source.excerpt(at, EXCERPT_WIDTH));
     let title = level.primary_title(title(diagnostic, excerpt.is_some()));
     let footer = |level: Level<'static>, text: &str| {
         Element::from(level.message(without_controls(&clipped(text, MAX_HINT))))
@@ -73,7 +79,10 @@ pub(crate) fn render_about(
     let elements = [
         location.map(|location| place(location, excerpt.as_ref())),
         subject.map(|subject| footer(Level::NOTE, &format!("in {subject}"))),
-        diagnostic.hint.as_deref().map(|hint| footer(Level::HELP, hint)),
+        diagnostic
+            .hint
+            .as_deref()
+            .map(|hint| footer(Level::HELP, hint)),
     ];
     let renderer = match color {
         Color::On => Renderer::styled(),
@@ -90,8 +99,15 @@ fn title(diagnostic: &Diagnostic, has_excerpt: bool) -> String {
         true => without_quotations(&diagnostic.message).into(),
         false => Cow::from(&diagnostic.message),
     };
-    let separator = if diagnostic.field.is_empty() { "" } else { ": " };
-    let (field, message) = (clipped(&diagnostic.field, MAX_FIELD), clipped(&message, MAX_MESSAGE));
+    let separator = if diagnostic.field.is_empty() {
+        ""
+    } else {
+        ": "
+    };
+    let (field, message) = (
+        clipped(&diagnostic.field, MAX_FIELD),
+        clipped(&message, MAX_MESSAGE),
+    );
     without_controls(&format!("{field}{separator}{message}"))
 }
 
@@ -102,20 +118,30 @@ fn without_quotations(message: &str) -> String {
         let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
         values.next()?.ok()?;
         let is_large = rest.starts_with(['{', '[']) && values.byte_offset() > MAX_QUOTED_VALUE;
-        rest[values.byte_offset()..].strip_prefix(": ").filter(|_| is_large)
+        rest[values.byte_offset()..]
+            .strip_prefix(": ")
+            .filter(|_| is_large)
     });
     let lines = after_dump.unwrap_or(message).split('\n');
-    lines.filter(|line| !line.starts_with(" | ")).collect::<Vec<_>>().join("\n")
+    lines
+        .filter(|line| !line.starts_with(" | "))
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
 fn place(location: &Location, excerpt: Option<&Excerpt<'_>>) -> Element<'static> {
     let (file, line) = (file_name(location), location.line as usize);
     let Some(excerpt) = excerpt else {
-        return Origin::path(file).line(line).char_column(location.column as usize).into();
+        return Origin::path(file)
+            .line(line)
+            .char_column(location.column as usize)
+            .into();
     };
     let (text, focus) = shown_line(excerpt);
     let snippet = Snippet::source(text).path(file).line_start(line);
-    snippet.annotation(AnnotationKind::Primary.span(focus)).into()
+    snippet
+        .annotation(AnnotationKind::Primary.span(focus))
+        .into()
 }
 
 fn file_name(location: &Location) -> String {
@@ -140,7 +166,9 @@ fn with_true_column(
     location: Option<&Location>,
     excerpt: Option<&Excerpt<'_>>,
 ) -> String {
-    let Some((location, excerpt)) = location.zip(excerpt).filter(|(_, shown)| shown.clipped_start)
+    let Some((location, excerpt)) = location
+        .zip(excerpt)
+        .filter(|(_, shown)| shown.clipped_start)
     else {
         return text;
     };
@@ -167,7 +195,9 @@ mod tests {
             "Invalid value: [\"{}\"]: no such field\n | self.typo\n | ....^",
             "a".repeat(70)
         );
-        let fault = fault(&message, 14).field("spec").hint("use `type`".to_owned());
+        let fault = fault(&message, 14)
+            .field("spec")
+            .hint("use `type`".to_owned());
         let expected = "\
 error: spec: no such field
  --> a.rs:2:14

@@ -22,7 +22,9 @@ impl Contract {
         let use_cases = versions.flat_map(|version| &version.notes.facts.use_cases);
         Self {
             format: Self::FORMAT,
-            use_cases: use_cases.map(|(task, manifests)| use_case(task, manifests.text)).collect(),
+            use_cases: use_cases
+                .map(|(task, manifests)| use_case(task, manifests.text))
+                .collect(),
             environments: environments
                 .iter()
                 .map(|(name, narrowed)| environment(name, kinds, narrowed))
@@ -33,7 +35,12 @@ impl Contract {
 
     /// The contract as it holds in the environment `name`, if there is one.
     pub fn in_environment(mut self, name: &str) -> Option<Self> {
-        for narrowed in &self.environments.iter().find(|it| it.name == name)?.narrowed {
+        for narrowed in &self
+            .environments
+            .iter()
+            .find(|it| it.name == name)?
+            .narrowed
+        {
             let versions = self
                 .kinds
                 .iter_mut()
@@ -55,7 +62,9 @@ impl Kind {
     fn new(definition: &Definition) -> Self {
         let (spec, stored) = (&definition.spec, definition.storage_version());
         let root = stored.and_then(|version| version.schema.as_ref());
-        let facts = stored.map(|version| version.notes.facts.clone()).unwrap_or_default();
+        let facts = stored
+            .map(|version| version.notes.facts.clone())
+            .unwrap_or_default();
         let roles = root.map(Node::fields_with_roles).unwrap_or_default();
         let secret = roles.iter().find_map(|(path, _, role)| match role {
             Role::SecretName(otherwise) => Some((path.join("."), otherwise.clone())),
@@ -72,7 +81,11 @@ impl Kind {
             meaning: one_line(meaning),
         };
         let (secret_name_field, secret_name) = secret.unzip();
-        let keys: Vec<_> = facts.outputs.iter().map(|(key, text)| meaning(key, text)).collect();
+        let keys: Vec<_> = facts
+            .outputs
+            .iter()
+            .map(|(key, text)| meaning(key, text))
+            .collect();
         Self {
             kind: spec.names.kind.clone(),
             group: spec.group.clone(),
@@ -81,7 +94,11 @@ impl Kind {
             namespaced: spec.scope != Some(Scope::Cluster),
             summary: summary(definition),
             description: root.map_or("", doc).to_owned(),
-            outputs: (!keys.is_empty()).then_some(Outputs { secret_name, secret_name_field, keys }),
+            outputs: (!keys.is_empty()).then_some(Outputs {
+                secret_name,
+                secret_name_field,
+                keys,
+            }),
             condition: facts.condition.map(|it| Condition {
                 reasons: it
                     .reasons
@@ -92,24 +109,40 @@ impl Kind {
                 ready: it.ready,
             }),
             deletion: Some(deletion).filter(|it| *it != Deletion::default()),
-            versions: served(definition).map(|version| described(definition, version)).collect(),
+            versions: served(definition)
+                .map(|version| described(definition, version))
+                .collect(),
         }
     }
 }
 
 /// The stored version first.
 fn served(definition: &Definition) -> impl Iterator<Item = &model::Version> {
-    let (stored, others): (Vec<_>, Vec<_>) =
-        definition.spec.versions.iter().partition(|version| version.storage);
-    stored.into_iter().chain(others).filter(|version| version.served)
+    let (stored, others): (Vec<_>, Vec<_>) = definition
+        .spec
+        .versions
+        .iter()
+        .partition(|version| version.storage);
+    stored
+        .into_iter()
+        .chain(others)
+        .filter(|version| version.served)
 }
 
 fn described(definition: &Definition, version: &model::Version) -> Version {
     let api_version = format!("{}/{}", definition.spec.group, version.name);
-    let mut examples: Vec<_> =
-        version.notes.examples.iter().map(|example| plain_text(example.text)).collect();
+    let mut examples: Vec<_> = version
+        .notes
+        .examples
+        .iter()
+        .map(|example| plain_text(example.text))
+        .collect();
     if examples.is_empty() {
-        let spec = version.schema.as_ref().and_then(|root| root.properties.get("spec")).map(sample);
+        let spec = version
+            .schema
+            .as_ref()
+            .and_then(|root| root.properties.get("spec"))
+            .map(sample);
         let mut object = json!({ "apiVersion": api_version, "kind": definition.spec.names.kind, "metadata": { "name": "example" }, "spec": spec });
         object.sort_all_objects();
         examples.extend(kindsmith_yaml::to_string(&object).ok());
@@ -120,7 +153,11 @@ fn described(definition: &Definition, version: &model::Version) -> Version {
             .then(|| version.deprecation_warning.clone().unwrap_or_default()),
         api_version,
         examples,
-        ..version.schema.as_ref().map(Version::of_schema).unwrap_or_default()
+        ..version
+            .schema
+            .as_ref()
+            .map(Version::of_schema)
+            .unwrap_or_default()
     }
 }
 
@@ -135,17 +172,24 @@ impl Version {
         add_fields(root, "", &mut fields);
         fields.retain(|field| !is_envelope(&field.path));
         let rules = places.iter().flat_map(|(path, node)| {
-            node.rules.iter().filter(|rule| !rule.notes.from_immutable).map(move |rule| Rule {
-                on: path.clone(),
-                message: rule
-                    .message
-                    .clone()
-                    .or_else(|| rule.message_expression.as_deref().map(code))
-                    .unwrap_or_default(),
-                cel: rule.rule.clone(),
-            })
+            node.rules
+                .iter()
+                .filter(|rule| !rule.notes.from_immutable)
+                .map(move |rule| Rule {
+                    on: path.clone(),
+                    message: rule
+                        .message
+                        .clone()
+                        .or_else(|| rule.message_expression.as_deref().map(code))
+                        .unwrap_or_default(),
+                    cel: rule.rule.clone(),
+                })
         });
-        Self { fields, rules: rules.collect(), ..Self::default() }
+        Self {
+            fields,
+            rules: rules.collect(),
+            ..Self::default()
+        }
     }
 }
 
@@ -153,10 +197,17 @@ fn add_fields(object: &Node, prefix: &str, fields: &mut Vec<Field>) {
     let required = BTreeSet::from_iter(&object.required);
     for (name, node) in &object.properties {
         let path = format!("{prefix}.{name}");
-        fields.push(field(path.strip_prefix('.').unwrap_or(&path), node, required.contains(name)));
+        fields.push(field(
+            path.strip_prefix('.').unwrap_or(&path),
+            node,
+            required.contains(name),
+        ));
         add_fields(node, &path, fields);
     }
-    object.item().into_iter().for_each(|item| add_fields(item, &format!("{prefix}[]"), fields));
+    object
+        .item()
+        .into_iter()
+        .for_each(|item| add_fields(item, &format!("{prefix}[]"), fields));
     object
         .map_values()
         .into_iter()
@@ -166,11 +217,16 @@ fn add_fields(object: &Node, prefix: &str, fields: &mut Vec<Field>) {
 fn field(path: &str, node: &Node, is_required: bool) -> Field {
     let layers: Vec<_> = std::iter::successors(Some(node), |node| node.element()).collect();
     let of_layer = |(depth, layer): (usize, &&Node)| {
-        bounds(layer).into_iter().map(move |phrase| "each: ".repeat(depth) + &phrase)
+        bounds(layer)
+            .into_iter()
+            .map(move |phrase| "each: ".repeat(depth) + &phrase)
     };
     let innermost = layers[layers.len() - 1];
     let says_it_never_changes = |rule: &model::Rule| {
-        matches!(&*rule.rule.replace(' ', ""), "self==oldSelf" | "oldSelf==self")
+        matches!(
+            &*rule.rule.replace(' ', ""),
+            "self==oldSelf" | "oldSelf==self"
+        )
     };
     Field {
         path: path.to_owned(),
@@ -182,13 +238,19 @@ fn field(path: &str, node: &Node, is_required: bool) -> Field {
         values: innermost
             .allowed
             .iter()
-            .map(|value| Meaning { value: value.clone(), meaning: value_meaning(innermost, value) })
+            .map(|value| Meaning {
+                value: value.clone(),
+                meaning: value_meaning(innermost, value),
+            })
             .collect(),
         title: node.title.clone(),
         description: doc(node).to_owned(),
         deprecated: node.notes.deprecated.clone(),
         example: node.example.clone(),
-        link: node.external_docs.as_ref().and_then(|docs| docs.url.clone()),
+        link: node
+            .external_docs
+            .as_ref()
+            .and_then(|docs| docs.url.clone()),
     }
 }
 
@@ -199,7 +261,9 @@ fn use_case(task: &str, manifests: &str) -> UseCase {
                 .iter()
                 .for_each(|(name, inner)| leaves(kind, &format!("{path}.{name}"), inner, settings)),
             Value::Array(items) if items.iter().any(Value::is_object) => {
-                items.iter().for_each(|item| leaves(kind, &format!("{path}[]"), item, settings));
+                items
+                    .iter()
+                    .for_each(|item| leaves(kind, &format!("{path}[]"), item, settings));
             }
             _ => settings.push(Setting {
                 kind: kind.to_owned(),
@@ -211,24 +275,49 @@ fn use_case(task: &str, manifests: &str) -> UseCase {
     let mut settings = Vec::new();
     for mut document in kindsmith_yaml::read("", manifests).into_iter().flatten() {
         document.value.sort_all_objects();
-        leaves(document.kind().unwrap_or_default(), "spec", &document.value["spec"], &mut settings);
+        leaves(
+            document.kind().unwrap_or_default(),
+            "spec",
+            &document.value["spec"],
+            &mut settings,
+        );
     }
-    UseCase { task: task.to_owned(), settings, manifests: plain_text(manifests) }
+    UseCase {
+        task: task.to_owned(),
+        settings,
+        manifests: plain_text(manifests),
+    }
 }
 
 fn environment(name: &str, kinds: &[Definition], narrowed: &[Definition]) -> Environment {
-    let mut environment = Environment { name: name.to_owned(), narrowed: Vec::new() };
-    for (usual, here) in kinds.iter().zip(narrowed).filter(|(usual, here)| usual != here) {
+    let mut environment = Environment {
+        name: name.to_owned(),
+        narrowed: Vec::new(),
+    };
+    for (usual, here) in kinds
+        .iter()
+        .zip(narrowed)
+        .filter(|(usual, here)| usual != here)
+    {
         for (before, after) in served(usual).zip(served(here)) {
-            let [usual_fields, fields] = [before, after]
-                .map(|it| it.schema.as_ref().map(Version::of_schema).unwrap_or_default().fields);
-            let differing =
-                usual_fields.into_iter().zip(fields).filter(|(usual, field)| usual != field);
-            environment.narrowed.extend(differing.map(|(_, field)| NarrowedField {
-                api_version: format!("{}/{}", here.spec.group, after.name),
-                kind: here.spec.names.kind.clone(),
-                field,
-            }));
+            let [usual_fields, fields] = [before, after].map(|it| {
+                it.schema
+                    .as_ref()
+                    .map(Version::of_schema)
+                    .unwrap_or_default()
+                    .fields
+            });
+            let differing = usual_fields
+                .into_iter()
+                .zip(fields)
+                .filter(|(usual, field)| usual != field);
+            environment
+                .narrowed
+                .extend(differing.map(|(_, field)| NarrowedField {
+                    api_version: format!("{}/{}", here.spec.group, after.name),
+                    kind: here.spec.names.kind.clone(),
+                    field,
+                }));
         }
     }
     environment

@@ -61,15 +61,26 @@ impl Contract {
             name: it.task.clone(),
             text: it.manifests.clone(),
         });
-        let entries: Vec<_> =
-            tasks.chain(self.kinds.iter().flat_map(entries_of)).map(Entry::new).collect();
+        let entries: Vec<_> = tasks
+            .chain(self.kinds.iter().flat_map(entries_of))
+            .map(Entry::new)
+            .collect();
         let rarity = |word: &String| {
-            let holders = entries.iter().filter(|entry| entry.weight(word) > 0.0).count();
+            let holders = entries
+                .iter()
+                .filter(|entry| entry.weight(word) > 0.0)
+                .count();
             (1.0 + entries.len() as f64 / (1 + holders) as f64).ln()
         };
-        let asked: Vec<_> = stems(words).into_iter().map(|word| (rarity(&word), word)).collect();
+        let asked: Vec<_> = stems(words)
+            .into_iter()
+            .map(|word| (rarity(&word), word))
+            .collect();
         let score = |entry: &Entry| {
-            let found = asked.iter().map(|(rarity, word)| rarity * entry.weight(word)).sum::<f64>();
+            let found = asked
+                .iter()
+                .map(|(rarity, word)| rarity * entry.weight(word))
+                .sum::<f64>();
             // Of two that hold the same words, the shorter is more about them.
             found / (8.0 + entry.name.len() as f64 + entry.text.len() as f64 / 4.0).ln()
         };
@@ -94,11 +105,18 @@ fn entries_of(kind: &Kind) -> Vec<Hit> {
         hit(
             subject,
             explain,
-            it.value.as_str().map_or_else(|| literal(&it.value), str::to_owned),
+            it.value
+                .as_str()
+                .map_or_else(|| literal(&it.value), str::to_owned),
             &it.meaning,
         )
     };
-    let mut hits = vec![hit(Subject::Kind, &kind.kind, kind.kind.clone(), &kind.summary)];
+    let mut hits = vec![hit(
+        Subject::Kind,
+        &kind.kind,
+        kind.kind.clone(),
+        &kind.summary,
+    )];
     for field in kind
         .versions
         .iter()
@@ -106,14 +124,23 @@ fn entries_of(kind: &Kind) -> Vec<Hit> {
         .flat_map(|version| &version.fields)
         .filter(|field| field.path.contains('.'))
     {
-        let explain = format!("{}.{}", kind.kind, field.path.replace("[]", "").replace(".*", ""));
+        let explain = format!(
+            "{}.{}",
+            kind.kind,
+            field.path.replace("[]", "").replace(".*", "")
+        );
         hits.push(hit(
             Subject::Field,
             &explain,
             field.path.rsplit('.').next().unwrap_or_default().to_owned(),
             &field.description,
         ));
-        hits.extend(field.values.iter().map(|value| meant(Subject::Value, &explain, value)));
+        hits.extend(
+            field
+                .values
+                .iter()
+                .map(|value| meant(Subject::Value, &explain, value)),
+        );
     }
     hits.extend(
         kind.outputs
@@ -127,11 +154,14 @@ fn entries_of(kind: &Kind) -> Vec<Hit> {
             .flat_map(|it| &it.reasons)
             .map(|reason| meant(Subject::Reason, &kind.kind, reason)),
     );
-    hits.extend(
-        kind.deletion
-            .iter()
-            .map(|it| hit(Subject::Deletion, &kind.kind, "deleting".to_owned(), &it.effect)),
-    );
+    hits.extend(kind.deletion.iter().map(|it| {
+        hit(
+            Subject::Deletion,
+            &kind.kind,
+            "deleting".to_owned(),
+            &it.effect,
+        )
+    }));
     hits
 }
 
@@ -146,7 +176,12 @@ impl Entry {
         let kind = hit.explain.split('.').next().unwrap_or_default();
         // Of manifests, only the comments are prose.
         let is_prose = |line: &&str| hit.subject != Subject::UseCase || line.starts_with('#');
-        let prose = hit.text.lines().filter(is_prose).collect::<Vec<_>>().join(" ");
+        let prose = hit
+            .text
+            .lines()
+            .filter(is_prose)
+            .collect::<Vec<_>>()
+            .join(" ");
         Self {
             name: stems(&format!("{kind} {}", hit.name)),
             text: stems(&format!("{} {prose}", hit.explain)),
@@ -166,7 +201,10 @@ impl Entry {
 /// The words of `text` without their endings. `objectViewer` gives itself, `object` and `viewer`.
 fn stems(text: &str) -> BTreeSet<String> {
     let mut words = Vec::new();
-    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in text
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
         let humps = word
             .char_indices()
             .zip(word.chars().skip(1))
@@ -176,13 +214,19 @@ fn stems(text: &str) -> BTreeSet<String> {
             .chain(humps.map(|((at, a), _)| at + a.len_utf8()))
             .chain([word.len()])
             .collect();
-        words.extend(cuts.windows(2).map(|cut| &word[cut[0]..cut[1]]).chain([word]));
+        words.extend(
+            cuts.windows(2)
+                .map(|cut| &word[cut[0]..cut[1]])
+                .chain([word]),
+        );
     }
     let stem = |word: String| {
         let shortened = ["ing", "es", "ed", "s", "e"]
             .iter()
             .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
-        shortened.filter(|_| !word.ends_with("ss")).map_or(word.clone(), str::to_owned)
+        shortened
+            .filter(|_| !word.ends_with("ss"))
+            .map_or(word.clone(), str::to_owned)
     };
     let is_telling = |word: &String| !FILLER.contains(&word.as_str());
     words

@@ -16,7 +16,10 @@ pub(crate) struct Catalog<'a> {
 impl<'a> Catalog<'a> {
     /// The versions that manifests can be written in.
     pub(crate) fn served(&self) -> impl Iterator<Item = &KindVersion<'a>> {
-        self.kinds.iter().flat_map(|kind| &kind.versions).filter(|it| it.version.served)
+        self.kinds
+            .iter()
+            .flat_map(|kind| &kind.versions)
+            .filter(|it| it.version.served)
     }
 }
 

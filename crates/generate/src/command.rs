@@ -31,7 +31,9 @@ pub fn main(registry: Registry) -> ExitCode {
     kindsmith_console::run(|| match Options::parse(lexopt::Parser::from_env()) {
         Ok(Some(options)) => run(&registry, &options),
         Ok(None) => print(USAGE).map(|()| Exit::Fine),
-        Err(error) => Err(Error::new(format_args!("{error}; see `cargo xtask generate --help`"))),
+        Err(error) => Err(Error::new(format_args!(
+            "{error}; see `cargo xtask generate --help`"
+        ))),
     })
 }
 
@@ -74,11 +76,15 @@ impl Options {
                 (argument, _) => return Err(argument.unexpected()),
             }
         }
-        options.map(Some).ok_or_else(|| "a command is missing".into())
+        options
+            .map(Some)
+            .ok_or_else(|| "a command is missing".into())
     }
 
     fn directory(&self) -> PathBuf {
-        self.out.clone().unwrap_or_else(|| project::root().join("generated"))
+        self.out
+            .clone()
+            .unwrap_or_else(|| project::root().join("generated"))
     }
 
     fn plan(&self, files: &[File]) -> Result<Plan, Error> {
@@ -86,28 +92,49 @@ impl Options {
     }
 
     fn describe(&self, plan: &Plan) -> String {
-        let out =
-            self.out.as_ref().map(|out| format!(" --out {}", out.display())).unwrap_or_default();
-        plan.describe(project::shown(&self.directory()), &format!("cargo xtask generate{out}"))
+        let out = self
+            .out
+            .as_ref()
+            .map(|out| format!(" --out {}", out.display()))
+            .unwrap_or_default();
+        plan.describe(
+            project::shown(&self.directory()),
+            &format!("cargo xtask generate{out}"),
+        )
     }
 }
 
 fn run(registry: &Registry, options: &Options) -> Result<Exit, Error> {
     let generated = generate(registry);
-    warn(&generated.findings.render(&project::root(), Color::for_stderr()));
+    warn(
+        &generated
+            .findings
+            .render(&project::root(), Color::for_stderr()),
+    );
     let Some(files) = generated.files() else {
         let errors = generated.diagnostics().filter(|it| it.is_error()).count();
-        warn(&format!("error: nothing was generated, because of {}\n", counted(errors, "error")));
+        warn(&format!(
+            "error: nothing was generated, because of {}\n",
+            counted(errors, "error")
+        ));
         return Ok(Exit::Findings);
     };
     let Some(revision) = &options.against else {
         return check_or_write(files, options);
     };
-    let (changes, summary) =
-        history::compare(&generated.kinds, &options.directory(), revision, &project::root())?;
+    let (changes, summary) = history::compare(
+        &generated.kinds,
+        &options.directory(),
+        revision,
+        &project::root(),
+    )?;
     let exit = check_or_write(files, options)?;
     print(&(changes.render(&project::root(), Color::for_stdout()) + &summary))?;
-    Ok(if changes.has_error() { Exit::Findings } else { exit })
+    Ok(if changes.has_error() {
+        Exit::Findings
+    } else {
+        exit
+    })
 }
 
 fn check_or_write(files: &[File], options: &Options) -> Result<Exit, Error> {

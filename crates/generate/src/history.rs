@@ -24,7 +24,9 @@ pub(crate) fn compare(
     let mut findings = Findings::default();
     for kind in &compared {
         for change in &kind.changes {
-            let origin = kind.new.and_then(|position| kinds[position].origin(&change.path));
+            let origin = kind
+                .new
+                .and_then(|position| kinds[position].origin(&change.path));
             findings.add_always(change.diagnostic().located(origin.cloned()));
         }
     }
@@ -40,7 +42,9 @@ fn definitions_at(revision: &str, directory: &Path) -> Result<Vec<Definition>, E
         &Excludes::default(),
     )?;
     let unreadable = |fault: &dyn std::fmt::Display| {
-        Error::new(format_args!("cannot read what was generated at {revision}: {fault}"))
+        Error::new(format_args!(
+            "cannot read what was generated at {revision}: {fault}"
+        ))
     };
     let mut definitions = Vec::new();
     for document in documents(inputs) {
@@ -59,6 +63,8 @@ fn acknowledgements(root: &Path) -> Result<Acknowledgements, Error> {
     match fs::read(root.join(ACKNOWLEDGEMENTS_FILE)) {
         Ok(content) => Acknowledgements::read(ACKNOWLEDGEMENTS_FILE, content).map_err(Error::new),
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Acknowledgements::default()),
-        Err(error) => Err(Error::new(format_args!("cannot read {ACKNOWLEDGEMENTS_FILE}: {error}"))),
+        Err(error) => Err(Error::new(format_args!(
+            "cannot read {ACKNOWLEDGEMENTS_FILE}: {error}"
+        ))),
     }
 }

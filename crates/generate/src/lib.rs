@@ -36,14 +36,21 @@ pub fn generate(registry: &Registry) -> Generated {
     let api = registry.build();
     let mut findings = Findings::default();
     let catalog = check::all(&api, &mut findings);
-    let files = catalog.map(|catalog| emit::all(&catalog)).transpose().unwrap_or_else(|error| {
-        findings.add(Diagnostic::error(
-            Reason::InternalError,
-            format!("an output cannot be written: {error}"),
-        ));
-        None
-    });
-    Generated { kinds: api.kinds, files, findings }
+    let files = catalog
+        .map(|catalog| emit::all(&catalog))
+        .transpose()
+        .unwrap_or_else(|error| {
+            findings.add(Diagnostic::error(
+                Reason::InternalError,
+                format!("an output cannot be written: {error}"),
+            ));
+            None
+        });
+    Generated {
+        kinds: api.kinds,
+        files,
+        findings,
+    }
 }
 
 /// What [`generate`] made, and what it found wrong.

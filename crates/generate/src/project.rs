@@ -12,12 +12,21 @@ pub(crate) fn root() -> PathBuf {
         .unwrap_or_default();
     let is_workspace = |directory: &&Path| {
         let manifest = fs::read_to_string(directory.join("Cargo.toml")).unwrap_or_default();
-        manifest.lines().any(|line| line.trim_start().starts_with("[workspace"))
+        manifest
+            .lines()
+            .any(|line| line.trim_start().starts_with("[workspace"))
     };
-    start.ancestors().find(is_workspace).unwrap_or(&start).to_owned()
+    start
+        .ancestors()
+        .find(is_workspace)
+        .unwrap_or(&start)
+        .to_owned()
 }
 
 /// `path` as short as it can be told from where the user stands.
 pub(crate) fn shown(path: &Path) -> &Path {
-    env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(path)
+    env::current_dir()
+        .ok()
+        .and_then(|here| path.strip_prefix(here).ok())
+        .unwrap_or(path)
 }

@@ -24,7 +24,9 @@ pub fn quote(text: &str) -> String {
 
 /// `strings.ToLower`, which maps each character to exactly one: `İ` becomes `i`.
 pub fn lower_case(text: &str) -> String {
-    text.chars().filter_map(|c| c.to_lowercase().next()).collect()
+    text.chars()
+        .filter_map(|c| c.to_lowercase().next())
+        .collect()
 }
 
 /// `unicode.IsPrint`: anything visible, and the space.
@@ -50,7 +52,11 @@ fn scientific(number: f64) -> (String, i32) {
     let shortest = format!("{number:e}");
     // Between two texts that are equally close, Go takes the even one and Rust the larger.
     let even = format!("{number:.*e}", decimals(&shortest));
-    let text = if even.parse() == Ok(number) { even } else { shortest };
+    let text = if even.parse() == Ok(number) {
+        even
+    } else {
+        shortest
+    };
     let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     (digits.to_owned(), exponent.parse().unwrap_or(0))
 }
@@ -63,7 +69,8 @@ fn positional(number: f64, digits: &str, exponent: i32) -> String {
 }
 
 fn decimals(text: &str) -> usize {
-    text.split_once('.').map_or(0, |(_, rest)| crate::split_digits(rest).0.len())
+    text.split_once('.')
+        .map_or(0, |(_, rest)| crate::split_digits(rest).0.len())
 }
 
 /// `%v` of decoded JSON, such as `map[a:[1 b]]`.
@@ -154,7 +161,14 @@ mod tests {
     #[test]
     fn floats_take_an_exponent_from_a_million() {
         let printed = [0.0, 999_999.5, 1_000_000.5, 0.0001, 0.00001, -1e100].map(super::float);
-        let wanted = ["0", "999999.5", "1.0000005e+06", "0.0001", "1e-05", "-1e+100"];
+        let wanted = [
+            "0",
+            "999999.5",
+            "1.0000005e+06",
+            "0.0001",
+            "1e-05",
+            "-1e+100",
+        ];
         assert_eq!(printed, wanted);
         assert_eq!(super::float(2.04e15 + 0.25), "2.0400000000000002e+15");
     }
@@ -166,6 +180,9 @@ mod tests {
             super::json(&tree),
             r#"{"a":"\u003c\u0026\u003e","b":[1e+21,100000000000000000000,1e-7,null]}"#
         );
-        assert_eq!(super::value(&tree), "map[a:<&> b:[1e+21 1e+20 1e-07 <nil>]]");
+        assert_eq!(
+            super::value(&tree),
+            "map[a:<&> b:[1e+21 1e+20 1e-07 <nil>]]"
+        );
     }
 }

@@ -47,9 +47,13 @@ pub fn qualified_name(key: &str) -> Vec<String> {
     };
     let empty = name.is_empty().then(|| "must be non-empty".to_owned());
     let complaint = (!is_name_part(name)).then_some(BAD_NAME_PART);
-    let name = empty.into_iter().chain(complaints(name, LONGEST_LABEL, complaint));
+    let name = empty
+        .into_iter()
+        .chain(complaints(name, LONGEST_LABEL, complaint));
     let prefix = prefix.iter().map(|text| format!("prefix part {text}"));
-    prefix.chain(name.map(|text| format!("name part {text}"))).collect()
+    prefix
+        .chain(name.map(|text| format!("name part {text}")))
+        .collect()
 }
 
 /// Checks the value of a label.

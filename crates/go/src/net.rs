@@ -98,7 +98,10 @@ fn v6_fault(text: &str) -> String {
         let (digits, after) = split_while(rest, |c| c.is_ascii_hexdigit());
         match (digits.len(), after.as_bytes()) {
             (0, _) => {
-                return at("each colon-separated field must have at least one digit", rest);
+                return at(
+                    "each colon-separated field must have at least one digit",
+                    rest,
+                );
             }
             (5.., _) => return at("each group must have 4 or less digits", rest),
             (_, [b'.', ..]) if !elided && groups != 6 => {
@@ -152,7 +155,10 @@ mod tests {
             ("1.2.x", r#"unexpected character (at "x")"#),
             ("1::2::3", r#"multiple :: in address (at ":3")"#),
             ("1:2", "address string too short"),
-            ("1:2:3:4:5:6:7:8:9", r#"trailing garbage after address (at "9")"#),
+            (
+                "1:2:3:4:5:6:7:8:9",
+                r#"trailing garbage after address (at "9")"#,
+            ),
         ] {
             let error = parse_addr(text).unwrap_err().to_string();
             assert_eq!(error, format!("ParseAddr({text:?}): {fault}"));

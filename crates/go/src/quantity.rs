@@ -80,7 +80,11 @@ impl Quantity {
             scale: scale.max(coarsest),
             compact: false,
         };
-        Self { digits: exact.digits_near(coarsest), scale: coarsest, compact: false }
+        Self {
+            digits: exact.digits_near(coarsest),
+            scale: coarsest,
+            compact: false,
+        }
     }
 }
 
@@ -107,14 +111,21 @@ impl FromStr for Quantity {
         };
         let mut amount = if compact {
             let digits = digits.parse().unwrap_or(0);
-            Self { digits, scale, compact }
+            Self {
+                digits,
+                scale,
+                compact,
+            }
         } else if whole.is_empty() && fraction.is_empty() {
             return Err(refuse(BAD_NUMBER));
         } else {
             Self::rounded(&digits, scale)
         };
         if twos > 0 && amount > i64::MAX.into() {
-            amount = Self { compact: false, ..i64::MAX.into() };
+            amount = Self {
+                compact: false,
+                ..i64::MAX.into()
+            };
         }
         amount.digits *= if negative { -1 } else { 1 };
         Ok(amount)
@@ -149,7 +160,11 @@ fn doubled(digits: &str, twos: u32) -> String {
 
 impl From<i64> for Quantity {
     fn from(whole: i64) -> Self {
-        Self { digits: whole.into(), scale: 0, compact: true }
+        Self {
+            digits: whole.into(),
+            scale: 0,
+            compact: true,
+        }
     }
 }
 
@@ -233,9 +248,12 @@ mod tests {
 
     #[test]
     fn names_each_fault() {
-        for (text, fault) in
-            [("", BAD_SHAPE), ("1 Gi", BAD_SHAPE), ("1K", BAD_SUFFIX), ("Ei", BAD_NUMBER)]
-        {
+        for (text, fault) in [
+            ("", BAD_SHAPE),
+            ("1 Gi", BAD_SHAPE),
+            ("1K", BAD_SUFFIX),
+            ("Ei", BAD_NUMBER),
+        ] {
             assert_eq!(text.parse::<Quantity>().unwrap_err().to_string(), fault);
         }
     }

@@ -111,7 +111,9 @@ impl Url {
 
     fn host_and_port(&self) -> (&str, &str) {
         let split = self.host().rsplit_once(':');
-        split.filter(|(_, port)| is_port(port)).unwrap_or((self.host(), ""))
+        split
+            .filter(|(_, port)| is_port(port))
+            .unwrap_or((self.host(), ""))
     }
 
     /// The path as written if that is a valid escaping, or else escaped anew.
@@ -156,7 +158,9 @@ impl fmt::Display for Url {
         self.user.iter().try_for_each(|user| write!(f, "{user}@"))?;
         let host = escape(self.host().as_bytes(), IN_HOST);
         write!(f, "{}{host}{}", self.opaque, self.escaped_path())?;
-        self.query.iter().try_for_each(|query| write!(f, "?{query}"))?;
+        self.query
+            .iter()
+            .try_for_each(|query| write!(f, "?{query}"))?;
         if !self.fragment.is_empty() {
             write!(f, "#{}", escaped(&self.fragment, IN_FRAGMENT))?;
         }
@@ -169,7 +173,8 @@ fn refusal(text: &str, fault: &str) -> Error {
 }
 
 fn split_off(text: &str, separator: char) -> (&str, Option<&str>) {
-    text.split_once(separator).map_or((text, None), |(before, after)| (before, Some(after)))
+    text.split_once(separator)
+        .map_or((text, None), |(before, after)| (before, Some(after)))
 }
 
 fn split_scheme(text: &str) -> Result<(&str, &str), String> {
@@ -288,8 +293,14 @@ mod tests {
         let parts = [url.scheme(), url.host(), url.hostname(), url.port()];
         assert_eq!(parts, ["https", "[::1]:0443", "::1", "0443"]);
         assert_eq!(url.escaped_path(), "/a%20b/../%C3%A9");
-        assert_eq!(url.query(), [("k".into(), vec!["a b".into(), String::new()])].into());
-        assert_eq!(url.to_string(), "https://u:p@[::1]:0443/a%20b/../%C3%A9?k=a+b&k&x=%zz#f");
+        assert_eq!(
+            url.query(),
+            [("k".into(), vec!["a b".into(), String::new()])].into()
+        );
+        assert_eq!(
+            url.to_string(),
+            "https://u:p@[::1]:0443/a%20b/../%C3%A9?k=a+b&k&x=%zz#f"
+        );
     }
 
     #[test]

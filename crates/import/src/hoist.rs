@@ -24,14 +24,19 @@ pub(crate) fn hoist(api: &mut Api) {
     let uses = uses(api);
     let is_only_a_spec = |uses: &[Use]| matches!(uses, [(role @ Role::Spec(_), _), ..] if uses.iter().all(|it| it.0 == *role));
     let mut hoisting = Hoisting {
-        unclaimed: (0..uses.len()).filter(|&id| is_only_a_spec(&uses[id])).map(ShapeId).collect(),
+        unclaimed: (0..uses.len())
+            .filter(|&id| is_only_a_spec(&uses[id]))
+            .map(ShapeId)
+            .collect(),
         common: uses.iter().map(|uses| common(uses)).collect(),
         added: Vec::new(),
         newtypes: HashMap::new(),
     };
     for shape in &mut api.shapes {
         if let Body::Struct { fields, .. } = &mut shape.body {
-            fields.iter_mut().for_each(|(_, field)| hoisting.settle(field, Role::Field));
+            fields
+                .iter_mut()
+                .for_each(|(_, field)| hoisting.settle(field, Role::Field));
         }
     }
     for (position, kind) in api.kinds.iter_mut().enumerate() {
@@ -39,7 +44,10 @@ pub(crate) fn hoist(api: &mut Api) {
         versions.sort_by_key(|version| !version.is_storage);
         for version in versions {
             hoisting.settle(&mut version.spec, Role::Spec(position));
-            version.status.iter_mut().for_each(|status| hoisting.settle(status, Role::Bare));
+            version
+                .status
+                .iter_mut()
+                .for_each(|status| hoisting.settle(status, Role::Bare));
         }
     }
     for (shape, attributes) in api.shapes.iter_mut().zip(hoisting.common) {
@@ -94,8 +102,10 @@ fn common(uses: &[Use]) -> Attributes {
         .enumerate()
         .take_while(|&(at, rule)| all(&|it| it.rules.get(at) == Some(rule)));
     // A use without a description would inherit the type's.
-    let describer =
-        uses.iter().find(|(role, _)| *role != Role::Field).filter(|_| all(&|it| it.doc.is_some()));
+    let describer = uses
+        .iter()
+        .find(|(role, _)| *role != Role::Field)
+        .filter(|_| all(&|it| it.doc.is_some()));
     Attributes {
         doc: describer.and_then(|(_, it)| it.doc.clone()),
         keys: keys.cloned().collect(),
@@ -122,7 +132,8 @@ impl Hoisting {
                 let common = &self.common[*id];
                 own.keys.retain(|key| !common.keys.contains(key));
                 own.rules.drain(..common.rules.len());
-                own.doc.take_if(|doc| role != Role::Field && Some(&*doc) == common.doc.as_ref());
+                own.doc
+                    .take_if(|doc| role != Role::Field && Some(&*doc) == common.doc.as_ref());
             }
             Ty::Known(_) => {}
         }
@@ -145,7 +156,10 @@ impl Hoisting {
         let attributes = take(&mut slot.attributes);
         let id = match role {
             Role::Spec(_) => next,
-            _ => *self.newtypes.entry((slot.ty.clone(), attributes.clone())).or_insert(next),
+            _ => *self
+                .newtypes
+                .entry((slot.ty.clone(), attributes.clone()))
+                .or_insert(next),
         };
         let body = Body::Newtype(replace(&mut slot.ty, Ty::Shape(id)));
         if id == next {

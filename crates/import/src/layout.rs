@@ -11,8 +11,16 @@ use crate::shape::{Api, Body, Kind, ShapeId, Ty};
 use crate::words::{Scope, lower_identifier};
 
 /// Names that a module at the root of a crate cannot have, or that would hide a crate.
-const NO_MODULE: [&str; 8] =
-    ["alloc", "core", "kindsmith", "lib", "main", "serde", "serde_json", "std"];
+const NO_MODULE: [&str; 8] = [
+    "alloc",
+    "core",
+    "kindsmith",
+    "lib",
+    "main",
+    "serde",
+    "serde_json",
+    "std",
+];
 
 /// A shorter string reads better in place than as a constant.
 const SHORTEST_CONSTANT: usize = 12;
@@ -42,8 +50,11 @@ impl<'a> Layout<'a> {
     pub(crate) fn of(api: &'a Api, taken_modules: &[String]) -> Self {
         let uses = Walk::over(api);
         let names = names::choose(api, &uses);
-        let items: IndexMap<_, _> =
-            uses.iter().zip(names).map(|((item, uses), name)| (*item, (uses.home, name))).collect();
+        let items: IndexMap<_, _> = uses
+            .iter()
+            .zip(names)
+            .map(|((item, uses), name)| (*item, (uses.home, name)))
+            .collect();
 
         let mut scope = Scope::default();
         scope.reserve(taken_modules);
@@ -61,8 +72,13 @@ impl<'a> Layout<'a> {
     }
 
     pub(crate) fn top_level_modules(&self) -> Vec<String> {
-        let mut names: Vec<_> =
-            self.modules.values().filter(|path| path.len() == 1).flatten().cloned().collect();
+        let mut names: Vec<_> = self
+            .modules
+            .values()
+            .filter(|path| path.len() == 1)
+            .flatten()
+            .cloned()
+            .collect();
         names.sort();
         names
     }
@@ -81,7 +97,10 @@ impl<'a> Layout<'a> {
 }
 
 fn modules_of(position: usize, kind: &Kind, scope: &mut Scope) -> Vec<(Module, Vec<String>)> {
-    let candidates = [kind.name.clone(), format!("{} {}", first_label(&kind.group), kind.name)];
+    let candidates = [
+        kind.name.clone(),
+        format!("{} {}", first_label(&kind.group), kind.name),
+    ];
     let name = scope.claim(&candidates.map(|name| lower_identifier(&name, "kind")));
     if kind.versions.len() == 1 {
         return vec![(Module::Version(position, 0), vec![name])];
@@ -92,7 +111,10 @@ fn modules_of(position: usize, kind: &Kind, scope: &mut Scope) -> Vec<(Module, V
         let own = scope.claim(&[lower_identifier(&version.name, "v")]);
         (Module::Version(position, at), vec![name.clone(), own])
     });
-    [(Module::Kind(position), vec![name.clone()])].into_iter().chain(versions).collect()
+    [(Module::Kind(position), vec![name.clone()])]
+        .into_iter()
+        .chain(versions)
+        .collect()
 }
 
 fn shared_module(api: &Api) -> String {
@@ -151,7 +173,11 @@ impl<'a> Walk<'a> {
             .flat_map(|(_, field)| &field.attributes.keys);
         let of_types = api.shapes.iter().flat_map(|shape| &shape.attributes.keys);
         let of_versions = versions().flat_map(|(.., version)| version.keys.iter().flatten());
-        for text in of_fields.chain(of_types).chain(of_versions).flat_map(Meta::shared_texts) {
+        for text in of_fields
+            .chain(of_types)
+            .chain(of_versions)
+            .flat_map(Meta::shared_texts)
+        {
             *walk.counts.entry(text).or_default() += 1;
         }
         for (module, kind, version) in versions() {
@@ -159,7 +185,10 @@ impl<'a> Walk<'a> {
             let trail = Trail::of_kind(&kind.name);
             version.keys.iter().for_each(|keys| walk.keys(keys, &trail));
             walk.ty(&version.spec.ty, &trail);
-            version.status.iter().for_each(|status| walk.ty(&status.ty, &trail.status()));
+            version
+                .status
+                .iter()
+                .for_each(|status| walk.ty(&status.ty, &trail.status()));
         }
         walk.uses
     }
@@ -168,11 +197,18 @@ impl<'a> Walk<'a> {
         match ty {
             Ty::Known(_) => {}
             Ty::List(element) | Ty::Map(element) => {
-                let doc = element.ty.shape().and_then(|id| self.api[id].attributes.doc.as_deref());
+                let doc = element
+                    .ty
+                    .shape()
+                    .and_then(|id| self.api[id].attributes.doc.as_deref());
                 self.ty(&element.ty, &trail.element(matches!(ty, Ty::List(_)), doc));
             }
             // Another version's type, which this one only wraps.
-            Ty::Shape(id) if self.resources.get(id).is_some_and(|home| *home != self.module) => {}
+            Ty::Shape(id)
+                if self
+                    .resources
+                    .get(id)
+                    .is_some_and(|home| *home != self.module) => {}
             Ty::Shape(id) => self.shape(*id, trail),
         }
     }
@@ -200,7 +236,10 @@ impl<'a> Walk<'a> {
     }
 
     fn record(&mut self, item: Item<'a>, trail: &Trail) {
-        let uses = self.uses.entry(item).or_insert(Uses { home: self.module, trails: Vec::new() });
+        let uses = self.uses.entry(item).or_insert(Uses {
+            home: self.module,
+            trails: Vec::new(),
+        });
         uses.home = match (uses.home, self.module) {
             (home, here) if home == here => home,
             (Module::Kind(kind) | Module::Version(kind, _), Module::Version(here, _))

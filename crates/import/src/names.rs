@@ -35,11 +35,18 @@ pub(crate) struct Trail {
 
 impl Trail {
     pub(crate) fn of_kind(kind: &str) -> Self {
-        Self { kind: pascal_case(kind), above: Vec::new(), own: pascal_case(kind) }
+        Self {
+            kind: pascal_case(kind),
+            above: Vec::new(),
+            own: pascal_case(kind),
+        }
     }
 
     pub(crate) fn status(&self) -> Self {
-        Self { own: format!("{}Status", self.kind), ..self.clone() }
+        Self {
+            own: format!("{}Status", self.kind),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn field(&self, name: &str) -> Self {
@@ -57,20 +64,29 @@ impl Trail {
 
     /// An item of a list or a value of a map, which has the description `doc`.
     pub(crate) fn element(&self, is_item: bool, doc: Option<&str>) -> Self {
-        let own = doc.and_then(go_type).or_else(|| singular(&self.own).filter(|_| is_item));
+        let own = doc
+            .and_then(go_type)
+            .or_else(|| singular(&self.own).filter(|_| is_item));
         let own = own.unwrap_or_else(|| {
             singular(&self.own).unwrap_or(self.own.clone()) + if is_item { "Item" } else { "Value" }
         });
-        Self { own, ..self.clone() }
+        Self {
+            own,
+            ..self.clone()
+        }
     }
 
     /// `name` after ever more of the names above.
     fn qualified(&self, name: &str) -> Vec<String> {
         let longer =
-            self.above.iter().rev().chain([&self.kind]).scan(name.to_owned(), |name, above| {
-                *name = joined(above, name);
-                Some(name.clone())
-            });
+            self.above
+                .iter()
+                .rev()
+                .chain([&self.kind])
+                .scan(name.to_owned(), |name, above| {
+                    *name = joined(above, name);
+                    Some(name.clone())
+                });
         longer.filter(|longer| longer != name).collect()
     }
 }
@@ -87,8 +103,9 @@ fn go_type(doc: &str) -> Option<String> {
 /// `first` and then `second`, without saying twice the words where they meet.
 fn joined(first: &str, second: &str) -> String {
     let (first, second) = (words(first), words(second));
-    let overlap =
-        (0..=first.len().min(second.len())).rev().find(|&count| first.ends_with(&second[..count]));
+    let overlap = (0..=first.len().min(second.len()))
+        .rev()
+        .find(|&count| first.ends_with(&second[..count]));
     pascal_case(&[&first, &second[overlap.unwrap_or(0)..]].concat().join(" "))
 }
 
@@ -113,20 +130,33 @@ pub(crate) fn choose(api: &Api, items: &IndexMap<Item, Uses>) -> Vec<String> {
     for kind in &api.kinds {
         outermost.reserve([alias(&kind.name)]);
         for version in &kind.versions {
-            let name =
-                pascal_case(&kind.name) + if version.is_flattened { "Fields" } else { "Spec" };
+            let name = pascal_case(&kind.name)
+                + if version.is_flattened {
+                    "Fields"
+                } else {
+                    "Spec"
+                };
             outermost.reserve([&name]);
-            if let Some(position) =
-                version.spec.ty.shape().and_then(|id| items.get_index_of(&Item::Type(id)))
+            if let Some(position) = version
+                .spec
+                .ty
+                .shape()
+                .and_then(|id| items.get_index_of(&Item::Type(id)))
             {
                 names[position] = name;
             }
         }
     }
     let mut by_module: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (position, (item, uses)) in items.iter().enumerate().filter(|(at, _)| names[*at].is_empty())
+    for (position, (item, uses)) in items
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| names[*at].is_empty())
     {
-        by_module.entry(uses.home).or_default().push((position, Wish::of(item, &uses.trails)));
+        by_module
+            .entry(uses.home)
+            .or_default()
+            .push((position, Wish::of(item, &uses.trails)));
     }
     // Outer modules come first, and the inner ones avoid their names.
     let mut scopes: HashMap<Module, Scope> = HashMap::new();
@@ -135,7 +165,10 @@ pub(crate) fn choose(api: &Api, items: &IndexMap<Item, Uses>) -> Vec<String> {
             Module::Version(kind, _) => scopes.get(&Module::Kind(kind)),
             _ => None,
         };
-        let mut scope = of_kind.or(scopes.get(&Module::Shared)).unwrap_or(&outermost).clone();
+        let mut scope = of_kind
+            .or(scopes.get(&Module::Shared))
+            .unwrap_or(&outermost)
+            .clone();
         let mut demand: HashMap<_, usize> = HashMap::new();
         wishes
             .iter()
@@ -153,8 +186,11 @@ pub(crate) fn choose(api: &Api, items: &IndexMap<Item, Uses>) -> Vec<String> {
 
 /// The types from elsewhere that are used, so that a `Condition` can be declared where ours is not.
 fn known_types(api: &Api) -> impl Iterator<Item = &'static str> {
-    let fields =
-        api.shapes.iter().flat_map(|shape| shape.body.fields()).map(|(_, field)| &field.ty);
+    let fields = api
+        .shapes
+        .iter()
+        .flat_map(|shape| shape.body.fields())
+        .map(|(_, field)| &field.ty);
     let wrapped = api.shapes.iter().filter_map(|shape| match &shape.body {
         Body::Newtype(inner) => Some(inner),
         _ => None,
@@ -184,13 +220,22 @@ struct Wish<'a> {
 impl<'a> Wish<'a> {
     fn of(item: &Item, trails: &'a [Trail]) -> Self {
         let mut counts: IndexMap<&str, usize> = IndexMap::new();
-        trails.iter().for_each(|trail| *counts.entry(&trail.own).or_default() += 1);
-        let usual =
-            counts.iter().rev().max_by_key(|(_, count)| **count).map_or("", |(name, _)| name);
+        trails
+            .iter()
+            .for_each(|trail| *counts.entry(&trail.own).or_default() += 1);
+        let usual = counts
+            .iter()
+            .rev()
+            .max_by_key(|(_, count)| **count)
+            .map_or("", |(name, _)| name);
         let trail = trails.iter().find(|trail| trail.own == usual);
         let name = common_ending(counts.keys().copied()).unwrap_or(usual.to_owned());
         match item {
-            Item::Type(_) => Self { name, trail, is_constant: false },
+            Item::Type(_) => Self {
+                name,
+                trail,
+                is_constant: false,
+            },
             Item::Constant(text) => Self {
                 name: text.name.clone().unwrap_or(name + "Pattern"),
                 trail,
@@ -201,14 +246,18 @@ impl<'a> Wish<'a> {
 
     /// Where several items want one name, all of them are qualified.
     fn candidates(&self, is_contested: bool) -> Vec<String> {
-        let mut candidates =
-            self.trail.map(|trail| trail.qualified(&self.name)).unwrap_or_default();
+        let mut candidates = self
+            .trail
+            .map(|trail| trail.qualified(&self.name))
+            .unwrap_or_default();
         let is_clear = !(is_contested || is_among(VAGUE, &self.name) || is_taken(&self.name));
         if is_clear || candidates.is_empty() {
             candidates.insert(0, self.name.clone());
         }
         if self.is_constant {
-            candidates.iter_mut().for_each(|name| *name = snake_case(name).to_ascii_uppercase());
+            candidates
+                .iter_mut()
+                .for_each(|name| *name = snake_case(name).to_ascii_uppercase());
         }
         candidates
     }
@@ -217,7 +266,12 @@ impl<'a> Wish<'a> {
 /// The words that all `names` end with, such as `RouteStatus`, if those make a clear name.
 fn common_ending<'a>(names: impl Iterator<Item = &'a str>) -> Option<String> {
     let ending = names.map(words).reduce(|ending, name| {
-        let shared = ending.iter().rev().zip(name.iter().rev()).take_while(|(a, b)| a == b).count();
+        let shared = ending
+            .iter()
+            .rev()
+            .zip(name.iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count();
         ending[ending.len() - shared..].to_vec()
     })?;
     Some(pascal_case(&ending.join(" ")))

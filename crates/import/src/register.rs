@@ -17,11 +17,20 @@ impl Import {
         let line = code[..start].rsplit('\n').next()?;
         let indent = &line[..line.len() - line.trim_start().len()];
 
-        let newline = if source.contains("\r\n") { "\r\n" } else { "\n" };
-        let calls =
-            self.resources.iter().map(|path| format!("{newline}{indent}    .resource::<{path}>()"));
-        let modules: String =
-            self.modules.iter().map(|name| format!("pub mod {name};{newline}")).collect();
+        let newline = if source.contains("\r\n") {
+            "\r\n"
+        } else {
+            "\n"
+        };
+        let calls = self
+            .resources
+            .iter()
+            .map(|path| format!("{newline}{indent}    .resource::<{path}>()"));
+        let modules: String = self
+            .modules
+            .iter()
+            .map(|name| format!("pub mod {name};{newline}"))
+            .collect();
         let (place, modules) = match end_of_modules(&code[..function]) {
             Some(end) => (end, modules),
             None => (start_of_items(source, &code), modules + newline),
@@ -46,13 +55,20 @@ pub fn declared_modules(source: &str) -> Vec<String> {
         .split(|c: char| !(c.is_alphanumeric() || c == '_'))
         .filter(|it| !it.is_empty())
         .collect();
-    words.windows(2).filter(|pair| pair[0] == "mod").map(|pair| pair[1].to_owned()).collect()
+    words
+        .windows(2)
+        .filter(|pair| pair[0] == "mod")
+        .map(|pair| pair[1].to_owned())
+        .collect()
 }
 
 /// Which of a crate's `sources` declares the kind of `definition`, as far as their text shows.
 pub fn declares(sources: &[String], definition: &Definition) -> Option<usize> {
     let quoted = |name: &str| format!("\"{name}\"");
-    let (kind, group) = (quoted(&definition.spec.names.kind), quoted(&definition.spec.group));
+    let (kind, group) = (
+        quoted(&definition.spec.names.kind),
+        quoted(&definition.spec.group),
+    );
     sources.iter().position(|source| {
         if !source.contains(&kind) {
             return false;
@@ -78,8 +94,9 @@ fn resource_attributes(source: &str) -> String {
 fn end_of_resources(code: &str, mut at: usize) -> usize {
     let mut end = at;
     while let Some(call) = code[at..].trim_start().strip_prefix('.')
-        && let Some(after) =
-            call.find('(').and_then(|open| after_brackets(code, code.len() - call.len() + open))
+        && let Some(after) = call
+            .find('(')
+            .and_then(|open| after_brackets(code, code.len() - call.len() + open))
     {
         at = after;
         if call.starts_with("resource") {
@@ -105,8 +122,9 @@ fn after_brackets(code: &str, open: usize) -> Option<usize> {
 
 /// Each line of `text`, with the position where it starts.
 fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n')
-        .scan(0, |next, line| Some((std::mem::replace(next, *next + line.len()), line)))
+    text.split_inclusive('\n').scan(0, |next, line| {
+        Some((std::mem::replace(next, *next + line.len()), line))
+    })
 }
 
 fn end_of_modules(code: &str) -> Option<usize> {
@@ -120,13 +138,17 @@ fn end_of_modules(code: &str) -> Option<usize> {
 
 /// After the crate's own doc comment and attributes, and the blank lines below them.
 fn start_of_items(source: &str, code: &str) -> usize {
-    let attributes_end =
-        code.rfind("#![").and_then(|start| after_brackets(code, start + 2)).unwrap_or(0);
+    let attributes_end = code
+        .rfind("#![")
+        .and_then(|start| after_brackets(code, start + 2))
+        .unwrap_or(0);
     let is_head = |start: usize, line: &str| {
         let is_outer_doc = line.starts_with("///") || line.starts_with("/**");
         start < attributes_end || code[start..start + line.len()].trim().is_empty() && !is_outer_doc
     };
-    lines(source).find(|&(start, line)| !is_head(start, line)).map_or(0, |(start, _)| start)
+    lines(source)
+        .find(|&(start, line)| !is_head(start, line))
+        .map_or(0, |(start, _)| start)
 }
 
 /// `source` with its comments and strings blanked, byte for byte, so that positions hold for both.
@@ -136,9 +158,11 @@ fn code_of(source: &str) -> String {
         let hidden = hidden_length(rest);
         let (taken, after) = rest.split_at(hidden.unwrap_or(first.len_utf8()));
         match hidden {
-            Some(_) => {
-                code.extend(taken.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }))
-            }
+            Some(_) => code.extend(
+                taken
+                    .bytes()
+                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
+            ),
             None => code.push(first),
         }
         rest = after;
@@ -149,9 +173,13 @@ fn code_of(source: &str) -> String {
 /// The length of the comment or string that `text` starts with.
 fn hidden_length(text: &str) -> Option<usize> {
     let through = |start: usize, end: &str| {
-        text[start..].find(end).map_or(text.len(), |at| start + at + end.len())
+        text[start..]
+            .find(end)
+            .map_or(text.len(), |at| start + at + end.len())
     };
-    let hashes = text.strip_prefix('r').map(|rest| rest.len() - rest.trim_start_matches('#').len());
+    let hashes = text
+        .strip_prefix('r')
+        .map(|rest| rest.len() - rest.trim_start_matches('#').len());
     match hashes {
         _ if text.starts_with("//") => Some(through(2, "\n")),
         _ if text.starts_with("/*") => Some(through(2, "*/")),
@@ -177,7 +205,13 @@ mod tests {
 
     fn registered(source: &str) -> Option<String> {
         let (modules, resources) = (vec!["kiln".to_owned()], vec!["kiln::KilnSpec".to_owned()]);
-        Import { files: Vec::new(), modules, resources, findings: Vec::new() }.registered_in(source)
+        Import {
+            files: Vec::new(),
+            modules,
+            resources,
+            findings: Vec::new(),
+        }
+        .registered_in(source)
     }
 
     #[test]
@@ -207,7 +241,10 @@ mod tests {
         let mut kiln = Definition::default();
         (kiln.spec.group, kiln.spec.names.kind) = ("a.io".into(), "Kiln".into());
         let find = |sources: &[&str]| {
-            declares(&Vec::from_iter(sources.iter().map(|it| it.to_string())), &kiln)
+            declares(
+                &Vec::from_iter(sources.iter().map(|it| it.to_string())),
+                &kiln,
+            )
         };
         assert_eq!(
             find(&[

@@ -25,9 +25,10 @@ pub(crate) fn screen(
             claims.add(definition, &mut found);
             drop_unsayable(definition, &mut found);
         }
-        findings.extend(
-            found.into_iter().map(|diagnostic| Finding { definition: position, diagnostic }),
-        );
+        findings.extend(found.into_iter().map(|diagnostic| Finding {
+            definition: position,
+            diagnostic,
+        }));
     }
     if findings.iter().any(|it| it.diagnostic.is_error()) {
         return Err(findings);
@@ -37,7 +38,11 @@ pub(crate) fn screen(
 
 /// The derive declares `apiVersion` and its kin, which is a mistake on a root that is no object.
 fn has_mistake(definition: &Definition, found: &[Diagnostic]) -> bool {
-    let mut roots = definition.spec.versions.iter().flat_map(|version| &version.schema);
+    let mut roots = definition
+        .spec
+        .versions
+        .iter()
+        .flat_map(|version| &version.schema);
     found.iter().any(|it| it.reason == Reason::Declaration) || roots.any(|root| root.int_or_string)
 }
 
@@ -58,9 +63,15 @@ impl Claims {
             "" => names.kind.to_lowercase(),
             stated => stated.to_owned(),
         };
-        let own = [("kind", &names.kind), ("plural", &names.plural), ("singular", &singular)];
-        let all: Vec<_> =
-            own.into_iter().chain(names.short_names.iter().map(|it| ("shortNames", it))).collect();
+        let own = [
+            ("kind", &names.kind),
+            ("plural", &names.plural),
+            ("singular", &singular),
+        ];
+        let all: Vec<_> = own
+            .into_iter()
+            .chain(names.short_names.iter().map(|it| ("shortNames", it)))
+            .collect();
         let clash = all.iter().find_map(|&(key, name)| {
             Some((key, name, self.0.get(&(group.clone(), name.clone()))?))
         });
@@ -74,21 +85,34 @@ impl Claims {
             );
         }
         self.0.extend(
-            all.into_iter().map(|(_, name)| ((group.clone(), name.clone()), names.kind.clone())),
+            all.into_iter()
+                .map(|(_, name)| ((group.clone(), name.clone()), names.kind.clone())),
         );
     }
 }
 
 fn drop_unsayable(definition: &mut Definition, found: &mut Vec<Diagnostic>) {
-    let selector =
-        definition.notes.composite.as_ref().and_then(|it| it.default_revision_selector.as_ref());
+    let selector = definition
+        .notes
+        .composite
+        .as_ref()
+        .and_then(|it| it.default_revision_selector.as_ref());
     if selector.is_some_and(|selector| !selector["matchExpressions"].is_null()) {
-        let path = ["spec", "defaultCompositionRevisionSelector", "matchExpressions"];
-        found.push(not_carried(path.into(), "`revision_labels` selects by labels only"));
+        let path = [
+            "spec",
+            "defaultCompositionRevisionSelector",
+            "matchExpressions",
+        ];
+        found.push(not_carried(
+            path.into(),
+            "`revision_labels` selects by labels only",
+        ));
     }
     for (position, version) in definition.spec.versions.iter_mut().enumerate() {
-        let path =
-            Path::from(["spec", "versions"]).join(position).join("schema").join("openAPIV3Schema");
+        let path = Path::from(["spec", "versions"])
+            .join(position)
+            .join("schema")
+            .join("openAPIV3Schema");
         if let Some(root) = &mut version.schema {
             drop_invalid_examples(root, &path, found);
         }
@@ -109,7 +133,11 @@ fn drop_invalid_examples(node: &mut Node, path: &Path, found: &mut Vec<Diagnosti
     for (name, field) in &mut node.properties {
         drop_invalid_examples(field, &path.join("properties").join(name.as_str()), found);
     }
-    let keyword = if node.item().is_some() { "items" } else { "additionalProperties" };
+    let keyword = if node.item().is_some() {
+        "items"
+    } else {
+        "additionalProperties"
+    };
     if let Some(element) = node.element_mut() {
         drop_invalid_examples(element, &path.join(keyword), found);
     }

@@ -13,7 +13,10 @@ pub(crate) fn is_keyword(name: &str) -> bool {
 /// The words of `name` in lower case: `podIPs` has `pod` and `ips`, `HTTPRoute` has `http` and `route`.
 pub(crate) fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
-    for part in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()) {
+    for part in name
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|part| !part.is_empty())
+    {
         let mut start = 0;
         for end in
             (1..=part.len()).filter(|&end| end == part.len() || starts_word(part.as_bytes(), end))
@@ -34,7 +37,10 @@ fn starts_word(name: &[u8], at: usize) -> bool {
 }
 
 pub(crate) fn pascal_case(name: &str) -> String {
-    words(name).iter().map(|word| word[..1].to_ascii_uppercase() + &word[1..]).collect()
+    words(name)
+        .iter()
+        .map(|word| word[..1].to_ascii_uppercase() + &word[1..])
+        .collect()
 }
 
 pub(crate) fn snake_case(name: &str) -> String {
@@ -112,9 +118,13 @@ impl Scope {
         let first = candidates.first().map_or("", String::as_str);
         // Starting above the few that a person would count keeps many equal names linear.
         let numbers = (2..10).chain(self.0.len().max(10)..);
-        let mut names =
-            candidates.iter().cloned().chain(numbers.map(|number| format!("{first}{number}")));
-        let name = names.find(|name| !self.0.contains(name)).unwrap_or_default();
+        let mut names = candidates
+            .iter()
+            .cloned()
+            .chain(numbers.map(|number| format!("{first}{number}")));
+        let name = names
+            .find(|name| !self.0.contains(name))
+            .unwrap_or_default();
         self.0.insert(name.clone());
         name
     }
@@ -154,7 +164,10 @@ mod tests {
     #[test]
     fn every_value_has_a_variant() {
         let names = ["", "!=", "1.2", "self", "read-only", "GET"].map(variant);
-        assert_eq!(names, ["Empty", "NotEqual", "V1x2", "Itself", "ReadOnly", "Get"]);
+        assert_eq!(
+            names,
+            ["Empty", "NotEqual", "V1x2", "Itself", "ReadOnly", "Get"]
+        );
     }
 
     #[test]

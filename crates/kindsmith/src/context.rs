@@ -23,7 +23,10 @@ struct Frame {
 
 impl Context {
     pub(crate) fn new() -> Self {
-        Self { frames: RefCell::default(), found: RefCell::default() }
+        Self {
+            frames: RefCell::default(),
+            found: RefCell::default(),
+        }
     }
 
     /// Describes the type `type_name`, unless that is already under way further out.
@@ -41,7 +44,14 @@ impl Context {
             );
             return placeholder();
         }
-        self.within(Frame { type_name: Some(type_name), label, site }, describe)
+        self.within(
+            Frame {
+                type_name: Some(type_name),
+                label,
+                site,
+            },
+            describe,
+        )
     }
 
     /// Describes a field or variant of the current type.
@@ -52,7 +62,14 @@ impl Context {
         describe: &dyn Fn() -> Node,
     ) -> Node {
         let label = format!("{}.{name}", self.label());
-        self.within(Frame { type_name: None, label, site }, describe)
+        self.within(
+            Frame {
+                type_name: None,
+                label,
+                site,
+            },
+            describe,
+        )
     }
 
     /// Reports an error at the current type, field or variant.
@@ -94,7 +111,11 @@ impl Context {
     }
 
     pub(crate) fn label(&self) -> String {
-        self.frames.borrow().last().map(|frame| frame.label.clone()).unwrap_or_default()
+        self.frames
+            .borrow()
+            .last()
+            .map(|frame| frame.label.clone())
+            .unwrap_or_default()
     }
 
     fn within(&self, frame: Frame, describe: &dyn Fn() -> Node) -> Node {
@@ -107,10 +128,12 @@ impl Context {
     /// The fields that lead from `type_name` to here, if it is being described.
     fn cycle_from(&self, type_name: &str) -> Option<String> {
         let frames = self.frames.borrow();
-        let cycle =
-            &frames[frames.iter().position(|frame| frame.type_name == Some(type_name))?..];
-        let innermost_of_each_type =
-            cycle.chunk_by(|_, next| next.type_name.is_none()).filter_map(<[Frame]>::last);
+        let cycle = &frames[frames
+            .iter()
+            .position(|frame| frame.type_name == Some(type_name))?..];
+        let innermost_of_each_type = cycle
+            .chunk_by(|_, next| next.type_name.is_none())
+            .filter_map(<[Frame]>::last);
         Some(
             innermost_of_each_type
                 .map(|frame| frame.label.as_str())
@@ -130,5 +153,8 @@ pub(crate) fn placeholder() -> Node {
 /// `a::B<c::D>` as `B<D>`.
 pub(crate) fn short_name(type_name: &str) -> String {
     let is_boundary = |c: char| !(c.is_alphanumeric() || c == '_' || c == ':');
-    type_name.split_inclusive(is_boundary).filter_map(|path| path.rsplit("::").next()).collect()
+    type_name
+        .split_inclusive(is_boundary)
+        .filter_map(|path| path.rsplit("::").next())
+        .collect()
 }

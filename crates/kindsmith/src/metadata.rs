@@ -46,5 +46,9 @@ fn string_map<'de, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<BTreeMap<String, String>, D::Error> {
     let map = Option::<BTreeMap<String, Option<String>>>::deserialize(deserializer)?;
-    Ok(map.into_iter().flatten().map(|(key, value)| (key, value.unwrap_or_default())).collect())
+    Ok(map
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| (key, value.unwrap_or_default()))
+        .collect())
 }

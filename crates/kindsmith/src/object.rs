@@ -30,7 +30,10 @@ impl<S: Resource> Object<S> {
     /// An object with only a name and a spec.
     pub fn new(name: impl Into<String>, spec: S) -> Self {
         Self {
-            metadata: ObjectMeta { name: Some(name.into()), ..ObjectMeta::default() },
+            metadata: ObjectMeta {
+                name: Some(name.into()),
+                ..ObjectMeta::default()
+            },
             spec,
             status: None,
         }
@@ -44,7 +47,10 @@ impl<S: Resource> Object<S> {
 
 /// The schema of a whole object, still without its status.
 pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
-    let documented = |ty, doc: &str| Node { description: Some(doc.to_owned()), ..Node::of(ty) };
+    let documented = |ty, doc: &str| Node {
+        description: Some(doc.to_owned()),
+        ..Node::of(ty)
+    };
     let mut root = S::schema(cx);
     if !S::FLATTENED {
         let spec = std::mem::replace(&mut root, Node::of(Type::Object));
@@ -53,11 +59,18 @@ pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
     }
     let own_fields = std::mem::take(&mut root.properties);
     let fields = [
-        ("apiVersion", documented(Type::String, "The group and version of this object's schema.")),
+        (
+            "apiVersion",
+            documented(
+                Type::String,
+                "The group and version of this object's schema.",
+            ),
+        ),
         ("kind", documented(Type::String, "The kind of this object.")),
         ("metadata", Node::of(Type::Object)),
     ];
-    root.properties.extend(fields.map(|(name, node)| (name.to_owned(), node)));
+    root.properties
+        .extend(fields.map(|(name, node)| (name.to_owned(), node)));
     for (name, field) in own_fields {
         add_property(cx, &mut root, &name, field, false);
     }
@@ -67,11 +80,21 @@ pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
 /// As a field, an object is an embedded resource. Its status is kept, but not checked.
 impl<S: Resource> Schema for Object<S> {
     fn schema(cx: &Context) -> Node {
-        let mut node = Node { embedded_resource: true, ..envelope::<S>(cx) };
-        node.properties["apiVersion"].allowed.push(S::api_version().into());
+        let mut node = Node {
+            embedded_resource: true,
+            ..envelope::<S>(cx)
+        };
+        node.properties["apiVersion"]
+            .allowed
+            .push(S::api_version().into());
         node.properties["kind"].allowed.push(S::KIND.into());
-        node.properties
-            .insert("status".to_owned(), Node { ty: Some(Type::Object), ..Node::anything() });
+        node.properties.insert(
+            "status".to_owned(),
+            Node {
+                ty: Some(Type::Object),
+                ..Node::anything()
+            },
+        );
         node
     }
 }
@@ -97,7 +120,13 @@ impl<S: Resource> Serialize for Object<S> {
             object.serialize_entry(name, &field)?;
         }
         if !status.is_null() {
-            object.serialize_entry("status", &Written { value: &status, node: node("status") })?;
+            object.serialize_entry(
+                "status",
+                &Written {
+                    value: &status,
+                    node: node("status"),
+                },
+            )?;
         }
         object.end()
     }
@@ -115,10 +144,15 @@ impl<'de, S: Resource> Deserialize<'de> for Object<S> {
             }
         }
         let root = S::declared().root();
-        root.into_iter().for_each(|root| wire::prepare(&mut object, root));
+        root.into_iter()
+            .for_each(|root| wire::prepare(&mut object, root));
         let has_status = root.is_some_and(|root| root.properties.contains_key("status"));
         let metadata = part(&mut object, "metadata")?.unwrap_or_default();
-        let status = if has_status { part(&mut object, "status")? } else { None };
+        let status = if has_status {
+            part(&mut object, "status")?
+        } else {
+            None
+        };
         let spec = if S::FLATTENED {
             for key in ["apiVersion", "kind"] {
                 take(&mut object, key);
@@ -129,7 +163,11 @@ impl<'de, S: Resource> Deserialize<'de> for Object<S> {
                 .or_else(empty_spec)
                 .ok_or_else(|| de::Error::missing_field("spec"))?
         };
-        Ok(Self { metadata, spec, status })
+        Ok(Self {
+            metadata,
+            spec,
+            status,
+        })
     }
 }
 
@@ -146,7 +184,10 @@ fn part<T: DeserializeOwned, E: de::Error>(object: &mut Value, key: &str) -> Res
 }
 
 fn take(object: &mut Value, key: &str) -> Value {
-    object.as_object_mut().and_then(|fields| fields.remove(key)).unwrap_or_default()
+    object
+        .as_object_mut()
+        .and_then(|fields| fields.remove(key))
+        .unwrap_or_default()
 }
 
 impl<S: Resource<Status: Clone> + Clone> Clone for Object<S> {
@@ -167,7 +208,11 @@ impl<S: Resource<Status: PartialEq> + PartialEq> PartialEq for Object<S> {
 
 impl<S: Resource<Status: fmt::Debug> + fmt::Debug> fmt::Debug for Object<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { metadata, spec, status } = self;
+        let Self {
+            metadata,
+            spec,
+            status,
+        } = self;
         f.debug_struct(S::KIND)
             .field("metadata", metadata)
             .field("spec", spec)

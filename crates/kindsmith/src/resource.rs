@@ -38,8 +38,15 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
     ///
     /// Everything that the types declare and a CRD cannot say.
     fn definition() -> Result<Definition, Vec<Diagnostic>> {
-        let Declared { mut definition, diagnostics } = Self::declared().clone();
-        definition.spec.versions.iter_mut().for_each(|only| only.storage = true);
+        let Declared {
+            mut definition,
+            diagnostics,
+        } = Self::declared().clone();
+        definition
+            .spec
+            .versions
+            .iter_mut()
+            .for_each(|only| only.storage = true);
         unless_refused(definition, diagnostics)
     }
 

@@ -37,5 +37,9 @@ pub(crate) fn unless_refused<T>(
     mut diagnostics: Vec<Diagnostic>,
 ) -> Result<T, Vec<Diagnostic>> {
     diagnostics.retain(Diagnostic::is_error);
-    if diagnostics.is_empty() { Ok(value) } else { Err(diagnostics) }
+    if diagnostics.is_empty() {
+        Ok(value)
+    } else {
+        Err(diagnostics)
+    }
 }

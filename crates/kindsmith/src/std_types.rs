@@ -96,18 +96,33 @@ integers! {
 }
 
 fn formatted(ty: Type, format: &str) -> Node {
-    Node { format: Some(format.to_owned()), ..Node::of(ty) }
+    Node {
+        format: Some(format.to_owned()),
+        ..Node::of(ty)
+    }
 }
 
 fn optional(mut node: Node) -> Node {
     node.notes.rust.optional = true;
     // `None` is left out, so nothing is lost when the server removes a `null`.
-    Node { nullable: false, ..node }
+    Node {
+        nullable: false,
+        ..node
+    }
 }
 
 fn non_zero(integer: Node) -> Node {
     if integer.minimum == Some(0.0) {
-        return Node { minimum: Some(1.0), ..integer };
+        return Node {
+            minimum: Some(1.0),
+            ..integer
+        };
     }
-    Node { not: Some(Box::new(Node { allowed: vec![0.into()], ..Node::default() })), ..integer }
+    Node {
+        not: Some(Box::new(Node {
+            allowed: vec![0.into()],
+            ..Node::default()
+        })),
+        ..integer
+    }
 }

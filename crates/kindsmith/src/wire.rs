@@ -22,7 +22,9 @@ pub(crate) fn prepare(value: &mut Value, node: &Node) {
                 }
             }
             for (name, value) in fields {
-                node.entry(name).into_iter().for_each(|field| prepare(value, field));
+                node.entry(name)
+                    .into_iter()
+                    .for_each(|field| prepare(value, field));
             }
         }
         Value::Array(items) => {
@@ -56,7 +58,10 @@ pub(crate) fn read<T: DeserializeOwned>(name: &str, value: Value) -> Result<T, S
 
 /// What [`Written`] writes, as a value with sorted keys, whichever map `serde_json` is built with.
 pub(crate) fn written(value: &Value, node: &Node) -> serde_json::Result<Value> {
-    let mut written = serde_json::to_value(Written { value, node: Some(node) })?;
+    let mut written = serde_json::to_value(Written {
+        value,
+        node: Some(node),
+    })?;
     written.sort_all_objects();
     Ok(written)
 }
@@ -78,16 +83,18 @@ impl Serialize for Written<'_> {
                 if node.is_some_and(|list| list.notes.rust.unordered) {
                     items.sort_by_cached_key(ToString::to_string);
                 }
-                serializer.collect_seq(
-                    items
-                        .into_iter()
-                        .map(|value| Written { value, node: node.and_then(Node::item) }),
-                )
+                serializer.collect_seq(items.into_iter().map(|value| Written {
+                    value,
+                    node: node.and_then(Node::item),
+                }))
             }
             Value::Number(number)
                 if node.is_some_and(|node| node.format.as_deref() == Some("float")) =>
             {
-                match number.as_f64().filter(|&float| f64::from(float as f32) == float) {
+                match number
+                    .as_f64()
+                    .filter(|&float| f64::from(float as f32) == float)
+                {
                     Some(float) => serializer.serialize_f64(widen(float as f32)),
                     None => number.serialize(serializer),
                 }
@@ -106,11 +113,19 @@ pub(crate) fn fields<'a>(
     let mut fields: Vec<_> = all
         .filter(|(name, value)| !is_none(name, value, node))
         .map(|(name, value)| {
-            (name, Written { value, node: node.and_then(|node| node.entry(name)) })
+            (
+                name,
+                Written {
+                    value,
+                    node: node.and_then(|node| node.entry(name)),
+                },
+            )
         })
         .collect();
-    let position =
-        |name| node.and_then(|node| node.properties.get_index_of(name)).unwrap_or(usize::MAX);
+    let position = |name| {
+        node.and_then(|node| node.properties.get_index_of(name))
+            .unwrap_or(usize::MAX)
+    };
     fields.sort_by_key(|&(name, _)| (position(name), name));
     fields
 }
@@ -122,7 +137,10 @@ fn is_none(name: &str, value: &Value, object: Option<&Node>) -> bool {
     };
     value.is_null()
         && object.is_some_and(|object| {
-            object.properties.get(name).is_some_and(|it| !null_is_data(object, it))
+            object
+                .properties
+                .get(name)
+                .is_some_and(|it| !null_is_data(object, it))
         })
 }
 

@@ -72,12 +72,19 @@ pub fn api_resource<S: Resource>() -> ApiResource {
 impl<S: Resource> Client<S> {
     /// A client for a cluster-scoped kind, or one that lists and watches every namespace.
     pub fn all(connection: kube::Client) -> Self {
-        Self { connection, namespace: None, kind: PhantomData }
+        Self {
+            connection,
+            namespace: None,
+            kind: PhantomData,
+        }
     }
 
     /// A client for one namespace. An object that names another is still written to its own.
     pub fn namespaced(connection: kube::Client, namespace: &str) -> Self {
-        Self { namespace: Some(namespace.to_owned()), ..Self::all(connection) }
+        Self {
+            namespace: Some(namespace.to_owned()),
+            ..Self::all(connection)
+        }
     }
 
     /// The object called `name`, if there is one.
@@ -86,8 +93,15 @@ impl<S: Resource> Client<S> {
     ///
     /// If the request fails, or the object does not fit `S`.
     pub async fn get(&self, name: &str) -> Result<Option<Object<S>>, Error> {
-        let namespace = self.namespace.as_deref().unwrap_or(self.connection.default_namespace());
-        self.api(Some(namespace)).get_opt(name).await?.map(typed).transpose()
+        let namespace = self
+            .namespace
+            .as_deref()
+            .unwrap_or(self.connection.default_namespace());
+        self.api(Some(namespace))
+            .get_opt(name)
+            .await?
+            .map(typed)
+            .transpose()
     }
 
     /// The objects that a label `selector` matches. The empty one matches all.
@@ -125,7 +139,11 @@ impl<S: Resource> Client<S> {
         batches.map(|(event, listed)| match event? {
             watcher::Event::Apply(object) => typed(object).map(Event::Applied),
             watcher::Event::Delete(object) => typed(object).map(Event::Deleted),
-            _ => listed.into_iter().map(typed).collect::<Result<_, _>>().map(Event::Listed),
+            _ => listed
+                .into_iter()
+                .map(typed)
+                .collect::<Result<_, _>>()
+                .map(Event::Listed),
         })
     }
 
@@ -136,7 +154,11 @@ impl<S: Resource> Client<S> {
     /// If the server refuses it, as it does when the name is taken.
     pub async fn create(&self, object: &Object<S>) -> Result<Object<S>, Error> {
         let body = serde_json::from_value(untyped(object)?).map_err(mismatch(object.name()))?;
-        typed(self.home_of(object).create(&PostParams::default(), &body).await?)
+        typed(
+            self.home_of(object)
+                .create(&PostParams::default(), &body)
+                .await?,
+        )
     }
 
     /// Applies `object` server-side as `manager`, taking over any field that another manager has.
@@ -150,7 +172,11 @@ impl<S: Resource> Client<S> {
         remove(&mut body, "status");
         remove(&mut body["metadata"], "managedFields");
         let (params, patch) = (PatchParams::apply(manager).force(), Patch::Apply(body));
-        typed(self.home_of(object).patch(object.name(), &params, &patch).await?)
+        typed(
+            self.home_of(object)
+                .patch(object.name(), &params, &patch)
+                .await?,
+        )
     }
 
     /// Applies the status of `object` as `manager`, and nothing else of it.
@@ -170,12 +196,22 @@ impl<S: Resource> Client<S> {
             body["metadata"]["uid"] = json!(uid);
         }
         let (params, patch) = (PatchParams::apply(manager).force(), Patch::Apply(body));
-        typed(self.home_of(object).patch_status(object.name(), &params, &patch).await?)
+        typed(
+            self.home_of(object)
+                .patch_status(object.name(), &params, &patch)
+                .await?,
+        )
     }
 
     fn home_of(&self, object: &Object<S>) -> Api<DynamicObject> {
-        let namespace = object.metadata.namespace.as_ref().or(self.namespace.as_ref());
-        self.api(Some(namespace.map_or(self.connection.default_namespace(), String::as_str)))
+        let namespace = object
+            .metadata
+            .namespace
+            .as_ref()
+            .or(self.namespace.as_ref());
+        self.api(Some(
+            namespace.map_or(self.connection.default_namespace(), String::as_str),
+        ))
     }
 
     fn api(&self, namespace: Option<&str>) -> Api<DynamicObject> {
@@ -189,7 +225,9 @@ impl<S: Resource> Client<S> {
 
 fn typed<S: Resource>(object: DynamicObject) -> Result<Object<S>, Error> {
     let name = object.metadata.name.as_deref().unwrap_or_default();
-    serde_json::to_value(&object).and_then(serde_json::from_value).map_err(mismatch(name))
+    serde_json::to_value(&object)
+        .and_then(serde_json::from_value)
+        .map_err(mismatch(name))
 }
 
 fn untyped<S: Resource>(object: &Object<S>) -> Result<Value, Error> {
@@ -197,7 +235,10 @@ fn untyped<S: Resource>(object: &Object<S>) -> Result<Value, Error> {
 }
 
 fn mismatch(name: &str) -> impl FnOnce(serde_json::Error) -> Error {
-    move |source| Error::Mismatch { name: name.to_owned(), source }
+    move |source| Error::Mismatch {
+        name: name.to_owned(),
+        source,
+    }
 }
 
 fn remove(object: &mut Value, key: &str) {
@@ -219,6 +260,9 @@ impl<S> Clone for Client<S> {
 impl<S: Resource> fmt::Debug for Client<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut client = f.debug_struct("Client");
-        client.field("kind", &S::KIND).field("namespace", &self.namespace).finish_non_exhaustive()
+        client
+            .field("kind", &S::KIND)
+            .field("namespace", &self.namespace)
+            .finish_non_exhaustive()
     }
 }

@@ -24,7 +24,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let translator = args.settings.translator(&[args.old.clone(), args.new.clone()])?;
+    let translator = args
+        .settings
+        .translator(&[args.old.clone(), args.new.clone()])?;
     let mut sides = [&args.old, &args.new]
         .map(|path| Inputs::read(slice::from_ref(path), args.namespace.get()));
     let [old, new] = sides.each_mut().map(|side| side.render(&translator));
@@ -39,5 +41,9 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     sides[1].mention_foreign();
     let diff = Diff::between(&old, &new);
     print(&inert(&diff.to_string()))?;
-    Ok(if diff.is_empty() { Exit::Fine } else { Exit::Findings })
+    Ok(if diff.is_empty() {
+        Exit::Fine
+    } else {
+        Exit::Findings
+    })
 }

@@ -102,9 +102,9 @@ impl Inputs {
         match foreign.count() {
             0 => {}
             1 => output::log("note: skipped 1 document that is no Workload"),
-            count => {
-                output::log(format_args!("note: skipped {count} documents that are no Workloads"))
-            }
+            count => output::log(format_args!(
+                "note: skipped {count} documents that are no Workloads"
+            )),
         }
     }
 }
@@ -152,11 +152,17 @@ impl Admitted {
     pub(crate) fn add(&mut self, findings: impl IntoIterator<Item = Diagnostic>) {
         let Self { workload, document } = self;
         let as_written = |found| workload::as_written(found, workload, &document.value);
-        document.diagnostics.extend(findings.into_iter().map(as_written));
+        document
+            .diagnostics
+            .extend(findings.into_iter().map(as_written));
     }
 
     fn place_in(&mut self, namespace: &str) {
-        let own = self.workload.metadata.namespace.replace(namespace.to_owned());
+        let own = self
+            .workload
+            .metadata
+            .namespace
+            .replace(namespace.to_owned());
         if let Some(own) = own.filter(|own| !own.is_empty() && own != namespace) {
             let message = format!("this Workload is in {own}, but --namespace says {namespace}");
             let error = Diagnostic::error(Reason::FieldValueInvalid, message);

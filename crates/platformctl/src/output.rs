@@ -10,7 +10,13 @@ use serde::Serialize;
 #[derive(Clone, Copy, Default, clap::Args)]
 pub(crate) struct Objects {
     /// The format of the objects; in JSON, several make a List
-    #[arg(short = 'o', long = "output", value_name = "FORMAT", value_enum, default_value_t)]
+    #[arg(
+        short = 'o',
+        long = "output",
+        value_name = "FORMAT",
+        value_enum,
+        default_value_t
+    )]
     syntax: Syntax,
 }
 
@@ -31,7 +37,11 @@ struct List<'a, T> {
 
 impl Objects {
     pub(crate) fn print<T: Serialize>(self, items: &[T]) -> Result<Exit, Error> {
-        let list = List { api_version: "v1", kind: "List", items };
+        let list = List {
+            api_version: "v1",
+            kind: "List",
+            items,
+        };
         let text = match (self.syntax, items) {
             (Syntax::Yaml, _) => {
                 let documents: Result<Vec<_>, _> =
@@ -48,13 +58,21 @@ impl Objects {
 
 /// Shows errors and warnings with their source lines, and the closing count only after an error.
 pub(crate) fn findings(outcomes: impl IntoIterator<Item = Outcome>) -> Result<Exit, Error> {
-    let mut report = Report::new(BufWriter::new(io::stderr()), Format::Text, Color::for_stderr());
+    let mut report = Report::new(
+        BufWriter::new(io::stderr()),
+        Format::Text,
+        Color::for_stderr(),
+    );
     let mut is_valid = true;
     for outcome in outcomes {
         is_valid &= outcome.is_valid();
         report.add(outcome)?;
     }
-    if is_valid { Ok(Exit::Fine) } else { report.finish() }
+    if is_valid {
+        Ok(Exit::Fine)
+    } else {
+        report.finish()
+    }
 }
 
 /// Writes one line to standard error, where a failure has no one left to tell.

@@ -36,7 +36,15 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
 }
 
 fn summary(manifests: &[Manifest]) -> String {
-    let width = manifests.iter().map(|it| it.namespace.len()).max().unwrap_or_default();
-    let lines = manifests.iter().map(|it| format!("{:width$}  {it}\n", it.namespace));
-    lines.chain([format!("{} objects\n", manifests.len())]).collect()
+    let width = manifests
+        .iter()
+        .map(|it| it.namespace.len())
+        .max()
+        .unwrap_or_default();
+    let lines = manifests
+        .iter()
+        .map(|it| format!("{:width$}  {it}\n", it.namespace));
+    lines
+        .chain([format!("{} objects\n", manifests.len())])
+        .collect()
 }

@@ -40,23 +40,39 @@ impl Namespace {
 
 pub(crate) fn namespace(name: &str) -> Result<String, String> {
     let faults = kindsmith_go::names::dns1123_label(name);
-    if faults.is_empty() { Ok(name.to_owned()) } else { Err(faults.join("; ")) }
+    if faults.is_empty() {
+        Ok(name.to_owned())
+    } else {
+        Err(faults.join("; "))
+    }
 }
 
 impl Settings {
     /// `inputs` are the other paths that the command reads.
     pub(crate) fn translator(&self, inputs: &[PathBuf]) -> Result<Translator, Error> {
         let paths = inputs.iter().chain(&self.platform);
-        if paths.filter(|path| kindsmith_console::is_stdin(path)).count() > 1 {
+        if paths
+            .filter(|path| kindsmith_console::is_stdin(path))
+            .count()
+            > 1
+        {
             return Err(Error::new("standard input can be read only once"));
         }
         let key = env::var_os(PASSWORD_KEY).filter(|key| !key.is_empty());
         let key = key.map(|key| PasswordKey::new(key.into_encoded_bytes()));
-        Ok(Translator { config: self.config()?, key: key.unwrap_or_default() })
+        Ok(Translator {
+            config: self.config()?,
+            key: key.unwrap_or_default(),
+        })
     }
 
     pub(crate) fn config(&self) -> Result<PlatformConfig, Error> {
-        let config = self.platform.as_deref().map(read).transpose()?.unwrap_or_default();
+        let config = self
+            .platform
+            .as_deref()
+            .map(read)
+            .transpose()?
+            .unwrap_or_default();
         match &self.gateway {
             Some(gateway) => with_gateway(&config, gateway),
             None => Ok(config),
@@ -97,7 +113,10 @@ fn read(path: &Path) -> Result<PlatformConfig, Error> {
         (Some(Err(outcome)), _) | (_, Some(Err(outcome))) => *outcome,
         (Some(Ok(_)), Some(Ok(second))) => Outcome::of(
             &second,
-            [Diagnostic::error(Reason::Syntax, "a platform config is one document")],
+            [Diagnostic::error(
+                Reason::Syntax,
+                "a platform config is one document",
+            )],
         ),
         (Some(Ok(mut document)), None) => match decode(&document) {
             Ok(config) => return Ok(config),
@@ -108,11 +127,18 @@ fn read(path: &Path) -> Result<PlatformConfig, Error> {
         },
     };
     output::findings([refusal])?;
-    Err(Error::new(format_args!("cannot use the platform config {}", path.display())))
+    Err(Error::new(format_args!(
+        "cannot use the platform config {}",
+        path.display()
+    )))
 }
 
 fn decode(document: &Document) -> Result<PlatformConfig, Refusal> {
     let config = config::admit(&document.value)?.located(document).decode()?;
     let errors = config::check(&config);
-    if errors.is_empty() { Ok(config) } else { Err(errors.into()) }
+    if errors.is_empty() {
+        Ok(config)
+    } else {
+        Err(errors.into())
+    }
 }

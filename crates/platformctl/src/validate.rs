@@ -22,6 +22,8 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let (mut inputs, translator) = args.sources.read()?;
     inputs.render(&translator);
     let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
-    inputs.outcomes().try_for_each(|outcome| report.add(outcome))?;
+    inputs
+        .outcomes()
+        .try_for_each(|outcome| report.add(outcome))?;
     report.finish()
 }

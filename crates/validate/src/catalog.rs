@@ -30,8 +30,14 @@ pub enum Lookup<'a> {
 impl Catalog {
     /// Adds a kind, and returns the validator that it replaces.
     pub fn insert(&mut self, definition: Definition) -> Option<Validator> {
-        let kinds = self.groups.entry(definition.spec.group.clone()).or_default();
-        kinds.insert(definition.spec.names.kind.clone(), Validator::new(definition))
+        let kinds = self
+            .groups
+            .entry(definition.spec.group.clone())
+            .or_default();
+        kinds.insert(
+            definition.spec.names.kind.clone(),
+            Validator::new(definition),
+        )
     }
 
     /// The validator of a kind.
@@ -65,13 +71,20 @@ impl Catalog {
     }
 
     fn misspelt_group(&self, meta: TypeMeta<'_>) -> Option<Diagnostic> {
-        let homes = self.groups.iter().filter(|(_, kinds)| kinds.contains_key(meta.kind));
+        let homes = self
+            .groups
+            .iter()
+            .filter(|(_, kinds)| kinds.contains_key(meta.kind));
         // Without a slash, the group was taken for a version.
-        let written = if meta.group.is_empty() { meta.version } else { meta.group };
+        let written = if meta.group.is_empty() {
+            meta.version
+        } else {
+            meta.group
+        };
         let group = nearest(written, homes.map(|(group, _)| group.as_str()))?;
-        let mut warning = meta
-            .unknown("apiVersion")
-            .hint(format!("the document is skipped; did you mean the group `{group}`?"));
+        let mut warning = meta.unknown("apiVersion").hint(format!(
+            "the document is skipped; did you mean the group `{group}`?"
+        ));
         warning.severity = Severity::Warning;
         Some(warning)
     }

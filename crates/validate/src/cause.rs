@@ -32,7 +32,10 @@ pub(crate) fn not_supported(
     value: impl Printed,
     supported: impl IntoIterator<Item: AsRef<str>>,
 ) -> Diagnostic {
-    let supported: Vec<_> = supported.into_iter().map(|one| quote(one.as_ref())).collect();
+    let supported: Vec<_> = supported
+        .into_iter()
+        .map(|one| quote(one.as_ref()))
+        .collect();
     cause(
         Reason::FieldValueNotSupported,
         format!("Unsupported value: {}", value.printed()),
@@ -58,7 +61,11 @@ pub(crate) fn too_many(actual: usize, max: i64) -> Diagnostic {
         ..0 => "has too many items".to_owned(),
         _ => format!("must have at most {}", counted(max, "item")),
     };
-    cause(Reason::FieldValueTooMany, format!("Too many: {actual}"), detail)
+    cause(
+        Reason::FieldValueTooMany,
+        format!("Too many: {actual}"),
+        detail,
+    )
 }
 
 pub(crate) fn internal(detail: impl Display) -> Diagnostic {

@@ -24,12 +24,14 @@ pub(crate) fn from_text(value: &Value) -> Option<String> {
 pub(crate) fn explain(found: Diagnostic, document: &Document) -> Diagnostic {
     let hint = match (found.reason, found.path.steps().last()) {
         (Reason::UnknownField, Some(Step::Key(key))) => {
-            let written = document.key_text(&found.path).filter(|written| written != key);
+            let written = document
+                .key_text(&found.path)
+                .filter(|written| written != key);
             written.and_then(|written| misreading("quote the key", written))
         }
-        _ if found.hint.as_deref() == Some(QUOTE_IT) => {
-            document.plain_text(&found.path).and_then(|written| misreading(QUOTE_IT, written))
-        }
+        _ if found.hint.as_deref() == Some(QUOTE_IT) => document
+            .plain_text(&found.path)
+            .and_then(|written| misreading(QUOTE_IT, written)),
         _ => None,
     };
     found.hint(hint)
@@ -42,5 +44,8 @@ fn misreading(advice: &str, written: &str) -> Option<String> {
         read @ (Value::Bool(_) | Value::Number(_)) => read.printed(),
         _ => return None,
     };
-    Some(format!("{advice}: YAML reads `{}` as {meaning}", abridged(written)))
+    Some(format!(
+        "{advice}: YAML reads `{}` as {meaning}",
+        abridged(written)
+    ))
 }

@@ -151,7 +151,10 @@ impl Sampler {
             Some((key, field)) if first.is_object() => {
                 let mut keyed = first.clone();
                 keyed[key] = varied(
-                    first.get(key).or(field.default.as_ref()).unwrap_or(&Value::Null),
+                    first
+                        .get(key)
+                        .or(field.default.as_ref())
+                        .unwrap_or(&Value::Null),
                     field,
                     position,
                 );
@@ -160,21 +163,34 @@ impl Sampler {
             _ if node.list_type.is_some() => varied(&first, item, position),
             _ => first.clone(),
         };
-        (0..count).map(nth).take_while(|item| self.pays_for(item)).collect()
+        (0..count)
+            .map(nth)
+            .take_while(|item| self.pays_for(item))
+            .collect()
     }
 
     /// A map of `count` entries.
     pub(crate) fn map(&self, node: &Node, count: usize) -> Value {
-        let keys = node.notes.keys.as_deref().cloned().unwrap_or_else(|| Node::of(Type::String));
+        let keys = node
+            .notes
+            .keys
+            .as_deref()
+            .cloned()
+            .unwrap_or_else(|| Node::of(Type::String));
         let (key, value) = (
             self.sample(&keys),
-            node.map_values().map(|values| self.sample(values)).unwrap_or_default(),
+            node.map_values()
+                .map(|values| self.sample(values))
+                .unwrap_or_default(),
         );
         (0..count)
             .take_while(|_| self.pays_for(&key) && self.pays_for(&value))
             .map(|position| {
                 (
-                    varied(&key, &keys, position).as_str().unwrap_or_default().to_owned(),
+                    varied(&key, &keys, position)
+                        .as_str()
+                        .unwrap_or_default()
+                        .to_owned(),
                     value.clone(),
                 )
             })
@@ -186,11 +202,17 @@ impl Sampler {
             .into_iter()
             .filter(|_| node.embedded_resource);
         let identity = identity.map(|(key, any)| {
-            let listed = node.properties.get(key).and_then(|field| field.allowed.first());
+            let listed = node
+                .properties
+                .get(key)
+                .and_then(|field| field.allowed.first());
             (key.to_owned(), listed.cloned().unwrap_or(any.into()))
         });
         let names: HashSet<_> = node.required.iter().collect();
-        let required = node.properties.iter().filter(|(name, _)| names.contains(name));
+        let required = node
+            .properties
+            .iter()
+            .filter(|(name, _)| names.contains(name));
         required
             .map(|(name, field)| (name.clone(), self.sample(field)))
             .chain(identity)
@@ -216,7 +238,11 @@ fn footprint(value: &Value) -> usize {
         Value::String(text) => text.len(),
         Value::Array(items) => items.iter().map(footprint).sum(),
         Value::Object(entries) => {
-            EMPTY_MAP + entries.iter().map(|(key, it)| key.len() + footprint(it)).sum::<usize>()
+            EMPTY_MAP
+                + entries
+                    .iter()
+                    .map(|(key, it)| key.len() + footprint(it))
+                    .sum::<usize>()
         }
         _ => 0,
     };
@@ -226,7 +252,10 @@ fn footprint(value: &Value) -> usize {
 fn numbers(node: &Node) -> impl Iterator<Item = Value> + '_ {
     let step = node.multiple_of.filter(|&step| step > 0.0).unwrap_or(1.0);
     let bounds = node.minimum.into_iter().chain(node.maximum);
-    let middle = node.minimum.zip(node.maximum).map(|(least, most)| least.midpoint(most));
+    let middle = node
+        .minimum
+        .zip(node.maximum)
+        .map(|(least, most)| least.midpoint(most));
     [step]
         .into_iter()
         .chain(bounds.flat_map(move |bound| multiples_near(bound, step)))
@@ -238,11 +267,19 @@ fn numbers(node: &Node) -> impl Iterator<Item = Value> + '_ {
 /// The multiples of `step` at, above and below `bound`.
 pub(crate) fn multiples_near(bound: f64, step: f64) -> [f64; 3] {
     let steps = bound / step;
-    [steps.ceil() * step, (steps.floor() + 1.0) * step, (steps.ceil() - 1.0) * step]
+    [
+        steps.ceil() * step,
+        (steps.floor() + 1.0) * step,
+        (steps.ceil() - 1.0) * step,
+    ]
 }
 
 pub(crate) fn number(number: f64) -> Value {
-    if number.fract() == 0.0 { (number as i64).into() } else { number.into() }
+    if number.fract() == 0.0 {
+        (number as i64).into()
+    } else {
+        number.into()
+    }
 }
 
 fn texts(node: &Node) -> impl Iterator<Item = Value> + '_ {
@@ -252,29 +289,45 @@ fn texts(node: &Node) -> impl Iterator<Item = Value> + '_ {
         length(node.max_length).unwrap_or(usize::MAX),
     );
     TEXTS.iter().map(move |text| {
-        text.chars().cycle().take(text.len().max(least).min(most)).collect::<String>().into()
+        text.chars()
+            .cycle()
+            .take(text.len().max(least).min(most))
+            .collect::<String>()
+            .into()
     })
 }
 
 /// Strings of `length` characters: each of `like`, cut short or with one of its characters repeated.
 pub(crate) fn texts_of_length(like: &str, length: usize) -> impl Iterator<Item = Value> + '_ {
-    [like].into_iter().chain(TEXTS.iter().copied()).flat_map(move |text| {
-        let letters: Vec<_> = text.chars().take(length).collect();
-        [0, 1, letters.len().saturating_sub(1)].map(|at| {
-            let (head, tail) = letters.split_at(at.min(letters.len()));
-            let padding = std::iter::repeat_n(tail.first().unwrap_or(&'a'), length - letters.len());
-            head.iter().chain(padding).chain(tail).collect::<String>().into()
+    [like]
+        .into_iter()
+        .chain(TEXTS.iter().copied())
+        .flat_map(move |text| {
+            let letters: Vec<_> = text.chars().take(length).collect();
+            [0, 1, letters.len().saturating_sub(1)].map(|at| {
+                let (head, tail) = letters.split_at(at.min(letters.len()));
+                let padding =
+                    std::iter::repeat_n(tail.first().unwrap_or(&'a'), length - letters.len());
+                head.iter()
+                    .chain(padding)
+                    .chain(tail)
+                    .collect::<String>()
+                    .into()
+            })
         })
-    })
 }
 
 /// Another value like `first` for each `position` after 0.
 fn varied(first: &Value, node: &Node, position: usize) -> Value {
     match first {
         _ if position == 0 => first.clone(),
-        _ if !node.allowed.is_empty() => {
-            node.allowed.iter().filter(|it| *it != first).nth(position - 1).unwrap_or(first).clone()
-        }
+        _ if !node.allowed.is_empty() => node
+            .allowed
+            .iter()
+            .filter(|it| *it != first)
+            .nth(position - 1)
+            .unwrap_or(first)
+            .clone(),
         Value::String(text) => {
             format!("{}{position}", text.chars().take(3).collect::<String>()).into()
         }

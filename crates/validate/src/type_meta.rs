@@ -16,9 +16,11 @@ impl<'a> TypeMeta<'a> {
     pub(crate) fn of(object: &'a Value) -> Result<Self, Box<Diagnostic>> {
         const ADVICE: &str = "a manifest is a map with `apiVersion`, `kind` and `metadata`";
         if !object.is_object() {
-            return Err(Diagnostic::error(Reason::Syntax, "the document is not a map")
-                .hint(ADVICE.to_owned())
-                .into());
+            return Err(
+                Diagnostic::error(Reason::Syntax, "the document is not a map")
+                    .hint(ADVICE.to_owned())
+                    .into(),
+            );
         }
         let text = |name| {
             let fault = match &object[name] {
@@ -30,7 +32,11 @@ impl<'a> TypeMeta<'a> {
         };
         let (api_version, kind) = (text("apiVersion")?, text("kind")?);
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-        Ok(Self { group, version, kind })
+        Ok(Self {
+            group,
+            version,
+            kind,
+        })
     }
 
     /// kubectl's words for a kind that the server does not serve, pointing at the `field` at fault.

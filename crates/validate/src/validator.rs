@@ -27,8 +27,16 @@ impl Validator {
     /// is reported on each object that meets it.
     pub fn new(definition: Definition) -> Self {
         let definition = definition.installed();
-        let schemas = definition.spec.versions.iter().map(|_| OnceLock::new()).collect();
-        Self { definition, schemas }
+        let schemas = definition
+            .spec
+            .versions
+            .iter()
+            .map(|_| OnceLock::new())
+            .collect();
+        Self {
+            definition,
+            schemas,
+        }
     }
 
     /// A validator for the kind whose `spec` is `R`.
@@ -92,7 +100,10 @@ impl Validator {
         });
         let mut diagnostics = endpoint.admit(&mut object, old.as_ref());
         diagnostics.extend(warnings);
-        Verdict { object, diagnostics }
+        Verdict {
+            object,
+            diagnostics,
+        }
     }
 
     fn served_version(&self, object: &Value) -> Result<usize, Box<Diagnostic>> {
@@ -101,14 +112,15 @@ impl Validator {
             version.served && version.name == meta.version && spec.group == meta.group
         };
         let fault = match spec.versions.iter().position(is_ours) {
-            _ if meta.kind != spec.names.kind => {
-                meta.unknown("kind").hint(format!("expected `{}`", spec.names.kind))
-            }
+            _ if meta.kind != spec.names.kind => meta
+                .unknown("kind")
+                .hint(format!("expected `{}`", spec.names.kind)),
             Some(index) => return Ok(index),
             None => {
                 let served = spec.versions.iter().filter(|version| version.served);
-                let served: Vec<_> =
-                    served.map(|version| format!("`{}/{}`", spec.group, version.name)).collect();
+                let served: Vec<_> = served
+                    .map(|version| format!("`{}/{}`", spec.group, version.name))
+                    .collect();
                 meta.unknown("apiVersion")
                     .hint((!served.is_empty()).then(|| format!("use {}", served.join(" or "))))
             }
@@ -149,8 +161,10 @@ impl Validator {
             if self.converts_by_webhook() {
                 return None;
             }
-            if let Some(own) =
-                spec.versions.iter().position(|version| Some(&*version.name) == written)
+            if let Some(own) = spec
+                .versions
+                .iter()
+                .position(|version| Some(&*version.name) == written)
             {
                 self.endpoint(own).store(&mut old);
             }
@@ -165,7 +179,10 @@ impl Validator {
         let named =
             |version: &Version| format!("{}/{} {}", spec.group, version.name, spec.names.kind);
         let standard = || {
-            let usable = spec.versions.iter().filter(|other| other.served && !other.deprecated);
+            let usable = spec
+                .versions
+                .iter()
+                .filter(|other| other.served && !other.deprecated);
             match usable.max_by_key(|other| maturity(&other.name)) {
                 Some(best) if maturity(&best.name) > maturity(&version.name) => {
                     format!("{} is deprecated; use {}", named(version), named(best))
@@ -182,7 +199,9 @@ impl Validator {
 
 impl fmt::Debug for Validator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Validator").field(&self.definition.metadata.name).finish()
+        f.debug_tuple("Validator")
+            .field(&self.definition.metadata.name)
+            .finish()
     }
 }
 

@@ -20,7 +20,10 @@ impl ValueValidator {
     /// Refuses unknown fields, fills in defaults, and checks every keyword and rule.
     pub fn validate(&self, mut value: Value) -> Verdict {
         let diagnostics = object::admit_value(&self.0, &mut value);
-        Verdict { object: value, diagnostics }
+        Verdict {
+            object: value,
+            diagnostics,
+        }
     }
 
     /// Judges the one document in `content`, which is YAML or JSON. Locations name `file`.

@@ -21,7 +21,10 @@ pub struct Verdict {
 
 impl Verdict {
     pub(crate) fn refused(error: Diagnostic) -> Self {
-        Self { object: Value::Null, diagnostics: vec![error] }
+        Self {
+            object: Value::Null,
+            diagnostics: vec![error],
+        }
     }
 
     /// Judges the one document in `content`.
@@ -64,7 +67,10 @@ impl Verdict {
         let own = self.diagnostics.into_iter();
         let own = own.map(|found| document.locate(quoting::explain(found, document)));
         let diagnostics = document.diagnostics.iter().cloned().chain(own).collect();
-        Self { diagnostics, ..self }
+        Self {
+            diagnostics,
+            ..self
+        }
     }
 
     /// Reads the server's answer into a Rust type, such as [`kindsmith::Object`].
@@ -105,8 +111,10 @@ fn undecodable(error: &serde_path_to_error::Error<serde_json::Error>) -> Diagnos
         Segment::Unknown => None,
     });
     let cause = error.inner().to_string();
-    let message =
-        format!("the schema allows this, but the Rust type cannot hold it: {}", abridged(&cause));
+    let message = format!(
+        "the schema allows this, but the Rust type cannot hold it: {}",
+        abridged(&cause)
+    );
     Diagnostic::error(Reason::FieldValueTypeInvalid, message).at(steps.collect())
 }
 

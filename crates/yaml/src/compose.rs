@@ -76,7 +76,9 @@ pub(crate) fn compose<T: Tree>(text: &str, syntax: Syntax) -> Result<Composed<T>
         };
         passes -= 1;
         let start = fault.span.start;
-        parsed.to_mut().replace_range(start..start + stand_in.len(), stand_in);
+        parsed
+            .to_mut()
+            .replace_range(start..start + stand_in.len(), stand_in);
     }
 }
 
@@ -88,7 +90,10 @@ fn compose_yaml<T: Tree>(written: &str, parsed: &str) -> Result<Composed<T>, Fau
     };
     let mut scanner = YamlScanner::new(written, parsed);
     let composed = Composer::new(&mut scanner, aliased).document()?;
-    Ok(Composed { dropped: scanner.finish()?, ..composed })
+    Ok(Composed {
+        dropped: scanner.finish()?,
+        ..composed
+    })
 }
 
 struct Composer<'s, 'a, S, T> {
@@ -108,12 +113,21 @@ enum Anchored<'a, T> {
 
 impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
     fn new(scanner: &'s mut S, aliased: HashSet<Anchor>) -> Self {
-        Self { scanner, aliased, anchored: HashMap::new(), repeats: Vec::new() }
+        Self {
+            scanner,
+            aliased,
+            anchored: HashMap::new(),
+            repeats: Vec::new(),
+        }
     }
 
     fn document(mut self) -> Result<Composed<T>, Fault> {
         let root = self.node(0)?;
-        Ok(Composed { root, repeats: self.repeats, dropped: None })
+        Ok(Composed {
+            root,
+            repeats: self.repeats,
+            dropped: None,
+        })
     }
 
     /// The next node, or nothing at the end of a collection.
@@ -172,7 +186,10 @@ impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
                 && !merged.remove(&key)
                 && self.repeats.len() < MAX_REPEATS
             {
-                self.repeats.push(Repeat { steps: vec![Step::Key(key)], span });
+                self.repeats.push(Repeat {
+                    steps: vec![Step::Key(key)],
+                    span,
+                });
             }
         }
         Ok(entries)
@@ -217,7 +234,9 @@ fn merge<T: Tree>(
 ) -> Result<(), Fault> {
     for source in sources.into_iter().rev() {
         let message = "map merge requires map or sequence of maps as the value";
-        let source = source.into_entries().ok_or_else(|| fault(span.clone(), message, None))?;
+        let source = source
+            .into_entries()
+            .ok_or_else(|| fault(span.clone(), message, None))?;
         for (key, span, value) in source {
             if T::insert(entries, key.clone(), span, value).is_none() {
                 merged.insert(key);
@@ -266,6 +285,11 @@ impl Tree for Value {
         let Self::Object(entries) = self else {
             return None;
         };
-        Some(entries.into_iter().map(|(key, value)| (key, 0..0, value)).collect())
+        Some(
+            entries
+                .into_iter()
+                .map(|(key, value)| (key, 0..0, value))
+                .collect(),
+        )
     }
 }

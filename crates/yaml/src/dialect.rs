@@ -18,7 +18,10 @@ pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
         let lines: Vec<_> = written.lines().map(str::trim_ascii).collect();
         return lines.join(" ").into();
     }
-    let parts: Vec<_> = written.split(r"\\").map(|part| part.replace(r"\'", "'")).collect();
+    let parts: Vec<_> = written
+        .split(r"\\")
+        .map(|part| part.replace(r"\'", "'"))
+        .collect();
     let standard = parts.join(r"\\");
     let mut events = Parser::new_from_str(&standard).map_while(Result::ok);
     let text = events.find_map(|(event, _)| Some(event.scalar()?.0.to_owned()));
@@ -37,11 +40,21 @@ pub(crate) fn check_colon(text: &str, end: usize) -> Result<(), Fault> {
 
 /// A block scalar, which is written at `start`, can begin with a tab only if its header has a digit.
 pub(crate) fn check_block(content: &str, text: &str, start: usize) -> Result<(), Fault> {
-    let indicators = || text.get(..start)?.rsplit(['|', '>']).next()?.split_whitespace().next();
+    let indicators = || {
+        text.get(..start)?
+            .rsplit(['|', '>'])
+            .next()?
+            .split_whitespace()
+            .next()
+    };
     let has_digit =
         || indicators().is_some_and(|header| header.contains(|c: char| c.is_ascii_digit()));
     match content.trim_start_matches('\n').starts_with('\t') && !has_digit() {
-        true => Err(fault(start..start, "found a tab in the indentation", USE_SPACES)),
+        true => Err(fault(
+            start..start,
+            "found a tab in the indentation",
+            USE_SPACES,
+        )),
         false => Ok(()),
     }
 }
@@ -57,7 +70,10 @@ pub(crate) fn check_characters(text: &str) -> Result<(), Fault> {
         return Ok(());
     };
     let hint = (found == '\0').then_some("if this is text, save it as UTF-8");
-    let message = format!("control characters are not allowed: found U+{:04X}", found as u32);
+    let message = format!(
+        "control characters are not allowed: found U+{:04X}",
+        found as u32
+    );
     Err(fault(at..at + found.len_utf8(), message, hint))
 }
 
@@ -66,9 +82,16 @@ pub(crate) fn is_printable(c: char) -> bool {
 }
 
 pub(crate) fn check_anchor(name: &str, span: Span) -> Result<(), Fault> {
-    match name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')) {
+    match name
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+    {
         true => Ok(()),
-        false => Err(fault(span, "an anchor's name holds only letters, digits, `_` and `-`", None)),
+        false => Err(fault(
+            span,
+            "an anchor's name holds only letters, digits, `_` and `-`",
+            None,
+        )),
     }
 }
 
@@ -86,9 +109,15 @@ pub(crate) fn check_scalar(
         }
         Style::DoubleQuoted => escapes(written).try_for_each(|(offset, escape)| {
             let (message, hint) = if escape.starts_with('/') {
-                ("found unknown escape character", "write `/` without the backslash")
+                (
+                    "found unknown escape character",
+                    "write `/` without the backslash",
+                )
             } else if code_unit(escape).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) {
-                ("found invalid Unicode character escape code", r"write it as `\U0001F600` is")
+                (
+                    "found invalid Unicode character escape code",
+                    r"write it as `\U0001F600` is",
+                )
             } else {
                 return Ok(());
             };
@@ -153,7 +182,11 @@ pub(crate) fn fold_unicode_breaks<'a>(
     }
     let mut folded = String::new();
     for line in text.split_inclusive(BREAKS) {
-        let line = if folded.is_empty() { line } else { line.trim_start_matches([' ', '\t']) };
+        let line = if folded.is_empty() {
+            line
+        } else {
+            line.trim_start_matches([' ', '\t'])
+        };
         let content = line.trim_end_matches(BREAKS);
         match &line[content.len()..] {
             "" => folded.push_str(content),

@@ -47,7 +47,9 @@ pub(crate) fn parse(source: &Arc<Source>) -> Vec<Result<Document, Malformed>> {
         Err(fault) => documents.push(Err(Malformed::new(source.clone(), *fault))),
     };
     match json::objects(source.text()) {
-        Some(objects) => objects.iter().for_each(|span| add(Syntax::Json { start: span.start })),
+        Some(objects) => objects
+            .iter()
+            .for_each(|span| add(Syntax::Json { start: span.start })),
         None => add(Syntax::Yaml),
     }
     documents
@@ -57,7 +59,11 @@ fn value_of(text: &str, syntax: Syntax) -> Result<Composed<Value>, Fault> {
     if let Syntax::Yaml = syntax
         && let Some(root) = shortcut::value(text)
     {
-        return Ok(Composed { root: Some(root), repeats: Vec::new(), dropped: None });
+        return Ok(Composed {
+            root: Some(root),
+            repeats: Vec::new(),
+            dropped: None,
+        });
     }
     compose(text, syntax)
 }
@@ -90,7 +96,9 @@ impl Document {
     /// Where the value at `path` is written or, if there is none, its nearest ancestor.
     pub fn location(&self, path: &Path, focus: &Focus) -> Location {
         let source = self.source();
-        let span = self.find(path).map(|found| found.span(focus, source.text()));
+        let span = self
+            .find(path)
+            .map(|found| found.span(focus, source.text()));
         source.location(span.unwrap_or_default())
     }
 
@@ -106,26 +114,44 @@ impl Document {
     }
 
     fn find(&self, path: &Path) -> Option<Found<'_>> {
-        let Origin { source, syntax, outline } = &*self.origin;
+        let Origin {
+            source,
+            syntax,
+            outline,
+        } = &*self.origin;
         let outline = outline.get_or_init(|| compose(source.text(), *syntax).ok()?.root);
-        Some(outline.as_ref()?.find(self.prefix.steps().iter().chain(path.steps())))
+        Some(
+            outline
+                .as_ref()?
+                .find(self.prefix.steps().iter().chain(path.steps())),
+        )
     }
 
     fn new(source: &Arc<Source>, syntax: Syntax, composed: Composed<Value>) -> Self {
-        let repeats = composed.repeats.into_iter().map(|repeat| repeated(repeat, source));
+        let repeats = composed
+            .repeats
+            .into_iter()
+            .map(|repeat| repeated(repeat, source));
         let dropped = composed.dropped.map(|at| {
             let hint = match source.text().contains("\r---") {
                 true => BARE_CR,
                 false => "start the next document with a line of `---`",
             };
-            Diagnostic::warning(Reason::Syntax, "kubectl drops what follows the end of a document")
-                .hint(hint.to_owned())
-                .located(source.location(at..source.text().len()))
+            Diagnostic::warning(
+                Reason::Syntax,
+                "kubectl drops what follows the end of a document",
+            )
+            .hint(hint.to_owned())
+            .located(source.location(at..source.text().len()))
         });
         Self {
             value: composed.root.unwrap_or_default(),
             diagnostics: repeats.chain(dropped).collect(),
-            origin: Arc::new(Origin { source: source.clone(), syntax, outline: OnceLock::new() }),
+            origin: Arc::new(Origin {
+                source: source.clone(),
+                syntax,
+                outline: OnceLock::new(),
+            }),
             prefix: Path::default(),
         }
     }
@@ -141,9 +167,17 @@ impl Document {
             self.item(index, item).unwrap_into(documents);
         }
         // What is wrong with the wrapper itself belongs to no item.
-        documents.extend(self.diagnostics.into_iter().filter(Diagnostic::is_error).map(|fault| {
-            Err(Malformed { diagnostic: Box::new(fault), source: self.origin.source.clone() })
-        }));
+        documents.extend(
+            self.diagnostics
+                .into_iter()
+                .filter(Diagnostic::is_error)
+                .map(|fault| {
+                    Err(Malformed {
+                        diagnostic: Box::new(fault),
+                        source: self.origin.source.clone(),
+                    })
+                }),
+        );
     }
 
     fn take_items(&mut self) -> Option<Vec<Value>> {
@@ -172,7 +206,9 @@ impl Document {
 
     fn item(&mut self, index: usize, value: Value) -> Self {
         let way = [Step::from("items"), Step::from(index)];
-        let inside = self.diagnostics.extract_if(.., |found| found.path.steps().starts_with(&way));
+        let inside = self
+            .diagnostics
+            .extract_if(.., |found| found.path.steps().starts_with(&way));
         let diagnostics = inside.map(|found| {
             let path = found.path.steps()[way.len()..].iter().cloned().collect();
             found.at(path)
@@ -199,7 +235,10 @@ impl Malformed {
         let diagnostic = Diagnostic::error(Reason::Syntax, fault.message)
             .hint(fault.hint.map(str::to_owned))
             .located(source.location(fault.span));
-        Self { diagnostic: Box::new(diagnostic), source }
+        Self {
+            diagnostic: Box::new(diagnostic),
+            source,
+        }
     }
 
     /// The text that could not be read.

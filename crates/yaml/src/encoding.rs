@@ -21,7 +21,11 @@ enum Encoding {
 
 impl<R: BufRead> Utf8Reader<R> {
     pub(crate) fn new(inner: R) -> Self {
-        Self { inner, encoding: None, ready: Cursor::default() }
+        Self {
+            inner,
+            encoding: None,
+            ready: Cursor::default(),
+        }
     }
 
     fn detect(&mut self) -> io::Result<Encoding> {
@@ -44,7 +48,10 @@ impl<R: BufRead> Utf8Reader<R> {
 
     fn decode_block(&mut self, unit: fn([u8; 2]) -> u16) -> io::Result<Vec<u8>> {
         let mut bytes = self.take_bytes(8192)?;
-        if bytes.last_chunk().is_some_and(|&last| (0xD800..0xDC00).contains(&unit(last))) {
+        if bytes
+            .last_chunk()
+            .is_some_and(|&last| (0xD800..0xDC00).contains(&unit(last)))
+        {
             bytes.extend(self.take_bytes(2)?);
         }
         let (pairs, odd) = bytes.as_chunks();

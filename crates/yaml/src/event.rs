@@ -70,5 +70,10 @@ pub(crate) fn fault(
     message: impl Into<String>,
     hint: impl Into<Option<&'static str>>,
 ) -> Fault {
-    Box::new(FaultDetails { span, message: message.into(), hint: hint.into(), stand_in: None })
+    Box::new(FaultDetails {
+        span,
+        message: message.into(),
+        hint: hint.into(),
+        stand_in: None,
+    })
 }

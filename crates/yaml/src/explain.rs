@@ -58,16 +58,24 @@ fn hint(kind: &ErrorKind) -> Option<&'static str> {
 fn foreign_text(text: &str, at: usize) -> Option<&'static str> {
     let (before, after) = text.split_at_checked(at)?;
     let end = at + after.find('\n').unwrap_or(after.len());
-    let start = before.rmatch_indices('\n').nth(2).map_or(0, |(newline, _)| newline + 1);
-    text[start..end].lines().rev().find_map(|line| match line.trim_ascii_start() {
-        line if line.starts_with("```") => Some("remove the Markdown fence"),
-        line if line.starts_with("//") => Some("JSON has no comments, and YAML's start with `#`"),
-        line if line.contains('\u{A0}') => {
-            Some("replace the no-break space (U+00A0) here or just above with a space")
-        }
-        line if line.contains("{{") => Some(RENDER_IT),
-        _ => None,
-    })
+    let start = before
+        .rmatch_indices('\n')
+        .nth(2)
+        .map_or(0, |(newline, _)| newline + 1);
+    text[start..end]
+        .lines()
+        .rev()
+        .find_map(|line| match line.trim_ascii_start() {
+            line if line.starts_with("```") => Some("remove the Markdown fence"),
+            line if line.starts_with("//") => {
+                Some("JSON has no comments, and YAML's start with `#`")
+            }
+            line if line.contains('\u{A0}') => {
+                Some("replace the no-break space (U+00A0) here or just above with a space")
+            }
+            line if line.contains("{{") => Some(RENDER_IT),
+            _ => None,
+        })
 }
 
 fn is_escape(c: char) -> bool {

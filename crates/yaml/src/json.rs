@@ -84,5 +84,9 @@ impl<'a> Scanner<'a> for JsonScanner<'a> {
 }
 
 fn untagged(text: Cow<'_, str>, style: Style) -> Scalar<'_> {
-    Scalar { text, style, tag: None }
+    Scalar {
+        text,
+        style,
+        tag: None,
+    }
 }

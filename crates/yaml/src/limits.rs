@@ -12,7 +12,11 @@ pub const MAX_DEPTH: usize = 256;
 
 pub(crate) fn too_large(span: Span, when: &str) -> Fault {
     let limit = MAX_DOCUMENT_BYTES >> 20;
-    fault(span, format!("the document is larger than the limit of {limit} MiB{when}"), None)
+    fault(
+        span,
+        format!("the document is larger than the limit of {limit} MiB{when}"),
+        None,
+    )
 }
 
 pub(crate) fn too_deep(span: Span) -> Fault {
@@ -57,7 +61,11 @@ impl Meter {
     fn run<'a>(&mut self, mut scanner: impl Scanner<'a>) -> Result<(), Fault> {
         loop {
             let (event, span) = scanner.next_event()?;
-            let start = Size { bytes: self.bytes, nodes: self.nodes, depth: 0 };
+            let start = Size {
+                bytes: self.bytes,
+                nodes: self.nodes,
+                depth: 0,
+            };
             match event {
                 Event::Scalar(scalar, anchor) => {
                     self.count(scalar.text.len() + 1, 1);
@@ -92,7 +100,16 @@ impl Meter {
             parent.depth = parent.depth.max(depth);
         }
         let (bytes, nodes) = (self.bytes - start.bytes, self.nodes - start.nodes);
-        self.anchored.extend(anchor.map(|anchor| (anchor, Size { bytes, nodes, depth })));
+        self.anchored.extend(anchor.map(|anchor| {
+            (
+                anchor,
+                Size {
+                    bytes,
+                    nodes,
+                    depth,
+                },
+            )
+        }));
     }
 
     fn expand(&mut self, anchor: Anchor, span: Span) -> Result<(), Fault> {

@@ -18,7 +18,11 @@ pub(crate) struct Outline {
 
 #[derive(Clone, Debug)]
 enum Shape {
-    Scalar { text: String, style: Style, is_tagged: bool },
+    Scalar {
+        text: String,
+        style: Style,
+        is_tagged: bool,
+    },
     List(Vec<Outline>),
     Map(Entries),
 }
@@ -34,7 +38,11 @@ pub(crate) struct Found<'a> {
 
 impl Outline {
     pub(crate) fn find<'p>(&self, steps: impl IntoIterator<Item = &'p Step>) -> Found<'_> {
-        let mut found = Found { key: None, node: self, is_whole_path: true };
+        let mut found = Found {
+            key: None,
+            node: self,
+            is_whole_path: true,
+        };
         for step in steps {
             let child = match (&found.node.shape, step) {
                 (Shape::Map(entries), Step::Key(key)) => {
@@ -44,7 +52,10 @@ impl Outline {
                 _ => None,
             };
             let Some(child) = child else {
-                return Found { is_whole_path: false, ..found };
+                return Found {
+                    is_whole_path: false,
+                    ..found
+                };
             };
             (found.key, found.node) = child;
         }
@@ -58,7 +69,9 @@ impl Outline {
         };
         // Only a block map starts where its first key does, and only small ones are worth a search.
         let mut keys = entries.values().take(64).map(|(key, _)| key);
-        keys.find(|key| key.start == self.span.start).unwrap_or(&self.span).clone()
+        keys.find(|key| key.start == self.span.start)
+            .unwrap_or(&self.span)
+            .clone()
     }
 }
 
@@ -79,11 +92,11 @@ impl<'a> Found<'a> {
 
     pub(crate) fn plain_text(&self) -> Option<&'a str> {
         match &self.node.shape {
-            Shape::Scalar { text, style: Style::Plain, is_tagged: false }
-                if self.is_whole_path && !self.node.span.is_empty() =>
-            {
-                Some(text)
-            }
+            Shape::Scalar {
+                text,
+                style: Style::Plain,
+                is_tagged: false,
+            } if self.is_whole_path && !self.node.span.is_empty() => Some(text),
             _ => None,
         }
     }
@@ -135,7 +148,10 @@ fn first_character(written: &str, style: Style) -> Option<(usize, bool)> {
         (Style::DoubleQuoted, [b'\\', b'U', ..]) => (10, true),
         (Style::DoubleQuoted, [b'\\', b'u', ..]) => match code_unit(&written[1..])? {
             0xD800..0xDC00 => (12, true),
-            unit => (6, !u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_whitespace())),
+            unit => (
+                6,
+                !u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_whitespace()),
+            ),
         },
         (Style::DoubleQuoted, [b'\\', escaped, ..]) => (2, !b"fnrt \t\r\n".contains(escaped)),
         _ => (first.len_utf8(), !first.is_ascii_whitespace()),
@@ -146,16 +162,26 @@ impl Tree for Outline {
     type Entries = Entries;
 
     fn scalar(Scalar { text, style, tag }: Scalar<'_>, span: Span) -> Result<Self, Fault> {
-        let shape = Shape::Scalar { text: text.into_owned(), style, is_tagged: tag.is_some() };
+        let shape = Shape::Scalar {
+            text: text.into_owned(),
+            style,
+            is_tagged: tag.is_some(),
+        };
         Ok(Self { span, shape })
     }
 
     fn list(items: Vec<Self>, span: Span) -> Self {
-        Self { span, shape: Shape::List(items) }
+        Self {
+            span,
+            shape: Shape::List(items),
+        }
     }
 
     fn map(entries: Entries, span: Span) -> Self {
-        Self { span, shape: Shape::Map(entries) }
+        Self {
+            span,
+            shape: Shape::Map(entries),
+        }
     }
 
     fn insert(entries: &mut Entries, key: String, span: Span, value: Self) -> Option<String> {
@@ -173,6 +199,11 @@ impl Tree for Outline {
         let Shape::Map(entries) = self.shape else {
             return None;
         };
-        Some(entries.into_iter().map(|(key, (span, value))| (key, span, value)).collect())
+        Some(
+            entries
+                .into_iter()
+                .map(|(key, (span, value))| (key, span, value))
+                .collect(),
+        )
     }
 }

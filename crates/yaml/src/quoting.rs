@@ -26,17 +26,28 @@ pub(crate) fn block_header(text: &str) -> Option<String> {
     if content.is_empty() || !text.contains('\n') || !content.split('\n').all(fits) {
         return None;
     }
-    let indentation = if text.starts_with([' ', '\t', '\n']) { "2" } else { "" };
+    let indentation = if text.starts_with([' ', '\t', '\n']) {
+        "2"
+    } else {
+        ""
+    };
     let chomping = ["-", "", "+"][(text.len() - content.len()).min(2)];
     Some(format!("|{indentation}{chomping}"))
 }
 
 /// A JSON literal. YAML 1.1 wants a point before an exponent, and a sign in it.
 pub(crate) fn literal(json: &str) -> Cow<'_, str> {
-    match json.split_once(['e', 'E']).filter(|_| !json.starts_with(['t', 'f'])) {
+    match json
+        .split_once(['e', 'E'])
+        .filter(|_| !json.starts_with(['t', 'f']))
+    {
         Some((digits, exponent)) => {
             let point = if digits.contains('.') { "" } else { ".0" };
-            let sign = if exponent.starts_with(['+', '-']) { "" } else { "+" };
+            let sign = if exponent.starts_with(['+', '-']) {
+                ""
+            } else {
+                "+"
+            };
             format!("{digits}{point}e{sign}{exponent}").into()
         }
         None => json.into(),
@@ -54,8 +65,10 @@ fn looks_like_another_type(text: &str) -> bool {
 /// Numbers too large for kubectl, sexagesimals and timestamps: other readers know them all.
 fn looks_numeric(text: &str) -> bool {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let all =
-        |text: &str, others: &str| text.chars().all(|c| c.is_ascii_digit() || others.contains(c));
+    let all = |text: &str, others: &str| {
+        text.chars()
+            .all(|c| c.is_ascii_digit() || others.contains(c))
+    };
     match unsigned.as_bytes() {
         [b'0', b'x' | b'o' | b'b', ..] => all(&unsigned[2..], "abcdefABCDEF_"),
         [b'0'..=b'9', _, _, _, b'-', b'0'..=b'9', ..] => all(unsigned, "-+:.tTzZ_eE "),
@@ -67,7 +80,9 @@ fn looks_numeric(text: &str) -> bool {
 fn looks_like_syntax(text: &str) -> bool {
     text.starts_with(|c| " ,[]{}#&*!|>'\"%@`?:".contains(c))
         || text == "-"
-        || ["- ", "---", "..."].iter().any(|start| text.starts_with(start))
+        || ["- ", "---", "..."]
+            .iter()
+            .any(|start| text.starts_with(start))
         || text.ends_with([' ', ':'])
         || text.contains(": ")
         || text.contains(" #")

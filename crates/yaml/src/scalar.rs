@@ -82,7 +82,11 @@ impl Scalar<'_> {
         let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config)
             .decode(self.text.replace(['\n', '\r'], ""))
             .map_err(|_| {
-                fault(span.clone(), "!!binary value contains invalid base64 data", None)
+                fault(
+                    span.clone(),
+                    "!!binary value contains invalid base64 data",
+                    None,
+                )
             })?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
@@ -109,12 +113,15 @@ pub(crate) fn resolve_plain(text: &str) -> Resolved {
 
 fn underscores_part_digits(text: &str) -> bool {
     let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    text.match_indices('_').all(|(at, _)| is_digit(at - 1) && is_digit(at + 1))
+    text.match_indices('_')
+        .all(|(at, _)| is_digit(at - 1) && is_digit(at + 1))
 }
 
 fn number(text: &str) -> Resolved {
     let float = || text.parse().ok().filter(|value: &f64| value.is_finite());
-    integer(text).or_else(|| float().map(Resolved::Float)).unwrap_or(Resolved::String)
+    integer(text)
+        .or_else(|| float().map(Resolved::Float))
+        .unwrap_or(Resolved::String)
 }
 
 fn integer(text: &str) -> Option<Resolved> {
@@ -150,6 +157,9 @@ fn float_key(value: f32) -> String {
     match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
         Some((_, -4..6)) => value.to_string(),
         Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => scientific.to_lowercase().replace("inf", ".inf").replace("nan", ".nan"),
+        None => scientific
+            .to_lowercase()
+            .replace("inf", ".inf")
+            .replace("nan", ".nan"),
     }
 }

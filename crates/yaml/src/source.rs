@@ -49,7 +49,12 @@ impl Source {
     }
 
     pub(crate) fn starting_at(first_line: u32, file: Arc<str>, text: String) -> Self {
-        Self { file, first_line, text, landmarks: OnceLock::new() }
+        Self {
+            file,
+            first_line,
+            text,
+            landmarks: OnceLock::new(),
+        }
     }
 
     /// The name of the file.
@@ -77,8 +82,11 @@ impl Source {
         let focus = Some(at(location.column)).filter(|point| point.line == location.line)?;
         let column = focus.column as usize;
         let wanted = column + (location.width as usize).min(width / 2);
-        let start =
-            at(if wanted <= width { 1 } else { (column - (width / 4).min(column - 1)) as u32 });
+        let start = at(if wanted <= width {
+            1
+        } else {
+            (column - (width / 4).min(column - 1)) as u32
+        });
         let rest = &self.text[start.offset..];
         let length: usize = rest_of_line(rest).take(width).map(char::len_utf8).sum();
         let end = at(focus.column.saturating_add(location.width));
@@ -94,23 +102,47 @@ impl Source {
     /// The last point that is `not_past` the one wanted, or else the first.
     fn seek(&self, not_past: impl Fn(&Point) -> bool) -> Point {
         let landmarks = self.landmarks.get_or_init(|| {
-            let start = Point { offset: 0, line: self.first_line, column: 1 };
-            self.points(start).filter(|point| point.column % LANDMARK_EVERY == 1).collect()
+            let start = Point {
+                offset: 0,
+                line: self.first_line,
+                column: 1,
+            };
+            self.points(start)
+                .filter(|point| point.column % LANDMARK_EVERY == 1)
+                .collect()
         });
         let landmark = landmarks[landmarks.partition_point(&not_past).saturating_sub(1)];
-        self.points(landmark).take_while(not_past).last().unwrap_or(landmark)
+        self.points(landmark)
+            .take_while(not_past)
+            .last()
+            .unwrap_or(landmark)
     }
 
     fn points(&self, start: Point) -> impl Iterator<Item = Point> {
-        std::iter::successors(Some(start), |&Point { offset, line, column }| {
-            let next_line = |offset| Point { offset, line: line.saturating_add(1), column: 1 };
-            let rest = &self.text[offset..];
-            Some(match rest.chars().next()? {
-                '\r' if rest.starts_with("\r\n") => next_line(offset + 2),
-                '\r' | '\n' => next_line(offset + 1),
-                other => Point { offset: offset + other.len_utf8(), line, column: column + 1 },
-            })
-        })
+        std::iter::successors(
+            Some(start),
+            |&Point {
+                 offset,
+                 line,
+                 column,
+             }| {
+                let next_line = |offset| Point {
+                    offset,
+                    line: line.saturating_add(1),
+                    column: 1,
+                };
+                let rest = &self.text[offset..];
+                Some(match rest.chars().next()? {
+                    '\r' if rest.starts_with("\r\n") => next_line(offset + 2),
+                    '\r' | '\n' => next_line(offset + 1),
+                    other => Point {
+                        offset: offset + other.len_utf8(),
+                        line,
+                        column: column + 1,
+                    },
+                })
+            },
+        )
     }
 }
 

@@ -187,9 +187,9 @@ impl Content {
         match (self, line.trim_ascii()) {
             (_, []) | (Self::Nothing | Self::Directives, [b'#', ..]) => self,
             (Self::Nothing | Self::Directives, [b'%', ..]) => Self::Directives,
-            (Self::Nothing, line @ [b'{', ..]) | (Self::Json { .. }, line) => {
-                Self::Json { ends_in_brace: line.ends_with(b"}") }
-            }
+            (Self::Nothing, line @ [b'{', ..]) | (Self::Json { .. }, line) => Self::Json {
+                ends_in_brace: line.ends_with(b"}"),
+            },
             _ => Self::Yaml,
         }
     }
@@ -198,7 +198,9 @@ impl Content {
         match self {
             Self::Directives => false,
             // Within one JSON value, a comma would stand between the braces.
-            Self::Json { ends_in_brace: true } if line.starts_with(b"{") => true,
+            Self::Json {
+                ends_in_brace: true,
+            } if line.starts_with(b"{") => true,
             _ => is_separator(line),
         }
     }
@@ -215,5 +217,9 @@ fn separator_fault(line: &[u8]) -> Option<Fault> {
         _ if line.trim_ascii().contains(&b'\r') => BARE_CR,
         _ => "kubectl allows only a comment after `---`",
     };
-    Some(fault(0..line.len(), "invalid YAML document separator", hint))
+    Some(fault(
+        0..line.len(),
+        "invalid YAML document separator",
+        hint,
+    ))
 }

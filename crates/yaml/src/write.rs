@@ -30,7 +30,10 @@ pub fn to_string(value: &(impl Serialize + ?Sized)) -> serde_json::Result<String
 }
 
 fn from_json(json: &str) -> Result<String, Fault> {
-    let mut writer = Writer { scanner: JsonScanner::new(json, 0), out: String::new() };
+    let mut writer = Writer {
+        scanner: JsonScanner::new(json, 0),
+        out: String::new(),
+    };
     let root = writer.next()?;
     writer.node(root, Parent::Root, 0)?;
     Ok(writer.out)
@@ -118,7 +121,8 @@ impl<'a> Writer<'a> {
     }
 
     fn end_line(&mut self, parent: Parent, text: &str) {
-        self.out.extend([if parent == Parent::Root { "" } else { " " }, text, "\n"]);
+        self.out
+            .extend([if parent == Parent::Root { "" } else { " " }, text, "\n"]);
     }
 
     /// Does nothing after a dash, where the first entry shares the line.

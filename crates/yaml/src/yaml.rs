@@ -78,7 +78,11 @@ impl<'a> YamlScanner<'a> {
             Some(&Collection::Block { column }) => column,
             None => 0,
         };
-        dialect::check_tabs(self.written, start..next.start, after_plain.then_some(column))
+        dialect::check_tabs(
+            self.written,
+            start..next.start,
+            after_plain.then_some(column),
+        )
     }
 
     fn open(&mut self, style: StructureStyle, column: usize, span: &Span) -> Result<(), Fault> {
@@ -122,17 +126,27 @@ impl<'a> Scanner<'a> for YamlScanner<'a> {
             let (parsed, place) = step.map_err(|error| explain(&error, self.parsed))?;
             let span = place.byte_range().unwrap_or_default();
             let event = match parsed {
-                Parsed::Scalar { value, style, anchor_id, tag, .. } => {
+                Parsed::Scalar {
+                    value,
+                    style,
+                    anchor_id,
+                    tag,
+                    ..
+                } => {
                     let style = scalar_style(style);
                     let text = self.scalar_text(value, style, &span)?;
                     let tag = tag.as_deref().map(scalar_tag);
                     Event::Scalar(Scalar { text, style, tag }, anchor(anchor_id))
                 }
-                Parsed::SequenceStart { style, anchor_id, .. } => {
+                Parsed::SequenceStart {
+                    style, anchor_id, ..
+                } => {
                     self.open(style, place.start.col(), &span)?;
                     Event::List(anchor(anchor_id))
                 }
-                Parsed::MappingStart { style, anchor_id, .. } => {
+                Parsed::MappingStart {
+                    style, anchor_id, ..
+                } => {
                     self.open(style, place.start.col(), &span)?;
                     Event::Map(anchor(anchor_id))
                 }

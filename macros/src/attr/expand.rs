@@ -85,10 +85,16 @@ fn bounds(expr: &Expr) -> TokenStream {
 /// A bare integer literal would be an `i32`, too small for many bounds and defaults.
 fn widened(expr: &Expr) -> TokenStream {
     match expr {
-        Expr::Lit(ExprLit { lit: Lit::Int(int), .. }) if int.suffix().is_empty() => {
+        Expr::Lit(ExprLit {
+            lit: Lit::Int(int), ..
+        }) if int.suffix().is_empty() => {
             LitInt::new(&format!("{}i128", int.base10_digits()), int.span()).into_token_stream()
         }
-        Expr::Unary(ExprUnary { op: minus @ UnOp::Neg(_), expr, .. }) => {
+        Expr::Unary(ExprUnary {
+            op: minus @ UnOp::Neg(_),
+            expr,
+            ..
+        }) => {
             let magnitude = widened(expr);
             quote!(#minus #magnitude)
         }

@@ -50,11 +50,19 @@ pub(crate) enum Takes {
 }
 
 const fn once(name: &'static str, takes: Takes) -> Key {
-    Key { name, takes, repeats: false }
+    Key {
+        name,
+        takes,
+        repeats: false,
+    }
 }
 
 const fn many(name: &'static str, takes: Takes) -> Key {
-    Key { name, takes, repeats: true }
+    Key {
+        name,
+        takes,
+        repeats: true,
+    }
 }
 
 /// What the server allows inside `anyOf` and its kin as well as outside.
@@ -77,7 +85,10 @@ const SHAPE: &[Key] = &[
     once("example", Takes::Value),
     once("title", Takes::Expr),
     once("description", Takes::Expr),
-    once("external_docs", Takes::Named(|| const { &[&[once("description", Takes::Expr)]] })),
+    once(
+        "external_docs",
+        Takes::Named(|| const { &[&[once("description", Takes::Expr)]] }),
+    ),
     once("trim_descriptions", Takes::Nothing),
     once("nullable", Takes::Switch),
     once("required", Takes::Nothing),
@@ -97,8 +108,11 @@ const SHAPE: &[Key] = &[
     once("raw", Takes::Expr),
 ];
 
-const ROOT_PROPERTY: &[Key] =
-    &[once("description", Takes::Expr), once("required", Takes::Nothing), once("raw", Takes::Expr)];
+const ROOT_PROPERTY: &[Key] = &[
+    once("description", Takes::Expr),
+    once("required", Takes::Nothing),
+    once("raw", Takes::Expr),
+];
 
 const DEPRECATED: &[Key] = &[once("deprecated", Takes::Expr)];
 
@@ -110,7 +124,10 @@ const REACH_INSIDE: &[Key] = &[
 
 const COLUMN_LOOK: &[Key] = &[
     once("name", Takes::Expr),
-    once("type", Takes::Word(&["integer", "number", "string", "boolean", "date"])),
+    once(
+        "type",
+        Takes::Word(&["integer", "number", "string", "boolean", "date"]),
+    ),
     once("format", Takes::Expr),
     once("description", Takes::Expr),
     once("priority", Takes::Expr),
@@ -123,7 +140,10 @@ pub(crate) const RULE_OPTIONS: Keys = || {
         &[&[
             once("message", Takes::Expr),
             once("message_expression", Takes::Cel),
-            once("reason", Takes::Word(&["Invalid", "Forbidden", "Required", "Duplicate"])),
+            once(
+                "reason",
+                Takes::Word(&["Invalid", "Forbidden", "Required", "Duplicate"]),
+            ),
             once("field_path", Takes::Expr),
             once("optional_old_self", Takes::Switch),
             once("verbatim", Takes::Nothing),
@@ -137,8 +157,11 @@ const SCORE_OPTIONS: &[Key] = &[
     once("not_expressible", Takes::Expr),
 ];
 
-const SCALE: &[Key] =
-    &[once("spec", Takes::Expr), once("status", Takes::Expr), once("selector", Takes::Expr)];
+const SCALE: &[Key] = &[
+    once("spec", Takes::Expr),
+    once("status", Takes::Expr),
+    once("selector", Takes::Expr),
+];
 
 const CONVERSION_WEBHOOK: &[Key] = &[
     once("url", Takes::Expr),
@@ -186,7 +209,10 @@ const RESOURCE_KEYS: &[Key] = &[
     many("property", Takes::Named(|| &[VALUE_CHECKS, ROOT_PROPERTY])),
     once("lenient", Takes::Nothing),
     once("scale", Takes::Nested(|| &[SCALE])),
-    many("column", Takes::Nested(|| const { &[COLUMN_LOOK, &[once("path", Takes::Expr)]] })),
+    many(
+        "column",
+        Takes::Nested(|| const { &[COLUMN_LOOK, &[once("path", Takes::Expr)]] }),
+    ),
     once("no_age_column", Takes::Nothing),
     once("selectable", Takes::Expr),
     once("served", Takes::Switch),
@@ -194,7 +220,10 @@ const RESOURCE_KEYS: &[Key] = &[
     once("deprecated", Takes::OptionalExpr),
     once("spoke", Takes::Nothing),
     once("no_conversion", Takes::Nothing),
-    once("conversion_webhook", Takes::Nested(|| &[CONVERSION_WEBHOOK])),
+    once(
+        "conversion_webhook",
+        Takes::Nested(|| &[CONVERSION_WEBHOOK]),
+    ),
     once("description", Takes::Expr),
     once("name", Takes::Nested(|| &[VALUE_CHECKS])),
     many("rule", Takes::Rule),
@@ -205,7 +234,10 @@ const RESOURCE_KEYS: &[Key] = &[
     once("outputs", Takes::Expr),
     once("deletion", Takes::Expr),
     once("condition", Takes::Named(|| &[CONDITION])),
-    many("use_case", Takes::Named(|| const { &[&[once("manifests", Takes::File)]] })),
+    many(
+        "use_case",
+        Takes::Named(|| const { &[&[once("manifests", Takes::File)]] }),
+    ),
 ];
 
 /// One attribute that a derive reads.

@@ -20,7 +20,10 @@ pub(crate) fn parse_attributes(
 ) -> Vec<Entry> {
     let mut entries = Vec::new();
     for attribute in attributes {
-        let Some(&kind) = allowed.iter().find(|kind| attribute.path().is_ident(kind.name())) else {
+        let Some(&kind) = allowed
+            .iter()
+            .find(|kind| attribute.path().is_ident(kind.name()))
+        else {
             continue;
         };
         let result = match (kind, &attribute.meta) {
@@ -53,7 +56,10 @@ pub(crate) fn refuse_attributes(
         .map(|kind| kind.name())
         .filter(|name| allowed.iter().all(|it| it.name() != *name));
     for name in refused {
-        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident(name)) {
+        for attribute in attributes
+            .iter()
+            .filter(|attribute| attribute.path().is_ident(name))
+        {
             errors.add(
                 attribute,
                 format!("`#[{name}]` has no effect on {place}; put it on a field, or remove it"),
@@ -113,7 +119,10 @@ fn entry(
         )
     })?;
     if !key.repeats && earlier.iter().any(|entry| entry.key == name) {
-        return Err(Error::new(name.span(), format!("`{name}` is given twice; keep one")));
+        return Err(Error::new(
+            name.span(),
+            format!("`{name}` is given twice; keep one"),
+        ));
     }
     let misuse = || Error::new(name.span(), format!("write `{name}{}`", usage(key.takes)));
     if !starts_right(input, key.takes) {
@@ -121,7 +130,10 @@ fn entry(
     }
     let argument = argument(input, key.takes, errors)?;
     if ends_entry(input) {
-        Ok(Entry { key: name, argument })
+        Ok(Entry {
+            key: name,
+            argument,
+        })
     } else {
         Err(input.error("expected `,`"))
     }
@@ -177,12 +189,13 @@ fn argument(input: ParseStream, takes: Takes, errors: &mut Errors) -> Result<Arg
         Takes::File => Argument::File(input.parse()?),
         Takes::Function => Argument::Function(input.parse()?),
         Takes::Nested(_) if ends_entry(input) => Argument::Nested(None, Vec::new()),
-        Takes::Nested(keys) => {
-            Argument::Nested(None, inside_parens(input, |inner| list(inner, keys, errors))?)
-        }
-        Takes::Named(keys) => {
-            inside_parens(input, |inner| after_subject(inner.parse()?, inner, keys, errors))?
-        }
+        Takes::Nested(keys) => Argument::Nested(
+            None,
+            inside_parens(input, |inner| list(inner, keys, errors))?,
+        ),
+        Takes::Named(keys) => inside_parens(input, |inner| {
+            after_subject(inner.parse()?, inner, keys, errors)
+        })?,
         Takes::Rule => inside_parens(input, |inner| {
             after_subject(cel(inner, errors)?, inner, RULE_OPTIONS, errors)
         })?,
@@ -229,15 +242,23 @@ fn branches(input: ParseStream, errors: &mut Errors) -> Result<Vec<Vec<Entry>>> 
 /// A CEL expression. One that is no literal is checked when generating.
 fn cel(input: ParseStream, errors: &mut Errors) -> Result<Expr> {
     let expr = input.parse()?;
-    if let Expr::Lit(ExprLit { lit: Lit::Str(literal), .. }) = &expr
+    if let Expr::Lit(ExprLit {
+        lit: Lit::Str(literal),
+        ..
+    }) = &expr
         && let source = literal.value()
         && let Err(error) = kindsmith_cel_syntax::parse(&source)
     {
-        let (before, after) = source.split_at_checked(error.span.start).unwrap_or((&source, ""));
+        let (before, after) = source
+            .split_at_checked(error.span.start)
+            .unwrap_or((&source, ""));
         let before = before.rsplit('\n').next().unwrap_or_default();
         let after = after.lines().next().unwrap_or_default();
         let indent = " ".repeat(before.chars().count());
-        errors.add(literal, format!("CEL syntax error: {error}\n  {before}{after}\n  {indent}^"));
+        errors.add(
+            literal,
+            format!("CEL syntax error: {error}\n  {before}{after}\n  {indent}^"),
+        );
     }
     Ok(expr)
 }
@@ -248,7 +269,10 @@ fn names(input: ParseStream) -> Result<Vec<LitStr>> {
     }
     let inner;
     bracketed!(inner in input);
-    Ok(inner.parse_terminated(name, Token![,])?.into_iter().collect())
+    Ok(inner
+        .parse_terminated(name, Token![,])?
+        .into_iter()
+        .collect())
 }
 
 /// An identifier, or a string for a name that is none.
@@ -275,10 +299,18 @@ fn word(input: ParseStream, words: &[&'static str]) -> Result<LitStr> {
 fn unknown(wrong: &str, what: &str, known: &[&str], span: proc_macro2::Span) -> Error {
     let nearest = known
         .iter()
-        .map(|name| (strsim::osa_distance(&wrong.to_lowercase(), &name.to_lowercase()), *name))
+        .map(|name| {
+            (
+                strsim::osa_distance(&wrong.to_lowercase(), &name.to_lowercase()),
+                *name,
+            )
+        })
         .filter(|&(distance, _)| distance <= (wrong.len() / 3).max(1))
         .min();
-    let mend = match (elsewhere(wrong).filter(|(key, _)| known.contains(key)), nearest) {
+    let mend = match (
+        elsewhere(wrong).filter(|(key, _)| known.contains(key)),
+        nearest,
+    ) {
         (Some((_, ours)), _) => format!("write `{ours}`"),
         (None, Some((_, name))) => format!("did you mean `{name}`?"),
         (None, None) => format!("expected one of `{}`", known.join("`, `")),

@@ -23,7 +23,10 @@ pub struct ArgoCd {
 /// The repositories of the platform: in Git, or in an OCI registry.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
 #[serde(rename_all = "camelCase")]
-#[rule("has(self.git) != has(self.oci)", message = "exactly one of git or oci must be configured")]
+#[rule(
+    "has(self.git) != has(self.oci)",
+    message = "exactly one of git or oci must be configured"
+)]
 pub struct Repo {
     /// How Argo CD signs in to them.
     pub auth_mode: Option<AuthMode>,

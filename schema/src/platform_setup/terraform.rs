@@ -59,8 +59,12 @@ pub struct Terraform {
 fn no_downgrade() -> String {
     let number =
         |of: &str, position: usize| format!("int({of}.kubernetesVersion.split('.')[{position}])");
-    let [major, minor, old_major, old_minor] =
-        [number("self", 0), number("self", 1), number("oldSelf", 0), number("oldSelf", 1)];
+    let [major, minor, old_major, old_minor] = [
+        number("self", 0),
+        number("self", 1),
+        number("oldSelf", 0),
+        number("oldSelf", 1),
+    ];
     format!(
         "oldSelf.provider == 'none' || !has(self.kubernetesVersion) || !has(oldSelf.kubernetesVersion) || \
          {major} > {old_major} || ({major} == {old_major} && {minor} >= {old_minor})"

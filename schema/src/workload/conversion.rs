@@ -31,13 +31,25 @@ impl Spoke for v1alpha1::WorkloadSpec {
             database,
             calls,
         } = self.clone();
-        let env = env.into_iter().map(|(name, value)| EnvVar { name, value }).collect();
+        let env = env
+            .into_iter()
+            .map(|(name, value)| EnvVar { name, value })
+            .collect();
         v1beta1::WorkloadSpec {
             owner: team,
-            container: Container { image, port, command, args, health_path, env },
+            container: Container {
+                image,
+                port,
+                command,
+                args,
+                health_path,
+                env,
+            },
             size,
-            scaling: replicas
-                .map(|replicas| Scaling { replicas: Some(replicas), ..Scaling::default() }),
+            scaling: replicas.map(|replicas| Scaling {
+                replicas: Some(replicas),
+                ..Scaling::default()
+            }),
             route: public,
             dependencies: database
                 .map(|_| db())
@@ -49,9 +61,20 @@ impl Spoke for v1alpha1::WorkloadSpec {
     }
 
     fn from_hub(hub: &Self::Hub) -> Self {
-        let Container { image, port, command, args, health_path, env } = hub.container.clone();
-        let calls: Vec<_> =
-            hub.dependencies.iter().filter(|it| is_call(it)).map(|it| it.name.clone()).collect();
+        let Container {
+            image,
+            port,
+            command,
+            args,
+            health_path,
+            env,
+        } = hub.container.clone();
+        let calls: Vec<_> = hub
+            .dependencies
+            .iter()
+            .filter(|it| is_call(it))
+            .map(|it| it.name.clone())
+            .collect();
         let has_room_for_db =
             calls.len() < MAX_DEPENDENCIES && calls.iter().all(|name| name.0 != DB);
         Self {
@@ -61,9 +84,14 @@ impl Spoke for v1alpha1::WorkloadSpec {
             command,
             args,
             health_path,
-            env: env.into_iter().map(|EnvVar { name, value }| (name, value)).collect(),
+            env: env
+                .into_iter()
+                .map(|EnvVar { name, value }| (name, value))
+                .collect(),
             size: hub.size,
-            replicas: hub.scaling.and_then(|scaling| scaling.replicas.or(scaling.min)),
+            replicas: hub
+                .scaling
+                .and_then(|scaling| scaling.replicas.or(scaling.min)),
             public: hub.route.clone(),
             database: (has_room_for_db && hub.dependencies.iter().any(is_postgres))
                 .then_some(Database::Postgres),
@@ -96,7 +124,9 @@ impl Spoke for v1alpha1::WorkloadSpec {
 impl v1alpha1::WorkloadSpec {
     /// The edit wins also where it leaves no room: the last entries that this version does not show go.
     fn make_room(&self, dependencies: &mut Vec<Dependency>) {
-        let shown_database = self.database.and_then(|_| dependencies.iter().position(is_postgres));
+        let shown_database = self
+            .database
+            .and_then(|_| dependencies.iter().position(is_postgres));
         for position in (0..dependencies.len()).rev() {
             if dependencies.len() > MAX_DEPENDENCIES
                 && !is_call(&dependencies[position])
@@ -109,11 +139,17 @@ impl v1alpha1::WorkloadSpec {
 }
 
 fn db() -> Dependency {
-    Dependency { name: Name(DB.to_owned()), r#type: DependencyType::Postgres }
+    Dependency {
+        name: Name(DB.to_owned()),
+        r#type: DependencyType::Postgres,
+    }
 }
 
 fn call(name: Name) -> Dependency {
-    Dependency { name, r#type: DependencyType::Workload }
+    Dependency {
+        name,
+        r#type: DependencyType::Workload,
+    }
 }
 
 fn is_call(dependency: &Dependency) -> bool {

@@ -36,7 +36,10 @@ pub struct Name(pub String);
      self.matches('^([^/ ]+/)*[^/: ]+:[A-Za-z0-9_][A-Za-z0-9_.-]{0,127}$')",
     message = "image needs a tag or a digest"
 )]
-#[rule("!self.endsWith(':latest')", message = "the latest tag is not allowed; pin a version")]
+#[rule(
+    "!self.endsWith(':latest')",
+    message = "the latest tag is not allowed; pin a version"
+)]
 pub struct Image(pub String);
 
 /// One word of a command line.
@@ -76,7 +79,10 @@ pub struct Route {
 
     /// Requests below this path go to the service.
     #[schema(default = "/")]
-    #[rule("self == '/' || !self.endsWith('/')", message = "path must not end with / (except /)")]
+    #[rule(
+        "self == '/' || !self.endsWith('/')",
+        message = "path must not end with / (except /)"
+    )]
     pub path: UrlPath,
 }
 

@@ -20,7 +20,10 @@ pub(super) fn size(size: Size, score: &mut Writer) {
 
 pub(super) fn port(port: u16, score: &mut Writer) {
     let PlatformConfig { service_port, .. } = score.settings();
-    score.set(&["service", "ports", "http"], json!({ "port": service_port, "targetPort": port }));
+    score.set(
+        &["service", "ports", "http"],
+        json!({ "port": service_port, "targetPort": port }),
+    );
     for probe in ["livenessProbe", "readinessProbe"] {
         score.set(&["containers", "main", probe, "httpGet", "port"], port);
     }
@@ -35,7 +38,10 @@ pub(super) fn env(env: Vec<EnvVar>, score: &mut Writer) {
 pub(super) fn route(Route { host, path }: Route, score: &mut Writer) {
     let PlatformConfig { service_port, .. } = score.settings();
     let params = json!({ "host": host, "path": literal(&path.0), "port": service_port });
-    score.set(&["resources", "route"], json!({ "type": "route", "params": params }));
+    score.set(
+        &["resources", "route"],
+        json!({ "type": "route", "params": params }),
+    );
 }
 
 pub(super) fn dependencies(dependencies: Vec<Dependency>, score: &mut Writer) {
@@ -72,7 +78,10 @@ fn dependency(dependency: &Dependency, score: &mut Writer) {
         // Not the `port` output: score-k8s gives the callee's target port there, on which no Service listens.
         DependencyType::Workload => (
             json!({ "type": "service-port", "params": { "workload": name, "port": "http" } }),
-            vec![("URL", format!("http://{}:{service_port}", output("hostname")))],
+            vec![(
+                "URL",
+                format!("http://{}:{service_port}", output("hostname")),
+            )],
         ),
     };
     score.set(&["resources", name], resource);

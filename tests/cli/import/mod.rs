@@ -32,17 +32,27 @@ fn workspace() -> Sandbox {
 fn sources(root: &Path) -> String {
     let directory = root.join("schema/src");
     let shown = |path: &Path| {
-        let name = path.strip_prefix(&directory).expect("a file below it").display();
-        format!("// ---- {name}\n{}", fs::read_to_string(path).expect("text"))
+        let name = path
+            .strip_prefix(&directory)
+            .expect("a file below it")
+            .display();
+        format!(
+            "// ---- {name}\n{}",
+            fs::read_to_string(path).expect("text")
+        )
     };
-    files_below(&directory).iter().map(|path| shown(path)).collect()
+    files_below(&directory)
+        .iter()
+        .map(|path| shown(path))
+        .collect()
 }
 
 #[test]
 fn usual_definitions_become_plain_rust() {
     let sandbox = workspace();
-    let run =
-        sandbox.file("in.yaml", include_str!("usual.yaml")).run("import in.yaml --deny-warnings");
+    let run = sandbox
+        .file("in.yaml", include_str!("usual.yaml"))
+        .run("import in.yaml --deny-warnings");
     assert_eq!(run.status, 0, "{run:?}");
     insta::assert_snapshot!(run.stdout + &sources(sandbox.path()));
 }
@@ -50,7 +60,9 @@ fn usual_definitions_become_plain_rust() {
 #[test]
 fn odd_definitions_are_carried_or_listed() {
     let sandbox = workspace();
-    let run = sandbox.file("in.yaml", include_str!("odd.yaml")).run("import in.yaml -o github");
+    let run = sandbox
+        .file("in.yaml", include_str!("odd.yaml"))
+        .run("import in.yaml -o github");
     assert_eq!(run.status, 0, "{run:?}");
     insta::assert_snapshot!(run.stdout + &sources(sandbox.path()));
 }
@@ -58,9 +70,19 @@ fn odd_definitions_are_carried_or_listed() {
 #[test]
 fn without_rustfmt_the_code_is_laid_out_all_the_same() {
     let [with, without] = [workspace(), workspace()];
-    assert_eq!(with.file("in.yaml", crd(PLAIN)).run("import in.yaml").status, 0);
-    let mut command = without.file("in.yaml", crd(PLAIN)).command("import in.yaml");
-    let output = command.env("PATH", without.path()).output().expect("it runs");
+    assert_eq!(
+        with.file("in.yaml", crd(PLAIN))
+            .run("import in.yaml")
+            .status,
+        0
+    );
+    let mut command = without
+        .file("in.yaml", crd(PLAIN))
+        .command("import in.yaml");
+    let output = command
+        .env("PATH", without.path())
+        .output()
+        .expect("it runs");
     assert!(String::from_utf8_lossy(&output.stdout).contains("rustfmt did not run"));
     let module = |sandbox: &Sandbox| {
         fs::read_to_string(sandbox.path().join("schema/src/kiln.rs")).expect("a module")
@@ -71,21 +93,36 @@ fn without_rustfmt_the_code_is_laid_out_all_the_same() {
 #[test]
 fn a_kind_is_imported_once() {
     let sandbox = workspace();
-    assert_eq!(sandbox.file("in.yaml", crd(PLAIN)).run("import in.yaml").status, 0);
+    assert_eq!(
+        sandbox
+            .file("in.yaml", crd(PLAIN))
+            .run("import in.yaml")
+            .status,
+        0
+    );
     let before = sources(sandbox.path());
-    let run =
-        sandbox.file("other.yaml", include_str!("usual.yaml")).run("import other.yaml in.yaml");
+    let run = sandbox
+        .file("other.yaml", include_str!("usual.yaml"))
+        .run("import other.yaml in.yaml");
     assert_eq!((run.status, sources(sandbox.path())), (1, before));
-    assert!(run.stdout.contains("Kiln is declared already, in schema/src/kiln.rs"), "{run:?}");
+    assert!(
+        run.stdout
+            .contains("Kiln is declared already, in schema/src/kiln.rs"),
+        "{run:?}"
+    );
     assert!(run.stdout.ends_with("Nothing was imported.\n"));
 }
 
 #[test]
 fn a_file_of_the_same_name_is_left_alone() {
     let sandbox = workspace();
-    sandbox.file("schema/src/kiln.rs", "// Mine.\n").file("schema/in.yaml", crd(PLAIN));
-    let output =
-        sandbox.command("import in.yaml").current_dir(sandbox.path().join("schema")).output();
+    sandbox
+        .file("schema/src/kiln.rs", "// Mine.\n")
+        .file("schema/in.yaml", crd(PLAIN));
+    let output = sandbox
+        .command("import in.yaml")
+        .current_dir(sandbox.path().join("schema"))
+        .output();
     assert!(output.expect("it runs").status.success());
     let after = sources(sandbox.path());
     assert!(
@@ -101,37 +138,67 @@ fn any_fault_leaves_the_workspace_as_it_was() {
         (crd("type: list"), "", 1, "Unsupported value: \"list\""),
         (twice, "", 1, "`Kiln` already names Kiln in example.com"),
         (crd(PLAIN), "missing.yaml", 2, "missing.yaml"),
-        (crd("{type: string, example: 1}"), "--deny-warnings", 1, "not carried"),
-        ("kind: Pod\napiVersion: v1\n".to_owned(), "", 2, "every document was skipped"),
+        (
+            crd("{type: string, example: 1}"),
+            "--deny-warnings",
+            1,
+            "not carried",
+        ),
+        (
+            "kind: Pod\napiVersion: v1\n".to_owned(),
+            "",
+            2,
+            "every document was skipped",
+        ),
     ];
     for (input, more, status, message) in cases {
         let sandbox = workspace();
         let before = sources(sandbox.path());
-        let run = sandbox.file("in.yaml", input).run(&format!("import in.yaml {more}"));
-        assert_eq!((run.status, sources(sandbox.path())), (status, before), "{run:?}");
-        assert!(format!("{}{}", run.stdout, run.stderr).contains(message), "{run:?}");
+        let run = sandbox
+            .file("in.yaml", input)
+            .run(&format!("import in.yaml {more}"));
+        assert_eq!(
+            (run.status, sources(sandbox.path())),
+            (status, before),
+            "{run:?}"
+        );
+        assert!(
+            format!("{}{}", run.stdout, run.stderr).contains(message),
+            "{run:?}"
+        );
     }
 }
 
 #[test]
 fn two_imports_at_once_both_count() {
     let sandbox = workspace();
-    sandbox.file("a.yaml", crd(PLAIN)).file("b.yaml", include_str!("usual.yaml"));
+    sandbox
+        .file("a.yaml", crd(PLAIN))
+        .file("b.yaml", include_str!("usual.yaml"));
     std::thread::scope(|scope| {
         for command in ["import a.yaml", "import b.yaml"] {
             scope.spawn(|| assert_eq!(sandbox.run(command).status, 0));
         }
     });
     let sources = sources(sandbox.path());
-    assert!(sources.contains("pub mod kiln;") && sources.contains("pub mod oven;"), "{sources}");
+    assert!(
+        sources.contains("pub mod kiln;") && sources.contains("pub mod oven;"),
+        "{sources}"
+    );
 }
 
 #[test]
 fn it_needs_a_workspace_with_a_registry() {
     let sandbox = Sandbox::new();
     let run = sandbox.file("in.yaml", crd(PLAIN)).run("import in.yaml");
-    assert!(run.status == 2 && run.stderr.contains("kindsmith init"), "{run:?}");
+    assert!(
+        run.status == 2 && run.stderr.contains("kindsmith init"),
+        "{run:?}"
+    );
     let run = sandbox.file("schema/src/lib.rs", "").run("import in.yaml");
-    assert!(run.status == 2 && run.stderr.contains("Registry::new()"), "{run:?}");
+    assert!(
+        run.status == 2 && run.stderr.contains("Registry::new()"),
+        "{run:?}"
+    );
     assert_eq!(sources(sandbox.path()), "// ---- lib.rs\n");
 }

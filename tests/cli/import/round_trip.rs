@@ -9,7 +9,10 @@ use kindsmith_validate::{compat, definition};
 use serde_json::{Value, json};
 
 /// What `i32` adds to an `int32` that has no bounds of its own.
-const BOUNDS_OF_I32: [&str; 2] = ["minimum: none -> -2147483648", "maximum: none -> 2147483647"];
+const BOUNDS_OF_I32: [&str; 2] = [
+    "minimum: none -> -2147483648",
+    "maximum: none -> 2147483647",
+];
 
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
@@ -27,11 +30,17 @@ fn our_definitions_survive() {
         ["Relic.odd.example.com v1 spec.badExample: example changed"]
     );
     let server = Server::connect();
-    for crd in generated.iter().filter(|it| it["kind"] == "CustomResourceDefinition") {
+    for crd in generated
+        .iter()
+        .filter(|it| it["kind"] == "CustomResourceDefinition")
+    {
         // Only asked about, since other tests use the platform's kinds.
         let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?dryRun=All&fieldValidation=Strict";
         let answer = server.send("POST", path, crd);
-        assert!(answer.status == 201 || answer.body["reason"] == "AlreadyExists", "{answer:?}");
+        assert!(
+            answer.status == 201 || answer.body["reason"] == "AlreadyExists",
+            "{answer:?}"
+        );
     }
 }
 
@@ -48,7 +57,10 @@ fn reference_gateway_api_survives() {
     let recorded = fs::read_to_string(reference("parity/objects/gateway-api.jsonl"))
         .expect("the recorded verdicts");
     assert!(recorded.lines().count() > 100);
-    for case in recorded.lines().map(|line| serde_json::from_str::<Value>(line).expect("JSON")) {
+    for case in recorded
+        .lines()
+        .map(|line| serde_json::from_str::<Value>(line).expect("JSON"))
+    {
         let object = yaml(case["yaml"].as_str().expect("a manifest"));
         let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": object["metadata"]["namespace"]}});
         if namespace["metadata"]["name"].is_string() {
@@ -60,9 +72,18 @@ fn reference_gateway_api_survives() {
             body: json!({"details": {"causes": case["causes"]}}),
         };
         assert_eq!(case["status"], answer.status, "{}: {answer:?}", case["id"]);
-        assert_eq!(sorted(answer.causes()), sorted(expected.causes()), "{}", case["id"]);
+        assert_eq!(
+            sorted(answer.causes()),
+            sorted(expected.causes()),
+            "{}",
+            case["id"]
+        );
         if case["accepted"] == true {
-            assert_eq!(answer.body["spec"], case["stored"]["spec"], "{}", case["id"]);
+            assert_eq!(
+                answer.body["spec"], case["stored"]["spec"],
+                "{}",
+                case["id"]
+            );
         }
     }
 }
@@ -114,7 +135,11 @@ fn imported(inputs: &[PathBuf]) -> Vec<Value> {
     scratch.cargo("fmt --check");
     scratch.cargo("clippy --package schema -- -D warnings -D missing_docs");
     scratch.cargo("doc --package schema --no-deps");
-    assert!(scratch.cargo("test --workspace --doc").contains("running 0 tests"));
+    assert!(
+        scratch
+            .cargo("test --workspace --doc")
+            .contains("running 0 tests")
+    );
     let mut generated = definitions(&[scratch.path().join("generated")]);
     generated.retain(|it| it["metadata"]["name"] != "widgets.example.com");
     generated
@@ -122,9 +147,13 @@ fn imported(inputs: &[PathBuf]) -> Vec<Value> {
 
 /// The CRDs and XRDs at or below `paths`.
 fn definitions(paths: &[PathBuf]) -> Vec<Value> {
-    let files = paths
-        .iter()
-        .flat_map(|path| if path.is_dir() { files_below(path) } else { vec![path.clone()] });
+    let files = paths.iter().flat_map(|path| {
+        if path.is_dir() {
+            files_below(path)
+        } else {
+            vec![path.clone()]
+        }
+    });
     let files = files.filter(|file| file.extension().is_some_and(|it| it == "yaml"));
     files
         .flat_map(|file| documents(&fs::read_to_string(file).expect("text")))
@@ -135,9 +164,16 @@ fn definitions(paths: &[PathBuf]) -> Vec<Value> {
 /// All that `compat` finds, however harmless, but for the bounds of Rust's integers.
 fn differences(old: &[Value], new: &[Value]) -> Vec<String> {
     let [old, new] = [old, new].map(|all| {
-        Vec::from_iter(all.iter().map(|it| definition::read(it).expect("a definition")))
+        Vec::from_iter(
+            all.iter()
+                .map(|it| definition::read(it).expect("a definition")),
+        )
     });
-    let changes = compat::compare(&old, &new).into_iter().flat_map(|kind| kind.changes);
+    let changes = compat::compare(&old, &new)
+        .into_iter()
+        .flat_map(|kind| kind.changes);
     let changes = changes.filter(|change| !BOUNDS_OF_I32.contains(&change.signature.as_str()));
-    changes.map(|it| format!("{} {} {}: {}", it.kind, it.version, it.field, it.signature)).collect()
+    changes
+        .map(|it| format!("{} {} {}: {}", it.kind, it.version, it.field, it.signature))
+        .collect()
 }

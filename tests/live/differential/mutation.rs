@@ -109,19 +109,28 @@ impl Mutator {
                         entries.insert(name.clone(), self.fresh(inner));
                     }
                 }
-                entries.extend(node.map_values().map(|values| (self.text(), self.fresh(values))));
+                entries.extend(
+                    node.map_values()
+                        .map(|values| (self.text(), self.fresh(values))),
+                );
                 entries.into()
             }
             Some(Type::Array) => {
                 let count = self.0.usize(..3);
-                (0..count).filter_map(|_| Some(self.fresh(node.item()?))).collect()
+                (0..count)
+                    .filter_map(|_| Some(self.fresh(node.item()?)))
+                    .collect()
             }
             Some(Type::String) => match self.near(node.max_length.filter(|&max| max < 1000)) {
                 Some(length) => "a".repeat(length.unsigned_abs() as usize).into(),
                 None => self.text().into(),
             },
             Some(Type::Integer | Type::Number) => {
-                let bound = if self.0.bool() { node.minimum } else { node.maximum };
+                let bound = if self.0.bool() {
+                    node.minimum
+                } else {
+                    node.maximum
+                };
                 let near = self.near(bound.map(|bound| bound as i64));
                 near.or_else(|| self.0.choice(NUMBERS)).into()
             }
@@ -141,7 +150,13 @@ impl Mutator {
             1 => self.0.bool().into(),
             2 => self
                 .0
-                .choice([json!(0.5), json!([]), json!({}), json!([null]), json!({"a": 1})])
+                .choice([
+                    json!(0.5),
+                    json!([]),
+                    json!({}),
+                    json!([null]),
+                    json!({"a": 1}),
+                ])
                 .into(),
             3 | 4 => self.0.choice(NUMBERS).into(),
             _ => self.text().into(),

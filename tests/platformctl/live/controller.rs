@@ -15,15 +15,24 @@ const FULL: &str = "scaling: {min: 2, max: 5}, container: {env: [{name: EMPTY}]}
 fn objects_are_owned_mended_and_pruned() {
     let cluster = Cluster::start("lifecycle");
     let mut controller = cluster.controller();
-    assert_eq!(cluster.settle(workload("app", FULL), "Rendered"), "13 objects");
+    assert_eq!(
+        cluster.settle(workload("app", FULL), "Rendered"),
+        "13 objects"
+    );
     let owner = &cluster.get("secrets/app-db")["metadata"]["ownerReferences"][0];
     assert_eq!(
         (&owner["uid"], &owner["controller"]),
-        (&cluster.get("workloads/app")["metadata"]["uid"], &json!(true))
+        (
+            &cluster.get("workloads/app")["metadata"]["uid"],
+            &json!(true)
+        )
     );
 
     cluster.delete("services/app");
-    cluster.merge(&cluster.path("networkpolicies/app"), json!({ "spec": { "ingress": [{}] } }));
+    cluster.merge(
+        &cluster.path("networkpolicies/app"),
+        json!({ "spec": { "ingress": [{}] } }),
+    );
     let labels = json!({ "platform.kindsmith.dev/workload": null });
     cluster.merge(
         &cluster.path("secrets/app-db"),
@@ -31,13 +40,17 @@ fn objects_are_owned_mended_and_pruned() {
     );
     Server::wait_until("all is mended", || {
         cluster.has("services/app")
-            && cluster.get("networkpolicies/app")["spec"].get("ingress").is_none()
+            && cluster.get("networkpolicies/app")["spec"]
+                .get("ingress")
+                .is_none()
             && cluster.get("secrets/app-db")["data"]["password"] != "eA=="
     });
 
     let metadata =
         json!({ "name": "look-alike", "labels": { "platform.kindsmith.dev/workload": "app" } });
-    cluster.apply(json!({ "apiVersion": "v1", "kind": "Secret", "metadata": metadata })).accepted();
+    cluster
+        .apply(json!({ "apiVersion": "v1", "kind": "Secret", "metadata": metadata }))
+        .accepted();
     assert_eq!(cluster.settle(workload("app", ""), "Rendered"), "4 objects");
     for pruned in [
         "secrets/app-db",
@@ -70,11 +83,18 @@ fn a_failed_render_or_apply_deletes_nothing() {
         ),
     ];
     for (spec, reason, message) in cases {
-        assert!(cluster.settle(workload("app", spec), reason).contains(message));
+        assert!(
+            cluster
+                .settle(workload("app", spec), reason)
+                .contains(message)
+        );
         assert!(cluster.has("statefulsets/app-db") && cluster.has("horizontalpodautoscalers/app"));
     }
     let message = cluster.settle(workload("app", "route: {host: a.example}"), "ApplyFailed");
-    assert_eq!(message, "HTTPRoute/app: the cluster does not serve gateway.networking.k8s.io/v1");
+    assert_eq!(
+        message,
+        "HTTPRoute/app: the cluster does not serve gateway.networking.k8s.io/v1"
+    );
     assert!(cluster.has("statefulsets/app-db"));
 }
 
@@ -86,14 +106,20 @@ fn a_name_that_is_taken_is_never_taken_over() {
     let stranger =
         json!({ "apiVersion": "v1", "kind": "Secret", "metadata": { "name": "app-db" } });
     let stranger = cluster.apply(stranger).accepted();
-    assert!(cluster.settle(workload("app", FULL), "ApplyFailed").contains("Secret/app-db exists"));
+    assert!(
+        cluster
+            .settle(workload("app", FULL), "ApplyFailed")
+            .contains("Secret/app-db exists")
+    );
     assert_eq!(cluster.get("secrets/app-db"), stranger);
     assert!(!cluster.has("deployments/app"));
     cluster.delete("secrets/app-db");
     cluster.await_condition("app", "Rendered", "Rendered");
 
     assert!(
-        cluster.settle(workload("app-db", ""), "Invalid").contains("Workload app also renders")
+        cluster
+            .settle(workload("app-db", ""), "Invalid")
+            .contains("Workload app also renders")
     );
     cluster.settle(workload("app", ""), "Rendered");
     cluster.await_condition("app-db", "Rendered", "Rendered");
@@ -107,12 +133,16 @@ fn a_policy_follows_the_callers() {
     cluster.settle(workload("callee", ""), "Rendered");
     let await_caller = |is_admitted| {
         let policy = || cluster.get("networkpolicies/callee")["spec"]["ingress"].to_string();
-        Server::wait_until("the policy follows", || policy().contains("caller") == is_admitted);
+        Server::wait_until("the policy follows", || {
+            policy().contains("caller") == is_admitted
+        });
     };
     let calling = workload("caller", "dependencies: [{name: callee, type: workload}]");
-    for (caller, is_admitted) in
-        [(&calling, true), (&workload("caller", ""), false), (&calling, true)]
-    {
+    for (caller, is_admitted) in [
+        (&calling, true),
+        (&workload("caller", ""), false),
+        (&calling, true),
+    ] {
         cluster.apply(caller.clone()).accepted();
         await_caller(is_admitted);
     }
@@ -130,11 +160,18 @@ fn ready_follows_the_deployment_at_its_generation() {
     for (available, ready, reason) in [("False", 0, "Unavailable"), ("True", 2, "Available")] {
         let conditions = json!([{ "type": "Available", "status": available }]);
         let status = json!({ "observedGeneration": 1, "replicas": 2, "readyReplicas": ready, "conditions": conditions });
-        cluster.merge(&cluster.path("deployments/app/status"), json!({ "status": status }));
+        cluster.merge(
+            &cluster.path("deployments/app/status"),
+            json!({ "status": status }),
+        );
         cluster.await_condition("app", "Ready", reason);
         let status = &cluster.get("workloads/app")["status"];
         assert_eq!(
-            [&status["replicas"], &status["readyReplicas"], &status["observedGeneration"]],
+            [
+                &status["replicas"],
+                &status["readyReplicas"],
+                &status["observedGeneration"]
+            ],
             [2, ready, 1]
         );
     }
@@ -174,7 +211,10 @@ fn reference_a_route_is_applied_once_the_gateway_api_arrives() {
     let controller = cluster.controller();
     cluster.settle(yaml(&example("orders")), "ApplyFailed");
     install_gateway_api(cluster.server);
-    assert_eq!(cluster.await_condition("orders", "Rendered", "Rendered"), "11 objects");
+    assert_eq!(
+        cluster.await_condition("orders", "Rendered", "Rendered"),
+        "11 objects"
+    );
     drop(controller);
     assert_writes_nothing(&cluster, "orders");
 
@@ -188,5 +228,9 @@ fn reference_a_route_is_applied_once_the_gateway_api_arrives() {
 fn without_its_rights_it_says_so_and_stops() {
     let cluster = Cluster::start("forbidden");
     let controller = cluster.controller_with(&Relay::start(cluster.server, 0).kubeconfig("nobody"));
-    assert!(controller.await_line("error: cannot list Workloads").contains("forbidden"));
+    assert!(
+        controller
+            .await_line("error: cannot list Workloads")
+            .contains("forbidden")
+    );
 }

@@ -18,7 +18,11 @@ pub(super) struct Daemon {
 impl Daemon {
     pub(super) fn start(sandbox: &Sandbox, arguments: &str) -> Self {
         let log = NamedTempFile::new().unwrap();
-        let child = sandbox.command(arguments).stderr(log.reopen().unwrap()).spawn().unwrap();
+        let child = sandbox
+            .command(arguments)
+            .stderr(log.reopen().unwrap())
+            .spawn()
+            .unwrap();
         Self { child, log }
     }
 
@@ -29,8 +33,11 @@ impl Daemon {
     /// Waits for a line of the log that starts with `start`, and returns the rest of it.
     #[track_caller]
     pub(super) fn await_line(&self, start: &str) -> String {
-        let find =
-            || self.log().lines().find_map(|line| line.strip_prefix(start).map(str::to_owned));
+        let find = || {
+            self.log()
+                .lines()
+                .find_map(|line| line.strip_prefix(start).map(str::to_owned))
+        };
         Server::wait_until(&format!("the log says {start:?}"), || find().is_some());
         find().unwrap()
     }
@@ -38,8 +45,16 @@ impl Daemon {
     /// Asks it to stop, as a kubelet does, and returns its exit status.
     pub(super) fn terminate(&mut self) -> Option<i32> {
         let kill = format!("kill -TERM {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        Server::wait_until("it has stopped", || self.child.try_wait().unwrap().is_some());
+        assert!(
+            Command::new("sh")
+                .args(["-c", &kill])
+                .status()
+                .unwrap()
+                .success()
+        );
+        Server::wait_until("it has stopped", || {
+            self.child.try_wait().unwrap().is_some()
+        });
         self.child.wait().unwrap().code()
     }
 }

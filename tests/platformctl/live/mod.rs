@@ -37,13 +37,24 @@ impl Cluster {
         let (server, sandbox) = (Server::with_platform(), Sandbox::new());
         let secret = pick(installed(server), "Secret/platformctl-webhook-tls");
         for file in ["tls.crt", "tls.key"] {
-            sandbox.file(file, STANDARD.decode(secret["data"][file].as_str().unwrap()).unwrap());
+            sandbox.file(
+                file,
+                STANDARD
+                    .decode(secret["data"][file].as_str().unwrap())
+                    .unwrap(),
+            );
         }
         let webhook = Daemon::start(
             &sandbox,
             "serve-conversion --tls-cert tls.crt --tls-key tls.key --listen 127.0.0.1:0",
         );
-        let cluster = Self { server, sandbox, namespace, webhook, _turn: turn };
+        let cluster = Self {
+            server,
+            sandbox,
+            namespace,
+            webhook,
+            _turn: turn,
+        };
         cluster.route_to_webhook();
         cluster.remove_gateway_api();
         server.create(&json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": namespace } })).accepted();
@@ -52,7 +63,11 @@ impl Cluster {
 
     /// No pod runs here, so the Service becomes an alias. The name in the certificate still counts.
     fn route_to_webhook(&self) {
-        let port: u16 = self.webhook.await_line("listening on https://127.0.0.1:").parse().unwrap();
+        let port: u16 = self
+            .webhook
+            .await_line("listening on https://127.0.0.1:")
+            .parse()
+            .unwrap();
         let alias = json!({ "type": "ExternalName", "externalName": "127.0.0.1" });
         self.merge(
             "/api/v1/namespaces/kindsmith-system/services/platformctl-webhook",
@@ -89,7 +104,10 @@ impl Cluster {
         self.sandbox.file("kubeconfig", kubeconfig.to_string());
         Daemon::start(
             &self.sandbox,
-            &format!("controller --kubeconfig kubeconfig --namespace {}", self.namespace),
+            &format!(
+                "controller --kubeconfig kubeconfig --namespace {}",
+                self.namespace
+            ),
         )
     }
 
@@ -116,13 +134,20 @@ impl Cluster {
     }
 
     fn delete(&self, object: &str) {
-        self.server.send("DELETE", &self.path(object), &json!({})).accepted();
+        self.server
+            .send("DELETE", &self.path(object), &json!({}))
+            .accepted();
     }
 
     #[track_caller]
     fn merge(&self, path: &str, patch: Value) -> Value {
         self.server
-            .request("PATCH", path, "application/merge-patch+json", patch.to_string())
+            .request(
+                "PATCH",
+                path,
+                "application/merge-patch+json",
+                patch.to_string(),
+            )
             .accepted()
     }
 
@@ -131,14 +156,23 @@ impl Cluster {
         object["metadata"]["namespace"] = self.namespace.into();
         let path =
             self.server.path(&object) + "?fieldManager=test&force=true&fieldValidation=Strict";
-        self.server.request("PATCH", &path, "application/apply-patch+yaml", object.to_string())
+        self.server.request(
+            "PATCH",
+            &path,
+            "application/apply-patch+yaml",
+            object.to_string(),
+        )
     }
 
     /// Applies `workload`, waits until `Rendered` has `reason`, and returns its message.
     #[track_caller]
     fn settle(&self, workload: Value, reason: &str) -> String {
         let stored = self.apply(workload).accepted();
-        self.await_condition(stored["metadata"]["name"].as_str().unwrap(), "Rendered", reason)
+        self.await_condition(
+            stored["metadata"]["name"].as_str().unwrap(),
+            "Rendered",
+            reason,
+        )
     }
 
     #[track_caller]
@@ -154,8 +188,10 @@ impl Cluster {
     /// The message of a condition, if it has `reason` at the Workload's present generation.
     fn condition(&self, name: &str, type_: &str, reason: &str) -> Option<String> {
         let workload = self.get(&format!("workloads/{name}"));
-        let found =
-            workload["status"]["conditions"].as_array()?.iter().find(|it| it["type"] == type_)?;
+        let found = workload["status"]["conditions"]
+            .as_array()?
+            .iter()
+            .find(|it| it["type"] == type_)?;
         let is_current = found["observedGeneration"] == workload["metadata"]["generation"];
         (is_current && found["reason"] == reason)
             .then(|| found["message"].as_str().unwrap().to_owned())
@@ -176,8 +212,15 @@ fn installed(server: &Server) -> &'static [Value] {
             "--warnings-as-errors",
             "--filename",
         ]);
-        Run::of(kubectl.arg(sandbox.file("install.yaml", &text).path().join("install.yaml")))
-            .output();
+        Run::of(
+            kubectl.arg(
+                sandbox
+                    .file("install.yaml", &text)
+                    .path()
+                    .join("install.yaml"),
+            ),
+        )
+        .output();
         kindsmith_tests::documents(&text)
     })
 }

@@ -26,7 +26,10 @@ impl Relay {
     /// Passes on `budget` writes, and drops those after them. Dry runs are no writes.
     pub(super) fn start(server: &Server, budget: usize) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-        let relay = Self { address: listener.local_addr().unwrap(), counts: Arc::default() };
+        let relay = Self {
+            address: listener.local_addr().unwrap(),
+            counts: Arc::default(),
+        };
         let (upstream, counts) = (server.url().replace("http://", ""), relay.counts.clone());
         thread::spawn(move || {
             for client in listener.incoming().map(Result::unwrap) {

@@ -20,13 +20,17 @@ fn replicas(cluster: &Cluster) -> Value {
 /// Every count that the Deployment has had since it was `start`, without repeats.
 fn history(cluster: &Cluster, start: &Value) -> Vec<u64> {
     let version = start["metadata"]["resourceVersion"].as_str().unwrap();
-    let watch =
-        cluster.path(&format!("deployments?watch=true&timeoutSeconds=1&resourceVersion={version}"));
+    let watch = cluster.path(&format!(
+        "deployments?watch=true&timeoutSeconds=1&resourceVersion={version}"
+    ));
     let text =
         crate::sandbox::Run::of(cluster.server.kubectl().args(["get", "--raw", &watch])).output();
-    let events =
-        Deserializer::from_str(&text).into_iter::<Value>().map(|it| it.unwrap()["object"].take());
-    let mut counts: Vec<_> = events.map(|it| it["spec"]["replicas"].as_u64().unwrap()).collect();
+    let events = Deserializer::from_str(&text)
+        .into_iter::<Value>()
+        .map(|it| it.unwrap()["object"].take());
+    let mut counts: Vec<_> = events
+        .map(|it| it["spec"]["replicas"].as_u64().unwrap())
+        .collect();
     counts.dedup();
     counts
 }
@@ -43,7 +47,10 @@ fn a_switch_to_autoscaling_never_lowers_the_count_and_the_way_back_removes_the_a
     assert!(cluster.has(AUTOSCALER));
     assert_eq!(history(&cluster, &start), [4]);
 
-    cluster.merge(&cluster.path("deployments/app/scale"), json!({ "spec": { "replicas": 6 } }));
+    cluster.merge(
+        &cluster.path("deployments/app/scale"),
+        json!({ "spec": { "replicas": 6 } }),
+    );
     cluster.settle(app("min: 3, max: 9"), "Rendered");
     assert_eq!(history(&cluster, &start), [4, 6]);
 

@@ -10,19 +10,28 @@ use crate::{stream, workload};
 /// The objects of the examples and the valid fixtures, under the default config and another.
 fn rendered(cluster: &Cluster) -> Vec<Value> {
     let odd = "route: {host: a.example, path: \"/a-._~!$&'()*+,;=:@%20\"}, size: large";
-    let mut inputs: Vec<_> = fixtures("valid/workload").into_iter().map(|it| it.name).collect();
-    inputs.push(workspace().join("schema/manifests/workload").display().to_string());
+    let mut inputs: Vec<_> = fixtures("valid/workload")
+        .into_iter()
+        .map(|it| it.name)
+        .collect();
+    inputs.push(
+        workspace()
+            .join("schema/manifests/workload")
+            .display()
+            .to_string(),
+    );
     inputs.push("odd".to_owned());
     cluster.sandbox.file("odd", stream(&[workload("odd", odd)]));
-    cluster
-        .sandbox
-        .file("default", "")
-        .file("other", "{servicePort: 81, postgres: {port: 1}, redis: {port: 2}}");
+    cluster.sandbox.file("default", "").file(
+        "other",
+        "{servicePort: 81, postgres: {port: 1}, redis: {port: 2}}",
+    );
     let runs = inputs.iter().flat_map(|input| {
         ["default", "other"].map(|config| {
-            let mut command = cluster
-                .sandbox
-                .command(&format!("render --platform {config} -n {}", cluster.namespace));
+            let mut command = cluster.sandbox.command(&format!(
+                "render --platform {config} -n {}",
+                cluster.namespace
+            ));
             crate::sandbox::Run::of(command.arg(input)).objects()
         })
     });
@@ -33,7 +42,10 @@ fn rendered(cluster: &Cluster) -> Vec<Value> {
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn the_server_accepts_every_rendered_object_of_its_own_kinds() {
     let cluster = Cluster::start("rendered");
-    for object in rendered(&cluster).iter().filter(|it| it["kind"] != "HTTPRoute") {
+    for object in rendered(&cluster)
+        .iter()
+        .filter(|it| it["kind"] != "HTTPRoute")
+    {
         cluster.server.dry_create(object).accepted();
     }
 }
@@ -43,16 +55,26 @@ fn the_server_accepts_every_rendered_object_of_its_own_kinds() {
 fn reference_gateway_api_takes_the_routes_that_the_translator_does() {
     let cluster = Cluster::start("routes");
     install_gateway_api(cluster.server);
-    let routes: Vec<_> =
-        rendered(&cluster).into_iter().filter(|it| it["kind"] == "HTTPRoute").collect();
+    let routes: Vec<_> = rendered(&cluster)
+        .into_iter()
+        .filter(|it| it["kind"] == "HTTPRoute")
+        .collect();
     for route in &routes {
         cluster.server.dry_create(route).accepted();
     }
-    for fixture in fixtures("untranslatable").iter().filter(|it| it.name.contains("route-path")) {
+    for fixture in fixtures("untranslatable")
+        .iter()
+        .filter(|it| it.name.contains("route-path"))
+    {
         let mut route = routes[0].clone();
         route["spec"]["rules"][0]["matches"][0]["path"]["value"] =
             fixture.object["spec"]["route"]["path"].clone();
-        assert_eq!(cluster.server.dry_create(&route).status, 422, "{}", fixture.name);
+        assert_eq!(
+            cluster.server.dry_create(&route).status,
+            422,
+            "{}",
+            fixture.name
+        );
     }
 }
 
@@ -61,7 +83,10 @@ fn reference_gateway_api_takes_the_routes_that_the_translator_does() {
 fn rendered_pods_meet_the_restricted_standard() {
     let cluster = Cluster::start("restricted");
     let labels = json!({ "pod-security.kubernetes.io/enforce": "restricted" });
-    cluster.merge("/api/v1/namespaces/restricted", json!({ "metadata": { "labels": labels } }));
+    cluster.merge(
+        "/api/v1/namespaces/restricted",
+        json!({ "metadata": { "labels": labels } }),
+    );
     let objects = rendered(&cluster);
     let all = objects.iter().chain(super::installed(cluster.server));
     for template in all.filter_map(|it| it.pointer("/spec/template")) {
@@ -82,10 +107,17 @@ fn the_server_refuses_invalid_workloads_in_the_same_words() {
     for fixture in fixtures("invalid/workload") {
         let (ours, theirs) = (causes(&fixture), cluster.server.judge(&fixture));
         // The server refuses an unknown field while decoding, in one message without causes.
-        if let [Cause { reason, message, .. }] = &ours[..]
+        if let [
+            Cause {
+                reason, message, ..
+            },
+        ] = &ours[..]
             && reason == "UnknownField"
         {
-            assert!(theirs.body["message"].as_str().unwrap().ends_with(message), "{theirs:?}");
+            assert!(
+                theirs.body["message"].as_str().unwrap().ends_with(message),
+                "{theirs:?}"
+            );
         } else {
             assert_eq!(sorted(ours), sorted(theirs.causes()), "{}", fixture.name);
         }

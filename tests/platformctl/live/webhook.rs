@@ -7,7 +7,9 @@ use super::Cluster;
 use crate::example;
 
 fn old_path(cluster: &Cluster, name: &str) -> String {
-    cluster.path(&format!("workloads/{name}")).replace("v1beta1", "v1alpha1")
+    cluster
+        .path(&format!("workloads/{name}"))
+        .replace("v1beta1", "v1alpha1")
 }
 
 #[test]
@@ -24,10 +26,16 @@ fn an_old_clients_edit_keeps_the_scaling() {
     let new = cluster.get("workloads/orders");
     expected["container"]["image"] = "orders:2".into();
     assert_eq!(new["spec"]["scaling"], json!({ "min": 2, "max": 5 }));
-    assert_eq!((&new["spec"], new["metadata"].get("annotations")), (&expected, None));
+    assert_eq!(
+        (&new["spec"], new["metadata"].get("annotations")),
+        (&expected, None)
+    );
 
     cluster.merge(&path, json!({ "spec": { "replicas": 3 } }));
-    assert_eq!(cluster.get("workloads/orders")["spec"]["scaling"], json!({ "replicas": 3 }));
+    assert_eq!(
+        cluster.get("workloads/orders")["spec"]["scaling"],
+        json!({ "replicas": 3 })
+    );
     assert_eq!(cluster.webhook.terminate(), Some(0));
 }
 
@@ -41,7 +49,10 @@ fn an_old_client_applies_beside_the_controller() {
     for replicas in [2, 3] {
         billing["spec"]["replicas"] = replicas.into();
         cluster.settle(billing.clone(), "Rendered");
-        assert_eq!(cluster.get("deployments/billing")["spec"]["replicas"], replicas);
+        assert_eq!(
+            cluster.get("deployments/billing")["spec"]["replicas"],
+            replicas
+        );
     }
 
     // The server checks no rule of the hub on what the annotation restores.
@@ -51,6 +62,10 @@ fn an_old_client_applies_beside_the_controller() {
         &old_path(&cluster, "billing"),
         json!({ "metadata": { "annotations": annotations } }),
     );
-    assert!(cluster.await_condition("billing", "Rendered", "Invalid").contains("spec.scaling.max"));
+    assert!(
+        cluster
+            .await_condition("billing", "Rendered", "Invalid")
+            .contains("spec.scaling.max")
+    );
     assert!(!cluster.has("horizontalpodautoscalers/billing"));
 }

@@ -18,7 +18,10 @@ fn migrate(version: &str, fields: &str) -> (Value, String) {
 
 #[track_caller]
 fn refusal(version: &str, fields: &str) -> String {
-    Sandbox::new().file("c.yaml", legacy(version, fields)).run("setup migrate c.yaml").refusal(1)
+    Sandbox::new()
+        .file("c.yaml", legacy(version, fields))
+        .run("setup migrate c.yaml")
+        .refusal(1)
 }
 
 #[test]
@@ -42,7 +45,9 @@ services:
   kubePrometheusStack: {storageClassName: fast}
   myService: {ingress: {annotations: {blank: ''}}}
   externalDns:";
-    let run = Sandbox::new().file("c.yaml", legacy("", fields)).run("setup migrate c.yaml");
+    let run = Sandbox::new()
+        .file("c.yaml", legacy("", fields))
+        .run("setup migrate c.yaml");
     insta::assert_snapshot!(format!("{}{}", run.stderr.clone(), run.output()));
 }
 
@@ -51,18 +56,30 @@ fn steps_start_at_the_version_of_the_file() {
     let (cluster, warnings) = migrate("v1alpha4", "services: {certManager: {}}");
     assert_eq!(cluster["services"], yaml("certManager: {}"));
     assert_eq!((cluster.get("catalogs"), warnings.as_str()), (None, ""));
-    assert_eq!(migrate("v1alpha3", "catalogs: []").0["catalogs"], yaml("[]"));
+    assert_eq!(
+        migrate("v1alpha3", "catalogs: []").0["catalogs"],
+        yaml("[]")
+    );
     let (cluster, _) = migrate("v1alpha3", "services: {argo-cd: {status: disabled}}");
     assert_eq!(cluster["argocd"]["selfManaged"], "disabled");
-    assert_eq!(migrate("v1alpha1", "publicLoadBalancerIP: ''").0["services"], yaml("{}"));
+    assert_eq!(
+        migrate("v1alpha1", "publicLoadBalancerIP: ''").0["services"],
+        yaml("{}")
+    );
     assert_mentions(&refusal("v1alpha1", "type: worker"), &["Unsupported value"]);
-    assert_mentions(&refusal("", "type: worker"), &["exactly one cluster must be of type hub"]);
+    assert_mentions(
+        &refusal("", "type: worker"),
+        &["exactly one cluster must be of type hub"],
+    );
     assert_mentions(&refusal("v2", ""), &["unknown version", "c.yaml:1:10"]);
 }
 
 #[test]
 fn only_a_dropped_setting_gives_a_warning() {
-    assert_eq!(migrate("", "terraform: {provider: none}\nservices: {argocd: {}}").1, "");
+    assert_eq!(
+        migrate("", "terraform: {provider: none}\nservices: {argocd: {}}").1,
+        ""
+    );
     let (cluster, warnings) = migrate("v1alpha4", "terraform: {projectId: p}");
     assert_eq!(cluster.get("terraform"), None);
     assert_mentions(&warnings, &["dropped, with its projectId"]);
@@ -71,7 +88,11 @@ fn only_a_dropped_setting_gives_a_warning() {
 #[test]
 fn an_old_key_beside_its_new_one_is_refused() {
     for (fields, old, new) in [
-        ("services: {metalb: {}, metalLb: {}}", "services.metalb", "services.metalLb"),
+        (
+            "services: {metalb: {}, metalLb: {}}",
+            "services.metalb",
+            "services.metalLb",
+        ),
         (
             "services: {certManager: {}, cert-manager: {}}",
             "services.certManager",
@@ -87,15 +108,26 @@ fn an_old_key_beside_its_new_one_is_refused() {
             "privateLoadBalancerIP",
             "loadBalancerAddressPool",
         ),
-        ("argocd: {repo: {oci: {customer: {}, configs: {}}}}", "oci.customer", "oci.configs"),
+        (
+            "argocd: {repo: {oci: {customer: {}, configs: {}}}}",
+            "oci.customer",
+            "oci.configs",
+        ),
         (
             "argocd: {selfManaged: enabled}\nservices: {argocd: {status: enabled}}",
             "services.argocd.status",
             "argocd.selfManaged",
         ),
-        ("argocd: {repo: {https: {}, git: {}}}", "repo.https", "repo.git"),
+        (
+            "argocd: {repo: {https: {}, git: {}}}",
+            "repo.https",
+            "repo.git",
+        ),
     ] {
-        assert_mentions(&refusal("", fields), &["cluster \"hub\" has both", old, new]);
+        assert_mentions(
+            &refusal("", fields),
+            &["cluster \"hub\" has both", old, new],
+        );
     }
 }
 
@@ -119,7 +151,10 @@ services:
     let mut found = places(&errors);
     found.dedup();
     assert_eq!(found, expected, "{errors}");
-    assert_eq!(places(&refusal("", "services:\n  metalLb:\n    confg: {}")), ["c.yaml:7:9"]);
+    assert_eq!(
+        places(&refusal("", "services:\n  metalLb:\n    confg: {}")),
+        ["c.yaml:7:9"]
+    );
 }
 
 #[test]
@@ -146,7 +181,9 @@ fn odd_shapes_are_reported() {
     ] {
         Sandbox::new().pipe(text, "setup migrate -").refusal(1);
     }
-    Sandbox::new().pipe("# nothing", "setup migrate -").refusal(2);
+    Sandbox::new()
+        .pipe("# nothing", "setup migrate -")
+        .refusal(2);
 }
 
 #[test]
@@ -154,9 +191,18 @@ fn a_platform_setup_comes_out_unchanged() {
     let sandbox = Sandbox::new();
     let current = sandbox.pipe(legacy("", ""), "setup migrate -").output();
     let text = format!("# A comment.\n{current}").replace('\n', "\r\n");
-    assert_eq!(sandbox.file("c.yaml", &text).run("setup migrate c.yaml").output(), text);
+    assert_eq!(
+        sandbox
+            .file("c.yaml", &text)
+            .run("setup migrate c.yaml")
+            .output(),
+        text
+    );
     sandbox.run("setup migrate c.yaml --write").output();
-    assert_eq!(fs::read_to_string(sandbox.path().join("c.yaml")).unwrap(), text);
+    assert_eq!(
+        fs::read_to_string(sandbox.path().join("c.yaml")).unwrap(),
+        text
+    );
     assert!(!sandbox.path().join("c.yaml.bak").exists());
 }
 
@@ -164,14 +210,25 @@ fn a_platform_setup_comes_out_unchanged() {
 fn write_keeps_the_original_and_earlier_backups() {
     let (sandbox, original) = (Sandbox::new(), legacy("", ""));
     let read = |name| fs::read_to_string(sandbox.path().join(name)).unwrap();
-    sandbox.file("c.yaml", &original).file("c.yaml.bak", "earlier");
+    sandbox
+        .file("c.yaml", &original)
+        .file("c.yaml.bak", "earlier");
     let printed = sandbox.run("setup migrate c.yaml").output();
     assert_eq!(read("c.yaml"), original);
     assert_eq!(sandbox.run("setup migrate c.yaml --write").output(), "");
-    assert_eq!(["c.yaml", "c.yaml.bak", "c.yaml.bak2"].map(read), [&printed, "earlier", &original]);
+    assert_eq!(
+        ["c.yaml", "c.yaml.bak", "c.yaml.bak2"].map(read),
+        [&printed, "earlier", &original]
+    );
 
-    sandbox.file("c.yaml", "clusters: 1").run("setup migrate c.yaml --write").refusal(1);
-    assert_eq!((read("c.yaml").as_str(), files_below(sandbox.path()).len()), ("clusters: 1", 3));
+    sandbox
+        .file("c.yaml", "clusters: 1")
+        .run("setup migrate c.yaml --write")
+        .refusal(1);
+    assert_eq!(
+        (read("c.yaml").as_str(), files_below(sandbox.path()).len()),
+        ("clusters: 1", 3)
+    );
 }
 
 #[cfg(unix)]
@@ -195,8 +252,10 @@ fn reference_configs_of_kubara_migrate_to_what_the_server_accepts() {
     files.retain(|it| it.file_name().unwrap().to_string_lossy().starts_with("v0"));
     assert_eq!(files.len(), 4);
     for file in files {
-        let mut setup =
-            Sandbox::new().pipe(fs::read(file).unwrap(), "setup migrate -").objects().remove(0);
+        let mut setup = Sandbox::new()
+            .pipe(fs::read(file).unwrap(), "setup migrate -")
+            .objects()
+            .remove(0);
         setup["metadata"]["name"] = "migrated".into();
         let answer = Server::with_platform().dry_create(&setup).accepted();
         assert_eq!(answer["spec"], setup["spec"]);

@@ -13,7 +13,10 @@ const RENDER: &str = "setup render config.yaml --out out";
 fn platform() -> Sandbox {
     let (sandbox, root) = (Sandbox::new(), workspace().join("fixtures/setup"));
     for file in files_below(&root) {
-        sandbox.file(file.strip_prefix(&root).unwrap().to_str().unwrap(), fs::read(&file).unwrap());
+        sandbox.file(
+            file.strip_prefix(&root).unwrap().to_str().unwrap(),
+            fs::read(&file).unwrap(),
+        );
     }
     sandbox
 }
@@ -28,7 +31,14 @@ fn edit(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
 
 fn outputs(sandbox: &Sandbox) -> Vec<String> {
     let files = files_below(&sandbox.path().join("out")).into_iter().skip(1);
-    files.map(|it| it.strip_prefix(sandbox.path()).unwrap().display().to_string()).collect()
+    files
+        .map(|it| {
+            it.strip_prefix(sandbox.path())
+                .unwrap()
+                .display()
+                .to_string()
+        })
+        .collect()
 }
 
 #[track_caller]
@@ -45,8 +55,10 @@ fn a_hub_and_two_spokes() {
     for folder in ["components", "configs/hub", "configs/shop", "configs/lab"] {
         let mut files = outputs(&sandbox);
         files.retain(|it| it.starts_with(&format!("out/platform-{folder}/")));
-        let files: Vec<_> =
-            files.iter().map(|it| format!("==> {it}\n{}", read(&sandbox, it))).collect();
+        let files: Vec<_> = files
+            .iter()
+            .map(|it| format!("==> {it}\n{}", read(&sandbox, it)))
+            .collect();
         insta::assert_snapshot!(folder.replace('/', "_"), files.join("\n"));
     }
 }
@@ -72,17 +84,30 @@ fn check_finds_stale_output_and_render_mends_it() {
     assert_eq!(stale.status, 1);
     assert_mentions(
         &stale.stdout,
-        &["+- {name: test", "unexpected: out/platform-configs/lab", "missing: "],
+        &[
+            "+- {name: test",
+            "unexpected: out/platform-configs/lab",
+            "missing: ",
+        ],
     );
-    assert_eq!(sandbox.run(RENDER).output(), "out: 2 written, 9 unchanged, 1 removed\n");
+    assert_eq!(
+        sandbox.run(RENDER).output(),
+        "out: 2 written, 9 unchanged, 1 removed\n"
+    );
     sandbox.run(&check).output();
 }
 
 #[test]
 fn every_template_error_is_reported_once() {
     let sandbox = platform();
-    sandbox.file("general/platform-configs/a.tplt", "a\nb: {{ .cluster.dnsNmae }}");
-    sandbox.file("general/platform-configs/b.tplt", "{{ range .spokes }}{{ end }}");
+    sandbox.file(
+        "general/platform-configs/a.tplt",
+        "a\nb: {{ .cluster.dnsNmae }}",
+    );
+    sandbox.file(
+        "general/platform-configs/b.tplt",
+        "{{ range .spokes }}{{ end }}",
+    );
     sandbox.file("general/platform-configs/c.tplt", "{{ .env.HOME }}");
     sandbox.file("general/platform-configs/d.tplt", [0xff]);
     insta::assert_snapshot!(refusal(&sandbox, ""));
@@ -91,8 +116,18 @@ fn every_template_error_is_reported_once() {
 #[test]
 fn service_configs_are_validated_at_their_lines() {
     let sandbox = platform();
-    edit(&sandbox, "config.yaml", "renewDays: 10", "renewDays: 0\n          isuer: {}");
-    edit(&sandbox, "config.yaml", "status: disabled", "status: enabled");
+    edit(
+        &sandbox,
+        "config.yaml",
+        "renewDays: 10",
+        "renewDays: 0\n          isuer: {}",
+    );
+    edit(
+        &sandbox,
+        "config.yaml",
+        "status: disabled",
+        "status: enabled",
+    );
     edit(&sandbox, "config.yaml", "portal:", "portl:");
     insta::assert_snapshot!(refusal(&sandbox, ""));
 }
@@ -100,15 +135,24 @@ fn service_configs_are_validated_at_their_lines() {
 #[test]
 fn a_legacy_file_renders_with_its_catalog_mapped() {
     let (sandbox, general) = (platform(), "oci://ghcr.io/kubara-io/catalogs/general:2.0.0");
-    sandbox.file("config.yaml", legacy("", "services:\n  certificates:\n    config: {email: 1}"));
+    sandbox.file(
+        "config.yaml",
+        legacy("", "services:\n  certificates:\n    config: {email: 1}"),
+    );
     assert_eq!(
         places(&refusal(&sandbox, &format!("--catalog {general}=general"))),
         ["config.yaml:7:25"]
     );
-    assert_mentions(&sandbox.run(RENDER).refusal(2), &["skipped oci://", "found no catalog"]);
+    assert_mentions(
+        &sandbox.run(RENDER).refusal(2),
+        &["skipped oci://", "found no catalog"],
+    );
     let run = sandbox.run(&format!("{RENDER} --catalog absent bootstrap"));
     assert_mentions(&run.stderr, &["skipped the catalog absent"]);
-    assert_eq!(outputs(&sandbox), ["out/platform-configs/hub/helm/argo-cd/values.yaml"]);
+    assert_eq!(
+        outputs(&sandbox),
+        ["out/platform-configs/hub/helm/argo-cd/values.yaml"]
+    );
 }
 
 #[test]
@@ -119,7 +163,10 @@ fn faults_of_service_definitions_have_their_lines() {
     let errors = refusal(&sandbox, "");
     assert_eq!(
         places(&errors),
-        [format!("{file}:14:34"), "general/services/portal.yaml:8:18".into()]
+        [
+            format!("{file}:14:34"),
+            "general/services/portal.yaml:8:18".into()
+        ]
     );
 }
 
@@ -129,18 +176,35 @@ fn a_later_catalog_wins_only_on_request() {
     sandbox.file(&format!("extra/{values}"), "mine");
     assert_mentions(
         &refusal(&sandbox, "--catalog extra"),
-        &[&format!("general/{values}.tplt"), &format!("extra/{values}")],
+        &[
+            &format!("general/{values}.tplt"),
+            &format!("extra/{values}"),
+        ],
     );
-    sandbox.file("extra/services/portal.yaml", read(&sandbox, "general/services/portal.yaml"));
-    assert_mentions(&refusal(&sandbox, "--catalog extra"), &["the service portal comes from both"]);
-    sandbox.run(&format!("{RENDER} --catalog extra ./general/ --overwrite")).output();
-    assert_eq!(read(&sandbox, "out/platform-configs/hub/helm/portal/values.yaml"), "mine");
+    sandbox.file(
+        "extra/services/portal.yaml",
+        read(&sandbox, "general/services/portal.yaml"),
+    );
+    assert_mentions(
+        &refusal(&sandbox, "--catalog extra"),
+        &["the service portal comes from both"],
+    );
+    sandbox
+        .run(&format!("{RENDER} --catalog extra ./general/ --overwrite"))
+        .output();
+    assert_eq!(
+        read(&sandbox, "out/platform-configs/hub/helm/portal/values.yaml"),
+        "mine"
+    );
 }
 
 #[test]
 fn a_shared_file_must_be_the_same_for_all() {
     let sandbox = platform();
-    sandbox.file("general/platform-components/stage.tplt", "{{ .cluster.stage }}");
+    sandbox.file(
+        "general/platform-components/stage.tplt",
+        "{{ .cluster.stage }}",
+    );
     assert_mentions(
         &refusal(&sandbox, ""),
         &["platform-components/stage is shared, but differs between hub and shop"],
@@ -150,7 +214,10 @@ fn a_shared_file_must_be_the_same_for_all() {
 #[test]
 fn one_part_can_be_rendered_alone() {
     let sandbox = platform();
-    assert_mentions(&refusal(&sandbox, "--only terraform"), &["lab has no provider"]);
+    assert_mentions(
+        &refusal(&sandbox, "--only terraform"),
+        &["lab has no provider"],
+    );
     sandbox.run(&format!("{RENDER} --only helm")).output();
     assert!(outputs(&sandbox).iter().all(|it| it.contains("/helm/")));
     sandbox.run(RENDER).output();
@@ -159,7 +226,10 @@ fn one_part_can_be_rendered_alone() {
 
     let sandbox = platform();
     let config = read(&sandbox, "config.yaml");
-    sandbox.file("config.yaml", config.split("  - name: shop").next().unwrap());
+    sandbox.file(
+        "config.yaml",
+        config.split("  - name: shop").next().unwrap(),
+    );
     sandbox.file("general/platform-configs/terraform/StackIT/a", "");
     sandbox.run(&format!("{RENDER} --only terraform")).output();
     let expected = [
@@ -167,7 +237,10 @@ fn one_part_can_be_rendered_alone() {
         "configs/hub/terraform/a",
         "configs/hub/terraform/cluster.tfvars",
     ];
-    assert_eq!(outputs(&sandbox), expected.map(|it| format!("out/platform-{it}")));
+    assert_eq!(
+        outputs(&sandbox),
+        expected.map(|it| format!("out/platform-{it}"))
+    );
 }
 
 #[test]
@@ -176,8 +249,14 @@ fn env_holds_only_what_is_passed() {
     sandbox.file("general/platform-components/env.tplt", "{{ toYaml .env }}");
     sandbox.file(".env", "A=$HOME");
     let command = format!("{RENDER} --env-file .env --env C=flag");
-    assert_mentions(&sandbox.run(&command).refusal(2), &[".env:1: nothing is expanded"]);
-    sandbox.file(".env", "\u{feff}# note\r\nexport A = a b # note\r\nB='$x # y'\r\nC=\"c\"\r\n");
+    assert_mentions(
+        &sandbox.run(&command).refusal(2),
+        &[".env:1: nothing is expanded"],
+    );
+    sandbox.file(
+        ".env",
+        "\u{feff}# note\r\nexport A = a b # note\r\nB='$x # y'\r\nC=\"c\"\r\n",
+    );
     sandbox.run(&command).output();
     assert_eq!(
         yaml(&read(&sandbox, "out/platform-components/env")),
@@ -188,7 +267,9 @@ fn env_holds_only_what_is_passed() {
 #[test]
 fn the_output_stays_apart_from_the_catalogs() {
     for out in ["general", "general/platform-configs/new"] {
-        let errors = platform().run(&format!("setup render config.yaml --out {out}")).refusal(2);
+        let errors = platform()
+            .run(&format!("setup render config.yaml --out {out}"))
+            .refusal(2);
         assert_mentions(&errors, &["--out overlaps a catalog"]);
     }
 }
@@ -198,9 +279,10 @@ fn the_output_stays_apart_from_the_catalogs() {
 fn links_stay_inside_their_catalog() {
     let sandbox = platform();
     let link = sandbox.path().join("general/platform-configs/link");
-    for (target, cause) in
-        [("../../config.yaml", "leaves its catalog"), (".", "a folder that it is in")]
-    {
+    for (target, cause) in [
+        ("../../config.yaml", "leaves its catalog"),
+        (".", "a folder that it is in"),
+    ] {
         std::os::unix::fs::symlink(target, &link).unwrap();
         assert_mentions(&refusal(&sandbox, ""), &[cause]);
         fs::remove_file(&link).unwrap();
@@ -223,7 +305,10 @@ fn a_program_is_copied_with_its_bytes_and_stays_executable() {
     fs::write(&source, bytes).unwrap();
     sandbox.run(RENDER).output();
     fs::set_permissions(source, fs::Permissions::from_mode(0o755)).unwrap();
-    assert_mentions(&sandbox.run(&format!("{RENDER} --check")).stdout, &["should be executable"]);
+    assert_mentions(
+        &sandbox.run(&format!("{RENDER} --check")).stdout,
+        &["should be executable"],
+    );
     sandbox.run(RENDER).output();
     assert_ne!(copy.metadata().unwrap().permissions().mode() & 0o100, 0);
     assert_eq!(fs::read(copy).unwrap(), bytes);

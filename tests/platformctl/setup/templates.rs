@@ -46,14 +46,18 @@ fn helms(template: &str) -> Result<String, String> {
 #[test]
 fn results_are_pinned() {
     let cases = fixture("agreed.txt");
-    let results = cases.lines().map(|it| format!("{it}\n{:?}\n\n", ours(it).unwrap()));
+    let results = cases
+        .lines()
+        .map(|it| format!("{it}\n{:?}\n\n", ours(it).unwrap()));
     insta::assert_snapshot!(results.collect::<String>());
 }
 
 #[test]
 fn errors_are_pinned() {
     let cases = fixture("refused.txt");
-    let errors = cases.lines().map(|it| format!("{it}\n{}\n\n", ours(it).unwrap_err()));
+    let errors = cases
+        .lines()
+        .map(|it| format!("{it}\n{}\n\n", ours(it).unwrap_err()));
     insta::assert_snapshot!(errors.collect::<String>());
 }
 
@@ -62,8 +66,14 @@ fn every_function_has_a_case_and_is_documented() {
     let docs = fs::read_to_string(workspace().join("docs/templates.md")).unwrap();
     let cases = fixture("agreed.txt");
     for name in function_names() {
-        assert!(cases.split([' ', '(', ')']).any(|word| word == name), "{name} has no case");
-        assert!(docs.contains(&format!("`{name}`")), "{name} is not documented");
+        assert!(
+            cases.split([' ', '(', ')']).any(|word| word == name),
+            "{name} has no case"
+        );
+        assert!(
+            docs.contains(&format!("`{name}`")),
+            "{name} is not documented"
+        );
     }
 }
 

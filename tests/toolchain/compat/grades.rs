@@ -17,9 +17,18 @@ fn check(shared: &str, [old, new]: [&str; 2], [forth, back]: [Grade; 2], witness
         "{:?}",
         [lines(&changes), lines(&reverted)]
     );
-    assert_eq!((changes[0].grade, reverted[0].grade), (forth, back), "{}", changes[0].message);
     assert_eq!(
-        changes[0].witness.clone().map(|it| it.value).unwrap_or_default(),
+        (changes[0].grade, reverted[0].grade),
+        (forth, back),
+        "{}",
+        changes[0].message
+    );
+    assert_eq!(
+        changes[0]
+            .witness
+            .clone()
+            .map(|it| it.value)
+            .unwrap_or_default(),
         witness,
         "{}",
         changes[0].message
@@ -31,17 +40,42 @@ const NONE: Value = Value::Null;
 
 #[test]
 fn bounds() {
-    check("type: integer", ["maximum: 10", "maximum: 5"], NARROWER, json!(6));
-    check("type: integer, multipleOf: 4", ["", "minimum: 0"], NARROWER, json!(-4));
-    check("type: number, minimum: 0", ["", "exclusiveMinimum: true"], NARROWER, json!(0));
-    check("type: number", ["maximum: 0.9", "maximum: 0.7"], NARROWER, json!(0.8));
+    check(
+        "type: integer",
+        ["maximum: 10", "maximum: 5"],
+        NARROWER,
+        json!(6),
+    );
+    check(
+        "type: integer, multipleOf: 4",
+        ["", "minimum: 0"],
+        NARROWER,
+        json!(-4),
+    );
+    check(
+        "type: number, minimum: 0",
+        ["", "exclusiveMinimum: true"],
+        NARROWER,
+        json!(0),
+    );
+    check(
+        "type: number",
+        ["maximum: 0.9", "maximum: 0.7"],
+        NARROWER,
+        json!(0.8),
+    );
     check(
         "type: integer",
         ["maximum: 9", "maximum: 10, exclusiveMaximum: true"],
         [Safe, Safe],
         NONE,
     );
-    check("type: integer", ["multipleOf: 2", "multipleOf: 4"], NARROWER, json!(2));
+    check(
+        "type: integer",
+        ["multipleOf: 2", "multipleOf: 4"],
+        NARROWER,
+        json!(2),
+    );
     check(
         "type: string, pattern: '^[a-z]+:1$', example: 'ab:1'",
         ["maxLength: 9", "maxLength: 5"],
@@ -49,7 +83,12 @@ fn bounds() {
         json!("aaab:1"),
     );
     check("type: string", ["", "minLength: 1"], NARROWER, json!(""));
-    check("type: string, enum: [a, b]", ["", "maxLength: 1"], [Safe, Safe], NONE);
+    check(
+        "type: string, enum: [a, b]",
+        ["", "maxLength: 1"],
+        [Safe, Safe],
+        NONE,
+    );
     check(
         "type: array, items: {type: integer}, x-kubernetes-list-type: set",
         ["", "maxItems: 2"],
@@ -72,14 +111,34 @@ fn a_wider_bound_that_the_server_cuts_short_is_breaking() {
         [Breaking, Breaking],
         json!(2),
     );
-    check("type: integer", ["maximum: 2", "maximum: 9223372036854775807"], NARROWER, json!(2));
+    check(
+        "type: integer",
+        ["maximum: 2", "maximum: 9223372036854775807"],
+        NARROWER,
+        json!(2),
+    );
 }
 
 #[test]
 fn values_and_types() {
-    check("type: string", ["enum: [a, b]", "enum: [a]"], NARROWER, json!("b"));
-    check("type: string", ["", "enum: [a]"], NARROWER, json!("example"));
-    check("type: string", ["", "pattern: '^[a-z]+$'"], NARROWER, json!(" "));
+    check(
+        "type: string",
+        ["enum: [a, b]", "enum: [a]"],
+        NARROWER,
+        json!("b"),
+    );
+    check(
+        "type: string",
+        ["", "enum: [a]"],
+        NARROWER,
+        json!("example"),
+    );
+    check(
+        "type: string",
+        ["", "pattern: '^[a-z]+$'"],
+        NARROWER,
+        json!(" "),
+    );
     check(
         "type: string",
         ["pattern: '^[a-z-]+$'", "pattern: '^[a-z]+$'"],
@@ -87,21 +146,64 @@ fn values_and_types() {
         json!("-"),
     );
     check("type: string", ["", "format: email"], NARROWER, json!(" "));
-    check("type: string", ["", "format: nothing-known"], [Safe, Safe], NONE);
-    check("type: integer", ["format: int64", "format: int32"], [NeedsReview, Safe], NONE);
-    check("title: a", ["type: number", "type: integer"], NARROWER, json!(0.5));
-    check("title: a", ["x-kubernetes-int-or-string: true", "type: integer"], NARROWER, json!("a"));
+    check(
+        "type: string",
+        ["", "format: nothing-known"],
+        [Safe, Safe],
+        NONE,
+    );
+    check(
+        "type: integer",
+        ["format: int64", "format: int32"],
+        [NeedsReview, Safe],
+        NONE,
+    );
     check(
         "title: a",
-        ["x-kubernetes-preserve-unknown-fields: true", "type: boolean"],
+        ["type: number", "type: integer"],
         NARROWER,
         json!(0.5),
     );
-    check("title: a", ["type: string", "type: boolean"], [Breaking, Breaking], json!("a"));
+    check(
+        "title: a",
+        ["x-kubernetes-int-or-string: true", "type: integer"],
+        NARROWER,
+        json!("a"),
+    );
+    check(
+        "title: a",
+        [
+            "x-kubernetes-preserve-unknown-fields: true",
+            "type: boolean",
+        ],
+        NARROWER,
+        json!(0.5),
+    );
+    check(
+        "title: a",
+        ["type: string", "type: boolean"],
+        [Breaking, Breaking],
+        json!("a"),
+    );
     check("type: string", ["nullable: true", ""], NARROWER, NONE);
-    check("type: string, enum: [a]", ["nullable: true", ""], [Breaking, NeedsReview], NONE);
-    check("type: string", ["default: a", "default: b"], [NeedsReview, NeedsReview], NONE);
-    check("type: string", ["description: a", "description: b"], [Safe, Safe], NONE);
+    check(
+        "type: string, enum: [a]",
+        ["nullable: true", ""],
+        [Breaking, NeedsReview],
+        NONE,
+    );
+    check(
+        "type: string",
+        ["default: a", "default: b"],
+        [NeedsReview, NeedsReview],
+        NONE,
+    );
+    check(
+        "type: string",
+        ["description: a", "description: b"],
+        [Safe, Safe],
+        NONE,
+    );
 }
 
 #[test]
@@ -132,12 +234,30 @@ fn fields_lists_and_maps() {
         NARROWER,
         json!({ "unknown": { "a": 1 } }),
     );
-    check(object, ["", "x-kubernetes-map-type: atomic"], [NeedsReview; 2], NONE);
-    check(object, ["", "x-kubernetes-embedded-resource: true"], [Breaking; 2], NONE);
-    check(object, ["", "not: {required: [a]}"], NARROWER, json!({ "a": false }));
+    check(
+        object,
+        ["", "x-kubernetes-map-type: atomic"],
+        [NeedsReview; 2],
+        NONE,
+    );
+    check(
+        object,
+        ["", "x-kubernetes-embedded-resource: true"],
+        [Breaking; 2],
+        NONE,
+    );
+    check(
+        object,
+        ["", "not: {required: [a]}"],
+        NARROWER,
+        json!({ "a": false }),
+    );
     check(
         "type: integer",
-        ["anyOf: [{minimum: 5}, {maximum: 2}]", "anyOf: [{minimum: 5}]"],
+        [
+            "anyOf: [{minimum: 5}, {maximum: 2}]",
+            "anyOf: [{minimum: 5}]",
+        ],
         NARROWER,
         json!(1),
     );
@@ -175,7 +295,12 @@ fn rules() {
         NARROWER,
         json!({ "kind": "x", "size": 11 }),
     );
-    edit("{rule: 'self.size <= 9'}", "{rule: 'self.size < 10'}", [Safe, Safe], NONE);
+    edit(
+        "{rule: 'self.size <= 9'}",
+        "{rule: 'self.size < 10'}",
+        [Safe, Safe],
+        NONE,
+    );
     edit(
         "{rule: 'has(self.size) || has(self.names)'}",
         "{rule: 'has(self.size)'}",
@@ -194,9 +319,24 @@ fn rules() {
         [NeedsReview; 2],
         NONE,
     );
-    edit("", "{rule: \"self.kind in ['x', 'z']\"}", [Safe, Safe], NONE);
-    edit("", "{rule: '!has(self.size) || self.size >= 0'}", [Safe, Safe], NONE);
-    edit("", "{rule: 'self.size >= 0'}", NARROWER, json!({ "kind": "x" }));
+    edit(
+        "",
+        "{rule: \"self.kind in ['x', 'z']\"}",
+        [Safe, Safe],
+        NONE,
+    );
+    edit(
+        "",
+        "{rule: '!has(self.size) || self.size >= 0'}",
+        [Safe, Safe],
+        NONE,
+    );
+    edit(
+        "",
+        "{rule: 'self.size >= 0'}",
+        NARROWER,
+        json!({ "kind": "x" }),
+    );
     edit("", "{rule: 'self.kind == oldSelf.kind'}", NARROWER, NONE);
 }
 
@@ -208,8 +348,11 @@ fn a_rule_about_a_new_field_of_list_items_is_safe() {
         )))
     };
     let grade = |field| {
-        between(&list("", ""), &list(field, "{rule: 'self.all(it, !has(it.a) || it.a > 1)'}"))[0]
-            .grade
+        between(
+            &list("", ""),
+            &list(field, "{rule: 'self.all(it, !has(it.a) || it.a > 1)'}"),
+        )[0]
+        .grade
     };
     assert_eq!(grade("a: {type: integer}"), Safe);
     assert_eq!(grade("a: {type: integer, default: 0}"), Breaking);

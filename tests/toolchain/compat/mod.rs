@@ -30,11 +30,17 @@ fn crd(spec: &Value) -> Value {
 }
 
 fn changes(old: &[Definition], new: &[Definition]) -> Vec<Change> {
-    compare(old, new).into_iter().flat_map(|kind| kind.changes).collect()
+    compare(old, new)
+        .into_iter()
+        .flat_map(|kind| kind.changes)
+        .collect()
 }
 
 fn between(old: &Value, new: &Value) -> Vec<Change> {
-    changes(&[definition::read(old).unwrap()], &[definition::read(new).unwrap()])
+    changes(
+        &[definition::read(old).unwrap()],
+        &[definition::read(new).unwrap()],
+    )
 }
 
 fn of_types(old: &Registry, new: &Registry) -> Vec<Change> {
@@ -43,8 +49,16 @@ fn of_types(old: &Registry, new: &Registry) -> Vec<Change> {
 
 /// Such as `Breaking v1 spec.size maximum: 5 -> 3`.
 fn lines(changes: &[Change]) -> Vec<String> {
-    let line = |it: &Change| format!("{:?} {} {} {}", it.grade, it.version, it.field, it.signature);
-    changes.iter().map(|it| line(it).split_whitespace().collect::<Vec<_>>().join(" ")).collect()
+    let line = |it: &Change| {
+        format!(
+            "{:?} {} {} {}",
+            it.grade, it.version, it.field, it.signature
+        )
+    };
+    changes
+        .iter()
+        .map(|it| line(it).split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect()
 }
 
 #[test]
@@ -57,16 +71,23 @@ fn a_new_optional_struct_is_safe_whatever_it_requires() {
         #[schema(immutable)]
         tls: Option<Tls>,
     });
-    let expected =
-        ["Safe v1 spec rule added: has(self.tls) == has(oldSelf.tls)", "Safe v1 spec.tls added"];
+    let expected = [
+        "Safe v1 spec rule added: has(self.tls) == has(oldSelf.tls)",
+        "Safe v1 spec.tls added",
+    ];
     assert_eq!(lines(&of_types(&thing!(struct {}), &new)), expected);
 }
 
 #[test]
 fn a_rule_added_on_spec_is_breaking() {
     let new = thing!(#[rule("self.size < 5")] struct { size: u8 });
-    let [change] = of_types(&thing!(struct { size: u8 }), &new).try_into().unwrap();
-    assert_eq!((change.grade, change.field.as_str()), (Grade::Breaking, "spec"));
+    let [change] = of_types(&thing!(struct { size: u8 }), &new)
+        .try_into()
+        .unwrap();
+    assert_eq!(
+        (change.grade, change.field.as_str()),
+        (Grade::Breaking, "spec")
+    );
     assert!(change.message.contains("`self.size < 5`"));
     assert_eq!(change.witness.unwrap().value, json!({ "size": 5 }));
 }
@@ -112,7 +133,10 @@ fn a_field_that_storage_would_lose_is_reported_once_when_it_comes() {
     let both = first.clone().resource::<Second>();
     assert_eq!(
         lines(&of_types(&first, &both)),
-        ["Safe v2 version added", "Breaking v2 spec.extra lost on storage"]
+        [
+            "Safe v2 version added",
+            "Breaking v2 spec.extra lost on storage"
+        ]
     );
     assert!(of_types(&both, &both).is_empty());
 }
@@ -130,8 +154,16 @@ fn a_new_variant_is_safe() {
 
     let old = thing!(#[schema(exactly_one_of = [a, b])] struct { a: Option<u8>, b: Option<u8> });
     let new = thing!(#[schema(exactly_one_of = [a, b, c])] struct { a: Option<u8>, b: Option<u8>, c: Option<u8> });
-    assert!(of_types(&old, &new).iter().all(|it| it.grade == Grade::Safe));
-    assert!(of_types(&new, &old).iter().any(|it| it.grade == Grade::Breaking));
+    assert!(
+        of_types(&old, &new)
+            .iter()
+            .all(|it| it.grade == Grade::Safe)
+    );
+    assert!(
+        of_types(&new, &old)
+            .iter()
+            .any(|it| it.grade == Grade::Breaking)
+    );
 }
 
 #[test]
@@ -140,7 +172,9 @@ fn a_generated_definition_equals_its_types() {
     let texts = ["crds/", "xrds/"]
         .into_iter()
         .flat_map(|folder| kindsmith_tests::generated(&registry, folder));
-    let files: Vec<_> = texts.map(|(_, text)| definition::read(&yaml(&text)).unwrap()).collect();
+    let files: Vec<_> = texts
+        .map(|(_, text)| definition::read(&yaml(&text)).unwrap())
+        .collect();
     assert_eq!(lines(&changes(&files, &registry.build().kinds)), [""; 0]);
 }
 
@@ -150,8 +184,12 @@ fn changes_to_the_kind_and_its_versions() {
     let edit = |pointer: &str, value: &str| {
         let (mut new, (parent, key)) = (old.clone(), pointer.rsplit_once('/').unwrap());
         new.pointer_mut(parent).unwrap()[key] = yaml(&format!("value: {value}"))["value"].take();
-        [between(&old, &new), between(&new, &old)]
-            .map(|changes| changes.iter().map(|it| format!("{:?}", it.grade)).collect::<String>())
+        [between(&old, &new), between(&new, &old)].map(|changes| {
+            changes
+                .iter()
+                .map(|it| format!("{:?}", it.grade))
+                .collect::<String>()
+        })
     };
     for (pointer, value, forth, back) in [
         ("/spec/scope", "Cluster", "Breaking", "Breaking"),
@@ -162,23 +200,58 @@ fn changes_to_the_kind_and_its_versions() {
         ("/spec/names/shortNames", "[th, t]", "Safe", "NeedsReview"),
         ("/spec/names/categories", "[all]", "Safe", "NeedsReview"),
         ("/spec/conversion", "{strategy: None}", "", ""),
-        ("/spec/conversion", "{strategy: Webhook}", "NeedsReview", "NeedsReview"),
+        (
+            "/spec/conversion",
+            "{strategy: Webhook}",
+            "NeedsReview",
+            "NeedsReview",
+        ),
         ("/metadata/labels", "{a: b}", "Safe", "Safe"),
         ("/spec/versions/0/served", "false", "Breaking", "Safe"),
         ("/spec/versions/0/storage", "false", "", "NeedsReview"),
-        ("/spec/versions/0/name", "v2", "BreakingNeedsReview", "NeedsReviewBreaking"),
+        (
+            "/spec/versions/0/name",
+            "v2",
+            "BreakingNeedsReview",
+            "NeedsReviewBreaking",
+        ),
         ("/spec/versions/0/deprecated", "true", "Safe", "Safe"),
-        ("/spec/versions/0/subresources", "{status: {}}", "Breaking", "Breaking"),
+        (
+            "/spec/versions/0/subresources",
+            "{status: {}}",
+            "Breaking",
+            "Breaking",
+        ),
         (
             "/spec/versions/0/subresources",
             "{scale: {specReplicasPath: .spec.a}}",
             "NeedsReview",
             "Breaking",
         ),
-        ("/spec/versions/0/selectableFields", "[{jsonPath: .spec.a}]", "Safe", "Breaking"),
-        ("/spec/versions/0/additionalPrinterColumns", "[{name: A}]", "Safe", "Safe"),
-        ("/spec/versions/0/schema/openAPIV3Schema/properties/metadata", "{type: object}", "", ""),
-        ("/spec/versions/0/schema/openAPIV3Schema/required", "[spec]", "Breaking", "Safe"),
+        (
+            "/spec/versions/0/selectableFields",
+            "[{jsonPath: .spec.a}]",
+            "Safe",
+            "Breaking",
+        ),
+        (
+            "/spec/versions/0/additionalPrinterColumns",
+            "[{name: A}]",
+            "Safe",
+            "Safe",
+        ),
+        (
+            "/spec/versions/0/schema/openAPIV3Schema/properties/metadata",
+            "{type: object}",
+            "",
+            "",
+        ),
+        (
+            "/spec/versions/0/schema/openAPIV3Schema/required",
+            "[spec]",
+            "Breaking",
+            "Safe",
+        ),
     ] {
         assert_eq!(edit(pointer, value), [forth, back], "{pointer}: {value}");
     }
@@ -196,9 +269,13 @@ fn reference_http_route_edits_read_well() {
         "parity/crds/gateway-api/gateway.networking.k8s.io_httproutes.yaml",
     );
     let old = std::fs::read_to_string(file).unwrap();
-    let new = old.replacen("maxItems: 16", "maxItems: 8", 1).replacen("<= 128", "<= 64", 1);
-    let messages: Vec<_> =
-        between(&yaml(&old), &yaml(&new)).iter().map(|it| it.diagnostic().message).collect();
+    let new = old
+        .replacen("maxItems: 16", "maxItems: 8", 1)
+        .replacen("<= 128", "<= 64", 1);
+    let messages: Vec<_> = between(&yaml(&old), &yaml(&new))
+        .iter()
+        .map(|it| it.diagnostic().message)
+        .collect();
     let expected = [
         "`maxItems` is now 8, and was 16",
         "the rule `…self[15].matches.size() : 0) <= 64` was `…self[15].matches.size() : 0) <= 128`, and is stricter",

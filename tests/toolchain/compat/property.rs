@@ -102,8 +102,12 @@ impl Dice {
     }
 
     fn edit(&mut self, node: &mut Value) {
-        let inner =
-            self.pick(&["/properties/a", "/properties/b", "/items", "/additionalProperties"]);
+        let inner = self.pick(&[
+            "/properties/a",
+            "/properties/b",
+            "/items",
+            "/additionalProperties",
+        ]);
         match (self.below(8), node.pointer_mut(inner)) {
             (0, Some(inner)) => *inner = self.schema(1),
             (1..=6, Some(inner)) => self.edit(inner),
@@ -129,10 +133,18 @@ impl Dice {
                 json!(4),
             ]),
             Some("string") => self.pick(&["", "a", "b", "ab", "abc", "2024-05-01"]).into(),
-            Some("array") => (0..self.below(4)).map(|_| self.value(&node["items"])).collect(),
+            Some("array") => (0..self.below(4))
+                .map(|_| self.value(&node["items"]))
+                .collect(),
             Some(_) => {
-                let keys =
-                    self.pick(&[&[][..], &["a"], &["b"], &["a", "b"], &["a", "b"], &["a", "c"]]);
+                let keys = self.pick(&[
+                    &[][..],
+                    &["a"],
+                    &["b"],
+                    &["a", "b"],
+                    &["a", "b"],
+                    &["a", "c"],
+                ]);
                 keys.iter()
                     .map(|&key| {
                         (
@@ -152,14 +164,18 @@ impl Dice {
     /// A schema made by `make` that the server would install.
     fn installable(&mut self, make: impl Fn(&mut Self) -> Value) -> Value {
         let mut schemas = std::iter::repeat_with(|| make(self));
-        schemas.find(|spec| !definition::lint(&crd(spec)).iter().any(|it| it.is_error())).unwrap()
+        schemas
+            .find(|spec| !definition::lint(&crd(spec)).iter().any(|it| it.is_error()))
+            .unwrap()
     }
 }
 
 #[test]
 fn an_edit_that_refuses_an_accepted_object_is_never_safe() {
-    let mut dice =
-        Dice { rng: TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]), keywords: yaml(KEYWORDS) };
+    let mut dice = Dice {
+        rng: TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]),
+        keywords: yaml(KEYWORDS),
+    };
     let (mut broken, mut safe) = (0, 0);
     for _ in 0..EDITS {
         let old = dice.installable(|dice| dice.object(1));

@@ -14,7 +14,10 @@ struct Status {
 }
 
 fn narrowed(environment: Environment) -> Registry {
-    Registry::new().resource::<PostgreSqlSpec>().resource::<RedisSpec>().environment(environment)
+    Registry::new()
+        .resource::<PostgreSqlSpec>()
+        .resource::<RedisSpec>()
+        .environment(environment)
 }
 
 mistakes! {

@@ -17,15 +17,31 @@ struct Status {
 struct RequiredStatus {}
 
 #[derive(Serialize, Deserialize, Schema, Resource)]
-#[resource(group = "example.com", version = "v2", kind = "Thing", plural = "things")]
+#[resource(
+    group = "example.com",
+    version = "v2",
+    kind = "Thing",
+    plural = "things"
+)]
 struct Second {}
 
 #[derive(Serialize, Deserialize, Schema, Resource)]
-#[resource(group = "example.com", version = "v3", kind = "Thing", plural = "things", storage)]
+#[resource(
+    group = "example.com",
+    version = "v3",
+    kind = "Thing",
+    plural = "things",
+    storage
+)]
 struct Stored {}
 
 #[derive(Serialize, Deserialize, Schema, Resource)]
-#[resource(group = "example.com", version = "v1", kind = "Item", plural = "things")]
+#[resource(
+    group = "example.com",
+    version = "v1",
+    kind = "Item",
+    plural = "things"
+)]
 struct SamePlural {}
 
 #[derive(Serialize, Deserialize, Schema, Resource)]

@@ -28,11 +28,19 @@ use mistakes;
 fn refusal(registry: &Registry) -> String {
     let generated = kindsmith_generate::generate(registry);
     assert_eq!(generated.files(), None);
-    assert!(generated.diagnostics().all(|diagnostic| diagnostic.location.is_some()));
+    assert!(
+        generated
+            .diagnostics()
+            .all(|diagnostic| diagnostic.location.is_some())
+    );
     let report = generated.report();
-    let errors =
-        report.split_inclusive("\n\n").filter(|block| !block.contains("has no doc comment"));
-    errors.flat_map(str::lines).map(|line| without_line_number(line) + "\n").collect()
+    let errors = report
+        .split_inclusive("\n\n")
+        .filter(|block| !block.contains("has no doc comment"));
+    errors
+        .flat_map(str::lines)
+        .map(|line| without_line_number(line) + "\n")
+        .collect()
 }
 
 fn without_line_number(line: &str) -> String {

@@ -80,7 +80,10 @@ impl<'a> Parser<'a> {
 
     pub(super) fn name(&mut self) -> Name {
         let span = self.advance();
-        Name { text: self.source[span.clone()].to_owned(), span }
+        Name {
+            text: self.source[span.clone()].to_owned(),
+            span,
+        }
     }
 
     /// Uses the next token if it is `token`, and says where it started.
@@ -102,7 +105,11 @@ impl<'a> Parser<'a> {
         if self.peek(0) == token || self.drop_stray(expected) {
             self.advance();
         } else if followers.has(self.peek(0)) {
-            self.unexpected(0, expected, format!("missing {expected} at {}", self.shown(0)));
+            self.unexpected(
+                0,
+                expected,
+                format!("missing {expected} at {}", self.shown(0)),
+            );
         } else {
             return Err(self.mismatch(expected));
         }
@@ -145,15 +152,20 @@ impl<'a> Parser<'a> {
             }
             _ => format!("no viable alternative at input {}", displayed(text)),
         };
-        let expected =
-            if self.peek(0) == Token::Dot { Set::of(&[Token::Ident]) } else { EXPRESSION };
+        let expected = if self.peek(0) == Token::Dot {
+            Set::of(&[Token::Ident])
+        } else {
+            EXPRESSION
+        };
         self.unexpected(ahead, expected, servers);
         Abandoned
     }
 
     fn shown(&self, ahead: usize) -> String {
         match self.lexeme(ahead) {
-            Lexeme { token: Token::End, .. } => displayed("<EOF>"),
+            Lexeme {
+                token: Token::End, ..
+            } => displayed("<EOF>"),
             Lexeme { span, .. } => displayed(&self.source[span.clone()]),
         }
     }
@@ -174,7 +186,10 @@ impl<'a> Parser<'a> {
 
     /// Reports a limit, and skips the rest of the source.
     pub(super) fn give_up(&mut self, span: Span, ours: &str, servers: &str) {
-        self.report(Fault { anchor: None, ..Fault::new(span, ours, servers) });
+        self.report(Fault {
+            anchor: None,
+            ..Fault::new(span, ours, servers)
+        });
         self.given_up = true;
         self.next = self.lexemes.len() - 1;
     }
@@ -203,8 +218,11 @@ impl<'a> Parser<'a> {
             self.report(Fault::new(start..start, "too many faults", limit));
             self.given_up = true;
         }
-        let stops =
-            if self.given_up { Set::default() } else { operators.union(self.context.resumable) };
+        let stops = if self.given_up {
+            Set::default()
+        } else {
+            operators.union(self.context.resumable)
+        };
         while !stops.with(&[Token::End]).has(self.peek(0)) {
             self.next += 1;
         }
@@ -231,12 +249,19 @@ impl<'a> Parser<'a> {
     /// Enters the right operand of a relation, or of arithmetic.
     pub(super) fn enter_operand(&mut self, of_relation: bool) -> Context {
         let outer = self.context;
-        let depth =
-            if of_relation { &mut self.context.relations } else { &mut self.context.arithmetic };
+        let depth = if of_relation {
+            &mut self.context.relations
+        } else {
+            &mut self.context.arithmetic
+        };
         *depth += 1;
         if usize::from(*depth) > MOST_DEPTH {
             let servers = format!("expression recursion limit exceeded: {MOST_DEPTH}");
-            self.give_up(self.lexeme(0).span.clone(), "the expression nests too deeply", &servers);
+            self.give_up(
+                self.lexeme(0).span.clone(),
+                "the expression nests too deeply",
+                &servers,
+            );
         }
         outer
     }
@@ -261,7 +286,9 @@ impl<'a> Parser<'a> {
 
     /// The expression from `start` to the last token used.
     pub(super) fn tree(&mut self, kind: Kind, start: usize, anchor: usize, height: usize) -> Tree {
-        let end = self.lexemes[..self.next].last().map_or(start, |last| last.span.end.max(start));
+        let end = self.lexemes[..self.next]
+            .last()
+            .map_or(start, |last| last.span.end.max(start));
         if height > MOST_DEPTH {
             self.give_up(
                 start..end,
@@ -269,7 +296,14 @@ impl<'a> Parser<'a> {
                 "max recursion depth exceeded",
             );
         }
-        Tree { expr: Box::new(Expr { kind, span: start..end, anchor }), height }
+        Tree {
+            expr: Box::new(Expr {
+                kind,
+                span: start..end,
+                anchor,
+            }),
+            height,
+        }
     }
 
     /// Stands for an expression whose fault has been reported.
@@ -279,7 +313,12 @@ impl<'a> Parser<'a> {
 }
 
 fn displayed(text: &str) -> String {
-    format!("'{}'", text.replace('\t', "\\t").replace('\n', "\\n").replace('\r', "\\r"))
+    format!(
+        "'{}'",
+        text.replace('\t', "\\t")
+            .replace('\n', "\\n")
+            .replace('\r', "\\r")
+    )
 }
 
 /// Our words for meeting `found` in place of one of `expected`.
@@ -288,7 +327,11 @@ fn advice(found: &str, expected: Set) -> String {
         _ if expected.has(Token::Int) => "a value".to_owned(),
         _ if expected.has(Token::Ident) => "a name".to_owned(),
         _ if expected.has(Token::End) => "an operator".to_owned(),
-        _ => expected.names().collect::<Vec<_>>().join(" or ").replace('\'', "`"),
+        _ => expected
+            .names()
+            .collect::<Vec<_>>()
+            .join(" or ")
+            .replace('\'', "`"),
     };
     match found {
         "" => format!("expected {wanted}, but the expression ends"),

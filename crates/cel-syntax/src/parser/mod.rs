@@ -28,10 +28,21 @@ const PRIMARY: Set = Set::of(&[
     Ident,
 ]);
 const EXPRESSION: Set = PRIMARY.with(&[Bang]);
-const RELATIONS: Set = Set::of(&[Equal, NotEqual, In, Less, LessOrEqual, GreaterOrEqual, Greater]);
+const RELATIONS: Set = Set::of(&[
+    Equal,
+    NotEqual,
+    In,
+    Less,
+    LessOrEqual,
+    GreaterOrEqual,
+    Greater,
+]);
 const ARITHMETIC: Set = Set::of(&[Plus, Minus, Star, Slash, Percent]);
 const SUFFIXES: Set = Set::of(&[Dot, OpenBracket]);
-const OPERATORS: Set = RELATIONS.union(ARITHMETIC).union(SUFFIXES).with(&[And, Or, Question]);
+const OPERATORS: Set = RELATIONS
+    .union(ARITHMETIC)
+    .union(SUFFIXES)
+    .with(&[And, Or, Question]);
 
 /// Parses an expression.
 pub fn parse(source: &str) -> Result<Expr, SyntaxError> {
@@ -42,7 +53,11 @@ pub fn parse(source: &str) -> Result<Expr, SyntaxError> {
         let servers = format!(
             "expression code point size exceeds limit: size: {size}, limit {MOST_CODE_POINTS}"
         );
-        parser.give_up(0..0, "the expression is longer than 100,000 characters", &servers);
+        parser.give_up(
+            0..0,
+            "the expression is longer than 100,000 characters",
+            &servers,
+        );
     }
     let tree = parser.expression(Set::of(&[End]));
     // Whatever is left over has been reported, and nothing follows it.
@@ -82,7 +97,12 @@ impl Parser<'_> {
             return self.abandon_expression();
         }
         let otherwise = self.expression(self.closers());
-        self.operation(Operator::Conditional, vec![condition, then, otherwise], start, anchor)
+        self.operation(
+            Operator::Conditional,
+            vec![condition, then, otherwise],
+            start,
+            anchor,
+        )
     }
 
     fn logic(&mut self, logic: Logic) -> Tree {
@@ -91,7 +111,11 @@ impl Parser<'_> {
         let mut terms = Vec::new();
         let mut anchor = start;
         loop {
-            let term = if logic == Logic::Or { self.logic(Logic::And) } else { self.binary(1) };
+            let term = if logic == Logic::Or {
+                self.logic(Logic::And)
+            } else {
+                self.binary(1)
+            };
             match self.eat(joint) {
                 Some(at) => anchor = at,
                 None if terms.is_empty() => return term,
@@ -162,7 +186,12 @@ impl Parser<'_> {
         if !applies {
             return operand;
         }
-        self.tree(Kind::Operation(operator, vec![*operand.expr]), start, start, operand.height)
+        self.tree(
+            Kind::Operation(operator, vec![*operand.expr]),
+            start,
+            start,
+            operand.height,
+        )
     }
 
     fn member(&mut self) -> Tree {
@@ -185,7 +214,9 @@ impl Parser<'_> {
     fn index(&mut self, operand: Tree, start: usize) -> Step<Tree> {
         let anchor = self.advance().start;
         self.require(EXPRESSION.with(&[Question]))?;
-        let operator = self.eat(Question).map_or(Operator::Index, |_| Operator::OptionalIndex);
+        let operator = self
+            .eat(Question)
+            .map_or(Operator::Index, |_| Operator::OptionalIndex);
         let key = self.expression(Set::of(&[CloseBracket]));
         self.close(CloseBracket)?;
         Ok(self.operation(operator, vec![operand, key], start, anchor))
@@ -198,7 +229,11 @@ impl Parser<'_> {
         let anchor = self.advance().start;
         let optional = self.eat(Question).is_some();
         let field = self.field()?;
-        let kind = Kind::Select { operand: operand.expr, field, optional };
+        let kind = Kind::Select {
+            operand: operand.expr,
+            field,
+            optional,
+        };
         Ok(self.tree(kind, start, anchor, operand.height + 1))
     }
 
@@ -208,7 +243,11 @@ impl Parser<'_> {
         if name.text.starts_with('`') {
             let escaped = crate::escape(name.text.trim_matches('`')).unwrap_or("a__dash__b".into());
             let ours = format!("Kubernetes has no backticks: escape the name, as in `{escaped}`");
-            self.report(Fault::new(name.span.clone(), ours, "unsupported syntax: '`'"));
+            self.report(Fault::new(
+                name.span.clone(),
+                ours,
+                "unsupported syntax: '`'",
+            ));
         }
         Ok(name)
     }
@@ -267,7 +306,12 @@ impl Parser<'_> {
         anchor: usize,
     ) -> Tree {
         let height = tallest(&operands) + 1;
-        self.tree(Kind::Operation(operator, exprs(operands)), start, anchor, height)
+        self.tree(
+            Kind::Operation(operator, exprs(operands)),
+            start,
+            anchor,
+            height,
+        )
     }
 }
 

@@ -64,7 +64,11 @@ impl Parser<'_> {
         if RESERVED.contains(&name.text.as_str()) {
             let ours = format!("`{}` is a reserved word: choose another name", name.text);
             let span = dot.unwrap_or(name.span.start)..name.span.end;
-            self.report(Fault::new(span, ours, format!("reserved identifier: {}", name.text)));
+            self.report(Fault::new(
+                span,
+                ours,
+                format!("reserved identifier: {}", name.text),
+            ));
             return None;
         }
         if dot.is_some() {
@@ -81,13 +85,15 @@ impl Parser<'_> {
         let negative = self.eat(Minus).is_some();
         let token = self.peek(0);
         let span = self.advance();
-        Ok(match literal::read(token, &self.source[span.clone()], negative) {
-            Ok(literal) => self.tree(Kind::Literal(literal), start, start, 0),
-            Err(complaint) => {
-                self.report(Fault::new(start..span.end, complaint, complaint));
-                self.placeholder(start)
-            }
-        })
+        Ok(
+            match literal::read(token, &self.source[span.clone()], negative) {
+                Ok(literal) => self.tree(Kind::Literal(literal), start, start, 0),
+                Err(complaint) => {
+                    self.report(Fault::new(start..span.end, complaint, complaint));
+                    self.placeholder(start)
+                }
+            },
+        )
     }
 
     fn list(&mut self) -> Step<Tree> {
@@ -97,7 +103,10 @@ impl Parser<'_> {
             let optional = parser.eat(Question).is_some();
             let value = parser.expression(Set::of(&[Comma, CloseBracket]));
             height = height.max(value.height);
-            Ok(Element { value: *value.expr, optional })
+            Ok(Element {
+                value: *value.expr,
+                optional,
+            })
         })?;
         Ok(self.tree(Kind::List(elements), start, start, height))
     }
@@ -110,7 +119,11 @@ impl Parser<'_> {
             let key = parser.expression(Set::of(&[Colon]));
             let value = parser.entry_value()?;
             height = height.max(key.height).max(value.height);
-            Ok(Entry { key: *key.expr, value: *value.expr, optional })
+            Ok(Entry {
+                key: *key.expr,
+                value: *value.expr,
+                optional,
+            })
         })?;
         Ok(self.tree(Kind::Map(entries), start, start, height))
     }
@@ -127,7 +140,11 @@ impl Parser<'_> {
             let key = parser.field()?;
             let value = parser.entry_value()?;
             height = height.max(value.height);
-            Ok(Entry { key, value: *value.expr, optional })
+            Ok(Entry {
+                key,
+                value: *value.expr,
+                optional,
+            })
         })?;
         Ok(self.tree(Kind::Message(name, fields), start, anchor, height))
     }

@@ -16,7 +16,12 @@ pub(super) struct Site<'a> {
 
 impl<'a> Site<'a> {
     pub(super) fn new(name: &'a str, is_method: bool, expr: &'a Expr) -> Self {
-        Self { name, is_method, span: &expr.span, anchor: expr.anchor }
+        Self {
+            name,
+            is_method,
+            span: &expr.span,
+            anchor: expr.anchor,
+        }
     }
 }
 
@@ -44,11 +49,16 @@ impl<'a> Checker<'a> {
         if let Some(receiver) = receiver {
             args.insert(0, self.expr(receiver));
         }
-        let name = qualified.as_deref().unwrap_or(function.text.trim_start_matches('.'));
+        let name = qualified
+            .as_deref()
+            .unwrap_or(function.text.trim_start_matches('.'));
         if library::overloads(name).is_empty() {
-            self.report(&function.span, expr.anchor, undeclared(&function.text), |_| {
-                Some(hints::for_function(name))
-            });
+            self.report(
+                &function.span,
+                expr.anchor,
+                undeclared(&function.text),
+                |_| Some(hints::for_function(name)),
+            );
             return REPORTED;
         }
         self.applied(&Site::new(name, receiver.is_some(), expr), args)
@@ -73,8 +83,11 @@ impl<'a> Checker<'a> {
                 && let Some(ty) = self.instantiate(overload, args)
             {
                 matching.push(overload);
-                result =
-                    Some(if result.is_none_or(|earlier| earlier == ty) { ty } else { Type::Dyn });
+                result = Some(if result.is_none_or(|earlier| earlier == ty) {
+                    ty
+                } else {
+                    Type::Dyn
+                });
             }
         }
         if result.is_none() {
@@ -109,8 +122,10 @@ impl<'a> Checker<'a> {
             Some((receiver, rest)) if site.is_method => format!("{receiver}.({})", rest.join(", ")),
             _ => format!("({})", names.join(", ")),
         };
-        let message =
-            format!("found no matching overload for '{}' applied to '{signature}'", site.name);
+        let message = format!(
+            "found no matching overload for '{}' applied to '{signature}'",
+            site.name
+        );
         self.report(site.span, site.anchor, message, |_| {
             Some(hints::for_overload(site.name, &args))
         });

@@ -10,7 +10,10 @@ impl<'a> Checker<'a> {
         let mut joined = None;
         let mut items = Vec::with_capacity(elements.len());
         for element in elements {
-            let item = Item { value: self.expr(&element.value), optional: element.optional };
+            let item = Item {
+                value: self.expr(&element.value),
+                optional: element.optional,
+            };
             let ty = self.item_type(&item);
             self.join(&mut joined, &ty);
             items.push(item);
@@ -24,12 +27,18 @@ impl<'a> Checker<'a> {
         for entry in written {
             let key = self.expr(&entry.key);
             self.join(&mut keys, &key.ty);
-            let item = Item { value: self.expr(&entry.value), optional: entry.optional };
+            let item = Item {
+                value: self.expr(&entry.value),
+                optional: entry.optional,
+            };
             let ty = self.item_type(&item);
             self.join(&mut values, &ty);
             entries.push((key, item));
         }
-        (Term::Map(entries), Generic::Map.of([self.or_fresh(keys), self.or_fresh(values)]))
+        (
+            Term::Map(entries),
+            Generic::Map.of([self.or_fresh(keys), self.or_fresh(values)]),
+        )
     }
 
     pub(super) fn message(
@@ -43,13 +52,18 @@ impl<'a> Checker<'a> {
             types::TIMESTAMP => Type::Timestamp,
             _ => {
                 let hint = "a rule cannot build an object: compare its fields";
-                self.report(&expr.span, expr.anchor, undeclared(name), |_| Some(hint.to_owned()));
+                self.report(&expr.span, expr.anchor, undeclared(name), |_| {
+                    Some(hint.to_owned())
+                });
                 return REPORTED;
             }
         };
         let mut fields = Vec::with_capacity(written.len());
         for entry in written {
-            let item = Item { value: self.expr(&entry.value), optional: entry.optional };
+            let item = Item {
+                value: self.expr(&entry.value),
+                optional: entry.optional,
+            };
             self.message_field(&entry.key, &item);
             fields.push((entry.key.text.clone(), item));
         }
@@ -79,7 +93,12 @@ impl<'a> Checker<'a> {
             Some(inner) if *optional => return inner.clone(),
             None if *optional && value.ty != Type::Dyn => {
                 let hint = "`?` takes an optional, such as `self.?name`";
-                self.mismatch(value, &Generic::Optional.of([value.ty.clone()]), &value.ty, hint);
+                self.mismatch(
+                    value,
+                    &Generic::Optional.of([value.ty.clone()]),
+                    &value.ty,
+                    hint,
+                );
             }
             _ => {}
         }

@@ -21,17 +21,24 @@ const MACROS: [(&str, &str); 12] = [
     ("map", "list.map(x, value)"),
     ("transformList", "list.transformList(i, x, value)"),
     ("transformMap", "map.transformMap(k, v, value)"),
-    ("transformMapEntry", "map.transformMapEntry(k, v, {key: value})"),
+    (
+        "transformMapEntry",
+        "map.transformMapEntry(k, v, {key: value})",
+    ),
     ("optMap", "optional.optMap(x, value)"),
     ("optFlatMap", "optional.optFlatMap(x, optional)"),
 ];
 
 pub(super) fn for_field(name: &str, object: &Shape) -> Option<String> {
     let properties = object.properties()?;
-    if unescape(name)
-        .is_some_and(|property| properties.get(&*property).is_some_and(|shape| !shape.is_typed()))
-    {
-        return Some(format!("a rule cannot see `{name}`, because its schema has no type"));
+    if unescape(name).is_some_and(|property| {
+        properties
+            .get(&*property)
+            .is_some_and(|shape| !shape.is_typed())
+    }) {
+        return Some(format!(
+            "a rule cannot see `{name}`, because its schema has no type"
+        ));
     }
     let visible = || {
         properties
@@ -41,9 +48,14 @@ pub(super) fn for_field(name: &str, object: &Shape) -> Option<String> {
             .map(|(name, _)| &**name)
     };
     let cut_short = |property: &&str| {
-        property.strip_prefix(name).is_some_and(|rest| rest.starts_with(['-', '.', '/']))
+        property
+            .strip_prefix(name)
+            .is_some_and(|rest| rest.starts_with(['-', '.', '/']))
     };
-    if let Some(property) = visible().find(cut_short).or_else(|| nearest(name, visible())) {
+    if let Some(property) = visible()
+        .find(cut_short)
+        .or_else(|| nearest(name, visible()))
+    {
         let folded = |name: &str| name.replace('_', "").to_lowercase();
         return Some(match escape(property) {
             None => format!("a rule cannot reach `{property}`: rename that field"),
@@ -99,10 +111,11 @@ pub(super) fn for_variable<'a>(
                 .collect();
             format!("the functions of `{name}` are `{}`", inside.join("`, `"))
         }
-        _ => did_you_mean(name, locals.chain(["self", "oldSelf", "true", "false", "null"]))
-            .unwrap_or_else(|| {
-                "a rule has only `self` and `oldSelf`; text needs quotes".to_owned()
-            }),
+        _ => did_you_mean(
+            name,
+            locals.chain(["self", "oldSelf", "true", "false", "null"]),
+        )
+        .unwrap_or_else(|| "a rule has only `self` and `oldSelf`; text needs quotes".to_owned()),
     }
 }
 
@@ -190,7 +203,10 @@ pub(super) fn for_overload(name: &str, args: &[Type]) -> String {
 }
 
 fn signatures(name: &str) -> String {
-    let usages: Vec<_> = library::overloads(name).iter().map(library::Overload::usage).collect();
+    let usages: Vec<_> = library::overloads(name)
+        .iter()
+        .map(library::Overload::usage)
+        .collect();
     let shown = &usages[..usages.len().min(MOST_LISTED)];
     format!("it is called as `{}`", shown.join("` or `"))
 }

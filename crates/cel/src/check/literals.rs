@@ -43,7 +43,11 @@ impl Checker<'_> {
 
     fn is_like_first(&mut self, first: &mut Option<Type>, node: &Typed, optional: bool) -> bool {
         let ty = self.inference.settled(&node.ty);
-        let Some(ty) = (if optional { ty.inside(Generic::Optional) } else { Some(&ty) }) else {
+        let Some(ty) = (if optional {
+            ty.inside(Generic::Optional)
+        } else {
+            Some(&ty)
+        }) else {
             let message = "the server crashes on `?` before a value of type 'dyn'".to_owned();
             self.report(&node.span, node.anchor, message, |_| {
                 Some("drop the `?`, or the `dyn`".to_owned())
@@ -89,9 +93,12 @@ impl Checker<'_> {
             },
             _ => return,
         };
-        self.report(&argument.span, argument.anchor, format!("invalid {name} argument"), |_| {
-            Some(hint)
-        });
+        self.report(
+            &argument.span,
+            argument.anchor,
+            format!("invalid {name} argument"),
+            |_| Some(hint),
+        );
     }
 
     fn format_call(&mut self, node: &Typed, call: &Call) {
@@ -102,7 +109,9 @@ impl Checker<'_> {
         if let Err((culprit, message)) = self.format_arguments(template, items) {
             let culprit = culprit.unwrap_or(node);
             let hint = "give one value for each clause: `%s` takes most, `%d` an integer, `%f` a double; `%%` is a percent sign";
-            self.report(&culprit.span, culprit.anchor, message, |_| Some(hint.to_owned()));
+            self.report(&culprit.span, culprit.anchor, message, |_| {
+                Some(hint.to_owned())
+            });
         }
     }
 
@@ -159,9 +168,10 @@ impl Checker<'_> {
             };
         match node.term {
             _ if !fits => Some(node),
-            Term::List(_) | Term::Map(_) => {
-                node.children().into_iter().find_map(|part| self.unformattable(clause, part))
-            }
+            Term::List(_) | Term::Map(_) => node
+                .children()
+                .into_iter()
+                .find_map(|part| self.unformattable(clause, part)),
             _ => None,
         }
     }

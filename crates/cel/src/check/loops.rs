@@ -17,12 +17,22 @@ impl<'a> Checker<'a> {
     ) -> (Term, Type) {
         let range = self.expr(&written.range);
         let variables = self.variable_types(expr, written, &range);
-        let names = [&written.first].into_iter().chain(&written.second).map(String::as_str);
-        self.loops.push(names.zip(variables.iter().cloned()).collect());
+        let names = [&written.first]
+            .into_iter()
+            .chain(&written.second)
+            .map(String::as_str);
+        self.loops
+            .push(names.zip(variables.iter().cloned()).collect());
         let filter = written.filter.as_ref().map(|filter| self.expr(filter));
         let body = self.expr(&written.body);
         self.loops.pop();
-        let each = Box::new(Loop { kind: written.kind, range, variables, filter, body });
+        let each = Box::new(Loop {
+            kind: written.kind,
+            range,
+            variables,
+            filter,
+            body,
+        });
         let ty = self.loop_result(expr, &each);
         (Term::Loop(each), ty)
     }
@@ -30,7 +40,12 @@ impl<'a> Checker<'a> {
     fn variable_types(&mut self, expr: &Expr, written: &Comprehension, range: &Typed) -> Vec<Type> {
         let ty = self.inference.current(&range.ty);
         if ty.weight() > HEAVIEST_VARIABLE {
-            self.report(&range.span, range.anchor, "type is too complex".to_owned(), |_| None);
+            self.report(
+                &range.span,
+                range.anchor,
+                "type is too complex".to_owned(),
+                |_| None,
+            );
             return vec![Type::Error; 2];
         }
         if matches!(written.kind, Macro::OptMap | Macro::OptFlatMap) {
@@ -64,7 +79,9 @@ impl<'a> Checker<'a> {
             Type::Generic(Generic::Optional, _) => "unwrap it first, as with `.orValue([])`",
             _ => "only a list or a map has entries to loop over",
         };
-        self.report(&range.span, range.anchor, message, |_| Some(hint.to_owned()));
+        self.report(&range.span, range.anchor, message, |_| {
+            Some(hint.to_owned())
+        });
     }
 
     fn loop_result(&mut self, expr: &Expr, each: &Loop) -> Type {
@@ -86,7 +103,10 @@ impl<'a> Checker<'a> {
             Macro::TransformMapEntry => {
                 let key = self.inference.fresh(2);
                 let map = Generic::Map.of([Type::Var(key), Type::Var(key + 1)]);
-                self.resolve(&Site::new("cel.@mapInsert", false, expr), &[map.clone(), body]);
+                self.resolve(
+                    &Site::new("cel.@mapInsert", false, expr),
+                    &[map.clone(), body],
+                );
                 self.guarded(expr, each.filter.as_ref(), map)
             }
             Macro::OptMap => Generic::Optional.of([body]),

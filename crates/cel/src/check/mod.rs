@@ -42,8 +42,20 @@ pub(crate) fn check(
     if checker.problems.is_none() {
         checker.literals(&root, false);
     }
-    let Checker { problems, uses_old_self, inference, .. } = checker;
-    problems.map_or(Ok(Checked { root, uses_old_self, inference }), Err)
+    let Checker {
+        problems,
+        uses_old_self,
+        inference,
+        ..
+    } = checker;
+    problems.map_or(
+        Ok(Checked {
+            root,
+            uses_old_self,
+            inference,
+        }),
+        Err,
+    )
 }
 
 struct Checker<'a> {
@@ -62,23 +74,34 @@ const REPORTED: (Term, Type) = (Term::Literal(Literal::Null), Type::Error);
 impl<'a> Checker<'a> {
     fn expr(&mut self, expr: &'a Expr) -> Typed {
         let (term, ty) = self.term(expr);
-        Typed { term, ty, span: expr.span.clone(), anchor: expr.anchor }
+        Typed {
+            term,
+            ty,
+            span: expr.span.clone(),
+            anchor: expr.anchor,
+        }
     }
 
     fn term(&mut self, expr: &'a Expr) -> (Term, Type) {
         match &expr.kind {
             Kind::Literal(literal) => (Term::Literal(literal.clone()), literal_type(literal)),
             Kind::Ident(name) => self.ident(expr, name),
-            Kind::Select { operand, field, optional: false } => {
-                self.select(expr, operand, field, Access::Plain)
-            }
-            Kind::Select { operand, field, optional: true } => {
-                self.select(expr, operand, field, Access::Optional)
-            }
+            Kind::Select {
+                operand,
+                field,
+                optional: false,
+            } => self.select(expr, operand, field, Access::Plain),
+            Kind::Select {
+                operand,
+                field,
+                optional: true,
+            } => self.select(expr, operand, field, Access::Optional),
             Kind::Has { operand, field } => self.select(expr, operand, field, Access::Test),
-            Kind::Call { target, function, args } => {
-                self.call(expr, target.as_deref(), function, args)
-            }
+            Kind::Call {
+                target,
+                function,
+                args,
+            } => self.call(expr, target.as_deref(), function, args),
             Kind::Operation(operator, operands) => self.operation(expr, *operator, operands),
             Kind::Logic(logic, terms) => self.logic(*logic, terms),
             Kind::List(elements) => self.list(elements),
@@ -113,10 +136,20 @@ impl<'a> Checker<'a> {
     }
 
     fn variable(&self, name: &str) -> Option<(Variable, Type)> {
-        let local = self.loops.iter().rev().enumerate().find_map(|(up, variables)| {
-            let position = variables.iter().position(|(declared, _)| *declared == name)?;
-            Some((Variable::Local { up, position }, variables[position].1.clone()))
-        });
+        let local = self
+            .loops
+            .iter()
+            .rev()
+            .enumerate()
+            .find_map(|(up, variables)| {
+                let position = variables
+                    .iter()
+                    .position(|(declared, _)| *declared == name)?;
+                Some((
+                    Variable::Local { up, position },
+                    variables[position].1.clone(),
+                ))
+            });
         local.or_else(|| match name {
             "self" => Some((Variable::This, Type::of(self.shape))),
             "oldSelf" if self.optional_old_self => {
@@ -181,8 +214,10 @@ impl<'a> Checker<'a> {
                 Type::Error
             }
             _ => {
-                let message =
-                    format!("type '{}' does not support field selection", self.name(holder));
+                let message = format!(
+                    "type '{}' does not support field selection",
+                    self.name(holder)
+                );
                 self.report(&field.span, expr.anchor, message, |_| {
                     Some(hints::for_selection(holder, name))
                 });
@@ -194,20 +229,31 @@ impl<'a> Checker<'a> {
     fn logic(&mut self, logic: Logic, terms: &'a [Expr]) -> (Term, Type) {
         let terms = self.exprs(terms);
         let faults = terms.iter().filter(|term| !self.require_bool(term)).count();
-        (Term::Logic(logic, terms), if faults == 0 { Type::Bool } else { Type::Error })
+        (
+            Term::Logic(logic, terms),
+            if faults == 0 { Type::Bool } else { Type::Error },
+        )
     }
 
     fn require_bool(&mut self, node: &Typed) -> bool {
         let is_bool = self.inference.agree(&node.ty, &Type::Bool);
         if !is_bool {
-            self.mismatch(node, &Type::Bool, &node.ty, hints::for_result(&node.ty, &Type::Bool));
+            self.mismatch(
+                node,
+                &Type::Bool,
+                &node.ty,
+                hints::for_result(&node.ty, &Type::Bool),
+            );
         }
         is_bool
     }
 
     fn mismatch(&mut self, node: &Typed, wanted: &Type, found: &Type, hint: &str) {
-        let message =
-            format!("expected type '{}' but found '{}'", self.name(wanted), self.name(found));
+        let message = format!(
+            "expected type '{}' but found '{}'",
+            self.name(wanted),
+            self.name(found)
+        );
         self.report(&node.span, node.anchor, message, |_| Some(hint.to_owned()));
     }
 
@@ -226,16 +272,17 @@ impl<'a> Checker<'a> {
         message: String,
         hint: impl FnOnce(&Self) -> Option<String>,
     ) {
-        let (earlier, mut all) = self
-            .problems
-            .take()
-            .map_or((None, Vec::new()), |problems| (Some(problems.first), problems.all));
-        let first = earlier.filter(|first| first.anchor <= anchor).unwrap_or_else(|| Problem {
-            span: span.clone(),
-            anchor,
-            message: message.clone(),
-            hint: hint(self),
+        let (earlier, mut all) = self.problems.take().map_or((None, Vec::new()), |problems| {
+            (Some(problems.first), problems.all)
         });
+        let first = earlier
+            .filter(|first| first.anchor <= anchor)
+            .unwrap_or_else(|| Problem {
+                span: span.clone(),
+                anchor,
+                message: message.clone(),
+                hint: hint(self),
+            });
         all.push((anchor, message));
         self.problems = Some(Box::new(Problems { first, all }));
     }
@@ -261,7 +308,12 @@ fn literal_type(literal: &Literal) -> Type {
 fn qualified_type_name(expr: &Expr) -> Option<(Term, Type)> {
     let mut words = Vec::new();
     let mut part = expr;
-    while let Kind::Select { operand, field, optional: false } = &part.kind {
+    while let Kind::Select {
+        operand,
+        field,
+        optional: false,
+    } = &part.kind
+    {
         words.push(field.text.as_str());
         part = operand;
     }
@@ -270,7 +322,9 @@ fn qualified_type_name(expr: &Expr) -> Option<(Term, Type)> {
     };
     words.push(first.trim_start_matches('.'));
     words.reverse();
-    (words.len() > 1 && words[0] != "self").then(|| type_name(&words.join("."))).flatten()
+    (words.len() > 1 && words[0] != "self")
+        .then(|| type_name(&words.join(".")))
+        .flatten()
 }
 
 fn type_name(name: &str) -> Option<(Term, Type)> {

@@ -107,13 +107,16 @@ impl Typed {
             Term::Select(operand, ..) => vec![operand],
             Term::Call(Call { args, .. }) | Term::Logic(_, args) => args.iter().collect(),
             Term::List(items) => items.iter().map(|item| &item.value).collect(),
-            Term::Map(entries) => {
-                entries.iter().flat_map(|(key, item)| [key, &item.value]).collect()
-            }
+            Term::Map(entries) => entries
+                .iter()
+                .flat_map(|(key, item)| [key, &item.value])
+                .collect(),
             Term::Message(fields) => fields.iter().map(|(_, item)| &item.value).collect(),
-            Term::Loop(each) => {
-                [&each.range].into_iter().chain(&each.filter).chain([&each.body]).collect()
-            }
+            Term::Loop(each) => [&each.range]
+                .into_iter()
+                .chain(&each.filter)
+                .chain([&each.body])
+                .collect(),
         }
     }
 }

@@ -39,15 +39,26 @@ impl<'a> Advisor<'a> {
         let total = estimator.cost();
         let mut candidates: Vec<_> = (estimator.paths.consulted.iter())
             .filter_map(|(steps, &shape)| {
-                shape
-                    .bound()
-                    .map(|(keyword, bound)| (Driver { path: path(steps), keyword, bound }, shape))
+                shape.bound().map(|(keyword, bound)| {
+                    (
+                        Driver {
+                            path: path(steps),
+                            keyword,
+                            bound,
+                        },
+                        shape,
+                    )
+                })
             })
             .collect();
         candidates.sort_by_key(|(_, shape)| Reverse(shape.max_size()));
         candidates.truncate(MOST_CANDIDATES);
-        let mut advisor =
-            Self { checked, root, drivers: candidates, unsized_part: estimator.unsized_part };
+        let mut advisor = Self {
+            checked,
+            root,
+            drivers: candidates,
+            unsized_part: estimator.unsized_part,
+        };
         let mut weighed: Vec<_> = advisor
             .drivers
             .iter()
@@ -85,10 +96,19 @@ impl<'a> Advisor<'a> {
         let to_bound = self.to_bound();
         let are_bounded = to_bound.first()?.0.bound.is_some();
         let listed: Vec<_> = (to_bound.iter())
-            .map(|(Driver { path, keyword, bound }, _)| match bound {
-                Some(bound) => format!("`{path}` has {keyword} {bound}"),
-                None => format!("`{path}` has no {keyword}"),
-            })
+            .map(
+                |(
+                    Driver {
+                        path,
+                        keyword,
+                        bound,
+                    },
+                    _,
+                )| match bound {
+                    Some(bound) => format!("`{path}` has {keyword} {bound}"),
+                    None => format!("`{path}` has no {keyword}"),
+                },
+            )
             .collect();
         let each = if listed.len() > 1 { " on each" } else { "" };
         let mend = match self.fitting_bound(limit) {
@@ -103,8 +123,14 @@ impl<'a> Advisor<'a> {
 
     /// The drivers without a bound, or all of them if each has one.
     fn to_bound(&self) -> Vec<&(Driver, &'a Shape)> {
-        let any_unbounded = self.drivers.iter().any(|(driver, _)| driver.bound.is_none());
-        self.drivers.iter().filter(|(driver, _)| !any_unbounded || driver.bound.is_none()).collect()
+        let any_unbounded = self
+            .drivers
+            .iter()
+            .any(|(driver, _)| driver.bound.is_none());
+        self.drivers
+            .iter()
+            .filter(|(driver, _)| !any_unbounded || driver.bound.is_none())
+            .collect()
     }
 
     /// What the size of `shape` adds: beside the others, or alone, since either can hide the other.
@@ -129,8 +155,10 @@ impl<'a> Advisor<'a> {
 }
 
 fn path(steps: &[Step<'_>]) -> String {
-    steps.iter().fold("self".to_owned(), |path, step| match step {
-        Step::Field(name) => format!("{path}.{name}"),
-        _ => path + "[*]",
-    })
+    steps
+        .iter()
+        .fold("self".to_owned(), |path, step| match step {
+            Step::Field(name) => format!("{path}.{name}"),
+            _ => path + "[*]",
+        })
 }

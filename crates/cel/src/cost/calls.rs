@@ -23,7 +23,10 @@ impl<'a> Estimator<'a> {
     }
 
     fn applied(&mut self, node: &Typed, call: &Call, args: &[Estimate]) -> Estimate {
-        let sizes: Vec<_> = args.iter().map(|arg| arg.size.unwrap_or(Size::UNKNOWN)).collect();
+        let sizes: Vec<_> = args
+            .iter()
+            .map(|arg| arg.size.unwrap_or(Size::UNKNOWN))
+            .collect();
         let both_entries = |left: usize| Some(args[left].entry?.union(args[left + 1].entry?));
         let mut result = Estimate::default();
         for overload in &call.overloads {
@@ -35,13 +38,19 @@ impl<'a> Estimator<'a> {
             match overload.price {
                 Price::Conditional => {
                     let cost = args[0].cost.saturating_add(args[1].cost.max(args[2].cost));
-                    return Estimate { cost, entry: both_entries(1), ..result };
+                    return Estimate {
+                        cost,
+                        entry: both_entries(1),
+                        ..result
+                    };
                 }
                 Price::Dyn => (result.size, result.entry) = (args[0].size, args[0].entry),
                 Price::Concatenate | Price::Append => result.entry = both_entries(0),
                 Price::Index => {
-                    (result.size, result.path) =
-                        (args[0].entry, self.paths.append(args[0].path, Step::Element))
+                    (result.size, result.path) = (
+                        args[0].entry,
+                        self.paths.append(args[0].path, Step::Element),
+                    )
                 }
                 _ => {}
             }
@@ -51,7 +60,10 @@ impl<'a> Estimator<'a> {
             self.blame(result.cost, part, size);
         }
         self.blame(result.cost, node, Size::UNKNOWN);
-        Estimate { cost: sum(args.iter().map(|arg| arg.cost).chain([result.cost])), ..result }
+        Estimate {
+            cost: sum(args.iter().map(|arg| arg.cost).chain([result.cost])),
+            ..result
+        }
     }
 
     fn own_cost(
@@ -70,9 +82,11 @@ impl<'a> Estimator<'a> {
             Price::Unit | Price::Dyn | Price::Index => (1, None),
             Price::Fixed(cost) => (cost, None),
             Price::Conditional => (0, Some(sizes[1].union(sizes[2]))),
-            Price::Equal => {
-                (self.library_equality(call, args).unwrap_or(scan(first.min(second))), None)
-            }
+            Price::Equal => (
+                self.library_equality(call, args)
+                    .unwrap_or(scan(first.min(second))),
+                None,
+            ),
             Price::Compare => (scan(first.min(second)), None),
             Price::Concatenate => (scan(total().max), Some(total())),
             Price::Append => (1, Some(total())),
@@ -84,12 +98,18 @@ impl<'a> Estimator<'a> {
             Price::Rewrite => (scan(first), Some(sizes[0])),
             Price::Format | Price::Parse => (scan(first), None),
             Price::ParseTwice => (scan_twice(first), None),
-            Price::Split => {
-                (scan_twice(first), Some(Size::up_to(split_limit(call).unwrap_or(first))))
-            }
-            Price::Replace => (scan_twice(first), Some(replaced(sizes[0], sizes[1], sizes[2]))),
+            Price::Split => (
+                scan_twice(first),
+                Some(Size::up_to(split_limit(call).unwrap_or(first))),
+            ),
+            Price::Replace => (
+                scan_twice(first),
+                Some(replaced(sizes[0], sizes[1], sizes[2])),
+            ),
             Price::Join => {
-                let items = self.item(call, args).map_or(0, |(_, size)| first.saturating_mul(size));
+                let items = self
+                    .item(call, args)
+                    .map_or(0, |(_, size)| first.saturating_mul(size));
                 let joined = items.saturating_add(first.saturating_sub(1).saturating_mul(second));
                 (scan(joined), Some(Size::up_to(joined)))
             }
@@ -100,11 +120,27 @@ impl<'a> Estimator<'a> {
                 Some(_) => (first, None),
                 None => (scan(first), None),
             },
-            Price::Pairs(passes) => {
-                (first.saturating_mul(second).saturating_mul(passes).saturating_add(1), None)
-            }
-            Price::Encode => (scan(first), Some(Size { max: first.saturating_mul(4), ..sizes[0] })),
-            Price::Decode => (scan(first), Some(Size { min: sizes[0].min / 4, max: first })),
+            Price::Pairs(passes) => (
+                first
+                    .saturating_mul(second)
+                    .saturating_mul(passes)
+                    .saturating_add(1),
+                None,
+            ),
+            Price::Encode => (
+                scan(first),
+                Some(Size {
+                    max: first.saturating_mul(4),
+                    ..sizes[0]
+                }),
+            ),
+            Price::Decode => (
+                scan(first),
+                Some(Size {
+                    min: sizes[0].min / 4,
+                    max: first,
+                }),
+            ),
             Price::Quote => {
                 let quoted = Size {
                     min: sizes[0].min.saturating_add(2),
@@ -112,21 +148,34 @@ impl<'a> Estimator<'a> {
                 };
                 (scan(first), Some(quoted))
             }
-            Price::Within { network, text } => {
-                (if network { 7 } else { 4 } + if text { scan(second) } else { 0 }, None)
-            }
+            Price::Within { network, text } => (
+                if network { 7 } else { 4 } + if text { scan(second) } else { 0 },
+                None,
+            ),
             Price::Validate => (scan(second).saturating_mul(FORMAT_PATTERN / 4), None),
         }
     }
 
     /// The type and the greatest size of the items of a call's receiver, if it has items.
     fn item(&mut self, call: &Call, args: &[Estimate]) -> Option<(Type, u64)> {
-        let ty = self.checked.type_of(&call.args[0]).inside(Generic::List)?.clone();
-        Some((ty, self.paths.size(args[0].path, Some(Step::Element)).unwrap_or(u64::MAX)))
+        let ty = self
+            .checked
+            .type_of(&call.args[0])
+            .inside(Generic::List)?
+            .clone();
+        Some((
+            ty,
+            self.paths
+                .size(args[0].path, Some(Step::Element))
+                .unwrap_or(u64::MAX),
+        ))
     }
 
     fn library_equality(&self, call: &Call, args: &[Estimate]) -> Option<u64> {
-        match (self.checked.type_of(&call.args[0]), self.checked.type_of(&call.args[1])) {
+        match (
+            self.checked.type_of(&call.args[0]),
+            self.checked.type_of(&call.args[1]),
+        ) {
             (Type::Library(left), Type::Library(right)) if left == right => Some(match left {
                 types::FORMAT => 7,
                 types::URL => args[1].size.map_or(1, |size| scan(size.max)),
@@ -148,7 +197,10 @@ fn split_limit(call: &Call) -> Option<u64> {
 /// The size of `text` once each `old` in it is `new`.
 fn replaced(text: Size, old: Size, new: Size) -> Size {
     let bound = |text: u64, old: u64, new: u64, unchanged_is_extreme: bool| match old {
-        0 => text.saturating_add(1).saturating_mul(new).saturating_add(text),
+        0 => text
+            .saturating_add(1)
+            .saturating_mul(new)
+            .saturating_add(text),
         _ if unchanged_is_extreme => text,
         _ => ((text as f64 / old as f64).ceil() as u64).saturating_mul(new),
     };

@@ -35,11 +35,17 @@ impl Size {
     }
 
     fn exactly(size: usize) -> Self {
-        Self { min: size as u64, max: size as u64 }
+        Self {
+            min: size as u64,
+            max: size as u64,
+        }
     }
 
     fn union(self, other: Self) -> Self {
-        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+        Self {
+            min: self.min.min(other.min),
+            max: self.max.max(other.max),
+        }
     }
 }
 
@@ -55,7 +61,10 @@ struct Estimate {
 
 impl Estimate {
     fn costing(cost: u64) -> Self {
-        Self { cost, ..Self::default() }
+        Self {
+            cost,
+            ..Self::default()
+        }
     }
 }
 
@@ -70,7 +79,12 @@ struct Estimator<'a> {
 
 impl<'a> Estimator<'a> {
     fn new(checked: &'a Checked, root: &'a Shape, size_of: &'a dyn Fn(&Shape) -> u64) -> Self {
-        Self { checked, paths: Paths::new(root, size_of), loops: Vec::new(), unsized_part: None }
+        Self {
+            checked,
+            paths: Paths::new(root, size_of),
+            loops: Vec::new(),
+            unsized_part: None,
+        }
     }
 
     fn cost(&mut self) -> u64 {
@@ -79,9 +93,10 @@ impl<'a> Estimator<'a> {
 
     fn visit(&mut self, node: &'a Typed) -> Estimate {
         match &node.term {
-            Term::Literal(literal) => {
-                Estimate { size: Some(literal_size(literal)), ..Estimate::default() }
-            }
+            Term::Literal(literal) => Estimate {
+                size: Some(literal_size(literal)),
+                ..Estimate::default()
+            },
             Term::Variable(Variable::Local { up, position }) => Estimate {
                 path: self.loops[self.loops.len() - 1 - up][*position],
                 ..Estimate::costing(1)
@@ -96,12 +111,16 @@ impl<'a> Estimator<'a> {
             Term::List(items) => {
                 self.collection(LIST_PRICE, &mut items.iter().map(|item| (None, item)))
             }
-            Term::Map(entries) => {
-                self.collection(MAP_PRICE, &mut entries.iter().map(|(key, item)| (Some(key), item)))
-            }
+            Term::Map(entries) => self.collection(
+                MAP_PRICE,
+                &mut entries.iter().map(|(key, item)| (Some(key), item)),
+            ),
             Term::Message(fields) => Estimate::costing(
-                self.collection(MESSAGE_PRICE, &mut fields.iter().map(|(_, item)| (None, item)))
-                    .cost,
+                self.collection(
+                    MESSAGE_PRICE,
+                    &mut fields.iter().map(|(_, item)| (None, item)),
+                )
+                .cost,
             ),
             Term::Loop(each) if matches!(each.kind, Macro::OptMap | Macro::OptFlatMap) => {
                 self.optional_map(each)
@@ -113,7 +132,10 @@ impl<'a> Estimator<'a> {
     /// Visits `node` and settles its size at once, before another selection can overwrite its path.
     fn sized(&mut self, node: &'a Typed) -> Estimate {
         let estimate = self.visit(node);
-        Estimate { size: self.size(&estimate, &self.checked.type_of(node)), ..estimate }
+        Estimate {
+            size: self.size(&estimate, &self.checked.type_of(node)),
+            ..estimate
+        }
     }
 
     fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<Size> {
@@ -135,7 +157,10 @@ impl<'a> Estimator<'a> {
                     Type::Object(_) | Type::Generic(Generic::Map, _)
                 );
                 let path = self.paths.append(path, Step::Field(field));
-                Estimate { path, ..Estimate::costing(cost.saturating_add(is_charged.into())) }
+                Estimate {
+                    path,
+                    ..Estimate::costing(cost.saturating_add(is_charged.into()))
+                }
             }
         }
     }
@@ -162,7 +187,12 @@ impl<'a> Estimator<'a> {
             cost = sum([cost, key_cost, value.cost]);
             entry = Some(entry.map_or(value_size, |entry| entry.union(value_size)));
         }
-        Estimate { cost, size, entry: entry.or(Some(Size::up_to(0))), path: Path::default() }
+        Estimate {
+            cost,
+            size,
+            entry: entry.or(Some(Size::up_to(0))),
+            path: Path::default(),
+        }
     }
 
     fn optional_map(&mut self, each: &'a Loop) -> Estimate {
@@ -182,26 +212,36 @@ impl<'a> Estimator<'a> {
         let range = self.visit(&each.range);
         let variables = self.variable_paths(each, range.path);
         self.loops.push(variables);
-        let filter = each.filter.as_ref().map_or(0, |filter| self.visit(filter).cost);
+        let filter = each
+            .filter
+            .as_ref()
+            .map_or(0, |filter| self.visit(filter).cost);
         let body = self.sized(&each.body);
         self.loops.pop();
         let entry = match each.kind {
             Macro::Map => Some(body.size),
             Macro::Filter => Some(self.size(
-                &Estimate { path: variables[0], ..Estimate::default() },
+                &Estimate {
+                    path: variables[0],
+                    ..Estimate::default()
+                },
                 &self.checked.settled(&each.variables[0]),
             )),
             _ => None,
         };
         // The server sizes a range only now, when the body may have overwritten its path.
-        let count = self.size(&range, &self.checked.type_of(&each.range)).unwrap_or(Size::UNKNOWN);
+        let count = self
+            .size(&range, &self.checked.type_of(&each.range))
+            .unwrap_or(Size::UNKNOWN);
         self.blame(count.max, &each.range, count);
         let (once, per_entry) = overhead(each.kind);
         Estimate {
             cost: sum([
                 range.cost,
                 once,
-                count.max.saturating_mul(sum([filter, body.cost, per_entry])),
+                count
+                    .max
+                    .saturating_mul(sum([filter, body.cost, per_entry])),
             ]),
             size: (!matches!(each.kind, Macro::All | Macro::Exists | Macro::ExistsOne))
                 .then_some(count),
@@ -211,9 +251,16 @@ impl<'a> Estimator<'a> {
     }
 
     fn variable_paths(&mut self, each: &Loop, range: Path) -> [Path; 2] {
-        let is_list = self.checked.type_of(&each.range).inside(Generic::List).is_some();
+        let is_list = self
+            .checked
+            .type_of(&each.range)
+            .inside(Generic::List)
+            .is_some();
         if each.variables.len() == 1 {
-            return [self.paths.append(range, if is_list { Step::Element } else { Step::Key }); 2];
+            return [self
+                .paths
+                .append(range, if is_list { Step::Element } else { Step::Key });
+                2];
         }
         [if is_list { Step::Index } else { Step::Key }, Step::Element]
             .map(|step| self.paths.append(range, step))

@@ -36,7 +36,12 @@ pub(super) struct Paths<'a> {
 
 impl<'a> Paths<'a> {
     pub(super) fn new(root: &'a Shape, size_of: &'a dyn Fn(&Shape) -> u64) -> Self {
-        Self { root, size_of, buffers: vec![Vec::new()], consulted: BTreeMap::new() }
+        Self {
+            root,
+            size_of,
+            buffers: vec![Vec::new()],
+            consulted: BTreeMap::new(),
+        }
     }
 
     pub(super) fn append(&mut self, Path { mut buffer, length }: Path, step: Step<'a>) -> Path {
@@ -47,7 +52,10 @@ impl<'a> Paths<'a> {
             self.buffers.push(grown);
         }
         self.buffers[buffer][length] = step;
-        Path { buffer, length: length + 1 }
+        Path {
+            buffer,
+            length: length + 1,
+        }
     }
 
     /// The greatest size of what lies at `path`, or one step `further`.

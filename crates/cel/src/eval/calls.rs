@@ -44,14 +44,20 @@ impl<'a> Machine<'a> {
             match result {
                 Err(Fault::Arguments) => {}
                 Err(Fault::Operand) => {
-                    return Err(self.heap.fault(format_args!("no such overload: {}", call.name)));
+                    return Err(self
+                        .heap
+                        .fault(format_args!("no such overload: {}", call.name)));
                 }
                 _ => return result,
             }
         }
 
         let types: Vec<_> = args.iter().map(|arg| arg.type_name()).collect();
-        Err(self.heap.fault(format_args!("no such overload: {}({})", call.name, types.join(", "))))
+        Err(self.heap.fault(format_args!(
+            "no such overload: {}({})",
+            call.name,
+            types.join(", ")
+        )))
     }
 
     fn search(&mut self, call: &'a Call, matcher: Matcher, args: &[Val<'a>]) -> Eval<'a> {
@@ -66,12 +72,17 @@ impl<'a> Machine<'a> {
                 _ => Fault::Arguments,
             });
         };
-        let prefix = if call.name == "matches" { "" } else { "Illegal regex: " };
+        let prefix = if call.name == "matches" {
+            ""
+        } else {
+            "Illegal regex: "
+        };
         let refused = |error: &kindsmith_go::Error| heap.fault(format_args!("{prefix}{error}"));
         let regex = match (&call.pattern, &mut self.recent_pattern) {
-            (Some(literal), _) => {
-                literal.get_or_init(|| Regex::new(pattern)).as_ref().map_err(refused)?
-            }
+            (Some(literal), _) => literal
+                .get_or_init(|| Regex::new(pattern))
+                .as_ref()
+                .map_err(refused)?,
             (None, Some(recent)) if recent.0 == *pattern => &recent.1,
             (None, recent) => {
                 &recent

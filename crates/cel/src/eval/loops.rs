@@ -43,7 +43,14 @@ impl<'a> Machine<'a> {
                 for (index, item) in list.iter(heap).enumerate() {
                     if step(
                         self,
-                        [if each.has_two_variables { Ok(Val::count(index)) } else { item }, item],
+                        [
+                            if each.has_two_variables {
+                                Ok(Val::count(index))
+                            } else {
+                                item
+                            },
+                            item,
+                        ],
                     )? {
                         break;
                     }
@@ -64,9 +71,10 @@ impl<'a> Machine<'a> {
                 )));
             }
             other => {
-                return Err(
-                    heap.fault(format_args!("got '{}', expected iterable type", other.go_type()))
-                );
+                return Err(heap.fault(format_args!(
+                    "got '{}', expected iterable type",
+                    other.go_type()
+                )));
             }
         }
         self.charge(1)
@@ -95,7 +103,9 @@ impl<'a> Machine<'a> {
             }
             Continue(())
         })?;
-        fault.filter(|_| !is_decided).map_or(Ok(Val::Bool(is_decided == decisive)), Err)
+        fault
+            .filter(|_| !is_decided)
+            .map_or(Ok(Val::Bool(is_decided == decisive)), Err)
     }
 
     fn exists_one(&mut self, each: &'a Loop, range: Val<'a>, scope: Scope<'_, 'a>) -> Eval<'a> {
@@ -110,7 +120,11 @@ impl<'a> Machine<'a> {
 
     fn build_list(&mut self, each: &'a Loop, range: Val<'a>, scope: Scope<'_, 'a>) -> Eval<'a> {
         let is_filter = each.kind == Macro::Filter;
-        let condition = if is_filter { Some(&each.body) } else { each.filter.as_ref() };
+        let condition = if is_filter {
+            Some(&each.body)
+        } else {
+            each.filter.as_ref()
+        };
         let price = if !is_filter && each.body.is_constant() {
             2
         } else {
@@ -132,19 +146,31 @@ impl<'a> Machine<'a> {
     fn build_map(&mut self, each: &'a Loop, range: Val<'a>, scope: Scope<'_, 'a>) -> Eval<'a> {
         let heap = self.heap;
         let mut map = MapBuilder::default();
-        self.accumulate(each, range, each.filter.as_ref(), scope, |machine, frame| {
-            machine.charge(if each.kind == Macro::TransformMap { 3 } else { 2 })?;
-            match (each.kind, machine.eval(&each.body, Some(frame))?) {
-                (Macro::TransformMap, value) => insert(heap, &mut map, frame.variables[0]?, value),
-                (_, Val::Map(entries)) => entries
-                    .iter(heap)
-                    .try_for_each(|(key, value)| insert(heap, &mut map, key, value?)),
-                (_, other) => Err(heap.fault(format_args!(
-                    "no such overload: cel.@mapInsert(map, {})",
-                    other.type_name()
-                ))),
-            }
-        })?;
+        self.accumulate(
+            each,
+            range,
+            each.filter.as_ref(),
+            scope,
+            |machine, frame| {
+                machine.charge(if each.kind == Macro::TransformMap {
+                    3
+                } else {
+                    2
+                })?;
+                match (each.kind, machine.eval(&each.body, Some(frame))?) {
+                    (Macro::TransformMap, value) => {
+                        insert(heap, &mut map, frame.variables[0]?, value)
+                    }
+                    (_, Val::Map(entries)) => entries
+                        .iter(heap)
+                        .try_for_each(|(key, value)| insert(heap, &mut map, key, value?)),
+                    (_, other) => Err(heap.fault(format_args!(
+                        "no such overload: cel.@mapInsert(map, {})",
+                        other.type_name()
+                    ))),
+                }
+            },
+        )?;
         Ok(map.finish(heap))
     }
 
@@ -189,15 +215,26 @@ impl<'a> Machine<'a> {
             Val::Optional(Some(value)) => Ok(*value),
             Val::Optional(None) => return Ok(range),
             other => {
-                return Err(self
-                    .heap
-                    .fault(format_args!("no such overload: hasValue({})", other.type_name())));
+                return Err(self.heap.fault(format_args!(
+                    "no such overload: hasValue({})",
+                    other.type_name()
+                )));
             }
         };
         let wraps = each.kind == Macro::OptMap;
         self.charge(range_cost.saturating_add(wraps.into()))?;
-        let result = self.eval(&each.body, Some(&Frame { variables: [value; 2], outer }))?;
-        Ok(if wraps { self.heap.optional(Some(result)) } else { result })
+        let result = self.eval(
+            &each.body,
+            Some(&Frame {
+                variables: [value; 2],
+                outer,
+            }),
+        )?;
+        Ok(if wraps {
+            self.heap.optional(Some(result))
+        } else {
+            result
+        })
     }
 }
 

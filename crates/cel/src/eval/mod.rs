@@ -108,7 +108,10 @@ impl<'a> Machine<'a> {
             Op::Call(call) => self.call(call, scope),
             Op::List(items) => self.list(items, scope),
             Op::Map(entries) => self.map(entries, scope),
-            Op::Message { is_duration, fields } => self.message(*is_duration, fields, scope),
+            Op::Message {
+                is_duration,
+                fields,
+            } => self.message(*is_duration, fields, scope),
             Op::Loop(each) => self.each(each, scope),
         }
     }
@@ -119,7 +122,11 @@ impl<'a> Machine<'a> {
         if self.spent <= COST_LIMIT {
             self.spent = self.spent.saturating_add(cost);
         }
-        if self.spent > COST_LIMIT { Err(Fault::Limit) } else { Ok(()) }
+        if self.spent > COST_LIMIT {
+            Err(Fault::Limit)
+        } else {
+            Ok(())
+        }
     }
 
     /// Adds a small cost, and leaves it to the next [charge](Self::charge) to notice the limit.
@@ -135,7 +142,8 @@ impl<'a> Machine<'a> {
         let spent = std::mem::take(&mut self.spent);
         let value = self.eval(op, None);
         self.spent = spent;
-        self.constants.resize(self.constants.len().max(slot + 1), None);
+        self.constants
+            .resize(self.constants.len().max(slot + 1), None);
         self.constants[slot] = value.ok();
         value
     }
@@ -166,8 +174,15 @@ impl<'a> Machine<'a> {
         scope: Scope<'_, 'a>,
     ) -> Eval<'a> {
         let (left, right) = (self.eval(left, scope), self.eval(right, scope));
-        let price = if negated { Price::Compare } else { Price::Equal };
-        self.charge(price.of(self.heap, &[left.unwrap_or(Val::Null), right.unwrap_or(Val::Null)]))?;
+        let price = if negated {
+            Price::Compare
+        } else {
+            Price::Equal
+        };
+        self.charge(price.of(
+            self.heap,
+            &[left.unwrap_or(Val::Null), right.unwrap_or(Val::Null)],
+        ))?;
         match equal(self.heap, left?, right?) {
             // To the server, a comparison that fails is "not true".
             Err(_) if negated => Ok(Val::Bool(true)),
@@ -180,7 +195,11 @@ impl<'a> Machine<'a> {
         [condition, then, otherwise]: &'a [Op; 3],
         scope: Scope<'_, 'a>,
     ) -> Eval<'a> {
-        let branch = if self.eval(condition, scope)?.truth()? { then } else { otherwise };
+        let branch = if self.eval(condition, scope)?.truth()? {
+            then
+        } else {
+            otherwise
+        };
         self.eval(branch, scope)
     }
 

@@ -98,6 +98,9 @@ pub(crate) struct Loop {
 
 impl Op {
     pub(super) fn is_constant(&self) -> bool {
-        matches!(self, Self::Value(_) | Self::Text(_) | Self::Bytes(_) | Self::Constant(..))
+        matches!(
+            self,
+            Self::Value(_) | Self::Text(_) | Self::Bytes(_) | Self::Constant(..)
+        )
     }
 }

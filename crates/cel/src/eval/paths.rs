@@ -43,7 +43,11 @@ impl<'a> Machine<'a> {
         let Some(last) = path.steps.len().checked_sub(1) else {
             return Ok(value);
         };
-        let absent = if path.is_test { Val::Bool(false) } else { Val::Optional(None) };
+        let absent = if path.is_test {
+            Val::Bool(false)
+        } else {
+            Val::Optional(None)
+        };
         let mut is_optional = false;
         if let Val::Optional(inner) = value {
             let Some(inner) = inner else {
@@ -127,12 +131,15 @@ fn item<'a>(heap: &'a Heap, list: List<'a>, key: Val<'a>) -> Eval<'a, Option<Val
             return Err(heap.fault(format_args!("unsupported index value {key} in list")));
         }
         _ => {
-            return Err(
-                heap.fault(format_args!("unsupported index type '{}' in list", key.type_name()))
-            );
+            return Err(heap.fault(format_args!(
+                "unsupported index type '{}' in list",
+                key.type_name()
+            )));
         }
     };
-    let index = usize::try_from(index).ok().filter(|&index| index < list.len());
+    let index = usize::try_from(index)
+        .ok()
+        .filter(|&index| index < list.len());
     if index.is_some() && list.identity().is_some() && !matches!(key, Val::Int(_)) {
         return Err(heap.fault(format_args!("unsupported index: {key}")));
     }

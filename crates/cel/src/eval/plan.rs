@@ -15,7 +15,11 @@ use crate::types::{Generic, Object, Type};
 use crate::value::{Heap, Val};
 
 pub(crate) fn plan(checked: &Checked) -> Result<Op, Problem> {
-    let mut planner = Planner { checked, constants: 0, problem: None };
+    let mut planner = Planner {
+        checked,
+        constants: 0,
+        problem: None,
+    };
     let op = planner.op(&checked.root);
     planner.problem.map_or(Ok(op), Err)
 }
@@ -92,15 +96,29 @@ impl Planner<'_> {
     fn applied(&mut self, node: &Typed, call: &check::Call, mut args: Vec<Op>) -> Op {
         match call.overloads[0].action {
             Action::Not => Op::Not(Box::new(args.remove(0))),
-            Action::Equal { negated } => Op::Equal { negated, operands: boxed(args) },
-            Action::Fallback { unwraps } => Op::Fallback { unwraps, operands: boxed(args) },
+            Action::Equal { negated } => Op::Equal {
+                negated,
+                operands: boxed(args),
+            },
+            Action::Fallback { unwraps } => Op::Fallback {
+                unwraps,
+                operands: boxed(args),
+            },
             Action::Conditional => {
                 let [condition, then, otherwise] = *boxed(args);
                 Op::Conditional(Box::new([condition, toll_free(then), toll_free(otherwise)]))
             }
             Action::Index { optional } => {
                 let [holder, key] = *boxed(args);
-                extended(holder, Step { key: toll_free(key), property: None, optional }, false)
+                extended(
+                    holder,
+                    Step {
+                        key: toll_free(key),
+                        property: None,
+                        optional,
+                    },
+                    false,
+                )
             }
             Action::Convert(_) if args[0].is_constant() => self.fold(node, function(call, args)),
             Action::Match(_) => self.pattern(call, function(call, args)),
@@ -157,7 +175,10 @@ impl Planner<'_> {
     }
 
     fn item(&mut self, item: &check::Item) -> Item {
-        Item { value: self.op(&item.value), optional: item.optional }
+        Item {
+            value: self.op(&item.value),
+            optional: item.optional,
+        }
     }
 
     fn list(&mut self, written: &[check::Item]) -> Op {
@@ -174,8 +195,9 @@ impl Planner<'_> {
         for (key, item) in written {
             entries.push((self.op(key), self.item(item)));
         }
-        let is_constant =
-            entries.iter().all(|(key, item)| key.is_constant() && item.value.is_constant());
+        let is_constant = entries
+            .iter()
+            .all(|(key, item)| key.is_constant() && item.value.is_constant());
         self.kept_if(is_constant, Op::Map(entries))
     }
 
@@ -191,10 +213,16 @@ impl Planner<'_> {
         let fields = fields
             .iter()
             .map(|(name, item)| {
-                (if name == "seconds" { 1_000_000_000 } else { 1 }, self.item(item))
+                (
+                    if name == "seconds" { 1_000_000_000 } else { 1 },
+                    self.item(item),
+                )
             })
             .collect();
-        Op::Message { is_duration: self.checked.type_of(node) == Type::Duration, fields }
+        Op::Message {
+            is_duration: self.checked.type_of(node) == Type::Duration,
+            fields,
+        }
     }
 
     fn each(&mut self, each: &check::Loop) -> Op {
@@ -240,8 +268,18 @@ fn function(call: &check::Call, args: Vec<Op>) -> Box<Call> {
             .find(|&price| price != Price::Unit)
             .unwrap_or(Price::Unit),
     };
-    let actions = call.overloads.iter().map(|overload| overload.action).collect();
-    Box::new(Call { name: first.name, price, actions, args, pattern: None })
+    let actions = call
+        .overloads
+        .iter()
+        .map(|overload| overload.action)
+        .collect();
+    Box::new(Call {
+        name: first.name,
+        price,
+        actions,
+        args,
+        pattern: None,
+    })
 }
 
 fn membership(call: &check::Call, mut args: Vec<Op>) -> Op {
@@ -272,11 +310,24 @@ fn extended(holder: Op, step: Step, is_test: bool) -> Op {
         Op::Path(path) => path,
         computed => {
             let toll = u64::from(!matches!(computed, Op::Conditional(_)));
-            Path { root: Root::Computed(Box::new(computed)), steps: Vec::new(), toll, is_test }
+            Path {
+                root: Root::Computed(Box::new(computed)),
+                steps: Vec::new(),
+                toll,
+                is_test,
+            }
         }
     };
     path.steps.push(step);
-    Op::Path(if is_test { Path { toll: 0, is_test, ..path } } else { path })
+    Op::Path(if is_test {
+        Path {
+            toll: 0,
+            is_test,
+            ..path
+        }
+    } else {
+        path
+    })
 }
 
 fn toll_free(op: Op) -> Op {
@@ -289,5 +340,7 @@ fn toll_free(op: Op) -> Op {
 /// The operands of an overload that takes `N`.
 fn boxed<const N: usize>(args: Vec<Op>) -> Box<[Op; N]> {
     let mut args = args.into_iter();
-    Box::new(std::array::from_fn(|_| args.next().unwrap_or(Op::Value(Val::Null))))
+    Box::new(std::array::from_fn(|_| {
+        args.next().unwrap_or(Op::Value(Val::Null))
+    }))
 }

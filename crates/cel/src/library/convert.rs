@@ -12,13 +12,33 @@ use crate::value::{Eval, Fault, Heap, Val};
 
 pub(super) const ROWS: &[Row] = &[
     row("dyn", "(A) dyn", Price::Dyn, Convert(|_, args| Ok(args[0]))),
-    row("type", "(A) type(A)", Unit, Convert(|_, args| Ok(Val::Type(args[0].type_name())))),
+    row(
+        "type",
+        "(A) type(A)",
+        Unit,
+        Convert(|_, args| Ok(Val::Type(args[0].type_name()))),
+    ),
     row("bool", "(T) bool for bool string", Unit, Convert(to_bool)),
     row("bytes", "(bytes) bytes", Unit, Convert(to_bytes)),
     row("bytes", "(string) bytes", Encode, Convert(to_bytes)),
-    row("double", "(T) double for double int string uint", Unit, Convert(to_double)),
-    row("duration", "(T) duration for duration int string", Unit, Convert(to_duration)),
-    row("int", "(T) int for int double duration string timestamp uint", Unit, Convert(to_int)),
+    row(
+        "double",
+        "(T) double for double int string uint",
+        Unit,
+        Convert(to_double),
+    ),
+    row(
+        "duration",
+        "(T) duration for duration int string",
+        Unit,
+        Convert(to_duration),
+    ),
+    row(
+        "int",
+        "(T) int for int double duration string timestamp uint",
+        Unit,
+        Convert(to_int),
+    ),
     row(
         "string",
         "(T) string for string bool double duration int timestamp uint ip cidr",
@@ -26,8 +46,18 @@ pub(super) const ROWS: &[Row] = &[
         Convert(to_string),
     ),
     row("string", "(bytes) string", Decode, Convert(to_string)),
-    row("timestamp", "(T) timestamp for timestamp int string", Unit, Convert(to_timestamp)),
-    row("uint", "(T) uint for uint double int string", Unit, Convert(to_uint)),
+    row(
+        "timestamp",
+        "(T) timestamp for timestamp int string",
+        Unit,
+        Convert(to_timestamp),
+    ),
+    row(
+        "uint",
+        "(T) uint for uint double int string",
+        Unit,
+        Convert(to_uint),
+    ),
 ];
 
 fn to_bool<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
@@ -53,9 +83,9 @@ fn to_double<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
         Double(_) => Ok(args[0]),
         Int(number) => Ok(Double(number as f64)),
         Uint(number) => Ok(Double(number as f64)),
-        Text(text) => parse_float(text)
-            .map(Double)
-            .ok_or(Fault::Said("type conversion error from 'string' to 'double'")),
+        Text(text) => parse_float(text).map(Double).ok_or(Fault::Said(
+            "type conversion error from 'string' to 'double'",
+        )),
         _ => Err(Fault::Arguments),
     }
 }
@@ -63,7 +93,10 @@ fn to_double<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
 /// As Go reads a float: with `_` or in hexadecimal, never as a signed NaN or rounded to infinity.
 fn parse_float(written: &str) -> Option<f64> {
     let is_digit = |at: usize| written.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
-    if !written.match_indices('_').all(|(at, _)| is_digit(at.wrapping_sub(1)) && is_digit(at + 1)) {
+    if !written
+        .match_indices('_')
+        .all(|(at, _)| is_digit(at.wrapping_sub(1)) && is_digit(at + 1))
+    {
         return None;
     }
     let text = &written.replace('_', "");
@@ -72,8 +105,11 @@ fn parse_float(written: &str) -> Option<f64> {
         Some(hex) => parse_hex_float(hex)?.copysign(if text.starts_with('-') { -1.0 } else { 1.0 }),
         None => text.parse().ok()?,
     };
-    let is_spelt_out =
-        if f64::is_nan(number) { text == unsigned } else { unsigned.starts_with(['i', 'I']) };
+    let is_spelt_out = if f64::is_nan(number) {
+        text == unsigned
+    } else {
+        unsigned.starts_with(['i', 'I'])
+    };
     (f64::is_finite(number) || is_spelt_out).then_some(number)
 }
 
@@ -83,17 +119,19 @@ fn parse_hex_float(text: &str) -> Option<f64> {
     let digits = u128::from_str_radix(&[whole, fraction].concat(), 16)
         .ok()
         .filter(|_| !whole.starts_with('+'))?;
-    let exponent =
-        exponent.parse::<i32>().ok()?.checked_sub(i32::try_from(4 * fraction.len()).ok()?)?;
+    let exponent = exponent
+        .parse::<i32>()
+        .ok()?
+        .checked_sub(i32::try_from(4 * fraction.len()).ok()?)?;
     Some(digits as f64 * 2_f64.powi(exponent / 2) * 2_f64.powi(exponent - exponent / 2))
 }
 
 fn to_duration<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
     match args[0] {
         Duration(_) => Ok(args[0]),
-        Int(_) => {
-            Err(Fault::Said("type conversion error from 'int' to 'google.protobuf.Duration'"))
-        }
+        Int(_) => Err(Fault::Said(
+            "type conversion error from 'int' to 'google.protobuf.Duration'",
+        )),
         Text(text) => parse_duration(text).map(Duration).map_err(|_| {
             Fault::Said("type conversion error from 'string' to 'google.protobuf.Duration'")
         }),
@@ -135,7 +173,13 @@ fn to_uint<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
 fn to_timestamp<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
     match args[0] {
         Timestamp(_) => Ok(args[0]),
-        Int(seconds) => time::shifted(Time { seconds, ..Time::default() }, 0),
+        Int(seconds) => time::shifted(
+            Time {
+                seconds,
+                ..Time::default()
+            },
+            0,
+        ),
         Text(text) => time::timestamp_from(text),
         _ => Err(Fault::Arguments),
     }

@@ -10,10 +10,11 @@ use crate::value::{Eval, Fault, Heap, List, Map, Val};
 /// No double has more digits after its point.
 const MOST_DECIMALS: usize = 1074;
 
-pub(super) const ROWS: &[Row] =
-    &[function!("format", "string.(list(dyn)) string", Price::Format, |heap|
+pub(super) const ROWS: &[Row] = &[
+    function!("format", "string.(list(dyn)) string", Price::Format, |heap|
         [Text(template), Val::List(args)] => format(heap, template, args),
-    )];
+    ),
+];
 
 fn format<'a>(heap: &'a Heap, template: &str, args: List<'a>) -> Eval<'a> {
     let mut text = String::new();
@@ -24,8 +25,14 @@ fn format<'a>(heap: &'a Heap, template: &str, args: List<'a>) -> Eval<'a> {
         match piece {
             Piece::Text(plain) => text.push_str(plain),
             Piece::Clause(clause) => {
-                let value = args.next().ok_or_else(|| heap.fault(missing_argument(used)))?;
-                text.push_str(&clause.map_err(|message| heap.fault(message))?.apply(heap, value?)?);
+                let value = args
+                    .next()
+                    .ok_or_else(|| heap.fault(missing_argument(used)))?;
+                text.push_str(
+                    &clause
+                        .map_err(|message| heap.fault(message))?
+                        .apply(heap, value?)?,
+                );
                 used += 1;
             }
         }
@@ -71,9 +78,17 @@ impl<'t> Template<'t> {
             })?;
             self.0 = rest;
         }
-        let verb = char::from(*self.0.as_bytes().first().ok_or("unexpected end of string")?);
+        let verb = char::from(
+            *self
+                .0
+                .as_bytes()
+                .first()
+                .ok_or("unexpected end of string")?,
+        );
         if !"sdfebxXo".contains(verb) {
-            return Err(unparsed(&format!("unrecognized formatting clause \"{verb}\"")));
+            return Err(unparsed(&format!(
+                "unrecognized formatting clause \"{verb}\""
+            )));
         }
         self.0 = &self.0[1..];
         Ok(Clause { verb, precision })
@@ -124,7 +139,10 @@ impl Clause {
             _ => format!("{sign}{magnitude}"),
         };
         let hex = |bytes: &[u8]| {
-            bytes.iter().map(|&byte| format!("{:0>2}", integer("", byte.into()))).collect()
+            bytes
+                .iter()
+                .map(|&byte| format!("{:0>2}", integer("", byte.into())))
+                .collect()
         };
         Ok(match (self.verb, value) {
             ('s', _) if is_printable(value) => plain(heap, value)
@@ -153,7 +171,11 @@ impl Clause {
             magnitude if self.verb == 'f' => grouped(&fixed(magnitude, self.precision)),
             magnitude => scientific(magnitude),
         };
-        let width = if self.verb == 'e' { usize::from(self.precision as u16) } else { 0 };
+        let width = if self.verb == 'e' {
+            usize::from(self.precision as u16)
+        } else {
+            0
+        };
         format!("{:>width$}", format!("{sign}{magnitude}"))
     }
 }
@@ -162,7 +184,10 @@ impl Clause {
 fn fixed(magnitude: f64, precision: usize) -> String {
     let exact = format!("{magnitude:.*}", precision.min(MOST_DECIMALS));
     let optional_digits = precision.min(MOST_DECIMALS) - precision % 256;
-    let kept = exact.trim_end_matches('0').len().max(exact.len() - optional_digits);
+    let kept = exact
+        .trim_end_matches('0')
+        .len()
+        .max(exact.len() - optional_digits);
     exact[..kept].trim_end_matches('.').to_owned()
 }
 
@@ -199,11 +224,16 @@ fn plain<'a>(heap: &'a Heap, value: Val<'a>) -> Eval<'a, String> {
         Val::Type(name) => Ok(name.to_owned()),
         Val::List(list) => heap.descend(list.len(), || {
             let items = list.iter(heap).map(|item| nested(heap, item?));
-            Ok(format!("[{}]", items.collect::<Eval<'a, Vec<_>>>()?.join(", ")))
+            Ok(format!(
+                "[{}]",
+                items.collect::<Eval<'a, Vec<_>>>()?.join(", ")
+            ))
         }),
         Val::Map(map) => heap.descend(map.len(), || entries(heap, map)),
         _ => text_of(heap, value).map(str::to_owned).map_err(|fault| {
-            heap.fault(format_args!("could not convert argument \"{fault}\" to string"))
+            heap.fault(format_args!(
+                "could not convert argument \"{fault}\" to string"
+            ))
         }),
     }
 }
@@ -211,19 +241,27 @@ fn plain<'a>(heap: &'a Heap, value: Val<'a>) -> Eval<'a, String> {
 fn entries<'a>(heap: &'a Heap, map: Map<'a>) -> Eval<'a, String> {
     let entry = |(key, value): (Val<'a>, Eval<'a>)| match key {
         Text(_) | Bool(_) | Int(_) | Uint(_) => Ok((nested(heap, key)?, nested(heap, value?)?)),
-        _ => Err(heap
-            .fault(format_args!("no formatting function for map key of type {}", key.type_name()))),
+        _ => Err(heap.fault(format_args!(
+            "no formatting function for map key of type {}",
+            key.type_name()
+        ))),
     };
     let mut entries = map.iter(heap).map(entry).collect::<Eval<'a, Vec<_>>>()?;
     entries.sort_unstable();
-    let entries: Vec<_> = entries.iter().map(|(key, value)| format!("{key}:{value}")).collect();
+    let entries: Vec<_> = entries
+        .iter()
+        .map(|(key, value)| format!("{key}:{value}"))
+        .collect();
     Ok(format!("{{{}}}", entries.join(", ")))
 }
 
 /// A value inside a list or a map, spelt much as its literal is. It lies on the heap, which bounds it.
 fn nested<'a>(heap: &'a Heap, value: Val<'a>) -> Result<&'a str, Fault<'a>> {
     if !is_printable(value) {
-        return Err(heap.fault(format_args!("no formatting function for {}", value.type_name())));
+        return Err(heap.fault(format_args!(
+            "no formatting function for {}",
+            value.type_name()
+        )));
     }
     let text = plain(heap, value)?;
     heap.reserve(text.len())?;

@@ -36,10 +36,16 @@ fn is<'a>(heap: &'a Heap, wanted: Val<'a>) -> impl Fn(Eval<'a>) -> bool {
 
 /// The items, each of which must have an order. The server picks an overload by the first alone.
 fn ordered<'a>(heap: &'a Heap, list: List<'a>) -> impl Iterator<Item = Eval<'a>> {
-    list.iter(heap).enumerate().map(|(index, item)| match order(item?, item?) {
-        Err(Fault::Operand) => Err(if index == 0 { Fault::Arguments } else { NO_OVERLOAD }),
-        _ => item,
-    })
+    list.iter(heap)
+        .enumerate()
+        .map(|(index, item)| match order(item?, item?) {
+            Err(Fault::Operand) => Err(if index == 0 {
+                Fault::Arguments
+            } else {
+                NO_OVERLOAD
+            }),
+            _ => item,
+        })
 }
 
 /// Items that cannot be compared with each other count as being in order.
@@ -75,7 +81,8 @@ fn sum<'a>(heap: &'a Heap, list: List<'a>, zero: Val<'a>) -> Eval<'a> {
     {
         return Err(Fault::Arguments);
     }
-    list.iter(heap).try_fold(zero, |total, item| add(heap, &[total, item?]))
+    list.iter(heap)
+        .try_fold(zero, |total, item| add(heap, &[total, item?]))
 }
 
 fn includes<'a>(heap: &'a Heap, all: List<'a>, some: List<'a>) -> Eval<'a, bool> {

@@ -60,7 +60,9 @@ static BY_NAME: LazyLock<BTreeMap<&str, Entry>> = LazyLock::new(|| {
 /// The overloads of `name`, in the order in which the server tries them.
 pub(crate) fn overloads(name: &str) -> &'static [Overload] {
     let read = |entry: &'static Entry| {
-        entry.overloads.get_or_init(|| entry.rows.iter().flat_map(|row| row.overloads()).collect())
+        entry
+            .overloads
+            .get_or_init(|| entry.rows.iter().flat_map(|row| row.overloads()).collect())
     };
     BY_NAME.get(name).map_or(&[], |entry| read(entry))
 }
@@ -112,7 +114,12 @@ struct Row {
 }
 
 const fn row(name: &'static str, signatures: &'static str, price: Price, action: Action) -> Row {
-    Row { name, signatures, price, action }
+    Row {
+        name,
+        signatures,
+        price,
+        action,
+    }
 }
 
 /// A function whose body is a match on its arguments; all others are refused.

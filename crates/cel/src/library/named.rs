@@ -54,9 +54,16 @@ formats! {
 }
 
 fn named(name: &str) -> Option<Val<'static>> {
-    FORMATS.iter().find(|format| format.name == name).map(Val::Format)
+    FORMATS
+        .iter()
+        .find(|format| format.name == name)
+        .map(Val::Format)
 }
 
 fn unless(format: Format, text: &str, fault: &str) -> Vec<String> {
-    if format.accepts(text) { Vec::new() } else { vec![fault.to_owned()] }
+    if format.accepts(text) {
+        Vec::new()
+    } else {
+        vec![fault.to_owned()]
+    }
 }

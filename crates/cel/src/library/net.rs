@@ -43,10 +43,10 @@ fn address<'a>(heap: &'a Heap, text: &str) -> Eval<'a, IpAddr> {
             "IP Address {} parse error during conversion from string: {error}",
             quote(text)
         ))),
-        Ok((_, Some(_))) => {
-            Err(heap
-                .fault(format_args!("IP address {} with zone value is not allowed", quote(text))))
-        }
+        Ok((_, Some(_))) => Err(heap.fault(format_args!(
+            "IP address {} with zone value is not allowed",
+            quote(text)
+        ))),
         Ok((ip, None)) if is_mapped(ip) => Err(heap.fault(mapped(text))),
         Ok((ip, None)) => Ok(ip),
     }

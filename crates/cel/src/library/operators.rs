@@ -10,9 +10,24 @@ const ORDERED_BY_SCAN: &str = "(T, T) bool for string bytes";
 
 pub(super) const ROWS: &[Row] = &[
     row("!_", "(bool) bool", Unit, Action::Not),
-    row("_?_:_", "(bool, A, A) A", Price::Conditional, Action::Conditional),
-    row("_==_", "(A, A) bool", Price::Equal, Action::Equal { negated: false }),
-    row("_!=_", "(A, A) bool", Compare, Action::Equal { negated: true }),
+    row(
+        "_?_:_",
+        "(bool, A, A) A",
+        Price::Conditional,
+        Action::Conditional,
+    ),
+    row(
+        "_==_",
+        "(A, A) bool",
+        Price::Equal,
+        Action::Equal { negated: false },
+    ),
+    row(
+        "_!=_",
+        "(A, A) bool",
+        Compare,
+        Action::Equal { negated: true },
+    ),
     row("_<_", ORDERED, Unit, LESS),
     row("_<_", ORDERED_BY_SCAN, Compare, LESS),
     row("_<=_", ORDERED, Unit, AT_MOST),
@@ -21,23 +36,48 @@ pub(super) const ROWS: &[Row] = &[
     row("_>_", ORDERED_BY_SCAN, Compare, GREATER),
     row("_>=_", ORDERED, Unit, AT_LEAST),
     row("_>=_", ORDERED_BY_SCAN, Compare, AT_LEAST),
-    row("_+_", "(T, T) T for bytes string", Concatenate, Action::Call(add)),
+    row(
+        "_+_",
+        "(T, T) T for bytes string",
+        Concatenate,
+        Action::Call(add),
+    ),
     row(
         "_+_",
         "(T, T) T for double duration int uint; (duration, timestamp) timestamp; (timestamp, duration) timestamp",
         Unit,
         Action::Call(add),
     ),
-    row("_+_", "(list(A), list(A)) list(A)", Append, Action::Call(add)),
+    row(
+        "_+_",
+        "(list(A), list(A)) list(A)",
+        Append,
+        Action::Call(add),
+    ),
     row(
         "_-_",
         "(T, T) T for double duration int uint; (timestamp, duration) timestamp; (timestamp, timestamp) duration",
         Unit,
         Action::Call(subtract),
     ),
-    row("_*_", "(T, T) T for double int uint", Unit, Action::Call(multiply)),
-    row("_/_", "(T, T) T for double int uint", Unit, Action::Call(divide)),
-    row("_%_", "(T, T) T for int uint", Unit, Action::Call(remainder)),
+    row(
+        "_*_",
+        "(T, T) T for double int uint",
+        Unit,
+        Action::Call(multiply),
+    ),
+    row(
+        "_/_",
+        "(T, T) T for double int uint",
+        Unit,
+        Action::Call(divide),
+    ),
+    row(
+        "_%_",
+        "(T, T) T for int uint",
+        Unit,
+        Action::Call(remainder),
+    ),
     row("-_", "(T) T for double int", Unit, Action::Call(negate)),
     row(
         "_[_]",
@@ -59,7 +99,12 @@ pub(super) const ROWS: &[Row] = &[
     ),
     row("@in", "(A, list(A)) bool", Member, Action::Call(is_in)),
     row("@in", "(A, map(A, B)) bool", Unit, Action::Call(is_in)),
-    row("cel.@mapInsert", "(map(A, B), map(A, B)) map(A, B)", Unit, Action::Declared),
+    row(
+        "cel.@mapInsert",
+        "(map(A, B), map(A, B)) map(A, B)",
+        Unit,
+        Action::Declared,
+    ),
     row(
         "size",
         "T.() int for string bytes; list(A).() int; map(A, B).() int; (T) int for string bytes; (list(A)) int; (map(A, B)) int",
@@ -104,9 +149,10 @@ fn subtract<'a>(_: &'a Heap, args: &[Val<'a>]) -> Eval<'a> {
         (Double(left), Double(right)) => Ok(Double(left - right)),
         (Duration(left), Duration(right)) => left.checked_sub(right).map(Duration).ok_or(OVERFLOW),
         (Timestamp(time), Duration(nanos)) => time::shifted(time, -i128::from(nanos)),
-        (Timestamp(left), Timestamp(right)) => {
-            (time::nanos(left) - time::nanos(right)).try_into().map(Duration).map_err(|_| OVERFLOW)
-        }
+        (Timestamp(left), Timestamp(right)) => (time::nanos(left) - time::nanos(right))
+            .try_into()
+            .map(Duration)
+            .map_err(|_| OVERFLOW),
         (left, _) => Err(refusal(left)),
     }
 }

@@ -62,7 +62,10 @@ impl Price {
             Self::Compare | Self::Concatenate | Self::Member | Self::Encode | Self::Decode => {
                 Self::Unit
             }
-            Self::Within { network, .. } => Self::Within { network, text: false },
+            Self::Within { network, .. } => Self::Within {
+                network,
+                text: false,
+            },
             other => other,
         }
     }
@@ -73,9 +76,9 @@ impl Price {
         match self {
             Self::Unit => match args {
                 // `size` and its like read a whole string for the price of 1.
-                [Val::Text(text) | Val::Url(text), ..] => {
-                    heap.note(text.len() / BYTES_PER_VISIT).map_or(COST_LIMIT, |()| 1)
-                }
+                [Val::Text(text) | Val::Url(text), ..] => heap
+                    .note(text.len() / BYTES_PER_VISIT)
+                    .map_or(COST_LIMIT, |()| 1),
                 _ => 1,
             },
             Self::Dyn | Self::Index | Self::Append => 1,
@@ -96,9 +99,10 @@ impl Price {
             | Self::Quote => scan(size(0)),
             Self::ParseTwice | Self::Split | Self::Replace => scan_twice(size(0)),
             Self::Traverse => traversal(heap, args[0]),
-            Self::Pairs(passes) => {
-                size(0).saturating_mul(size(1)).saturating_mul(passes).saturating_add(1)
-            }
+            Self::Pairs(passes) => size(0)
+                .saturating_mul(size(1))
+                .saturating_mul(passes)
+                .saturating_add(1),
             Self::Within { network, text } => {
                 scan(2 * size(0))
                     + if network { scan(size(0)) + 1 } else { 0 }
@@ -149,8 +153,9 @@ fn traversal<'a>(heap: &'a Heap, value: Val<'a>) -> u64 {
     let nested = match value {
         Val::Text(text) => return of_bytes(text.len()),
         Val::Bytes(bytes) => return of_bytes(bytes.len()),
-        Val::List(list) => heap
-            .descend(list.len(), || Ok(list.iter(heap).map(of_part).fold(0, u64::saturating_add))),
+        Val::List(list) => heap.descend(list.len(), || {
+            Ok(list.iter(heap).map(of_part).fold(0, u64::saturating_add))
+        }),
         Val::Map(map) => heap.descend(map.len(), || {
             Ok(map
                 .iter(heap)

@@ -44,7 +44,9 @@ impl Semver<'_> {
                 .map(|part| part.parse::<u64>().map_err(|_| part))
         };
         let release = |version: &Self| (version.numbers, version.prerelease.is_none());
-        release(self).cmp(&release(other)).then_with(|| identifiers(self).cmp(identifiers(other)))
+        release(self)
+            .cmp(&release(other))
+            .then_with(|| identifiers(self).cmp(identifiers(other)))
     }
 }
 
@@ -61,10 +63,14 @@ fn parse(text: &str) -> Result<Semver<'_>, String> {
     let [major, minor, rest] = text.splitn(3, '.').collect::<Vec<_>>()[..] else {
         return Err("No Major.Minor.Patch elements found".to_owned());
     };
-    let (rest, build) =
-        rest.split_once('+').map_or((rest, None), |(rest, build)| (rest, Some(build)));
-    let (patch, prerelease) =
-        rest.split_once('-').map_or((rest, None), |(patch, prerelease)| (patch, Some(prerelease)));
+    let (rest, build) = rest
+        .split_once('+')
+        .map_or((rest, None), |(rest, build)| (rest, Some(build)));
+    let (patch, prerelease) = rest
+        .split_once('-')
+        .map_or((rest, None), |(patch, prerelease)| {
+            (patch, Some(prerelease))
+        });
     let numbers = [
         number(major, "Major number")?,
         number(minor, "Minor number")?,
@@ -79,7 +85,10 @@ fn parse(text: &str) -> Result<Semver<'_>, String> {
     for part in build.into_iter().flat_map(|all| all.split('.')) {
         identifier(part, "Build meta data")?;
     }
-    Ok(Semver { numbers, prerelease })
+    Ok(Semver {
+        numbers,
+        prerelease,
+    })
 }
 
 fn is_digits(text: &str) -> bool {
@@ -91,22 +100,39 @@ fn number(text: &str, what: &str) -> Result<u64, String> {
         return Err(invalid_characters(text, what));
     }
     if text.len() > 1 && text.starts_with('0') {
-        return Err(format!("{what} must not contain leading zeroes {}", quote(text)));
+        return Err(format!(
+            "{what} must not contain leading zeroes {}",
+            quote(text)
+        ));
     }
-    let why = if text.is_empty() { "invalid syntax" } else { "value out of range" };
-    text.parse().map_err(|_| format!("strconv.ParseUint: parsing {}: {why}", quote(text)))
+    let why = if text.is_empty() {
+        "invalid syntax"
+    } else {
+        "value out of range"
+    };
+    text.parse()
+        .map_err(|_| format!("strconv.ParseUint: parsing {}: {why}", quote(text)))
 }
 
 fn identifier(text: &str, what: &str) -> Result<(), String> {
     match text {
         "" => Err(format!("{what} is empty")),
-        _ if text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') => Ok(()),
+        _ if text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphanumeric() || byte == b'-') =>
+        {
+            Ok(())
+        }
         _ => Err(invalid_characters(text, what)),
     }
 }
 
 fn invalid_characters(text: &str, what: &str) -> String {
-    format!("Invalid character(s) found in {} {}", what.to_lowercase(), quote(text))
+    format!(
+        "Invalid character(s) found in {} {}",
+        what.to_lowercase(),
+        quote(text)
+    )
 }
 
 /// Drops a `v` and leading zeros, and fills in a missing minor or patch number.
@@ -116,10 +142,16 @@ fn normalized<'a>(heap: &'a Heap, text: &str) -> Eval<'a, &'a str> {
         rest if rest.starts_with(|c: char| c.is_ascii_digit()) => rest.to_owned(),
         rest => format!("0{rest}"),
     };
-    let mut parts: Vec<_> =
-        text.strip_prefix('v').unwrap_or(text).splitn(3, '.').map(unpadded).collect();
+    let mut parts: Vec<_> = text
+        .strip_prefix('v')
+        .unwrap_or(text)
+        .splitn(3, '.')
+        .map(unpadded)
+        .collect();
     if parts.len() < 3 && parts.last().is_some_and(|last| last.contains(['+', '-'])) {
-        return Err(Fault::Said("short version cannot contain PreRelease/Build meta data"));
+        return Err(Fault::Said(
+            "short version cannot contain PreRelease/Build meta data",
+        ));
     }
     parts.resize(3, "0".to_owned());
     Ok(heap.print(parts.join(".")))

@@ -24,8 +24,10 @@ impl Overload {
     /// How it is called, such as `string.charAt(int)`.
     pub(crate) fn usage(&self) -> String {
         let (signature, each) = self.written;
-        let call =
-            signature.rsplit_once(") ").map_or(signature, |(call, _)| call).replace('T', each);
+        let call = signature
+            .rsplit_once(") ")
+            .map_or(signature, |(call, _)| call)
+            .replace('T', each);
         match call.split_once(".(") {
             Some((receiver, arguments)) => format!("{receiver}.{}({arguments})", self.name),
             None => format!("{}{call})", self.name),
@@ -37,7 +39,9 @@ impl Row {
     pub(super) fn overloads(&self) -> impl Iterator<Item = Overload> {
         self.signatures.split("; ").flat_map(move |written| {
             let (signature, choices) = written.split_once(" for ").unwrap_or((written, ""));
-            choices.split(' ').map(move |each| self.overload(signature, each))
+            choices
+                .split(' ')
+                .map(move |each| self.overload(signature, each))
         })
     }
 
@@ -52,7 +56,10 @@ impl Row {
             is_method: !signature.starts_with('('),
             result: parameters.pop().unwrap_or(Type::Error),
             parameters,
-            variables: ['A', 'B'].iter().filter(|&&variable| signature.contains(variable)).count(),
+            variables: ['A', 'B']
+                .iter()
+                .filter(|&&variable| signature.contains(variable))
+                .count(),
             price: self.price,
             action: self.action,
             written: (signature, each),

@@ -70,8 +70,13 @@ fn limit(count: i64) -> usize {
 
 /// The byte at which the code point `index` starts; the end counts as one.
 fn offset<'a>(heap: &'a Heap, text: &str, index: i64) -> Eval<'a, usize> {
-    let mut offsets = text.char_indices().map(|(offset, _)| offset).chain([text.len()]);
-    offsets.nth(limit(index)).ok_or_else(|| heap.fault(format_args!("index out of range: {index}")))
+    let mut offsets = text
+        .char_indices()
+        .map(|(offset, _)| offset)
+        .chain([text.len()]);
+    offsets
+        .nth(limit(index))
+        .ok_or_else(|| heap.fault(format_args!("index out of range: {index}")))
 }
 
 fn position(text: &str, offset: Option<usize>) -> Val<'static> {
@@ -96,7 +101,10 @@ fn index_of<'a>(heap: &'a Heap, text: &str, part: &str, from: i64) -> Eval<'a> {
         return Ok(Int(from));
     }
     let start = search_start(heap, text, from)?;
-    Ok(position(text, start.and_then(|start| Some(start + text[start..].find(part)?))))
+    Ok(position(
+        text,
+        start.and_then(|start| Some(start + text[start..].find(part)?)),
+    ))
 }
 
 fn last_index_of<'a>(heap: &'a Heap, text: &str, part: &str, from: i64) -> Eval<'a> {
@@ -112,13 +120,22 @@ fn last_index_of<'a>(heap: &'a Heap, text: &str, part: &str, from: i64) -> Eval<
 
 fn substring<'a>(heap: &'a Heap, text: &'a str, start: i64, end: i64) -> Eval<'a> {
     if start > end {
-        return Err(heap.fault(format_args!("invalid substring range. start: {start}, end: {end}")));
+        return Err(heap.fault(format_args!(
+            "invalid substring range. start: {start}, end: {end}"
+        )));
     }
-    Ok(Text(&text[offset(heap, text, start)?..offset(heap, text, end)?]))
+    Ok(Text(
+        &text[offset(heap, text, start)?..offset(heap, text, end)?],
+    ))
 }
 
 fn replace<'a>(heap: &'a Heap, text: &str, old: &str, new: &str, limit: usize) -> Eval<'a> {
-    heap.reserve(text.matches(old).take(limit).count().saturating_mul(new.len()))?;
+    heap.reserve(
+        text.matches(old)
+            .take(limit)
+            .count()
+            .saturating_mul(new.len()),
+    )?;
     Ok(heap.text(&text.replacen(old, new, limit)))
 }
 
@@ -128,7 +145,13 @@ fn split<'a>(heap: &'a Heap, text: &'a str, separator: &str, limit: usize) -> Va
     }
     let characters = text.char_indices().take(limit).enumerate();
     heap.list(characters.map(|(index, (start, c))| {
-        Text(&text[start..if index + 1 == limit { text.len() } else { start + c.len_utf8() }])
+        Text(
+            &text[start..if index + 1 == limit {
+                text.len()
+            } else {
+                start + c.len_utf8()
+            }],
+        )
     }))
 }
 

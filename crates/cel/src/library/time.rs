@@ -35,7 +35,10 @@ pub(super) const ROWS: &[Row] = &[
     getter!("getDayOfYear", |local| (local.civil.day_of_year() - 1)),
     getter!("getDayOfMonth", |local| (local.civil.day() - 1)),
     getter!("getDate", |local| local.civil.day()),
-    getter!("getDayOfWeek", |local| local.civil.weekday().to_sunday_zero_offset()),
+    getter!("getDayOfWeek", |local| local
+        .civil
+        .weekday()
+        .to_sunday_zero_offset()),
     getter!("getHours", |local| local.civil.hour()),
     getter!("getMinutes", |local| local.civil.minute()),
     getter!("getSeconds", |local| local.civil.second()),
@@ -56,9 +59,11 @@ pub(crate) fn timestamp_from(text: &str) -> Eval<'static> {
 pub(crate) fn shifted(time: Time, by_nanos: i128) -> Eval<'static> {
     let (total, unit) = (nanos(time) + by_nanos, i128::from(NANOS_PER_SECOND));
     match i64::try_from(total.div_euclid(unit)) {
-        Ok(seconds) if SECONDS.contains(&seconds) => {
-            Ok(Val::Timestamp(Time { seconds, nanos: total.rem_euclid(unit) as u32, ..time }))
-        }
+        Ok(seconds) if SECONDS.contains(&seconds) => Ok(Val::Timestamp(Time {
+            seconds,
+            nanos: total.rem_euclid(unit) as u32,
+            ..time
+        })),
         _ => Err(Fault::Said("timestamp overflow")),
     }
 }
@@ -83,7 +88,12 @@ pub(super) fn rfc3339(time: Time) -> String {
     let zone = match (time.offset.signum(), time.offset.abs() / 60) {
         (0, _) => "Z".to_owned(),
         (sign, minutes) => {
-            format!("{}{:02}:{:02}", if sign < 0 { '-' } else { '+' }, minutes / 60, minutes % 60)
+            format!(
+                "{}{:02}:{:02}",
+                if sign < 0 { '-' } else { '+' },
+                minutes / 60,
+                minutes % 60
+            )
         }
     };
     format!(
@@ -103,8 +113,13 @@ impl Local {
     fn new(time: Time, offset: i64) -> Self {
         let seconds = time.seconds.saturating_add(offset);
         let within_cycle = SignedDuration::new(seconds.rem_euclid(CYCLE), time.nanos.cast_signed());
-        let civil = civil::date(1970, 1, 1).at(0, 0, 0, 0).saturating_add(within_cycle);
-        Self { year: i64::from(civil.year()) + 400 * seconds.div_euclid(CYCLE), civil }
+        let civil = civil::date(1970, 1, 1)
+            .at(0, 0, 0, 0)
+            .saturating_add(within_cycle);
+        Self {
+            year: i64::from(civil.year()) + 400 * seconds.div_euclid(CYCLE),
+            civil,
+        }
     }
 }
 
@@ -116,12 +131,22 @@ fn offset<'a>(heap: &'a Heap, time: Time, zone: &str) -> Eval<'a, i64> {
     };
     let number = |digits: &str| {
         digits.parse::<i64>().map_err(|_| {
-            heap.fault(format_args!("strconv.Atoi: parsing {}: invalid syntax", quote(digits)))
+            heap.fault(format_args!(
+                "strconv.Atoi: parsing {}: invalid syntax",
+                quote(digits)
+            ))
         })
     };
     let (hours, minutes) = (number(hours)?, number(minutes)?);
-    let minutes = if zone.starts_with('-') { minutes.wrapping_neg() } else { minutes };
-    Ok(hours.wrapping_mul(60).wrapping_add(minutes).wrapping_mul(60))
+    let minutes = if zone.starts_with('-') {
+        minutes.wrapping_neg()
+    } else {
+        minutes
+    };
+    Ok(hours
+        .wrapping_mul(60)
+        .wrapping_add(minutes)
+        .wrapping_mul(60))
 }
 
 fn named_zone<'a>(heap: &'a Heap, name: &str) -> Eval<'a, TimeZone> {

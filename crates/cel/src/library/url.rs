@@ -37,7 +37,9 @@ fn parse<'a>(heap: &'a Heap, text: &str) -> Eval<'a, Url> {
 }
 
 fn refusal<'a>(heap: &'a Heap, error: &kindsmith_go::Error) -> crate::value::Fault<'a> {
-    heap.fault(format_args!("URL parse error during conversion from string: {error}"))
+    heap.fault(format_args!(
+        "URL parse error during conversion from string: {error}"
+    ))
 }
 
 fn query<'a>(heap: &'a Heap, text: &str) -> Eval<'a> {

@@ -57,7 +57,8 @@ fn equal_rare<'a>(heap: &'a Heap, left: Val<'a>, right: Val<'a>) -> Eval<'a, boo
 pub(crate) fn order(left: Val<'_>, right: Val<'_>) -> Eval<'static, Ordering> {
     use Val::{Bool, Bytes, Double, Duration, Int, Text, Timestamp, Uint};
     let floats = |left: f64, right: f64| {
-        left.partial_cmp(&right).ok_or(Fault::Said("NaN values cannot be ordered"))
+        left.partial_cmp(&right)
+            .ok_or(Fault::Said("NaN values cannot be ordered"))
     };
     match (left, right) {
         (Int(left), Int(right)) | (Duration(left), Duration(right)) => Ok(left.cmp(&right)),

@@ -26,9 +26,10 @@ impl<'a> Val<'a> {
             }
             (Value::Array(items), Form::List(..)) => Ok(Self::List(List::Document(items, shape))),
             (Value::Bool(truth), Form::Bool) => Ok(Self::Bool(*truth)),
-            (Value::Number(number), Form::Int | Form::IntOrString) => {
-                number.as_i64().map(Self::Int).ok_or_else(|| invalid(heap, go_type(value), shape))
-            }
+            (Value::Number(number), Form::Int | Form::IntOrString) => number
+                .as_i64()
+                .map(Self::Int)
+                .ok_or_else(|| invalid(heap, go_type(value), shape)),
             _ => read_rare(heap, value, shape),
         }
     }
@@ -59,9 +60,9 @@ impl<'a> Val<'a> {
 fn read_rare<'a>(heap: &'a Heap, value: &'a Value, shape: &'a Shape) -> Eval<'a> {
     match (value, shape.form()) {
         (Value::Null, _) if shape.is_nullable() => Ok(Val::Null),
-        (Value::Null, _) => {
-            Err(Fault::Said("invalid data, got null for schema with nullable=false"))
-        }
+        (Value::Null, _) => Err(Fault::Said(
+            "invalid data, got null for schema with nullable=false",
+        )),
         (_, Form::Untyped) => Ok(Val::Untyped(value)),
         (Value::Number(number), Form::Double) => {
             Ok(Val::Double(number.as_f64().unwrap_or(f64::NAN)))
@@ -71,14 +72,18 @@ fn read_rare<'a>(heap: &'a Heap, value: &'a Value, shape: &'a Shape) -> Eval<'a>
             .map_err(|error| heap.fault(format_args!("Invalid duration {text}: {error}"))),
         (Value::String(text), Form::Date) => {
             time::parse_date(text).map(Val::Timestamp).map_err(|error| {
-                heap.fault(format_args!("Invalid date formatted string {text}: {error}"))
+                heap.fault(format_args!(
+                    "Invalid date formatted string {text}: {error}"
+                ))
             })
         }
-        (Value::String(text), Form::DateTime) => {
-            time::parse_date_time(text).map(Val::Timestamp).map_err(|error| {
-                heap.fault(format_args!("Invalid date-time formatted string {text}: {error}"))
-            })
-        }
+        (Value::String(text), Form::DateTime) => time::parse_date_time(text)
+            .map(Val::Timestamp)
+            .map_err(|error| {
+                heap.fault(format_args!(
+                    "Invalid date-time formatted string {text}: {error}"
+                ))
+            }),
         (Value::String(text), Form::Bytes) => decode(heap, text),
         _ => Err(invalid(heap, go_type(value), shape)),
     }
@@ -122,5 +127,7 @@ fn invalid<'a>(heap: &'a Heap, go_type: &str, shape: &Shape) -> Fault<'a> {
         Form::Double => "float",
         _ => "string",
     };
-    heap.fault(format_args!("invalid data, expected {expected}, got {go_type}"))
+    heap.fault(format_args!(
+        "invalid data, expected {expected}, got {go_type}"
+    ))
 }

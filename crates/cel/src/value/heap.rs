@@ -48,7 +48,10 @@ impl Heap {
 
     /// A fault at which the server's evaluator panics, so that `||` and its like cannot absorb it.
     pub(crate) fn crash(&self, message: impl fmt::Display) -> Fault<'_> {
-        Fault::Said(self.crash.get_or_init(|| format!("internal error: {message}")))
+        Fault::Said(
+            self.crash
+                .get_or_init(|| format!("internal error: {message}")),
+        )
     }
 
     pub(crate) fn crashed(&self) -> Option<&str> {
@@ -77,7 +80,11 @@ impl Heap {
     /// Notes work on `count` values that the server does not charge for.
     pub(crate) fn note(&self, count: usize) -> Eval<'static, ()> {
         self.visits.set(self.visits.get().saturating_add(count));
-        if self.is_exhausted() { Err(Fault::Limit) } else { Ok(()) }
+        if self.is_exhausted() {
+            Err(Fault::Limit)
+        } else {
+            Ok(())
+        }
     }
 
     /// Runs `visit`, which goes through the `count` parts of a value.
@@ -87,7 +94,11 @@ impl Heap {
         visit: impl FnOnce() -> Eval<'a, T>,
     ) -> Eval<'a, T> {
         let depth = self.depth.get();
-        self.note(if depth < MOST_DEPTH { count } else { usize::MAX })?;
+        self.note(if depth < MOST_DEPTH {
+            count
+        } else {
+            usize::MAX
+        })?;
         self.depth.set(depth + 1);
         let result = visit();
         self.depth.set(depth);

@@ -49,14 +49,21 @@ impl<'a> List<'a> {
 
     fn in_sum(mut self, heap: &'a Heap, mut index: usize) -> Eval<'a> {
         let mut appended_to = None;
-        while let Self::Sum(&Sum { parts: [left, right], shape, .. }) = self {
+        while let Self::Sum(&Sum {
+            parts: [left, right],
+            shape,
+            ..
+        }) = self
+        {
             self = left;
             if index >= left.len() {
                 (self, index, appended_to) = (right, index - left.len(), appended_to.or(shape));
             }
         }
         let item = self.at(heap, index)?;
-        appended_to.and_then(Shape::element).map_or(Ok(item), |shape| item.read_again(heap, shape))
+        appended_to
+            .and_then(Shape::element)
+            .map_or(Ok(item), |shape| item.read_again(heap, shape))
     }
 
     pub(crate) fn iter(
@@ -98,8 +105,12 @@ impl<'a> List<'a> {
         if self.len() != other.len() {
             return Ok(false);
         }
-        let keyed = self.identity().filter(|identity| !matches!(identity, Identity::Position));
-        let positions = keyed.map(|identity| self.positions(heap, identity)).transpose()?;
+        let keyed = self
+            .identity()
+            .filter(|identity| !matches!(identity, Identity::Position));
+        let positions = keyed
+            .map(|identity| self.positions(heap, identity))
+            .transpose()?;
         for (index, item) in other.iter(heap).enumerate() {
             let at = |own| equal_parts(heap, self.at(heap, own), item);
             let same = match keyed.zip(positions.as_ref()) {
@@ -132,8 +143,15 @@ impl<'a> List<'a> {
                 Self::Built(&[]),
             ],
         };
-        let len = parts[0].len().checked_add(parts[1].len()).ok_or(super::Fault::Limit)?;
-        Ok(Self::Sum(heap.keep(Sum { parts, len, shape: self.shape() })))
+        let len = parts[0]
+            .len()
+            .checked_add(parts[1].len())
+            .ok_or(super::Fault::Limit)?;
+        Ok(Self::Sum(heap.keep(Sum {
+            parts,
+            len,
+            shape: self.shape(),
+        })))
     }
 
     /// A set gains the new items of `other`. In a map list they also replace those of the same key.
@@ -165,7 +183,9 @@ impl<'a> List<'a> {
             (Self::Document(items, _), Identity::Value) => json_key(heap, &items[index]),
             _ => key(heap, self.at(heap, index)?, identity),
         };
-        (0..self.len()).map(|index| Ok((key_at(index)?, index))).collect()
+        (0..self.len())
+            .map(|index| Ok((key_at(index)?, index)))
+            .collect()
     }
 }
 
@@ -187,8 +207,9 @@ enum Key<'a> {
 fn key<'a>(heap: &'a Heap, item: Val<'a>, identity: &Identity) -> Eval<'a, Key<'a>> {
     Ok(match (item, identity) {
         (Val::Map(Map::Document(entries, _)), Identity::Keys(names)) => {
-            let fields =
-                names.iter().map(|name| json_key(heap, entries.get(name).unwrap_or(&Value::Null)));
+            let fields = names
+                .iter()
+                .map(|name| json_key(heap, entries.get(name).unwrap_or(&Value::Null)));
             Key::Fields(fields.collect::<Eval<'a, _>>()?)
         }
         (Val::Bool(truth), _) => Key::Bool(truth),
@@ -219,5 +240,7 @@ fn json_key<'a>(heap: &'a Heap, value: &'a Value) -> Eval<'a, Key<'a>> {
 }
 
 fn unhashable<'a>(heap: &'a Heap, go_type: &str) -> super::Fault<'a> {
-    heap.crash(format_args!("runtime error: hash of unhashable type {go_type}"))
+    heap.crash(format_args!(
+        "runtime error: hash of unhashable type {go_type}"
+    ))
 }

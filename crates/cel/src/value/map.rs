@@ -36,13 +36,18 @@ impl<'a> Map<'a> {
             }
             (Self::Document(entries, shape), Val::Text(key)) => match shape.form() {
                 Form::Object(properties) => unescape(key).and_then(|name| {
-                    entries.get(&*name).filter(|value| !value.is_null()).zip(properties.get(&*name))
+                    entries
+                        .get(&*name)
+                        .filter(|value| !value.is_null())
+                        .zip(properties.get(&*name))
                 }),
                 _ => entries.get(key).zip(shape.element()),
             },
             (Self::Document(..), _) => return Err(NO_OVERLOAD),
         };
-        found.map(|(value, shape)| Val::read(heap, value, shape)).transpose()
+        found
+            .map(|(value, shape)| Val::read(heap, value, shape))
+            .transpose()
     }
 
     /// The entries in the order of their keys, where the server's order is random.
@@ -60,7 +65,10 @@ impl<'a> Map<'a> {
                 _ => Some((Val::Text(name), Val::read(heap, value, shape.element()?))),
             })
         });
-        built.iter().map(|&(key, value)| (key, Ok(value))).chain(read)
+        built
+            .iter()
+            .map(|&(key, value)| (key, Ok(value)))
+            .chain(read)
     }
 
     pub(super) fn equals(self, heap: &'a Heap, other: Self) -> Eval<'a, bool> {
@@ -102,7 +110,10 @@ impl<'a> Map<'a> {
 
     /// Whether both have the same value under `key`, or both have none.
     fn agrees(self, heap: &'a Heap, other: Self, key: Val<'a>) -> Eval<'a, bool> {
-        match (self.get(heap, key).transpose(), other.get(heap, key).transpose()) {
+        match (
+            self.get(heap, key).transpose(),
+            other.get(heap, key).transpose(),
+        ) {
             (Some(own), Some(other)) => equal_parts(heap, own, other),
             (own, other) => Ok(own.is_none() && other.is_none()),
         }
@@ -112,9 +123,16 @@ impl<'a> Map<'a> {
 /// The entries by name, whether or not `serde_json` keeps them so.
 fn sorted(entries: &serde_json::Map<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
     let is_sorted = entries.keys().is_sorted();
-    let mut reordered = if is_sorted { Vec::new() } else { entries.iter().collect() };
+    let mut reordered = if is_sorted {
+        Vec::new()
+    } else {
+        entries.iter().collect()
+    };
     reordered.sort_unstable_by_key(|&(name, _)| name);
-    entries.iter().take(if is_sorted { usize::MAX } else { 0 }).chain(reordered)
+    entries
+        .iter()
+        .take(if is_sorted { usize::MAX } else { 0 })
+        .chain(reordered)
 }
 
 #[derive(Default)]

@@ -87,9 +87,15 @@ fn underlines_the_fault_and_names_the_mend() {
 
 #[test]
 fn a_message_is_a_string() {
-    let options = Options { purpose: Purpose::Message, ..Options::default() };
+    let options = Options {
+        purpose: Purpose::Message,
+        ..Options::default()
+    };
     let refusal = |source| compile(source, &shape(), options).unwrap_err().message;
-    assert_eq!(refusal("true"), "messageExpression must evaluate to a string");
+    assert_eq!(
+        refusal("true"),
+        "messageExpression must evaluate to a string"
+    );
     assert!(refusal("a b").starts_with("messageExpression compilation failed: ERROR"));
     assert!(
         refusal("string(int('a'))").starts_with("messageExpression instantiation failed: type")
@@ -116,5 +122,11 @@ fn shapes_follow_the_schema() {
     let object =
         shape_of(json!({"type": "object", "required": ["on", "n"], "properties": properties}));
     assert_eq!(object.min_size(), 2 + 2 + 4 + 4);
-    assert_eq!(shape().property("ports").and_then(Shape::element).map(Shape::min_size), Some(2));
+    assert_eq!(
+        shape()
+            .property("ports")
+            .and_then(Shape::element)
+            .map(Shape::min_size),
+        Some(2)
+    );
 }

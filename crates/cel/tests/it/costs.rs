@@ -69,7 +69,10 @@ fn charges() {
         self.?absent.hasValue() => 2",
         |source| {
             let mut budget = Budget::new(100);
-            rule(source).unwrap().eval(&document(), None, &mut budget).unwrap();
+            rule(source)
+                .unwrap()
+                .eval(&document(), None, &mut budget)
+                .unwrap();
             (100 - budget.remaining()).to_string()
         },
     );
@@ -78,9 +81,12 @@ fn charges() {
 #[test]
 fn a_run_stops_at_its_own_limit_or_at_the_budget() {
     let list = shape_of(json!({"type": "array", "items": {"type": "integer"}}));
-    let program =
-        compile("self.all(x, sets.contains(self, self)) || true", &list, Options::default())
-            .unwrap();
+    let program = compile(
+        "self.all(x, sets.contains(self, self)) || true",
+        &list,
+        Options::default(),
+    )
+    .unwrap();
     let run =
         |items: usize, budget| program.eval(&json!(vec![1; items]), None, &mut Budget::new(budget));
     assert_eq!(run(99, LIMIT), Ok(Outcome::Holds));

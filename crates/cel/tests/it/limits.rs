@@ -19,14 +19,19 @@ struct Seeded(u64);
 
 impl Seeded {
     fn pick(&mut self, choices: &'static str) -> &'static str {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        self.0 = self
+            .0
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1);
         let choices: Vec<_> = choices.split(" ; ").collect();
         choices[(self.0 >> 33) as usize % choices.len()]
     }
 
     /// Most operands are `dyn`, so that values of every type reach every function.
     fn expression(&mut self, depth: u32) -> String {
-        let mut parts = self.pick(if depth == 0 { LEAVES } else { FORMS }).split('@');
+        let mut parts = self
+            .pick(if depth == 0 { LEAVES } else { FORMS })
+            .split('@');
         let first = parts.next().unwrap().to_owned();
         parts.fold(first, |text, part| {
             let wrapper = self.pick("dyn ; dyn ; dyn ; ");
@@ -45,7 +50,11 @@ fn random_rules_compile_or_are_refused_and_never_panic() {
             Err(error) => assert!(source.get(error.span).is_some(), "{source}"),
             Ok(program) => {
                 program.cost_hint(program.cost() / 2);
-                ran += usize::from(program.eval(&document, None, &mut Budget::default()).is_ok());
+                ran += usize::from(
+                    program
+                        .eval(&document, None, &mut Budget::default())
+                        .is_ok(),
+                );
             }
         }
     }
@@ -61,10 +70,18 @@ fn the_deepest_rules_fit_a_threads_stack() {
         ("[1].all(x, false || true && !", ")", 247),
         ("", " == true", 247),
     ] {
-        let program =
-            rule(&format!("dyn({}true{}) != 0", open.repeat(depth), close.repeat(depth))).unwrap();
+        let program = rule(&format!(
+            "dyn({}true{}) != 0",
+            open.repeat(depth),
+            close.repeat(depth)
+        ))
+        .unwrap();
         assert!(program.cost() > 0);
-        assert!(program.eval(&document(), None, &mut Budget::default()).is_ok());
+        assert!(
+            program
+                .eval(&document(), None, &mut Budget::default())
+                .is_ok()
+        );
     }
 }
 
@@ -74,10 +91,15 @@ fn values_that_cost_little_but_grow_without_end_stop_the_run() {
     document["free"] = json!("a".repeat(100_000));
     for source in [
         format!("[[1]]{}[0].sum() > 0", ".map(l, l + l)".repeat(60)),
-        format!("[dyn(1)]{}.all(x, x == x)", ".map(x, dyn([[[[x]]]]))".repeat(100)),
+        format!(
+            "[dyn(1)]{}.all(x, x == x)",
+            ".map(x, dyn([[[[x]]]]))".repeat(100)
+        ),
         "self.free.replace('', self.free) == ''".to_owned(),
     ] {
-        let outcome = rule(&source).unwrap().eval(&document, None, &mut Budget::new(u64::MAX));
+        let outcome = rule(&source)
+            .unwrap()
+            .eval(&document, None, &mut Budget::new(u64::MAX));
         assert_eq!(outcome, Err(EvalError::CostLimit));
     }
     let doubling = format!("[1]{} == []", ".map(x, {x: x})".repeat(60));
@@ -89,8 +111,13 @@ fn threads_share_a_program() {
     let program: Program = rule("self.name.matches('^h')").unwrap();
     std::thread::scope(|scope| {
         for _ in 0..2 {
-            scope
-                .spawn(|| assert!(program.eval(&document(), None, &mut Budget::default()).is_ok()));
+            scope.spawn(|| {
+                assert!(
+                    program
+                        .eval(&document(), None, &mut Budget::default())
+                        .is_ok()
+                )
+            });
         }
     });
 }

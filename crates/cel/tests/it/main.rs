@@ -39,12 +39,18 @@ fn shape() -> Shape {
         ("start", formatted("date-time")),
         ("key", formatted("byte")),
         ("numbers", list(&int, 7)),
-        ("words", json!({"type": "array", "items": {"type": "string"}})),
+        (
+            "words",
+            json!({"type": "array", "items": {"type": "string"}}),
+        ),
         ("ports", list(&port, 6)),
         ("keyed", keyed),
         ("zones", set(text(9))),
         ("weights", set(json!({"type": "number"}))),
-        ("labels", json!({"type": "object", "additionalProperties": text(22), "maxProperties": 5})),
+        (
+            "labels",
+            json!({"type": "object", "additionalProperties": text(22), "maxProperties": 5}),
+        ),
         ("raw", any),
     ]
     .into_iter()
@@ -69,8 +75,16 @@ fn rule(source: &str) -> Result<Program, CompileError> {
 
 /// What `expression` prints as, or its error.
 fn value(expression: &str) -> String {
-    let options = Options { purpose: Purpose::Message, ..Options::default() };
-    let program = compile(&format!("'%s'.format([dyn({expression})])"), &shape(), options).unwrap();
+    let options = Options {
+        purpose: Purpose::Message,
+        ..Options::default()
+    };
+    let program = compile(
+        &format!("'%s'.format([dyn({expression})])"),
+        &shape(),
+        options,
+    )
+    .unwrap();
     match program.eval(&document(), None, &mut Budget::default()) {
         Ok(Outcome::Message(text)) => text,
         Ok(other) => format!("{other:?}"),

@@ -128,15 +128,30 @@ fn old_self_is_optional_in_a_rule_but_never_in_its_message() {
         let program = compile(
             source,
             &shape_of(json!({"type": "integer"})),
-            Options { purpose, optional_old_self: true },
+            Options {
+                purpose,
+                optional_old_self: true,
+            },
         );
-        program.unwrap().eval(&json!(2), old.map(Into::into).as_ref(), &mut Budget::default())
+        program.unwrap().eval(
+            &json!(2),
+            old.map(Into::into).as_ref(),
+            &mut Budget::default(),
+        )
     };
-    assert_eq!(run("self >= oldSelf.orValue(0)", Purpose::Rule, None), Ok(Outcome::Holds));
-    assert_eq!(run("self >= oldSelf.orValue(0)", Purpose::Rule, Some(3)), Ok(Outcome::Fails));
+    assert_eq!(
+        run("self >= oldSelf.orValue(0)", Purpose::Rule, None),
+        Ok(Outcome::Holds)
+    );
+    assert_eq!(
+        run("self >= oldSelf.orValue(0)", Purpose::Rule, Some(3)),
+        Ok(Outcome::Fails)
+    );
     assert_eq!(
         run("string(oldSelf.value())", Purpose::Message, Some(3)),
-        Err(EvalError::NoSuchOverload("no such overload: value(int)".to_owned()))
+        Err(EvalError::NoSuchOverload(
+            "no such overload: value(int)".to_owned()
+        ))
     );
 }
 
@@ -145,11 +160,17 @@ fn a_value_of_the_wrong_type_fails_only_where_it_is_used() {
     let mut document = document();
     document["numbers"] = json!([1, "a"]);
     document["zones"] = json!([1, "a"]);
-    let run = |source| rule(source).unwrap().eval(&document, None, &mut Budget::default());
+    let run = |source| {
+        rule(source)
+            .unwrap()
+            .eval(&document, None, &mut Budget::default())
+    };
     assert_eq!(run("self.numbers.all(n, true)"), Ok(Outcome::Holds));
     assert_eq!(run("self.zones == self.zones"), Ok(Outcome::Fails));
     assert_eq!(
         run("self.numbers.all(n, n > 0)"),
-        Err(EvalError::Failed("invalid data, expected int, got string".to_owned()))
+        Err(EvalError::Failed(
+            "invalid data, expected int, got string".to_owned()
+        ))
     );
 }

@@ -61,7 +61,9 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         return report.finish_with("nothing was compared");
     }
     if old.definitions.is_empty() && new.definitions.is_empty() {
-        return Err(Error::new("nothing to compare: found no definition on either side"));
+        return Err(Error::new(
+            "nothing to compare: found no definition on either side",
+        ));
     }
 
     let mut kinds = compat::compare(&old.definitions, &new.definitions);
@@ -87,10 +89,13 @@ impl Args {
             (Some(revision), paths) => {
                 Ok((find_at(revision, paths, excludes)?, find(paths, excludes)))
             }
-            (None, [_, _]) => {
-                Ok((find(&self.paths[..1], excludes), find(&self.paths[1..], excludes)))
-            }
-            (None, _) => Err(Error::new("give two paths, OLD and NEW, or --against GIT_REF")),
+            (None, [_, _]) => Ok((
+                find(&self.paths[..1], excludes),
+                find(&self.paths[1..], excludes),
+            )),
+            (None, _) => Err(Error::new(
+                "give two paths, OLD and NEW, or --against GIT_REF",
+            )),
         }
     }
 }
@@ -105,7 +110,10 @@ fn acknowledgement_file(given: Option<&Path>) -> Result<(Arc<Source>, Vec<u8>), 
             content.map_err(|error| Error::new(format_args!("cannot read {file}: {error}")))?
         }
     };
-    Ok((Arc::new(Source::new(file, String::from_utf8_lossy(&content))), content))
+    Ok((
+        Arc::new(Source::new(file, String::from_utf8_lossy(&content))),
+        content,
+    ))
 }
 
 /// The old or the new definitions, each with its document.
@@ -140,10 +148,15 @@ impl Side {
 
 /// A kind's changes at their lines of the new definition, or of the old one if it is gone.
 fn outcome(kind: &KindChanges, old: &Side, new: &Side) -> Option<Outcome> {
-    let document =
-        kind.new.map(|it| &new.documents[it]).or(kind.old.map(|it| &old.documents[it]))?;
-    let diagnostics =
-        kind.changes.iter().map(|change| document.locate(change.diagnostic())).collect();
+    let document = kind
+        .new
+        .map(|it| &new.documents[it])
+        .or(kind.old.map(|it| &old.documents[it]))?;
+    let diagnostics = kind
+        .changes
+        .iter()
+        .map(|change| document.locate(change.diagnostic()))
+        .collect();
     let outcome = Outcome::new(document.source().file().clone(), diagnostics)
         .with_source(document.source().clone());
     let outcome = outcome.named(document.kind()?, document.name().unwrap_or_default());

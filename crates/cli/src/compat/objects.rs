@@ -33,19 +33,28 @@ pub(super) fn try_all(
             tried += 1;
             if !errors.is_empty() {
                 hit += 1;
-                report.add(Outcome::of(&document, errors.into_iter().map(as_consequence)))?;
+                report.add(Outcome::of(
+                    &document,
+                    errors.into_iter().map(as_consequence),
+                ))?;
             }
         }
     }
-    Ok(format!("; {hit} of {tried} valid objects would be refused or lose a field"))
+    Ok(format!(
+        "; {hit} of {tried} valid objects would be refused or lose a field"
+    ))
 }
 
 /// `None` if the catalog lacks the document's group.
 fn refusals(catalog: &Catalog, document: &Document) -> Option<Vec<Diagnostic>> {
     match catalog.find(&document.value) {
-        Lookup::Found(validator) => {
-            Some(validator.create(document.value.clone()).errors().cloned().collect())
-        }
+        Lookup::Found(validator) => Some(
+            validator
+                .create(document.value.clone())
+                .errors()
+                .cloned()
+                .collect(),
+        ),
         Lookup::Refused(error) => Some(vec![error]),
         Lookup::Foreign(_) => None,
     }

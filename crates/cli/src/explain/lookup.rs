@@ -30,21 +30,34 @@ impl<'a> Topic<'a> {
                 kind.versions.iter().map(|it| it.api_version.as_str()),
             )
         })?;
-        let topic = Self { kind, version, field: None };
+        let topic = Self {
+            kind,
+            version,
+            field: None,
+        };
         if path.is_empty() {
             Ok(topic)
         } else {
-            topic.field_at(&typed(path)).map(|field| Self { field: Some(field), ..topic })
+            topic.field_at(&typed(path)).map(|field| Self {
+                field: Some(field),
+                ..topic
+            })
         }
     }
 
     /// The fields inside this one, at any depth.
     pub(super) fn fields_below(&self) -> impl Iterator<Item = &'a Field> {
-        self.version.fields.iter().filter(|it| self.covers(&it.path) && Some(*it) != self.field)
+        self.version
+            .fields
+            .iter()
+            .filter(|it| self.covers(&it.path) && Some(*it) != self.field)
     }
 
     pub(super) fn rules(&self) -> impl Iterator<Item = &'a Rule> {
-        self.version.rules.iter().filter(|rule| self.covers(&rule.on))
+        self.version
+            .rules
+            .iter()
+            .filter(|rule| self.covers(&rule.on))
     }
 
     pub(super) fn immutable_fields(&self) -> Vec<&'a str> {
@@ -55,10 +68,11 @@ impl<'a> Topic<'a> {
     }
 
     pub(super) fn use_cases(&self, contract: &'a Contract) -> impl Iterator<Item = &'a UseCase> {
-        contract
-            .use_cases
-            .iter()
-            .filter(|it| it.settings.iter().any(|setting| setting.kind == self.kind.kind))
+        contract.use_cases.iter().filter(|it| {
+            it.settings
+                .iter()
+                .any(|setting| setting.kind == self.kind.kind)
+        })
     }
 
     fn covers(&self, path: &str) -> bool {
@@ -70,27 +84,39 @@ impl<'a> Topic<'a> {
 
     /// `spec.` may be left out.
     fn field_at(&self, path: &str) -> Result<&'a Field, Error> {
-        let exactly =
-            |path: &str| self.version.fields.iter().find(|field| typed(&field.path) == path);
-        exactly(path).or_else(|| exactly(&format!("spec.{path}"))).ok_or_else(|| {
-            let (parent, name) = path.rsplit_once('.').unwrap_or(("spec", path));
-            let paths: Vec<_> =
-                self.version.fields.iter().map(|field| typed(&field.path)).collect();
-            let siblings = paths
+        let exactly = |path: &str| {
+            self.version
+                .fields
                 .iter()
-                .filter_map(|it| it.strip_prefix(parent)?.strip_prefix('.'))
-                .filter(|it| !it.contains('.'));
-            match siblings.clone().next() {
-                Some(_) => {
-                    unknown(&format!("field of {}.{parent}", self.kind.kind), name, siblings)
+                .find(|field| typed(&field.path) == path)
+        };
+        exactly(path)
+            .or_else(|| exactly(&format!("spec.{path}")))
+            .ok_or_else(|| {
+                let (parent, name) = path.rsplit_once('.').unwrap_or(("spec", path));
+                let paths: Vec<_> = self
+                    .version
+                    .fields
+                    .iter()
+                    .map(|field| typed(&field.path))
+                    .collect();
+                let siblings = paths
+                    .iter()
+                    .filter_map(|it| it.strip_prefix(parent)?.strip_prefix('.'))
+                    .filter(|it| !it.contains('.'));
+                match siblings.clone().next() {
+                    Some(_) => unknown(
+                        &format!("field of {}.{parent}", self.kind.kind),
+                        name,
+                        siblings,
+                    ),
+                    None => unknown(
+                        &format!("field of {}", self.kind.kind),
+                        path,
+                        paths.iter().map(String::as_str),
+                    ),
                 }
-                None => unknown(
-                    &format!("field of {}", self.kind.kind),
-                    path,
-                    paths.iter().map(String::as_str),
-                ),
-            }
-        })
+            })
     }
 }
 
@@ -109,16 +135,25 @@ fn find_kind<'a, 'n>(contract: &'a Contract, name: &'n str) -> Result<(&'a Kind,
             .any(|it| it.eq_ignore_ascii_case(first))
     };
     let candidates: Vec<_> = contract.kinds.iter().filter(is_called).collect();
-    let with_group = candidates
-        .iter()
-        .find_map(|&kind| Some((kind, rest.strip_prefix(&kind.group)?.trim_start_matches('.'))));
+    let with_group = candidates.iter().find_map(|&kind| {
+        Some((
+            kind,
+            rest.strip_prefix(&kind.group)?.trim_start_matches('.'),
+        ))
+    });
     match (with_group, &candidates[..]) {
         (Some(found), _) => Ok(found),
         (None, &[only]) => Ok((only, rest)),
-        (None, []) => Err(unknown("kind", first, contract.kinds.iter().map(|it| it.kind.as_str()))),
+        (None, []) => Err(unknown(
+            "kind",
+            first,
+            contract.kinds.iter().map(|it| it.kind.as_str()),
+        )),
         (None, several) => {
-            let names: Vec<_> =
-                several.iter().map(|it| format!("{}.{}", it.kind, it.group)).collect();
+            let names: Vec<_> = several
+                .iter()
+                .map(|it| format!("{}.{}", it.kind, it.group))
+                .collect();
             Err(Error::new(format_args!(
                 "`{first}` is in several groups; write {}",
                 names.join(" or ")
@@ -131,8 +166,11 @@ pub(super) fn environment(contract: Contract, name: Option<&str>) -> Result<Cont
     let Some(name) = name else {
         return Ok(contract);
     };
-    let error =
-        unknown("environment", name, contract.environments.iter().map(|it| it.name.as_str()));
+    let error = unknown(
+        "environment",
+        name,
+        contract.environments.iter().map(|it| it.name.as_str()),
+    );
     contract.in_environment(name).ok_or(error)
 }
 

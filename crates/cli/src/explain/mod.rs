@@ -75,7 +75,10 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             if args.example {
                 example(&topic)?
             } else {
-                (text::topic(&contract, &topic, args.recursive), describe(&contract, &topic))
+                (
+                    text::topic(&contract, &topic, args.recursive),
+                    describe(&contract, &topic),
+                )
             }
         }
     };
@@ -105,8 +108,14 @@ fn example(topic: &Topic) -> Answer {
         .examples
         .first()
         .ok_or_else(|| Error::new(format_args!("{} has no example", topic.kind.kind)))?;
-    let object = kindsmith_yaml::read("example", text).into_iter().flatten().next();
-    Ok((text.clone(), object.map(|document| document.value).unwrap_or_default()))
+    let object = kindsmith_yaml::read("example", text)
+        .into_iter()
+        .flatten()
+        .next();
+    Ok((
+        text.clone(),
+        object.map(|document| document.value).unwrap_or_default(),
+    ))
 }
 
 fn list(contract: &Contract) -> Value {

@@ -16,11 +16,16 @@ const USUAL_PLACES: [&str; 2] = ["contract.json", "generated/contract.json"];
 /// The contract at `given`, which may be its directory, or else the nearest one.
 pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
     let inside = |directory: &Path| {
-        USUAL_PLACES.iter().map(|name| directory.join(name)).find(|path| path.is_file())
+        USUAL_PLACES
+            .iter()
+            .map(|name| directory.join(name))
+            .find(|path| path.is_file())
     };
     let path = match given {
         Some(path) => Some(inside(path).unwrap_or_else(|| path.to_owned())),
-        None => env::current_dir().ok().and_then(|here| here.ancestors().find_map(inside)),
+        None => env::current_dir()
+            .ok()
+            .and_then(|here| here.ancestors().find_map(inside)),
     };
     let path = path.ok_or_else(|| {
         Error::new(
@@ -33,10 +38,12 @@ pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
     let first = documents(find(slice::from_ref(&path), &Excludes::default())).next();
     let value = first.transpose()?.map_or(Value::Null, |it| it.value);
     match value["format"].as_u64() {
-        None => Err(unreadable(&"it is no contract, as it has no `format`; for a CRD, use --crd")),
-        Some(format) if format > Contract::FORMAT.into() => {
-            Err(unreadable(&format_args!("its format {format} needs a newer kindsmith")))
-        }
+        None => Err(unreadable(
+            &"it is no contract, as it has no `format`; for a CRD, use --crd",
+        )),
+        Some(format) if format > Contract::FORMAT.into() => Err(unreadable(&format_args!(
+            "its format {format} needs a newer kindsmith"
+        ))),
         Some(_) => serde_json::from_value(value).map_err(|cause| unreadable(&cause)),
     }
 }
@@ -55,7 +62,9 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
     definitions.sort_by_cached_key(|it| (it.spec.group.clone(), it.spec.names.kind.clone()));
     definitions.dedup_by_key(|it| (it.spec.group.clone(), it.spec.names.kind.clone()));
     if definitions.is_empty() {
-        return Err(Error::new("--crd: found no CustomResourceDefinition or XRD"));
+        return Err(Error::new(
+            "--crd: found no CustomResourceDefinition or XRD",
+        ));
     }
     Ok(Contract::new(&definitions, &[]))
 }

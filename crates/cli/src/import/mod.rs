@@ -43,10 +43,19 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         }
     }
     let import = kindsmith_import::import(&definitions, &schema.module_names());
-    for finding in import.as_ref().map_or_else(|findings| findings, |import| &import.findings) {
-        sources[finding.definition].diagnostics.push(finding.diagnostic.clone());
+    for finding in import
+        .as_ref()
+        .map_or_else(|findings| findings, |import| &import.findings)
+    {
+        sources[finding.definition]
+            .diagnostics
+            .push(finding.diagnostic.clone());
     }
-    outcomes.extend(sources.into_iter().map(|it| Outcome::of(&it.document, it.diagnostics)));
+    outcomes.extend(
+        sources
+            .into_iter()
+            .map(|it| Outcome::of(&it.document, it.diagnostics)),
+    );
 
     let may_write =
         !definitions.is_empty() && outcomes.iter().all(|outcome| !args.output.fails(outcome));
@@ -55,7 +64,9 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         _ => "Nothing was imported.".to_owned(),
     };
     let mut report = args.output.report();
-    outcomes.into_iter().try_for_each(|outcome| report.add(outcome))?;
+    outcomes
+        .into_iter()
+        .try_for_each(|outcome| report.add(outcome))?;
     report.finish_with(&summary)
 }
 
@@ -65,22 +76,30 @@ fn read(document: Document, schema: &SchemaCrate) -> Result<(Source, Definition)
         return Err(Outcome::skipped(&document).into());
     }
     let mut diagnostics = definition::lint(&document.value);
-    let (false, Ok(mut definition)) =
-        (diagnostics.iter().any(Diagnostic::is_error), definition::read(&document.value))
-    else {
+    let (false, Ok(mut definition)) = (
+        diagnostics.iter().any(Diagnostic::is_error),
+        definition::read(&document.value),
+    ) else {
         return Err(Outcome::of(&document, diagnostics).into());
     };
     // The importer checks the definition again, but cannot see what reading it has dropped.
     diagnostics.retain(|found| found.reason == Reason::UnknownField);
-    for key in UNSAID_METADATA.into_iter().filter(|key| !document.value["metadata"][key].is_null())
+    for key in UNSAID_METADATA
+        .into_iter()
+        .filter(|key| !document.value["metadata"][key].is_null())
     {
-        let warning =
-            Diagnostic::warning(Reason::NotCarried, "not carried: this belongs to one cluster");
+        let warning = Diagnostic::warning(
+            Reason::NotCarried,
+            "not carried: this belongs to one cluster",
+        );
         diagnostics.push(warning.at(["metadata", key].into()).focus(Focus::Key));
     }
     if let Some(file) = schema.file_that_declares(&definition) {
-        let message =
-            format!("{} is declared already, in {}", definition.spec.names.kind, file.display());
+        let message = format!(
+            "{} is declared already, in {}",
+            definition.spec.names.kind,
+            file.display()
+        );
         let hint =
             "leave this file out with `--exclude`, or remove that module and its lines in lib.rs";
         diagnostics.push(
@@ -90,21 +109,37 @@ fn read(document: Document, schema: &SchemaCrate) -> Result<(Source, Definition)
         );
     }
     for (position, version) in definition.spec.versions.iter_mut().enumerate() {
-        let path =
-            Path::from(["spec", "versions"]).join(position).join("schema").join("openAPIV3Schema");
-        version.schema.iter_mut().for_each(|root| order_as_written(root, &path, &document));
+        let path = Path::from(["spec", "versions"])
+            .join(position)
+            .join("schema")
+            .join("openAPIV3Schema");
+        version
+            .schema
+            .iter_mut()
+            .for_each(|root| order_as_written(root, &path, &document));
     }
-    Ok((Source { document, diagnostics }, definition))
+    Ok((
+        Source {
+            document,
+            diagnostics,
+        },
+        definition,
+    ))
 }
 
 /// Reading sorts the fields by name, but their author's order says more.
 fn order_as_written(node: &mut Node, path: &Path, document: &Document) {
     let of_field = |name: &str| path.join("properties").join(name);
-    node.properties.sort_by_cached_key(|name, _| document.location(&of_field(name), &Focus::Key));
+    node.properties
+        .sort_by_cached_key(|name, _| document.location(&of_field(name), &Focus::Key));
     for (name, field) in &mut node.properties {
         order_as_written(field, &of_field(name), document);
     }
-    let keyword = if node.item().is_some() { "items" } else { "additionalProperties" };
+    let keyword = if node.item().is_some() {
+        "items"
+    } else {
+        "additionalProperties"
+    };
     if let Some(element) = node.element_mut() {
         order_as_written(element, &path.join(keyword), document);
     }

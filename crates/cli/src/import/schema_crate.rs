@@ -34,12 +34,20 @@ impl SchemaCrate {
             Error::new(format_args!("found no {SOURCES}/{ROOT} here or above; run this in a workspace, which `kindsmith init DIR` makes"))
         })?;
         let directory = PathBuf::from("../".repeat(depth) + SOURCES);
-        let _turn = File::open(&directory).ok().filter(|directory| directory.lock().is_ok());
+        let _turn = File::open(&directory)
+            .ok()
+            .filter(|directory| directory.lock().is_ok());
         let read =
             |path: &PathBuf| fs::read_to_string(path).map_err(|error| unreadable(path, &error));
         let paths = rust_files(&directory).map_err(|error| unreadable(&directory, &error))?;
         let texts = paths.iter().map(read).collect::<Result<_, _>>()?;
-        Ok(Self { root: read(&directory.join(ROOT))?, directory, paths, texts, _turn })
+        Ok(Self {
+            root: read(&directory.join(ROOT))?,
+            directory,
+            paths,
+            texts,
+            _turn,
+        })
     }
 
     /// The names that a new module cannot have: those declared, and those of what lies in `src`.
@@ -48,7 +56,9 @@ impl SchemaCrate {
         // In lower case, since some file systems know no other.
         let on_disk =
             entries.filter_map(|entry| Some(entry.path().file_stem()?.to_str()?.to_lowercase()));
-        on_disk.chain(kindsmith_import::declared_modules(&self.root)).collect()
+        on_disk
+            .chain(kindsmith_import::declared_modules(&self.root))
+            .collect()
     }
 
     pub(super) fn file_that_declares(&self, definition: &Definition) -> Option<&Path> {
@@ -68,7 +78,10 @@ impl SchemaCrate {
         })?;
         // A file that its owner does not keep formatted stays as it is.
         let was_formatted = self.formatted(&self.root).is_some_and(|it| it == self.root);
-        let root = self.formatted(&root).filter(|_| was_formatted).unwrap_or(root);
+        let root = self
+            .formatted(&root)
+            .filter(|_| was_formatted)
+            .unwrap_or(root);
 
         let (mut drafts, mut lines, mut is_formatted) = (Drafts::default(), Vec::new(), true);
         for file in &import.files {
@@ -80,7 +93,9 @@ impl SchemaCrate {
         drafts.replace(&root_path, &root)?;
         if fs::read(&root_path).is_ok_and(|now| now != self.root.as_bytes()) {
             let path = root_path.display();
-            return Err(Error::new(format_args!("{path} has just been edited; import again")));
+            return Err(Error::new(format_args!(
+                "{path} has just been edited; import again"
+            )));
         }
         drafts.publish()?;
         lines.push(format!("updated {}", root_path.display()));
@@ -94,7 +109,9 @@ impl SchemaCrate {
     /// `source` as `cargo fmt` would leave it; `None` if rustfmt is missing or fails.
     fn formatted(&self, source: &str) -> Option<String> {
         let mut rustfmt = Command::new("rustfmt");
-        rustfmt.args(["--edition", &self.edition()]).current_dir(&self.directory);
+        rustfmt
+            .args(["--edition", &self.edition()])
+            .current_dir(&self.directory);
         let mut child = rustfmt
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -102,8 +119,14 @@ impl SchemaCrate {
             .spawn()
             .ok()?;
         // rustfmt reads all of its input before it writes.
-        let sent = child.stdin.take().map(|mut stdin| stdin.write_all(source.as_bytes()));
-        let output = child.wait_with_output().ok().filter(|output| output.status.success())?;
+        let sent = child
+            .stdin
+            .take()
+            .map(|mut stdin| stdin.write_all(source.as_bytes()));
+        let output = child
+            .wait_with_output()
+            .ok()
+            .filter(|output| output.status.success())?;
         sent?.ok().and(String::from_utf8(output.stdout).ok())
     }
 
@@ -124,7 +147,11 @@ impl SchemaCrate {
         };
         let manifests = ["../Cargo.toml", "../../Cargo.toml"]
             .map(|path| fs::read_to_string(self.directory.join(path)));
-        manifests.into_iter().flatten().find_map(stated).unwrap_or_else(|| "2024".to_owned())
+        manifests
+            .into_iter()
+            .flatten()
+            .find_map(stated)
+            .unwrap_or_else(|| "2024".to_owned())
     }
 }
 
@@ -144,5 +171,8 @@ fn rust_files(directory: &Path) -> io::Result<Vec<PathBuf>> {
 }
 
 fn unreadable(path: &Path, error: &io::Error) -> Error {
-    Error::new(format_args!("cannot read {}: {error}; nothing was imported", path.display()))
+    Error::new(format_args!(
+        "cannot read {}: {error}; nothing was imported",
+        path.display()
+    ))
 }

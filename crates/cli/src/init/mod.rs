@@ -12,23 +12,41 @@ use crate::drafts::Drafts;
 /// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are stored
 /// under other names, since Cargo leaves a directory that has a manifest out of a package.
 const FILES: [(&str, &str); 15] = [
-    (".cargo/config.toml", include_str!("template/cargo-config.toml")),
-    (".github/workflows/ci.yaml", include_str!("template/ci.yaml")),
+    (
+        ".cargo/config.toml",
+        include_str!("template/cargo-config.toml"),
+    ),
+    (
+        ".github/workflows/ci.yaml",
+        include_str!("template/ci.yaml"),
+    ),
     (".gitignore", "/target\n*.snap.new\n"),
     (
         ".vscode/extensions.json",
         "{\n  \"recommendations\": [\"redhat.vscode-yaml\", \"rust-lang.rust-analyzer\"]\n}\n",
     ),
-    (".vscode/settings.json", include_str!("template/vscode-settings.json")),
+    (
+        ".vscode/settings.json",
+        include_str!("template/vscode-settings.json"),
+    ),
     ("Cargo.toml", include_str!("template/workspace.toml.in")),
     ("README.md", include_str!("template/readme.md")),
     ("schema/Cargo.toml", include_str!("template/schema.toml")),
-    ("schema/manifests/hello.yaml", include_str!("template/hello.yaml")),
+    (
+        "schema/manifests/hello.yaml",
+        include_str!("template/hello.yaml"),
+    ),
     ("schema/src/lib.rs", include_str!("template/lib.rs.in")),
-    ("schema/src/widget.rs", include_str!("template/widget.rs.in")),
+    (
+        "schema/src/widget.rs",
+        include_str!("template/widget.rs.in"),
+    ),
     ("xtask/Cargo.toml", include_str!("template/xtask.toml")),
     ("xtask/src/main.rs", include_str!("template/main.rs.in")),
-    ("xtask/tests/generated.rs", include_str!("template/generated.rs.in")),
+    (
+        "xtask/tests/generated.rs",
+        include_str!("template/generated.rs.in"),
+    ),
     (
         "xtask/tests/snapshots/generated__widget_crd.snap",
         include_str!("template/widget-crd.snap.in"),
@@ -50,7 +68,13 @@ pub(crate) struct Args {
     path: Option<PathBuf>,
 }
 
-pub(crate) fn run(Args { directory, git, path }: Args) -> Result<Exit, Error> {
+pub(crate) fn run(
+    Args {
+        directory,
+        git,
+        path,
+    }: Args,
+) -> Result<Exit, Error> {
     let source = match (git, path) {
         (Some(url), _) => Source::git(&url)?,
         (_, Some(checkout)) => Source::checkout(&checkout)?,
@@ -70,7 +94,10 @@ pub(crate) fn run(Args { directory, git, path }: Args) -> Result<Exit, Error> {
     }
     let mut drafts = Drafts::default();
     for (name, template) in FILES {
-        drafts.create(&directory.join(name), &source.fill_in(&template.replace("\r\n", "\n")))?;
+        drafts.create(
+            &directory.join(name),
+            &source.fill_in(&template.replace("\r\n", "\n")),
+        )?;
     }
     drafts.publish()?;
     let directory = directory.display();

@@ -65,11 +65,16 @@ impl Shelf {
 
     /// The last definition of a kind wins, as it would when they are applied in order.
     fn insert(&mut self, definition: Definition, file: &Arc<str>) {
-        let (group, kind) = (definition.spec.group.clone(), definition.spec.names.kind.clone());
+        let (group, kind) = (
+            definition.spec.group.clone(),
+            definition.spec.names.kind.clone(),
+        );
         let replaced = self.catalog.insert(definition);
         let differs = (replaced.as_ref().zip(self.catalog.get(&group, &kind)))
             .is_some_and(|(earlier, later)| earlier.definition().spec != later.definition().spec);
-        if let Some(earlier) = self.files.insert((group.clone(), kind.clone()), file.clone())
+        if let Some(earlier) = self
+            .files
+            .insert((group.clone(), kind.clone()), file.clone())
             && differs
         {
             let warning = format!(

@@ -83,7 +83,9 @@ impl History {
         let staying = std::cell::LazyCell::new(|| {
             let mut staying = HashSet::new();
             for mut now in find(&[file.to_owned()], &Excludes::default()) {
-                each_known(&mut now, catalog, |identity, _| _ = staying.insert(identity));
+                each_known(&mut now, catalog, |identity, _| {
+                    _ = staying.insert(identity)
+                });
             }
             staying
         });
@@ -96,7 +98,10 @@ impl History {
 
     fn insert(&mut self, identity: Identity, file: &Path, document: &Document) {
         let json = document.value.to_string().into();
-        self.0.entry(identity).or_default().insert(backwards(file), json);
+        self.0
+            .entry(identity)
+            .or_default()
+            .insert(backwards(file), json);
     }
 
     /// The object that `document` replaces. Among several, the one whose path ends most like its own.
@@ -111,7 +116,10 @@ impl History {
             candidates.range::<Backwards, _>(&own..).next(),
         ];
         let likeness = |file: &Backwards| file.iter().zip(&own).take_while(|(a, b)| a == b).count();
-        let (_, json) = neighbours.into_iter().flatten().max_by_key(|(file, _)| likeness(file))?;
+        let (_, json) = neighbours
+            .into_iter()
+            .flatten()
+            .max_by_key(|(file, _)| likeness(file))?;
         let document = kindsmith_yaml::read("", json.as_bytes()).pop()?;
         Some(document.ok()?.value)
     }
@@ -119,7 +127,10 @@ impl History {
 
 /// Visits the documents of a kind in `catalog`, without parsing the others.
 fn each_known(input: &mut Input, catalog: &Catalog, mut visit: impl FnMut(Identity, &Document)) {
-    let groups: BTreeSet<_> = catalog.iter().map(|kind| &*kind.definition().spec.group).collect();
+    let groups: BTreeSet<_> = catalog
+        .iter()
+        .map(|kind| &*kind.definition().spec.group)
+        .collect();
     input.preview(
         |text| groups.iter().any(|group| text.contains(group)),
         |document| {
@@ -151,7 +162,12 @@ impl Identity {
         let namespace =
             namespace.filter(|name| !name.is_empty() && spec.scope != Some(Scope::Cluster));
         let name = document.name().filter(|name| !name.is_empty())?;
-        let parts = [&spec.group, &spec.names.kind, namespace.unwrap_or("default"), name];
+        let parts = [
+            &spec.group,
+            &spec.names.kind,
+            namespace.unwrap_or("default"),
+            name,
+        ];
         Some(Self(parts.map(str::to_owned)))
     }
 }

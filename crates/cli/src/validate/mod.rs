@@ -43,19 +43,29 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         (_, Some(revision)) => History::at(revision, &args.inputs.paths, &excludes, &catalog)?,
         (None, None) => History::default(),
     };
-    let judge = Judge { catalog, history, args: &args };
+    let judge = Judge {
+        catalog,
+        history,
+        args: &args,
+    };
     let mut report = args.output.report();
     faults.into_iter().try_for_each(|fault| report.add(fault))?;
     report.check(inputs, |document| judge.outcome(document))?;
-    report.finish().map_err(|error| match judge.catalog.iter().next() {
-        None => Error::new(format!("{error}; no definition is known: give one with --crd")),
-        Some(_) => error,
-    })
+    report
+        .finish()
+        .map_err(|error| match judge.catalog.iter().next() {
+            None => Error::new(format!(
+                "{error}; no definition is known: give one with --crd"
+            )),
+            Some(_) => error,
+        })
 }
 
 fn refuse_shared_stdin(args: &Args) -> Result<(), Error> {
     let roles = [&args.crd[..], args.old.as_slice(), &args.inputs.paths];
-    let readers = roles.iter().filter(|paths| paths.iter().any(|path| is_stdin(path)));
+    let readers = roles
+        .iter()
+        .filter(|paths| paths.iter().any(|path| is_stdin(path)));
     match readers.count() {
         0 | 1 => Ok(()),
         _ => Err(Error::new(
@@ -106,5 +116,7 @@ impl Judge<'_> {
 
 fn showing(outcome: Outcome, object: Value) -> Outcome {
     let text = kindsmith_yaml::to_string(&object).unwrap_or_default();
-    outcome.with_text(format!("---\n{text}")).with("object", object)
+    outcome
+        .with_text(format!("---\n{text}"))
+        .with("object", object)
 }

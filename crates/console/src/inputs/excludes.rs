@@ -34,8 +34,9 @@ impl Excludes {
         for pattern in patterns {
             let trimmed = pattern.trim_start_matches("./").trim_end_matches('/');
             let anywhere = if trimmed.starts_with('/') { "" } else { "**/" };
-            let glob =
-                GlobBuilder::new(&format!("{anywhere}{trimmed}")).literal_separator(true).build();
+            let glob = GlobBuilder::new(&format!("{anywhere}{trimmed}"))
+                .literal_separator(true)
+                .build();
             set.add(
                 glob.map_err(|error| {
                     Error::new(format!("bad glob `{pattern}`: {}", error.kind()))

@@ -31,7 +31,10 @@ pub fn find_at(
         let contents = contents(&tree, &directory, &files)?;
         inputs.extend(files.iter().zip(contents).filter_map(|(file, content)| {
             let name = format!("{revision}:{}", shown(path, &name, file).display()).into();
-            Some(Input { name, origin: Origin::Memory(content?) })
+            Some(Input {
+                name,
+                origin: Origin::Memory(content?),
+            })
         }));
     }
     Ok(inputs)
@@ -52,14 +55,19 @@ fn nearest_directory(path: &Path) -> Result<(PathBuf, PathBuf), Error> {
     let path = if is_stdin(path) { Path::new(".") } else { path };
     let absolute = path.canonicalize().or_else(|_| std::path::absolute(path));
     let absolute = absolute.map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
-    let directory = absolute.ancestors().find(|above| above.is_dir()).unwrap_or(&absolute);
+    let directory = absolute
+        .ancestors()
+        .find(|above| above.is_dir())
+        .unwrap_or(&absolute);
     let name = absolute.strip_prefix(directory).unwrap_or(&absolute);
     Ok((directory.to_owned(), name.to_owned()))
 }
 
 /// `file` as the user would spell it, having written `name` as `path`.
 fn shown(path: &Path, name: &Path, file: &str) -> PathBuf {
-    let below = Path::new(file).strip_prefix(name).unwrap_or(Path::new(file));
+    let below = Path::new(file)
+        .strip_prefix(name)
+        .unwrap_or(Path::new(file));
     let start = if is_stdin(path) { Path::new("") } else { path };
     start.components().chain(below.components()).collect()
 }
@@ -67,7 +75,11 @@ fn shown(path: &Path, name: &Path, file: &str) -> PathBuf {
 fn tree_of(revision: &str, directory: &Path) -> Result<String, Error> {
     repository_root(directory)?;
     let tree = format!("{revision}^{{tree}}");
-    let found = git(directory, &["rev-parse", "--verify", "--end-of-options", &tree], "");
+    let found = git(
+        directory,
+        &["rev-parse", "--verify", "--end-of-options", &tree],
+        "",
+    );
     found.map(|output| line(&output)).map_err(|_| {
         Error::new(format!(
             "git knows no revision `{revision}`; a shallow clone must fetch it first"
@@ -83,7 +95,15 @@ fn list(
     excludes: &Excludes,
 ) -> Result<Vec<String>, Error> {
     let pathspec = Path::new(".").join(name);
-    let arguments = ["ls-tree", "-r", "-z", "--name-only", tree, "--", &pathspec.to_string_lossy()];
+    let arguments = [
+        "ls-tree",
+        "-r",
+        "-z",
+        "--name-only",
+        tree,
+        "--",
+        &pathspec.to_string_lossy(),
+    ];
     let listing = git(directory, &arguments, "")?;
     let is_wanted = |file: &Path| {
         let mut steps = file.ancestors().take_while(|&step| step != name);
@@ -92,14 +112,26 @@ fn list(
     };
     let listing = String::from_utf8_lossy(&listing);
     // Names are sent back to git one a line.
-    let files = listing.split_terminator('\0').filter(|file| !file.contains('\n'));
-    Ok(files.filter(|file| is_wanted(Path::new(file))).map(str::to_owned).collect())
+    let files = listing
+        .split_terminator('\0')
+        .filter(|file| !file.contains('\n'));
+    Ok(files
+        .filter(|file| is_wanted(Path::new(file)))
+        .map(str::to_owned)
+        .collect())
 }
 
 /// The content of each file; none for a link that leads nowhere or out of the repository.
 fn contents(tree: &str, directory: &Path, files: &[String]) -> Result<Vec<Option<Vec<u8>>>, Error> {
-    let requests: String = files.iter().map(|file| format!("{tree}:./{file}\n")).collect();
-    let output = git(directory, &["cat-file", "--batch", "--follow-symlinks"], &requests)?;
+    let requests: String = files
+        .iter()
+        .map(|file| format!("{tree}:./{file}\n"))
+        .collect();
+    let output = git(
+        directory,
+        &["cat-file", "--batch", "--follow-symlinks"],
+        &requests,
+    )?;
     let mut rest = output.as_slice();
     Ok(files.iter().map(|_| take_blob(&mut rest)).collect())
 }
@@ -116,10 +148,16 @@ fn take_blob(rest: &mut &[u8]) -> Option<Vec<u8>> {
 fn git(directory: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, Error> {
     let cannot_run = |error| Error::new(format!("cannot run git: {error}"));
     let mut command = Command::new("git");
-    command.arg("--literal-pathspecs").args(arguments).current_dir(directory);
+    command
+        .arg("--literal-pathspecs")
+        .args(arguments)
+        .current_dir(directory);
     // Hooks set these relative to the top of the tree, which is not where we stand.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
     let mut child = command.spawn().map_err(cannot_run)?;
     let stdin = child.stdin.take();
     let output = thread::scope(|scope| {
@@ -129,12 +167,16 @@ fn git(directory: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, Err
     });
     match output.map_err(cannot_run)? {
         output if output.status.success() => Ok(output.stdout),
-        output => {
-            Err(Error::new(format!("git, in {}: {}", directory.display(), line(&output.stderr))))
-        }
+        output => Err(Error::new(format!(
+            "git, in {}: {}",
+            directory.display(),
+            line(&output.stderr)
+        ))),
     }
 }
 
 fn line(output: &[u8]) -> String {
-    String::from_utf8_lossy(output).trim_end_matches(['\n', '\r']).to_owned()
+    String::from_utf8_lossy(output)
+        .trim_end_matches(['\n', '\r'])
+        .to_owned()
 }

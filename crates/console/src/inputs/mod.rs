@@ -54,7 +54,9 @@ fn parse(chunk: Result<Chunk, Box<Outcome>>) -> Vec<Result<Document, Box<Outcome
         Ok(chunk) => chunk.parse().into_iter(),
         Err(unreadable) => return vec![Err(unreadable)],
     };
-    documents.map(|document| document.map_err(|malformed| Box::new(malformed.into()))).collect()
+    documents
+        .map(|document| document.map_err(|malformed| Box::new(malformed.into())))
+        .collect()
 }
 
 impl Input {
@@ -64,7 +66,10 @@ impl Input {
     }
 
     fn at(path: &Path, origin: Origin) -> Self {
-        Self { name: path.to_string_lossy().into(), origin }
+        Self {
+            name: path.to_string_lossy().into(),
+            origin,
+        }
     }
 
     fn chunks(self) -> impl Iterator<Item = Result<Chunk, Box<Outcome>>> {
@@ -78,7 +83,11 @@ impl Input {
                 Diagnostic::error(Reason::Unreadable, format!("cannot read {name}: {error}"));
             Box::new(Outcome::new(name.clone(), vec![fault]))
         };
-        chunks.into_iter().flatten().chain(failure).map(move |chunk| chunk.map_err(&unreadable))
+        chunks
+            .into_iter()
+            .flatten()
+            .chain(failure)
+            .map(move |chunk| chunk.map_err(&unreadable))
     }
 }
 
@@ -98,7 +107,9 @@ impl Origin {
 /// Whether a file that was not named, but met in a directory, is read.
 fn is_manifest(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    ["yaml", "yml", "json"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+    ["yaml", "yml", "json"]
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Whether `path` is `-`, which stands for standard input.

@@ -66,16 +66,22 @@ impl Report<'_> {
                 jobs.send((batch, sender)).map_err(Error::new)?;
                 pending.push_back(receiver);
                 let surplus = pending.len().saturating_sub(2 * cores);
-                pending.drain(..surplus).try_for_each(|done| progress.write(&done, self))?;
+                pending
+                    .drain(..surplus)
+                    .try_for_each(|done| progress.write(&done, self))?;
             }
-            pending.iter().try_for_each(|done| progress.write(done, self))
+            pending
+                .iter()
+                .try_for_each(|done| progress.write(done, self))
         })
     }
 }
 
 /// How many threads are worth starting.
 pub(super) fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get).min(MAX_WORKERS)
+    thread::available_parallelism()
+        .map_or(1, NonZero::get)
+        .min(MAX_WORKERS)
 }
 
 fn batches(inputs: Vec<Input>) -> impl Iterator<Item = Batch> {
@@ -113,17 +119,24 @@ struct Progress {
 impl Progress {
     fn new() -> Self {
         let is_seen = io::stderr().is_terminal();
-        let bar = if is_seen { ProgressBar::new_spinner() } else { ProgressBar::hidden() };
+        let bar = if is_seen {
+            ProgressBar::new_spinner()
+        } else {
+            ProgressBar::hidden()
+        };
         Self { bar, documents: 0 }
     }
 
     fn write(&mut self, done: &Receiver<Vec<Entry>>, report: &mut Report<'_>) -> Result<(), Error> {
-        let entries = done.recv().map_err(|_| Error::new("a worker thread failed"))?;
+        let entries = done
+            .recv()
+            .map_err(|_| Error::new("a worker thread failed"))?;
         self.documents += entries.len() as u64;
         if self.bar.elapsed() < PATIENCE {
             return report.write_entries(entries);
         }
-        self.bar.set_message(format!("checked {} documents", HumanCount(self.documents)));
+        self.bar
+            .set_message(format!("checked {} documents", HumanCount(self.documents)));
         match entries.iter().any(|entry| !entry.text.is_empty()) {
             true => self.bar.suspend(|| report.write_entries(entries)),
             false => report.write_entries(entries),

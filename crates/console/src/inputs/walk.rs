@@ -13,7 +13,11 @@ use super::{Excludes, Input, Origin, is_manifest, is_stdin};
 /// A directory is walked in the order of its names, through symbolic links but never in a circle.
 /// A path that cannot be read is an input too, which reports the cause when its turn comes.
 pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
-    let mut walk = Walk { excludes, seen: HashSet::new(), found: Vec::new() };
+    let mut walk = Walk {
+        excludes,
+        seen: HashSet::new(),
+        found: Vec::new(),
+    };
     for path in paths.iter().filter(|path| !excludes.cover(path)) {
         if is_stdin(path) {
             walk.stdin(path);
@@ -42,7 +46,8 @@ impl Walk<'_> {
 
     fn file(&mut self, path: &Path, real: PathBuf) {
         if self.seen.insert(real.into()) {
-            self.found.push(Input::at(path, Origin::File(path.to_owned())));
+            self.found
+                .push(Input::at(path, Origin::File(path.to_owned())));
         }
     }
 
@@ -54,7 +59,9 @@ impl Walk<'_> {
             Ok(entries) => entries
                 .iter()
                 .for_each(|(name, kind)| self.entry(&directory.join(name), real.join(name), *kind)),
-            Err(error) => self.found.push(Input::at(directory, Origin::Unreadable(error))),
+            Err(error) => self
+                .found
+                .push(Input::at(directory, Origin::Unreadable(error))),
         }
     }
 

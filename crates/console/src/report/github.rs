@@ -6,7 +6,11 @@ use super::{full_message, repository_path};
 use crate::{Outcome, inert};
 
 pub(super) fn entry(outcome: &Outcome) -> String {
-    outcome.diagnostics.iter().map(|diagnostic| command(outcome, diagnostic)).collect()
+    outcome
+        .diagnostics
+        .iter()
+        .map(|diagnostic| command(outcome, diagnostic))
+        .collect()
 }
 
 fn command(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
@@ -17,9 +21,17 @@ fn command(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
     };
     let file = property(&repository_path(outcome, diagnostic));
     let place = diagnostic.location.as_ref().map(|at| {
-        format!(",line={},col={},endColumn={}", at.line, at.column, at.column + at.width.max(1) - 1)
+        format!(
+            ",line={},col={},endColumn={}",
+            at.line,
+            at.column,
+            at.column + at.width.max(1) - 1
+        )
     });
-    let subject = outcome.subject().map(|subject| format!(" in {subject}")).unwrap_or_default();
+    let subject = outcome
+        .subject()
+        .map(|subject| format!(" in {subject}"))
+        .unwrap_or_default();
     let title = property(&format!("{}{subject}", diagnostic.reason));
     let (place, message) = (place.unwrap_or_default(), data(&full_message(diagnostic)));
     format!("::{level} file={file}{place},title={title}::{message}\n")

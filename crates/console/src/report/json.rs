@@ -49,8 +49,13 @@ struct Finding<'a> {
 
 pub(super) fn entry(outcome: &Outcome) -> String {
     let findings = |severity| {
-        let chosen = outcome.diagnostics.iter().filter(|found| found.severity == severity);
-        chosen.map(|diagnostic| finding(diagnostic, &outcome.file)).collect()
+        let chosen = outcome
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity == severity);
+        chosen
+            .map(|diagnostic| finding(diagnostic, &outcome.file))
+            .collect()
     };
     let result = DocumentResult {
         file: &outcome.file,
@@ -61,7 +66,11 @@ pub(super) fn entry(outcome: &Outcome) -> String {
         errors: findings(Severity::Error),
         warnings: findings(Severity::Warning),
         notes: findings(Severity::Note),
-        extras: outcome.extras.iter().map(|(key, value)| (*key, value)).collect(),
+        extras: outcome
+            .extras
+            .iter()
+            .map(|(key, value)| (*key, value))
+            .collect(),
     };
     line(&result)
 }
@@ -79,7 +88,10 @@ fn finding<'a>(diagnostic: &'a Diagnostic, file: &str) -> Finding<'a> {
         line: location.map(|at| at.line),
         column: location.map(|at| at.column),
         message: clipped(&diagnostic.message, MAX_MESSAGE),
-        hint: diagnostic.hint.as_deref().map(|hint| clipped(hint, MAX_MESSAGE)),
+        hint: diagnostic
+            .hint
+            .as_deref()
+            .map(|hint| clipped(hint, MAX_MESSAGE)),
     }
 }
 
@@ -106,8 +118,11 @@ impl Formatter for Inert {
     ) -> io::Result<()> {
         let mut written = 0;
         for (at, c) in text.char_indices() {
-            let opens_command =
-                || COMMAND_MARKERS.iter().any(|marker| text[..=at].ends_with(marker));
+            let opens_command = || {
+                COMMAND_MARKERS
+                    .iter()
+                    .any(|marker| text[..=at].ends_with(marker))
+            };
             if steers(c) || c == '[' && opens_command() {
                 write!(out, "{}\\u{:04x}", &text[written..at], c as u32)?;
                 written = at + c.len_utf8();

@@ -100,7 +100,10 @@ impl<'a> Report<'a> {
     /// Makes warnings count as findings in the exit status. Each document's verdict stays.
     #[must_use]
     pub fn deny_warnings(self, denies_warnings: bool) -> Self {
-        Self { denies_warnings, ..self }
+        Self {
+            denies_warnings,
+            ..self
+        }
     }
 
     /// Writes the outcome of one document.
@@ -177,20 +180,36 @@ impl Style {
             Format::Github => github::entry(outcome),
             Format::Sarif => sarif::entry(outcome),
         };
-        Entry { text, tally: Tally::of(outcome) }
+        Entry {
+            text,
+            tally: Tally::of(outcome),
+        }
     }
 }
 
 /// Field, message and hint together, for formats with one place for all three.
 fn full_message(diagnostic: &Diagnostic) -> String {
-    let Diagnostic { field, message, hint, .. } = diagnostic;
+    let Diagnostic {
+        field,
+        message,
+        hint,
+        ..
+    } = diagnostic;
     let separator = if field.is_empty() { "" } else { ": " };
-    let hint = hint.as_ref().map(|hint| format!("\nhelp: {hint}")).unwrap_or_default();
+    let hint = hint
+        .as_ref()
+        .map(|hint| format!("\nhelp: {hint}"))
+        .unwrap_or_default();
     clipped(&format!("{field}{separator}{message}{hint}"), MAX_MESSAGE).into_owned()
 }
 
 /// The file that a diagnostic is in, as code hosts spell it: with `/`, and without `./`.
 fn repository_path(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
-    let file = diagnostic.location.as_ref().map_or(&outcome.file, |location| &location.file);
-    file.replace(std::path::MAIN_SEPARATOR, "/").trim_start_matches("./").to_owned()
+    let file = diagnostic
+        .location
+        .as_ref()
+        .map_or(&outcome.file, |location| &location.file);
+    file.replace(std::path::MAIN_SEPARATOR, "/")
+        .trim_start_matches("./")
+        .to_owned()
 }

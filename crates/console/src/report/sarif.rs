@@ -15,7 +15,10 @@ pub(super) const OPENING: &str = concat!(
 );
 
 pub(super) fn entry(outcome: &Outcome) -> String {
-    let results = outcome.diagnostics.iter().map(|diagnostic| line(&result(outcome, diagnostic)));
+    let results = outcome
+        .diagnostics
+        .iter()
+        .map(|diagnostic| line(&result(outcome, diagnostic)));
     results.collect::<Vec<_>>().join(",")
 }
 
@@ -48,10 +51,12 @@ fn result(outcome: &Outcome, diagnostic: &Diagnostic) -> Value {
 
 fn uri(path: &str) -> String {
     let encoded =
-        path.bytes().map(|byte| match byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-            true => char::from(byte).to_string(),
-            false => format!("%{byte:02X}"),
-        });
+        path.bytes().map(
+            |byte| match byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
+                true => char::from(byte).to_string(),
+                false => format!("%{byte:02X}"),
+            },
+        );
     let scheme = if path.starts_with('/') { "file://" } else { "" };
     scheme.to_owned() + &encoded.collect::<String>()
 }

@@ -20,8 +20,13 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn of(outcome: &Outcome) -> Self {
         let diagnostics = || outcome.diagnostics.iter();
-        let warnings = diagnostics().filter(|found| found.severity == Severity::Warning).count();
-        let mut tally = Self { warnings, ..Self::default() };
+        let warnings = diagnostics()
+            .filter(|found| found.severity == Severity::Warning)
+            .count();
+        let mut tally = Self {
+            warnings,
+            ..Self::default()
+        };
         if diagnostics().any(|found| found.reason == Reason::Unreadable) {
             tally.unreadable = 1;
         } else if !outcome.is_valid() {
@@ -36,9 +41,15 @@ impl Tally {
 
     pub(super) fn exit(&self, denies_warnings: bool) -> Result<Exit, Error> {
         match self {
-            Self { unreadable: 1.., .. } => Ok(Exit::CouldNotRun),
+            Self {
+                unreadable: 1.., ..
+            } => Ok(Exit::CouldNotRun),
             Self { invalid: 1.., .. } => Ok(Exit::Findings),
-            Self { valid: 0, skipped: 0, .. } => Err(Error::new(
+            Self {
+                valid: 0,
+                skipped: 0,
+                ..
+            } => Err(Error::new(
                 "nothing to check: found no document (a directory yields its .yaml, .yml and .json files)",
             )),
             Self { valid: 0, .. } => {
@@ -62,11 +73,20 @@ impl AddAssign for Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} valid, {} invalid, {} skipped", self.valid, self.invalid, self.skipped)?;
-        let others = [(self.warnings, "warning"), (self.unreadable, "unreadable path")];
-        others.into_iter().try_for_each(|(count, noun)| match count {
-            0 => Ok(()),
-            _ => write!(f, "; {}", crate::counted(count, noun)),
-        })
+        write!(
+            f,
+            "{} valid, {} invalid, {} skipped",
+            self.valid, self.invalid, self.skipped
+        )?;
+        let others = [
+            (self.warnings, "warning"),
+            (self.unreadable, "unreadable path"),
+        ];
+        others
+            .into_iter()
+            .try_for_each(|(count, noun)| match count {
+                0 => Ok(()),
+                _ => write!(f, "; {}", crate::counted(count, noun)),
+            })
     }
 }

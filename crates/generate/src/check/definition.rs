@@ -12,8 +12,10 @@ use crate::finding::{Findings, Fragment};
 pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
     let mut faults = kindsmith_validate::definition::check(definition);
     wording::drop_consequences(&mut faults);
-    let document =
-        faults.first().and_then(|_| serde_json::to_value(definition).ok()).unwrap_or_default();
+    let document = faults
+        .first()
+        .and_then(|_| serde_json::to_value(definition).ok())
+        .unwrap_or_default();
     let mut is_sound = true;
     for mut fault in faults {
         // The server lets these through, but they are never what the author meant.
@@ -26,9 +28,16 @@ pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
             Focus::Text(part) => text.and_then(|text| Fragment::new(text, part.clone())),
             _ => None,
         };
-        let (origin, subject) =
-            (definition.origin(&fault.path).cloned(), subject(definition, &fault.path));
-        findings.add_about(wording::for_rust(fault, text).located(origin).field(subject), fragment);
+        let (origin, subject) = (
+            definition.origin(&fault.path).cloned(),
+            subject(definition, &fault.path),
+        );
+        findings.add_about(
+            wording::for_rust(fault, text)
+                .located(origin)
+                .field(subject),
+            fragment,
+        );
     }
     is_sound
 }
@@ -42,8 +51,11 @@ pub(super) fn check_settings(name: &str, root: &Node, findings: &mut Findings) {
     let mut definition = Definition::default();
     definition.metadata.name = "settings.kindsmith.dev".to_owned();
     let spec = &mut definition.spec;
-    (spec.group, spec.scope, spec.versions) =
-        ("kindsmith.dev".to_owned(), Some(Scope::Cluster), vec![version]);
+    (spec.group, spec.scope, spec.versions) = (
+        "kindsmith.dev".to_owned(),
+        Some(Scope::Cluster),
+        vec![version],
+    );
     (spec.names.kind, spec.names.plural) = ("Setting".to_owned(), "settings".to_owned());
     if check(&definition, findings) {
         check_field_examples(root, name, findings);
@@ -51,10 +63,13 @@ pub(super) fn check_settings(name: &str, root: &Node, findings: &mut Findings) {
 }
 
 fn text_at<'a>(path: &Path, document: &'a Value) -> Option<&'a str> {
-    let value = path.steps().iter().fold(document, |value, step| match step {
-        Step::Key(key) => &value[key],
-        Step::Index(index) => &value[index],
-    });
+    let value = path
+        .steps()
+        .iter()
+        .fold(document, |value, step| match step {
+            Step::Key(key) => &value[key],
+            Step::Index(index) => &value[index],
+        });
     value.as_str()
 }
 

@@ -13,7 +13,11 @@ pub(super) fn check(
     kinds: &[Definition],
     findings: &mut Findings,
 ) {
-    for (here, usual) in narrowed.iter().zip(kinds).filter(|(here, usual)| here != usual) {
+    for (here, usual) in narrowed
+        .iter()
+        .zip(kinds)
+        .filter(|(here, usual)| here != usual)
+    {
         // It narrows if going from it back to the usual kind is safe.
         let way_back = compat::compare(std::slice::from_ref(here), std::slice::from_ref(usual));
         for change in way_back
@@ -31,8 +35,9 @@ pub(super) fn check(
                 change.field
             );
             let hint = "an environment can only remove values and tighten bounds; widen the type, and narrow the others";
-            let error =
-                Diagnostic::error(Reason::Declaration, message).field(name).hint(hint.to_owned());
+            let error = Diagnostic::error(Reason::Declaration, message)
+                .field(name)
+                .hint(hint.to_owned());
             findings.add(error.located(here.origin(&change.path).cloned()));
         }
         definition::check(here, findings);

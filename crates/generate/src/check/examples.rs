@@ -17,7 +17,10 @@ pub(super) fn read(
 ) -> Vec<Example> {
     let mut examples = Vec::new();
     for declared in &it.version.notes.examples {
-        let text = declared.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        let text = declared
+            .text
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n");
         let refusal = |message: &str, hint: &str| {
             Diagnostic::error(Reason::Declaration, message)
                 .hint(hint.to_owned())
@@ -52,10 +55,15 @@ fn judge(
     text: String,
     findings: &mut Findings,
 ) -> Option<Example> {
-    let (stored, diagnostics) =
-        validator.create(document.value.clone()).located(&document).into_parts();
+    let (stored, diagnostics) = validator
+        .create(document.value.clone())
+        .located(&document)
+        .into_parts();
     // Showing a deprecated version or field is no mistake.
-    diagnostics.into_iter().filter(Diagnostic::is_error).for_each(|error| findings.add(error));
+    diagnostics
+        .into_iter()
+        .filter(Diagnostic::is_error)
+        .for_each(|error| findings.add(error));
     let stored = stored?;
     if let Some(Err(error)) = it.version.notes.round_trip(stored.clone()) {
         let message =
@@ -63,12 +71,24 @@ fn judge(
         let hint = "make the schema as strict as the type's `Deserialize`".to_owned();
         findings.add(document.locate(Diagnostic::error(Reason::Declaration, message).hint(hint)));
     }
-    let converted =
-        it.version.notes.score.then(|| score::convert_value(it.root, &stored, &())).transpose();
+    let converted = it
+        .version
+        .notes
+        .score
+        .then(|| score::convert_value(it.root, &stored, &()))
+        .transpose();
     let converted = converted
-        .map_err(|errors| errors.into_iter().for_each(|error| findings.add(document.locate(error))))
+        .map_err(|errors| {
+            errors
+                .into_iter()
+                .for_each(|error| findings.add(document.locate(error)))
+        })
         .ok()?;
-    Some(Example { document, text, score: converted.map(|it| it.document) })
+    Some(Example {
+        document,
+        text,
+        score: converted.map(|it| it.document),
+    })
 }
 
 /// The manifests of a use case may be of any kind. Those of other groups are taken on trust.
@@ -124,5 +144,7 @@ pub(super) fn check_field_examples(node: &Node, path: &str, findings: &mut Findi
     for (name, field) in &node.properties {
         check_field_examples(field, &format!("{path}.{name}"), findings);
     }
-    node.element().into_iter().for_each(|element| check_field_examples(element, path, findings));
+    node.element()
+        .into_iter()
+        .for_each(|element| check_field_examples(element, path, findings));
 }

@@ -16,13 +16,20 @@ use crate::finding::Findings;
 
 /// Adds all faults to `findings`. Returns the catalog if none is an error.
 pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<Catalog<'a>> {
-    api.diagnostics.iter().for_each(|diagnostic| findings.add(diagnostic.clone()));
+    api.diagnostics
+        .iter()
+        .for_each(|diagnostic| findings.add(diagnostic.clone()));
     let is_whole = !findings.has_error();
     // Examples are judged only by a sound definition, or its one mistake would come back for each.
-    let sound: Vec<_> =
-        api.kinds.iter().filter(|kind| definition::check(kind, findings) && is_whole).collect();
+    let sound: Vec<_> = api
+        .kinds
+        .iter()
+        .filter(|kind| definition::check(kind, findings) && is_whole)
+        .collect();
     let mut validators = kindsmith_validate::Catalog::default();
-    sound.iter().for_each(|&kind| _ = validators.insert(kind.clone()));
+    sound
+        .iter()
+        .for_each(|&kind| _ = validators.insert(kind.clone()));
     let mut kinds: Vec<_> = sound
         .into_iter()
         .filter_map(|kind| {
@@ -39,7 +46,9 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<Catalog<'
             .iter()
             .for_each(|(name, narrowed)| environments::check(name, narrowed, &api.kinds, findings));
     }
-    api.settings.iter().for_each(|(name, root)| definition::check_settings(name, root, findings));
+    api.settings
+        .iter()
+        .for_each(|(name, root)| definition::check_settings(name, root, findings));
     if findings.has_error() {
         return None;
     }
@@ -54,7 +63,12 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<Catalog<'
         }
         kind.about = about.clone();
     }
-    Some(Catalog { kinds, settings: &api.settings, environments: &api.environments, contract })
+    Some(Catalog {
+        kinds,
+        settings: &api.settings,
+        environments: &api.environments,
+        contract,
+    })
 }
 
 fn with_examples<'a>(
@@ -62,7 +76,11 @@ fn with_examples<'a>(
     validator: &Validator,
     findings: &mut Findings,
 ) -> Kind<'a> {
-    let versions = definition.spec.versions.iter().zip(&validator.definition().spec.versions);
+    let versions = definition
+        .spec
+        .versions
+        .iter()
+        .zip(&validator.definition().spec.versions);
     let versions = versions.filter_map(|(version, installed)| {
         let (root, installed_root) = (version.schema.as_ref()?, installed.schema.clone()?);
         let mut checked = KindVersion {
@@ -81,5 +99,9 @@ fn with_examples<'a>(
         };
         Some(checked)
     });
-    Kind { definition, about: Default::default(), versions: versions.collect() }
+    Kind {
+        definition,
+        about: Default::default(),
+        versions: versions.collect(),
+    }
 }

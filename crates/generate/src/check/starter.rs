@@ -8,8 +8,11 @@ use crate::catalog::KindVersion;
 use crate::finding::Findings;
 
 pub(super) fn make_up(it: &KindVersion, validator: &Validator, findings: &mut Findings) -> Value {
-    let name =
-        it.root.properties.get("metadata").and_then(|metadata| metadata.properties.get("name"));
+    let name = it
+        .root
+        .properties
+        .get("metadata")
+        .and_then(|metadata| metadata.properties.get("name"));
     let metadata = json!({ "name": name.map_or("example".into(), sample) });
     let mut object =
         json!({ "apiVersion": it.api_version(), "kind": it.kind(), "metadata": metadata });

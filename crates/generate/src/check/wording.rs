@@ -28,7 +28,9 @@ pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic 
     if let Some((message, _)) = fault.message.split_once(" (try simplifying") {
         fault.message = message.to_owned();
     }
-    let is_optional_key = fault.message.contains("x-kubernetes-list-map-keys, so it must");
+    let is_optional_key = fault
+        .message
+        .contains("x-kubernetes-list-map-keys, so it must");
     let mend = if fault.reason == Reason::TooLarge {
         Some(
             "annotations hold 262144 bytes: add `#[schema(trim_descriptions)]` to the largest fields, or apply server-side",
@@ -41,16 +43,23 @@ pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic 
             "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`",
         )
     } else if in_default && fault.reason != Reason::Declaration {
-        fault.message =
-            format!("the default is refused: {}", fault.message.replace(":  in body", ""));
-        fault.hint.is_none().then_some("change the default, or what it breaks")
+        fault.message = format!(
+            "the default is refused: {}",
+            fault.message.replace(":  in body", "")
+        );
+        fault
+            .hint
+            .is_none()
+            .then_some("change the default, or what it breaks")
     } else {
         fault
             .message
             .contains(TOTAL)
             .then_some("bound the strings, lists and maps that the dearest rules read")
     };
-    let hint = mend.map(str::to_owned).or_else(|| fault.hint.as_deref().map(with_attributes));
+    let hint = mend
+        .map(str::to_owned)
+        .or_else(|| fault.hint.as_deref().map(with_attributes));
     fault.hint(hint)
 }
 
@@ -64,15 +73,24 @@ fn rule_fault(message: &str, source: Option<&str>) -> String {
     let first = message
         .split_once("ERROR: <input>:")
         .and_then(|(_, rest)| rest.lines().next()?.split_once(": "));
-    let message = first.map_or(message, |(_, fault)| fault.trim_end_matches(" (in container '')"));
-    message.split(" within spec.").next().unwrap_or(message).to_owned()
+    let message = first.map_or(message, |(_, fault)| {
+        fault.trim_end_matches(" (in container '')")
+    });
+    message
+        .split(" within spec.")
+        .next()
+        .unwrap_or(message)
+        .to_owned()
 }
 
 fn with_attributes(hint: &str) -> String {
-    let hint =
-        hint.replace("give the list map keys", "give the list `#[schema(list_map_keys = [...])]`");
-    let lacks_bound =
-        ["maxLength", "maxItems", "maxProperties"].iter().any(|keyword| hint.contains(keyword));
+    let hint = hint.replace(
+        "give the list map keys",
+        "give the list `#[schema(list_map_keys = [...])]`",
+    );
+    let lacks_bound = ["maxLength", "maxItems", "maxProperties"]
+        .iter()
+        .any(|keyword| hint.contains(keyword));
     if lacks_bound {
         hint + "\nset a bound with `#[schema(length = ..=N)]`, on a newtype for the items of a list"
     } else {

@@ -10,8 +10,11 @@ use crate::sync::File;
 const HEALTH_CHECK: &str = include_str!("health.lua");
 
 pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
-    let composites: Vec<_> =
-        catalog.kinds.iter().filter(|kind| kind.definition.notes.composite.is_some()).collect();
+    let composites: Vec<_> = catalog
+        .kinds
+        .iter()
+        .filter(|kind| kind.definition.notes.composite.is_some())
+        .collect();
     let mut files = Vec::new();
     for kinds in composites.chunk_by(|a, b| a.about.group == b.about.group) {
         let group = &kinds[0].about.group;
@@ -19,7 +22,9 @@ pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
         let script = format!(
             "-- {}\n{}",
             notice(),
-            HEALTH_CHECK.replace("\r\n", "\n").replace("  -- KINDS\n", &entries)
+            HEALTH_CHECK
+                .replace("\r\n", "\n")
+                .replace("  -- KINDS\n", &entries)
         );
         files.push(yaml_file(
             format!("argocd/{group}_argocd-cm.yaml"),
@@ -36,14 +41,23 @@ pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
 
 /// One line of the script's table. JSON's strings are Lua's too.
 fn health_entry(kind: &Kind) -> String {
-    let root = kind.definition.storage_version().and_then(|version| version.schema.as_ref());
+    let root = kind
+        .definition
+        .storage_version()
+        .and_then(|version| version.schema.as_ref());
     let roles = root.map(Node::fields_with_roles).unwrap_or_default();
-    let paths = roles.iter().filter(|(.., role)| **role == Role::Health).map(|(path, ..)| {
-        format!(
-            "{{ {} }}",
-            path.iter().map(|name| json!(name).to_string()).collect::<Vec<_>>().join(", ")
-        )
-    });
+    let paths = roles
+        .iter()
+        .filter(|(.., role)| **role == Role::Health)
+        .map(|(path, ..)| {
+            format!(
+                "{{ {} }}",
+                path.iter()
+                    .map(|name| json!(name).to_string())
+                    .collect::<Vec<_>>()
+                    .join(", ")
+            )
+        });
     let condition = kind
         .about
         .condition
@@ -72,17 +86,22 @@ fn config_map(group: &str, script: &str) -> Value {
 
 /// A patch for an AppProject that allows these kinds, and so none of a provider's.
 fn allow_list(group: &str, kinds: &[&Kind]) -> Value {
-    let lists = [("namespaceResourceWhitelist", true), ("clusterResourceWhitelist", false)].map(
-        |(key, namespaced)| {
-            let allowed = kinds.iter().filter(|it| it.about.namespaced == namespaced);
-            (
-                key,
-                allowed
-                    .map(|it| json!({ "group": group, "kind": it.about.kind }))
-                    .collect::<Vec<_>>(),
-            )
-        },
-    );
-    let spec: Value = lists.into_iter().filter(|(_, allowed)| !allowed.is_empty()).collect();
+    let lists = [
+        ("namespaceResourceWhitelist", true),
+        ("clusterResourceWhitelist", false),
+    ]
+    .map(|(key, namespaced)| {
+        let allowed = kinds.iter().filter(|it| it.about.namespaced == namespaced);
+        (
+            key,
+            allowed
+                .map(|it| json!({ "group": group, "kind": it.about.kind }))
+                .collect::<Vec<_>>(),
+        )
+    });
+    let spec: Value = lists
+        .into_iter()
+        .filter(|(_, allowed)| !allowed.is_empty())
+        .collect();
     json!({ "apiVersion": "argoproj.io/v1alpha1", "kind": "AppProject", "metadata": { "name": "apps" }, "spec": spec })
 }

@@ -21,11 +21,18 @@ struct ContractFile<'a> {
 }
 
 pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
-    let contract = ContractFile { schema: SCHEMA, comment: notice(), contract: &catalog.contract };
+    let contract = ContractFile {
+        schema: SCHEMA,
+        comment: notice(),
+        contract: &catalog.contract,
+    };
     let root = kindsmith::schema_of::<Contract>()
         .map_err(|errors| serde::ser::Error::custom(&errors[0]))?;
     Ok(vec![
-        File::new("contract.json", serde_json::to_string_pretty(&contract)? + "\n"),
+        File::new(
+            "contract.json",
+            serde_json::to_string_pretty(&contract)? + "\n",
+        ),
         editor::open_schema(SCHEMA, root),
         File::new("llms.txt", entry_point(catalog)),
     ])
@@ -34,7 +41,10 @@ pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
 fn entry_point(catalog: &Catalog) -> String {
     let kinds = catalog.kinds.iter().map(|kind| {
         let (about, page) = (&kind.about, file_stem(kind.definition));
-        format!("- [{}](docs/{page}.md): {} (`{}`)\n", about.kind, about.summary, about.group)
+        format!(
+            "- [{}](docs/{page}.md): {} (`{}`)\n",
+            about.kind, about.summary, about.group
+        )
     });
     let tasks: String = catalog
         .contract
@@ -48,7 +58,11 @@ fn entry_point(catalog: &Catalog) -> String {
         .map(|(name, _)| format!("- [{name}](environments/{name}.yaml)\n"))
         .collect();
     let section = |title: &str, lines: String| {
-        if lines.is_empty() { lines } else { format!("\n## {title}\n\n{lines}") }
+        if lines.is_empty() {
+            lines
+        } else {
+            format!("\n## {title}\n\n{lines}")
+        }
     };
     format!(
         "# Platform API\n\n\

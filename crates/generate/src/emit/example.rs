@@ -16,7 +16,12 @@ type Lines = serde_json::Result<Vec<String>>;
 pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
     catalog
         .served()
-        .map(|version| Ok(File::new(version.example_path(), manifest(version)?.join("\n") + "\n")))
+        .map(|version| {
+            Ok(File::new(
+                version.example_path(),
+                manifest(version)?.join("\n") + "\n",
+            ))
+        })
         .collect()
 }
 
@@ -26,7 +31,11 @@ fn manifest(it: &KindVersion) -> Lines {
         format!("# {MARK}. Copy it, and edit the copy."),
         "#".to_owned(),
     ];
-    lines.extend(comment(&format!("{}: {}", it.kind(), summary(it.definition))));
+    lines.extend(comment(&format!(
+        "{}: {}",
+        it.kind(),
+        summary(it.definition)
+    )));
     for key in ["apiVersion", "kind", "metadata"] {
         lines.extend(plain(key, &it.starter[key])?);
     }
@@ -96,8 +105,10 @@ fn fields(set: &Map<String, Value>, object: &Node, detail: Detail) -> Lines {
         }
         lines.extend(shown);
     }
-    let mut extras: Vec<_> =
-        set.iter().filter(|(name, _)| !object.properties.contains_key(*name)).collect();
+    let mut extras: Vec<_> = set
+        .iter()
+        .filter(|(name, _)| !object.properties.contains_key(*name))
+        .collect();
     extras.sort_by_key(|&(name, _)| name);
     for (name, value) in extras {
         lines.extend(plain(name, value)?);
@@ -124,9 +135,16 @@ fn list_items(items: &[Value], item: &Node, detail: Detail) -> Lines {
     let mut lines = Vec::new();
     for (value, detail) in items.iter().zip(details(detail)) {
         let mut own = indented(
-            value.as_object().map(|set| fields(set, item, detail)).transpose()?.unwrap_or_default(),
+            value
+                .as_object()
+                .map(|set| fields(set, item, detail))
+                .transpose()?
+                .unwrap_or_default(),
         );
-        match own.iter().position(|line| !line.is_empty() && !line.trim_start().starts_with('#')) {
+        match own
+            .iter()
+            .position(|line| !line.is_empty() && !line.trim_start().starts_with('#'))
+        {
             Some(first_field) => {
                 own[first_field].replace_range(..1, "-");
                 own[..first_field]
@@ -148,25 +166,53 @@ fn plain(key: &str, value: &Value) -> Lines {
 }
 
 fn indented(lines: Vec<String>) -> Vec<String> {
-    lines.into_iter().map(|line| if line.is_empty() { line } else { format!("  {line}") }).collect()
+    lines
+        .into_iter()
+        .map(|line| {
+            if line.is_empty() {
+                line
+            } else {
+                format!("  {line}")
+            }
+        })
+        .collect()
 }
 
 /// A field's first paragraph, and in brackets what it must be.
 fn about(node: &Node, is_required: bool) -> String {
-    let values: Vec<_> = node.item().unwrap_or(node).allowed.iter().map(literal).collect();
+    let values: Vec<_> = node
+        .item()
+        .unwrap_or(node)
+        .allowed
+        .iter()
+        .map(literal)
+        .collect();
     let facts: Vec<_> = [
         is_required.then(|| "required".to_owned()),
         (!values.is_empty()).then(|| format!("one of {}", values.join(", "))),
-        node.default.as_ref().map(|default| format!("default {}", literal(default))),
+        node.default
+            .as_ref()
+            .map(|default| format!("default {}", literal(default))),
     ]
     .into_iter()
     .flatten()
-    .chain(constraints(node).into_iter().filter(|phrase| !phrase.starts_with("matches ")))
+    .chain(
+        constraints(node)
+            .into_iter()
+            .filter(|phrase| !phrase.starts_with("matches ")),
+    )
     .collect();
     let doc = first_paragraph(node.notes.doc.as_deref().unwrap_or_default());
-    if facts.is_empty() { doc } else { format!("{doc} ({})", facts.join("; ").replace('`', "")) }
+    if facts.is_empty() {
+        doc
+    } else {
+        format!("{doc} ({})", facts.join("; ").replace('`', ""))
+    }
 }
 
 fn comment(text: &str) -> Vec<String> {
-    wrap(text, COMMENT_WIDTH).iter().map(|line| format!("# {line}")).collect()
+    wrap(text, COMMENT_WIDTH)
+        .iter()
+        .map(|line| format!("# {line}"))
+        .collect()
 }

@@ -44,7 +44,10 @@ fn notice() -> String {
 }
 
 fn yaml_file(path: String, value: &impl Serialize) -> serde_json::Result<File> {
-    Ok(File::new(path, format!("# {}\n{}", notice(), kindsmith_yaml::to_string(value)?)))
+    Ok(File::new(
+        path,
+        format!("# {}\n{}", notice(), kindsmith_yaml::to_string(value)?),
+    ))
 }
 
 fn json_file(path: String, mut value: Value) -> File {

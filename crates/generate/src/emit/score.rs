@@ -12,7 +12,10 @@ pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
     let mut files = Vec::new();
     for version in catalog.served().filter(|it| it.version.notes.score) {
         let mapping = json!({ "apiVersion": version.api_version(), "kind": version.kind(), "fields": rows(version) });
-        files.push(json_file(format!("score/{}.mapping.json", version.file_stem()), mapping));
+        files.push(json_file(
+            format!("score/{}.mapping.json", version.file_stem()),
+            mapping,
+        ));
         for example in &version.examples {
             let Some(document) = &example.score else {
                 continue;
@@ -37,20 +40,33 @@ pub(super) struct Row<'a> {
 }
 
 pub(super) fn rows<'a>(version: &KindVersion<'a>) -> Vec<Row<'a>> {
-    let name =
-        Row { field: "metadata.name".to_owned(), targets: &["metadata.name"], ..Row::default() };
-    let fields = mapped_fields(version.root).into_iter().map(|Mapped { path, node, .. }| {
-        let row = Row { field: path.join("."), ..Row::default() };
-        match &node.notes.score {
-            Some(Mapping::Copied { targets, .. }) => Row { targets, ..row },
-            Some(Mapping::Computed { targets, function, .. }) => {
-                Row { targets, function: Some(function.to_string()), ..row }
+    let name = Row {
+        field: "metadata.name".to_owned(),
+        targets: &["metadata.name"],
+        ..Row::default()
+    };
+    let fields = mapped_fields(version.root)
+        .into_iter()
+        .map(|Mapped { path, node, .. }| {
+            let row = Row {
+                field: path.join("."),
+                ..Row::default()
+            };
+            match &node.notes.score {
+                Some(Mapping::Copied { targets, .. }) => Row { targets, ..row },
+                Some(Mapping::Computed {
+                    targets, function, ..
+                }) => Row {
+                    targets,
+                    function: Some(function.to_string()),
+                    ..row
+                },
+                Some(Mapping::NotExpressible { reason, .. }) => Row {
+                    not_expressible: Some(reason),
+                    ..row
+                },
+                _ => row,
             }
-            Some(Mapping::NotExpressible { reason, .. }) => {
-                Row { not_expressible: Some(reason), ..row }
-            }
-            _ => row,
-        }
-    });
+        });
     [name].into_iter().chain(fields).collect()
 }

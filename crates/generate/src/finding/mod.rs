@@ -23,13 +23,16 @@ impl Findings {
     /// Adds `diagnostic` even if the same was said about another field of the same type.
     pub(crate) fn add_always(&mut self, diagnostic: Diagnostic) {
         let what = format!("{}: {}", diagnostic.field, diagnostic.message);
-        self.0.insert((diagnostic.location.clone(), what), (diagnostic, None));
+        self.0
+            .insert((diagnostic.location.clone(), what), (diagnostic, None));
     }
 
     /// Adds a diagnostic about a `fragment` of the string at its location.
     pub(crate) fn add_about(&mut self, diagnostic: Diagnostic, fragment: Option<Fragment>) {
         let what = diagnostic.message.replace(&diagnostic.field, "");
-        self.0.entry((diagnostic.location.clone(), what)).or_insert((diagnostic, fragment));
+        self.0
+            .entry((diagnostic.location.clone(), what))
+            .or_insert((diagnostic, fragment));
     }
 
     pub(crate) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -16,7 +16,10 @@ pub(crate) struct Fragment {
 impl Fragment {
     pub(crate) fn new(whole: &str, part: Range<usize>) -> Option<Self> {
         let text = whole.get(part.clone()).filter(|text| !text.is_empty())?;
-        Some(Self { text: text.to_owned(), repeats: whole[part.end..].matches(text).count() })
+        Some(Self {
+            text: text.to_owned(),
+            repeats: whole[part.end..].matches(text).count(),
+        })
     }
 }
 
@@ -27,9 +30,16 @@ pub(super) fn find(
     fragment: Option<&Fragment>,
 ) -> Option<Location> {
     let text = source.text();
-    let line: usize =
-        text.split_inclusive('\n').take(location.line.checked_sub(1)? as usize).map(str::len).sum();
-    let start = line + text[line..].char_indices().nth(location.column.checked_sub(1)? as usize)?.0;
+    let line: usize = text
+        .split_inclusive('\n')
+        .take(location.line.checked_sub(1)? as usize)
+        .map(str::len)
+        .sum();
+    let start = line
+        + text[line..]
+            .char_indices()
+            .nth(location.column.checked_sub(1)? as usize)?
+            .0;
     let entry = &text[start..start + entry_length(&text[start..])];
     let part = fragment.and_then(|it| entry.rmatch_indices(&it.text).nth(it.repeats));
     let (offset, part) = part.unwrap_or((0, entry.trim_end()));
@@ -59,7 +69,10 @@ fn entry_length(text: &str) -> usize {
 /// The length of the string literal that `rest` opens, which is raw if `before` ends in `r` and hashes.
 fn string_length(before: &str, rest: &str) -> usize {
     let unhashed = before.trim_end_matches('#');
-    let (is_raw, closer) = (unhashed.ends_with('r'), format!("\"{}", &before[unhashed.len()..]));
+    let (is_raw, closer) = (
+        unhashed.ends_with('r'),
+        format!("\"{}", &before[unhashed.len()..]),
+    );
     let is_escaped =
         |quote: usize| !is_raw && (quote - rest[..quote].trim_end_matches('\\').len()) % 2 == 1;
     let mut ends = rest.match_indices(&closer).map(|(quote, _)| quote);
@@ -82,7 +95,11 @@ mod tests {
             ("Scaling ", "{ min: u8 }"),
             ("\"never closed é", ""),
         ] {
-            assert_eq!(entry_length(&format!("{entry}{rest}")), entry.len(), "{entry}");
+            assert_eq!(
+                entry_length(&format!("{entry}{rest}")),
+                entry.len(),
+                "{entry}"
+            );
         }
     }
 }

@@ -15,7 +15,10 @@ impl Plan {
     /// Each difference as a heading, a unified diff and its mend. `command` is what applies the plan,
     /// and `shown_as` what to call the directory.
     pub fn describe(&self, shown_as: &Path, command: &str) -> String {
-        self.differences.iter().map(|difference| difference.describe(shown_as, command)).collect()
+        self.differences
+            .iter()
+            .map(|difference| difference.describe(shown_as, command))
+            .collect()
     }
 }
 
@@ -31,9 +34,10 @@ impl Difference {
                 "unexpected",
                 format!("it was not generated: move it elsewhere, or run `rm {path}`"),
             ),
-            State::InTheWay => {
-                ("changed", format!("it was not generated: move it elsewhere, then {run}"))
-            }
+            State::InTheWay => (
+                "changed",
+                format!("it was not generated: move it elsewhere, then {run}"),
+            ),
         };
         let diff = match (str::from_utf8(&self.found), str::from_utf8(&self.wanted)) {
             _ if self.state == State::Changed && self.found == self.wanted => {
@@ -41,13 +45,19 @@ impl Difference {
             }
             (Ok(found), Ok(wanted)) => {
                 let found = found.replace("\r\n", "\n");
-                let diff =
-                    TextDiff::configure().timeout(DIFF_TIME).diff_lines(found.as_str(), wanted);
-                diff.unified_diff().header(&path, &format!("{path} (generated)")).to_string()
+                let diff = TextDiff::configure()
+                    .timeout(DIFF_TIME)
+                    .diff_lines(found.as_str(), wanted);
+                diff.unified_diff()
+                    .header(&path, &format!("{path} (generated)"))
+                    .to_string()
             }
             _ => "the file is binary\n".to_owned(),
         };
         let text = format!("{heading}: {path}\n{diff}help: {mend}\n");
-        text.lines().map(|line| inert(line) + "\n").collect::<String>() + "\n"
+        text.lines()
+            .map(|line| inert(line) + "\n")
+            .collect::<String>()
+            + "\n"
     }
 }

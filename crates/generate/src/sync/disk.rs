@@ -35,8 +35,10 @@ pub(super) fn list(directory: &Path, folders: &BTreeSet<&str>) -> io::Result<Vec
 /// The bytes at `path`, if there is a file.
 pub(super) fn read(directory: &Path, path: &str) -> io::Result<Option<Vec<u8>>> {
     let file = directory.join(path);
-    if let Some(link) =
-        file.ancestors().take(path.split('/').count()).find(|place| place.is_symlink())
+    if let Some(link) = file
+        .ancestors()
+        .take(path.split('/').count())
+        .find(|place| place.is_symlink())
     {
         return Err(io::Error::other(format!(
             "{} is a link, which could lead out of the output directory",
@@ -51,7 +53,11 @@ pub(super) fn remove(directory: &Path, path: &str) -> io::Result<()> {
     let file = directory.join(path);
     fs::remove_file(&file).map_err(about("remove", &file))?;
     // Fails, as it should, on the first folder that holds something.
-    let _ = file.ancestors().take(path.split('/').count()).skip(1).try_for_each(fs::remove_dir);
+    let _ = file
+        .ancestors()
+        .take(path.split('/').count())
+        .skip(1)
+        .try_for_each(fs::remove_dir);
     Ok(())
 }
 
@@ -78,7 +84,11 @@ pub(super) fn stage(directory: &Path, files: &[&Difference]) -> io::Result<Stage
 fn create(file: &Path, is_executable: bool) -> io::Result<fs::File> {
     use std::os::unix::fs::OpenOptionsExt;
     let mode = if is_executable { 0o777 } else { 0o666 };
-    fs::File::options().write(true).create_new(true).mode(mode).open(file)
+    fs::File::options()
+        .write(true)
+        .create_new(true)
+        .mode(mode)
+        .open(file)
 }
 
 #[cfg(not(unix))]
@@ -115,7 +125,10 @@ impl Drop for Staged {
 
 /// The name is fixed, so that the next run replaces a draft that an interrupt left behind.
 fn draft_of(file: &Path) -> PathBuf {
-    file.with_file_name(format!(".{}.kindsmith", file.file_name().unwrap_or_default().display()))
+    file.with_file_name(format!(
+        ".{}.kindsmith",
+        file.file_name().unwrap_or_default().display()
+    ))
 }
 
 fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -126,5 +139,10 @@ fn unless_absent<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 }
 
 fn about(verb: &str, path: &Path) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("cannot {verb} {}: {error}", path.display()))
+    move |error| {
+        io::Error::new(
+            error.kind(),
+            format!("cannot {verb} {}: {error}", path.display()),
+        )
+    }
 }

@@ -33,13 +33,20 @@ pub struct File {
 impl File {
     /// A file at `path` that holds `contents`.
     pub fn new(path: impl Into<String>, contents: impl Into<Vec<u8>>) -> Self {
-        Self { path: path.into(), contents: contents.into(), is_executable: false }
+        Self {
+            path: path.into(),
+            contents: contents.into(),
+            is_executable: false,
+        }
     }
 
     /// Says whether it is a program.
     #[must_use]
     pub fn executable(self, is_executable: bool) -> Self {
-        Self { is_executable, ..self }
+        Self {
+            is_executable,
+            ..self
+        }
     }
 }
 
@@ -141,7 +148,10 @@ impl Plan {
                 (_, None) if written.contains(path) => State::Leftover,
                 (_, None) => State::Unexpected,
             };
-            let (found, wanted) = (found.unwrap_or_default(), wanted.unwrap_or_default().to_vec());
+            let (found, wanted) = (
+                found.unwrap_or_default(),
+                wanted.unwrap_or_default().to_vec(),
+            );
             differences.push(Difference {
                 path: path.to_owned(),
                 state,
@@ -150,7 +160,10 @@ impl Plan {
                 is_executable,
             });
         }
-        Ok(Self { directory: directory.to_owned(), differences })
+        Ok(Self {
+            directory: directory.to_owned(),
+            differences,
+        })
     }
 
     /// The differences, by path.
@@ -166,7 +179,9 @@ impl Plan {
     /// If a file is [in the way](State::InTheWay), or cannot be written or removed.
     pub fn apply(&self) -> io::Result<()> {
         let in_state = |states: &'static [State]| {
-            self.differences.iter().filter(move |it| states.contains(&it.state))
+            self.differences
+                .iter()
+                .filter(move |it| states.contains(&it.state))
         };
         if let Some(foreign) = in_state(&[State::InTheWay]).next() {
             let path = self.directory.join(&foreign.path);
@@ -189,7 +204,10 @@ fn by_path(files: &[File]) -> io::Result<BTreeMap<&str, &[u8]>> {
     let mut by_path = BTreeMap::new();
     for File { path, contents, .. } in files {
         let is_plain = |part: &str| {
-            matches!(Path::new(part).components().collect::<Vec<_>>()[..], [Component::Normal(_)])
+            matches!(
+                Path::new(part).components().collect::<Vec<_>>()[..],
+                [Component::Normal(_)]
+            )
         };
         if !path.split('/').all(is_plain) || path.contains(['\n', '\r']) || path == LEDGER {
             return Err(io::Error::other(format!(
@@ -197,7 +215,9 @@ fn by_path(files: &[File]) -> io::Result<BTreeMap<&str, &[u8]>> {
             )));
         }
         if by_path.insert(path.as_str(), &contents[..]).is_some() {
-            return Err(io::Error::other(format!("two outputs have the path {path}; rename one")));
+            return Err(io::Error::other(format!(
+                "two outputs have the path {path}; rename one"
+            )));
         }
     }
     Ok(by_path)

@@ -4,7 +4,10 @@ use std::path::Path;
 use super::{File, LEDGER, Plan, State};
 
 fn plan(directory: &Path, files: &[(&str, &str)]) -> Plan {
-    let files: Vec<_> = files.iter().map(|&(path, text)| File::new(path, text)).collect();
+    let files: Vec<_> = files
+        .iter()
+        .map(|&(path, text)| File::new(path, text))
+        .collect();
     Plan::new(directory, &files, Some("MARK")).unwrap()
 }
 
@@ -19,9 +22,16 @@ fn states(plan: &Plan) -> Vec<(&str, State)> {
 #[test]
 fn removes_its_own_leftovers_and_nothing_else() {
     let out = tempfile::tempdir().unwrap();
-    plan(out.path(), &[("a/kept", "1\n"), ("a/changed", "1\n"), ("b/c/gone", "MARK\n")])
-        .apply()
-        .unwrap();
+    plan(
+        out.path(),
+        &[
+            ("a/kept", "1\n"),
+            ("a/changed", "1\n"),
+            ("b/c/gone", "MARK\n"),
+        ],
+    )
+    .apply()
+    .unwrap();
     fs::copy(out.path().join("b/c/gone"), out.path().join("a/copy")).unwrap();
     fs::write(out.path().join("README"), "mine").unwrap();
 
@@ -36,7 +46,10 @@ fn removes_its_own_leftovers_and_nothing_else() {
     assert_eq!(states(&second), expected);
 
     second.apply().unwrap();
-    assert_eq!(states(&plan(out.path(), &files)), [("a/copy", State::Unexpected)]);
+    assert_eq!(
+        states(&plan(out.path(), &files)),
+        [("a/copy", State::Unexpected)]
+    );
     assert!(out.path().join("README").exists() && !out.path().join("b").exists());
 }
 
@@ -45,7 +58,11 @@ fn a_checkout_with_crlf_is_fresh() {
     let (out, files) = (tempfile::tempdir().unwrap(), [("a/b", "1\n2\n")]);
     plan(out.path(), &files).apply().unwrap();
     for path in ["a/b", LEDGER].map(|path| out.path().join(path)) {
-        fs::write(&path, fs::read_to_string(&path).unwrap().replace('\n', "\r\n")).unwrap();
+        fs::write(
+            &path,
+            fs::read_to_string(&path).unwrap().replace('\n', "\r\n"),
+        )
+        .unwrap();
     }
     assert!(plan(out.path(), &files).differences().is_empty());
 }
@@ -54,14 +71,21 @@ fn a_checkout_with_crlf_is_fresh() {
 fn a_foreign_file_in_the_way_stops_all_writing() {
     let out = tempfile::tempdir().unwrap();
     fs::write(out.path().join("z"), "mine").unwrap();
-    let error = plan(out.path(), &[("a", "1"), ("z", "2")]).apply().unwrap_err();
+    let error = plan(out.path(), &[("a", "1"), ("z", "2")])
+        .apply()
+        .unwrap_err();
     assert!(
-        error.to_string().ends_with("z was not generated, so it is not overwritten; move it away")
+        error
+            .to_string()
+            .ends_with("z was not generated, so it is not overwritten; move it away")
     );
     assert_eq!(fs::read_dir(out.path()).unwrap().count(), 1);
 
     fs::write(out.path().join("z"), "MARK").unwrap();
-    assert_eq!(states(&plan(out.path(), &[("z", "2")])), [("z", State::Changed)]);
+    assert_eq!(
+        states(&plan(out.path(), &[("z", "2")])),
+        [("z", State::Changed)]
+    );
 }
 
 #[test]
@@ -70,7 +94,13 @@ fn a_failed_write_changes_no_file() {
     plan(out.path(), &[("a", "1")]).apply().unwrap();
     let second = plan(out.path(), &[("a", "2"), ("b/c", "3")]);
     fs::write(out.path().join("b"), "a file where a folder must go").unwrap();
-    assert!(second.apply().unwrap_err().to_string().starts_with("cannot write"));
+    assert!(
+        second
+            .apply()
+            .unwrap_err()
+            .to_string()
+            .starts_with("cannot write")
+    );
     assert_eq!(fs::read_to_string(out.path().join("a")).unwrap(), "1");
     assert_eq!(fs::read_dir(out.path()).unwrap().count(), 3);
 }
@@ -80,7 +110,10 @@ fn no_path_leaves_the_directory() {
     let parent = tempfile::tempdir().unwrap();
     let out = parent.path().join("out");
     for path in ["../a", "/a", "", "a//b", "a/./b", LEDGER] {
-        assert!(Plan::new(&out, &[File::new(path, "")], None).is_err(), "{path}");
+        assert!(
+            Plan::new(&out, &[File::new(path, "")], None).is_err(),
+            "{path}"
+        );
     }
 
     fs::create_dir(&out).unwrap();

@@ -19,23 +19,33 @@ const ISSUERS: [(RangeInclusive<&str>, &[usize]); 12] = [
 ];
 
 pub(super) fn is_isbn10(text: &str) -> bool {
-    let weighted = book_digits(text).zip(1..).take(10).map(|(c, weight)| match (c, weight) {
-        ('X', 10) => Some(100),
-        _ => Some(c.to_digit(10)? * weight),
-    });
+    let weighted = book_digits(text)
+        .zip(1..)
+        .take(10)
+        .map(|(c, weight)| match (c, weight) {
+            ('X', 10) => Some(100),
+            _ => Some(c.to_digit(10)? * weight),
+        });
     book_digits(text).count() == 10
-        && weighted.sum::<Option<u32>>().is_some_and(|sum| sum % 11 == 0)
+        && weighted
+            .sum::<Option<u32>>()
+            .is_some_and(|sum| sum % 11 == 0)
 }
 
 pub(super) fn is_isbn13(text: &str) -> bool {
     let weights = [1, 3].into_iter().cycle();
-    let weighted = book_digits(text).zip(weights).map(|(c, weight)| Some(c.to_digit(10)? * weight));
+    let weighted = book_digits(text)
+        .zip(weights)
+        .map(|(c, weight)| Some(c.to_digit(10)? * weight));
     book_digits(text).count() == 13
-        && weighted.sum::<Option<u32>>().is_some_and(|sum| sum % 10 == 0)
+        && weighted
+            .sum::<Option<u32>>()
+            .is_some_and(|sum| sum % 10 == 0)
 }
 
 fn book_digits(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|&c| c != '-' && !c.is_ascii_whitespace())
+    text.chars()
+        .filter(|&c| c != '-' && !c.is_ascii_whitespace())
 }
 
 pub(super) fn is_credit_card(text: &str) -> bool {
@@ -43,9 +53,13 @@ pub(super) fn is_credit_card(text: &str) -> bool {
     let issued = ISSUERS.iter().any(|(starts, lengths)| {
         lengths.contains(&digits.len()) && starts.contains(&&digits[..starts.start().len()])
     });
-    let luhn = digits.bytes().rev().zip([1, 2].into_iter().cycle()).map(|(digit, weight)| {
-        let product = u32::from(digit - b'0') * weight;
-        product / 10 + product % 10
-    });
+    let luhn = digits
+        .bytes()
+        .rev()
+        .zip([1, 2].into_iter().cycle())
+        .map(|(digit, weight)| {
+            let product = u32::from(digit - b'0') * weight;
+            product / 10 + product % 10
+        });
     issued && luhn.sum::<u32>() % 10 == 0
 }

@@ -13,12 +13,20 @@ fn address(text: &str, may_be_group: bool) -> Option<&str> {
     let text = skip_blanks(text);
     if let Some(rest) = mailbox(text) {
         // A comment here is read as the display name.
-        let name =
-            skip_blanks(rest).strip_prefix('(').and_then(|comment| comment.split(')').next());
-        return (!name.unwrap_or_default().split([' ', '\t']).any(has_unknown_charset))
-            .then_some(rest);
+        let name = skip_blanks(rest)
+            .strip_prefix('(')
+            .and_then(|comment| comment.split(')').next());
+        return (!name
+            .unwrap_or_default()
+            .split([' ', '\t'])
+            .any(has_unknown_charset))
+        .then_some(rest);
     }
-    let rest = if text.starts_with('<') { text } else { skip_blanks(phrase(text)?) };
+    let rest = if text.starts_with('<') {
+        text
+    } else {
+        skip_blanks(phrase(text)?)
+    };
     match rest.strip_prefix(':') {
         Some(member) if may_be_group => skip_comments(address(member, false)?)?.strip_prefix(';'),
         _ => mailbox(rest.strip_prefix('<')?)?.strip_prefix('>'),
@@ -28,7 +36,9 @@ fn address(text: &str, may_be_group: bool) -> Option<&str> {
 /// `local@domain`.
 fn mailbox(text: &str) -> Option<&str> {
     let local = skip_blanks(text);
-    let rest = quoted(local).filter(|_| !local.starts_with("\"\"")).or_else(|| dotted(local))?;
+    let rest = quoted(local)
+        .filter(|_| !local.starts_with("\"\""))
+        .or_else(|| dotted(local))?;
     let domain = skip_blanks(rest.strip_prefix('@')?);
     let Some(literal) = domain.strip_prefix('[') else {
         return dotted(domain);
@@ -49,7 +59,11 @@ fn phrase(text: &str) -> Option<&str> {
 
 fn word(text: &str) -> Option<&str> {
     let (atom, rest) = split_while(text, is_atom_character);
-    if atom.is_empty() { quoted(text) } else { Some(rest) }
+    if atom.is_empty() {
+        quoted(text)
+    } else {
+        Some(rest)
+    }
 }
 
 /// Whether `word` is encoded as RFC 2047 says, in a character set that Go cannot read.
@@ -62,12 +76,18 @@ fn has_unknown_charset(word: &str) -> bool {
         "b" | "B" => text.is_empty() || super::is_base64(text),
         "q" | "Q" => {
             text.is_ascii()
-                && text.split('=').skip(1).all(|rest| rest.get(..2).is_some_and(crate::is_hex))
+                && text
+                    .split('=')
+                    .skip(1)
+                    .all(|rest| rest.get(..2).is_some_and(crate::is_hex))
         }
         _ => false,
     };
     let known = ["", "utf-8", "iso-8859-1", "us-ascii"];
-    is_decodable && !known.iter().any(|known| charset.eq_ignore_ascii_case(known))
+    is_decodable
+        && !known
+            .iter()
+            .any(|known| charset.eq_ignore_ascii_case(known))
 }
 
 fn dotted(text: &str) -> Option<&str> {

@@ -135,7 +135,9 @@ impl Format {
 
 /// Whether `text` is `shape` with any digit for each `0`.
 fn has_shape(text: &str, shape: &str) -> bool {
-    let masked = text.bytes().map(|b| if b.is_ascii_digit() { b'0' } else { b });
+    let masked = text
+        .bytes()
+        .map(|b| if b.is_ascii_digit() { b'0' } else { b });
     masked.eq(shape.bytes())
 }
 
@@ -169,11 +171,13 @@ fn is_cidr(text: &str) -> bool {
 }
 
 fn is_mac(text: &str) -> bool {
-    [(':', 2), ('-', 2), ('.', 4)].into_iter().any(|(separator, width)| {
-        let mut groups = text.split(separator);
-        matches!(groups.clone().count() * width / 2, 6 | 8 | 20)
-            && groups.all(|group| group.len() == width && is_hex(group))
-    })
+    [(':', 2), ('-', 2), ('.', 4)]
+        .into_iter()
+        .any(|(separator, width)| {
+            let mut groups = text.split(separator);
+            matches!(groups.clone().count() * width / 2, 6 | 8 | 20)
+                && groups.all(|group| group.len() == width && is_hex(group))
+        })
 }
 
 /// The digits that tell a UUID's version and variant.
@@ -184,7 +188,9 @@ fn uuid_marks(text: &str) -> Option<(u32, u32)> {
         if position > 0 {
             rest = rest.strip_prefix('-').unwrap_or(rest);
         }
-        let (group, after) = rest.split_at_checked(width).filter(|(group, _)| is_hex(group))?;
+        let (group, after) = rest
+            .split_at_checked(width)
+            .filter(|(group, _)| is_hex(group))?;
         leading[position] = group.chars().next()?.to_digit(16)?;
         rest = after;
     }
@@ -194,9 +200,13 @@ fn uuid_marks(text: &str) -> Option<(u32, u32)> {
 fn is_rgb_color(text: &str) -> bool {
     let is_channel = |channel: &str| {
         let digits = channel.trim_ascii();
-        digits.parse::<u8>().is_ok_and(|level| level.to_string() == digits)
+        digits
+            .parse::<u8>()
+            .is_ok_and(|level| level.to_string() == digits)
     };
-    let channels = text.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')'));
+    let channels = text
+        .strip_prefix("rgb(")
+        .and_then(|rest| rest.strip_suffix(')'));
     channels.is_some_and(|all| all.split(',').count() == 3 && all.split(',').all(is_channel))
 }
 
@@ -205,7 +215,9 @@ fn is_base64(text: &str) -> bool {
     !text.is_empty()
         && text.len().is_multiple_of(4)
         && text.len() - digits.len() <= 2
-        && digits.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'+' || b == b'/')
+        && digits
+            .bytes()
+            .all(|b| b.is_ascii_alphanumeric() || b == b'+' || b == b'/')
 }
 
 /// Whatever follows a second `t` is ignored, any character may start the fraction, and the offset has no range.
@@ -224,7 +236,10 @@ fn is_date_time(text: &str) -> bool {
     };
     time::parse_date(date).is_ok()
         && has_shape(clock, "00:00:00")
-        && clock.split(':').zip(["23", "59", "59"]).all(|(part, most)| part <= most)
+        && clock
+            .split(':')
+            .zip(["23", "59", "59"])
+            .all(|(part, most)| part <= most)
         && (fraction.is_empty() || fraction.strip_prefix(|c| c != '\n').is_some_and(is_digits))
 }
 
@@ -236,22 +251,49 @@ mod tests {
     fn each_format_draws_the_servers_line() {
         let cases: [(&str, &[&str], &[&str]); 20] = [
             ("bsonobjectid", &["0123456789abcdefABCDEF00"], &["0123"]),
-            ("uri", &["https://a.example/b c", "/p", "*", "a:b"], &["", "p", "http://a b/"]),
+            (
+                "uri",
+                &["https://a.example/b c", "/p", "*", "a:b"],
+                &["", "p", "http://a b/"],
+            ),
             (
                 "email",
                 &["a@b", "A. B <a@b.example>", "\"a b\"@c (d)", "team: a@b;"],
-                &["a", "a..b@c", "a@b, c@d", "a@b (", "team:;", "=?koi8?q?a?= <a@b>"],
+                &[
+                    "a",
+                    "a..b@c",
+                    "a@b, c@d",
+                    "a@b (",
+                    "team:;",
+                    "=?koi8?q?a?= <a@b>",
+                ],
             ),
-            ("hostname", &["x-y", "köln.example", "a+b"], &["xy-z", "x.y", "1.2.3.4", "x.io."]),
+            (
+                "hostname",
+                &["x-y", "köln.example", "a+b"],
+                &["xy-z", "x.y", "1.2.3.4", "x.io."],
+            ),
             ("ipv4", &["010.0.0.1", "::ffff:1.2.3.4"], &["1.2.3", "::1"]),
-            ("ipv6", &["::", "1:2:3:4:5:6:7::"], &["1.2.3.4", "fe80::1%a", "00001::"]),
-            ("cidr", &["010.0.0.9/08", "::/128"], &["10.0.0.0/33", "::/+1", "x/0"]),
+            (
+                "ipv6",
+                &["::", "1:2:3:4:5:6:7::"],
+                &["1.2.3.4", "fe80::1%a", "00001::"],
+            ),
+            (
+                "cidr",
+                &["010.0.0.9/08", "::/128"],
+                &["10.0.0.0/33", "::/+1", "x/0"],
+            ),
             (
                 "mac",
                 &["00-11-22-aa-BB-cc", "0011.2233.4455"],
                 &["001122334455", "00:11-22:33:44:55"],
             ),
-            ("u-u-i-d", &["00000000000000000000000000000000"], &["00000000-0000-0000-0000-0"]),
+            (
+                "u-u-i-d",
+                &["00000000000000000000000000000000"],
+                &["00000000-0000-0000-0000-0"],
+            ),
             (
                 "uuid4",
                 &["00000000-0000-4000-B000-000000000000"],
@@ -262,10 +304,18 @@ mod tests {
                 &["0-306-40615-2", "978 0 306 40615 7", "080442957X"],
                 &["0306406153", "9780306406158"],
             ),
-            ("creditcard", &["4111 1111 1111 1111"], &["4111111111111112", "9000000000000001"]),
+            (
+                "creditcard",
+                &["4111 1111 1111 1111"],
+                &["4111111111111112", "9000000000000001"],
+            ),
             ("ssn", &["111-22 3333"], &["111223333"]),
             ("hexcolor", &["#abc", "AABBCC"], &["#abcd"]),
-            ("rgbcolor", &["rgb( 0 ,10,255)"], &["rgb(0,01,2)", "rgb(0,1,256)", "rgb(0,1)"]),
+            (
+                "rgbcolor",
+                &["rgb( 0 ,10,255)"],
+                &["rgb(0,01,2)", "rgb(0,1,256)", "rgb(0,1)"],
+            ),
             ("byte", &["YQ==", "+/+/"], &["", "YQ", "Y===", "-_-_"]),
             ("password", &[""], &[]),
             ("date", &["2000-02-29"], &["1900-02-29", "2000-2-9"]),
@@ -278,8 +328,10 @@ mod tests {
         ];
         for (name, good, bad) in cases {
             let format = Format::named(name).unwrap();
-            good.iter().for_each(|text| assert!(format.accepts(text), "{name} {text}"));
-            bad.iter().for_each(|text| assert!(!format.accepts(text), "{name} {text}"));
+            good.iter()
+                .for_each(|text| assert!(format.accepts(text), "{name} {text}"));
+            bad.iter()
+                .for_each(|text| assert!(!format.accepts(text), "{name} {text}"));
         }
         assert_eq!(Format::named("UUID"), None);
     }

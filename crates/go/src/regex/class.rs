@@ -30,17 +30,27 @@ pub(super) enum Item {
 
 impl Class {
     pub(super) fn of(item: Item, ignore_case: bool) -> Self {
-        Self { items: vec![item], negated: false, ignore_case }
+        Self {
+            items: vec![item],
+            negated: false,
+            ignore_case,
+        }
     }
 
     pub(super) fn dot(matches_newline: bool) -> Self {
         let newline = (!matches_newline).then_some(Item::Range(10, 10));
-        Self { items: newline.into_iter().collect(), negated: true, ignore_case: false }
+        Self {
+            items: newline.into_iter().collect(),
+            negated: true,
+            ignore_case: false,
+        }
     }
 
     pub(super) fn characters(&self) -> ClassUnicode {
         let distinct: std::collections::HashSet<_> = self.items.iter().collect();
-        let sets = distinct.into_iter().map(|item| item.characters(self.ignore_case));
+        let sets = distinct
+            .into_iter()
+            .map(|item| item.characters(self.ignore_case));
         let mut all = ClassUnicode::new(sets.flat_map(|set| set.ranges().to_vec()));
         if self.negated {
             all.negate();
@@ -58,7 +68,10 @@ impl Item {
                 let ranges = pairs.filter_map(|pair| range(pair[0].into(), pair[1].into()));
                 (ClassUnicode::new(ranges), negated)
             }
-            Self::Unicode { ref property, negated } => (having(property), negated),
+            Self::Unicode {
+                ref property,
+                negated,
+            } => (having(property), negated),
         };
         if ignore_case {
             set.case_fold_simple();
@@ -109,13 +122,19 @@ pub(super) fn bracketed(
             character_range(text, whole)?
         });
     }
-    Ok(Class { items, negated, ignore_case })
+    Ok(Class {
+        items,
+        negated,
+        ignore_case,
+    })
 }
 
 fn character_range(text: &mut &str, whole: &str) -> Result<Item, Error> {
     let character = |text: &mut &str| match text.as_bytes() {
         [b'\\', ..] => escape::character(text),
-        _ => next(text).map(u32::from).ok_or_else(|| fault("missing closing ]", whole)),
+        _ => next(text)
+            .map(u32::from)
+            .ok_or_else(|| fault("missing closing ]", whole)),
     };
     let start = *text;
     let first = character(text)?;

@@ -48,17 +48,20 @@ fn repeat(Repeat { min, max, greedy }: Repeat) -> String {
 fn class(class: &Class) -> Option<String> {
     let items = class.items.iter().map(|item| match item {
         Item::Unicode { .. } if class.ignore_case => None,
-        Item::Unicode { property, negated } => {
-            Some(format!(r"\{}{{{property}}}", if *negated { 'P' } else { 'p' }))
-        }
+        Item::Unicode { property, negated } => Some(format!(
+            r"\{}{{{property}}}",
+            if *negated { 'P' } else { 'p' }
+        )),
         _ => Some(ranges(&item.characters(class.ignore_case))),
     });
-    Some(match (items.collect::<Option<String>>()?.as_str(), class.negated) {
-        ("", true) => r"[\s\S]".to_owned(),
-        ("", false) => r"[^\s\S]".to_owned(),
-        (items, true) => format!("[^{items}]"),
-        (items, false) => format!("[{items}]"),
-    })
+    Some(
+        match (items.collect::<Option<String>>()?.as_str(), class.negated) {
+            ("", true) => r"[\s\S]".to_owned(),
+            ("", false) => r"[^\s\S]".to_owned(),
+            (items, true) => format!("[^{items}]"),
+            (items, false) => format!("[{items}]"),
+        },
+    )
 }
 
 fn ranges(set: &ClassUnicode) -> String {

@@ -62,7 +62,9 @@ fn unicode(text: &mut &str, negated: bool) -> Result<Item, Error> {
     let start = *text;
     let mut name;
     (name, *text) = match start[2..].strip_prefix('{') {
-        Some(braced) => braced.split_once('}').ok_or_else(|| fault(BAD_RANGE, start))?,
+        Some(braced) => braced
+            .split_once('}')
+            .ok_or_else(|| fault(BAD_RANGE, start))?,
         None => start[2..].split_at(start[2..].ceil_char_boundary(1)),
     };
     let negated = negated != eat(&mut name, "^");

@@ -15,7 +15,8 @@ struct Group {
 
 impl Group {
     fn end_alternative(&mut self) {
-        self.alternatives.push(Hir::concat(take(&mut self.sequence)));
+        self.alternatives
+            .push(Hir::concat(take(&mut self.sequence)));
     }
 
     fn close(mut self) -> Hir {
@@ -35,7 +36,12 @@ pub(super) fn build(tokens: &[Token]) -> Hir {
             Token::Look(look) => Hir::look(look),
             Token::Repeat(Repeat { min, max, greedy }) => {
                 let sub = Box::new(group.sequence.pop().unwrap_or_else(Hir::empty));
-                Hir::repetition(Repetition { min, max, greedy, sub })
+                Hir::repetition(Repetition {
+                    min,
+                    max,
+                    greedy,
+                    sub,
+                })
             }
             Token::Close => std::mem::replace(&mut group, outer.pop().unwrap_or_default()).close(),
             Token::Open { .. } => {

@@ -18,7 +18,11 @@ struct Extent {
 }
 
 impl Extent {
-    const ATOM: Self = Self { copies: 1, height: 1, instructions: 1 };
+    const ATOM: Self = Self {
+        copies: 1,
+        height: 1,
+        instructions: 1,
+    };
 
     fn beside(self, other: Self) -> Self {
         Self {
@@ -62,7 +66,9 @@ impl Group {
         Extent {
             copies: inside.copies.max(1),
             height: inside.height.max(1) + u32::from(self.parts > 1) + u32::from(self.captures),
-            instructions: inside.instructions.saturating_add(2 * u64::from(self.captures)),
+            instructions: inside
+                .instructions
+                .saturating_add(2 * u64::from(self.captures)),
         }
     }
 }
@@ -81,7 +87,10 @@ impl Limits {
     pub(super) fn count(&mut self, token: &Token) {
         match *token {
             Token::Open { captures } => {
-                let inner = Group { captures, ..Group::default() };
+                let inner = Group {
+                    captures,
+                    ..Group::default()
+                };
                 self.outer.push(std::mem::replace(&mut self.current, inner));
             }
             Token::Close => {

@@ -45,17 +45,24 @@ impl Regex {
     /// `regexp.Compile`.
     pub fn new(pattern: &str) -> Result<Self, Error> {
         let tokens = parse::tokens(pattern)?;
-        let nesting =
-            tokens.iter().filter(|token| matches!(token, Token::Close | Token::Repeat(_)));
+        let nesting = tokens
+            .iter()
+            .filter(|token| matches!(token, Token::Close | Token::Repeat(_)));
         let matcher = if nesting.count() <= SHALLOW {
             compile(&tokens)
         } else {
             thread::scope(|scope| {
                 let roomy = thread::Builder::new().stack_size(DEEP_STACK);
-                roomy.spawn_scoped(scope, || compile(&tokens)).ok()?.join().ok()?
+                roomy
+                    .spawn_scoped(scope, || compile(&tokens))
+                    .ok()?
+                    .join()
+                    .ok()?
             })
         };
-        matcher.map(Self).ok_or_else(|| fault(limits::TOO_LARGE, pattern))
+        matcher
+            .map(Self)
+            .ok_or_else(|| fault(limits::TOO_LARGE, pattern))
     }
 
     /// Whether the pattern matches anywhere in `text`.
@@ -70,7 +77,9 @@ impl Regex {
 
     /// Every match that does not overlap an earlier one.
     pub fn find_iter<'t>(&self, text: &'t str) -> impl Iterator<Item = &'t str> {
-        self.0.find_iter(text).filter_map(|found| text.get(found.range()))
+        self.0
+            .find_iter(text)
+            .filter_map(|found| text.get(found.range()))
     }
 }
 
@@ -78,7 +87,10 @@ fn compile(tokens: &[Token]) -> Option<meta::Regex> {
     let config = meta::Config::new()
         .which_captures(WhichCaptures::Implicit)
         .nfa_size_limit(Some(LARGEST_MATCHER));
-    meta::Builder::new().configure(config).build_from_hir(&hir::build(tokens)).ok()
+    meta::Builder::new()
+        .configure(config)
+        .build_from_hir(&hir::build(tokens))
+        .ok()
 }
 
 fn fault(what: &str, piece: &str) -> Error {

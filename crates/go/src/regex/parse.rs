@@ -57,7 +57,10 @@ pub(super) fn tokens(pattern: &str) -> Result<Vec<Token>, Error> {
     if !parser.outer_flags.is_empty() {
         return Err(fault("missing closing )", pattern));
     }
-    parser.limits.finish().map_err(|what| fault(what, pattern))?;
+    parser
+        .limits
+        .finish()
+        .map_err(|what| fault(what, pattern))?;
     Ok(parser.tokens)
 }
 
@@ -74,7 +77,12 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn element(&mut self) -> Result<(), Error> {
-        let Flags { ignore_case, multi_line, dot_all, .. } = self.flags;
+        let Flags {
+            ignore_case,
+            multi_line,
+            dot_all,
+            ..
+        } = self.flags;
         let start = self.rest;
         let token = match next(&mut self.rest) {
             Some('(') => return self.group(start),
@@ -85,12 +93,20 @@ impl<'a> Parser<'a> {
                 Token::Close
             }
             Some('|') => Token::Or,
-            Some('^') => Token::Look(if multi_line { Look::StartLF } else { Look::Start }),
+            Some('^') => Token::Look(if multi_line {
+                Look::StartLF
+            } else {
+                Look::Start
+            }),
             Some('$') => Token::Look(if multi_line { Look::EndLF } else { Look::End }),
             Some('.') => Token::Class(Class::dot(dot_all)),
             Some('[') => {
                 self.rest = start;
-                Token::Class(class::bracketed(&mut self.rest, ignore_case, self.posix_tail)?)
+                Token::Class(class::bracketed(
+                    &mut self.rest,
+                    ignore_case,
+                    self.posix_tail,
+                )?)
             }
             c => self.literal(c.unwrap_or_default().into()),
         };
@@ -103,7 +119,10 @@ impl<'a> Parser<'a> {
             Some(c) if !self.flags.ignore_case || c.is_ascii() && !c.is_ascii_alphabetic() => {
                 Token::Literal(c)
             }
-            _ => Token::Class(Class::of(class::Item::Range(code, code), self.flags.ignore_case)),
+            _ => Token::Class(Class::of(
+                class::Item::Range(code, code),
+                self.flags.ignore_case,
+            )),
         }
     }
 
@@ -115,7 +134,9 @@ impl<'a> Parser<'a> {
             Some('B') => Token::Look(Look::WordAsciiNegate),
             Some('Q') => {
                 let (quoted, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
-                quoted.chars().for_each(|c| self.push(self.literal(c.into())));
+                quoted
+                    .chars()
+                    .for_each(|c| self.push(self.literal(c.into())));
                 self.rest = rest;
                 return Ok(());
             }
@@ -197,9 +218,15 @@ impl<'a> Parser<'a> {
         let greedy = eat(&mut self.rest, "?") == self.flags.ungreedy;
         let operator = before(start, self.rest);
         if let Some(previous) = previous {
-            return Err(fault("invalid nested repetition operator", before(previous, self.rest)));
+            return Err(fault(
+                "invalid nested repetition operator",
+                before(previous, self.rest),
+            ));
         }
-        if matches!(self.tokens.last(), None | Some(Token::Open { .. } | Token::Or)) {
+        if matches!(
+            self.tokens.last(),
+            None | Some(Token::Open { .. } | Token::Or)
+        ) {
             return Err(fault("missing argument to repetition operator", operator));
         }
         self.push(Token::Repeat(Repeat { min, max, greedy }));
@@ -224,7 +251,11 @@ fn repeat_bounds(text: &mut &str) -> Option<(u32, Option<u32>)> {
         '?' => (0, Some(1)),
         '{' => {
             let min = count(&mut rest)?;
-            let max = if eat(&mut rest, ",") { count(&mut rest) } else { Some(min) };
+            let max = if eat(&mut rest, ",") {
+                count(&mut rest)
+            } else {
+                Some(min)
+            };
             eat(&mut rest, "}").then_some((min, max))?
         }
         _ => return None,

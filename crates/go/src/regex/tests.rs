@@ -27,7 +27,12 @@ fn matches_as_go_does() {
 
 #[test]
 fn finds_leftmost_first() {
-    let all = |pattern, text| Regex::new(pattern).unwrap().find_iter(text).collect::<Vec<_>>();
+    let all = |pattern, text| {
+        Regex::new(pattern)
+            .unwrap()
+            .find_iter(text)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(all("a*", "baac"), ["", "aa", ""]);
     assert_eq!(all("a|ab", "ab"), ["a"]);
     assert_eq!(all("(?U)a+", "aa"), ["a", "a"]);
@@ -70,7 +75,10 @@ fn the_deepest_pattern_fits_a_threads_stack() {
 #[test]
 fn translates_to_ecmascript_only_exactly() {
     for (pattern, translated) in [
-        (r"^[a-z0-9]+(\.[a-z]{2,3})*?$", Some(r"^[a-z0-9]+(\.[a-z]{2,3})*?$")),
+        (
+            r"^[a-z0-9]+(\.[a-z]{2,3})*?$",
+            Some(r"^[a-z0-9]+(\.[a-z]{2,3})*?$"),
+        ),
         (r"(?i)\Aab\z", Some("^[Aa][Bb]$")),
         (r"\s.\Q{\E\-", Some(r"[\t-\n\x0c-\r ][^\n]\{-")),
         (r"[\p{Greek}-]", Some(r"[\p{Script=Greek}\-]")),

@@ -37,7 +37,11 @@ pub fn parse_date_time(text: &str) -> Result<Time, Error> {
 }
 
 fn parse(text: &str, layout: &str) -> Result<Time, Error> {
-    let mut reader = Reader { text, layout, rest: text };
+    let mut reader = Reader {
+        text,
+        layout,
+        rest: text,
+    };
     let year = reader.number("2006", 4)?;
     reader.literal("-")?;
     let month = reader.bounded("01", "month", 1..=12)?;
@@ -64,7 +68,11 @@ fn parse(text: &str, layout: &str) -> Result<Time, Error> {
 /// The day on which a month starts. Month 13 is the next year's first.
 fn days_since_1970(year: i64, month: i64) -> i64 {
     // Years that start in March have their leap day last.
-    let (year, month) = if month > 2 { (year, month - 3) } else { (year - 1, month + 9) };
+    let (year, month) = if month > 2 {
+        (year, month - 3)
+    } else {
+        (year - 1, month + 9)
+    };
     let leap_days = year.div_euclid(4) - year.div_euclid(100) + year.div_euclid(400);
     year * 365 + leap_days + (153 * month + 2) / 5 - 719_468
 }
@@ -91,7 +99,11 @@ impl Reader<'_> {
             self.rest = rest;
         }
         let seconds = hour * 3600 + minute * 60 + second;
-        Ok(Time { seconds, nanos, offset: 0 })
+        Ok(Time {
+            seconds,
+            nanos,
+            offset: 0,
+        })
     }
 
     fn zone(&mut self) -> Result<i32, Error> {
@@ -99,7 +111,11 @@ impl Reader<'_> {
             return Ok(0);
         }
         let part = |range| {
-            self.rest.get(range).filter(|digits: &&str| is_digits(digits))?.parse::<i32>().ok()
+            self.rest
+                .get(range)
+                .filter(|digits: &&str| is_digits(digits))?
+                .parse::<i32>()
+                .ok()
         };
         let (sign, hours, minutes) = match (self.rest.as_bytes(), part(1..3), part(4..6)) {
             ([_, _, _, b':', ..], Some(0..), Some(61..)) => {
@@ -148,7 +164,9 @@ impl Reader<'_> {
 
     fn mismatch(&self, element: &str) -> Error {
         let [text, layout, rest, element] = [self.text, self.layout, self.rest, element].map(quote);
-        Error(format!("parsing time {text} as {layout}: cannot parse {rest} as {element}"))
+        Error(format!(
+            "parsing time {text} as {layout}: cannot parse {rest} as {element}"
+        ))
     }
 
     fn refuse(&self, fault: &str) -> Error {
@@ -163,18 +181,30 @@ mod tests {
     #[test]
     fn counts_from_1970() {
         let time = parse_rfc3339("2024-02-29T5:30:00,25+05:30").unwrap();
-        assert_eq!((time.seconds, time.nanos, time.offset), (1_709_164_800, 250_000_000, 19_800));
+        assert_eq!(
+            (time.seconds, time.nanos, time.offset),
+            (1_709_164_800, 250_000_000, 19_800)
+        );
         assert_eq!(parse_date("0000-01-01").unwrap().seconds, -62_167_219_200);
-        assert_eq!(parse_date_time("1970-12-31T00:00:01").unwrap().seconds, 364 * 86_400 + 1);
+        assert_eq!(
+            parse_date_time("1970-12-31T00:00:01").unwrap().seconds,
+            364 * 86_400 + 1
+        );
     }
 
     #[test]
     fn names_each_fault() {
         for (text, fault) in [
-            ("soon", r#" as "2006-01-02T15:04:05Z07:00": cannot parse "soon" as "2006""#),
+            (
+                "soon",
+                r#" as "2006-01-02T15:04:05Z07:00": cannot parse "soon" as "2006""#,
+            ),
             ("2023-02-29T00:00:00Z", ": day out of range"),
             ("2023-02-28T24:00:00Z", ": hour out of range"),
-            ("2023-02-28T00:00:00+99:00", ": time zone offset hour out of range"),
+            (
+                "2023-02-28T00:00:00+99:00",
+                ": time zone offset hour out of range",
+            ),
             ("2023-02-28T00:00:00Zz", r#": extra text: "z""#),
         ] {
             let error = parse_rfc3339(text).unwrap_err().to_string();

@@ -83,9 +83,11 @@ pub fn parse_lenient_duration(text: &str) -> Result<i64, Error> {
         if name.is_empty() {
             continue;
         }
-        let count: i64 = count
-            .parse()
-            .map_err(|_| Error(format!("strconv.Atoi: parsing \"{count}\": value out of range")))?;
+        let count: i64 = count.parse().map_err(|_| {
+            Error(format!(
+                "strconv.Atoi: parsing \"{count}\": value out of range"
+            ))
+        })?;
         if let Some(unit) = lenient_unit(&name.to_ascii_lowercase()) {
             total = Some(count.wrapping_mul(unit).wrapping_add(total.unwrap_or(0)));
         }
@@ -127,9 +129,16 @@ mod tests {
 
     #[test]
     fn printing_undoes_parsing() {
-        for text in
-            ["0s", "-7ns", "1.5µs", "20ms", "10s", "1m0s", "1h0m0.5s", "-2562047h47m16.854775808s"]
-        {
+        for text in [
+            "0s",
+            "-7ns",
+            "1.5µs",
+            "20ms",
+            "10s",
+            "1m0s",
+            "1h0m0.5s",
+            "-2562047h47m16.854775808s",
+        ] {
             assert_eq!(format_duration(parse_duration(text).unwrap()), text);
         }
     }

@@ -27,7 +27,13 @@ pub(super) fn field_names(names: &[String]) -> Meta {
     Meta::Array(
         names
             .iter()
-            .map(|name| if is_identifier(name) { Meta::code(name) } else { Meta::text(name) })
+            .map(|name| {
+                if is_identifier(name) {
+                    Meta::code(name)
+                } else {
+                    Meta::text(name)
+                }
+            })
             .collect(),
     )
 }
@@ -79,8 +85,9 @@ impl Holds {
 
 fn take_plain(node: &mut Node, holds: Holds) -> Vec<Meta> {
     let mut keys = take_range(node, holds);
-    let factor =
-        node.multiple_of.take_if(|factor| *factor > 0.0 && holds.can_be_bounded_by(*factor));
+    let factor = node
+        .multiple_of
+        .take_if(|factor| *factor > 0.0 && holds.can_be_bounded_by(*factor));
     keys.extend(factor.map(|factor| Meta::Code(literal::bound(factor)).under("multiple_of")));
     keys.extend(take_length(node, holds));
     let pattern = node.pattern.take_if(|_| holds.strings());
@@ -94,15 +101,21 @@ fn take_plain(node: &mut Node, holds: Holds) -> Vec<Meta> {
 }
 
 fn take_range(node: &mut Node, holds: Holds) -> Vec<Meta> {
-    let [least, most] = [&mut node.minimum, &mut node.maximum]
-        .map(|bound| bound.take_if(|bound| holds.can_be_bounded_by(*bound)).map(literal::bound));
+    let [least, most] = [&mut node.minimum, &mut node.maximum].map(|bound| {
+        bound
+            .take_if(|bound| holds.can_be_bounded_by(*bound))
+            .map(literal::bound)
+    });
     let (above, least) = match least {
         Some(least) if take(&mut node.exclusive_minimum) => (Some(least), None),
         least => (None, least),
     };
     let is_exclusive = most.is_some() && take(&mut node.exclusive_maximum);
     let above = above.map(|least| Meta::Code(least).under("exclusive_minimum"));
-    above.into_iter().chain(range(least, most, is_exclusive).map(|it| it.under("range"))).collect()
+    above
+        .into_iter()
+        .chain(range(least, most, is_exclusive).map(|it| it.under("range")))
+        .collect()
 }
 
 fn take_length(node: &mut Node, holds: Holds) -> Option<Meta> {
@@ -122,21 +135,37 @@ fn take_length(node: &mut Node, holds: Holds) -> Option<Meta> {
 
 fn range(least: Option<String>, most: Option<String>, is_exclusive: bool) -> Option<Meta> {
     least.as_ref().or(most.as_ref())?;
-    let dots = if most.is_none() || is_exclusive { ".." } else { "..=" };
-    Some(Meta::Code([least.unwrap_or_default(), most.unwrap_or_default()].join(dots)))
+    let dots = if most.is_none() || is_exclusive {
+        ".."
+    } else {
+        "..="
+    };
+    Some(Meta::Code(
+        [least.unwrap_or_default(), most.unwrap_or_default()].join(dots),
+    ))
 }
 
 fn take_values(node: &mut Node, holds: Holds) -> Option<Meta> {
     let first = node.allowed.first()?;
     let is_like_first =
         |value: &Value| (value.is_string(), value.is_f64()) == (first.is_string(), first.is_f64());
-    if !node.allowed.iter().all(|value| holds.can_be(value) && is_like_first(value)) {
+    if !node
+        .allowed
+        .iter()
+        .all(|value| holds.can_be(value) && is_like_first(value))
+    {
         return None;
     }
     let values = take(&mut node.allowed);
     Some(
-        Meta::Array(values.iter().filter_map(literal::scalar).map(Meta::Code).collect())
-            .under("values"),
+        Meta::Array(
+            values
+                .iter()
+                .filter_map(literal::scalar)
+                .map(Meta::Code)
+                .collect(),
+        )
+        .under("values"),
     )
 }
 
@@ -145,13 +174,18 @@ fn take_combinators(node: &mut Node, host: &Node) -> Vec<Meta> {
     let mut keys = Vec::new();
     // An integer-or-string has an `anyOf` of its own, which only `raw` replaces.
     let any_of = Some(("any_of", &mut node.any_of)).filter(|_| !host.int_or_string);
-    for (key, branches) in
-        [Some(("all_of", &mut node.all_of)), any_of, Some(("one_of", &mut node.one_of))]
-            .into_iter()
-            .flatten()
+    for (key, branches) in [
+        Some(("all_of", &mut node.all_of)),
+        any_of,
+        Some(("one_of", &mut node.one_of)),
+    ]
+    .into_iter()
+    .flatten()
     {
-        let said: Option<Vec<_>> =
-            branches.iter().map(|it| Some(Meta::Call("", branch(it, host)?))).collect();
+        let said: Option<Vec<_>> = branches
+            .iter()
+            .map(|it| Some(Meta::Call("", branch(it, host)?)))
+            .collect();
         if let Some(said) = said.filter(|said| !said.is_empty()) {
             branches.clear();
             keys.push(Meta::Call(key, said));
@@ -169,13 +203,22 @@ fn branch(node: &Node, host: &Node) -> Option<Vec<Meta>> {
     let mut node = node.clone();
     let mut keys = take_plain(&mut node, Holds::of(host));
     if !node.required.is_empty()
-        && node.required.iter().all(|name| host.is_struct() && host.properties.contains_key(name))
+        && node
+            .required
+            .iter()
+            .all(|name| host.is_struct() && host.properties.contains_key(name))
     {
         keys.push(field_names(&take(&mut node.required)).under("requires"));
     }
     for (name, field) in take(&mut node.properties) {
-        let checks = branch(&field, host.properties.get(&name).filter(|_| host.is_struct())?)?;
-        keys.push(Meta::Call("property", [vec![Meta::text(&name)], checks].concat()));
+        let checks = branch(
+            &field,
+            host.properties.get(&name).filter(|_| host.is_struct())?,
+        )?;
+        keys.push(Meta::Call(
+            "property",
+            [vec![Meta::text(&name)], checks].concat(),
+        ));
     }
     if let Some(items) = node.items.take() {
         let Items::Each(item) = items else {

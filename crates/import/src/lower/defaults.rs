@@ -27,7 +27,9 @@ fn steps(value: &Value) -> Option<usize> {
         Value::Object(fields) => fields.values().collect(),
         _ => return Some(0),
     };
-    let deepest = parts.iter().try_fold(0, |most, part| Some(steps(part)?.max(most)))?;
+    let deepest = parts
+        .iter()
+        .try_fold(0, |most, part| Some(steps(part)?.max(most)))?;
     Some(parts.len() + deepest)
 }
 
@@ -39,12 +41,13 @@ fn is_complete(value: &Value, node: &Node) -> bool {
                 .iter()
                 .all(|(name, field)| field.default.is_none() || fields.contains_key(name))
                 && fields.iter().all(|(name, value)| {
-                    node.entry(name).is_none_or(|field| is_complete(value, field))
+                    node.entry(name)
+                        .is_none_or(|field| is_complete(value, field))
                 })
         }
-        Value::Array(items) => {
-            node.item().is_none_or(|item| items.iter().all(|value| is_complete(value, item)))
-        }
+        Value::Array(items) => node
+            .item()
+            .is_none_or(|item| items.iter().all(|value| is_complete(value, item))),
         _ => true,
     }
 }

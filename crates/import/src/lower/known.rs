@@ -11,8 +11,14 @@ use crate::shape::Ty;
 const INT_OR_STRING: &str = "IntOrString";
 
 /// The types that `kindsmith` exports, each of which has a doc comment.
-pub(crate) const OF_KINDSMITH: [&str; 6] =
-    ["Condition", "Conditions", "Duration", INT_OR_STRING, "Quantity", "Time"];
+pub(crate) const OF_KINDSMITH: [&str; 6] = [
+    "Condition",
+    "Conditions",
+    "Duration",
+    INT_OR_STRING,
+    "Quantity",
+    "Time",
+];
 
 /// The well-known types that stand for one exact schema.
 pub(super) struct KnownTypes(Vec<(&'static str, Node)>);
@@ -69,7 +75,8 @@ pub(super) fn take_scalar(
         (Type::Number, _) => ("f64", "double"),
         _ => return None,
     };
-    keys.keys.extend(Meta::flag("no_format", node.format.is_none()));
+    keys.keys
+        .extend(Meta::flag("no_format", node.format.is_none()));
     node.format.take_if(|stated| stated == format);
     Some(Ty::Known(name))
 }

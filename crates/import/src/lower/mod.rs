@@ -23,10 +23,22 @@ use crate::shape::{Api, Attributes, Body, OBJECT, Shape, ShapeId, Slot, Ty, VALU
 const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 
 pub(crate) fn lower(definitions: Vec<Definition>) -> Api {
-    let mut lowering = Lowering { bodies: IndexSet::new(), known: KnownTypes::new() };
-    let kinds = definitions.into_iter().map(|definition| lowering.kind(definition)).collect();
-    let shape = |body| Shape { body, attributes: Attributes::default() };
-    Api { shapes: lowering.bodies.into_iter().map(shape).collect(), kinds }
+    let mut lowering = Lowering {
+        bodies: IndexSet::new(),
+        known: KnownTypes::new(),
+    };
+    let kinds = definitions
+        .into_iter()
+        .map(|definition| lowering.kind(definition))
+        .collect();
+    let shape = |body| Shape {
+        body,
+        attributes: Attributes::default(),
+    };
+    Api {
+        shapes: lowering.bodies.into_iter().map(shape).collect(),
+        kinds,
+    }
 }
 
 struct Lowering {
@@ -78,7 +90,10 @@ impl Lowering {
         let Keys { mut keys, unwanted } = keys;
         keys.extend(default.map(|value| self.value(&ty, value).under("default")));
         if let Place::Field { is_required } = place {
-            keys.extend(Meta::flag("required", is_required && (is_optional || has_default)));
+            keys.extend(Meta::flag(
+                "required",
+                is_required && (is_optional || has_default),
+            ));
             keys.extend(Meta::flag("nullable", is_nullable));
         }
         if ty == Ty::Known(VALUE) && !is_optional {
@@ -90,7 +105,11 @@ impl Lowering {
         keys.extend(example.map(|value| self.value(&ty, value).under("example")));
         keys.extend(take_prose(&mut node));
         keys.extend(raw(&node, &unwanted));
-        Slot { ty, is_optional, attributes: Attributes { doc, keys, rules } }
+        Slot {
+            ty,
+            is_optional,
+            attributes: Attributes { doc, keys, rules },
+        }
     }
 
     /// `values` are those that the type must be able to hold.
@@ -117,7 +136,8 @@ impl Lowering {
                     node.items.take_if(|it| matches!(it, Items::Each(_))) =>
             {
                 let preserves = take_preserve(node);
-                keys.keys.extend(Meta::flag("preserve_unknown_fields", preserves));
+                keys.keys
+                    .extend(Meta::flag("preserve_unknown_fields", preserves));
                 Ty::List(Box::new(self.slot_within(
                     *item,
                     Place::Element,
@@ -125,7 +145,8 @@ impl Lowering {
                 )))
             }
             _ => {
-                keys.unwanted.extend((!take_preserve(node)).then_some(PRESERVE));
+                keys.unwanted
+                    .extend((!take_preserve(node)).then_some(PRESERVE));
                 return Ty::Known(VALUE);
             }
         };
@@ -138,12 +159,14 @@ impl Lowering {
 
     fn object(&mut self, node: &mut Node, is_kept_whole: bool, keys: &mut Keys) -> Ty {
         let (preserves, is_embedded) = (take_preserve(node), take(&mut node.embedded_resource));
-        keys.keys.extend(Meta::flag("embedded_resource", is_embedded));
+        keys.keys
+            .extend(Meta::flag("embedded_resource", is_embedded));
         let is_map = |it: &mut Additional| matches!(it, Additional::Schema(_));
         if node.properties.is_empty()
             && let Some(Additional::Schema(values)) = node.additional_properties.take_if(is_map)
         {
-            keys.keys.extend(Meta::flag("preserve_unknown_fields", preserves));
+            keys.keys
+                .extend(Meta::flag("preserve_unknown_fields", preserves));
             return Ty::Map(Box::new(self.slot(*values, Place::Element)));
         }
         // The server keeps more than the schema declares in these, and so must the type.
@@ -151,16 +174,22 @@ impl Lowering {
             || preserves
             || is_embedded
             || node.additional_properties == Some(Additional::Allowed(true));
-        keys.unwanted.extend((is_open && !preserves).then_some(PRESERVE));
+        keys.unwanted
+            .extend((is_open && !preserves).then_some(PRESERVE));
         if is_open && node.properties.is_empty() {
             return Ty::Known(OBJECT);
         }
         let required: HashSet<_> = node.required.iter().cloned().collect();
-        if required.iter().all(|name| node.properties.contains_key(name)) {
+        if required
+            .iter()
+            .all(|name| node.properties.contains_key(name))
+        {
             node.required.clear();
         }
         let fields = take(&mut node.properties).into_iter().map(|(name, field)| {
-            let place = Place::Field { is_required: required.contains(&name) };
+            let place = Place::Field {
+                is_required: required.contains(&name),
+            };
             let slot = self.slot_within(field, place, is_embedded && name == "metadata");
             (name, slot)
         });
@@ -186,8 +215,12 @@ impl Lowering {
 
 /// The values of a string that can be an enum.
 fn take_variants(node: &mut Node) -> Option<Vec<String>> {
-    let variants: IndexSet<_> =
-        node.allowed.iter().filter_map(Value::as_str).map(str::to_owned).collect();
+    let variants: IndexSet<_> = node
+        .allowed
+        .iter()
+        .filter_map(Value::as_str)
+        .map(str::to_owned)
+        .collect();
     if !node.is(Type::String) || node.int_or_string || variants.is_empty() {
         return None;
     }
@@ -207,7 +240,9 @@ fn take_treatment(node: &mut Node) -> Option<Meta> {
         return None;
     }
     if node.is(Type::Object) {
-        let map_type = node.map_type.take_if(|it| !matches!(it, MapType::Other(_)))?;
+        let map_type = node
+            .map_type
+            .take_if(|it| !matches!(it, MapType::Other(_)))?;
         return Some(Meta::code(map_type).under("map_type"));
     }
     let item = node.item().filter(|_| node.is(Type::Array))?;
@@ -226,20 +261,27 @@ fn take_treatment(node: &mut Node) -> Option<Meta> {
 }
 
 fn take_prose(node: &mut Node) -> impl Iterator<Item = Meta> + use<> {
-    let link = node.external_docs.take_if(|link| link.url.is_some()).map(|link| {
-        let parts = [
-            link.url.as_deref().map(Meta::text),
-            Meta::stated("description", link.description.as_deref()),
-        ];
-        Meta::Call("external_docs", parts.into_iter().flatten().collect())
-    });
-    [Meta::stated("title", node.title.take().as_deref()), link].into_iter().flatten()
+    let link = node
+        .external_docs
+        .take_if(|link| link.url.is_some())
+        .map(|link| {
+            let parts = [
+                link.url.as_deref().map(Meta::text),
+                Meta::stated("description", link.description.as_deref()),
+            ];
+            Meta::Call("external_docs", parts.into_iter().flatten().collect())
+        });
+    [Meta::stated("title", node.title.take().as_deref()), link]
+        .into_iter()
+        .flatten()
 }
 
 /// The key for all that is left of `node`, which also removes the keywords `unwanted`.
 fn raw(node: &Node, unwanted: &[&str]) -> Option<Meta> {
-    let mut keywords: Map<_, _> =
-        unwanted.iter().map(|&keyword| (keyword.to_owned(), Value::Null)).collect();
+    let mut keywords: Map<_, _> = unwanted
+        .iter()
+        .map(|&keyword| (keyword.to_owned(), Value::Null))
+        .collect();
     if let Ok(Value::Object(left)) = serde_json::to_value(node) {
         keywords.extend(left);
     }

@@ -19,9 +19,18 @@ impl Lowering {
         let is_xrd = definition.notes.composite.is_some();
         let version = |mut version: model::Version| {
             let root = version.schema.take().unwrap_or_default();
-            let Root { spec, status, is_flattened, mut flags, keys: of_root } = self.root(root);
+            let Root {
+                spec,
+                status,
+                is_flattened,
+                mut flags,
+                keys: of_root,
+            } = self.root(root);
             flags.extend(Meta::flag("storage", version.storage && is_one_of_several));
-            flags.extend(Meta::flag("cluster", definition.spec.scope == Some(Scope::Cluster)));
+            flags.extend(Meta::flag(
+                "cluster",
+                definition.spec.scope == Some(Scope::Cluster),
+            ));
             flags.extend(availability(&version));
             flags.extend(status_subresource(&version, status.is_some()).filter(|_| !is_xrd));
 
@@ -29,7 +38,12 @@ impl Lowering {
             if version.storage {
                 keys.append(&mut of_kind);
             }
-            keys.extend(listing(&version, is_xrd).into_iter().chain(of_root).map(|key| vec![key]));
+            keys.extend(
+                listing(&version, is_xrd)
+                    .into_iter()
+                    .chain(of_root)
+                    .map(|key| vec![key]),
+            );
             Version {
                 name: version.name,
                 is_storage: version.storage,
@@ -40,7 +54,11 @@ impl Lowering {
             }
         };
         let versions = versions.into_iter().map(version).collect();
-        Kind { group: definition.spec.group, name: definition.spec.names.kind, versions }
+        Kind {
+            group: definition.spec.group,
+            name: definition.spec.names.kind,
+            versions,
+        }
     }
 }
 
@@ -57,8 +75,9 @@ fn list(key: &'static str, texts: &[String]) -> Option<Meta> {
 }
 
 fn pairs(key: &'static str, map: &BTreeMap<String, String>) -> Option<Meta> {
-    let pairs =
-        map.iter().map(|(key, value)| Meta::Call("", vec![Meta::text(key), Meta::text(value)]));
+    let pairs = map
+        .iter()
+        .map(|(key, value)| Meta::Call("", vec![Meta::text(key), Meta::text(value)]));
     (!map.is_empty()).then(|| Meta::Array(pairs.collect()).under(key))
 }
 
@@ -74,7 +93,12 @@ fn identity(Definition { spec, .. }: &Definition, version: &model::Version) -> V
 
 /// What is stated once, on the version that is stored.
 fn of_kind(definition: &Definition) -> Vec<Vec<Meta>> {
-    let Definition { metadata, spec, notes, .. } = definition;
+    let Definition {
+        metadata,
+        spec,
+        notes,
+        ..
+    } = definition;
     let names = present([
         unless_empty("singular", &spec.names.singular),
         unless_empty("list_kind", &spec.names.list_kind),
@@ -88,21 +112,37 @@ fn of_kind(definition: &Definition) -> Vec<Vec<Meta>> {
         conversion(definition),
         Meta::flag("lenient", notes.lenient),
     ]);
-    [names].into_iter().chain(others.into_iter().map(|key| vec![key])).collect()
+    [names]
+        .into_iter()
+        .chain(others.into_iter().map(|key| vec![key]))
+        .collect()
 }
 
 fn xrd(composite: &Composite) -> Meta {
     let selector = composite.default_revision_selector.as_ref();
     let labels = selector.and_then(|it| serde_json::from_value(it["matchLabels"].clone()).ok());
     let keys = present([
-        Meta::stated("default_composition", composite.default_composition.as_deref()),
-        Meta::stated("enforced_composition", composite.enforced_composition.as_deref()),
+        Meta::stated(
+            "default_composition",
+            composite.default_composition.as_deref(),
+        ),
+        Meta::stated(
+            "enforced_composition",
+            composite.enforced_composition.as_deref(),
+        ),
         pairs("revision_labels", &labels.unwrap_or_default()),
-        composite.update_policy.as_ref().map(|policy| Meta::code(policy).under("update_policy")),
+        composite
+            .update_policy
+            .as_ref()
+            .map(|policy| Meta::code(policy).under("update_policy")),
         pairs("crd_labels", &composite.crd_labels),
         pairs("crd_annotations", &composite.crd_annotations),
     ]);
-    if keys.is_empty() { Meta::code("xrd") } else { Meta::Call("xrd", keys) }
+    if keys.is_empty() {
+        Meta::code("xrd")
+    } else {
+        Meta::Call("xrd", keys)
+    }
 }
 
 /// The server's default is no conversion, which the derive wants stated where versions differ.
@@ -112,7 +152,10 @@ fn conversion(Definition { spec, .. }: &Definition) -> Option<Meta> {
             conversion.webhook.as_ref().map(webhook)
         }
         stated => {
-            let differ = spec.versions.windows(2).any(|pair| pair[0].schema != pair[1].schema);
+            let differ = spec
+                .versions
+                .windows(2)
+                .any(|pair| pair[0].schema != pair[1].schema);
             Meta::flag("no_conversion", stated.is_some() || differ)
         }
     }
@@ -156,7 +199,9 @@ fn listing(version: &model::Version, is_xrd: bool) -> Vec<Meta> {
     (usual_age.name, usual_age.ty, usual_age.json_path) =
         ("Age".into(), "date".into(), CREATED.into());
     let shows_age = |columns: &[Column]| {
-        columns.iter().any(|it| it.json_path == CREATED || it.name.eq_ignore_ascii_case("age"))
+        columns
+            .iter()
+            .any(|it| it.json_path == CREATED || it.name.eq_ignore_ascii_case("age"))
     };
     let columns = match version.columns.split_last() {
         Some((last, others @ [_, ..])) if !is_xrd && *last == usual_age && !shows_age(others) => {
@@ -164,8 +209,11 @@ fn listing(version: &model::Version, is_xrd: bool) -> Vec<Meta> {
         }
         _ => &version.columns,
     };
-    let selectable: Vec<_> =
-        version.selectable_fields.iter().map(|it| it.json_path.clone()).collect();
+    let selectable: Vec<_> = version
+        .selectable_fields
+        .iter()
+        .map(|it| it.json_path.clone())
+        .collect();
     let mut keys = Vec::from_iter(version.scale().map(scale));
     keys.extend(columns.iter().map(column));
     keys.extend(Meta::flag(

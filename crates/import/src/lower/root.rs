@@ -10,7 +10,10 @@ use crate::shape::Slot;
 
 /// The fields that every object has, with the descriptions that the derive gives them.
 const IMPLICIT: [(&str, Option<&str>); 3] = [
-    ("apiVersion", Some("The group and version of this object's schema.")),
+    (
+        "apiVersion",
+        Some("The group and version of this object's schema."),
+    ),
     ("kind", Some("The kind of this object.")),
     ("metadata", None),
 ];
@@ -30,7 +33,12 @@ impl Lowering {
         for (name, usual) in IMPLICIT {
             let is_required = take_required(&mut root, name);
             let mut field = root.properties.shift_remove(name);
-            keys.extend(field.as_mut().filter(|_| name == "metadata").and_then(take_name));
+            keys.extend(
+                field
+                    .as_mut()
+                    .filter(|_| name == "metadata")
+                    .and_then(take_name),
+            );
             keys.extend(implicit_field(name, usual, field, is_required));
         }
         let status = root.properties.shift_remove("status").map(|status| {
@@ -49,7 +57,13 @@ impl Lowering {
             true => self.slot(root, Place::Part),
             false => self.spec(root, &mut keys),
         };
-        Root { spec, status, is_flattened, flags: flags.into_iter().flatten().collect(), keys }
+        Root {
+            spec,
+            status,
+            is_flattened,
+            flags: flags.into_iter().flatten().collect(),
+            keys,
+        }
     }
 
     /// The doc comment describes both the kind and `spec`. Where they differ, the kind gets it.
@@ -87,8 +101,11 @@ fn take_required(root: &mut Node, name: &str) -> bool {
 
 /// `name(...)`, if checks of the name are all that `metadata` declares.
 fn take_name(metadata: &mut Node) -> Option<Meta> {
-    let mut name =
-        metadata.properties.get("name").filter(|_| metadata.properties.len() == 1)?.clone();
+    let mut name = metadata
+        .properties
+        .get("name")
+        .filter(|_| metadata.properties.len() == 1)?
+        .clone();
     let checks = take_checks(&mut name);
     (name == Node::of(Type::String)).then(|| {
         metadata.properties.clear();
@@ -123,5 +140,8 @@ fn implicit_field(
 }
 
 fn property(name: &str, keys: impl IntoIterator<Item = Meta>) -> Meta {
-    Meta::Call("property", [Meta::text(name)].into_iter().chain(keys).collect())
+    Meta::Call(
+        "property",
+        [Meta::text(name)].into_iter().chain(keys).collect(),
+    )
 }

@@ -10,8 +10,10 @@ pub(super) fn take_rules(node: &mut Node) -> Vec<Meta> {
 }
 
 fn rule(rule: &Rule) -> Meta {
-    let reason =
-        rule.reason.as_ref().map(|reason| reason.as_str().trim_start_matches("FieldValue"));
+    let reason = rule
+        .reason
+        .as_ref()
+        .map(|reason| reason.as_str().trim_start_matches("FieldValue"));
     let optional_old_self = |is_optional| match is_optional {
         true => Meta::code("optional_old_self"),
         false => Meta::code(false).under("optional_old_self"),
@@ -22,7 +24,9 @@ fn rule(rule: &Rule) -> Meta {
         Meta::stated("message", rule.message.as_deref()),
         Meta::stated(
             "message_expression",
-            rule.message_expression.as_deref().filter(|it| !it.is_empty()),
+            rule.message_expression
+                .as_deref()
+                .filter(|it| !it.is_empty()),
         ),
         reason.map(|reason| Meta::code(reason).under("reason")),
         Meta::stated("field_path", rule.field_path.as_deref()),

@@ -11,7 +11,11 @@ use crate::shape::{Attributes, Body};
 /// Code that stays on one line where it fits, and otherwise has a line for each part.
 enum Piece {
     Word(String),
-    Group { open: String, parts: Vec<Piece>, close: String },
+    Group {
+        open: String,
+        parts: Vec<Piece>,
+        close: String,
+    },
 }
 
 impl<'a> Printer<'a> {
@@ -23,7 +27,8 @@ impl<'a> Printer<'a> {
     ) -> (String, String) {
         let description = attributes.doc.as_deref();
         let comment = description.and_then(doc::comment);
-        self.lints.extend(comment.as_deref().map_or(vec!["missing_docs"], doc::lints));
+        self.lints
+            .extend(comment.as_deref().map_or(vec!["missing_docs"], doc::lints));
         let stated = Meta::stated("description", description.filter(|_| comment.is_none()));
         let mut lines = self.attribute("schema", stated.as_slice(), depth)
             + &self.attribute("schema", &attributes.keys, depth);
@@ -58,13 +63,17 @@ impl<'a> Printer<'a> {
             Meta::Call(key, parts) => self.group(format!("{key}("), parts, ")"),
             Meta::Array(parts) => self.group("[".to_owned(), parts, "]"),
             Meta::Shared(text) => Piece::Word(
-                self.reference(Item::Constant(text)).unwrap_or_else(|| literal::string(&text.text)),
+                self.reference(Item::Constant(text))
+                    .unwrap_or_else(|| literal::string(&text.text)),
             ),
             Meta::Variant(id, position) => {
                 let Body::Enum(values) = &self.api[*id].body else {
                     unreachable!("only an enum has variants")
                 };
-                let variant = members::variants(values).members.swap_remove(*position).name;
+                let variant = members::variants(values)
+                    .members
+                    .swap_remove(*position)
+                    .name;
                 Piece::Word(format!(
                     "{}::{variant}",
                     self.reference(Item::Type(*id)).unwrap_or_default()
@@ -90,7 +99,11 @@ impl<'a> Printer<'a> {
                 let parts = fields
                     .into_iter()
                     .map(|(name, it)| self.json(it).wrapped(&(literal::string(name) + ": "), ""));
-                Piece::Group { open: "{".to_owned(), parts: parts.collect(), close: "}".to_owned() }
+                Piece::Group {
+                    open: "{".to_owned(),
+                    parts: parts.collect(),
+                    close: "}".to_owned(),
+                }
             }
             scalar => self.word(literal::scalar(scalar).unwrap_or_else(|| "null".to_owned())),
         }
@@ -101,9 +114,11 @@ impl<'a> Printer<'a> {
         let is_number = code.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
         let decimals = |part: &str| part.chars().take_while(char::is_ascii_digit).count();
         if is_number
-            && code
-                .split("..")
-                .any(|number| number.split_once('.').is_some_and(|(_, it)| decimals(it) > 1))
+            && code.split("..").any(|number| {
+                number
+                    .split_once('.')
+                    .is_some_and(|(_, it)| decimals(it) > 1)
+            })
         {
             self.lints.insert("clippy::approx_constant");
         }
@@ -140,11 +155,18 @@ impl Piece {
         let line = self.line();
         let fits = !line.contains('\n') && depth * INDENT.len() + line.chars().count() < WIDTH;
         match self {
-            Self::Group { open, mut parts, close } if !fits => {
+            Self::Group {
+                open,
+                mut parts,
+                close,
+            } if !fits => {
                 if let [Self::Group { .. }] = parts[..] {
                     return parts.remove(0).wrapped(&open, &close).lines(depth);
                 }
-                let parts: Vec<_> = parts.into_iter().map(|part| part.lines(depth + 1)).collect();
+                let parts: Vec<_> = parts
+                    .into_iter()
+                    .map(|part| part.lines(depth + 1))
+                    .collect();
                 format!("{open}\n{}\n{close}", indented(&parts.join(",\n")))
             }
             _ => line,

@@ -14,10 +14,20 @@ pub(super) fn comment(description: &str) -> Option<String> {
     }
     let is_plain =
         description == description.trim() && !OPENS_CODE.iter().any(|it| description.contains(it));
-    let text = if is_plain { description.to_owned() } else { fenced(description) };
+    let text = if is_plain {
+        description.to_owned()
+    } else {
+        fenced(description)
+    };
     Some(
         text.split('\n')
-            .map(|line| if line.is_empty() { "///\n".to_owned() } else { format!("/// {line}\n") })
+            .map(|line| {
+                if line.is_empty() {
+                    "///\n".to_owned()
+                } else {
+                    format!("/// {line}\n")
+                }
+            })
             .collect(),
     )
 }
@@ -30,7 +40,11 @@ fn fenced(text: &str) -> String {
 
 /// The lints that `comment` may set off, as prose that was not written for rustdoc.
 pub(super) fn lints(comment: &str) -> Vec<&'static str> {
-    let lines = || comment.lines().map(|line| line.trim_start_matches('/').trim_start());
+    let lines = || {
+        comment
+            .lines()
+            .map(|line| line.trim_start_matches('/').trim_start())
+    };
     let has_list = lines().any(|line| {
         let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
         line.starts_with(['*', '-', '+', '>'])
@@ -41,11 +55,26 @@ pub(super) fn lints(comment: &str) -> Vec<&'static str> {
         (comment.contains('\t'), "clippy::tabs_in_doc_comments"),
         (is_prose && has_list, "clippy::doc_lazy_continuation"),
         (is_prose && has_list, "clippy::doc_overindented_list_items"),
-        (is_prose && has_list && comment.contains("]:"), "clippy::doc_nested_refdefs"),
-        (is_prose && comment.contains("[^"), "clippy::doc_suspicious_footnotes"),
+        (
+            is_prose && has_list && comment.contains("]:"),
+            "clippy::doc_nested_refdefs",
+        ),
+        (
+            is_prose && comment.contains("[^"),
+            "clippy::doc_suspicious_footnotes",
+        ),
         (is_prose && comment.contains("://"), "rustdoc::bare_urls"),
-        (is_prose && comment.contains('['), "rustdoc::broken_intra_doc_links"),
-        (is_prose && comment.contains('<'), "rustdoc::invalid_html_tags"),
+        (
+            is_prose && comment.contains('['),
+            "rustdoc::broken_intra_doc_links",
+        ),
+        (
+            is_prose && comment.contains('<'),
+            "rustdoc::invalid_html_tags",
+        ),
     ];
-    risks.into_iter().filter_map(|(applies, lint)| applies.then_some(lint)).collect()
+    risks
+        .into_iter()
+        .filter_map(|(applies, lint)| applies.then_some(lint))
+        .collect()
 }

@@ -13,7 +13,11 @@ impl<'a> Printer<'a> {
         match item {
             Item::Type(id) => self.declaration(id, name),
             Item::Constant(constant) => {
-                let visibility = if self.module == Module::Shared { "pub(crate) " } else { "" };
+                let visibility = if self.module == Module::Shared {
+                    "pub(crate) "
+                } else {
+                    ""
+                };
                 format!(
                     "{visibility}const {name}: &str = {};\n",
                     indented(&literal::string(&constant.text)).trim_start()
@@ -29,7 +33,10 @@ impl<'a> Printer<'a> {
         let (serde, body) = match &shape.body {
             Body::Struct { fields, is_open } => self.structure(name, fields, *is_open),
             Body::Enum(values) => self.enumeration(name, values),
-            Body::Newtype(inner) => (None, format!("pub struct {name}(pub {});\n", self.ty(inner))),
+            Body::Newtype(inner) => (
+                None,
+                format!("pub struct {name}(pub {});\n", self.ty(inner)),
+            ),
         };
         let derives = self.derives(&shape.body, resource.is_some());
         let serde = self.attribute("serde", serde.as_slice(), 0);
@@ -51,14 +58,23 @@ impl<'a> Printer<'a> {
 
     fn alias(&mut self, kind: &str, spec: &str) -> String {
         let object = self.using("kindsmith", "Object");
-        format!("/// A whole `{kind}`.\npub type {} = {object}<{spec}>;\n\n", names::alias(kind))
+        format!(
+            "/// A whole `{kind}`.\npub type {} = {object}<{spec}>;\n\n",
+            names::alias(kind)
+        )
     }
 
     fn resource_keys(&mut self, version: &'a Version) -> String {
-        let mut attributes: Vec<_> =
-            version.keys.iter().map(|keys| self.attribute("resource", keys, 0)).collect();
+        let mut attributes: Vec<_> = version
+            .keys
+            .iter()
+            .map(|keys| self.attribute("resource", keys, 0))
+            .collect();
         if let Some(status) = &version.status {
-            attributes.insert(1, format!("#[resource(status = {})]\n", self.ty(&status.ty)));
+            attributes.insert(
+                1,
+                format!("#[resource(status = {})]\n", self.ty(&status.ty)),
+            );
         }
         attributes.concat()
     }
@@ -87,8 +103,11 @@ impl<'a> Printer<'a> {
         fields: &'a [(String, Slot)],
         is_open: bool,
     ) -> (Option<Meta>, String) {
-        let Members { rename_all, members, mut scope } =
-            members::fields(fields.iter().map(|(name, _)| name));
+        let Members {
+            rename_all,
+            members,
+            mut scope,
+        } = members::fields(fields.iter().map(|(name, _)| name));
         let mut lines = Vec::new();
         for (member, (_, field)) in members.iter().zip(fields) {
             let (doc, attributes) = self.attributes(&field.attributes, 1);
@@ -100,24 +119,41 @@ impl<'a> Printer<'a> {
             ));
         }
         if is_open {
-            let (name, ty) = (scope.claim(&["other".to_owned()]), self.ty(&Ty::Known(OBJECT)));
+            let (name, ty) = (
+                scope.claim(&["other".to_owned()]),
+                self.ty(&Ty::Known(OBJECT)),
+            );
             lines.push(format!("/// The fields that the schema does not name.\n#[serde(flatten)]\npub {name}: {ty},\n"));
         }
         let is_compact = lines.iter().all(|line| line.lines().count() == 1);
         (
             rename_all,
-            braced(&format!("pub struct {name}"), &lines.join(if is_compact { "" } else { "\n" })),
+            braced(
+                &format!("pub struct {name}"),
+                &lines.join(if is_compact { "" } else { "\n" }),
+            ),
         )
     }
 
     fn enumeration(&mut self, name: &str, values: &[String]) -> (Option<Meta>, String) {
         // A variant's doc comment would become part of the description.
         self.lints.insert("missing_docs");
-        let Members { rename_all, members, .. } = members::variants(values);
+        let Members {
+            rename_all,
+            members,
+            ..
+        } = members::variants(values);
         let lines = members.iter().map(|it| {
-            format!("{}{},\n", self.attribute("serde", it.rename.as_slice(), 1), it.name)
+            format!(
+                "{}{},\n",
+                self.attribute("serde", it.rename.as_slice(), 1),
+                it.name
+            )
         });
-        (rename_all, braced(&format!("pub enum {name}"), &lines.collect::<String>()))
+        (
+            rename_all,
+            braced(&format!("pub enum {name}"), &lines.collect::<String>()),
+        )
     }
 
     fn slot(&mut self, slot: &Slot) -> String {

@@ -18,12 +18,24 @@ const INDENT: &str = "    ";
 pub(crate) fn files(api: &Api, layout: &Layout) -> Vec<File> {
     let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (item, (module, name)) in &layout.items {
-        items.entry(*module).or_default().push((*item, name.as_str()));
+        items
+            .entry(*module)
+            .or_default()
+            .push((*item, name.as_str()));
     }
     let file = |(&module, path): (&Module, &Vec<String>)| {
-        let printer =
-            Printer { api, layout, module, imports: BTreeMap::new(), lints: BTreeSet::new() };
-        let ending = if matches!(module, Module::Kind(_)) { "/mod.rs" } else { ".rs" };
+        let printer = Printer {
+            api,
+            layout,
+            module,
+            imports: BTreeMap::new(),
+            lints: BTreeSet::new(),
+        };
+        let ending = if matches!(module, Module::Kind(_)) {
+            "/mod.rs"
+        } else {
+            ".rs"
+        };
         File {
             path: path.join("/") + ending,
             text: printer.file(items.remove(&module).unwrap_or_default()),
@@ -46,10 +58,16 @@ struct Printer<'a> {
 impl<'a> Printer<'a> {
     fn file(mut self, mut items: Vec<(Item<'a>, &str)>) -> String {
         items.sort_by_key(|(item, _)| matches!(item, Item::Type(_)));
-        let items: Vec<_> = items.into_iter().map(|(item, name)| self.item(item, name)).collect();
+        let items: Vec<_> = items
+            .into_iter()
+            .map(|(item, name)| self.item(item, name))
+            .collect();
         let head = [self.title() + &self.allowed_lints(), self.submodules()];
         let parts = head.into_iter().chain(self.import_groups()).chain(items);
-        parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n")
+        parts
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     fn title(&self) -> String {
@@ -76,7 +94,11 @@ impl<'a> Printer<'a> {
         if self.lints.is_empty() {
             return String::new();
         }
-        let lints: String = self.lints.iter().map(|lint| format!("{INDENT}{lint},\n")).collect();
+        let lints: String = self
+            .lints
+            .iter()
+            .map(|lint| format!("{INDENT}{lint},\n"))
+            .collect();
         format!(
             "#![allow(\n{lints}{INDENT}reason = \"descriptions and values are those of the imported definition\"\n)]\n"
         )
@@ -89,7 +111,10 @@ impl<'a> Printer<'a> {
         let paths = (0..self.api.kinds[kind].versions.len())
             .map(|version| &self.layout.modules[&Module::Version(kind, version)]);
         let names: BTreeSet<_> = paths.filter_map(|path| path.last()).collect();
-        names.into_iter().map(|name| format!("pub mod {name};\n")).collect()
+        names
+            .into_iter()
+            .map(|name| format!("pub mod {name};\n"))
+            .collect()
     }
 
     /// The standard library, other crates, and this one.
@@ -109,7 +134,10 @@ impl<'a> Printer<'a> {
 
     /// Imports `name` from `path`, and returns it.
     fn using(&mut self, path: &str, name: &'a str) -> &'a str {
-        self.imports.entry(path.to_owned()).or_default().insert(name);
+        self.imports
+            .entry(path.to_owned())
+            .or_default()
+            .insert(name);
         name
     }
 
@@ -119,7 +147,9 @@ impl<'a> Printer<'a> {
         let path = &self.layout.modules[home];
         Some(match home {
             _ if *home == self.module => name.clone(),
-            Module::Shared => self.using(&format!("crate::{}", path.join("::")), name).to_owned(),
+            Module::Shared => self
+                .using(&format!("crate::{}", path.join("::")), name)
+                .to_owned(),
             Module::Kind(_) => self.using("super", name).to_owned(),
             Module::Version(..) => format!("super::{}::{name}", path.last()?),
         })
@@ -137,7 +167,10 @@ fn import(path: &str, names: &BTreeSet<&str>) -> String {
     }
     let mut lines: Vec<String> = Vec::new();
     for name in names {
-        match lines.last_mut().filter(|line| line.len() + name.len() + 2 < WIDTH) {
+        match lines
+            .last_mut()
+            .filter(|line| line.len() + name.len() + 2 < WIDTH)
+        {
             Some(line) => *line += &format!(" {name},"),
             None => lines.push(format!("{INDENT}{name},")),
         }
@@ -148,6 +181,12 @@ fn import(path: &str, names: &BTreeSet<&str>) -> String {
 /// `text` one level further in. A string literal has no line that this would change.
 fn indented(text: &str) -> String {
     text.split_inclusive('\n')
-        .map(|line| if line == "\n" { line.to_owned() } else { format!("{INDENT}{line}") })
+        .map(|line| {
+            if line == "\n" {
+                line.to_owned()
+            } else {
+                format!("{INDENT}{line}")
+            }
+        })
         .collect()
 }

@@ -101,20 +101,32 @@ pub fn down<S: Spoke>(object: &Object<S::Hub>) -> Result<Object<S>, Error> {
 /// If either version is unknown or has no conversion, or if a field or the annotation cannot be read.
 pub fn to_version(kind: &Definition, mut object: Value, version: &str) -> Result<Value, Error> {
     let (group, name) = (&kind.spec.group, &kind.spec.names.kind);
-    let from =
-        object["apiVersion"].as_str().and_then(|it| it.strip_prefix(group)?.strip_prefix('/'));
-    let from = from.and_then(|from| kind.version(from)).filter(|_| object["kind"] == **name);
+    let from = object["apiVersion"]
+        .as_str()
+        .and_then(|it| it.strip_prefix(group)?.strip_prefix('/'));
+    let from = from
+        .and_then(|from| kind.version(from))
+        .filter(|_| object["kind"] == **name);
     let from = from.ok_or_else(|| {
-        error(["apiVersion"], format!("this is no known version of {name}.{group}"))
+        error(
+            ["apiVersion"],
+            format!("this is no known version of {name}.{group}"),
+        )
     })?;
     let to = kind
         .version(version)
         .ok_or_else(|| error([], format!("{name}.{group} has no version {version:?}")))?;
-    let steps = [from.notes.spoke.map(|it| it.up), to.notes.spoke.map(|it| it.down)];
+    let steps = [
+        from.notes.spoke.map(|it| it.up),
+        to.notes.spoke.map(|it| it.down),
+    ];
     if from.name != to.name && steps.iter().all(Option::is_none) {
         return Err(error(
             [],
-            format!("{name}.{group} has no conversion from {} to {version}", from.name),
+            format!(
+                "{name}.{group} has no conversion from {} to {version}",
+                from.name
+            ),
         ));
     }
     for step in steps.into_iter().flatten().filter(|_| from.name != to.name) {
@@ -177,7 +189,10 @@ fn convert_status<From: Resource, To: Resource>(
 ) -> Result<(), Error> {
     // Between equal schemas it passes through, to the byte.
     let differs = part::<From>("status") != part::<To>("status");
-    if let Some(status) = object.get_mut("status").filter(|status| differs && !status.is_null()) {
+    if let Some(status) = object
+        .get_mut("status")
+        .filter(|status| differs && !status.is_null())
+    {
         *status = partial::convert(status, part::<From>("status"), |status, _| {
             write_part::<To>("status", &convert(read_part::<From, _>("status", status)?))
         })?;
@@ -188,7 +203,10 @@ fn convert_status<From: Resource, To: Resource>(
 /// The schema of `spec` or `status`.
 fn part<R: Resource>(name: &str) -> &'static Node {
     static NONE: std::sync::LazyLock<Node> = std::sync::LazyLock::new(Node::anything);
-    R::declared().root().and_then(|root| root.properties.get(name)).unwrap_or(&NONE)
+    R::declared()
+        .root()
+        .and_then(|root| root.properties.get(name))
+        .unwrap_or(&NONE)
 }
 
 fn read_part<R: Resource, T: DeserializeOwned>(name: &str, mut value: Value) -> Result<T, Error> {

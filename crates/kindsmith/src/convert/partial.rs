@@ -34,9 +34,9 @@ fn is_whole(value: &Value, node: &Node) -> bool {
                     node.entry(name).is_none_or(|field| is_whole(value, field))
                 })
         }
-        Value::Array(items) => {
-            node.item().is_none_or(|item| items.iter().all(|value| is_whole(value, item)))
-        }
+        Value::Array(items) => node
+            .item()
+            .is_none_or(|item| items.iter().all(|value| is_whole(value, item))),
         // Server-side apply leaves a null where it has removed all of a struct's fields.
         Value::Null => node.nullable || !node.is_struct(),
         _ => true,
@@ -65,11 +65,16 @@ impl Filling {
                 let gaps = node.properties.iter().filter(|(name, field)| {
                     !is_set(name) && (node.requires(name) || field.default.is_some())
                 });
-                given.chain(gaps.map(|(name, field)| (name, self.stand_in(field)))).collect()
+                given
+                    .chain(gaps.map(|(name, field)| (name, self.stand_in(field))))
+                    .collect()
             }
             Value::Array(items) => items
                 .iter()
-                .map(|it| node.item().map_or_else(|| it.clone(), |item| self.completed(it, item)))
+                .map(|it| {
+                    node.item()
+                        .map_or_else(|| it.clone(), |item| self.completed(it, item))
+                })
                 .collect(),
             other => other.clone(),
         }
@@ -110,9 +115,11 @@ fn common(first: Value, second: &Value) -> Option<Value> {
                 .filter(|shared| !shared.is_empty())
                 .map(Value::Object)
         }
-        (Value::Array(first), Value::Array(second)) if first.len() == second.len() => {
-            first.into_iter().zip(second).map(|(first, second)| common(first, second)).collect()
-        }
+        (Value::Array(first), Value::Array(second)) if first.len() == second.len() => first
+            .into_iter()
+            .zip(second)
+            .map(|(first, second)| common(first, second))
+            .collect(),
         _ => None,
     }
 }

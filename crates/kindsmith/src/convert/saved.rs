@@ -53,11 +53,13 @@ impl Saved {
             .filter_map(|(path, node)| Some((path, *node, self.0.get(&path.join("."))?)))
             .collect();
         let with = |spec: &Value, fields: &[(&Vec<&str>, &Node, &Value)]| {
-            fields.iter().fold(spec.clone(), |mut spec, &(path, node, saved)| {
-                *at_mut(&mut spec, path) =
-                    filling.map_or_else(|| saved.clone(), |filling| filling.completed(saved, node));
-                spec
-            })
+            fields
+                .iter()
+                .fold(spec.clone(), |mut spec, &(path, node, saved)| {
+                    *at_mut(&mut spec, path) = filling
+                        .map_or_else(|| saved.clone(), |filling| filling.completed(saved, node));
+                    spec
+                })
         };
 
         // All at once first, since several fields may be shown as one.
@@ -67,7 +69,11 @@ impl Saved {
         } else {
             for field in fields.chunks(1) {
                 let candidate = with(&hub, field);
-                hub = if shown(&candidate)? == edited { candidate } else { hub };
+                hub = if shown(&candidate)? == edited {
+                    candidate
+                } else {
+                    hub
+                };
             }
             let mut merged = read(&hub)?;
             spoke.keep_unedited(&read(&restored)?, &mut merged);
@@ -113,7 +119,10 @@ impl Saved {
             .iter()
             .any(|it| !it.is_object() && !it.is_null())
         {
-            return Err(error(["metadata"], "metadata and its annotations must be objects"));
+            return Err(error(
+                ["metadata"],
+                "metadata and its annotations must be objects",
+            ));
         }
         saved.sort_all_objects();
         object["metadata"]["annotations"][annotation::<S>()] = saved.to_string().into();
@@ -153,15 +162,23 @@ fn saved_whole(node: &Node) -> Vec<(Vec<&str>, &Node)> {
         return vec![(Vec::new(), node)];
     }
     let each = node.properties.iter().flat_map(|(name, field)| {
-        let inner =
-            if node.requires(name) { saved_whole(field) } else { vec![(Vec::new(), field)] };
-        inner.into_iter().map(|(path, node)| ([vec![name.as_str()], path].concat(), node))
+        let inner = if node.requires(name) {
+            saved_whole(field)
+        } else {
+            vec![(Vec::new(), field)]
+        };
+        inner
+            .into_iter()
+            .map(|(path, node)| ([vec![name.as_str()], path].concat(), node))
     });
     each.collect()
 }
 
 fn order_key<S: Spoke>(path: &[&str]) -> Option<&'static str> {
-    S::SAVED_ORDERS.iter().find(|(_, list)| *list == path.join(".")).map(|&(key, _)| key)
+    S::SAVED_ORDERS
+        .iter()
+        .find(|(_, list)| *list == path.join("."))
+        .map(|&(key, _)| key)
 }
 
 /// The key of an item of a keyed list; a list of them if there are several.
@@ -180,7 +197,10 @@ fn reordered(list: &Value, order: &Value, node: &Node) -> Value {
     let positions: std::collections::HashMap<_, _> = order.iter().zip(0..).collect();
     let mut items = items.clone();
     items.sort_by_cached_key(|item| {
-        positions.get(&identity(item, node)).copied().unwrap_or(usize::MAX)
+        positions
+            .get(&identity(item, node))
+            .copied()
+            .unwrap_or(usize::MAX)
     });
     items.into()
 }

@@ -42,7 +42,11 @@ impl Claim {
     /// The claim as a CEL expression about `variable`.
     pub(super) fn to_cel(&self, variable: &str) -> String {
         let join = |claims: &[Self], operator| {
-            claims.iter().map(|claim| claim.to_operand(variable)).collect::<Vec<_>>().join(operator)
+            claims
+                .iter()
+                .map(|claim| claim.to_operand(variable))
+                .collect::<Vec<_>>()
+                .join(operator)
         };
         // Cheaper than a list and a macro, which matters inside a long list.
         let count = |claims: &[Self]| {

@@ -9,29 +9,47 @@ pub struct ColumnOptions(pub(super) Column);
 
 impl ColumnOptions {
     pub(super) fn new(site: Site) -> Self {
-        Self(Column { origins: Origins::at(site), ..Column::default() })
+        Self(Column {
+            origins: Origins::at(site),
+            ..Column::default()
+        })
     }
 
     pub fn name(self, _: Site, name: impl Into<String>) -> Self {
-        Self(Column { name: name.into(), ..self.0 })
+        Self(Column {
+            name: name.into(),
+            ..self.0
+        })
     }
 
     pub fn path(mut self, site: Site, path: impl Into<String>) -> Self {
         self.0.origins.record("jsonPath", site);
-        Self(Column { json_path: path.into(), ..self.0 })
+        Self(Column {
+            json_path: path.into(),
+            ..self.0
+        })
     }
 
     pub fn r#type(self, _: Site, ty: &str) -> Self {
-        Self(Column { ty: ty.to_owned(), ..self.0 })
+        Self(Column {
+            ty: ty.to_owned(),
+            ..self.0
+        })
     }
 
     pub fn format(mut self, site: Site, format: impl Into<String>) -> Self {
         self.0.origins.record("format", site);
-        Self(Column { format: format.into(), ..self.0 })
+        Self(Column {
+            format: format.into(),
+            ..self.0
+        })
     }
 
     pub fn description(self, _: Site, description: impl Into<String>) -> Self {
-        Self(Column { description: description.into(), ..self.0 })
+        Self(Column {
+            description: description.into(),
+            ..self.0
+        })
     }
 
     pub fn priority(self, _: Site, priority: i32) -> Self {
@@ -53,20 +71,27 @@ pub(super) fn gather(cx: &Context, root: &Node, version: &mut Version) {
             );
         }
         if column.ty.is_empty() {
-            let shown =
-                column.json_path.split('.').skip(1).try_fold(root, |node, key| node.entry(key));
+            let shown = column
+                .json_path
+                .split('.')
+                .skip(1)
+                .try_fold(root, |node, key| node.entry(key));
             column.ty = shown.map_or("string", column_type).to_owned();
         }
     }
     version.columns.splice(0..0, found.columns);
-    version.selectable_fields.splice(0..0, found.selectable_fields);
+    version
+        .selectable_fields
+        .splice(0..0, found.selectable_fields);
 }
 
 /// The server shows the age only where a kind has no columns of its own.
 pub(super) fn add_age(columns: &mut Vec<Column>) {
     const CREATED: &str = ".metadata.creationTimestamp";
     if !columns.is_empty()
-        && !columns.iter().any(|it| it.json_path == CREATED || it.name.eq_ignore_ascii_case("age"))
+        && !columns
+            .iter()
+            .any(|it| it.json_path == CREATED || it.name.eq_ignore_ascii_case("age"))
     {
         columns.push(Column {
             name: "Age".into(),
@@ -80,18 +105,43 @@ pub(super) fn add_age(columns: &mut Vec<Column>) {
 fn gather_below(node: &Node, name: &str, path: &str, found: &mut Version) {
     for column in &node.notes.rust.columns {
         let or = |given: &String, inferred: &str| {
-            if given.is_empty() { inferred.to_owned() } else { given.clone() }
+            if given.is_empty() {
+                inferred.to_owned()
+            } else {
+                given.clone()
+            }
         };
-        let (name, ty) = (or(&column.name, &heading(name)), or(&column.ty, column_type(node)));
-        found.columns.push(Column { name, ty, json_path: path.to_owned(), ..column.clone() });
+        let (name, ty) = (
+            or(&column.name, &heading(name)),
+            or(&column.ty, column_type(node)),
+        );
+        found.columns.push(Column {
+            name,
+            ty,
+            json_path: path.to_owned(),
+            ..column.clone()
+        });
     }
     if node.notes.rust.selectable {
-        let origins =
-            node.notes.origins.of("selectable").cloned().map(Origins::at).unwrap_or_default();
-        found.selectable_fields.push(SelectableField { json_path: path.to_owned(), origins });
+        let origins = node
+            .notes
+            .origins
+            .of("selectable")
+            .cloned()
+            .map(Origins::at)
+            .unwrap_or_default();
+        found.selectable_fields.push(SelectableField {
+            json_path: path.to_owned(),
+            origins,
+        });
     }
     for (name, field) in &node.properties {
-        gather_below(field, name, &format!("{path}.{}", name.replace('.', "\\.")), found);
+        gather_below(
+            field,
+            name,
+            &format!("{path}.{}", name.replace('.', "\\.")),
+            found,
+        );
     }
     if let Some(item) = node.item() {
         gather_below(item, name, &format!("{path}[*]"), found);

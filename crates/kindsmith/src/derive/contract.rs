@@ -34,8 +34,10 @@ impl<'a> Kind<'a> {
     }
 
     pub fn outputs(mut self, _: Site, keys: impl IntoIterator<Item = Pair>) -> Self {
-        self.version.notes.facts.outputs =
-            keys.into_iter().map(|(key, meaning)| (key.to_owned(), meaning.to_owned())).collect();
+        self.version.notes.facts.outputs = keys
+            .into_iter()
+            .map(|(key, meaning)| (key.to_owned(), meaning.to_owned()))
+            .collect();
         self
     }
 
@@ -52,10 +54,17 @@ impl<'a> Kind<'a> {
     ) -> Self {
         let facts = options(ConditionOptions {
             cx: self.cx,
-            facts: ConditionFacts { ty: ty.into(), ..ConditionFacts::default() },
+            facts: ConditionFacts {
+                ty: ty.into(),
+                ..ConditionFacts::default()
+            },
         })
         .facts;
-        if !facts.reasons.iter().any(|reason| reason.value == facts.ready) {
+        if !facts
+            .reasons
+            .iter()
+            .any(|reason| reason.value == facts.ready)
+        {
             let hint = "write `condition(\"Type\", reasons = Reason, ready = Reason::Ready)`, with an enum of unit variants";
             self.cx.error_at(
                 Some(&site.into()),
@@ -74,7 +83,12 @@ impl<'a> Kind<'a> {
         options: Options<UseCaseOptions>,
     ) -> Self {
         match options(UseCaseOptions(None)).0 {
-            Some(manifests) => self.version.notes.facts.use_cases.push((task.into(), manifests)),
+            Some(manifests) => self
+                .version
+                .notes
+                .facts
+                .use_cases
+                .push((task.into(), manifests)),
             None => self.cx.error_at(
                 Some(&site.into()),
                 "a use case needs its manifests",
@@ -86,7 +100,10 @@ impl<'a> Kind<'a> {
 
     /// What only shows once all attributes are known.
     pub(super) fn check_facts(&self) {
-        let (notes, is_xrd) = (&self.version.notes, self.definition.notes.composite.is_some());
+        let (notes, is_xrd) = (
+            &self.version.notes,
+            self.definition.notes.composite.is_some(),
+        );
         if let Some(ConditionFacts { ty, .. }) = notes
             .facts
             .condition
@@ -127,11 +144,17 @@ pub struct XrdOptions(Composite);
 
 impl XrdOptions {
     pub fn default_composition(self, _: Site, name: impl Into<String>) -> Self {
-        Self(Composite { default_composition: Some(name.into()), ..self.0 })
+        Self(Composite {
+            default_composition: Some(name.into()),
+            ..self.0
+        })
     }
 
     pub fn enforced_composition(self, _: Site, name: impl Into<String>) -> Self {
-        Self(Composite { enforced_composition: Some(name.into()), ..self.0 })
+        Self(Composite {
+            enforced_composition: Some(name.into()),
+            ..self.0
+        })
     }
 
     pub fn revision_labels(self, _: Site, labels: impl IntoIterator<Item = Pair>) -> Self {
@@ -142,15 +165,24 @@ impl XrdOptions {
     }
 
     pub fn update_policy(self, _: Site, policy: &str) -> Self {
-        Self(Composite { update_policy: Some(policy.to_owned()), ..self.0 })
+        Self(Composite {
+            update_policy: Some(policy.to_owned()),
+            ..self.0
+        })
     }
 
     pub fn crd_labels(self, _: Site, labels: impl IntoIterator<Item = Pair>) -> Self {
-        Self(Composite { crd_labels: string_map(labels), ..self.0 })
+        Self(Composite {
+            crd_labels: string_map(labels),
+            ..self.0
+        })
     }
 
     pub fn crd_annotations(self, _: Site, annotations: impl IntoIterator<Item = Pair>) -> Self {
-        Self(Composite { crd_annotations: string_map(annotations), ..self.0 })
+        Self(Composite {
+            crd_annotations: string_map(annotations),
+            ..self.0
+        })
     }
 }
 
@@ -166,8 +198,9 @@ impl ConditionOptions<'_> {
     }
 
     pub fn ready(mut self, _: Site, reason: impl Serialize) -> Self {
-        self.facts.ready =
-            serde_json::to_value(reason).and_then(serde_json::from_value).unwrap_or_default();
+        self.facts.ready = serde_json::to_value(reason)
+            .and_then(serde_json::from_value)
+            .unwrap_or_default();
         self
     }
 }

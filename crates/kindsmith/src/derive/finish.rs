@@ -15,7 +15,9 @@ pub(crate) fn finish(mut root: Node, cx: &Context) -> Node {
 /// Stops describing the enum values that `node` no longer allows.
 pub(crate) fn refresh_description(node: &mut Node) {
     let was_trimmed = node.description != description(node, false);
-    node.notes.values.retain(|note| node.allowed.iter().any(|value| *value == note.value));
+    node.notes
+        .values
+        .retain(|note| node.allowed.iter().any(|value| *value == note.value));
     node.description = description(node, was_trimmed);
 }
 
@@ -24,7 +26,8 @@ fn visit(cx: &Context, node: &mut Node, name: &str, trimmed: bool) {
     node.description = description(node, trimmed);
     escape_reserved_words(node);
     if node.notes.immutable && check_typed(cx, name, node) {
-        node.rules.push(immutability(node, name, "self == oldSelf".to_owned()));
+        node.rules
+            .push(immutability(node, name, "self == oldSelf".to_owned()));
     }
     keep_immutable_fields_present(cx, node);
 
@@ -49,8 +52,11 @@ fn keep_immutable_fields_present(cx: &Context, object: &mut Node) {
             field.notes.immutable && may_be_absent(name, field) && check_visible(cx, name, field)
         })
         .map(|(name, field)| {
-            let rule =
-                format!("has({}) == has({})", select("self", [name]), select("oldSelf", [name]));
+            let rule = format!(
+                "has({}) == has({})",
+                select("self", [name]),
+                select("oldSelf", [name])
+            );
             immutability(field, name, rule)
         })
         .collect();
@@ -58,8 +64,11 @@ fn keep_immutable_fields_present(cx: &Context, object: &mut Node) {
 }
 
 fn immutability(node: &Node, name: &str, rule: String) -> Rule {
-    let mut rule =
-        lowered(rule, format!("{name} is immutable"), node.notes.origins.of("immutable").cloned());
+    let mut rule = lowered(
+        rule,
+        format!("{name} is immutable"),
+        node.notes.origins.of("immutable").cloned(),
+    );
     rule.notes.from_immutable = true;
     rule
 }
@@ -68,7 +77,11 @@ fn immutability(node: &Node, name: &str, rule: String) -> Rule {
 fn description(node: &Node, trimmed: bool) -> Option<String> {
     let notes = &node.notes;
     let deprecation = |note: &String| {
-        if note.is_empty() { "do not use.".to_owned() } else { note.clone() }
+        if note.is_empty() {
+            "do not use.".to_owned()
+        } else {
+            note.clone()
+        }
     };
     let values: Vec<_> = notes
         .values
@@ -79,15 +92,28 @@ fn description(node: &Node, trimmed: bool) -> Option<String> {
                 .deprecated
                 .as_ref()
                 .map(|note| format!("(deprecated: {})", deprecation(note)));
-            let words =
-                value.doc.iter().chain(&deprecated).flat_map(|text| text.split_whitespace());
-            format!("- `{}`: {}", value.value, words.collect::<Vec<_>>().join(" "))
+            let words = value
+                .doc
+                .iter()
+                .chain(&deprecated)
+                .flat_map(|text| text.split_whitespace());
+            format!(
+                "- `{}`: {}",
+                value.value,
+                words.collect::<Vec<_>>().join(" ")
+            )
         })
         .collect();
     let paragraphs = [
         notes.doc.clone().filter(|doc| !trimmed && !doc.is_empty()),
         Some(values.join("\n")).filter(|list| !trimmed && !list.is_empty()),
-        notes.deprecated.as_ref().map(|note| format!("Deprecated: {}", deprecation(note))),
+        notes
+            .deprecated
+            .as_ref()
+            .map(|note| format!("Deprecated: {}", deprecation(note))),
     ];
-    paragraphs.into_iter().flatten().reduce(|text, paragraph| format!("{text}\n\n{paragraph}"))
+    paragraphs
+        .into_iter()
+        .flatten()
+        .reduce(|text, paragraph| format!("{text}\n\n{paragraph}"))
 }

@@ -50,7 +50,11 @@ impl<T: JsonSchema + ?Sized> HasSchema for T {
     fn foreign_schema(cx: &Context) -> Node {
         let settings = SchemaSettings::draft07().with(|settings| settings.inline_subschemas = true);
         let schema = settings.into_generator().subschema_for::<T>();
-        convert(cx, &short_name(std::any::type_name::<T>()), schema.as_value())
+        convert(
+            cx,
+            &short_name(std::any::type_name::<T>()),
+            schema.as_value(),
+        )
     }
 }
 
@@ -70,10 +74,16 @@ pub fn json_schema<T: Schema + ?Sized>() -> schemars::Schema {
     let node = schema_of::<T>();
     UNDER_WAY.with_borrow_mut(Vec::pop);
     let node = node.map_err(|errors| {
-        errors.iter().map(|error| error.message.as_str()).collect::<Vec<_>>().join("; ")
+        errors
+            .iter()
+            .map(|error| error.message.as_str())
+            .collect::<Vec<_>>()
+            .join("; ")
     });
     let schema = node.and_then(|node| {
-        serde_json::to_value(node).and_then(TryInto::try_into).map_err(|error| error.to_string())
+        serde_json::to_value(node)
+            .and_then(TryInto::try_into)
+            .map_err(|error| error.to_string())
     });
     let mut schema = schema.unwrap_or_else(refusal);
     into_json_schema(&mut schema);
@@ -87,7 +97,10 @@ fn into_json_schema(schema: &mut schemars::Schema) {
     {
         *ty = json!([ty.take(), "null"]);
     }
-    for (flag, bound) in [("exclusiveMinimum", "minimum"), ("exclusiveMaximum", "maximum")] {
+    for (flag, bound) in [
+        ("exclusiveMinimum", "minimum"),
+        ("exclusiveMaximum", "maximum"),
+    ] {
         if schema.remove(flag).is_some()
             && let Some(limit) = schema.remove(bound)
         {

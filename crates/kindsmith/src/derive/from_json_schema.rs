@@ -14,8 +14,14 @@ pub(super) fn convert(cx: &Context, type_name: &str, schema: &Value) -> Node {
 }
 
 /// Keywords that say nothing about which values are valid.
-const COMMENTARY: [&str; 6] =
-    ["$schema", "$id", "$comment", "readOnly", "writeOnly", "contentEncoding"];
+const COMMENTARY: [&str; 6] = [
+    "$schema",
+    "$id",
+    "$comment",
+    "readOnly",
+    "writeOnly",
+    "contentEncoding",
+];
 
 /// Keywords that mean the same in both dialects, and hold no schema that states a type.
 const SHARED: [&str; 19] = [
@@ -54,9 +60,16 @@ impl Foreign<'_> {
         };
         converted.unwrap_or_else(|why| {
             let hint = "name a type that looks the same on the wire with `#[schema(with = Type)]`";
-            let place = if path.is_empty() { String::new() } else { format!(" at `{path}`") };
+            let place = if path.is_empty() {
+                String::new()
+            } else {
+                format!(" at `{path}`")
+            };
             self.cx.error(
-                format!("`{}` has no structural schema{place}: {why}", self.type_name),
+                format!(
+                    "`{}` has no structural schema{place}: {why}",
+                    self.type_name
+                ),
                 hint,
             );
             placeholder()
@@ -64,15 +77,22 @@ impl Foreign<'_> {
     }
 
     fn object(&self, mut keywords: Map<String, Value>, path: &str) -> Result<Node, String> {
-        let doc = keywords.remove("description").and_then(|text| text.as_str().map(str::to_owned));
+        let doc = keywords
+            .remove("description")
+            .and_then(|text| text.as_str().map(str::to_owned));
         if keywords.contains_key("$ref") {
             return Err("it contains itself".to_owned());
         }
-        if keywords.get("not").is_some_and(|not| not.as_object().is_some_and(Map::is_empty)) {
+        if keywords
+            .get("not")
+            .is_some_and(|not| not.as_object().is_some_and(Map::is_empty))
+        {
             return Err(doc.unwrap_or_else(|| "it allows no value".to_owned()));
         }
         keywords.retain(|keyword, _| !COMMENTARY.contains(&keyword.as_str()));
-        let deprecated = keywords.remove("deprecated").is_some_and(|flag| flag == true);
+        let deprecated = keywords
+            .remove("deprecated")
+            .is_some_and(|flag| flag == true);
         let may_be_null = remove_null(&mut keywords);
         let mut node = match take_union(&mut keywords) {
             Some(branches) => self.union(&branches, keywords, path)?,
@@ -87,7 +107,17 @@ impl Foreign<'_> {
 
     fn plain(&self, mut keywords: Map<String, Value>, path: &str) -> Result<Node, String> {
         let mut take = |keyword| keywords.remove(keyword);
-        let [ty, properties, items, additional, constant, examples, unique, above, below] = [
+        let [
+            ty,
+            properties,
+            items,
+            additional,
+            constant,
+            examples,
+            unique,
+            above,
+            below,
+        ] = [
             "type",
             "properties",
             "items",
@@ -134,10 +164,15 @@ impl Foreign<'_> {
         path: &str,
     ) -> Result<(), String> {
         let [properties, items, additional] = children;
-        let mut fields: Vec<_> = properties.iter().filter_map(Value::as_object).flatten().collect();
+        let mut fields: Vec<_> = properties
+            .iter()
+            .filter_map(Value::as_object)
+            .flatten()
+            .collect();
         fields.sort_by_key(|&(name, _)| name);
         for (name, field) in fields {
-            node.properties.insert(name.clone(), self.node(field, &format!("{path}.{name}")));
+            node.properties
+                .insert(name.clone(), self.node(field, &format!("{path}.{name}")));
         }
         let inner = |schema, step| Box::new(element(self.node(schema, &format!("{path}{step}"))));
         match &items {
@@ -180,7 +215,10 @@ impl Foreign<'_> {
         {
             return Err(format!("it has `{keyword}` beside a union"));
         }
-        let nodes: Vec<_> = branches.iter().map(|branch| self.node(branch, path)).collect();
+        let nodes: Vec<_> = branches
+            .iter()
+            .map(|branch| self.node(branch, path))
+            .collect();
         let mut node = match tag_of(&nodes) {
             Some(tag) => internally_tagged(
                 self.cx,
@@ -188,18 +226,31 @@ impl Foreign<'_> {
                 nodes.into_iter().map(|it| without_tag(it, &tag)).collect(),
             ),
             None if nodes.len() > 1
-                && nodes.iter().all(|it| it.properties.len() == 1 && it.required.len() == 1) =>
+                && nodes
+                    .iter()
+                    .all(|it| it.properties.len() == 1 && it.required.len() == 1) =>
             {
                 let data = nodes.into_iter().flat_map(|it| it.properties);
                 externally_tagged(
                     self.cx,
-                    data.map(|(name, node)| Variant { name, has_data: true, node }).collect(),
+                    data.map(|(name, node)| Variant {
+                        name,
+                        has_data: true,
+                        node,
+                    })
+                    .collect(),
                 )
             }
-            None => untagged(self.cx, nodes.into_iter().enumerate().map(unnamed_variant).collect()),
+            None => untagged(
+                self.cx,
+                nodes.into_iter().enumerate().map(unnamed_variant).collect(),
+            ),
         };
-        node.default =
-            beside.get("default").filter(|value| !value.is_null()).cloned().or(node.default);
+        node.default = beside
+            .get("default")
+            .filter(|value| !value.is_null())
+            .cloned()
+            .or(node.default);
         Ok(node)
     }
 }
@@ -223,10 +274,14 @@ fn remove_null(keywords: &mut Map<String, Value>) -> bool {
 /// The branches of a combinator that stands in place of a type, rather than beside one.
 fn take_union(keywords: &mut Map<String, Value>) -> Option<Vec<Value>> {
     let states_type = |branch: &Value| {
-        ["type", "$ref", "oneOf", "anyOf"].iter().any(|key| branch.get(key).is_some())
+        ["type", "$ref", "oneOf", "anyOf"]
+            .iter()
+            .any(|key| branch.get(key).is_some())
     };
     let is_extension = |branch: &Value| {
-        branch.as_object().is_some_and(|it| it.keys().any(|key| key.starts_with("x-")))
+        branch
+            .as_object()
+            .is_some_and(|it| it.keys().any(|key| key.starts_with("x-")))
     };
     let keyword = ["oneOf", "anyOf", "allOf"].into_iter().find(|&keyword| {
         keywords.get(keyword).and_then(Value::as_array).is_some_and(
@@ -239,7 +294,9 @@ fn take_union(keywords: &mut Map<String, Value>) -> Option<Vec<Value>> {
     if keywords.contains_key("x-kubernetes-int-or-string") {
         return None;
     }
-    keywords.remove(keyword).and_then(|branches| serde_json::from_value(branches).ok())
+    keywords
+        .remove(keyword)
+        .and_then(|branches| serde_json::from_value(branches).ok())
 }
 
 fn set_type(node: &mut Node, ty: Option<Value>) -> Result<(), String> {
@@ -291,14 +348,25 @@ fn tag_of(nodes: &[Node]) -> Option<String> {
                 .is_some_and(|it| matches!(it.allowed[..], [Value::String(_)]))
     };
     let [first, _, ..] = nodes else { return None };
-    first.properties.keys().find(|name| nodes.iter().all(|node| is_fixed(node, name))).cloned()
+    first
+        .properties
+        .keys()
+        .find(|name| nodes.iter().all(|node| is_fixed(node, name)))
+        .cloned()
 }
 
 fn without_tag(mut node: Node, tag: &str) -> Variant {
-    let fixed = node.properties.shift_remove(tag).and_then(|mut field| field.allowed.pop());
+    let fixed = node
+        .properties
+        .shift_remove(tag)
+        .and_then(|mut field| field.allowed.pop());
     node.required.retain(|name| name != tag);
     Variant {
-        name: fixed.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned(),
+        name: fixed
+            .as_ref()
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+            .to_owned(),
         has_data: true,
         node,
     }
@@ -306,8 +374,15 @@ fn without_tag(mut node: Node, tag: &str) -> Variant {
 
 fn unnamed_variant((position, mut node): (usize, Node)) -> Variant {
     if let [Value::String(value)] = &node.allowed[..] {
-        node.notes.values =
-            vec![ValueNote { value: value.clone(), doc: node.notes.doc.clone(), deprecated: None }];
+        node.notes.values = vec![ValueNote {
+            value: value.clone(),
+            doc: node.notes.doc.clone(),
+            deprecated: None,
+        }];
     }
-    Variant { name: format!("choice {}", position + 1), has_data: true, node }
+    Variant {
+        name: format!("choice {}", position + 1),
+        has_data: true,
+        node,
+    }
 }

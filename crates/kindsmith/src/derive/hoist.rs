@@ -25,8 +25,11 @@ pub(super) struct Use {
 
 pub(super) fn hoist(cx: &Context, variants: Vec<(String, Node)>) -> Hoisted {
     let count = variants.len();
-    let mut hoisted =
-        Hoisted { object: Node::of(Type::Object), uses: IndexMap::new(), rules: Vec::new() };
+    let mut hoisted = Hoisted {
+        object: Node::of(Type::Object),
+        uses: IndexMap::new(),
+        rules: Vec::new(),
+    };
     for (name, node) in variants {
         hoisted.add(cx, name, node);
     }
@@ -58,7 +61,10 @@ impl Hoisted {
                 "`{variant}` must hold a struct with known fields, but holds {}",
                 node.type_in_words()
             );
-            return refuse(message, "give the value a name, as in `Variant { value: T }`");
+            return refuse(
+                message,
+                "give the value a name, as in `Variant { value: T }`",
+            );
         }
         if let Some(keyword) =
             dissolve(&mut node).or(node.has_combinator().then_some("a combinator"))
@@ -83,7 +89,8 @@ impl Hoisted {
                 None => drop(self.object.properties.insert(name.clone(), field)),
             }
             used.allowed_in.push(variant.clone());
-            used.required_in.extend(node.required.contains(&name).then(|| variant.clone()));
+            used.required_in
+                .extend(node.required.contains(&name).then(|| variant.clone()));
         }
         self.rules.push((variant, node.rules));
     }
@@ -92,7 +99,11 @@ impl Hoisted {
 /// Whether the server would treat both alike. Immutability becomes rules only later.
 pub(super) fn same_schema(a: &Node, b: &Node) -> bool {
     fn immutability(node: &Node) -> Vec<bool> {
-        let inner = node.properties.values().chain(node.element()).flat_map(immutability);
+        let inner = node
+            .properties
+            .values()
+            .chain(node.element())
+            .flat_map(immutability);
         inner.chain([node.notes.immutable]).collect()
     }
     a == b && immutability(a) == immutability(b)

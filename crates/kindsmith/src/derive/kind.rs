@@ -49,27 +49,48 @@ impl<'a> Kind<'a> {
         definition.spec.scope = Some(Scope::Namespaced);
         definition.notes.origins = Origins::at(site);
 
-        let mut version = Version { served: true, ..Version::default() };
+        let mut version = Version {
+            served: true,
+            ..Version::default()
+        };
         version.notes.origins = Origins::at(site);
         version.notes.round_trip =
             Some(|object| serde_json::to_value(serde_json::from_value::<Object<S>>(object)?));
 
         let mut root = crate::object::envelope::<S>(cx);
         root.notes.origins = Origins::at(site);
-        Self { cx, definition, version, root, age_column: true }
+        Self {
+            cx,
+            definition,
+            version,
+            root,
+            age_column: true,
+        }
     }
 
     pub fn done(self) -> Declared {
         self.check_facts();
-        let Self { cx, mut definition, mut version, root, age_column } = self;
+        let Self {
+            cx,
+            mut definition,
+            mut version,
+            root,
+            age_column,
+        } = self;
         let root = finish(root, cx);
         columns::gather(cx, &root, &mut version);
         if age_column {
             columns::add_age(&mut version.columns);
         }
         score::check(cx, &root, &version.notes);
-        definition.spec.versions.push(Version { schema: Some(root), ..version });
-        Declared { definition, diagnostics: cx.take_diagnostics() }
+        definition.spec.versions.push(Version {
+            schema: Some(root),
+            ..version
+        });
+        Declared {
+            definition,
+            diagnostics: cx.take_diagnostics(),
+        }
     }
 
     pub fn group(mut self, site: Site, group: &str) -> Self {
@@ -139,19 +160,33 @@ impl<'a> Kind<'a> {
     }
 
     pub fn no_conversion(self, site: Site) -> Self {
-        self.converted(site, Conversion { strategy: Some(Strategy::None), webhook: None })
+        self.converted(
+            site,
+            Conversion {
+                strategy: Some(Strategy::None),
+                webhook: None,
+            },
+        )
     }
 
     pub fn conversion_webhook(self, site: Site, options: Options<WebhookOptions>) -> Self {
-        let WebhookOptions { address, review_versions } = options(WebhookOptions {
+        let WebhookOptions {
+            address,
+            review_versions,
+        } = options(WebhookOptions {
             address: ClientConfig::default(),
             review_versions: strings(["v1"]),
         });
-        let webhook =
-            Webhook { client_config: Some(address), conversion_review_versions: review_versions };
+        let webhook = Webhook {
+            client_config: Some(address),
+            conversion_review_versions: review_versions,
+        };
         self.converted(
             site,
-            Conversion { strategy: Some(Strategy::Webhook), webhook: Some(webhook) },
+            Conversion {
+                strategy: Some(Strategy::Webhook),
+                webhook: Some(webhook),
+            },
         )
     }
 
@@ -186,7 +221,12 @@ impl<'a> Kind<'a> {
         let required = status.notes.rust.required;
         self.root.notes.origins.record(
             "required",
-            status.notes.origins.of("required").cloned().unwrap_or(site.into()),
+            status
+                .notes
+                .origins
+                .of("required")
+                .cloned()
+                .unwrap_or(site.into()),
         );
         add_property(self.cx, &mut self.root, "status", status, required);
         self.for_version("status", site)
@@ -200,12 +240,17 @@ impl<'a> Kind<'a> {
     }
 
     pub fn column(mut self, site: Site, options: Options<ColumnOptions>) -> Self {
-        self.version.columns.push(options(ColumnOptions::new(site)).0);
+        self.version
+            .columns
+            .push(options(ColumnOptions::new(site)).0);
         self
     }
 
     pub fn no_age_column(self, _: Site) -> Self {
-        Self { age_column: false, ..self }
+        Self {
+            age_column: false,
+            ..self
+        }
     }
 
     pub fn selectable(
@@ -213,8 +258,13 @@ impl<'a> Kind<'a> {
         site: Site,
         paths: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        let field = |json_path| SelectableField { json_path, origins: Origins::at(site) };
-        self.version.selectable_fields.extend(strings(paths).into_iter().map(field));
+        let field = |json_path| SelectableField {
+            json_path,
+            origins: Origins::at(site),
+        };
+        self.version
+            .selectable_fields
+            .extend(strings(paths).into_iter().map(field));
         self.for_version("selectableFields", site)
     }
 
@@ -225,7 +275,9 @@ impl<'a> Kind<'a> {
 
     pub fn name(mut self, site: Site, checks: Options<Annotated<'a>>) -> Self {
         let name = checks(Annotated::new(self.cx, site, Node::of(Type::String), &[])).done();
-        self.root.properties["metadata"].properties.insert("name".to_owned(), name);
+        self.root.properties["metadata"]
+            .properties
+            .insert("name".to_owned(), name);
         self
     }
 
@@ -235,7 +287,9 @@ impl<'a> Kind<'a> {
         rule: impl Into<String>,
         options: Options<RuleOptions>,
     ) -> Self {
-        self.root.rules.push(options(RuleOptions::new(site, rule.into())).0);
+        self.root
+            .rules
+            .push(options(RuleOptions::new(site, rule.into())).0);
         self
     }
 
@@ -251,7 +305,13 @@ impl<'a> Kind<'a> {
     }
 
     fn converted(mut self, site: Site, conversion: Conversion) -> Self {
-        if self.definition.spec.conversion.replace(conversion).is_some() {
+        if self
+            .definition
+            .spec
+            .conversion
+            .replace(conversion)
+            .is_some()
+        {
             self.cx.error_at(
                 Some(&site.into()),
                 "`no_conversion` contradicts `conversion_webhook`",
@@ -339,14 +399,20 @@ impl WebhookOptions {
         _: Site,
         versions: impl IntoIterator<Item = impl Into<String>>,
     ) -> Self {
-        Self { review_versions: strings(versions), ..self }
+        Self {
+            review_versions: strings(versions),
+            ..self
+        }
     }
 }
 
 pub(super) fn string_map(
     pairs: impl IntoIterator<Item = (&'static str, &'static str)>,
 ) -> BTreeMap<String, String> {
-    pairs.into_iter().map(|(key, value)| (key.to_owned(), value.to_owned())).collect()
+    pairs
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .collect()
 }
 
 /// The file that `include_str!(relative)` reads in `source_file`.

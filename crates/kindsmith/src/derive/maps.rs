@@ -12,8 +12,10 @@ pub(crate) fn map_of(cx: &Context, keys: Node, values: Node) -> Node {
     let mut map = Node::of(Type::Object);
     map.additional_properties = Some(Additional::Schema(Box::new(element(values))));
     if !keys.is(Type::String) || keys.notes.rust.optional {
-        let message =
-            format!("the keys of a map are strings, but each of these is {}", keys.type_in_words());
+        let message = format!(
+            "the keys of a map are strings, but each of these is {}",
+            keys.type_in_words()
+        );
         cx.error(
             message,
             "use a keyed list: a `Vec` of structs with `#[schema(list_map_keys = [...])]`",
@@ -42,11 +44,19 @@ fn key_rules(cx: &Context, keys: &Node) -> Vec<Rule> {
             )
         }),
         keys.max_length.map(|most| {
-            ("maxLength", format!("k.size() <= {most}"), format!("have at most {most} characters"))
+            (
+                "maxLength",
+                format!("k.size() <= {most}"),
+                format!("have at most {most} characters"),
+            )
         }),
-        keys.pattern
-            .as_ref()
-            .map(|it| ("pattern", format!("k.matches({})", quote(it)), format!("match {it}"))),
+        keys.pattern.as_ref().map(|it| {
+            (
+                "pattern",
+                format!("k.matches({})", quote(it)),
+                format!("match {it}"),
+            )
+        }),
         (!allowed.is_empty()).then(|| {
             (
                 "enum",
@@ -56,8 +66,17 @@ fn key_rules(cx: &Context, keys: &Node) -> Vec<Rule> {
         }),
     ];
     let from_keywords = checks.into_iter().flatten().map(|(keyword, test, demand)| {
-        let site = keys.notes.origins.of(keyword).cloned().or_else(|| cx.site());
-        lowered(format!("self.all(k, {test})"), format!("keys must {demand}"), site)
+        let site = keys
+            .notes
+            .origins
+            .of(keyword)
+            .cloned()
+            .or_else(|| cx.site());
+        lowered(
+            format!("self.all(k, {test})"),
+            format!("keys must {demand}"),
+            site,
+        )
     });
     // The loop's variable is called `self` too, so the key's rule reads as it was written.
     let from_rules = keys.rules.iter().map(|rule| Rule {

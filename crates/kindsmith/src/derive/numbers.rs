@@ -43,7 +43,9 @@ macro_rules! whole_numbers {
     )*};
 }
 
-whole_numbers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+whole_numbers!(
+    i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize
+);
 
 impl From<f64> for Number {
     fn from(float: f64) -> Self {
@@ -69,7 +71,11 @@ impl Bounds {
             start: start.map_or(Bound::Unbounded, Bound::Included),
             end: end.map_or(
                 Bound::Unbounded,
-                if inclusive { Bound::Included } else { Bound::Excluded },
+                if inclusive {
+                    Bound::Included
+                } else {
+                    Bound::Excluded
+                },
             ),
         }
     }

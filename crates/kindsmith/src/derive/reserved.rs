@@ -42,12 +42,17 @@ fn escaped(source: &str, this: &Node) -> Option<String> {
         found: Vec::new(),
     };
     finder.visit(&expr);
-    finder.found.sort_by_key(|name| std::cmp::Reverse(name.span.start));
+    finder
+        .found
+        .sort_by_key(|name| std::cmp::Reverse(name.span.start));
     finder.found.first()?;
-    finder.found.into_iter().try_fold(source.to_owned(), |mut source, name| {
-        source.replace_range(name.span.clone(), &escape(&name.text)?);
-        Some(source)
-    })
+    finder
+        .found
+        .into_iter()
+        .try_fold(source.to_owned(), |mut source, name| {
+            source.replace_range(name.span.clone(), &escape(&name.text)?);
+            Some(source)
+        })
 }
 
 /// Follows an expression through the schema, since the key of a map must stay as it is.
@@ -61,7 +66,11 @@ impl<'a> Finder<'a> {
     fn visit(&mut self, expr: &'a Expr) -> Option<&'a Node> {
         match &expr.kind {
             Kind::Ident(name) => {
-                self.variables.iter().rev().find(|(variable, _)| variable == name)?.1
+                self.variables
+                    .iter()
+                    .rev()
+                    .find(|(variable, _)| variable == name)?
+                    .1
             }
             Kind::Select { operand, field, .. } | Kind::Has { operand, field } => {
                 let owner = self.visit(operand)?;
@@ -76,15 +85,21 @@ impl<'a> Finder<'a> {
                 let range = self.visit(&each.range);
                 let depth = self.variables.len();
                 match (&each.second, each.kind) {
-                    (Some(second), _) => self
-                        .variables
-                        .extend([(&*each.first, None), (second, range.and_then(Node::element))]),
+                    (Some(second), _) => self.variables.extend([
+                        (&*each.first, None),
+                        (second, range.and_then(Node::element)),
+                    ]),
                     (None, Macro::OptMap | Macro::OptFlatMap) => {
                         self.variables.push((&each.first, range))
                     }
-                    (None, _) => self.variables.push((&each.first, range.and_then(Node::item))),
+                    (None, _) => self
+                        .variables
+                        .push((&each.first, range.and_then(Node::item))),
                 }
-                each.filter.iter().chain([&each.body]).for_each(|inner| _ = self.visit(inner));
+                each.filter
+                    .iter()
+                    .chain([&each.body])
+                    .for_each(|inner| _ = self.visit(inner));
                 self.variables.truncate(depth);
                 range.filter(|_| each.kind == Macro::Filter)
             }

@@ -19,7 +19,10 @@ impl RuleOptions {
     }
 
     pub fn message(self, site: Site, message: impl Into<String>) -> Self {
-        Self(Rule { message: Some(message.into()), ..self.written("message", site) })
+        Self(Rule {
+            message: Some(message.into()),
+            ..self.written("message", site)
+        })
     }
 
     pub fn message_expression(self, site: Site, expression: impl Into<String>) -> Self {
@@ -37,11 +40,17 @@ impl RuleOptions {
     }
 
     pub fn field_path(self, site: Site, path: impl Into<String>) -> Self {
-        Self(Rule { field_path: Some(path.into()), ..self.written("fieldPath", site) })
+        Self(Rule {
+            field_path: Some(path.into()),
+            ..self.written("fieldPath", site)
+        })
     }
 
     pub fn optional_old_self(self, site: Site, is_optional: bool) -> Self {
-        Self(Rule { optional_old_self: Some(is_optional), ..self.written("optionalOldSelf", site) })
+        Self(Rule {
+            optional_old_self: Some(is_optional),
+            ..self.written("optionalOldSelf", site)
+        })
     }
 
     pub fn verbatim(mut self, _: Site) -> Self {
@@ -57,7 +66,10 @@ impl RuleOptions {
 
 /// A rule that the derive writes on behalf of what is at `site`.
 pub(super) fn lowered(rule: String, message: String, site: Option<Location>) -> Rule {
-    let mut rule = Rule { message: Some(message), ..Rule::new(rule) };
+    let mut rule = Rule {
+        message: Some(message),
+        ..Rule::new(rule)
+    };
     rule.notes.origins = site.map(Origins::at).unwrap_or_default();
     rule
 }
@@ -80,7 +92,11 @@ pub(super) fn one_of(how_many: OneOf, names: &[String], site: Option<Location>) 
         OneOf::AtMost => (Claim::AtMostOne(present), "at most", "may"),
         OneOf::AtLeast => (Claim::Any(present), "at least", "must"),
     };
-    claimed(claim, format!("{amount} one of {} {verb} be set", listed(names, "or")), site)
+    claimed(
+        claim,
+        format!("{amount} one of {} {verb} be set", listed(names, "or")),
+        site,
+    )
 }
 
 /// `rule`, but only where `condition` holds: for a transition rule, both before and after.
@@ -88,8 +104,10 @@ pub(super) fn guarded(mut rule: Rule, condition: &Claim) -> Rule {
     let otherwise = condition.clone().negated();
     let mut excuses = vec![otherwise.to_operand("self")];
     if rule.optional_old_self == Some(true) {
-        excuses
-            .push(format!("(oldSelf.hasValue() && {})", otherwise.to_operand("oldSelf.value()")));
+        excuses.push(format!(
+            "(oldSelf.hasValue() && {})",
+            otherwise.to_operand("oldSelf.value()")
+        ));
     } else if super::reserved::mentions_old_self(&rule.rule) {
         excuses.push(otherwise.to_operand("oldSelf"));
     }
@@ -100,7 +118,10 @@ pub(super) fn guarded(mut rule: Rule, condition: &Claim) -> Rule {
 
 /// The server's own message for `rule`, to keep when the rule is wrapped in another.
 pub(super) fn failed(rule: &str) -> String {
-    format!("failed rule: {}", rule.split_whitespace().collect::<Vec<_>>().join(" "))
+    format!(
+        "failed rule: {}",
+        rule.split_whitespace().collect::<Vec<_>>().join(" ")
+    )
 }
 
 pub(super) fn parenthesized(rule: &str) -> String {
@@ -124,7 +145,9 @@ pub(super) fn check_visible(cx: &Context, name: &str, field: &Node) -> bool {
 
 /// Whether CEL can see the value called `name`. Reports it otherwise.
 pub(super) fn check_typed(cx: &Context, name: &str, node: &Node) -> bool {
-    let innermost = std::iter::successors(Some(node), |node| node.element()).last().unwrap_or(node);
+    let innermost = std::iter::successors(Some(node), |node| node.element())
+        .last()
+        .unwrap_or(node);
     if innermost.is_anything() && !innermost.notes.rust.broken {
         let message =
             format!("a rule must look at `{name}`, but CEL cannot see a value without a type");

@@ -32,7 +32,10 @@ impl Field {
             }
             node
         });
-        Self { wire_name: Some(wire_name), node }
+        Self {
+            wire_name: Some(wire_name),
+            node,
+        }
     }
 
     pub fn flattened(
@@ -41,14 +44,20 @@ impl Field {
         rust_name: &'static str,
         describe: &dyn Fn() -> Node,
     ) -> Self {
-        Self { wire_name: None, node: cx.in_member(rust_name, site.into(), describe) }
+        Self {
+            wire_name: None,
+            node: cx.in_member(rust_name, site.into(), describe),
+        }
     }
 
     /// A field that always holds `value`.
     pub fn constant(wire_name: &'static str, value: &str) -> Self {
         Self {
             wire_name: Some(wire_name),
-            node: Node { allowed: vec![value.into()], ..Node::of(Type::String) },
+            node: Node {
+                allowed: vec![value.into()],
+                ..Node::of(Type::String)
+            },
         }
     }
 }
@@ -116,7 +125,10 @@ fn flatten_into(cx: &Context, object: &mut Node, mut part: Node) {
     }
     if !part.is(Type::Object) {
         return refuse(
-            format!("only an object can be flattened, but this is {}", part.type_in_words()),
+            format!(
+                "only an object can be flattened, but this is {}",
+                part.type_in_words()
+            ),
             "remove `flatten`",
         );
     }
@@ -134,8 +146,9 @@ fn flatten_into(cx: &Context, object: &mut Node, mut part: Node) {
         add_property(cx, object, &name, field, required.contains(&name));
     }
     object.rules.append(&mut part.rules);
-    object.preserve_unknown_fields =
-        object.preserve_unknown_fields.or(part.preserve_unknown_fields);
+    object.preserve_unknown_fields = object
+        .preserve_unknown_fields
+        .or(part.preserve_unknown_fields);
     let combinators = Node {
         all_of: part.all_of,
         any_of: part.any_of,
@@ -143,7 +156,9 @@ fn flatten_into(cx: &Context, object: &mut Node, mut part: Node) {
         not: part.not,
         ..Node::default()
     };
-    object.all_of.extend(Some(combinators).filter(|node| *node != Node::default()));
+    object
+        .all_of
+        .extend(Some(combinators).filter(|node| *node != Node::default()));
 }
 
 /// Readies an object to be merged into another: its fields inherit what it says of all of them.
@@ -152,12 +167,22 @@ pub(super) fn dissolve(part: &mut Node) -> Option<&'static str> {
     let own = take(&mut part.notes);
     for field in part.properties.values_mut() {
         field.notes.immutable |= own.immutable;
-        field.notes.deprecated = field.notes.deprecated.take().or_else(|| own.deprecated.clone());
+        field.notes.deprecated = field
+            .notes
+            .deprecated
+            .take()
+            .or_else(|| own.deprecated.clone());
         field.notes.rust.trim_descriptions |= own.rust.trim_descriptions;
     }
     let keywords = [
-        ("length", part.min_properties.or(part.max_properties).is_some()),
-        ("default", part.default.is_some() && !own.rust.default_is_fallback),
+        (
+            "length",
+            part.min_properties.or(part.max_properties).is_some(),
+        ),
+        (
+            "default",
+            part.default.is_some() && !own.rust.default_is_fallback,
+        ),
         ("values", !part.allowed.is_empty()),
         ("nullable", part.nullable),
         ("map_type", part.map_type.is_some()),
@@ -166,7 +191,10 @@ pub(super) fn dissolve(part: &mut Node) -> Option<&'static str> {
         ("column", !own.rust.columns.is_empty()),
         ("score", own.score.is_some()),
     ];
-    keywords.into_iter().find(|&(_, is_set)| is_set).map(|(keyword, _)| keyword)
+    keywords
+        .into_iter()
+        .find(|&(_, is_set)| is_set)
+        .map(|(keyword, _)| keyword)
 }
 
 /// A flattened `Option` is `None` where none of its fields is set, and must be whole otherwise.
@@ -174,16 +202,37 @@ fn make_all_or_nothing(cx: &Context, part: &mut Node) {
     let site = part.notes.origins.site().cloned();
     for (name, field) in &mut part.properties {
         check_visible(cx, name, field);
-        withdraw_default(cx, name, field, "the flattened `Option` could never be `None`");
+        withdraw_default(
+            cx,
+            name,
+            field,
+            "the flattened `Option` could never be `None`",
+        );
     }
     if part.has_combinator() {
-        cx.error_at(site.as_ref(), "a combinator cannot be made optional", "say it in a `#[rule]`");
+        cx.error_at(
+            site.as_ref(),
+            "a combinator cannot be made optional",
+            "say it in a `#[rule]`",
+        );
     }
     let required = take(&mut part.required);
-    let any_set = Claim::Any(part.properties.keys().map(|name| Claim::has(name)).collect());
+    let any_set = Claim::Any(
+        part.properties
+            .keys()
+            .map(|name| Claim::has(name))
+            .collect(),
+    );
     let whole = Claim::All(required.iter().map(|name| Claim::has(name)).collect());
-    let is_some = if required.is_empty() { &any_set } else { &whole };
-    part.rules = take(&mut part.rules).into_iter().map(|rule| guarded(rule, is_some)).collect();
+    let is_some = if required.is_empty() {
+        &any_set
+    } else {
+        &whole
+    };
+    part.rules = take(&mut part.rules)
+        .into_iter()
+        .map(|rule| guarded(rule, is_some))
+        .collect();
     if !required.is_empty() && part.properties.len() > 1 {
         let all: Vec<_> = part.properties.keys().collect();
         let message = format!(
@@ -191,7 +240,8 @@ fn make_all_or_nothing(cx: &Context, part: &mut Node) {
             listed(&required, "and"),
             listed(&all, "or")
         );
-        part.rules.insert(0, claimed(any_set.implies(whole), message, site));
+        part.rules
+            .insert(0, claimed(any_set.implies(whole), message, site));
     }
 }
 

@@ -26,7 +26,11 @@ impl Variant {
         has_data: bool,
         describe: &dyn Fn() -> Node,
     ) -> Self {
-        Self { name: name.to_owned(), has_data, node: cx.in_member(name, site.into(), describe) }
+        Self {
+            name: name.to_owned(),
+            has_data,
+            node: cx.in_member(name, site.into(), describe),
+        }
     }
 }
 
@@ -54,7 +58,9 @@ pub fn externally_tagged(cx: &Context, variants: Vec<Variant>) -> Node {
     }
     if !is_only {
         let names: Vec<_> = object.properties.keys().cloned().collect();
-        object.rules.push(rules::one_of(OneOf::Exactly, &names, cx.site()));
+        object
+            .rules
+            .push(rules::one_of(OneOf::Exactly, &names, cx.site()));
     }
     object
 }
@@ -63,17 +69,28 @@ pub fn externally_tagged(cx: &Context, variants: Vec<Variant>) -> Node {
 pub fn internally_tagged(cx: &Context, tag: &str, variants: Vec<Variant>) -> Node {
     let tag = Tag { cx, name: tag };
     let mut object = tag.object(&variants);
-    let Hoisted { object: fields, uses, rules } =
-        hoist(cx, variants.into_iter().map(into_data).collect());
+    let Hoisted {
+        object: fields,
+        uses,
+        rules,
+    } = hoist(cx, variants.into_iter().map(into_data).collect());
     for (name, field) in fields.properties {
-        add_property(cx, &mut object, &name, field, fields.required.contains(&name));
+        add_property(
+            cx,
+            &mut object,
+            &name,
+            field,
+            fields.required.contains(&name),
+        );
     }
     for (name, used) in uses {
         object.rules.extend(tag.ties(&[&name], &used, &object));
     }
     for (variant, rules) in rules {
         let is_chosen = tag.is(&[variant]);
-        object.rules.extend(rules.into_iter().map(|rule| guarded(rule, &is_chosen)));
+        object
+            .rules
+            .extend(rules.into_iter().map(|rule| guarded(rule, &is_chosen)));
     }
     object
 }
@@ -83,10 +100,18 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
     let tag = Tag { cx, name: tag };
     let mut object = tag.object(&variants);
     let count = variants.len();
-    let with_data: Vec<_> =
-        variants.into_iter().filter(|variant| variant.has_data).map(into_data).collect();
+    let with_data: Vec<_> = variants
+        .into_iter()
+        .filter(|variant| variant.has_data)
+        .map(into_data)
+        .collect();
     let names: Vec<_> = with_data.iter().map(|(name, _)| name.clone()).collect();
-    let Some(Hoisted { object: mut data, uses, .. }) = one_content(cx, content, with_data) else {
+    let Some(Hoisted {
+        object: mut data,
+        uses,
+        ..
+    }) = one_content(cx, content, with_data)
+    else {
         return object;
     };
 
@@ -94,18 +119,28 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
     let is_always_set = names.len() == count;
     if !is_always_set {
         check_visible(cx, content, &data);
-        withdraw_default(cx, content, &mut data, "the variants without data would be refused");
+        withdraw_default(
+            cx,
+            content,
+            &mut data,
+            "the variants without data would be refused",
+        );
     }
     add_property(cx, &mut object, content, data, is_always_set);
     if !is_always_set {
         object.rules.extend(tag.ties(
             &[content],
-            &Use { allowed_in: names.clone(), required_in: names },
+            &Use {
+                allowed_in: names.clone(),
+                required_in: names,
+            },
             &object,
         ));
     }
     for (name, used) in uses {
-        object.rules.extend(tag.ties(&[content, &name], &used, &object));
+        object
+            .rules
+            .extend(tag.ties(&[content, &name], &used, &object));
     }
     object
 }
@@ -113,12 +148,21 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
 /// The one schema that the content of all `variants` shares, if any has content.
 fn one_content(cx: &Context, content: &str, variants: Vec<(String, Node)>) -> Option<Hoisted> {
     let (first_name, first) = variants.first()?;
-    let alike = |object| Some(Hoisted { object, uses: Default::default(), rules: Vec::new() });
+    let alike = |object| {
+        Some(Hoisted {
+            object,
+            uses: Default::default(),
+            rules: Vec::new(),
+        })
+    };
     let Some((other_name, other)) = variants.iter().find(|(_, node)| !same_schema(node, first))
     else {
         return alike(first.clone());
     };
-    if variants.iter().all(|(_, node)| node.is_struct() && node.rules.is_empty()) {
+    if variants
+        .iter()
+        .all(|(_, node)| node.is_struct() && node.rules.is_empty())
+    {
         return Some(hoist(cx, variants));
     }
     let (first_type, other_type) = (first.type_in_words(), other.type_in_words());
@@ -144,10 +188,19 @@ fn into_data(Variant { name, mut node, .. }: Variant) -> (String, Node) {
 /// A string that is the name of one of `variants`.
 fn names_of(variants: &[Variant]) -> Node {
     let mut node = Node::of(Type::String);
-    for Variant { name, node: Node { notes, .. }, .. } in variants {
+    for Variant {
+        name,
+        node: Node { notes, .. },
+        ..
+    } in variants
+    {
         node.allowed.push(name.as_str().into());
         let (doc, deprecated) = (notes.doc.clone(), notes.deprecated.clone());
-        node.notes.values.push(ValueNote { value: name.clone(), doc, deprecated });
+        node.notes.values.push(ValueNote {
+            value: name.clone(),
+            doc,
+            deprecated,
+        });
     }
     node
 }
@@ -183,7 +236,11 @@ impl Tag<'_> {
                 listed(variants, "or")
             );
             let field_path = path.iter().map(|name| {
-                if name.contains('.') { format!("['{name}']") } else { format!(".{name}") }
+                if name.contains('.') {
+                    format!("['{name}']")
+                } else {
+                    format!(".{name}")
+                }
             });
             Rule {
                 reason: Some(reason),
@@ -191,7 +248,10 @@ impl Tag<'_> {
                 ..claimed(claim, message, self.cx.site())
             }
         };
-        let Use { allowed_in, required_in } = used;
+        let Use {
+            allowed_in,
+            required_in,
+        } = used;
         let demanded = (!required_in.is_empty()).then(|| {
             rule(
                 self.is(required_in).implies(is_set.clone()),

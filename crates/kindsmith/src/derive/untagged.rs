@@ -23,12 +23,18 @@ pub fn untagged(cx: &Context, mut variants: Vec<Variant>) -> Node {
     }
     let all = |test: fn(&Node) -> bool| variants.iter().all(|variant| test(&variant.node));
     if variants.len() == 1 || !all(|node| !node.notes.rust.broken) {
-        let broken = variants.iter().position(|variant| variant.node.notes.rust.broken);
+        let broken = variants
+            .iter()
+            .position(|variant| variant.node.notes.rust.broken);
         variants.swap_remove(broken.unwrap_or(0)).node
     } else if all(Node::is_struct) {
         structs(cx, variants)
     } else if all(|node| node.is(Type::Integer) || node.is(Type::Number)) {
-        let ty = if all(|node| node.is(Type::Integer)) { Type::Integer } else { Type::Number };
+        let ty = if all(|node| node.is(Type::Integer)) {
+            Type::Integer
+        } else {
+            Type::Number
+        };
         scalars(cx, ty, variants)
     } else if all(|node| node.is(Type::String) || node.is(Type::Integer)) {
         integers_or_strings(cx, variants)
@@ -38,7 +44,10 @@ pub fn untagged(cx: &Context, mut variants: Vec<Variant>) -> Node {
             .map(|it| format!("`{}` is {}", it.name, it.node.type_in_words()))
             .collect();
         cx.error(
-            format!("this enum has no structural form: {}", listed(&shapes, "and")),
+            format!(
+                "this enum has no structural form: {}",
+                listed(&shapes, "and")
+            ),
             ADD_A_TAG,
         );
         placeholder()
@@ -57,30 +66,57 @@ fn scalars(cx: &Context, ty: Type, variants: Vec<Variant>) -> Node {
         }
         merged.notes.values.append(&mut node.notes.values);
         let format = node.format.take().filter(|_| node.is(Type::String));
-        merged.any_of.push(Node { ty: None, title: None, example: None, format, ..node });
+        merged.any_of.push(Node {
+            ty: None,
+            title: None,
+            example: None,
+            format,
+            ..node
+        });
     }
-    let only_lists_values =
-        |branch: &Node| *branch == Node { allowed: branch.allowed.clone(), ..Node::default() };
+    let only_lists_values = |branch: &Node| {
+        *branch
+            == Node {
+                allowed: branch.allowed.clone(),
+                ..Node::default()
+            }
+    };
     if merged.any_of.contains(&Node::default()) {
         merged.any_of.clear();
     } else if merged.any_of.iter().all(only_lists_values) {
-        merged.allowed = merged.any_of.drain(..).flat_map(|branch| branch.allowed).collect();
+        merged.allowed = merged
+            .any_of
+            .drain(..)
+            .flat_map(|branch| branch.allowed)
+            .collect();
     } else if let [_] = merged.any_of[..] {
-        let Node { ty, notes, mut any_of, .. } = merged;
-        return Node { ty, notes, ..any_of.remove(0) };
+        let Node {
+            ty,
+            notes,
+            mut any_of,
+            ..
+        } = merged;
+        return Node {
+            ty,
+            notes,
+            ..any_of.remove(0)
+        };
     }
     merged
 }
 
 /// A keyword for one type ignores the other, so the constraints of both can stand side by side.
 fn integers_or_strings(cx: &Context, variants: Vec<Variant>) -> Node {
-    let (integers, strings): (Vec<_>, Vec<_>) =
-        variants.into_iter().partition(|it| it.node.is(Type::Integer));
+    let (integers, strings): (Vec<_>, Vec<_>) = variants
+        .into_iter()
+        .partition(|it| it.node.is(Type::Integer));
     if integers.is_empty() {
         return scalars(cx, Type::String, strings);
     }
-    let (integer, string) =
-        (scalars(cx, Type::Integer, integers), scalars(cx, Type::String, strings));
+    let (integer, string) = (
+        scalars(cx, Type::Integer, integers),
+        scalars(cx, Type::String, strings),
+    );
     if string.format.is_some() || integer.has_combinator() || string.has_combinator() {
         cx.error(
             "an integer-or-string has no room for a format, or for several constraints of one kind",
@@ -100,9 +136,10 @@ fn integers_or_strings(cx: &Context, variants: Vec<Variant>) -> Node {
         ..Node::integer_or_string()
     };
     // But `enum` would apply to both.
-    for (ty, what, values) in
-        [("int", "a number", integer.allowed), ("string", "a string", string.allowed)]
-    {
+    for (ty, what, values) in [
+        ("int", "a number", integer.allowed),
+        ("string", "a string", string.allowed),
+    ] {
         let values: Vec<_> = values.iter().map(ToString::to_string).collect();
         if !values.is_empty() {
             let rule = format!("type(self) != {ty} || self in [{}]", values.join(", "));
@@ -132,13 +169,25 @@ fn structs(cx: &Context, variants: Vec<Variant>) -> Node {
         );
         return placeholder();
     }
-    let shapes: Vec<_> = variants.iter().map(|variant| shape_in_words(&variant.node)).collect();
-    let Hoisted { mut object, uses, rules } =
-        hoist(cx, variants.into_iter().map(|it| (it.name, it.node)).collect());
+    let shapes: Vec<_> = variants
+        .iter()
+        .map(|variant| shape_in_words(&variant.node))
+        .collect();
+    let Hoisted {
+        mut object,
+        uses,
+        rules,
+    } = hoist(
+        cx,
+        variants.into_iter().map(|it| (it.name, it.node)).collect(),
+    );
     let fits = |variant: &String| {
         let demands = uses.iter().filter_map(|(field, used)| {
             let is_set = Claim::has(field);
-            match (used.required_in.contains(variant), used.allowed_in.contains(variant)) {
+            match (
+                used.required_in.contains(variant),
+                used.allowed_in.contains(variant),
+            ) {
                 (true, _) => Some(is_set),
                 (_, false) => Some(is_set.negated()),
                 _ => None,
@@ -153,7 +202,9 @@ fn structs(cx: &Context, variants: Vec<Variant>) -> Node {
         cx.site(),
     ));
     for (variant, rules) in rules {
-        object.rules.extend(rules.into_iter().map(|rule| guarded(rule, &fits(&variant))));
+        object
+            .rules
+            .extend(rules.into_iter().map(|rule| guarded(rule, &fits(&variant))));
     }
     object
 }
@@ -165,7 +216,11 @@ fn ambiguity(variants: &[Variant]) -> Option<(&Variant, &Variant)> {
         .enumerate()
         .flat_map(|(n, later)| variants[..n].iter().map(move |it| (it, later)));
     pairs.find(|(earlier, later)| {
-        earlier.node.required.iter().all(|name| later.node.properties.contains_key(name))
+        earlier
+            .node
+            .required
+            .iter()
+            .all(|name| later.node.properties.contains_key(name))
     })
 }
 

@@ -20,7 +20,12 @@ pub struct Location {
 impl Location {
     /// The point at `line` and `column` of `file`.
     pub fn new(file: impl Into<Arc<str>>, line: u32, column: u32) -> Self {
-        Self { file: file.into(), line, column, width: 0 }
+        Self {
+            file: file.into(),
+            line,
+            column,
+            width: 0,
+        }
     }
 
     /// Stretches the point over `width` characters.

@@ -53,19 +53,29 @@ impl Diagnostic {
 
     /// Advice that leaves the input valid.
     pub fn warning(reason: Reason, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(reason, message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(reason, message)
+        }
     }
 
     /// Points at `path`, and spells the field after it.
     #[must_use]
     pub fn at(self, path: Path) -> Self {
-        Self { field: path.to_string(), path, ..self }
+        Self {
+            field: path.to_string(),
+            path,
+            ..self
+        }
     }
 
     /// Spells the field another way than its path does, as the server often does.
     #[must_use]
     pub fn field(self, field: impl Into<String>) -> Self {
-        Self { field: field.into(), ..self }
+        Self {
+            field: field.into(),
+            ..self
+        }
     }
 
     /// Narrows the place to a part of the entry.
@@ -77,13 +87,19 @@ impl Diagnostic {
     /// Adds advice, if there is any.
     #[must_use]
     pub fn hint(self, hint: impl Into<Option<String>>) -> Self {
-        Self { hint: hint.into().or(self.hint), ..self }
+        Self {
+            hint: hint.into().or(self.hint),
+            ..self
+        }
     }
 
     /// Sets the place in a file, if it is known.
     #[must_use]
     pub fn located(self, location: impl Into<Option<Location>>) -> Self {
-        Self { location: location.into().or(self.location), ..self }
+        Self {
+            location: location.into().or(self.location),
+            ..self
+        }
     }
 
     /// Whether this makes the input invalid.

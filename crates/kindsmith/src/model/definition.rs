@@ -29,7 +29,10 @@ impl Definition {
 
     /// The version called `name`.
     pub fn version(&self, name: &str) -> Option<&Version> {
-        self.spec.versions.iter().find(|version| version.name == name)
+        self.spec
+            .versions
+            .iter()
+            .find(|version| version.name == name)
     }
 
     /// The version that objects are stored in.
@@ -135,7 +138,9 @@ pub struct Version {
 impl Version {
     /// Whether `status` is written through its own subresource only.
     pub fn has_status_subresource(&self) -> bool {
-        self.subresources.as_ref().is_some_and(|subresources| subresources.status.is_some())
+        self.subresources
+            .as_ref()
+            .is_some_and(|subresources| subresources.status.is_some())
     }
 
     /// The scale subresource.

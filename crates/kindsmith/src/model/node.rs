@@ -104,19 +104,31 @@ pub struct Node {
     #[serde(rename = "x-kubernetes-list-type", skip_serializing_if = "is_unset")]
     pub list_type: Option<ListType>,
     /// The fields that identify an item of a map list.
-    #[serde(rename = "x-kubernetes-list-map-keys", skip_serializing_if = "is_unset")]
+    #[serde(
+        rename = "x-kubernetes-list-map-keys",
+        skip_serializing_if = "is_unset"
+    )]
     pub list_map_keys: Vec<String>,
     /// How server-side apply merges an object.
     #[serde(rename = "x-kubernetes-map-type", skip_serializing_if = "is_unset")]
     pub map_type: Option<MapType>,
     /// Whether the value is an integer or a string.
-    #[serde(rename = "x-kubernetes-int-or-string", skip_serializing_if = "is_unset")]
+    #[serde(
+        rename = "x-kubernetes-int-or-string",
+        skip_serializing_if = "is_unset"
+    )]
     pub int_or_string: bool,
     /// Whether the value is a whole object, with `apiVersion`, `kind` and `metadata`.
-    #[serde(rename = "x-kubernetes-embedded-resource", skip_serializing_if = "is_unset")]
+    #[serde(
+        rename = "x-kubernetes-embedded-resource",
+        skip_serializing_if = "is_unset"
+    )]
     pub embedded_resource: bool,
     /// See [`Node::preserves_unknown_fields`]. The server refuses an explicit `false`.
-    #[serde(rename = "x-kubernetes-preserve-unknown-fields", skip_serializing_if = "is_unset")]
+    #[serde(
+        rename = "x-kubernetes-preserve-unknown-fields",
+        skip_serializing_if = "is_unset"
+    )]
     pub preserve_unknown_fields: Option<bool>,
     /// CEL rules on the value.
     #[serde(rename = "x-kubernetes-validations", skip_serializing_if = "is_unset")]
@@ -251,7 +263,10 @@ pub struct Rule {
 impl Rule {
     /// The rule `rule`, with no message.
     pub fn new(rule: impl Into<String>) -> Self {
-        Self { rule: rule.into(), ..Self::default() }
+        Self {
+            rule: rule.into(),
+            ..Self::default()
+        }
     }
 }
 

@@ -17,7 +17,10 @@ impl Origins {
     }
 
     pub(crate) fn at(site: impl Into<Location>) -> Self {
-        Self { site: Some(site.into()), keywords: Vec::new() }
+        Self {
+            site: Some(site.into()),
+            keywords: Vec::new(),
+        }
     }
 
     pub(crate) fn move_to(&mut self, site: impl Into<Location>) {
@@ -39,12 +42,20 @@ impl Origins {
     }
 
     pub(crate) fn recorded(&self, keyword: &str) -> Option<&Location> {
-        self.keywords.iter().rev().find(|(name, _)| *name == keyword).map(|(_, site)| site)
+        self.keywords
+            .iter()
+            .rev()
+            .find(|(name, _)| *name == keyword)
+            .map(|(_, site)| site)
     }
 
     /// The origin of the innermost of `steps` that has one.
     fn along(&self, steps: &[Step]) -> Option<&Location> {
-        steps.iter().rev().find_map(|step| self.recorded(key(step)?)).or(self.site())
+        steps
+            .iter()
+            .rev()
+            .find_map(|step| self.recorded(key(step)?))
+            .or(self.site())
     }
 }
 
@@ -63,15 +74,18 @@ impl Definition {
 impl Version {
     fn origin(&self, steps: &[Step]) -> Option<&Location> {
         let inner = match (steps.first().and_then(key), steps.get(1)) {
-            (Some("schema"), Some(_)) => {
-                self.schema.as_ref().and_then(|root| root.origin(&steps[2..]))
-            }
-            (Some("additionalPrinterColumns"), Some(Step::Index(index))) => {
-                self.columns.get(*index).and_then(|column| column.origins.along(steps))
-            }
-            (Some("selectableFields"), Some(Step::Index(index))) => {
-                self.selectable_fields.get(*index).and_then(|field| field.origins.site())
-            }
+            (Some("schema"), Some(_)) => self
+                .schema
+                .as_ref()
+                .and_then(|root| root.origin(&steps[2..])),
+            (Some("additionalPrinterColumns"), Some(Step::Index(index))) => self
+                .columns
+                .get(*index)
+                .and_then(|column| column.origins.along(steps)),
+            (Some("selectableFields"), Some(Step::Index(index))) => self
+                .selectable_fields
+                .get(*index)
+                .and_then(|field| field.origins.site()),
             _ => None,
         };
         inner.or_else(|| self.notes.origins.along(steps))
@@ -83,19 +97,22 @@ impl Node {
     pub fn origin(&self, steps: &[Step]) -> Option<&Location> {
         let keyword = steps.first().and_then(key).unwrap_or_default();
         let inner = match (keyword, steps.get(1)) {
-            ("properties", Some(Step::Key(name))) => {
-                self.properties.get(name).and_then(|it| it.origin(&steps[2..]))
-            }
+            ("properties", Some(Step::Key(name))) => self
+                .properties
+                .get(name)
+                .and_then(|it| it.origin(&steps[2..])),
             ("items", _) => self.item().and_then(|item| item.origin(&steps[1..])),
-            ("additionalProperties", _) => {
-                self.map_values().and_then(|values| values.origin(&steps[1..]))
-            }
-            ("allOf", Some(Step::Index(index))) => {
-                self.all_of.get(*index).and_then(|it| it.origin(&steps[2..]))
-            }
-            ("x-kubernetes-validations", Some(Step::Index(index))) => {
-                self.rules.get(*index).and_then(|rule| rule.notes.origins.along(&steps[2..]))
-            }
+            ("additionalProperties", _) => self
+                .map_values()
+                .and_then(|values| values.origin(&steps[1..])),
+            ("allOf", Some(Step::Index(index))) => self
+                .all_of
+                .get(*index)
+                .and_then(|it| it.origin(&steps[2..])),
+            ("x-kubernetes-validations", Some(Step::Index(index))) => self
+                .rules
+                .get(*index)
+                .and_then(|rule| rule.notes.origins.along(&steps[2..])),
             _ => None,
         };
         inner.or_else(|| self.notes.origins.of(keyword))

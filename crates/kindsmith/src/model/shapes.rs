@@ -7,7 +7,10 @@ use super::{Additional, Items, Node, Role, Type};
 impl Node {
     /// A node of type `ty` with no constraints.
     pub fn of(ty: Type) -> Self {
-        Self { ty: Some(ty), ..Self::default() }
+        Self {
+            ty: Some(ty),
+            ..Self::default()
+        }
     }
 
     /// Whether the node's `type` is `ty`.
@@ -86,7 +89,9 @@ impl Node {
             node.properties
                 .iter()
                 .for_each(|(name, field)| walk(&format!("{path}.{name}"), field, places));
-            node.item().into_iter().for_each(|item| walk(&format!("{path}[]"), item, places));
+            node.item()
+                .into_iter()
+                .for_each(|item| walk(&format!("{path}[]"), item, places));
             node.map_values()
                 .into_iter()
                 .for_each(|values| walk(&format!("{path}.*"), values, places));
@@ -98,7 +103,11 @@ impl Node {
 
     /// The fields that play a part in the contract, each with its wire names from here down.
     pub fn fields_with_roles(&self) -> Vec<(Vec<&str>, &Node, &Role)> {
-        let own = self.notes.role.as_ref().map(|role| (Vec::new(), self, role));
+        let own = self
+            .notes
+            .role
+            .as_ref()
+            .map(|role| (Vec::new(), self, role));
         let inner = self.properties.iter().flat_map(|(name, field)| {
             field
                 .fields_with_roles()
@@ -109,7 +118,10 @@ impl Node {
     }
 
     pub(crate) fn anything() -> Self {
-        Self { preserve_unknown_fields: Some(true), ..Self::default() }
+        Self {
+            preserve_unknown_fields: Some(true),
+            ..Self::default()
+        }
     }
 
     pub(crate) fn integer_or_string() -> Self {

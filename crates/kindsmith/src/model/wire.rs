@@ -33,7 +33,10 @@ pub(super) mod version_schema {
         root: &Option<Node>,
         serializer: S,
     ) -> Result<S::Ok, S::Error> {
-        Validation { root: root.as_ref() }.serialize(serializer)
+        Validation {
+            root: root.as_ref(),
+        }
+        .serialize(serializer)
     }
 
     pub(crate) fn deserialize<'de, D: Deserializer<'de>>(

@@ -42,7 +42,10 @@ enum Narrowing {
 impl Environment {
     /// An environment that narrows nothing yet.
     pub fn new(name: &'static str) -> Self {
-        Self { name, steps: Vec::new() }
+        Self {
+            name,
+            steps: Vec::new(),
+        }
     }
 
     /// Removes `values` from an enum, or from a list of them.
@@ -113,11 +116,15 @@ impl Environment {
     ) -> (&'static str, Vec<Definition>) {
         let mut kinds = kinds.to_vec();
         for (site, path, narrowing) in &self.steps {
-            let outcomes: Vec<_> =
-                nodes_at(&mut kinds, path).map(|node| narrowing.apply(node, site)).collect();
-            let unknown = outcomes
-                .is_empty()
-                .then(|| (format!("no kind has the field `{path}`"), nearest_path(&kinds, path)));
+            let outcomes: Vec<_> = nodes_at(&mut kinds, path)
+                .map(|node| narrowing.apply(node, site))
+                .collect();
+            let unknown = outcomes.is_empty().then(|| {
+                (
+                    format!("no kind has the field `{path}`"),
+                    nearest_path(&kinds, path),
+                )
+            });
             // A value that some of the kinds lack is fine, as long as one has it.
             let idle = outcomes
                 .iter()
@@ -145,9 +152,9 @@ impl Narrowing {
     fn apply(&self, field: &mut Node, site: &Location) -> Result<bool, &'static str> {
         let before = field.clone();
         let keywords: &[_] = match self {
-            Self::Without(values) => {
-                narrow_values(field, site, |allowed| allowed.retain(|it| !values.contains(it)))?
-            }
+            Self::Without(values) => narrow_values(field, site, |allowed| {
+                allowed.retain(|it| !values.contains(it))
+            })?,
             Self::Only(values) => narrow_values(field, site, |allowed| allowed.clone_from(values))?,
             Self::Range(start, end)
                 if field.is(Type::Integer) || field.is(Type::Number) || field.int_or_string =>
@@ -159,12 +166,16 @@ impl Narrowing {
             Self::Range(..) => return Err("is no number, so it has no `range`"),
             Self::Length(least, most) => {
                 let (keywords, min, max) = match field.ty {
-                    Some(Type::String) => {
-                        (&["minLength", "maxLength"], &mut field.min_length, &mut field.max_length)
-                    }
-                    Some(Type::Array) => {
-                        (&["minItems", "maxItems"], &mut field.min_items, &mut field.max_items)
-                    }
+                    Some(Type::String) => (
+                        &["minLength", "maxLength"],
+                        &mut field.min_length,
+                        &mut field.max_length,
+                    ),
+                    Some(Type::Array) => (
+                        &["minItems", "maxItems"],
+                        &mut field.min_items,
+                        &mut field.max_items,
+                    ),
                     Some(Type::Object) => (
                         &["minProperties", "maxProperties"],
                         &mut field.min_properties,
@@ -214,28 +225,38 @@ fn set_bound(bound: Bound<f64>, limit: &mut Option<f64>, is_exclusive: &mut bool
 }
 
 fn wire_values(values: impl IntoIterator<Item = impl Serialize>) -> Vec<Value> {
-    values.into_iter().map(|value| serde_json::to_value(value).unwrap_or_default()).collect()
+    values
+        .into_iter()
+        .map(|value| serde_json::to_value(value).unwrap_or_default())
+        .collect()
 }
 
 /// The node at `path` in each version of each kind that has one.
 fn nodes_at<'a>(kinds: &'a mut [Definition], path: &'a str) -> impl Iterator<Item = &'a mut Node> {
     kinds.iter_mut().flat_map(move |kind| {
-        let path = path.strip_prefix(&format!("{}.", kind.spec.names.kind)).unwrap_or(path);
+        let path = path
+            .strip_prefix(&format!("{}.", kind.spec.names.kind))
+            .unwrap_or(path);
         kind.spec.versions.iter_mut().filter_map(move |version| {
-            path.split('.').try_fold(version.schema.as_mut()?, |node, step| {
-                match step.strip_suffix("[]") {
-                    _ if step == "*" => node.element_mut(),
-                    Some(name) => node.properties.get_mut(name)?.element_mut(),
-                    None => node.properties.get_mut(step),
-                }
-            })
+            path.split('.')
+                .try_fold(version.schema.as_mut()?, |node, step| {
+                    match step.strip_suffix("[]") {
+                        _ if step == "*" => node.element_mut(),
+                        Some(name) => node.properties.get_mut(name)?.element_mut(),
+                        None => node.properties.get_mut(step),
+                    }
+                })
         })
     })
 }
 
 fn nearest_path(kinds: &[Definition], wrong: &str) -> Option<String> {
     let paths = kinds.iter().flat_map(|kind| {
-        let roots = kind.spec.versions.iter().filter_map(|version| version.schema.as_ref());
+        let roots = kind
+            .spec
+            .versions
+            .iter()
+            .filter_map(|version| version.schema.as_ref());
         roots
             .flat_map(Node::places)
             .flat_map(|(path, _)| [format!("{}.{path}", kind.spec.names.kind), path])
@@ -243,5 +264,12 @@ fn nearest_path(kinds: &[Definition], wrong: &str) -> Option<String> {
     let is_same_sort = |path: &String| {
         path.starts_with(char::is_uppercase) == wrong.starts_with(char::is_uppercase)
     };
-    did_you_mean(wrong, paths.filter(is_same_sort).collect::<Vec<_>>().iter().map(String::as_str))
+    did_you_mean(
+        wrong,
+        paths
+            .filter(is_same_sort)
+            .collect::<Vec<_>>()
+            .iter()
+            .map(String::as_str),
+    )
 }

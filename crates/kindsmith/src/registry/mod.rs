@@ -68,20 +68,29 @@ impl Registry {
     pub fn build(&self) -> Api {
         let mut api = Api::default();
         let mut versions: Vec<_> = self.versions.iter().map(|declared| declared()).collect();
-        api.diagnostics
-            .extend(versions.iter().flat_map(|version| version.diagnostics.iter().cloned()));
+        api.diagnostics.extend(
+            versions
+                .iter()
+                .flat_map(|version| version.diagnostics.iter().cloned()),
+        );
         versions.sort_by_key(|version| identity(&version.definition));
         for kind in versions.chunk_by(|a, b| identity(&a.definition) == identity(&b.definition)) {
             let mut definitions = kind.iter().map(|version| version.definition.clone());
             let first = definitions.next().unwrap_or_default();
-            let joined =
-                definitions.fold(first, |joined, next| join(joined, next, &mut api.diagnostics));
+            let joined = definitions.fold(first, |joined, next| {
+                join(joined, next, &mut api.diagnostics)
+            });
             api.kinds.push(settle_storage(joined, &mut api.diagnostics));
         }
-        api.kinds.iter().for_each(|kind| check_conversion(kind, &mut api.diagnostics));
+        api.kinds
+            .iter()
+            .for_each(|kind| check_conversion(kind, &mut api.diagnostics));
         check_names_differ(&api.kinds, &mut api.diagnostics);
-        api.environments =
-            self.environments.iter().map(|it| it.apply(&api.kinds, &mut api.diagnostics)).collect();
+        api.environments = self
+            .environments
+            .iter()
+            .map(|it| it.apply(&api.kinds, &mut api.diagnostics))
+            .collect();
         for &(name, describe) in &self.settings {
             let (node, diagnostics) = describe();
             api.settings.push((name, node));

@@ -25,15 +25,39 @@ pub(super) fn join(
     let (spec, names) = (&next.spec, &next.spec.names);
     let agreements = [
         ("plural", agree(&mut kind.spec.names.plural, &names.plural)),
-        ("singular", agree(&mut kind.spec.names.singular, &names.singular)),
-        ("listKind", agree(&mut kind.spec.names.list_kind, &names.list_kind)),
-        ("shortNames", agree(&mut kind.spec.names.short_names, &names.short_names)),
-        ("categories", agree(&mut kind.spec.names.categories, &names.categories)),
-        ("xrd", agree(&mut kind.notes.composite, &next.notes.composite)),
+        (
+            "singular",
+            agree(&mut kind.spec.names.singular, &names.singular),
+        ),
+        (
+            "listKind",
+            agree(&mut kind.spec.names.list_kind, &names.list_kind),
+        ),
+        (
+            "shortNames",
+            agree(&mut kind.spec.names.short_names, &names.short_names),
+        ),
+        (
+            "categories",
+            agree(&mut kind.spec.names.categories, &names.categories),
+        ),
+        (
+            "xrd",
+            agree(&mut kind.notes.composite, &next.notes.composite),
+        ),
         ("scope", agree(&mut kind.spec.scope, &spec.scope)),
-        ("conversion", agree(&mut kind.spec.conversion, &spec.conversion)),
-        ("labels", agree(&mut kind.metadata.labels, &next.metadata.labels)),
-        ("annotations", agree(&mut kind.metadata.annotations, &next.metadata.annotations)),
+        (
+            "conversion",
+            agree(&mut kind.spec.conversion, &spec.conversion),
+        ),
+        (
+            "labels",
+            agree(&mut kind.metadata.labels, &next.metadata.labels),
+        ),
+        (
+            "annotations",
+            agree(&mut kind.metadata.annotations, &next.metadata.annotations),
+        ),
     ];
     for (keyword, _) in agreements.into_iter().filter(|&(_, agrees)| !agrees) {
         let message = format!("the versions of this kind disagree on its `{keyword}`");
@@ -62,7 +86,12 @@ pub(super) fn join(
 }
 
 pub(super) fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) -> Definition {
-    let stored: Vec<_> = kind.spec.versions.iter().filter(|version| version.storage).collect();
+    let stored: Vec<_> = kind
+        .spec
+        .versions
+        .iter()
+        .filter(|version| version.storage)
+        .collect();
     match stored[..] {
         [] if kind.spec.versions.len() > 1 => {
             let hint =
@@ -87,13 +116,19 @@ pub(super) fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) 
     }
     if kind.notes.composite.is_some() {
         // Crossplane adds the Age column, which a version that does not say `xrd` itself has got from us.
-        kind.spec
-            .versions
-            .iter_mut()
-            .for_each(|version| version.columns.retain(|column| column.origins.site().is_some()));
+        kind.spec.versions.iter_mut().for_each(|version| {
+            version
+                .columns
+                .retain(|column| column.origins.site().is_some())
+        });
     }
     // After an error too, so that the server's checks do not report it again.
-    let chosen = kind.spec.versions.iter().position(|version| version.storage).unwrap_or(0);
+    let chosen = kind
+        .spec
+        .versions
+        .iter()
+        .position(|version| version.storage)
+        .unwrap_or(0);
     kind.spec
         .versions
         .iter_mut()
@@ -112,12 +147,17 @@ pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnosti
         } else {
             names.singular.clone()
         };
-        let short_names = names.short_names.iter().map(|name| ("shortNames", name.clone()));
+        let short_names = names
+            .short_names
+            .iter()
+            .map(|name| ("shortNames", name.clone()));
         for (keyword, name) in [("plural", names.plural.clone()), ("singular", singular)]
             .into_iter()
             .chain(short_names)
         {
-            let owner = *claimed.entry((&kind.spec.group, name.clone())).or_insert(&names.kind);
+            let owner = *claimed
+                .entry((&kind.spec.group, name.clone()))
+                .or_insert(&names.kind);
             if *owner != names.kind {
                 let message = format!("`{name}` already names {owner} in {}", kind.spec.group);
                 found.push(error(
@@ -134,16 +174,32 @@ pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnosti
 /// Without a conversion the server only relabels an object, and silently drops what the other version lacks.
 pub(super) fn check_conversion(kind: &Definition, found: &mut Vec<Diagnostic>) {
     let mut report = |version: &Version, keyword, message, hint| {
-        found.push(error(kind, version.notes.origins.of(keyword), message, hint));
+        found.push(error(
+            kind,
+            version.notes.origins.of(keyword),
+            message,
+            hint,
+        ));
     };
     let Some(stored) = kind.storage_version() else {
         return;
     };
-    let strategy =
-        kind.spec.conversion.as_ref().and_then(|conversion| conversion.strategy.as_ref());
-    let mut in_use = kind.spec.versions.iter().filter(|version| version.served || version.storage);
+    let strategy = kind
+        .spec
+        .conversion
+        .as_ref()
+        .and_then(|conversion| conversion.strategy.as_ref());
+    let mut in_use = kind
+        .spec
+        .versions
+        .iter()
+        .filter(|version| version.served || version.storage);
 
-    let Some((spoke, link)) = kind.spec.versions.iter().find_map(|it| Some((it, it.notes.spoke?)))
+    let Some((spoke, link)) = kind
+        .spec
+        .versions
+        .iter()
+        .find_map(|it| Some((it, it.notes.spoke?)))
     else {
         let shape = |version: &Version| version.schema.clone().map(without_prose);
         if let Some(other) =
@@ -186,13 +242,23 @@ pub(super) fn check_conversion(kind: &Definition, found: &mut Vec<Diagnostic>) {
         in_use.filter(|it| it.name != hub && it.notes.spoke.is_none_or(|own| own.hub != link.hub))
     {
         let message = format!("{} does not convert to the hub {hub}", stray.name);
-        report(stray, "name", message, "implement `convert::Spoke` with that hub, and add `spoke`");
+        report(
+            stray,
+            "name",
+            message,
+            "implement `convert::Spoke` with that hub, and add `spoke`",
+        );
     }
 }
 
 fn without_prose(mut node: Node) -> Node {
     fn clear(node: &mut Node) {
-        (node.description, node.title, node.example, node.external_docs) = (None, None, None, None);
+        (
+            node.description,
+            node.title,
+            node.example,
+            node.external_docs,
+        ) = (None, None, None, None);
         node.properties.values_mut().for_each(clear);
         node.element_mut().into_iter().for_each(clear);
     }

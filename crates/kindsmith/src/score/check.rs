@@ -53,12 +53,18 @@ fn check_copy(
         );
         (message, "convert it in a function given by `with`")
     } else if copied.contains(&target) {
-        (format!("another field is already copied to `{target}`"), "give each field its own target")
+        (
+            format!("another field is already copied to `{target}`"),
+            "give each field its own target",
+        )
     } else {
         copied.push(target);
         return Ok(());
     };
-    Err(Refusal { message, hint: Some(hint.to_owned()) })
+    Err(Refusal {
+        message,
+        hint: Some(hint.to_owned()),
+    })
 }
 
 fn keys(target: &str) -> Vec<&str> {

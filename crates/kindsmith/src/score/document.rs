@@ -36,7 +36,9 @@ impl Serialize for Ordered<'_> {
                 entries.sort_by_key(|&(key, _)| (place.position(key), key));
                 let inner = |key: &str| place.at(&[key]).unwrap_or(Place::Anything);
                 serializer.collect_map(
-                    entries.into_iter().map(|(key, value)| (key, Ordered(value, inner(key)))),
+                    entries
+                        .into_iter()
+                        .map(|(key, value)| (key, Ordered(value, inner(key)))),
                 )
             }
             Self(Value::Array(items), _) => {

@@ -87,7 +87,9 @@ pub fn convert<S: Resource>(
     settings: &dyn Any,
 ) -> Result<Converted, Vec<Diagnostic>> {
     let refuse = |message: String| vec![Diagnostic::error(Reason::Declaration, message)];
-    let version = S::declared().version().filter(|version| version.notes.score);
+    let version = S::declared()
+        .version()
+        .filter(|version| version.notes.score);
     let root = version.and_then(|version| version.schema.as_ref());
     let root =
         root.ok_or_else(|| refuse(format!("{} {} is not mapped to Score", S::KIND, S::VERSION)))?;
@@ -110,7 +112,11 @@ pub fn convert_value(
 ) -> Result<Converted, Vec<Diagnostic>> {
     let mut writer = Writer::new(settings);
     let mut lost = Vec::new();
-    writer.copy(["metadata", "name"].into(), &["metadata.name"], &object["metadata"]["name"]);
+    writer.copy(
+        ["metadata", "name"].into(),
+        &["metadata.name"],
+        &object["metadata"]["name"],
+    );
     for Mapped { path, node } in mapped_fields(root) {
         let value = path.iter().fold(object, |value, name| &value[name]);
         let path: Path = path.into_iter().collect();
@@ -132,7 +138,10 @@ pub fn convert_value(
             Some(Mapping::NotExpressible { .. }) | None => {}
         }
     }
-    writer.finish().map(|document| Converted { document: Document(document), lost })
+    writer.finish().map(|document| Converted {
+        document: Document(document),
+        lost,
+    })
 }
 
 /// A field that needs a [`Mapping`], which is in its node's notes.
@@ -156,5 +165,8 @@ pub fn mapped_fields(root: &Node) -> Vec<Mapped<'_>> {
             .flat_map(|(name, field)| below([&path[..], &[name]].concat(), field))
             .collect()
     }
-    root.properties.get("spec").map(|spec| below(vec!["spec"], spec)).unwrap_or_default()
+    root.properties
+        .get("spec")
+        .map(|spec| below(vec!["spec"], spec))
+        .unwrap_or_default()
 }

@@ -36,8 +36,10 @@ const HTTP_GET: Place = Fields(&[
     ("port", Integer),
     ("httpHeaders", List(&HEADER)),
 ]);
-const PROBE: Place =
-    Fields(&[("httpGet", HTTP_GET), ("exec", Fields(&[("command", List(&Text))]))]);
+const PROBE: Place = Fields(&[
+    ("httpGet", HTTP_GET),
+    ("exec", Fields(&[("command", List(&Text))])),
+]);
 const FILE: Place = Fields(&[
     ("mode", Text),
     ("source", Text),
@@ -51,13 +53,27 @@ const CONTAINER: Place = Fields(&[
     ("args", List(&Text)),
     ("variables", Map(&Text)),
     ("files", Map(&FILE)),
-    ("volumes", Map(&Fields(&[("source", Text), ("path", Text), ("readOnly", Boolean)]))),
+    (
+        "volumes",
+        Map(&Fields(&[
+            ("source", Text),
+            ("path", Text),
+            ("readOnly", Boolean),
+        ])),
+    ),
     ("before", Named(&Fields(&[("ready", Text)]))),
-    ("resources", Fields(&[("requests", AMOUNTS), ("limits", AMOUNTS)])),
+    (
+        "resources",
+        Fields(&[("requests", AMOUNTS), ("limits", AMOUNTS)]),
+    ),
     ("livenessProbe", PROBE),
     ("readinessProbe", PROBE),
 ]);
-const PORT: Place = Fields(&[("port", Integer), ("protocol", Text), ("targetPort", Integer)]);
+const PORT: Place = Fields(&[
+    ("port", Integer),
+    ("protocol", Text),
+    ("targetPort", Integer),
+]);
 const RESOURCE: Place = Fields(&[
     ("type", Text),
     ("class", Text),
@@ -67,7 +83,10 @@ const RESOURCE: Place = Fields(&[
 ]);
 
 pub(super) const DOCUMENT: Place = Fields(&[
-    ("metadata", Fields(&[("name", Name), ("annotations", Map(&Text))])),
+    (
+        "metadata",
+        Fields(&[("name", Name), ("annotations", Map(&Text))]),
+    ),
     ("containers", Named(&CONTAINER)),
     ("service", Fields(&[("ports", Named(&PORT))])),
     ("resources", Named(&RESOURCE)),
@@ -82,30 +101,32 @@ pub(super) struct Refusal {
 impl Place {
     /// The place at `keys` below this one. A `*` stands for any key of a map.
     pub(super) fn at(self, keys: &[&str]) -> Result<Self, Refusal> {
-        keys.iter().enumerate().try_fold(self, |place, (depth, &key)| {
-            let missing = |hint| Refusal {
-                message: format!("Score has no `{}`", keys[..=depth].join(".")),
-                hint,
-            };
-            match place {
-                Anything => Ok(Anything),
-                Map(values) => Ok(*values),
-                Named(values) if key == "*" => Ok(*values),
-                Named(values) => check_name(key).map(|()| *values),
-                Fields(fields) => fields
-                    .iter()
-                    .find(|(name, _)| *name == key)
-                    .map(|&(_, place)| place)
-                    .ok_or_else(|| {
-                        let names: Vec<_> = fields.iter().map(|&(name, _)| name).collect();
-                        missing(
-                            did_you_mean(key, names.clone())
-                                .or_else(|| Some(format!("it has `{}`", names.join("`, `")))),
-                        )
-                    }),
-                _ => Err(missing(None)),
-            }
-        })
+        keys.iter()
+            .enumerate()
+            .try_fold(self, |place, (depth, &key)| {
+                let missing = |hint| Refusal {
+                    message: format!("Score has no `{}`", keys[..=depth].join(".")),
+                    hint,
+                };
+                match place {
+                    Anything => Ok(Anything),
+                    Map(values) => Ok(*values),
+                    Named(values) if key == "*" => Ok(*values),
+                    Named(values) => check_name(key).map(|()| *values),
+                    Fields(fields) => fields
+                        .iter()
+                        .find(|(name, _)| *name == key)
+                        .map(|&(_, place)| place)
+                        .ok_or_else(|| {
+                            let names: Vec<_> = fields.iter().map(|&(name, _)| name).collect();
+                            missing(
+                                did_you_mean(key, names.clone())
+                                    .or_else(|| Some(format!("it has `{}`", names.join("`, `")))),
+                            )
+                        }),
+                    _ => Err(missing(None)),
+                }
+            })
     }
 
     /// Where the field `key` comes among this place's. What it does not list comes first.
@@ -124,7 +145,11 @@ impl Place {
             List(item) => node.item().is_some_and(|it| item.fits(it)),
             Map(values) | Named(values) => {
                 node.is(Type::Object)
-                    && node.properties.values().chain(node.map_values()).all(|it| values.fits(it))
+                    && node
+                        .properties
+                        .values()
+                        .chain(node.map_values())
+                        .all(|it| values.fits(it))
             }
             Fields(_) => {
                 node.is_struct()
@@ -145,9 +170,9 @@ impl Place {
             (List(item), Value::Array(items)) => {
                 items.iter().try_for_each(|value| item.admits(value))
             }
-            (Map(_) | Named(_) | Fields(_), Value::Object(entries)) => {
-                entries.iter().try_for_each(|(key, value)| self.at(&[key])?.admits(value))
-            }
+            (Map(_) | Named(_) | Fields(_), Value::Object(entries)) => entries
+                .iter()
+                .try_for_each(|(key, value)| self.at(&[key])?.admits(value)),
             _ => Err(Refusal {
                 message: format!("Score needs {} here", self.in_words()),
                 hint: None,

@@ -70,7 +70,11 @@ impl<'a> Writer<'a> {
             );
             self.set(
                 &keys,
-                if has_placeholders { without_placeholders(value) } else { value.clone() },
+                if has_placeholders {
+                    without_placeholders(value)
+                } else {
+                    value.clone()
+                },
             );
         }
     }
@@ -102,11 +106,18 @@ impl<'a> Writer<'a> {
                 "Score needs a container, and an image in each",
             ));
         }
-        if self.errors.is_empty() { Ok(self.document) } else { Err(self.errors) }
+        if self.errors.is_empty() {
+            Ok(self.document)
+        } else {
+            Err(self.errors)
+        }
     }
 
     fn try_set(&mut self, keys: &[&str], value: impl Serialize) -> Result<(), Refusal> {
-        let refusal = |message, hint: &str| Refusal { message, hint: Some(hint.to_owned()) };
+        let refusal = |message, hint: &str| Refusal {
+            message,
+            hint: Some(hint.to_owned()),
+        };
         let target = keys.join(".");
         let covers = |declared: &&str| {
             let mut keys = keys.iter();
@@ -128,7 +139,10 @@ impl<'a> Writer<'a> {
         });
         let free = slot.filter(|slot| slot.is_null());
         *free.ok_or_else(|| {
-            refusal(format!("Score's `{target}` is already taken by another field"), "rename one")
+            refusal(
+                format!("Score's `{target}` is already taken by another field"),
+                "rename one",
+            )
         })? = value;
         Ok(())
     }
@@ -150,9 +164,10 @@ fn without_placeholders(value: &Value) -> Value {
     match value {
         Value::String(text) => literal(text).into(),
         Value::Array(items) => items.iter().map(without_placeholders).collect(),
-        Value::Object(entries) => {
-            entries.iter().map(|(key, value)| (key, without_placeholders(value))).collect()
-        }
+        Value::Object(entries) => entries
+            .iter()
+            .map(|(key, value)| (key, without_placeholders(value)))
+            .collect(),
         other => other.clone(),
     }
 }

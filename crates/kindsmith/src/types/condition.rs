@@ -63,7 +63,10 @@ impl Conditions {
     /// Adds `condition`, or replaces the one of its type, and says whether that changed anything.
     /// Give it the present time: while the status stays the same, the earlier time is kept.
     pub fn set(&mut self, mut condition: Condition) -> bool {
-        let Some(current) = self.0.iter_mut().find(|current| current.type_ == condition.type_)
+        let Some(current) = self
+            .0
+            .iter_mut()
+            .find(|current| current.type_ == condition.type_)
         else {
             self.0.push(condition);
             return true;

@@ -18,7 +18,10 @@ pub struct Duration {
 impl Duration {
     /// The length, as the server reads it; `None` if it is negative.
     pub fn to_std(&self) -> Option<std::time::Duration> {
-        self.nanoseconds.try_into().ok().map(std::time::Duration::from_nanos)
+        self.nanoseconds
+            .try_into()
+            .ok()
+            .map(std::time::Duration::from_nanos)
     }
 }
 
@@ -26,7 +29,10 @@ impl Duration {
 impl From<std::time::Duration> for Duration {
     fn from(length: std::time::Duration) -> Self {
         let nanoseconds = length.as_nanos().try_into().unwrap_or(i64::MAX);
-        Self { text: format_duration(nanoseconds), nanoseconds }
+        Self {
+            text: format_duration(nanoseconds),
+            nanoseconds,
+        }
     }
 }
 
@@ -34,8 +40,9 @@ impl TryFrom<String> for Duration {
     type Error = ParseError;
 
     fn try_from(text: String) -> Result<Self, ParseError> {
-        let nanoseconds = parse_lenient_duration(&text)
-            .or(Err(ParseError { expected: "a duration such as `90s` or `1h30m`" }))?;
+        let nanoseconds = parse_lenient_duration(&text).or(Err(ParseError {
+            expected: "a duration such as `90s` or `1h30m`",
+        }))?;
         Ok(Self { text, nanoseconds })
     }
 }

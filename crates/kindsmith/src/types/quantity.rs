@@ -69,7 +69,11 @@ impl Quantity {
 }
 
 fn amount(written: &IntOrString) -> Option<f64> {
-    written.to_string().parse().ok().map(kindsmith_go::quantity::Quantity::approximate)
+    written
+        .to_string()
+        .parse()
+        .ok()
+        .map(kindsmith_go::quantity::Quantity::approximate)
 }
 
 impl TryFrom<IntOrString> for Quantity {
@@ -83,7 +87,9 @@ impl TryFrom<IntOrString> for Quantity {
             .starts_with(|c: char| c.is_ascii_digit());
         match amount(&written) {
             Some(_) if has_number => Ok(Self(written)),
-            _ => Err(ParseError { expected: "a quantity such as `2`, `500m` or `1Gi`" }),
+            _ => Err(ParseError {
+                expected: "a quantity such as `2`, `500m` or `1Gi`",
+            }),
         }
     }
 }

@@ -27,11 +27,19 @@ impl Time {
 /// In UTC and whole seconds, as Kubernetes writes its own times.
 impl From<SystemTime> for Time {
     fn from(moment: SystemTime) -> Self {
-        let beyond_range =
-            if moment < SystemTime::UNIX_EPOCH { Timestamp::MIN } else { Timestamp::MAX };
-        let seconds = Timestamp::try_from(moment).unwrap_or(beyond_range).as_second();
+        let beyond_range = if moment < SystemTime::UNIX_EPOCH {
+            Timestamp::MIN
+        } else {
+            Timestamp::MAX
+        };
+        let seconds = Timestamp::try_from(moment)
+            .unwrap_or(beyond_range)
+            .as_second();
         let moment = Timestamp::from_second(seconds).unwrap_or(beyond_range);
-        Self { text: moment.to_string(), moment: moment.into() }
+        Self {
+            text: moment.to_string(),
+            moment: moment.into(),
+        }
     }
 }
 
@@ -40,10 +48,13 @@ impl TryFrom<String> for Time {
 
     fn try_from(text: String) -> Result<Self, ParseError> {
         // The format takes `t` and `z` in lower case too.
-        let moment =
-            kindsmith_go::time::parse_rfc3339(&text.to_ascii_uppercase()).ok().and_then(|time| {
-                let (epoch, seconds) =
-                    (SystemTime::UNIX_EPOCH, Duration::from_secs(time.seconds.unsigned_abs()));
+        let moment = kindsmith_go::time::parse_rfc3339(&text.to_ascii_uppercase())
+            .ok()
+            .and_then(|time| {
+                let (epoch, seconds) = (
+                    SystemTime::UNIX_EPOCH,
+                    Duration::from_secs(time.seconds.unsigned_abs()),
+                );
                 let whole = if time.seconds < 0 {
                     epoch.checked_sub(seconds)
                 } else {
@@ -52,8 +63,9 @@ impl TryFrom<String> for Time {
                 whole?.checked_add(Duration::from_nanos(time.nanos.into()))
             });
         Ok(Self {
-            moment: moment
-                .ok_or(ParseError { expected: "a time such as `2024-05-01T12:00:00Z`" })?,
+            moment: moment.ok_or(ParseError {
+                expected: "a time such as `2024-05-01T12:00:00Z`",
+            })?,
             text,
         })
     }

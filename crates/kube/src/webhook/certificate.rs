@@ -33,8 +33,14 @@ impl Certificate {
     pub(super) fn load(chain: PathBuf, key: PathBuf) -> Result<Self, Error> {
         let files = Files { chain, key };
         let contents = files.read()?;
-        let current = Current { acceptor: files.parse(&contents)?, seen: Some(contents) };
-        Ok(Self { files, current: Mutex::new(current) })
+        let current = Current {
+            acceptor: files.parse(&contents)?,
+            seen: Some(contents),
+        };
+        Ok(Self {
+            files,
+            current: Mutex::new(current),
+        })
     }
 
     /// Accepts a connection with the newest pair that was usable.
@@ -77,12 +83,18 @@ impl Files {
             .with_safe_default_protocol_versions()
             .and_then(|config| config.with_no_client_auth().with_single_cert(chain, key))
             .map_err(|cause| {
-                unusable(&self.key, format_args!("with {}: {cause}", self.chain.display()))
+                unusable(
+                    &self.key,
+                    format_args!("with {}: {cause}", self.chain.display()),
+                )
             })?;
         Ok(Arc::new(config).into())
     }
 }
 
 fn unusable(path: &Path, cause: impl Display) -> Error {
-    Error::Certificate { path: path.to_owned(), cause: cause.to_string() }
+    Error::Certificate {
+        path: path.to_owned(),
+        cause: cause.to_string(),
+    }
 }

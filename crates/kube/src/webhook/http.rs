@@ -39,7 +39,9 @@ pub(super) async fn respond(
     };
     let mut response = Response::new(body.into());
     *response.status_mut() = status;
-    response.headers_mut().insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+        .headers_mut()
+        .insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
     Ok(response)
 }
 
@@ -54,15 +56,25 @@ async fn convert(webhook: &Arc<Webhook>, body: Incoming) -> Result<String, Refus
 }
 
 async fn read(body: Incoming, limit: usize) -> Result<Bytes, Refusal> {
-    let too_large =
-        || (StatusCode::PAYLOAD_TOO_LARGE, format!("the body is above the limit of {limit} bytes"));
+    let too_large = || {
+        (
+            StatusCode::PAYLOAD_TOO_LARGE,
+            format!("the body is above the limit of {limit} bytes"),
+        )
+    };
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
     match timeout(PATIENCE, Limited::new(body, limit).collect()).await {
         Ok(Ok(body)) => Ok(body.to_bytes()),
         Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(error)) => Err((StatusCode::BAD_REQUEST, format!("cannot read the body: {error}"))),
-        Err(_) => Err((StatusCode::REQUEST_TIMEOUT, "the body did not arrive in time".to_owned())),
+        Ok(Err(error)) => Err((
+            StatusCode::BAD_REQUEST,
+            format!("cannot read the body: {error}"),
+        )),
+        Err(_) => Err((
+            StatusCode::REQUEST_TIMEOUT,
+            "the body did not arrive in time".to_owned(),
+        )),
     }
 }

@@ -101,14 +101,20 @@ impl Webhook {
     /// Sets the size above which a request gets 413.
     #[must_use]
     pub fn max_request_bytes(self, max_request_bytes: usize) -> Self {
-        Self { max_request_bytes, ..self }
+        Self {
+            max_request_bytes,
+            ..self
+        }
     }
 
     /// Calls `notify` with a line for the log after each failed conversion, refused request and
     /// change of the certificate.
     #[must_use]
     pub fn on_notice(self, notify: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self { notify: Box::new(notify), ..self }
+        Self {
+            notify: Box::new(notify),
+            ..self
+        }
     }
 
     /// Serves until `shutdown` completes, then closes `listener` and finishes the requests under way.
@@ -121,9 +127,9 @@ impl Webhook {
                 () = &mut shutdown => break,
             };
             match accepted {
-                Ok((stream, _)) => {
-                    drop(tokio::spawn(webhook.clone().converse(stream, connections.watcher())))
-                }
+                Ok((stream, _)) => drop(tokio::spawn(
+                    webhook.clone().converse(stream, connections.watcher()),
+                )),
                 Err(error) => {
                     (webhook.notify)(&format!("cannot accept a connection: {error}"));
                     sleep(ACCEPT_PAUSE).await;

@@ -37,7 +37,11 @@ pub(super) fn answer(
     body: &[u8],
     notify: impl Fn(&str),
 ) -> Result<String, String> {
-    let Review { api_version, kind, request } = serde_json::from_slice(body)
+    let Review {
+        api_version,
+        kind,
+        request,
+    } = serde_json::from_slice(body)
         .map_err(|error| clipped(format!("the body is no {KIND}: {error}")))?;
     if api_version != API_VERSION || kind != KIND {
         return Err(format!("the body must be a {KIND} of {API_VERSION}"));
@@ -49,12 +53,23 @@ pub(super) fn answer(
         Err(message) => {
             let message = clipped(message);
             notify(&message);
-            (json!({ "status": "Failure", "message": message }), Vec::new())
+            (
+                json!({ "status": "Failure", "message": message }),
+                Vec::new(),
+            )
         }
     };
-    let response = Response { uid: request.uid, result, converted_objects: converted };
-    serde_json::to_string(&Answer { api_version, kind, response })
-        .map_err(|error| error.to_string())
+    let response = Response {
+        uid: request.uid,
+        result,
+        converted_objects: converted,
+    };
+    serde_json::to_string(&Answer {
+        api_version,
+        kind,
+        response,
+    })
+    .map_err(|error| error.to_string())
 }
 
 #[derive(Serialize)]
@@ -86,7 +101,9 @@ fn convert(
         format!("cannot convert {kind} {name:?} to {desired}: {cause}")
     };
     let (group, version) = desired.split_once('/').unwrap_or(("", desired));
-    let definition = kinds.iter().find(|it| it.spec.group == group && it.spec.names.kind == kind);
+    let definition = kinds
+        .iter()
+        .find(|it| it.spec.group == group && it.spec.names.kind == kind);
     let definition = definition.ok_or_else(|| failure(&"this webhook does not know the kind"))?;
     let converted = to_version(definition, object, version).map_err(|error| failure(&error))?;
     serde_json::value::to_raw_value(&converted).map_err(|error| failure(&error))

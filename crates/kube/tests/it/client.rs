@@ -14,7 +14,13 @@ fn client() -> Client<WidgetSpec> {
 }
 
 fn widget(name: &str, replicas: i32) -> Widget {
-    let mut widget = Widget::new(name, WidgetSpec { message: "hello".into(), replicas });
+    let mut widget = Widget::new(
+        name,
+        WidgetSpec {
+            message: "hello".into(),
+            replicas,
+        },
+    );
     widget.metadata.labels.insert("test".into(), name.into());
     widget
 }
@@ -38,15 +44,25 @@ async fn a_widget_is_created_read_applied_and_given_a_status() {
 
     stored.spec.replicas = 2;
     let mut applied = client.apply(&stored, "test").await.unwrap();
-    assert_eq!((applied.spec.replicas, applied.metadata.generation), (2, Some(2)));
-    assert_eq!(refusal(client.apply(&stored, "test").await).0, 409, "it was read before a change");
+    assert_eq!(
+        (applied.spec.replicas, applied.metadata.generation),
+        (2, Some(2))
+    );
+    assert_eq!(
+        refusal(client.apply(&stored, "test").await).0,
+        409,
+        "it was read before a change"
+    );
     assert!(
         refusal(client.apply(&widget("typed", 11), "test").await)
             .1
             .contains("At most ten replicas")
     );
 
-    let mut status = WidgetStatus { ready_replicas: 2, ..WidgetStatus::default() };
+    let mut status = WidgetStatus {
+        ready_replicas: 2,
+        ..WidgetStatus::default()
+    };
     status.conditions.set(condition(
         &applied.metadata,
         "Ready",
@@ -73,7 +89,11 @@ async fn a_watch_lists_and_then_follows() {
 
     let server = Server::with_platform();
     server
-        .send("DELETE", &server.path(&serde_json::json!(first)), &serde_json::json!({}))
+        .send(
+            "DELETE",
+            &server.path(&serde_json::json!(first)),
+            &serde_json::json!({}),
+        )
         .accepted();
     assert!(matches!(next().await, Event::Deleted(it) if it.name() == "watched"));
 }
@@ -83,5 +103,8 @@ fn a_condition_is_for_the_generation_that_was_seen() {
     let mut metadata = ObjectMeta::default();
     metadata.generation = Some(7);
     let ready = condition(&metadata, "Ready", false, "Waiting", "");
-    assert_eq!((ready.status, ready.observed_generation), (ConditionStatus::False, Some(7)));
+    assert_eq!(
+        (ready.status, ready.observed_generation),
+        (ConditionStatus::False, Some(7))
+    );
 }

@@ -1,5 +1,8 @@
 //! The client against a real API server, and the webhook over real TLS.
-#![allow(clippy::unwrap_used, reason = "a test's helper fails its test by panicking")]
+#![allow(
+    clippy::unwrap_used,
+    reason = "a test's helper fails its test by panicking"
+)]
 
 mod client;
 mod webhook;

@@ -42,7 +42,11 @@ fn issue(files: &TempDir) -> TlsConnector {
 }
 
 fn webhook(files: &TempDir) -> Result<Webhook, kindsmith_kube::webhook::Error> {
-    Webhook::new(&platform_schema::registry(), files.path().join("crt"), files.path().join("key"))
+    Webhook::new(
+        &platform_schema::registry(),
+        files.path().join("crt"),
+        files.path().join("key"),
+    )
 }
 
 impl Running {
@@ -55,7 +59,13 @@ impl Running {
         let webhook = webhook(&files).unwrap().max_request_bytes(LIMIT);
         let task =
             tokio::spawn(webhook.serve(listener, async { stopped.await.unwrap_or_default() }));
-        Self { files, trust, address, stop, task }
+        Self {
+            files,
+            trust,
+            address,
+            stop,
+            task,
+        }
     }
 
     /// Sends a request line with any further headers, and `body`.
@@ -94,7 +104,10 @@ async fn answer(mut stream: TlsStream<TcpStream>) -> (u16, String) {
     let mut text = String::new();
     stream.read_to_string(&mut text).await.unwrap();
     let (head, body) = text.split_once("\r\n\r\n").unwrap();
-    (head.split(' ').nth(1).unwrap().parse().unwrap(), body.to_owned())
+    (
+        head.split(' ').nth(1).unwrap().parse().unwrap(),
+        body.to_owned(),
+    )
 }
 
 fn review(desired: &str, objects: &[Value]) -> String {
@@ -133,30 +146,52 @@ async fn one_unconvertible_object_fails_the_review() {
         (OLD, wrong_type, r#"Workload "bad""#),
         (OLD, json!({ "kind": "Other" }), "does not know the kind"),
         (OLD, json!([]), "does not know the kind"),
-        ("platform.kindsmith.dev/v9", workload("a"), r#"has no version "v9""#),
+        (
+            "platform.kindsmith.dev/v9",
+            workload("a"),
+            r#"has no version "v9""#,
+        ),
     ];
     for (desired, object, expected) in cases {
         let response = server.response(desired, &[workload("good"), object]).await;
         assert_eq!(response["result"]["status"], "Failure");
         assert_eq!(response["convertedObjects"], json!([]));
-        assert!(response["result"]["message"].as_str().unwrap().contains(expected), "{response}");
+        assert!(
+            response["result"]["message"]
+                .as_str()
+                .unwrap()
+                .contains(expected),
+            "{response}"
+        );
     }
 }
 
 #[tokio::test]
 async fn what_is_no_review_or_too_large_is_refused() {
     let server = Running::start().await;
-    for body in ["", "{}", &"[".repeat(LIMIT), &review(OLD, &[]).replace("io/v1", "io/v1beta1")] {
+    for body in [
+        "",
+        "{}",
+        &"[".repeat(LIMIT),
+        &review(OLD, &[]).replace("io/v1", "io/v1beta1"),
+    ] {
         assert_eq!(server.post(body).await.0, 400, "{body}");
     }
     let chunk = format!("{:x}\r\n{}", LIMIT + 1, " ".repeat(LIMIT + 1));
     let cases = [
         (&*post(LIMIT + 1), "", 413),
-        ("POST /convert HTTP/1.1\r\nTransfer-Encoding: chunked", &chunk, 413),
+        (
+            "POST /convert HTTP/1.1\r\nTransfer-Encoding: chunked",
+            &chunk,
+            413,
+        ),
         ("GET /convert HTTP/1.1", "", 404),
     ];
     for (head, body, status) in cases {
-        assert_eq!(answer(server.send(head, body).await.unwrap()).await.0, status);
+        assert_eq!(
+            answer(server.send(head, body).await.unwrap()).await.0,
+            status
+        );
     }
     assert!(server.is_healthy().await);
 }
@@ -174,7 +209,12 @@ async fn a_renewed_certificate_is_picked_up_and_a_broken_one_is_not() {
     issue(&other);
     fs::copy(other.path().join("key"), server.files.path().join("key")).unwrap();
     assert!(server.is_healthy().await);
-    assert!(webhook(&server.files).unwrap_err().to_string().contains("key: with "));
+    assert!(
+        webhook(&server.files)
+            .unwrap_err()
+            .to_string()
+            .contains("key: with ")
+    );
 }
 
 #[tokio::test]
@@ -183,7 +223,10 @@ async fn a_shutdown_finishes_the_request_under_way() {
     let body = review(OLD, &[workload("a")]);
     let head = post(body.len()) + "\r\nExpect: 100-continue";
     let mut stream = server.send(&head, "").await.unwrap();
-    stream.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
+    stream
+        .read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()])
+        .await
+        .unwrap();
 
     server.stop.send(()).unwrap();
     while TcpStream::connect(server.address).await.is_ok() {}

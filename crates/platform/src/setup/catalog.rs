@@ -87,7 +87,11 @@ impl Catalog {
                 }
             }
         }
-        if errors.is_empty() { Ok(Self { source, services }) } else { Err(errors) }
+        if errors.is_empty() {
+            Ok(Self { source, services })
+        } else {
+            Err(errors)
+        }
     }
 }
 
@@ -123,7 +127,11 @@ impl Service {
     /// Defaults and validates `config`, if the service has a schema for it.
     pub(super) fn judge(&self, config: Option<&Value>, is_enabled: bool) -> Option<Verdict> {
         let schema = self.config.as_ref()?;
-        let validator = if is_enabled { &schema.when_enabled } else { &schema.when_disabled };
+        let validator = if is_enabled {
+            &schema.when_enabled
+        } else {
+            &schema.when_disabled
+        };
         Some(validator.validate(config.unwrap_or(&schema.default).clone()))
     }
 }
@@ -149,13 +157,19 @@ fn node_of(schema: &Value) -> Result<Node, Refusal> {
         "spec": { "versions": [{ "name": "v1", "schema": { "openAPIV3Schema": schema } }] },
     });
     let in_file = |found: Diagnostic| {
-        let inside = found.path.steps().iter().skip_while(|it| **it != "openAPIV3Schema".into());
+        let inside = found
+            .path
+            .steps()
+            .iter()
+            .skip_while(|it| **it != "openAPIV3Schema".into());
         let start = ["spec", "configSchema"].map(Step::from);
         let path: Path = start.into_iter().chain(inside.skip(1).cloned()).collect();
         found.at(path)
     };
     let definition = definition::read(&crd).map_err(|error| in_file(*error))?;
-    let unknown = definition::lint(&crd).into_iter().filter(|it| it.reason == Reason::UnknownField);
+    let unknown = definition::lint(&crd)
+        .into_iter()
+        .filter(|it| it.reason == Reason::UnknownField);
     let unknown: Vec<_> = unknown
         .map(|found| {
             let error = Diagnostic::error(found.reason, "unknown keyword").hint(found.hint);
@@ -171,12 +185,24 @@ fn node_of(schema: &Value) -> Result<Node, Refusal> {
 
 /// A service that is off need not be configured: this drops what asks for a setting to be there.
 fn relax(schema: &mut Value) {
-    const DEMANDS: [&str; 6] =
-        ["required", "minProperties", "allOf", "anyOf", "oneOf", "x-kubernetes-validations"];
-    let Some(schema) = schema.as_object_mut().filter(|it| it.contains_key("properties")) else {
+    const DEMANDS: [&str; 6] = [
+        "required",
+        "minProperties",
+        "allOf",
+        "anyOf",
+        "oneOf",
+        "x-kubernetes-validations",
+    ];
+    let Some(schema) = schema
+        .as_object_mut()
+        .filter(|it| it.contains_key("properties"))
+    else {
         return;
     };
     schema.retain(|keyword, _| !DEMANDS.contains(&keyword.as_str()));
     let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
-    properties.into_iter().flat_map(Map::values_mut).for_each(relax);
+    properties
+        .into_iter()
+        .flat_map(Map::values_mut)
+        .for_each(relax);
 }

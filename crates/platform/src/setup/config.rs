@@ -27,12 +27,21 @@ impl Config {
             !map.contains_key("apiVersion") && !map.contains_key("kind")
         };
         let (object, origins, notes) = if document.value.as_object().is_some_and(is_legacy) {
-            let Migrated { object, origins, notes } = legacy::migrate(&document);
+            let Migrated {
+                object,
+                origins,
+                notes,
+            } = legacy::migrate(&document);
             (object, Some(origins), notes)
         } else {
             (document.value.clone(), None, Vec::new())
         };
-        Self { document, object, origins, notes }
+        Self {
+            document,
+            object,
+            origins,
+            notes,
+        }
     }
 
     /// The document as it was read.

@@ -44,12 +44,20 @@ pub(super) fn cluster(
         let faults = complete(&mut value["services"][name], name, service);
         let config = at.join(name).join("config");
         found.extend(faults.into_iter().map(|fault| {
-            let path = config.steps().iter().chain(fault.path.steps()).cloned().collect();
+            let path = config
+                .steps()
+                .iter()
+                .chain(fault.path.steps())
+                .cloned()
+                .collect();
             fault.at(path)
         }));
     }
     settle_unset(&mut value, schema);
-    if value["terraform"]["provider"].as_str().is_none_or(|it| it == "none") {
+    if value["terraform"]["provider"]
+        .as_str()
+        .is_none_or(|it| it == "none")
+    {
         value["terraform"] = json!({ "provider": "none" });
     }
     // Published catalogs read the old name.
@@ -104,6 +112,7 @@ fn settle_unset(value: &mut Value, schema: &Value) {
         }
     }
     if let Some(entry) = schema.get("additionalProperties") {
-        map.values_mut().for_each(|value| settle_unset(value, entry));
+        map.values_mut()
+            .for_each(|value| settle_unset(value, entry));
     }
 }

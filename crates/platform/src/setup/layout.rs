@@ -27,7 +27,9 @@ pub enum Parts {
 impl Parts {
     /// Whether `path`, in the output, belongs to these parts.
     pub fn covers(self, path: &str) -> bool {
-        let folder = path.split('/').nth(if path.starts_with(CONFIGS) { 2 } else { 1 });
+        let folder = path
+            .split('/')
+            .nth(if path.starts_with(CONFIGS) { 2 } else { 1 });
         match self {
             Self::All => true,
             Self::Helm => folder == Some("helm"),
@@ -76,6 +78,8 @@ impl Layout<'_> {
     /// The innermost chart decides, and a folder that is no service's always passes.
     fn uses_chart_of(&self, file: &str) -> bool {
         let mut folders = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
-        folders.find_map(|folder| self.charts.get(folder).copied()).unwrap_or(true)
+        folders
+            .find_map(|folder| self.charts.get(folder).copied())
+            .unwrap_or(true)
     }
 }

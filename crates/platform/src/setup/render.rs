@@ -39,23 +39,37 @@ pub fn render<'a>(
     catalogs_of: impl Fn(&Cluster) -> Vec<&'a Catalog>,
     options: &Options,
 ) -> Rendering {
-    let mut run = Run { config, options, findings: Vec::new() };
-    let schema = schema_of::<Cluster>().map(|it| json!(it)).unwrap_or_else(|errors| {
-        run.findings.extend(errors.into_iter().map(|it| Finding::new(it, None)));
-        Value::Null
-    });
+    let mut run = Run {
+        config,
+        options,
+        findings: Vec::new(),
+    };
+    let schema = schema_of::<Cluster>()
+        .map(|it| json!(it))
+        .unwrap_or_else(|errors| {
+            run.findings
+                .extend(errors.into_iter().map(|it| Finding::new(it, None)));
+            Value::Null
+        });
     let clusters = setup.spec.clusters.iter().enumerate();
     let targets: Vec<_> = clusters
         .map(|(index, cluster)| run.target(index, cluster, catalogs_of(cluster), &schema))
         .collect();
     // Templates would only repeat a fault of the settings, in worse words.
-    let files = if run.has_failed() { Vec::new() } else { run.tree(&targets) };
+    let files = if run.has_failed() {
+        Vec::new()
+    } else {
+        run.tree(&targets)
+    };
 
     let mut seen = HashSet::new();
     run.findings.retain(|Finding { diagnostic: it, .. }| {
         seen.insert((it.location.clone(), it.field.clone(), it.message.clone()))
     });
-    Rendering { files: (!run.has_failed()).then_some(files), findings: run.findings }
+    Rendering {
+        files: (!run.has_failed()).then_some(files),
+        findings: run.findings,
+    }
 }
 
 struct Run<'a> {
@@ -90,21 +104,32 @@ impl Run<'_> {
         let offer = self.offer(&catalogs);
         let (at, mut found) = (Path::from(["spec", "clusters"]).join(index), Vec::new());
         let settings = context::cluster(cluster, schema, &offer, &at, &mut found);
-        let target = Target { cluster, catalogs, offer, settings };
+        let target = Target {
+            cluster,
+            catalogs,
+            offer,
+            settings,
+        };
         if self.options.parts == Parts::Terraform && target.provider().is_none() {
-            let message =
-                format!("only Terraform was asked for, but {} has no provider", cluster.name);
+            let message = format!(
+                "only Terraform was asked for, but {} has no provider",
+                cluster.name
+            );
             let error = Diagnostic::error(Reason::FieldValueRequired, message);
             found.push(error.at(at.join("terraform").join("provider")));
         }
-        self.findings.extend(found.into_iter().map(|it| self.config.finding(it)));
+        self.findings
+            .extend(found.into_iter().map(|it| self.config.finding(it)));
         target
     }
 
     fn offer<'a>(&mut self, catalogs: &[&'a Catalog]) -> Offer<'a> {
         let mut offer = Offer::new();
         for (name, later) in catalogs.iter().flat_map(|it| &it.services) {
-            if let Some(earlier) = offer.insert(name, later).filter(|_| !self.options.overwrites) {
+            if let Some(earlier) = offer
+                .insert(name, later)
+                .filter(|_| !self.options.overwrites)
+            {
                 self.findings.push(Finding::error(
                     format!(
                         "the service {name} comes from both {} and {}",
@@ -122,10 +147,15 @@ impl Run<'_> {
         for target in targets {
             let name = target.cluster.name.as_str();
             for file in self.files(target, targets) {
-                let (first, known) = tree.entry(file.path.clone()).or_insert((name, file.clone()));
+                let (first, known) = tree
+                    .entry(file.path.clone())
+                    .or_insert((name, file.clone()));
                 if *known != file {
                     self.findings.push(Finding::error(
-                        format!("{} is shared, but differs between {first} and {name}", file.path),
+                        format!(
+                            "{} is shared, but differs between {first} and {name}",
+                            file.path
+                        ),
                         "move what depends on the cluster to platform-configs",
                     ));
                 }
@@ -137,11 +167,16 @@ impl Run<'_> {
     fn files(&mut self, target: &Target<'_>, all: &[Target<'_>]) -> Vec<File> {
         let sources: Vec<_> = target.catalogs.iter().map(|it| &it.source).collect();
         let layout = target.layout(self.options.parts);
-        let collisions = if self.options.overwrites { Collisions::Last } else { Collisions::Error };
+        let collisions = if self.options.overwrites {
+            Collisions::Last
+        } else {
+            Collisions::Error
+        };
         let context = target.context(all, self.options);
         template::render(&sources, |path| layout.place(path), collisions, &context).unwrap_or_else(
             |errors| {
-                self.findings.extend(errors.into_iter().map(|it| target.blamed(it)));
+                self.findings
+                    .extend(errors.into_iter().map(|it| target.blamed(it)));
                 Vec::new()
             },
         )
@@ -150,24 +185,37 @@ impl Run<'_> {
 
 impl Target<'_> {
     fn provider(&self) -> Option<&str> {
-        self.settings["terraform"]["provider"].as_str().filter(|&it| it != "none")
+        self.settings["terraform"]["provider"]
+            .as_str()
+            .filter(|&it| it != "none")
     }
 
     fn layout(&self, parts: Parts) -> Layout<'_> {
         let mut charts = BTreeMap::new();
         for (name, service) in &self.offer {
-            let chart = service.spec.chart_path.trim_start_matches("./").trim_matches('/');
+            let chart = service
+                .spec
+                .chart_path
+                .trim_start_matches("./")
+                .trim_matches('/');
             *charts.entry(chart).or_default() |=
                 context::is_enabled(name, &self.settings["services"][name]);
         }
-        Layout { cluster: &self.cluster.name, provider: self.provider(), charts, parts }
+        Layout {
+            cluster: &self.cluster.name,
+            provider: self.provider(),
+            charts,
+            parts,
+        }
     }
 
     fn context(&self, all: &[Target<'_>], options: &Options) -> Context {
         let mut data =
             json!({ "cluster": self.settings, "catalog": context::catalog(&self.offer) });
         if self.cluster.r#type == ClusterType::Hub {
-            let spokes = all.iter().filter(|it| it.cluster.r#type == ClusterType::Spoke);
+            let spokes = all
+                .iter()
+                .filter(|it| it.cluster.r#type == ClusterType::Spoke);
             data["spokes"] = spokes.map(|it| it.settings.clone()).collect();
         }
         if !options.env.is_empty() {
@@ -179,7 +227,11 @@ impl Target<'_> {
     /// Names this cluster in the hint, so that a fault that several share is still one finding.
     fn blamed(&self, mut finding: Finding) -> Finding {
         let advice = finding.diagnostic.hint.take().map(|it| format!(": {it}"));
-        let hint = format!("for cluster {}{}", self.cluster.name, advice.unwrap_or_default());
+        let hint = format!(
+            "for cluster {}{}",
+            self.cluster.name,
+            advice.unwrap_or_default()
+        );
         finding.diagnostic.hint = Some(hint);
         finding
     }

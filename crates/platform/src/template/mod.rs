@@ -69,13 +69,19 @@ pub fn render(
     let mut files = Vec::new();
     for (path, candidate) in chosen {
         match contents(candidate, context) {
-            Ok(contents) => {
-                files.push(File { path, contents, is_executable: candidate.file.is_executable })
-            }
+            Ok(contents) => files.push(File {
+                path,
+                contents,
+                is_executable: candidate.file.is_executable,
+            }),
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() { Ok(files) } else { Err(errors) }
+    if errors.is_empty() {
+        Ok(files)
+    } else {
+        Err(errors)
+    }
 }
 
 /// Runs one template. `name` is the file that an error points into.
@@ -114,7 +120,10 @@ fn contents(candidate: Candidate<'_>, context: &Context) -> Result<Arc<[u8]>, Fi
 
 impl Finding {
     pub(crate) fn new(diagnostic: Diagnostic, text: impl Into<Option<Arc<Text>>>) -> Self {
-        Self { diagnostic: Box::new(diagnostic), text: text.into() }
+        Self {
+            diagnostic: Box::new(diagnostic),
+            text: text.into(),
+        }
     }
 
     /// An error about whole files.

@@ -87,7 +87,10 @@ fn within<'a>(
             continue;
         };
         match contained(&placement.path) {
-            Some(path) => rivals.entry(path).or_default().push((placement.is_specific, candidate)),
+            Some(path) => rivals
+                .entry(path)
+                .or_default()
+                .push((placement.is_specific, candidate)),
             None => errors.push(Finding::error(
                 format!(
                     "{candidate} would go to {:?}, which is no file inside the output",
@@ -154,6 +157,11 @@ impl Collisions<'_> {
 
 impl fmt::Display for Candidate<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.source.name.trim_end_matches('/'), self.file.path)
+        write!(
+            f,
+            "{}/{}",
+            self.source.name.trim_end_matches('/'),
+            self.file.path
+        )
     }
 }

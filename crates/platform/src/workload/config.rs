@@ -19,7 +19,11 @@ pub fn admit(settings: &Value) -> Result<Verdict, Refusal> {
 
 /// The sizes for which the API server would refuse every pod.
 pub fn check(config: &PlatformConfig) -> Vec<Diagnostic> {
-    let Sizes { small, medium, large } = &config.sizes;
+    let Sizes {
+        small,
+        medium,
+        large,
+    } = &config.sizes;
     [("small", small), ("medium", medium), ("large", large)]
         .into_iter()
         .filter_map(|(size, resources)| {
@@ -31,11 +35,18 @@ pub fn check(config: &PlatformConfig) -> Vec<Diagnostic> {
 }
 
 fn fault(resources: &Resources) -> Option<(&'static str, String)> {
-    let Resources { cpu_request, memory_request, memory_limit } = resources;
-    let negative = [("cpuRequest", cpu_request), ("memoryRequest", memory_request)]
-        .into_iter()
-        .find(|(_, amount)| amount.to_f64() < 0.0)
-        .map(|(field, _)| (field, "must not be negative".to_owned()));
+    let Resources {
+        cpu_request,
+        memory_request,
+        memory_limit,
+    } = resources;
+    let negative = [
+        ("cpuRequest", cpu_request),
+        ("memoryRequest", memory_request),
+    ]
+    .into_iter()
+    .find(|(_, amount)| amount.to_f64() < 0.0)
+    .map(|(field, _)| (field, "must not be negative".to_owned()));
     negative.or_else(|| {
         (memory_request.to_f64() > memory_limit.to_f64()).then(|| {
             (

@@ -45,7 +45,10 @@ const IDENTITY: [&str; 7] = [
 pub(super) fn apply(overrides: &[Override], manifests: &mut [Manifest]) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for (index, Override { kind, patch }) in overrides.iter().enumerate() {
-        let (kind, place) = (Kind::from(*kind), Path::from(["spec", "overrides"]).join(index));
+        let (kind, place) = (
+            Kind::from(*kind),
+            Path::from(["spec", "overrides"]).join(index),
+        );
         let Some(target) = manifests.iter_mut().find(|it| it.kind == kind) else {
             errors.push(not_rendered(kind, manifests).at(place.join("kind")));
             continue;

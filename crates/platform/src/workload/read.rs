@@ -13,7 +13,9 @@ use serde_json::Value;
 use super::{Workload, calls};
 
 static VALIDATOR: LazyLock<Validator> = LazyLock::new(|| {
-    let versions = Registry::new().resource::<v1alpha1::WorkloadSpec>().resource::<WorkloadSpec>();
+    let versions = Registry::new()
+        .resource::<v1alpha1::WorkloadSpec>()
+        .resource::<WorkloadSpec>();
     Validator::new(versions.build().kinds.pop().unwrap_or_default())
 });
 
@@ -48,8 +50,12 @@ pub fn to_hub(object: Value) -> Result<Workload, Vec<Diagnostic>> {
             return Err(verdict.errors().cloned().map(in_annotation).collect());
         }
     }
-    let workload: Workload = serde_json::from_value(hub)
-        .map_err(|error| vec![Diagnostic::error(Reason::FieldValueInvalid, error.to_string())])?;
+    let workload: Workload = serde_json::from_value(hub).map_err(|error| {
+        vec![Diagnostic::error(
+            Reason::FieldValueInvalid,
+            error.to_string(),
+        )]
+    })?;
     if workload.name().is_empty() {
         let message = "Required value: the rendered objects are named after it";
         let error = Diagnostic::error(Reason::FieldValueRequired, message);
@@ -109,5 +115,8 @@ fn is_hub(object: &Value) -> bool {
 fn in_annotation(found: Diagnostic) -> Diagnostic {
     let name = format!("{}/{}-spec", WorkloadSpec::GROUP, WorkloadSpec::VERSION);
     let field = found.field.clone();
-    found.at(["metadata", "annotations", &name].into()).field(field).focus(Focus::Value)
+    found
+        .at(["metadata", "annotations", &name].into())
+        .field(field)
+        .focus(Focus::Value)
 }

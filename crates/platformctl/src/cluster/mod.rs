@@ -10,8 +10,13 @@ use crate::output;
 
 /// Runs a server. One thread is enough, since it mostly waits.
 fn block_on(server: impl Future<Output = Result<(), Error>>) -> Result<Exit, Error> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.map_err(Error::new)?.block_on(server).map(|()| Exit::Fine)
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .build();
+    runtime
+        .map_err(Error::new)?
+        .block_on(server)
+        .map(|()| Exit::Fine)
 }
 
 /// Completes at the first SIGTERM or SIGINT from now on.

@@ -36,7 +36,10 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             |error| Error::new(format_args!("cannot listen on {}: {error}", args.listen));
         let listener = TcpListener::bind(args.listen).await.map_err(unusable)?;
         let shutdown = shutdown_signal()?;
-        log(format_args!("listening on https://{}", listener.local_addr().map_err(unusable)?));
+        log(format_args!(
+            "listening on https://{}",
+            listener.local_addr().map_err(unusable)?
+        ));
         webhook.serve(listener, shutdown).await;
         Ok(())
     })

@@ -59,7 +59,12 @@ impl Catalogs {
         arguments: &[Argument],
     ) -> Result<Self, Error> {
         let mut catalogs = Self::default();
-        for reference in setup.spec.clusters.iter().flat_map(|it| references(setup, it)) {
+        for reference in setup
+            .spec
+            .clusters
+            .iter()
+            .flat_map(|it| references(setup, it))
+        {
             if !catalogs.references.contains_key(reference) {
                 let root = match directory_of(reference, base, arguments) {
                     Some(directory) => catalogs.open(&directory)?,
@@ -75,14 +80,18 @@ impl Catalogs {
             }
         }
         if catalogs.read.is_empty() {
-            return Err(Error::new("found no catalog to render; name one with --catalog DIR"));
+            return Err(Error::new(
+                "found no catalog to render; name one with --catalog DIR",
+            ));
         }
         Ok(catalogs)
     }
 
     pub(super) fn of(&self, setup: &PlatformSetup, cluster: &Cluster) -> Vec<&Catalog> {
         let own = references(setup, cluster).filter_map(|it| self.references.get(it)?.as_ref());
-        own.chain(&self.extras).filter_map(|root| self.read.get(root)?.as_ref()).collect()
+        own.chain(&self.extras)
+            .filter_map(|root| self.read.get(root)?.as_ref())
+            .collect()
     }
 
     /// Whether writing to `out` would mix the output with a catalog's files.
@@ -92,10 +101,14 @@ impl Catalogs {
             Some(real.join(out.strip_prefix(existing).ok()?))
         });
         let is_in = |inner: &Path, outer: &Path| {
-            Catalog::FOLDERS.iter().any(|it| inner.starts_with(outer.join(it)))
+            Catalog::FOLDERS
+                .iter()
+                .any(|it| inner.starts_with(outer.join(it)))
         };
         out.is_some_and(|out| {
-            self.read.keys().any(|root| *root == out || is_in(&out, root) || is_in(root, &out))
+            self.read
+                .keys()
+                .any(|root| *root == out || is_in(&out, root) || is_in(root, &out))
         })
     }
 
@@ -103,7 +116,9 @@ impl Catalogs {
         let name = directory.display();
         let root = match directory.canonicalize() {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                log(format_args!("warning: skipped the catalog {name}, which does not exist"));
+                log(format_args!(
+                    "warning: skipped the catalog {name}, which does not exist"
+                ));
                 return Ok(None);
             }
             root => root.map_err(cannot("read", directory))?,
@@ -127,8 +142,13 @@ impl Catalogs {
             files: Vec::new(),
             faults: &mut self.faults,
         };
-        folders.into_iter().try_for_each(|folder| walk.visit(folder.to_owned()))?;
-        let source = Source { name: name.to_string(), files: walk.files };
+        folders
+            .into_iter()
+            .try_for_each(|folder| walk.visit(folder.to_owned()))?;
+        let source = Source {
+            name: name.to_string(),
+            files: walk.files,
+        };
         let catalog = Catalog::new(source).map_err(|faults| self.faults.extend(faults));
         self.read.insert(root.clone(), catalog.ok());
         Ok(Some(root))
@@ -137,7 +157,12 @@ impl Catalogs {
 
 fn references<'a>(setup: &'a PlatformSetup, cluster: &'a Cluster) -> impl Iterator<Item = &'a str> {
     let own = cluster.catalogs.iter().flatten();
-    setup.spec.bootstrap_catalog.iter().chain(own).map(|it| it.0.as_str())
+    setup
+        .spec
+        .bootstrap_catalog
+        .iter()
+        .chain(own)
+        .map(|it| it.0.as_str())
 }
 
 fn directory_of(reference: &str, base: &Path, arguments: &[Argument]) -> Option<PathBuf> {
@@ -185,11 +210,17 @@ impl Walk<'_> {
             self.refuse(&shown, "is a link to a folder that it is in");
         } else if metadata.is_dir() {
             self.above.push(real);
-            names_in(&shown)?.iter().try_for_each(|name| self.visit(format!("{path}/{name}")))?;
+            names_in(&shown)?
+                .iter()
+                .try_for_each(|name| self.visit(format!("{path}/{name}")))?;
             self.above.pop();
         } else if metadata.is_file() {
             let (contents, is_executable) = (input::read(&shown)?.into(), is_executable(&metadata));
-            self.files.push(File { path, contents, is_executable });
+            self.files.push(File {
+                path,
+                contents,
+                is_executable,
+            });
         } else {
             self.refuse(&shown, "is neither a file nor a folder");
         }
@@ -198,7 +229,10 @@ impl Walk<'_> {
 
     fn refuse(&mut self, path: &Path, problem: &str) {
         let error = Diagnostic::error(Reason::Template, format!("{} {problem}", path.display()));
-        self.faults.push(Finding { diagnostic: Box::new(error), text: None });
+        self.faults.push(Finding {
+            diagnostic: Box::new(error),
+            text: None,
+        });
     }
 }
 

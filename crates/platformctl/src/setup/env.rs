@@ -22,7 +22,9 @@ impl Env {
         let mut values = BTreeMap::new();
         if let Some(path) = &self.env_file {
             let file = path.display();
-            let text = String::from_utf8(input::read(path)?).ok().filter(|it| !it.contains('\0'));
+            let text = String::from_utf8(input::read(path)?)
+                .ok()
+                .filter(|it| !it.contains('\0'));
             let text = text.ok_or_else(|| Error::new(format_args!("{file} is not UTF-8")))?;
             let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
             for (number, line) in lines.filter(|(_, it)| !it.is_empty() && !it.starts_with('#')) {
@@ -39,7 +41,10 @@ impl Env {
 
 fn pair(text: &str) -> Result<(String, String), &'static str> {
     let is_name = |key: &str| {
-        !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
+        !key.is_empty()
+            && key
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
     };
     let pair = text.split_once('=').filter(|(key, _)| is_name(key.trim()));
     let (key, value) = pair.ok_or("expected KEY=VALUE")?;
@@ -49,7 +54,11 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
 /// Readers of `.env` files disagree on escapes and variables, so those are refused.
 fn assignment(line: &str) -> Result<(String, String), &'static str> {
     let (key, written) = pair(line.strip_prefix("export ").unwrap_or(line))?;
-    let quote = written.trim_start().chars().next().filter(|c| matches!(c, '"' | '\''));
+    let quote = written
+        .trim_start()
+        .chars()
+        .next()
+        .filter(|c| matches!(c, '"' | '\''));
     let (value, rest) = match quote {
         Some(quote) => written.trim_start()[1..]
             .split_once(quote)

@@ -16,11 +16,17 @@ const MAX_FILE: u64 = 256 << 20;
 /// The bytes of a file, or of standard input for `-`.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
-        let reader: Box<dyn Read> =
-            if is_stdin(path) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        let reader: Box<dyn Read> = if is_stdin(path) {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path)?)
+        };
         let mut bytes = Vec::new();
         if reader.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
-            return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE >> 20)));
+            return Err(io::Error::other(format!(
+                "it is larger than {} MiB",
+                MAX_FILE >> 20
+            )));
         }
         Ok(bytes)
     };
@@ -36,7 +42,10 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Result<Config, Outcome>
     let mut documents = kindsmith_yaml::read(&path.to_string_lossy(), bytes).into_iter();
     Ok(match (documents.next(), documents.next()) {
         (None, _) => {
-            return Err(Error::new(format_args!("{} holds no document", path.display())));
+            return Err(Error::new(format_args!(
+                "{} holds no document",
+                path.display()
+            )));
         }
         (Some(Err(malformed)), _) | (_, Some(Err(malformed))) => Err(malformed.into()),
         (Some(Ok(document)), None) => Ok(Config::new(document)),

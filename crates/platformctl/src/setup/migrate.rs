@@ -32,7 +32,10 @@ pub(super) fn run(Args { file, write }: &Args) -> Result<Exit, Error> {
         return print_bytes(&original);
     }
     if !config.is_legacy() {
-        log(format_args!("{} is a PlatformSetup already", file.display()));
+        log(format_args!(
+            "{} is a PlatformSetup already",
+            file.display()
+        ));
         return Ok(Exit::Fine);
     }
     // Without the metadata that a server adds.
@@ -43,13 +46,19 @@ pub(super) fn run(Args { file, write }: &Args) -> Result<Exit, Error> {
     }
     let backup = replace(file, &original, &migrated).map_err(input::cannot("replace", file))?;
     let (file, backup) = (file.display(), backup.display());
-    log(format_args!("migrated {file}; the original, with any comments, is {backup}"));
+    log(format_args!(
+        "migrated {file}; the original, with any comments, is {backup}"
+    ));
     Ok(Exit::Fine)
 }
 
 /// Returns the path of the backup, which never replaces an earlier one. A link stays a link.
 fn replace(file: &Path, original: &[u8], migrated: &str) -> io::Result<PathBuf> {
-    let file = if file.is_symlink() { file.canonicalize()? } else { file.to_owned() };
+    let file = if file.is_symlink() {
+        file.canonicalize()?
+    } else {
+        file.to_owned()
+    };
     let (copy, replacement) = (draft(&file, original)?, draft(&file, migrated.as_bytes())?);
     let mut backup = file.with_added_extension("bak");
     for number in 2.. {
@@ -67,7 +76,9 @@ fn replace(file: &Path, original: &[u8], migrated: &str) -> io::Result<PathBuf> 
 fn draft(file: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     let mut draft = NamedTempFile::new_in(file.with_file_name("."))?;
     draft.write_all(contents)?;
-    draft.as_file().set_permissions(fs::metadata(file)?.permissions())?;
+    draft
+        .as_file()
+        .set_permissions(fs::metadata(file)?.permissions())?;
     draft.as_file().sync_all()?;
     Ok(draft)
 }

@@ -36,15 +36,20 @@ fn schema() -> Result<Exit, Error> {
     let generated = kindsmith_generate::generate(&platform_schema::registry());
     let mut files = generated.files().into_iter().flatten();
     let schema = files.find(|file| file.path.starts_with("jsonschema/kubara.io/"));
-    print_bytes(&schema.ok_or_else(|| Error::new(generated.report()))?.contents)
+    print_bytes(
+        &schema
+            .ok_or_else(|| Error::new(generated.report()))?
+            .contents,
+    )
 }
 
 fn print_bytes(bytes: &[u8]) -> Result<Exit, Error> {
     match str::from_utf8(bytes) {
         Ok(text) => kindsmith_console::print(text)?,
-        Err(_) => {
-            io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()).map_err(Error::new)?
-        }
+        Err(_) => io::stdout()
+            .write_all(bytes)
+            .and_then(|()| io::stdout().flush())
+            .map_err(Error::new)?,
     }
     Ok(Exit::Fine)
 }

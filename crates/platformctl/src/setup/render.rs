@@ -50,7 +50,9 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
     let base = args.file.parent().unwrap_or(Path::new(""));
     let catalogs = Catalogs::read(&setup, base, &args.catalog)?;
     if catalogs.overlap(&args.out) {
-        return Err(Error::new("--out overlaps a catalog; choose another directory"));
+        return Err(Error::new(
+            "--out overlaps a catalog; choose another directory",
+        ));
     }
     let files = if catalogs.faults.is_empty() {
         let rendering = setup::render(&config, &setup, |it| catalogs.of(&setup, it), &options);
@@ -67,7 +69,11 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
     let files: Vec<_> = files.into_iter().map(for_disk).collect();
     let total = files.len();
     let plan = plan(&args.out, files, options.parts)?;
-    if args.check { check(&plan, &args.out) } else { write(&plan, &args.out, total) }
+    if args.check {
+        check(&plan, &args.out)
+    } else {
+        write(&plan, &args.out, total)
+    }
 }
 
 impl Args {
@@ -77,7 +83,11 @@ impl Args {
             Some(Part::Helm) => Parts::Helm,
             Some(Part::Terraform) => Parts::Terraform,
         };
-        Ok(Options { parts, overwrites: self.overwrite, env: self.env.values()? })
+        Ok(Options {
+            parts,
+            overwrites: self.overwrite,
+            env: self.env.values()?,
+        })
     }
 }
 
@@ -93,7 +103,10 @@ fn plan(out: &Path, mut files: Vec<File>, parts: Parts) -> Result<Plan, Error> {
     }
     for difference in plan.differences() {
         if difference.state == State::Leftover && !parts.covers(&difference.path) {
-            files.push(File::new(&difference.path, input::read(&out.join(&difference.path))?));
+            files.push(File::new(
+                &difference.path,
+                input::read(&out.join(&difference.path))?,
+            ));
         }
     }
     Plan::new(out, &files, None).map_err(Error::new)
@@ -132,6 +145,8 @@ fn write(plan: &Plan, out: &Path, total: usize) -> Result<Exit, Error> {
         }
     }
     let (out, unchanged) = (out.display(), total - written);
-    print(&format!("{out}: {written} written, {unchanged} unchanged, {removed} removed\n"))?;
+    print(&format!(
+        "{out}: {written} written, {unchanged} unchanged, {removed} removed\n"
+    ))?;
     Ok(Exit::Fine)
 }

@@ -42,7 +42,9 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
 
 fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
     if kindsmith_console::is_stdin(file) {
-        return Err(Error::new("--against needs a file in a Git repository, not standard input"));
+        return Err(Error::new(
+            "--against needs a file in a Git repository, not standard input",
+        ));
     }
     let mut documents = documents(find_at(revision, &[file.to_owned()], &Excludes::default())?);
     let obstacle = match (documents.next(), documents.next()) {
@@ -63,5 +65,7 @@ fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
         (Some(Err(fault)), _) => Error::from(fault).to_string(),
         (_, Some(_)) => "the file held several documents".to_owned(),
     };
-    Err(Error::new(format_args!("cannot compare with {revision}: {obstacle}")))
+    Err(Error::new(format_args!(
+        "cannot compare with {revision}: {obstacle}"
+    )))
 }

@@ -23,7 +23,10 @@ pub struct Acknowledgements {
 struct Contents {
     /// The version of this format.
     #[schema(values = [1], default = 1)]
-    #[expect(dead_code, reason = "there is one format, and the schema refuses any other")]
+    #[expect(
+        dead_code,
+        reason = "there is one format, and the schema refuses any other"
+    )]
     format: u8,
     /// The changes that are meant.
     #[serde(default)]
@@ -50,7 +53,12 @@ struct Entry {
 impl Entry {
     fn is_about(&self, change: &Change) -> bool {
         [&self.kind, &self.version, &self.field, &self.change]
-            == [&change.kind, &change.version, &change.field, &change.signature]
+            == [
+                &change.kind,
+                &change.version,
+                &change.field,
+                &change.signature,
+            ]
     }
 }
 
@@ -66,20 +74,30 @@ impl Acknowledgements {
         };
         let validator = ValueValidator::new(&schema_of::<Contents>().map_err(Refusal::from)?);
         let contents: Contents = validator.read(file, content).decode()?;
-        Ok(Self { entries: contents.acknowledged, document: first.ok() })
+        Ok(Self {
+            entries: contents.acknowledged,
+            document: first.ok(),
+        })
     }
 
     /// Marks those `changes` that are acknowledged. Returns a warning for each entry that matches none.
     pub fn apply<'a>(&self, changes: impl IntoIterator<Item = &'a mut Change>) -> Vec<Diagnostic> {
         let mut unused = vec![true; self.entries.len()];
-        for change in changes.into_iter().filter(|change| change.grade != Grade::Safe) {
+        for change in changes
+            .into_iter()
+            .filter(|change| change.grade != Grade::Safe)
+        {
             if let Some(position) = self.entries.iter().position(|entry| entry.is_about(change)) {
                 change.acknowledged = Some(self.entries[position].reason.clone());
                 unused[position] = false;
             }
         }
-        let stale = self.entries.iter().enumerate().filter(|&(position, _)| unused[position]).map(
-            |(position, entry)| {
+        let stale = self
+            .entries
+            .iter()
+            .enumerate()
+            .filter(|&(position, _)| unused[position])
+            .map(|(position, entry)| {
                 let message = format!(
                     "this acknowledges `{}` in {}, but there is no such change",
                     entry.change, entry.kind
@@ -87,16 +105,29 @@ impl Acknowledgements {
                 let warning = Diagnostic::warning(Reason::StaleAcknowledgement, message)
                     .hint("remove the entry".to_owned());
                 warning.at(Path::from(["acknowledged"]).join(position))
-            },
-        );
-        stale.filter_map(|warning| Some(self.document.as_ref()?.locate(warning))).collect()
+            });
+        stale
+            .filter_map(|warning| Some(self.document.as_ref()?.locate(warning)))
+            .collect()
     }
 }
 
 /// How to acknowledge `change`, with an entry to paste.
 pub(super) fn instructions(change: &Change) -> String {
-    let Change { kind, version, field, signature, .. } = change.clone();
-    let entry = Entry { kind, version, field, change: signature, reason: String::new() };
+    let Change {
+        kind,
+        version,
+        field,
+        signature,
+        ..
+    } = change.clone();
+    let entry = Entry {
+        kind,
+        version,
+        field,
+        change: signature,
+        reason: String::new(),
+    };
     let yaml = kindsmith_yaml::to_string(&[entry]).unwrap_or_default();
     format!(
         "if it is meant, add this with its reason under `acknowledged:` in {ACKNOWLEDGEMENTS_FILE}:\n{}",

@@ -114,20 +114,33 @@ impl Change {
             .collect();
         let advice = [
             self.witness.as_ref().map(ToString::to_string),
-            self.acknowledged.as_ref().map(|reason| format!("the reason given: {reason}")),
-            self.blocks().then(|| super::acknowledged::instructions(self)),
+            self.acknowledged
+                .as_ref()
+                .map(|reason| format!("the reason given: {reason}")),
+            self.blocks()
+                .then(|| super::acknowledged::instructions(self)),
         ];
         let mut diagnostic = Diagnostic::error(reason, format!("{} [{label}{hits}]", self.message));
         diagnostic.severity = severity;
-        let hint = advice.into_iter().flatten().reduce(|first, next| format!("{first}\n{next}"));
-        diagnostic.at(self.path.clone()).field(subject.join(" ")).hint(hint)
+        let hint = advice
+            .into_iter()
+            .flatten()
+            .reduce(|first, next| format!("{first}\n{next}"));
+        diagnostic
+            .at(self.path.clone())
+            .field(subject.join(" "))
+            .hint(hint)
     }
 }
 
 /// A line that counts `changes` by grade.
 pub fn summary<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
-    let open =
-        |grade| changes.clone().filter(|it| it.grade == grade && it.acknowledged.is_none()).count();
+    let open = |grade| {
+        changes
+            .clone()
+            .filter(|it| it.grade == grade && it.acknowledged.is_none())
+            .count()
+    };
     let [breaking, review, safe] = [Grade::Breaking, Grade::NeedsReview, Grade::Safe].map(open);
     match changes.count() - breaking - review - safe {
         0 if breaking + review + safe == 0 => "no changes".to_owned(),
@@ -150,7 +163,11 @@ impl fmt::Display for Audience {
 
 impl fmt::Display for Witness {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let field = if self.field.is_empty() { "the object" } else { &self.field };
+        let field = if self.field.is_empty() {
+            "the object"
+        } else {
+            &self.field
+        };
         write!(
             f,
             "witness: {field} = {} was accepted, and now gets: {}",

@@ -37,7 +37,11 @@ impl Pair<'_> {
         candidates: impl IntoIterator<Item = Value>,
     ) -> Finding {
         let is_plain_enum = !self.old.allowed.is_empty()
-            && self.old.allowed.iter().all(|it| !it.is_object() && !it.is_array());
+            && self
+                .old
+                .allowed
+                .iter()
+                .all(|it| !it.is_object() && !it.is_array());
         match self.witness(log, keyword, candidates) {
             None if is_plain_enum => finding.harmless("every allowed value still passes"),
             witness => finding.shown_by(witness),
@@ -46,7 +50,11 @@ impl Pair<'_> {
 }
 
 fn range(log: &mut Log, pair @ Pair { old, new, .. }: Pair, end: End) {
-    let (keyword, inward) = if end == End::Lower { ("minimum", 1.0) } else { ("maximum", -1.0) };
+    let (keyword, inward) = if end == End::Lower {
+        ("minimum", 1.0)
+    } else {
+        ("maximum", -1.0)
+    };
     let [before, after] = [old, new].map(|it| match end {
         End::Lower => it.minimum.map(|limit| (limit, it.exclusive_minimum)),
         End::Upper => it.maximum.map(|limit| (limit, it.exclusive_maximum)),
@@ -59,7 +67,11 @@ fn range(log: &mut Log, pair @ Pair { old, new, .. }: Pair, end: End) {
     // The server compares an integer with the bound cut to 64 bits, which wraps past their end.
     let for_integers = |bound: Option<(f64, bool)>| {
         let cut = |limit: f64| {
-            if limit >= i64::MAX as f64 { i64::MIN } else { limit as i64 }
+            if limit >= i64::MAX as f64 {
+                i64::MIN
+            } else {
+                limit as i64
+            }
         };
         bound.map(|(limit, exclusive)| {
             i128::from(cut(limit)) * inward as i128 + i128::from(exclusive)
@@ -106,21 +118,26 @@ fn sizes(log: &mut Log, pair @ Pair { old, new, .. }: Pair, end: End) {
             ("maxProperties", it.max_properties),
         ],
     };
-    for ((keyword, before), (_, after)) in
-        limits(old).into_iter().zip(limits(new)).filter(|(before, after)| before != after)
+    for ((keyword, before), (_, after)) in limits(old)
+        .into_iter()
+        .zip(limits(new))
+        .filter(|(before, after)| before != after)
     {
         let [was, is] = [before, after].map(|limit| limit.map(|limit| limit.to_string()));
         let message = bound_words(keyword, was.as_deref(), is.as_deref());
         let just_outside = after.and_then(|limit| match end {
             End::Lower => (limit > before.unwrap_or(0)).then(|| limit - 1),
-            End::Upper => {
-                before.is_none_or(|before| limit < before).then(|| limit.saturating_add(1))
-            }
+            End::Upper => before
+                .is_none_or(|before| limit < before)
+                .then(|| limit.saturating_add(1)),
         });
         let finding = match just_outside {
-            Some(size) => {
-                pair.narrowed(log, keyword, breaking(hits::WRITERS, message), of_size(old, size))
-            }
+            Some(size) => pair.narrowed(
+                log,
+                keyword,
+                breaking(hits::WRITERS, message),
+                of_size(old, size),
+            ),
             None => widened(message),
         };
         log.add(keyword, transition(keyword, before, after), finding);
@@ -165,22 +182,36 @@ fn multiple_of(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
             [0.0, 1.0, -1.0].map(|steps| number(start + steps * step)),
         )
     };
-    log.add("multipleOf", transition("multipleOf", old.multiple_of, new.multiple_of), finding);
+    log.add(
+        "multipleOf",
+        transition("multipleOf", old.multiple_of, new.multiple_of),
+        finding,
+    );
 }
 
 fn values(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     let only_in = |these: &Node, those: &Node| {
         let others: std::collections::HashSet<_> = those.allowed.iter().collect();
-        these.allowed.iter().filter(|value| !others.contains(value)).cloned().collect::<Vec<_>>()
+        these
+            .allowed
+            .iter()
+            .filter(|value| !others.contains(value))
+            .cloned()
+            .collect::<Vec<_>>()
     };
     let (gone, added) = (only_in(old, new), only_in(new, old));
     let listed = |values: &[Value]| {
-        abridged(&json!(values)).trim_matches(['[', ']']).replace("\",\"", "\", \"")
+        abridged(&json!(values))
+            .trim_matches(['[', ']'])
+            .replace("\",\"", "\", \"")
     };
     if old.allowed.is_empty() != new.allowed.is_empty() {
         let finding = match gone.is_empty() {
-            true => breaking(hits::WRITERS, format!("only {} is now allowed", listed(&added)))
-                .shown_by(pair.witness(log, "enum", None)),
+            true => breaking(
+                hits::WRITERS,
+                format!("only {} is now allowed", listed(&added)),
+            )
+            .shown_by(pair.witness(log, "enum", None)),
             false => widened("any value is now allowed"),
         };
         let [before, after] =
@@ -188,7 +219,10 @@ fn values(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
         return log.add("enum", transition("enum", before, after), finding);
     }
     if !gone.is_empty() {
-        let finding = breaking(hits::WRITERS, format!("no longer allowed: {}", listed(&gone)));
+        let finding = breaking(
+            hits::WRITERS,
+            format!("no longer allowed: {}", listed(&gone)),
+        );
         log.add(
             "enum",
             format!("enum: -{}", exact(&gone)),
@@ -207,9 +241,10 @@ fn values(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
 fn pattern(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     let finding = match (&old.pattern, &new.pattern) {
         (before, after) if before == after => return,
-        (Some(before), Some(after)) => {
-            review(hits::WRITERS, format!("the pattern is now `{after}`, and was `{before}`"))
-        }
+        (Some(before), Some(after)) => review(
+            hits::WRITERS,
+            format!("the pattern is now `{after}`, and was `{before}`"),
+        ),
         (None, Some(after)) => breaking(hits::WRITERS, format!("the pattern `{after}` is new")),
         (_, None) => {
             return log.add(
@@ -220,7 +255,11 @@ fn pattern(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
         }
     };
     let finding = pair.narrowed(log, "pattern", finding, misspellings(old));
-    log.add("pattern", transition("pattern", &old.pattern, &new.pattern), finding);
+    log.add(
+        "pattern",
+        transition("pattern", &old.pattern, &new.pattern),
+        finding,
+    );
 }
 
 /// A valid text with each printable character put at its start, inside it and at its end, and short texts.
@@ -229,11 +268,20 @@ fn misspellings(node: &Node) -> Vec<Value> {
     let valid = valid.as_str().unwrap_or_default();
     let (head, tail) = valid.split_at(valid.chars().next().map_or(0, char::len_utf8));
     let edits = (' '..='~').flat_map(|c| {
-        [format!("{c}"), format!("{c}{valid}"), format!("{head}{c}{tail}"), format!("{valid}{c}")]
+        [
+            format!("{c}"),
+            format!("{c}{valid}"),
+            format!("{head}{c}{tail}"),
+            format!("{valid}{c}"),
+        ]
     });
     edits
         .map(Value::from)
-        .chain([0, 64, 254].into_iter().flat_map(|length| texts_of_length(valid, length)))
+        .chain(
+            [0, 64, 254]
+                .into_iter()
+                .flat_map(|length| texts_of_length(valid, length)),
+        )
         .collect()
 }
 
@@ -245,13 +293,15 @@ fn format(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     let message = bound_words("format", old.format.as_deref(), new.format.as_deref());
     let is_numeric = |it: &Node| it.is(Type::Integer) || it.is(Type::Number);
     let finding = match (checked(old), checked(new), new.format.as_deref()) {
-        (.., Some("int32" | "float")) if is_numeric(old) => {
-            review(hits::CLIENTS, format!("{message}; generated clients use fewer bits"))
-        }
+        (.., Some("int32" | "float")) if is_numeric(old) => review(
+            hits::CLIENTS,
+            format!("{message}; generated clients use fewer bits"),
+        ),
         (None, None, _) => safe(format!("{message}; the server does not check it")),
-        (_, None, _) if pair.is_read_by_rules() => {
-            review(hits::WRITERS, format!("{message}; rules may see another type"))
-        }
+        (_, None, _) if pair.is_read_by_rules() => review(
+            hits::WRITERS,
+            format!("{message}; rules may see another type"),
+        ),
         (_, None, _) => widened(message),
         _ => breaking(hits::WRITERS, message).shown_by(pair.witness(
             log,
@@ -259,7 +309,11 @@ fn format(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
             misspellings(old),
         )),
     };
-    log.add("format", transition("format", &old.format, &new.format), finding);
+    log.add(
+        "format",
+        transition("format", &old.format, &new.format),
+        finding,
+    );
 }
 
 fn combinators(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
@@ -268,7 +322,11 @@ fn combinators(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
         let restates_type = |it: &Node| {
             node.int_or_string && (it.ty.is_some() || it.any_of.iter().any(|it| it.ty.is_some()))
         };
-        branches.iter().filter(|branch| !restates_type(branch)).cloned().collect::<Vec<_>>()
+        branches
+            .iter()
+            .filter(|branch| !restates_type(branch))
+            .cloned()
+            .collect::<Vec<_>>()
     };
     let each = |it: &Node| {
         let not = it.not.as_deref().cloned().into_iter().collect();
@@ -279,8 +337,10 @@ fn combinators(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
             ("not", not),
         ]
     };
-    for ((keyword, before), (_, after)) in
-        each(old).into_iter().zip(each(new)).filter(|(before, after)| before != after)
+    for ((keyword, before), (_, after)) in each(old)
+        .into_iter()
+        .zip(each(new))
+        .filter(|(before, after)| before != after)
     {
         let within = |some: &[Node], all: &[Node]| some.iter().all(|branch| all.contains(branch));
         let finding = match keyword {
@@ -297,8 +357,11 @@ fn combinators(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
             }
             _ if before.is_empty() => breaking(hits::WRITERS, format!("`{keyword}` is new"))
                 .shown_by(pair.witness(log, keyword, None)),
-            _ => review(hits::WRITERS, format!("the branches of `{keyword}` changed"))
-                .shown_by(pair.witness(log, keyword, None)),
+            _ => review(
+                hits::WRITERS,
+                format!("the branches of `{keyword}` changed"),
+            )
+            .shown_by(pair.witness(log, keyword, None)),
         };
         log.add(keyword, transition(keyword, before, after), finding);
     }

@@ -21,17 +21,34 @@ pub(super) fn compare(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     }
     let [old, new] = [(old, new), (new, old)]
         .map(|(node, other)| with_implicit_fields(node, other, pair.is_resource));
-    let pair = Pair { old: &old, new: &new, ..pair };
-    let names: BTreeSet<_> =
-        [&old, &new].into_iter().flat_map(|it| it.properties.keys().chain(&it.required)).collect();
+    let pair = Pair {
+        old: &old,
+        new: &new,
+        ..pair
+    };
+    let names: BTreeSet<_> = [&old, &new]
+        .into_iter()
+        .flat_map(|it| it.properties.keys().chain(&it.required))
+        .collect();
     let required = [&old, &new].map(|it| BTreeSet::from_iter(&it.required));
     for name in names {
-        field(log, pair, name, required.each_ref().map(|it| it.contains(name)));
+        field(
+            log,
+            pair,
+            name,
+            required.each_ref().map(|it| it.contains(name)),
+        );
     }
     if let Some((before, after)) = old.element().zip(new.element()) {
-        let (keyword, suffix) =
-            if old.item().is_some() { ("items", "[]") } else { ("additionalProperties", ".*") };
-        schema::compare(&mut log.below([keyword], suffix), pair.inner(before, after, None));
+        let (keyword, suffix) = if old.item().is_some() {
+            ("items", "[]")
+        } else {
+            ("additionalProperties", ".*")
+        };
+        schema::compare(
+            &mut log.below([keyword], suffix),
+            pair.inner(before, after, None),
+        );
     }
 }
 
@@ -43,28 +60,39 @@ fn with_implicit_fields<'a>(
 ) -> std::borrow::Cow<'a, Node> {
     let unstated = |name: &str, ty| {
         let mut field = Node::of(ty);
-        field.description = other.properties.get(name).and_then(|it| it.description.clone());
+        field.description = other
+            .properties
+            .get(name)
+            .and_then(|it| it.description.clone());
         field
     };
     let mut node = std::borrow::Cow::Borrowed(node);
     if is_resource {
         let fields = &mut node.to_mut().properties;
         for name in ["apiVersion", "kind"] {
-            fields.entry(name.to_owned()).or_insert_with(|| unstated(name, Type::String));
+            fields
+                .entry(name.to_owned())
+                .or_insert_with(|| unstated(name, Type::String));
         }
         let metadata = fields
             .entry("metadata".to_owned())
             .or_insert_with(|| unstated("metadata", Type::Object));
         metadata.preserve_unknown_fields = Some(true);
         for name in ["name", "generateName"] {
-            metadata.properties.entry(name.to_owned()).or_insert_with(|| Node::of(Type::String));
+            metadata
+                .properties
+                .entry(name.to_owned())
+                .or_insert_with(|| Node::of(Type::String));
         }
     }
     node
 }
 
 fn field(parent_log: &mut Log, parent: Pair, name: &str, [was_required, is_required]: [bool; 2]) {
-    let (old, new) = (parent.old.properties.get(name), parent.new.properties.get(name));
+    let (old, new) = (
+        parent.old.properties.get(name),
+        parent.new.properties.get(name),
+    );
     let has_default = |field: Option<&Node>| field.is_some_and(|it| it.default.is_some());
     let was_needed = was_required && !has_default(old);
     let is_needed = is_required && !has_default(new);
@@ -81,7 +109,10 @@ fn field(parent_log: &mut Log, parent: Pair, name: &str, [was_required, is_requi
         )),
         (Some(_), None) => {
             let message = "the field is removed: stored objects lose it, and manifests that set it are refused";
-            Some(("removed", breaking(hits::EVERYONE, message).shown_by(witness(true))))
+            Some((
+                "removed",
+                breaking(hits::EVERYONE, message).shown_by(witness(true)),
+            ))
         }
         _ if is_needed && !was_needed => {
             let message = if old.is_some() {
@@ -89,7 +120,10 @@ fn field(parent_log: &mut Log, parent: Pair, name: &str, [was_required, is_requi
             } else {
                 "the field is new, and must be set"
             };
-            Some(("required", breaking(hits::WRITERS, message).shown_by(witness(false))))
+            Some((
+                "required",
+                breaking(hits::WRITERS, message).shown_by(witness(false)),
+            ))
         }
         (None, Some(added)) => Some(("added", new_field(parent, added))),
         _ => match (was_required, is_required) {
@@ -111,15 +145,20 @@ fn field(parent_log: &mut Log, parent: Pair, name: &str, [was_required, is_requi
 }
 
 fn new_field(parent: Pair, field: &Node) -> Finding {
-    let is_refused =
-        |default: &Value| !ValueValidator::new(field).validate(default.clone()).is_valid();
+    let is_refused = |default: &Value| {
+        !ValueValidator::new(field)
+            .validate(default.clone())
+            .is_valid()
+    };
     match &field.default {
-        _ if takes_any_key(parent.old) => {
-            review(hits::WRITERS, "the field is new, but could already be set to anything")
-        }
-        Some(default) if is_refused(default) => {
-            breaking(hits::WRITERS, "the field is new, and its own default is refused")
-        }
+        _ if takes_any_key(parent.old) => review(
+            hits::WRITERS,
+            "the field is new, but could already be set to anything",
+        ),
+        Some(default) if is_refused(default) => breaking(
+            hits::WRITERS,
+            "the field is new, and its own default is refused",
+        ),
         Some(_) if parent.is_checked_outside || is_checked_whole(parent.new) => review(
             hits::WRITERS,
             "the field is new, and its default counts in the checks around it",

@@ -28,7 +28,11 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
             let [old, new] = &[old, new].map(|it| it.clone().installed());
             metadata(&mut log.below(["metadata"], ""), old, new);
             let log = &mut log.below(["spec"], "");
-            names(&mut log.below(["names"], ""), &old.spec.names, &new.spec.names);
+            names(
+                &mut log.below(["names"], ""),
+                &old.spec.names,
+                &new.spec.names,
+            );
             settings(log, old, new);
             versions(log, old, new);
         }
@@ -42,7 +46,8 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
                 hits::EVERYONE,
                 "the kind is removed; deleting its definition deletes its objects",
             );
-            log.below(["spec", "names"], "").add("kind", "kind removed".into(), finding);
+            log.below(["spec", "names"], "")
+                .add("kind", "kind removed".into(), finding);
         }
     }
     changes
@@ -51,14 +56,19 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
 fn composition(log: &mut Log, old: &Definition, new: &Definition) {
     let (Some(old), Some(new)) = (&old.notes.composite, &new.notes.composite) else {
         let form = |it: &Definition| {
-            if it.notes.composite.is_some() { "XRD" } else { "CRD" }
+            if it.notes.composite.is_some() {
+                "XRD"
+            } else {
+                "CRD"
+            }
         };
         let message = format!(
             "it is now defined by a {}; replacing the old definition deletes its objects",
             form(new)
         );
-        return log
-            .compare("definedBy", form(old), form(new), || breaking(hits::EVERYONE, message));
+        return log.compare("definedBy", form(old), form(new), || {
+            breaking(hits::EVERYONE, message)
+        });
     };
     log.compare(
         "enforcedCompositionRef",
@@ -81,13 +91,20 @@ fn composition(log: &mut Log, old: &Definition, new: &Definition) {
         "defaultCompositionRevisionSelector",
         &old.default_revision_selector,
         &new.default_revision_selector,
-        || review(hits::MANIFESTS, "new objects start with another revision of their Composition"),
+        || {
+            review(
+                hits::MANIFESTS,
+                "new objects start with another revision of their Composition",
+            )
+        },
     );
 }
 
 fn metadata(log: &mut Log, old: &Definition, new: &Definition) {
     let (old, new) = (&old.metadata, &new.metadata);
-    log.compare("labels", &old.labels, &new.labels, || safe("the definition's labels changed"));
+    log.compare("labels", &old.labels, &new.labels, || {
+        safe("the definition's labels changed")
+    });
     log.compare("annotations", &old.annotations, &new.annotations, || {
         safe("the definition's annotations changed")
     });
@@ -100,24 +117,42 @@ fn names(log: &mut Log, old: &Names, new: &Names) {
     log.compare("plural", &old.plural, &new.plural, || {
         breaking(
             hits::EVERYONE,
-            format!("the plural was `{}`; to the server this is another resource", old.plural),
+            format!(
+                "the plural was `{}`; to the server this is another resource",
+                old.plural
+            ),
         )
     });
     let or = |name: &String, default: String| {
-        if name.is_empty() { default } else { name.clone() }
+        if name.is_empty() {
+            default
+        } else {
+            name.clone()
+        }
     };
     if old.kind == new.kind {
         let [before, after] = [old, new].map(|it| or(&it.list_kind, format!("{}List", it.kind)));
         log.compare("listKind", &before, &after, || {
-            breaking(hits::CLIENTS, format!("lists are {after}, and were {before}"))
+            breaking(
+                hits::CLIENTS,
+                format!("lists are {after}, and were {before}"),
+            )
         });
         let [before, after] = [old, new].map(|it| or(&it.singular, it.kind.to_lowercase()));
         log.compare("singular", &before, &after, || {
-            review(hits::CLIENTS, format!("kubectl no longer knows it as `{before}`"))
+            review(
+                hits::CLIENTS,
+                format!("kubectl no longer knows it as `{before}`"),
+            )
         });
     }
     for (keyword, what, before, after) in [
-        ("shortNames", "short name", &old.short_names, &new.short_names),
+        (
+            "shortNames",
+            "short name",
+            &old.short_names,
+            &new.short_names,
+        ),
         ("categories", "category", &old.categories, &new.categories),
     ] {
         for gone in before.iter().filter(|name| !after.contains(name)) {
@@ -153,16 +188,23 @@ fn settings(log: &mut Log, old: &Definition, new: &Definition) {
         new.spec.preserve_unknown_fields,
         || review(hits::WRITERS, "whether unknown fields are pruned changed"),
     );
-    let webhook =
-        |it: &Definition| it.spec.conversion.clone().filter(|_| converts(it)).map(|it| it.webhook);
+    let webhook = |it: &Definition| {
+        it.spec
+            .conversion
+            .clone()
+            .filter(|_| converts(it))
+            .map(|it| it.webhook)
+    };
     log.compare("conversion", webhook(old), webhook(new), || {
         match (converts(old), converts(new)) {
-            (true, true) => {
-                review(hits::EVERYONE, "the conversion webhook's address or certificate changed")
-            }
-            (true, false) => {
-                review(hits::EVERYONE, "versions are no longer converted, only relabelled")
-            }
+            (true, true) => review(
+                hits::EVERYONE,
+                "the conversion webhook's address or certificate changed",
+            ),
+            (true, false) => review(
+                hits::EVERYONE,
+                "versions are no longer converted, only relabelled",
+            ),
             _ => review(
                 hits::EVERYONE,
                 "versions are now converted by a webhook, which must be running",
@@ -172,22 +214,39 @@ fn settings(log: &mut Log, old: &Definition, new: &Definition) {
 }
 
 fn converts(definition: &Definition) -> bool {
-    definition.spec.conversion.as_ref().is_some_and(|it| it.strategy == Some(Strategy::Webhook))
+    definition
+        .spec
+        .conversion
+        .as_ref()
+        .is_some_and(|it| it.strategy == Some(Strategy::Webhook))
 }
 
 fn versions(log: &mut Log, old: &Definition, new: &Definition) {
-    let names: BTreeSet<_> =
-        old.spec.versions.iter().chain(&new.spec.versions).map(|it| it.name.as_str()).collect();
+    let names: BTreeSet<_> = old
+        .spec
+        .versions
+        .iter()
+        .chain(&new.spec.versions)
+        .map(|it| it.name.as_str())
+        .collect();
     for name in names {
         let position = new.spec.versions.iter().position(|it| it.name == name);
-        let log =
-            log.below([Step::from("versions")].into_iter().chain(position.map(Step::Index)), "");
-        let log = &mut Log { version: name, ..log };
+        let log = log.below(
+            [Step::from("versions")]
+                .into_iter()
+                .chain(position.map(Step::Index)),
+            "",
+        );
+        let log = &mut Log {
+            version: name,
+            ..log
+        };
         version::compare(log, old.version(name), new.version(name));
 
         let lost_before = lost_on_storage(old, name);
-        for field in
-            lost_on_storage(new, name).into_iter().filter(|field| !lost_before.contains(field))
+        for field in lost_on_storage(new, name)
+            .into_iter()
+            .filter(|field| !lost_before.contains(field))
         {
             let stored = new.storage_version().map_or("", |it| &it.name);
             let message = format!(
@@ -218,7 +277,10 @@ fn lost_on_storage(definition: &Definition, version: &str) -> BTreeSet<String> {
             below(
                 element,
                 kept,
-                &format!("{path}{}", if served.item().is_some() { "[]" } else { ".*" }),
+                &format!(
+                    "{path}{}",
+                    if served.item().is_some() { "[]" } else { ".*" }
+                ),
                 lost,
             );
         }
@@ -228,9 +290,11 @@ fn lost_on_storage(definition: &Definition, version: &str) -> BTreeSet<String> {
         .version(version)
         .filter(|it| it.served && !converts(definition))
         .and_then(|it| it.schema.as_ref());
-    if let Some((served, stored)) =
-        served.zip(definition.storage_version().and_then(|it| it.schema.as_ref()))
-    {
+    if let Some((served, stored)) = served.zip(
+        definition
+            .storage_version()
+            .and_then(|it| it.schema.as_ref()),
+    ) {
         below(served, stored, "", &mut lost);
     }
     lost

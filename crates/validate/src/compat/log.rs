@@ -21,15 +21,33 @@ impl Log<'_> {
         steps: impl IntoIterator<Item = S>,
         suffix: &str,
     ) -> Log<'_> {
-        let path =
-            self.path.steps().iter().cloned().chain(steps.into_iter().map(Into::into)).collect();
-        let field = format!("{}{suffix}", self.field).trim_start_matches('.').to_owned();
-        Log { changes: self.changes, kind: self.kind, version: self.version, field, path }
+        let path = self
+            .path
+            .steps()
+            .iter()
+            .cloned()
+            .chain(steps.into_iter().map(Into::into))
+            .collect();
+        let field = format!("{}{suffix}", self.field)
+            .trim_start_matches('.')
+            .to_owned();
+        Log {
+            changes: self.changes,
+            kind: self.kind,
+            version: self.version,
+            field,
+            path,
+        }
     }
 
     /// Records a change to `keyword`.
     pub(super) fn add(&mut self, keyword: &str, signature: String, finding: Finding) {
-        let Finding { grade, affects, message, witness } = finding;
+        let Finding {
+            grade,
+            affects,
+            message,
+            witness,
+        } = finding;
         self.changes.push(Change {
             kind: self.kind.to_owned(),
             version: self.version.to_owned(),
@@ -40,7 +58,11 @@ impl Log<'_> {
             affects,
             witness,
             acknowledged: None,
-            path: if keyword.is_empty() { self.path.clone() } else { self.path.join(keyword) },
+            path: if keyword.is_empty() {
+                self.path.clone()
+            } else {
+                self.path.join(keyword)
+            },
         });
     }
 
@@ -72,7 +94,12 @@ impl Finding {
         affects: &'static [Audience],
         message: impl Into<String>,
     ) -> Self {
-        Self { grade, affects, message: message.into(), witness: None }
+        Self {
+            grade,
+            affects,
+            message: message.into(),
+            witness: None,
+        }
     }
 
     /// It turns out to hit nobody, for the reason `why`.
@@ -83,7 +110,11 @@ impl Finding {
     /// A witness settles any doubt.
     pub(super) fn shown_by(self, witness: Option<Witness>) -> Self {
         Self {
-            grade: if witness.is_some() { Grade::Breaking } else { self.grade },
+            grade: if witness.is_some() {
+                Grade::Breaking
+            } else {
+                self.grade
+            },
             witness,
             ..self
         }

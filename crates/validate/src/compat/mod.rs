@@ -38,7 +38,9 @@ pub struct KindChanges {
 pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
     let mut pairs = pair(old, new);
     let identity = |&(before, after): &(Option<usize>, Option<usize>)| {
-        let either = after.map(|after| &new[after]).or(before.map(|before| &old[before]));
+        let either = after
+            .map(|after| &new[after])
+            .or(before.map(|before| &old[before]));
         either.map(|it| (&it.spec.group, &it.spec.names.kind))
     };
     pairs.sort_by_key(identity);
@@ -47,14 +49,21 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
     };
     pairs
         .into_iter()
-        .map(|(old, new)| KindChanges { old, new, changes: changes(old, new) })
+        .map(|(old, new)| KindChanges {
+            old,
+            new,
+            changes: changes(old, new),
+        })
         .collect()
 }
 
 /// Pairs definitions by kind, or else by plural, so that renaming either is seen as such.
 fn pair(old: &[Definition], new: &[Definition]) -> Vec<(Option<usize>, Option<usize>)> {
     let mut unpaired = in_force(old);
-    let mut pairs: Vec<_> = in_force(new).into_iter().map(|after| (None, after)).collect();
+    let mut pairs: Vec<_> = in_force(new)
+        .into_iter()
+        .map(|after| (None, after))
+        .collect();
     let names: [fn(&Definition) -> &str; 2] =
         [|it| &it.spec.names.kind, |it| &it.spec.names.plural];
     for name in names {
@@ -63,15 +72,24 @@ fn pair(old: &[Definition], new: &[Definition]) -> Vec<(Option<usize>, Option<us
             let is_same = |&it: &usize| {
                 old[it].spec.group == after.spec.group && name(&old[it]) == name(after)
             };
-            *before = unpaired.iter().position(is_same).map(|position| unpaired.remove(position));
+            *before = unpaired
+                .iter()
+                .position(is_same)
+                .map(|position| unpaired.remove(position));
         }
     }
-    let pairs = pairs.into_iter().map(|(before, after)| (before, Some(after)));
-    pairs.chain(unpaired.into_iter().map(|before| (Some(before), None))).collect()
+    let pairs = pairs
+        .into_iter()
+        .map(|(before, after)| (before, Some(after)));
+    pairs
+        .chain(unpaired.into_iter().map(|before| (Some(before), None)))
+        .collect()
 }
 
 /// The position of each kind's last definition, which wins when they are applied in order.
 fn in_force(definitions: &[Definition]) -> Vec<usize> {
-    let kinds = definitions.iter().map(|it| (&it.spec.group, &it.spec.names.kind));
+    let kinds = definitions
+        .iter()
+        .map(|it| (&it.spec.group, &it.spec.names.kind));
     BTreeMap::from_iter(kinds.zip(0..)).into_values().collect()
 }

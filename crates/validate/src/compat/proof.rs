@@ -29,21 +29,48 @@ pub(super) fn follows(pair: Pair, premises: &[Parsed], rule: &Parsed) -> bool {
         !is_transition(it)
             || is_transition(rule) && it.runs_on_create_too() == rule.runs_on_create_too()
     };
-    let premises: Vec<_> =
-        premises.iter().filter(always_ran).filter_map(|it| it.tree.as_ref()).collect();
-    let this = Field { path: Vec::new(), old: Some(pair.old), new: pair.new };
-    let names = ["self"].into_iter().chain((!rule.runs_on_create_too()).then_some("oldSelf"));
-    let variables = names.map(|name| (name, Field { path: vec![name], ..this.clone() })).collect();
+    let premises: Vec<_> = premises
+        .iter()
+        .filter(always_ran)
+        .filter_map(|it| it.tree.as_ref())
+        .collect();
+    let this = Field {
+        path: Vec::new(),
+        old: Some(pair.old),
+        new: pair.new,
+    };
+    let names = ["self"]
+        .into_iter()
+        .chain((!rule.runs_on_create_too()).then_some("oldSelf"));
+    let variables = names
+        .map(|name| {
+            (
+                name,
+                Field {
+                    path: vec![name],
+                    ..this.clone()
+                },
+            )
+        })
+        .collect();
     let all = || premises.iter().copied().chain([goal]);
     let literals = all().flat_map(literals).filter(|it| !it.is_boolean());
     let (numbers, texts): (Vec<_>, Vec<_>) = literals.partition(Value::is_number);
     let comparisons = numbers.len() + texts.len();
-    let (numbers, texts) =
-        (around(&numbers, 0.5), around(&[texts, vec!["\0".into()]].concat(), 0.0));
+    let (numbers, texts) = (
+        around(&numbers, 0.5),
+        around(&[texts, vec!["\0".into()]].concat(), 0.0),
+    );
     let steps_per_case =
         all().map(size).sum::<usize>() + comparisons * numbers.len().max(texts.len());
     let mut cases = MOST_CASES.min(MOST_STEPS / steps_per_case);
-    Case { variables, numbers, texts, assumed: Vec::new() }.proves(&premises, goal, &mut cases)
+    Case {
+        variables,
+        numbers,
+        texts,
+        assumed: Vec::new(),
+    }
+    .proves(&premises, goal, &mut cases)
 }
 
 fn size(expr: &Expr) -> usize {
@@ -69,7 +96,9 @@ pub(super) fn telling_values(node: &Node, rule: &Parsed) -> Vec<Value> {
             .filter(|&size| size <= 1024)
             .map(|size| size as usize);
         match node.ty {
-            Some(Type::Array) => sizes.map(|size| Sampler::default().list(node, size)).collect(),
+            Some(Type::Array) => sizes
+                .map(|size| Sampler::default().list(node, size))
+                .collect(),
             Some(Type::String) => sizes
                 .filter_map(|size| texts_of_length("a", size).next())
                 .chain(near.clone())
@@ -78,7 +107,10 @@ pub(super) fn telling_values(node: &Node, rule: &Parsed) -> Vec<Value> {
         }
     };
     let base = Some(sample(node)).filter(Value::is_object);
-    let mentioned = node.properties.iter().filter(|(name, _)| rule.rule.rule.contains(*name));
+    let mentioned = node
+        .properties
+        .iter()
+        .filter(|(name, _)| rule.rule.rule.contains(*name));
     let with_field = mentioned
         .flat_map(|(name, field)| for_node(field).into_iter().map(move |value| (name, value)));
     let objects = with_field.filter_map(|(name, value)| {
@@ -99,17 +131,26 @@ fn constant(expr: &Expr) -> Option<Value> {
 }
 
 fn literals(expr: &Expr) -> Vec<Value> {
-    constant(expr).into_iter().chain(expr.children().flat_map(literals)).collect()
+    constant(expr)
+        .into_iter()
+        .chain(expr.children().flat_map(literals))
+        .collect()
 }
 
 /// Each of `constants`, and for a number its neighbours at `distance`.
 fn around(constants: &[Value], distance: f64) -> Vec<Value> {
     let near = |constant: &Value| match constant.as_f64() {
-        Some(middle) => [middle, middle + distance, middle - distance].map(number).to_vec(),
+        Some(middle) => [middle, middle + distance, middle - distance]
+            .map(number)
+            .to_vec(),
         None => vec![constant.clone()],
     };
     let mut seen = HashSet::new();
-    constants.iter().flat_map(near).filter(|value| seen.insert(value.clone())).collect()
+    constants
+        .iter()
+        .flat_map(near)
+        .filter(|value| seen.insert(value.clone()))
+        .collect()
 }
 
 /// A field that a rule names.
@@ -153,17 +194,25 @@ impl<'a> Case<'a> {
             run => run,
         };
         let is_fine = holds(goal).and_then(|reached| {
-            let mut runs: Vec<_> =
-                premises.iter().filter(|_| !reached).map(|premise| holds(premise)).collect();
+            let mut runs: Vec<_> = premises
+                .iter()
+                .filter(|_| !reached)
+                .map(|premise| holds(premise))
+                .collect();
             let was_invalid = runs.iter().any(|run| matches!(run, Ok(false)));
             runs.retain(|run| run.is_err() && !was_invalid);
-            runs.into_iter().next().unwrap_or(Ok(reached || was_invalid))
+            runs.into_iter()
+                .next()
+                .unwrap_or(Ok(reached || was_invalid))
         });
         let Err(Stop::Needs(unknown, choices)) = is_fine else {
             return matches!(is_fine, Ok(true));
         };
         choices.into_iter().all(|choice| {
-            let Some(left) = cases_left.checked_sub(1).filter(|_| self.assumed.len() < 64) else {
+            let Some(left) = cases_left
+                .checked_sub(1)
+                .filter(|_| self.assumed.len() < 64)
+            else {
                 return false;
             };
             *cases_left = left;
@@ -184,13 +233,16 @@ impl<'a> Case<'a> {
                 .map(|it| it.is_some()),
             Kind::Logic(logic, terms) => Some(self.logic(*logic == Logic::Or, terms)?),
             Kind::Operation(operator, operands) => self.operation(*operator, operands)?,
-            Kind::Comprehension(each) if each.kind == Macro::All && each.second.is_none() => {
-                self.holds_for_any_item(&each.range, &each.first, &each.body)?.then_some(true)
-            }
+            Kind::Comprehension(each) if each.kind == Macro::All && each.second.is_none() => self
+                .holds_for_any_item(&each.range, &each.first, &each.body)?
+                .then_some(true),
             _ => None,
         };
         known.map_or_else(
-            || self.unknown(expr, &[true.into(), false.into()]).map(|value| value == true),
+            || {
+                self.unknown(expr, &[true.into(), false.into()])
+                    .map(|value| value == true)
+            },
             Ok,
         )
     }
@@ -198,7 +250,10 @@ impl<'a> Case<'a> {
     /// `||` or `&&`: a term that is `decisive` absorbs the errors of the others.
     fn logic(&self, decisive: bool, terms: &'a [Expr]) -> Run<'a, bool> {
         let mut runs: Vec<_> = terms.iter().map(|term| self.truth(term)).collect();
-        if runs.iter().any(|run| matches!(run, Ok(value) if *value == decisive)) {
+        if runs
+            .iter()
+            .any(|run| matches!(run, Ok(value) if *value == decisive))
+        {
             return Ok(decisive);
         }
         runs.retain(Result::is_err);
@@ -215,8 +270,21 @@ impl<'a> Case<'a> {
             (Conditional, [test, then, otherwise]) => {
                 Some(self.truth(if self.truth(test)? { then } else { otherwise })?)
             }
-            (In, [term, Expr { kind: Kind::List(items), .. }]) => {
-                match items.iter().map(|it| constant(&it.value)).collect::<Option<Vec<_>>>() {
+            (
+                In,
+                [
+                    term,
+                    Expr {
+                        kind: Kind::List(items),
+                        ..
+                    },
+                ],
+            ) => {
+                match items
+                    .iter()
+                    .map(|it| constant(&it.value))
+                    .collect::<Option<Vec<_>>>()
+                {
                     Some(listed) if !listed.is_empty() => {
                         Some(listed.contains(&self.term(term, &listed[0])?))
                     }
@@ -264,9 +332,9 @@ impl<'a> Case<'a> {
             Kind::Operation(Operator::Conditional, operands) => {
                 self.count(&operands[if self.truth(&operands[0])? { 1 } else { 2 }])
             }
-            Kind::Operation(_, operands) => {
-                operands.iter().try_fold(0, |sum: i64, it| Ok(sum.saturating_add(self.count(it)?)))
-            }
+            Kind::Operation(_, operands) => operands
+                .iter()
+                .try_fold(0, |sum: i64, it| Ok(sum.saturating_add(self.count(it)?))),
             _ => constant(expr).and_then(|it| it.as_i64()).ok_or(Stop::Error),
         }
     }
@@ -276,13 +344,18 @@ impl<'a> Case<'a> {
         let is_scalar = |it: &&Node| {
             matches!(it.ty, Some(Type::String | Type::Integer | Type::Boolean)) && !it.nullable
         };
-        let choices = match self.field(expr)?.and_then(|field| field.old).filter(is_scalar) {
+        let choices = match self
+            .field(expr)?
+            .and_then(|field| field.old)
+            .filter(is_scalar)
+        {
             Some(node) if !node.allowed.is_empty() => {
                 node.allowed.iter().cloned().map(Some).collect()
             }
-            Some(node) if node.is(Type::Integer) => {
-                whole_numbers(node, &self.numbers).into_iter().map(Some).collect()
-            }
+            Some(node) if node.is(Type::Integer) => whole_numbers(node, &self.numbers)
+                .into_iter()
+                .map(Some)
+                .collect(),
             Some(_) => telling.iter().cloned().map(Some).collect(),
             None => telling.iter().cloned().map(Some).chain([None]).collect(),
         };
@@ -305,7 +378,11 @@ impl<'a> Case<'a> {
                 .rev()
                 .find(|(variable, _)| variable == name)
                 .map(|(_, it)| it.clone())),
-            Kind::Select { operand, field, optional: false } => {
+            Kind::Select {
+                operand,
+                field,
+                optional: false,
+            } => {
                 let member = self
                     .field(operand)?
                     .and_then(|owner| self.member(&owner, &field.text))
@@ -319,7 +396,9 @@ impl<'a> Case<'a> {
     /// The field `name` of `owner` if it is set. The outer `None`: nothing is known about it.
     fn member(&self, owner: &Field<'a>, name: &str) -> Option<Run<'a, Option<Field<'a>>>> {
         let (name, new) = owner.new.properties.get_key_value(&*unescape(name)?)?;
-        let old_owner = owner.old.filter(|it| !it.nullable && !owner.path.contains(&"metadata"))?;
+        let old_owner = owner
+            .old
+            .filter(|it| !it.nullable && !owner.path.contains(&"metadata"))?;
         let field = Field {
             path: [&owner.path[..], &[name]].concat(),
             old: old_owner.properties.get(name),
@@ -359,10 +438,17 @@ impl<'a> Case<'a> {
         let Some((old, new)) = old.and_then(Node::item).zip(new.item()) else {
             return Ok(false);
         };
-        let mut inner = Case { assumed: Vec::new(), ..self.clone() };
+        let mut inner = Case {
+            assumed: Vec::new(),
+            ..self.clone()
+        };
         inner.variables.push((
             variable,
-            Field { path: [&path[..], &["[]", variable]].concat(), old: Some(old), new },
+            Field {
+                path: [&path[..], &["[]", variable]].concat(),
+                old: Some(old),
+                new,
+            },
         ));
         Ok(self.variables.len() < 5 && inner.proves(&[], body, &mut 64))
     }

@@ -27,7 +27,11 @@ impl Parsed<'_> {
     }
 
     fn text(&self) -> String {
-        self.rule.rule.split_whitespace().collect::<Vec<_>>().join(" ")
+        self.rule
+            .rule
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }
 
@@ -37,12 +41,24 @@ const SHOWN: usize = 160;
 /// `rule` for a message. If it is long, only from just before the first word that `other` lacks.
 fn excerpt(rule: &Parsed, other: Option<&Parsed>) -> String {
     let (text, other) = (rule.text(), other.map(Parsed::text).unwrap_or_default());
-    let shared = text.split(' ').zip(other.split(' ')).take_while(|(a, b)| a == b).count();
-    let skipped = if text.len() > SHOWN { shared.saturating_sub(4) } else { 0 };
+    let shared = text
+        .split(' ')
+        .zip(other.split(' '))
+        .take_while(|(a, b)| a == b)
+        .count();
+    let skipped = if text.len() > SHOWN {
+        shared.saturating_sub(4)
+    } else {
+        0
+    };
     let rest = text.splitn(skipped + 1, ' ').last().unwrap_or_default();
     let shown: String = rest.chars().take(SHOWN).collect();
     let ellipsis = |is_cut| if is_cut { "…" } else { "" };
-    format!("{}{shown}{}", ellipsis(skipped > 0), ellipsis(shown.len() < rest.len()))
+    format!(
+        "{}{shown}{}",
+        ellipsis(skipped > 0),
+        ellipsis(shown.len() < rest.len())
+    )
 }
 
 pub(super) fn compare(log: &mut Log, pair: Pair) {
@@ -52,25 +68,40 @@ pub(super) fn compare(log: &mut Log, pair: Pair) {
     let [old, new] = [pair.old, pair.new].map(|node| {
         node.rules
             .iter()
-            .map(|rule| Parsed { rule, tree: parse(&rule.rule).ok() })
+            .map(|rule| Parsed {
+                rule,
+                tree: parse(&rule.rule).ok(),
+            })
             .collect::<Vec<_>>()
     });
     let mut gone: Vec<_> = old.iter().collect();
     let mut take = |is_match: &dyn Fn(&Parsed) -> bool| {
-        gone.iter().position(|it| is_match(it)).map(|position| gone.remove(position))
+        gone.iter()
+            .position(|it| is_match(it))
+            .map(|position| gone.remove(position))
     };
-    let mut earlier: Vec<_> = new.iter().map(|rule| take(&|it| it.is_same_check(rule))).collect();
+    let mut earlier: Vec<_> = new
+        .iter()
+        .map(|rule| take(&|it| it.is_same_check(rule)))
+        .collect();
     // A rule that was edited is known by its message, or by being the only one that differs.
     let is_only_edit =
         old.len() == new.len() && earlier.iter().filter(|it| it.is_none()).count() == 1;
-    for (slot, rule) in earlier.iter_mut().zip(&new).filter(|(slot, _)| slot.is_none()) {
+    for (slot, rule) in earlier
+        .iter_mut()
+        .zip(&new)
+        .filter(|(slot, _)| slot.is_none())
+    {
         *slot = take(&|it| {
             is_only_edit || it.rule.message.is_some() && it.rule.message == rule.rule.message
         });
     }
 
     for (position, (rule, earlier)) in new.iter().zip(earlier).enumerate() {
-        let log = &mut log.below([Step::from("x-kubernetes-validations"), position.into()], "");
+        let log = &mut log.below(
+            [Step::from("x-kubernetes-validations"), position.into()],
+            "",
+        );
         let (signature, finding) = match earlier {
             Some(earlier) if earlier.rule == rule.rule => continue,
             Some(earlier) if earlier.is_same_check(rule) => {
@@ -84,22 +115,34 @@ pub(super) fn compare(log: &mut Log, pair: Pair) {
                 format!("rule: {} -> {}", earlier.text(), rule.text()),
                 edited(log, pair, &old, earlier, rule),
             ),
-            None => (format!("rule added: {}", rule.text()), added(log, pair, &old, rule)),
+            None => (
+                format!("rule added: {}", rule.text()),
+                added(log, pair, &old, rule),
+            ),
         };
         log.add("rule", signature, finding);
     }
     for rule in gone {
         let finding = widened(format!("the rule `{}` is removed", excerpt(rule, None)));
-        log.add("x-kubernetes-validations", format!("rule removed: {}", rule.text()), finding);
+        log.add(
+            "x-kubernetes-validations",
+            format!("rule removed: {}", rule.text()),
+            finding,
+        );
     }
 }
 
 fn added(log: &Log, pair: Pair, old: &[Parsed], rule: &Parsed) -> Finding {
     let message = format!("the rule `{}` is new", excerpt(rule, None));
     if follows(pair, old, rule) {
-        safe(format!("{message}, but cannot fail on what was valid before"))
+        safe(format!(
+            "{message}, but cannot fail on what was valid before"
+        ))
     } else if is_transition(rule) && !rule.runs_on_create_too() {
-        breaking(hits::STORED, format!("{message}, and refuses updates that were allowed"))
+        breaking(
+            hits::STORED,
+            format!("{message}, and refuses updates that were allowed"),
+        )
     } else {
         let message =
             format!("{message}; a stored object that breaks it refuses any edit at or below here");

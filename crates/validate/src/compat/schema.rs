@@ -23,7 +23,13 @@ pub(super) struct Pair<'a> {
 
 impl<'a> Pair<'a> {
     pub(super) fn of_root(old: &'a Node, new: &'a Node) -> Self {
-        Self { old, new, is_watched: false, is_checked_outside: false, is_resource: true }
+        Self {
+            old,
+            new,
+            is_watched: false,
+            is_checked_outside: false,
+            is_resource: true,
+        }
     }
 
     /// Whether a rule here or further out may read the value.
@@ -51,13 +57,25 @@ pub(super) fn compare(log: &mut Log, pair: Pair) {
 
 fn prose(log: &mut Log, Pair { old, new, .. }: Pair) {
     let differences = [
-        ("description", "description", old.description != new.description),
+        (
+            "description",
+            "description",
+            old.description != new.description,
+        ),
         ("title", "title", old.title != new.title),
         ("example", "example", old.example != new.example),
-        ("externalDocs", "link to documentation", old.external_docs != new.external_docs),
+        (
+            "externalDocs",
+            "link to documentation",
+            old.external_docs != new.external_docs,
+        ),
     ];
     for (keyword, what, _) in differences.into_iter().filter(|&(.., differs)| differs) {
-        log.add(keyword, format!("{keyword} changed"), safe(format!("the {what} changed")));
+        log.add(
+            keyword,
+            format!("{keyword} changed"),
+            safe(format!("the {what} changed")),
+        );
     }
 }
 
@@ -96,7 +114,10 @@ fn is_still_comparable(log: &mut Log, pair: Pair) -> bool {
 fn nullability(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     log.compare("nullable", old.nullable, new.nullable, || {
         if old.nullable {
-            breaking(hits::WRITERS, "`null` is no longer kept: it is dropped, defaulted or refused")
+            breaking(
+                hits::WRITERS,
+                "`null` is no longer kept: it is dropped, defaulted or refused",
+            )
         } else if pair.is_watched || old.default.is_some() || !new.allowed.is_empty() {
             review(
                 hits::EVERYONE,
@@ -120,7 +141,14 @@ fn default(log: &mut Log, Pair { old, new, .. }: Pair) {
                 after.unwrap_or_default()
             ),
         };
-        review(if old.default.is_some() { hits::MANIFESTS } else { hits::EVERYONE }, message)
+        review(
+            if old.default.is_some() {
+                hits::MANIFESTS
+            } else {
+                hits::EVERYONE
+            },
+            message,
+        )
     });
 }
 
@@ -144,14 +172,22 @@ fn merging(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
             _ => breaking(hits::WRITERS, format!("{message}: repeats are refused"))
                 .shown_by(pair.witness(log, "x-kubernetes-list-type", duplicates())),
         };
-        log.add("x-kubernetes-list-type", transition("listType", before, after), finding);
+        log.add(
+            "x-kubernetes-list-type",
+            transition("listType", before, after),
+            finding,
+        );
     } else if sorted(&old.list_map_keys) != sorted(&new.list_map_keys) {
         let message = format!(
             "items are now told apart by {}, and were by {}",
             new.list_map_keys.join(" and "),
             old.list_map_keys.join(" and ")
         );
-        let finding = match old.list_map_keys.iter().all(|key| new.list_map_keys.contains(key)) {
+        let finding = match old
+            .list_map_keys
+            .iter()
+            .all(|key| new.list_map_keys.contains(key))
+        {
             true => review(hits::WRITERS, message),
             false => breaking(hits::WRITERS, message).shown_by(pair.witness(
                 log,
@@ -171,7 +207,11 @@ fn merging(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
             hits::WRITERS,
             format!("the map type is now {after}, which changes how server-side apply merges it"),
         );
-        log.add("x-kubernetes-map-type", transition("mapType", before, after), finding);
+        log.add(
+            "x-kubernetes-map-type",
+            transition("mapType", before, after),
+            finding,
+        );
     }
 }
 
@@ -213,9 +253,11 @@ fn unknown_fields(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
     let witness = (before != after)
         .then(|| pair.witness(log, "additionalProperties", with_unknown(json!(1))))
         .flatten();
-    log.compare("additionalProperties", before, after, || match (before, after) {
-        (Some(false), _) => widened("other keys are no longer forbidden"),
-        _ => review(hits::WRITERS, "which other keys are allowed changed").shown_by(witness),
+    log.compare("additionalProperties", before, after, || {
+        match (before, after) {
+            (Some(false), _) => widened("other keys are no longer forbidden"),
+            _ => review(hits::WRITERS, "which other keys are allowed changed").shown_by(witness),
+        }
     });
     if old.embedded_resource != new.embedded_resource {
         let finding = match new.embedded_resource {
@@ -231,8 +273,11 @@ fn unknown_fields(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
                 "it is no longer a whole object, so its `metadata` is pruned",
             ),
         };
-        let signature =
-            transition("embeddedResource", old.embedded_resource, new.embedded_resource);
+        let signature = transition(
+            "embeddedResource",
+            old.embedded_resource,
+            new.embedded_resource,
+        );
         log.add("x-kubernetes-embedded-resource", signature, finding);
     }
 }

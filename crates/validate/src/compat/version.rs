@@ -45,10 +45,14 @@ fn availability(log: &mut Log, old: &Version, new: &Version) {
     });
     // The version that stops being storage is the other half of the same change.
     if new.storage {
-        log.compare("storage", old.storage, new.storage, || review(hits::STORED, STORAGE));
+        log.compare("storage", old.storage, new.storage, || {
+            review(hits::STORED, STORAGE)
+        });
     }
-    let [before, after] = [old, new]
-        .map(|it| it.deprecated.then(|| it.deprecation_warning.as_deref().unwrap_or_default()));
+    let [before, after] = [old, new].map(|it| {
+        it.deprecated
+            .then(|| it.deprecation_warning.as_deref().unwrap_or_default())
+    });
     log.compare("deprecated", before, after, || match (before, after) {
         (None, _) => safe("the version is now deprecated"),
         (_, None) => safe("the version is no longer deprecated"),
@@ -57,15 +61,18 @@ fn availability(log: &mut Log, old: &Version, new: &Version) {
 }
 
 fn subresources(log: &mut Log, old: &Version, new: &Version) {
-    log.compare("status", old.has_status_subresource(), new.has_status_subresource(), || match new
-        .has_status_subresource()
-    {
-        true => breaking(
-            hits::CLIENTS,
-            "`status` is now a subresource, so writing it with the object has no effect",
-        ),
-        false => breaking(hits::EVERYONE, "the status subresource is removed"),
-    });
+    log.compare(
+        "status",
+        old.has_status_subresource(),
+        new.has_status_subresource(),
+        || match new.has_status_subresource() {
+            true => breaking(
+                hits::CLIENTS,
+                "`status` is now a subresource, so writing it with the object has no effect",
+            ),
+            false => breaking(hits::EVERYONE, "the status subresource is removed"),
+        },
+    );
     log.compare("scale", old.scale(), new.scale(), || match (old.scale(), new.scale()) {
         (None, Some(scale)) if is_always_a_count(scale, old.schema.as_ref()) => {
             safe("the scale subresource is new")
@@ -81,7 +88,11 @@ fn subresources(log: &mut Log, old: &Version, new: &Version) {
 
 /// Whether nothing that `root` accepts can fail the checks that come with `scale`.
 fn is_always_a_count(scale: &Scale, root: Option<&Node>) -> bool {
-    let field = |path: &str| path.split('.').skip(1).try_fold(root?, |node, name| node.entry(name));
+    let field = |path: &str| {
+        path.split('.')
+            .skip(1)
+            .try_fold(root?, |node, name| node.entry(name))
+    };
     let fits = |node: &Node| {
         node.is(kindsmith::model::Type::Integer)
             && node.minimum >= Some(0.0)
@@ -93,18 +104,27 @@ fn is_always_a_count(scale: &Scale, root: Option<&Node>) -> bool {
 }
 
 fn listing(log: &mut Log, old: &Version, new: &Version) {
-    log.compare("additionalPrinterColumns", &old.columns, &new.columns, || {
-        safe("the columns of `kubectl get` changed")
-    });
+    log.compare(
+        "additionalPrinterColumns",
+        &old.columns,
+        &new.columns,
+        || safe("the columns of `kubectl get` changed"),
+    );
     for gone in old
         .selectable_fields
         .iter()
         .filter(|it| !new.selectable_fields.contains(it))
         .map(|it| &it.json_path)
     {
-        let finding =
-            breaking(hits::CLIENTS, format!("`{gone}` can no longer be used in a field selector"));
-        log.add("selectableFields", format!("selectableFields: -{}", exact(gone)), finding);
+        let finding = breaking(
+            hits::CLIENTS,
+            format!("`{gone}` can no longer be used in a field selector"),
+        );
+        log.add(
+            "selectableFields",
+            format!("selectableFields: -{}", exact(gone)),
+            finding,
+        );
     }
     for added in new
         .selectable_fields
@@ -113,7 +133,11 @@ fn listing(log: &mut Log, old: &Version, new: &Version) {
         .map(|it| &it.json_path)
     {
         let finding = safe(format!("`{added}` can now be used in a field selector"));
-        log.add("selectableFields", format!("selectableFields: +{}", exact(added)), finding);
+        log.add(
+            "selectableFields",
+            format!("selectableFields: +{}", exact(added)),
+            finding,
+        );
     }
 }
 

@@ -37,9 +37,14 @@ impl Pair<'_> {
         let mut changed = self.old.clone();
         changed.rules = vec![rule.clone()];
         // The rule may name new fields, without which it would not compile.
-        let new_fields =
-            self.new.properties.iter().filter(|(name, _)| !self.old.properties.contains_key(*name));
-        changed.properties.extend(new_fields.map(|(name, field)| (name.clone(), field.clone())));
+        let new_fields = self
+            .new
+            .properties
+            .iter()
+            .filter(|(name, _)| !self.old.properties.contains_key(*name));
+        changed
+            .properties
+            .extend(new_fields.map(|(name, field)| (name.clone(), field.clone())));
         self.search(log, &changed, likely.into_iter())
     }
 
@@ -53,18 +58,25 @@ impl Pair<'_> {
         self.afford_search(log)?;
         let mut changed = self.old.clone();
         changed.properties.shift_remove(name);
-        changed
-            .properties
-            .extend(self.new.properties.get(name).map(|field| (name.to_owned(), field.clone())));
+        changed.properties.extend(
+            self.new
+                .properties
+                .get(name)
+                .map(|field| (name.to_owned(), field.clone())),
+        );
         changed.required.retain(|required| required != name);
-        changed.required.extend(self.new.requires(name).then(|| name.to_owned()));
+        changed
+            .required
+            .extend(self.new.requires(name).then(|| name.to_owned()));
         changed.rules.clear();
 
         let mut object = sample(self.old);
         let fields = object.as_object_mut()?;
         fields.remove(name);
         fields.extend(value.map(|value| (name.to_owned(), value)));
-        let others: Vec<_> = Sampler::default().with_one_more_field(&object, self.old).collect();
+        let others: Vec<_> = Sampler::default()
+            .with_one_more_field(&object, self.old)
+            .collect();
         self.search(log, &changed, [object].into_iter().chain(others))
     }
 
@@ -91,12 +103,18 @@ impl Pair<'_> {
             .chain(of_fields.with_one_more_field(&usual, self.old));
         likely.chain(others).find_map(|value| {
             let verdict = changed.validate(value.clone());
-            let error = verdict.errors().next().filter(|it| !it.message.contains("compile"))?;
+            let error = verdict
+                .errors()
+                .next()
+                .filter(|it| !it.message.contains("compile"))?;
             let is_confirmed =
                 old.validate(value.clone()).is_valid() && !new.validate(value.clone()).is_valid();
             let separator = if error.field.is_empty() { "" } else { ": " };
-            let refusal =
-                format!("{}{separator}{}", error.field, error.message.replace(":  in body", ":"));
+            let refusal = format!(
+                "{}{separator}{}",
+                error.field,
+                error.message.replace(":  in body", ":")
+            );
             is_confirmed.then(|| Witness {
                 field: log.field.clone(),
                 value,
@@ -115,11 +133,17 @@ fn with_keyword(old: &Node, new: &Node, keyword: &str) -> Option<Node> {
         "x-kubernetes-list-type" => &["x-kubernetes-list-map-keys"],
         _ => &[],
     };
-    let (mut changed, new) = (serde_json::to_value(old).ok()?, serde_json::to_value(new).ok()?);
+    let (mut changed, new) = (
+        serde_json::to_value(old).ok()?,
+        serde_json::to_value(new).ok()?,
+    );
     let keywords = changed.as_object_mut()?;
     for &keyword in companions.iter().chain([&keyword]) {
         keywords.remove(keyword);
-        keywords.extend(new.get(keyword).map(|value| (keyword.to_owned(), value.clone())));
+        keywords.extend(
+            new.get(keyword)
+                .map(|value| (keyword.to_owned(), value.clone())),
+        );
     }
     serde_json::from_value(changed).ok()
 }

@@ -13,8 +13,18 @@ use super::place::{Place, children, is_resource_field};
 /// 2⁶³. The server casts a bound to int64 before it compares an integer with it.
 const INT64_END: f64 = i64::MAX as f64;
 
-const COMMON_FORMATS: [&str; 10] =
-    ["byte", "cidr", "date", "date-time", "duration", "email", "hostname", "ipv4", "uri", "uuid"];
+const COMMON_FORMATS: [&str; 10] = [
+    "byte",
+    "cidr",
+    "date",
+    "date-time",
+    "duration",
+    "email",
+    "hostname",
+    "ipv4",
+    "uri",
+    "uuid",
+];
 
 /// The keyword at fault, and the warning.
 type Advice = (&'static str, Diagnostic);
@@ -66,9 +76,15 @@ fn misplaced(node: &Node) -> impl Iterator<Item = Advice> {
         ("maxProperties", node.max_properties.is_some(), Type::Object),
         ("required", !node.required.is_empty(), Type::Object),
         ("properties", !node.properties.is_empty(), Type::Object),
-        ("additionalProperties", node.additional_properties.is_some(), Type::Object),
+        (
+            "additionalProperties",
+            node.additional_properties.is_some(),
+            Type::Object,
+        ),
     ];
-    let misplaced = keywords.into_iter().filter(|(_, is_set, ty)| *is_set && !can_be(node, ty));
+    let misplaced = keywords
+        .into_iter()
+        .filter(|(_, is_set, ty)| *is_set && !can_be(node, ty));
     misplaced.map(|(keyword, _, ty)| {
         let own = node.ty.as_ref().map_or("int-or-string", Type::as_str);
         let hint = match ty {
@@ -78,27 +94,48 @@ fn misplaced(node: &Node) -> impl Iterator<Item = Advice> {
             Type::Integer => "it applies to numbers only".to_owned(),
             _ => format!("it applies to {ty}s only"),
         };
-        (keyword, mistake(format!("`{keyword}` has no effect on a value of type {own}"), hint))
+        (
+            keyword,
+            mistake(
+                format!("`{keyword}` has no effect on a value of type {own}"),
+                hint,
+            ),
+        )
     })
 }
 
 fn crossed_sizes(node: &Node) -> impl Iterator<Item = Advice> {
     let pairs = [
-        (("minLength", node.min_length), ("maxLength", node.max_length)),
+        (
+            ("minLength", node.min_length),
+            ("maxLength", node.max_length),
+        ),
         (("minItems", node.min_items), ("maxItems", node.max_items)),
-        (("minProperties", node.min_properties), ("maxProperties", node.max_properties)),
+        (
+            ("minProperties", node.min_properties),
+            ("maxProperties", node.max_properties),
+        ),
     ];
-    pairs.into_iter().filter_map(|((low, least), (high, most))| match (least, most?) {
-        (_, ..0) => Some((
-            high,
-            mistake(format!("no value can pass: `{high}` is negative"), "raise or remove it"),
-        )),
-        (Some(least), most) if least > most => {
-            let message = format!("no value can pass: `{low}` {least} is above `{high}` {most}");
-            Some((low, mistake(message, "swap the bounds, or move one of them")))
-        }
-        _ => None,
-    })
+    pairs
+        .into_iter()
+        .filter_map(|((low, least), (high, most))| match (least, most?) {
+            (_, ..0) => Some((
+                high,
+                mistake(
+                    format!("no value can pass: `{high}` is negative"),
+                    "raise or remove it",
+                ),
+            )),
+            (Some(least), most) if least > most => {
+                let message =
+                    format!("no value can pass: `{low}` {least} is above `{high}` {most}");
+                Some((
+                    low,
+                    mistake(message, "swap the bounds, or move one of them"),
+                ))
+            }
+            _ => None,
+        })
 }
 
 fn crossed_bounds(node: &Node) -> Option<Advice> {
@@ -108,19 +145,38 @@ fn crossed_bounds(node: &Node) -> Option<Advice> {
         true => most - least < f64::from(excluded),
         false => least > most || least == most && excluded > 0,
     };
-    let relation = if least > most { "is above" } else { "leaves no room below" };
+    let relation = if least > most {
+        "is above"
+    } else {
+        "leaves no room below"
+    };
     let message = format!(
         "no value can pass: `minimum` {} {relation} `maximum` {}",
         float(least),
         float(most)
     );
-    is_empty.then(|| ("minimum", mistake(message, "swap the bounds, or move one of them")))
+    is_empty.then(|| {
+        (
+            "minimum",
+            mistake(message, "swap the bounds, or move one of them"),
+        )
+    })
 }
 
 fn miscast_bounds(node: &Node) -> impl Iterator<Item = Advice> {
     let bounds = [
-        ("minimum", node.minimum, "exclusiveMinimum", node.exclusive_minimum),
-        ("maximum", node.maximum, "exclusiveMaximum", node.exclusive_maximum),
+        (
+            "minimum",
+            node.minimum,
+            "exclusiveMinimum",
+            node.exclusive_minimum,
+        ),
+        (
+            "maximum",
+            node.maximum,
+            "exclusiveMaximum",
+            node.exclusive_maximum,
+        ),
     ];
     bounds.into_iter().filter_map(|(keyword, bound, flag, is_exclusive)| match bound {
         None if is_exclusive => {
@@ -144,9 +200,15 @@ fn useless_multiple(node: &Node) -> Option<Advice> {
         ..=0.0 => "no value can pass: `multipleOf` is not positive".to_owned(),
         _ if factor.fract() == 0.0 => return None,
         ..1.0 => "the server refuses every whole number under a `multipleOf` below 1".to_owned(),
-        _ => format!("the server checks whole numbers against {} instead", float(factor.trunc())),
+        _ => format!(
+            "the server checks whole numbers against {} instead",
+            float(factor.trunc())
+        ),
     };
-    Some(("multipleOf", mistake(message, "use a positive whole number, or a rule")))
+    Some((
+        "multipleOf",
+        mistake(message, "use a positive whole number, or a rule"),
+    ))
 }
 
 fn misspelt_format(node: &Node) -> Option<Advice> {
@@ -155,37 +217,52 @@ fn misspelt_format(node: &Node) -> Option<Advice> {
         .as_ref()
         .filter(|format| node.is(Type::String) && Format::named(format).is_none())?;
     let hint = did_you_mean(format, COMMON_FORMATS)?;
-    Some(("format", mistake(format!("the server does not check the format `{format}`"), hint)))
+    Some((
+        "format",
+        mistake(
+            format!("the server does not check the format `{format}`"),
+            hint,
+        ),
+    ))
 }
 
 fn set_of_objects(node: &Node) -> Option<Advice> {
-    let item = node.item().filter(|_| node.list_type == Some(ListType::Set))?;
+    let item = node
+        .item()
+        .filter(|_| node.list_type == Some(ListType::Set))?;
     let installs = item.is(Type::Object) && item.map_type == Some(MapType::Atomic);
     installs.then(|| {
-        ("x-kubernetes-list-type", mistake("server-side apply fails on a set of objects", USE_KEYS))
+        (
+            "x-kubernetes-list-type",
+            mistake("server-side apply fails on a set of objects", USE_KEYS),
+        )
     })
 }
 
 fn foreign_members(node: &Node) -> impl Iterator<Item = (usize, Diagnostic)> {
-    node.allowed.iter().enumerate().filter_map(|(index, member)| {
-        let ty = match member {
-            Value::Null => return None,
-            Value::Bool(_) => Type::Boolean,
-            Value::Number(number) if number.is_f64() => Type::Number,
-            Value::Number(_) => Type::Integer,
-            Value::String(_) => Type::String,
-            Value::Array(_) => Type::Array,
-            Value::Object(_) => Type::Object,
-        };
-        let hint = match ty {
-            Type::Boolean | Type::Integer | Type::Number if can_be(node, &Type::String) => {
-                "quote it: YAML reads `on`, `no` and `1.0` as booleans and numbers"
-            }
-            _ => "remove it, or change the `type`",
-        };
-        let message = || format!("no value can match this member of `enum`: it is of type {ty}");
-        (!can_be(node, &ty)).then(|| (index, mistake(message(), hint)))
-    })
+    node.allowed
+        .iter()
+        .enumerate()
+        .filter_map(|(index, member)| {
+            let ty = match member {
+                Value::Null => return None,
+                Value::Bool(_) => Type::Boolean,
+                Value::Number(number) if number.is_f64() => Type::Number,
+                Value::Number(_) => Type::Integer,
+                Value::String(_) => Type::String,
+                Value::Array(_) => Type::Array,
+                Value::Object(_) => Type::Object,
+            };
+            let hint = match ty {
+                Type::Boolean | Type::Integer | Type::Number if can_be(node, &Type::String) => {
+                    "quote it: YAML reads `on`, `no` and `1.0` as booleans and numbers"
+                }
+                _ => "remove it, or change the `type`",
+            };
+            let message =
+                || format!("no value can match this member of `enum`: it is of type {ty}");
+            (!can_be(node, &ty)).then(|| (index, mistake(message(), hint)))
+        })
 }
 
 /// Each costs a search for the name that was meant, and more would only bury the first.
@@ -199,10 +276,17 @@ fn pruned_requirements(node: &Node, is_root: bool) -> impl Iterator<Item = (usiz
     let is_kept = move |name: &str| {
         node.properties.contains_key(name) || is_resource && is_resource_field(name)
     };
-    let pruned = node.required.iter().enumerate().filter(move |(_, name)| prunes && !is_kept(name));
+    let pruned = node
+        .required
+        .iter()
+        .enumerate()
+        .filter(move |(_, name)| prunes && !is_kept(name));
     pruned.take(MOST_REMARKS).map(|(index, name)| {
         let message = "no value can pass: this field is required, but is not among `properties`";
         let hint = did_you_mean(name, node.properties.keys().map(String::as_str));
-        (index, mistake(message, "declare it, or do not require it").hint(hint))
+        (
+            index,
+            mistake(message, "declare it, or do not require it").hint(hint),
+        )
     })
 }

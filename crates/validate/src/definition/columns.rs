@@ -9,8 +9,16 @@ use crate::cause::{invalid, required};
 
 const COLUMNS: &str = "additionalPrinterColumns";
 const TYPES: [&str; 5] = ["boolean", "date", "integer", "number", "string"];
-const FORMATS: [&str; 8] =
-    ["byte", "date", "date-time", "double", "float", "int32", "int64", "password"];
+const FORMATS: [&str; 8] = [
+    "byte",
+    "date",
+    "date-time",
+    "double",
+    "float",
+    "int32",
+    "int64",
+    "password",
+];
 const METADATA_FIELDS: [&str; 15] = [
     "annotations",
     "creationTimestamp",
@@ -31,7 +39,17 @@ const METADATA_FIELDS: [&str; 15] = [
 
 pub(super) fn check(columns: &[Column], at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     let one_of = |words: &[&str]| format!("must be one of {}", words.join(","));
-    for (index, Column { name, ty, format, json_path, .. }) in columns.iter().enumerate() {
+    for (
+        index,
+        Column {
+            name,
+            ty,
+            format,
+            json_path,
+            ..
+        },
+    ) in columns.iter().enumerate()
+    {
         let at = at.nth(COLUMNS, index);
         if name.is_empty() {
             out.push(at.key("name").blame(required("")));
@@ -76,10 +94,19 @@ pub(super) fn advise(columns: &[Column], root: &Node, at: &Place<'_>, out: &mut 
 /// Why `path` can never find a value of one of the `wanted` types, or of any if there are none.
 pub(super) fn target_mistake(path: &str, root: &Node, wanted: &[Type]) -> Option<Diagnostic> {
     match follow(path, root)? {
-        Ok(Node { ty: Some(found), int_or_string: false, .. }) if !wanted.contains(found) => {
-            let message =
-                format!("the path leads to a field of type {found}, not {}", wanted.first()?);
-            Some(mistake(message, "make the types agree, or the value is never read"))
+        Ok(Node {
+            ty: Some(found),
+            int_or_string: false,
+            ..
+        }) if !wanted.contains(found) => {
+            let message = format!(
+                "the path leads to a field of type {found}, not {}",
+                wanted.first()?
+            );
+            Some(mistake(
+                message,
+                "make the types agree, or the value is never read",
+            ))
         }
         Ok(_) => None,
         Err(dead_end) => Some(*dead_end),
@@ -99,7 +126,9 @@ fn follow<'a>(path: &str, root: &'a Node) -> Option<Result<&'a Node, Box<Diagnos
                 "the server prunes what the schema does not declare",
             );
             Some(Err(Box::new(
-                warning.hint(hint).focus(Focus::Text(start..path.len() - after.len())),
+                warning
+                    .hint(hint)
+                    .focus(Focus::Text(start..path.len() - after.len())),
             )))
         };
         let Some(name) = name else {
@@ -149,8 +178,10 @@ fn first_step(path: &str) -> Option<(Option<String>, &str)> {
     }
     let path = path.strip_prefix('.')?;
     let mut ends = path.match_indices(['.', '[']).map(|(at, _)| at);
-    let (name, rest) =
-        path.split_at(ends.find(|&at| !path[..at].ends_with('\\')).unwrap_or(path.len()));
+    let (name, rest) = path.split_at(
+        ends.find(|&at| !path[..at].ends_with('\\'))
+            .unwrap_or(path.len()),
+    );
     let is_plain = !name.is_empty() && !name.contains(['*', ' ', ',', '{', '}', '@', '$']);
     is_plain.then(|| (Some(name.replace('\\', "")), rest))
 }

@@ -30,7 +30,12 @@ pub(super) fn check(spec: &DefinitionSpec, out: &mut Vec<Diagnostic>) {
     let versions = &webhook.conversion_review_versions;
     if conversion.strategy != Some(Strategy::Webhook) {
         let unwanted = || forbidden("should not be set when strategy is not set to Webhook");
-        out.extend(webhook.client_config.is_some().then(|| client_at.blame(unwanted())));
+        out.extend(
+            webhook
+                .client_config
+                .is_some()
+                .then(|| client_at.blame(unwanted())),
+        );
         out.extend((!versions.is_empty()).then(|| at.key(REVIEW_VERSIONS).blame(unwanted())));
         return;
     }
@@ -58,14 +63,18 @@ fn strategy_faults(
 
 fn check_client(client: &ClientConfig, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     match (&client.url, &client.service) {
-        (Some(url), None) => {
-            out.extend(url_faults(url).into_iter().map(|fault| at.key("url").blame(fault)))
-        }
+        (Some(url), None) => out.extend(
+            url_faults(url)
+                .into_iter()
+                .map(|fault| at.key("url").blame(fault)),
+        ),
         (None, Some(service)) => check_service(service, &at.key("service"), out),
         _ => out.push(at.blame(required("exactly one of url or service is required"))),
     }
-    let base64 =
-        GeneralPurpose::new(&base64::alphabet::STANDARD, PAD.with_decode_allow_trailing_bits(true));
+    let base64 = GeneralPurpose::new(
+        &base64::alphabet::STANDARD,
+        PAD.with_decode_allow_trailing_bits(true),
+    );
     let bundle = client.ca_bundle.as_deref().unwrap_or_default();
     if base64.decode(bundle.replace(['\n', '\r'], "")).is_err() {
         let fault = Diagnostic::error(Reason::FieldValueTypeInvalid, "must be base64");
@@ -77,27 +86,39 @@ fn url_faults(text: &str) -> Vec<Diagnostic> {
     let url = match Url::parse(text) {
         Ok(url) => url,
         Err(error) => {
-            return vec![required(format!("url must be a valid URL: {error}; {URL_FORM}"))];
+            return vec![required(format!(
+                "url must be a valid URL: {error}; {URL_FORM}"
+            ))];
         }
     };
     let if_any = |part: &str, detail| (!part.is_empty()).then(|| invalid(part, detail));
     let faults = [
         (url.scheme() != "https").then(|| {
-            invalid(url.scheme(), format!("'https' is the only allowed URL scheme; {URL_FORM}"))
+            invalid(
+                url.scheme(),
+                format!("'https' is the only allowed URL scheme; {URL_FORM}"),
+            )
         }),
-        url.host().is_empty().then(|| invalid("", format!("host must be specified; {URL_FORM}"))),
-        url.user().map(|user| invalid(user, "user information is not permitted in the URL")),
+        url.host()
+            .is_empty()
+            .then(|| invalid("", format!("host must be specified; {URL_FORM}"))),
+        url.user()
+            .map(|user| invalid(user, "user information is not permitted in the URL")),
         if_any(url.fragment(), "fragments are not permitted in the URL"),
-        if_any(url.raw_query(), "query parameters are not permitted in the URL"),
+        if_any(
+            url.raw_query(),
+            "query parameters are not permitted in the URL",
+        ),
     ];
     faults.into_iter().flatten().collect()
 }
 
 fn check_service(service: &ServiceReference, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     // The server reports each of these two under the other's name.
-    for (value, key, reported) in
-        [(&service.name, "name", "namespace"), (&service.namespace, "namespace", "name")]
-    {
+    for (value, key, reported) in [
+        (&service.name, "name", "namespace"),
+        (&service.namespace, "namespace", "name"),
+    ] {
         if value.is_empty() {
             let fault = required("").hint(format!("set the service's `{key}`"));
             out.push(at.renamed(&[key], reported).blame(fault));
@@ -108,7 +129,11 @@ fn check_service(service: &ServiceReference, at: &Place<'_>, out: &mut Vec<Diagn
         out.push(at.key("port").blame(invalid(i64::from(port), detail)));
     }
     let path = service.path.as_deref().unwrap_or_default();
-    out.extend(path_faults(path).iter().map(|detail| at.key("path").blame(invalid(path, detail))));
+    out.extend(
+        path_faults(path)
+            .iter()
+            .map(|detail| at.key("path").blame(invalid(path, detail))),
+    );
 }
 
 fn path_faults(path: &str) -> Vec<String> {
@@ -118,7 +143,11 @@ fn path_faults(path: &str) -> Vec<String> {
     };
     // The first character is taken for the slash, whatever it is.
     let rest = characters.as_str();
-    let segments = rest.strip_suffix('/').unwrap_or(rest).split('/').enumerate();
+    let segments = rest
+        .strip_suffix('/')
+        .unwrap_or(rest)
+        .split('/')
+        .enumerate();
     let faults = segments.flat_map(|(index, segment)| match segment {
         "" => vec![format!("segment[{index}] may not be empty")],
         _ => dns1123_subdomain(segment)
@@ -126,7 +155,11 @@ fn path_faults(path: &str) -> Vec<String> {
             .map(|fault| format!("segment[{index}]: {fault}"))
             .collect(),
     });
-    (first != '/').then(|| "must start with a '/'".to_owned()).into_iter().chain(faults).collect()
+    (first != '/')
+        .then(|| "must start with a '/'".to_owned())
+        .into_iter()
+        .chain(faults)
+        .collect()
 }
 
 fn check_review_versions(versions: &[String], at: &Place<'_>, out: &mut Vec<Diagnostic>) {
@@ -136,16 +169,21 @@ fn check_review_versions(versions: &[String], at: &Place<'_>, out: &mut Vec<Diag
     let mut seen = HashSet::new();
     for (index, version) in versions.iter().enumerate() {
         let is_new = seen.insert(version.as_str());
-        let details =
-            if is_new { dns1035_label(version) } else { vec!["duplicate version".into()] };
-        out.extend(
-            details
-                .iter()
-                .map(|detail| at.nth(REVIEW_VERSIONS, index).blame(invalid(version, detail))),
-        );
+        let details = if is_new {
+            dns1035_label(version)
+        } else {
+            vec!["duplicate version".into()]
+        };
+        out.extend(details.iter().map(|detail| {
+            at.nth(REVIEW_VERSIONS, index)
+                .blame(invalid(version, detail))
+        }));
     }
     if !seen.contains("v1") && !seen.contains("v1beta1") {
-        let fault = invalid(Value::from(versions), "must include at least one of v1, v1beta1");
+        let fault = invalid(
+            Value::from(versions),
+            "must include at least one of v1, v1beta1",
+        );
         out.push(at.key(REVIEW_VERSIONS).blame(fault));
     }
 }

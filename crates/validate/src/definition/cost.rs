@@ -38,7 +38,10 @@ impl Cost {
     pub const SCHEMA_BUDGET: u64 = 100_000_000;
 
     pub(super) fn in_version(self, version: &str) -> Self {
-        Self { version: version.to_owned(), ..self }
+        Self {
+            version: version.to_owned(),
+            ..self
+        }
     }
 }
 
@@ -78,7 +81,9 @@ impl Expense {
         at: &Place<'_>,
     ) -> Self {
         let runs = match purpose {
-            Purpose::Rule => repeats.0.unwrap_or(MAX_REQUEST_BYTES / (shape.min_size() + 1)),
+            Purpose::Rule => repeats
+                .0
+                .unwrap_or(MAX_REQUEST_BYTES / (shape.min_size() + 1)),
             Purpose::Message => 1,
         };
         let cost = Cost {
@@ -87,7 +92,14 @@ impl Expense {
             expression: source.to_owned(),
             estimate: program.cost().saturating_mul(runs),
         };
-        Self { cost, field: at.field(), program, purpose, repeats, runs }
+        Self {
+            cost,
+            field: at.field(),
+            program,
+            purpose,
+            repeats,
+            runs,
+        }
     }
 
     pub(super) fn fault(&self) -> Option<Diagnostic> {
@@ -107,9 +119,15 @@ impl Expense {
     fn hint(&self, budget: u64) -> Option<String> {
         let (runs, once) = (self.runs.max(1), self.program.cost().max(1));
         let is_bounded = self.repeats.0.is_some();
-        let assumed_runs = if is_bounded { runs } else { runs.min(USUAL_ITEMS) };
+        let assumed_runs = if is_bounded {
+            runs
+        } else {
+            runs.min(USUAL_ITEMS)
+        };
         let share = budget / assumed_runs;
-        let cheaper_run = (once > share).then(|| self.program.cost_hint(share)).flatten();
+        let cheaper_run = (once > share)
+            .then(|| self.program.cost_hint(share))
+            .flatten();
         let values = match cheaper_run {
             Some(_) if !is_bounded => assumed_runs,
             _ => budget / once,
@@ -130,14 +148,19 @@ impl Expense {
 }
 
 pub(super) fn check_total(expenses: &[Expense], at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    let total = expenses.iter().map(|expense| expense.cost.estimate).fold(0, u64::saturating_add);
+    let total = expenses
+        .iter()
+        .map(|expense| expense.cost.estimate)
+        .fold(0, u64::saturating_add);
     let what = "x-kubernetes-validations estimated rule cost total for entire OpenAPIv3 schema";
     let Some(fault) = over_budget(what, total, Cost::SCHEMA_BUDGET) else {
         return;
     };
     let notable = Cost::SCHEMA_BUDGET / 100;
-    let mut dearest: Vec<_> =
-        expenses.iter().filter(|expense| expense.cost.estimate >= notable).collect();
+    let mut dearest: Vec<_> = expenses
+        .iter()
+        .filter(|expense| expense.cost.estimate >= notable)
+        .collect();
     dearest.sort_by_key(|expense| Reverse(expense.cost.estimate));
     for expense in dearest.into_iter().take(NAMED) {
         let fault = forbidden(

@@ -32,7 +32,12 @@ pub(super) fn decode<T: DeserializeOwned>(
     document: &Value,
 ) -> Result<(T, Vec<Diagnostic>), Box<Diagnostic>> {
     let unknown = RefCell::default();
-    let root = Decoder { value: document, parent: None, siblings: &[], unknown: &unknown };
+    let root = Decoder {
+        value: document,
+        parent: None,
+        siblings: &[],
+        unknown: &unknown,
+    };
     match T::deserialize(root) {
         Ok(decoded) => Ok((decoded, unknown.into_inner())),
         Err(Mismatch { message, path }) => {
@@ -59,7 +64,11 @@ enum Slot<'a> {
 
 impl<'a> Decoder<'a> {
     fn child(&'a self, slot: Slot<'a>, value: &'a Value) -> Self {
-        Self { value, parent: Some((self, slot)), ..*self }
+        Self {
+            value,
+            parent: Some((self, slot)),
+            ..*self
+        }
     }
 
     fn key(&self) -> Option<&'a str> {
@@ -80,7 +89,11 @@ impl<'a> Decoder<'a> {
 
     /// In Go, `null` leaves a value at its zero.
     fn or_zero<'de, V: Visitor<'de>>(self, zero: Value, visitor: V) -> Result<V::Value, Mismatch> {
-        let value = if self.value.is_null() { &zero } else { self.value };
+        let value = if self.value.is_null() {
+            &zero
+        } else {
+            self.value
+        };
         Decoder { value, ..self }.deserialize_any(visitor)
     }
 
@@ -92,11 +105,15 @@ impl<'a> Decoder<'a> {
             _ => {}
         }
         let hint = did_you_mean(key, self.siblings.iter().copied());
-        let warning =
-            Diagnostic::warning(Reason::UnknownField, "unknown field, which the server drops")
-                .hint("remove it: `kubectl apply` refuses most unknown fields".to_owned())
-                .hint(hint);
-        self.unknown.borrow_mut().push(warning.at(path).focus(Focus::Key));
+        let warning = Diagnostic::warning(
+            Reason::UnknownField,
+            "unknown field, which the server drops",
+        )
+        .hint("remove it: `kubectl apply` refuses most unknown fields".to_owned())
+        .hint(hint);
+        self.unknown
+            .borrow_mut()
+            .push(warning.at(path).focus(Focus::Key));
     }
 }
 
@@ -121,7 +138,10 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
             },
             Value::String(text) => visitor.visit_str(text),
             Value::Array(items) => visitor.visit_seq(SeqDeserializer::new(
-                items.iter().enumerate().map(|(index, item)| self.child(Slot::Index(index), item)),
+                items
+                    .iter()
+                    .enumerate()
+                    .map(|(index, item)| self.child(Slot::Index(index), item)),
             )),
             Value::Object(entries) => visitor.visit_map(MapDeserializer::new(
                 entries
@@ -136,8 +156,10 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        let is_blank =
-            self.value == "" && self.key().is_some_and(|key| UNSET_WHEN_EMPTY.contains(&key));
+        let is_blank = self.value == ""
+            && self
+                .key()
+                .is_some_and(|key| UNSET_WHEN_EMPTY.contains(&key));
         if is_blank || self.value.is_null() {
             visitor.visit_none()
         } else {
@@ -154,7 +176,10 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
         // serde would also fill a struct from a list.
         if self.value.is_array() {
             let error: Mismatch = de::Error::invalid_type(Unexpected::Seq, &visitor);
-            return Err(Mismatch { path: Some(self.path()), ..error });
+            return Err(Mismatch {
+                path: Some(self.path()),
+                ..error
+            });
         }
         Self { siblings, ..self }.deserialize_map(visitor)
     }
@@ -203,7 +228,10 @@ impl std::error::Error for Mismatch {}
 
 impl de::Error for Mismatch {
     fn custom<T: fmt::Display>(message: T) -> Self {
-        Self { message: message.to_string(), path: None }
+        Self {
+            message: message.to_string(),
+            path: None,
+        }
     }
 
     /// In the words of JSON rather than Rust, and without the value, which may be huge.

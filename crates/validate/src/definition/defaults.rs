@@ -20,8 +20,10 @@ pub(super) fn check(root: &Node, at: &Place<'_>) -> Vec<Diagnostic> {
     // To a default, the root is a resource like any embedded one.
     let mut root = root.clone();
     root.embedded_resource = true;
-    let schemas =
-        Schemas { whole: &Schema::compile(&root, false), keywords: &Schema::for_defaults(&root) };
+    let schemas = Schemas {
+        whole: &Schema::compile(&root, false),
+        keywords: &Schema::for_defaults(&root),
+    };
     let mut walk = Walk {
         out: Vec::new(),
         budget: Budget::default(),
@@ -46,7 +48,10 @@ impl Schemas<'_> {
             MAP_VALUES => schema.values(),
             _ => schema.item(),
         };
-        Some(Self { whole: step(self.whole)?, keywords: step(self.keywords)? })
+        Some(Self {
+            whole: step(self.whole)?,
+            keywords: step(self.keywords)?,
+        })
     }
 }
 
@@ -77,13 +82,13 @@ impl Walk {
         let around = around.filter(|_| !node.embedded_resource);
         if let Some(default) = &schemas.whole.default {
             let faults = self.faults(default, schemas, around.as_ref(), &at.key("default"));
-            self.out.extend(
-                faults.into_iter().map(
-                    |fault| {
-                        if self.is_below_map { unchecked(fault) } else { fault }
-                    },
-                ),
-            );
+            self.out.extend(faults.into_iter().map(|fault| {
+                if self.is_below_map {
+                    unchecked(fault)
+                } else {
+                    fault
+                }
+            }));
         }
         for (hop, child) in children(node) {
             let Some(inner) = schemas.child(hop) else {
@@ -91,8 +96,12 @@ impl Walk {
             };
             let is_meta = node.embedded_resource
                 && matches!(hop, Hop::Entry(_, name) if is_resource_field(name));
-            let entered =
-                || is_meta.then(|| Surroundings { resource: schemas.whole, hops: Vec::new() });
+            let entered = || {
+                is_meta.then(|| Surroundings {
+                    resource: schemas.whole,
+                    hops: Vec::new(),
+                })
+            };
             let mut around = around.clone().or_else(entered);
             around.iter_mut().for_each(|around| around.hops.push(hop));
             match hop {
@@ -121,9 +130,10 @@ impl Walk {
     ) -> Vec<Diagnostic> {
         let Schemas { whole, keywords } = schemas;
         let (unknown, mut faults) = match around {
-            Some(around) => {
-                (None, Vec::from_iter(around.fault(default).map(|fault| at.blame(fault))))
-            }
+            Some(around) => (
+                None,
+                Vec::from_iter(around.fault(default).map(|fault| at.blame(fault))),
+            ),
             None => (
                 unknown_fault(default, whole, at),
                 within(at, embedded_faults(whole, default), Spelling::Joined),
@@ -151,22 +161,30 @@ impl Walk {
 impl Surroundings<'_> {
     /// Judges the smallest resource that holds `default`.
     fn fault(&self, default: &Value) -> Option<Diagnostic> {
-        let mut object = self.hops.iter().rfold(default.clone(), |inner, hop| match *hop {
-            Hop::Entry(_, name) => json!({name: inner}),
-            _ => json!([inner]),
-        });
+        let mut object = self
+            .hops
+            .iter()
+            .rfold(default.clone(), |inner, hop| match *hop {
+                Hop::Entry(_, name) => json!({name: inner}),
+                _ => json!([inner]),
+            });
         for (key, value) in [("apiVersion", "validation/v1"), ("kind", "Validation")] {
             object.as_object_mut()?.entry(key).or_insert(value.into());
         }
         let faults = embedded_faults(self.resource, &object);
-        let causes: Vec<_> =
-            faults.iter().map(|fault| format!("{}: {}", fault.field, fault.message)).collect();
+        let causes: Vec<_> = faults
+            .iter()
+            .map(|fault| format!("{}: {}", fault.field, fault.message))
+            .collect();
         let causes = match &causes[..] {
             [] => return None,
             [only] => only.clone(),
             several => format!("[{}]", several.join(", ")),
         };
-        Some(invalid(default, format!("must result in valid metadata: {causes}")))
+        Some(invalid(
+            default,
+            format!("must result in valid metadata: {causes}"),
+        ))
     }
 }
 
@@ -175,8 +193,9 @@ fn unknown_fault(default: &Value, schema: &Schema, at: &Place<'_>) -> Option<Dia
         .into_iter()
         .find(|found| !is_in_metadata(&found.path, schema));
     let first = within(at, first, Spelling::Joined).pop()?;
-    let fault =
-        invalid(default, "must not have unknown fields").hint(first.message).hint(first.hint);
+    let fault = invalid(default, "must not have unknown fields")
+        .hint(first.message)
+        .hint(first.hint);
     Some(fault.at(first.path).focus(first.focus).field(at.field()))
 }
 
@@ -221,7 +240,13 @@ fn within(
         let inner = fault.field.strip_prefix('.').unwrap_or(&fault.field);
         let is_joined = inner.is_empty() || spelling == Spelling::Joined && inner.starts_with('[');
         let field = format!("{}{}{inner}", at.field(), if is_joined { "" } else { "." });
-        let path = at.path().steps().iter().chain(fault.path.steps()).cloned().collect();
+        let path = at
+            .path()
+            .steps()
+            .iter()
+            .chain(fault.path.steps())
+            .cloned()
+            .collect();
         fault.at(path).field(field)
     });
     moved.collect()
@@ -230,7 +255,10 @@ fn within(
 fn unchecked(mut fault: Diagnostic) -> Diagnostic {
     fault.severity = Severity::Warning;
     fault.reason = Reason::Declaration;
-    fault.message = format!("an object that gets this default is refused: {}", fault.message);
+    fault.message = format!(
+        "an object that gets this default is refused: {}",
+        fault.message
+    );
     let path = fault.path.clone();
     fault.at(path)
 }

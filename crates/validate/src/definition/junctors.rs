@@ -29,8 +29,10 @@ fn constrained_children(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
 }
 
 fn check_branch(node: &Node, skips_any_of: bool, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    let describes_map =
-        !matches!(node.additional_properties, None | Some(Additional::Allowed(false)));
+    let describes_map = !matches!(
+        node.additional_properties,
+        None | Some(Additional::Allowed(false))
+    );
     let keywords = [
         ("type", node.ty.is_some(), "empty"),
         ("additionalProperties", describes_map, "undefined"),
@@ -38,12 +40,32 @@ fn check_branch(node: &Node, skips_any_of: bool, at: &Place<'_>, out: &mut Vec<D
         ("title", node.title.is_some(), "empty"),
         ("description", node.description.is_some(), "empty"),
         ("nullable", node.nullable, "false"),
-        ("x-kubernetes-preserve-unknown-fields", node.preserves_unknown_fields(), "false"),
-        ("x-kubernetes-embedded-resource", node.embedded_resource, "false"),
+        (
+            "x-kubernetes-preserve-unknown-fields",
+            node.preserves_unknown_fields(),
+            "false",
+        ),
+        (
+            "x-kubernetes-embedded-resource",
+            node.embedded_resource,
+            "false",
+        ),
         ("x-kubernetes-int-or-string", node.int_or_string, "false"),
-        ("x-kubernetes-list-map-keys", !node.list_map_keys.is_empty(), "empty"),
-        ("x-kubernetes-list-type", node.list_type.is_some(), "undefined"),
-        ("x-kubernetes-map-type", node.map_type.is_some(), "undefined"),
+        (
+            "x-kubernetes-list-map-keys",
+            !node.list_map_keys.is_empty(),
+            "empty",
+        ),
+        (
+            "x-kubernetes-list-type",
+            node.list_type.is_some(),
+            "undefined",
+        ),
+        (
+            "x-kubernetes-map-type",
+            node.map_type.is_some(),
+            "undefined",
+        ),
         ("x-kubernetes-validations", !node.rules.is_empty(), "empty"),
     ];
     for (keyword, _, unset) in keywords.into_iter().filter(|&(_, is_set, _)| is_set) {
@@ -55,7 +77,8 @@ fn check_branch(node: &Node, skips_any_of: bool, at: &Place<'_>, out: &mut Vec<D
     }
     if node.properties.contains_key("metadata") {
         out.push(
-            at.property("metadata").blame(forbidden("must not be specified in a nested context")),
+            at.property("metadata")
+                .blame(forbidden("must not be specified in a nested context")),
         );
     }
     out.extend(pattern_fault(node, at));

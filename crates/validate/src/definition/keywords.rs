@@ -21,8 +21,14 @@ pub(super) fn check(
     at: &Place<'_>,
     out: &mut Vec<Diagnostic>,
 ) -> Vec<Expense> {
-    let mut walk = Walk { out, expenses: Vec::new() };
-    let context = Context { is_root: true, ..Context::default() };
+    let mut walk = Walk {
+        out,
+        expenses: Vec::new(),
+    };
+    let context = Context {
+        is_root: true,
+        ..Context::default()
+    };
     walk.node(root, at, &context, can_compile.then(Reach::root));
     walk.expenses
 }
@@ -63,7 +69,10 @@ impl Walk<'_> {
             let reach = reach.as_ref().map(|reach| reach.child(node, at, hop));
             is_sound &= self.node(child, &at.then(hop), &context.child(node, hop), reach);
         }
-        let inner = Context { is_root: false, ..*context };
+        let inner = Context {
+            is_root: false,
+            ..*context
+        };
         for (hop, branch) in branches(node).chain(tuple(node)) {
             is_sound &= self.node(branch, &at.then(hop), &inner, None);
         }
@@ -71,7 +80,8 @@ impl Walk<'_> {
             is_sound &= self.node(&hidden, &at.then(hop), &inner, None);
         }
         if let Some(reach) = reach.filter(|_| is_sound) {
-            self.expenses.extend(rules::compile(node, &reach, at, self.out));
+            self.expenses
+                .extend(rules::compile(node, &reach, at, self.out));
         }
         is_sound
     }
@@ -79,14 +89,19 @@ impl Walk<'_> {
 
 impl<'a> Context<'a> {
     fn child(&self, parent: &Node, hop: Hop<'a>) -> Self {
-        let mut child = Self { is_root: false, ..*self };
+        let mut child = Self {
+            is_root: false,
+            ..*self
+        };
         match hop {
             Hop::Entry(_, name)
                 if (self.is_root || parent.embedded_resource) && is_resource_field(name) =>
             {
                 child.is_in_metadata = true;
-                child.no_defaults =
-                    self.is_root.then_some(NoDefaults::InTopLevel(name)).or(self.no_defaults);
+                child.no_defaults = self
+                    .is_root
+                    .then_some(NoDefaults::InTopLevel(name))
+                    .or(self.no_defaults);
             }
             MAP_VALUES if self.is_in_metadata => {
                 child.no_defaults = Some(NoDefaults::InMetadataMap)
@@ -102,12 +117,18 @@ fn tuple(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
         Some(Items::Tuple(items)) => &items[..],
         _ => &[],
     };
-    items.iter().enumerate().map(|(index, item)| (Hop::Nth("items", index), item))
+    items
+        .iter()
+        .enumerate()
+        .map(|(index, item)| (Hop::Nth("items", index), item))
 }
 
 /// The server refuses these keywords, and still checks the schemas in them.
 fn refused_schemas(node: &Node) -> impl Iterator<Item = (Hop<'_>, Node)> {
-    let keywords = [("definitions", &node.definitions), ("dependencies", &node.dependencies)];
+    let keywords = [
+        ("definitions", &node.definitions),
+        ("dependencies", &node.dependencies),
+    ];
     keywords.into_iter().flat_map(|(keyword, schemas)| {
         let schemas = schemas.iter().filter_map(Value::as_object).flatten();
         schemas.filter_map(move |(name, schema)| {
@@ -125,11 +146,15 @@ fn check_node(node: &Node, at: &Place<'_>, context: &Context<'_>, out: &mut Vec<
             "uniqueItems cannot be set to true since the runtime complexity becomes quadratic",
         );
         out.push(
-            at.key("uniqueItems").blame(fault.hint("use `x-kubernetes-list-type: set`".to_owned())),
+            at.key("uniqueItems")
+                .blame(fault.hint("use `x-kubernetes-list-type: set`".to_owned())),
         );
     }
     if !node.properties.is_empty()
-        && !matches!(node.additional_properties, None | Some(Additional::Allowed(true)))
+        && !matches!(
+            node.additional_properties,
+            None | Some(Additional::Allowed(true))
+        )
     {
         let fault = forbidden("additionalProperties and properties are mutual exclusive");
         let hint = "unknown fields are pruned anyway; to keep them, use `x-kubernetes-preserve-unknown-fields`";
@@ -143,18 +168,22 @@ fn check_type(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     if let Some(Type::Other(word)) = &node.ty {
         out.push(at.key("type").blame(not_supported(word, TYPES)));
         if word == "null" {
-            out.push(
-                at.key("type")
-                    .blame(forbidden("type cannot be set to null, use nullable as an alternative")),
-            );
+            out.push(at.key("type").blame(forbidden(
+                "type cannot be set to null, use nullable as an alternative",
+            )));
         }
     }
     if node.map_type.is_some() && !node.is(Type::Object) {
-        out.push(type_fault(node, "must be object if x-kubernetes-map-type is specified", at));
+        out.push(type_fault(
+            node,
+            "must be object if x-kubernetes-map-type is specified",
+            at,
+        ));
     }
     if let Some(MapType::Other(word)) = &node.map_type {
         out.push(
-            at.key("x-kubernetes-map-type").blame(not_supported(word, ["atomic", "granular"])),
+            at.key("x-kubernetes-map-type")
+                .blame(not_supported(word, ["atomic", "granular"])),
         );
     }
 }
@@ -167,7 +196,10 @@ fn check_context(node: &Node, context: &Context<'_>, at: &Place<'_>, out: &mut V
                 "inside additionalProperties applying to object metadata".into()
             }
         };
-        out.push(at.key("default").blame(forbidden(format!("must not be set {place}"))));
+        out.push(
+            at.key("default")
+                .blame(forbidden(format!("must not be set {place}"))),
+        );
     }
     if context.is_in_metadata && node.embedded_resource {
         let fault = forbidden("must not be used inside of resource meta");
@@ -187,7 +219,9 @@ fn unsupported(node: &Node) -> impl Iterator<Item = &'static str> {
         ("items", tuple(node).next().is_some()),
         (PRESERVE, node.preserve_unknown_fields == Some(false)),
     ];
-    keywords.into_iter().filter_map(|(keyword, is_set)| is_set.then_some(keyword))
+    keywords
+        .into_iter()
+        .filter_map(|(keyword, is_set)| is_set.then_some(keyword))
 }
 
 /// Whether `node` has no structural form. An empty `$ref` or `dependencies` is refused, but has one.
@@ -201,7 +235,9 @@ pub(super) fn defeats_structure(node: &Node) -> bool {
 }
 
 fn has_entries(value: &Option<Value>) -> bool {
-    value.as_ref().is_some_and(|value| value.as_object().is_none_or(|map| !map.is_empty()))
+    value
+        .as_ref()
+        .is_some_and(|value| value.as_object().is_none_or(|map| !map.is_empty()))
 }
 
 fn refusal(keyword: &str) -> Diagnostic {

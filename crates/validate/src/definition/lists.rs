@@ -29,7 +29,11 @@ pub(super) fn check(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
         return;
     };
     if !node.is(Type::Array) {
-        out.push(type_fault(node, "must be array if x-kubernetes-list-type is specified", at));
+        out.push(type_fault(
+            node,
+            "must be array if x-kubernetes-list-type is specified",
+            at,
+        ));
     }
     match list_type {
         ListType::Atomic => return,
@@ -52,7 +56,12 @@ pub(super) const USE_KEYS: &str =
 fn set_fault(list: &Node, at: &Place<'_>) -> Option<Diagnostic> {
     let item = list.item().filter(|_| list.is(Type::Array))?;
     let (keyword, hint) = match item.ty {
-        Some(Type::Array) if item.list_type.as_ref().is_some_and(|ty| *ty != ListType::Atomic) => {
+        Some(Type::Array)
+            if item
+                .list_type
+                .as_ref()
+                .is_some_and(|ty| *ty != ListType::Atomic) =>
+        {
             (LIST_TYPE, None)
         }
         Some(Type::Object) if item.map_type != Some(MapType::Atomic) => {
@@ -62,24 +71,27 @@ fn set_fault(list: &Node, at: &Place<'_>) -> Option<Diagnostic> {
     };
     // The server quotes the list type even where the map type is at fault.
     let quoted = Value::from(item.list_type.as_ref().map(ListType::as_str));
-    let fault =
-        invalid(&quoted, "must be atomic as item of a list with x-kubernetes-list-type=set");
+    let fault = invalid(
+        &quoted,
+        "must be atomic as item of a list with x-kubernetes-list-type=set",
+    );
     Some(at.key(keyword).blame(fault.hint(hint)))
 }
 
 fn check_map(list: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     if list.list_map_keys.is_empty() {
-        out.push(
-            at.key(MAP_KEYS).blame(required("must not be empty if x-kubernetes-list-type is map")),
-        );
+        out.push(at.key(MAP_KEYS).blame(required(
+            "must not be empty if x-kubernetes-list-type is map",
+        )));
     }
     let items_at = at.then(ITEMS);
     let Some(item) = list.item() else {
         return out.push(items_at.blame(match list.items {
             None => required("must have a schema if x-kubernetes-list-type is map"),
-            Some(_) => {
-                invalid("array", "must only have a single schema if x-kubernetes-list-type is map")
-            }
+            Some(_) => invalid(
+                "array",
+                "must only have a single schema if x-kubernetes-list-type is map",
+            ),
         }));
     };
     if item.is(Type::Object) {
@@ -87,7 +99,9 @@ fn check_map(list: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     } else {
         let detail = "must be object if parent array's x-kubernetes-list-type is map";
         out.push(
-            items_at.key("type").blame(invalid(item.ty.as_ref().map_or("", Type::as_str), detail)),
+            items_at
+                .key("type")
+                .blame(invalid(item.ty.as_ref().map_or("", Type::as_str), detail)),
         );
     }
     let required: HashSet<_> = item.required.iter().collect();
@@ -108,7 +122,11 @@ fn check_key_names(names: &[String], item: &Node, at: &Place<'_>, out: &mut Vec<
     let quoted = Value::from(&names[..names.len().min(MAX_QUOTED_KEYS)]);
     let mut seen = HashSet::new();
     for (index, name) in names.iter().enumerate() {
-        let blame = |fault| at.nth(MAP_KEYS, index).blame(fault).field(at.key(MAP_KEYS).field());
+        let blame = |fault| {
+            at.nth(MAP_KEYS, index)
+                .blame(fault)
+                .field(at.key(MAP_KEYS).field())
+        };
         if !item.properties.contains_key(name) {
             let fields = item.properties.keys().map(String::as_str);
             let hint = did_you_mean(name, fields);
@@ -117,7 +135,10 @@ fn check_key_names(names: &[String], item: &Node, at: &Place<'_>, out: &mut Vec<
             ));
         }
         if !seen.insert(name) {
-            out.push(blame(invalid(&quoted, "must not contain duplicate entries")));
+            out.push(blame(invalid(
+                &quoted,
+                "must not contain duplicate entries",
+            )));
         }
     }
 }
@@ -141,7 +162,8 @@ fn check_key(
     }
     if key.nullable {
         out.push(
-            at.key("nullable").blame(forbidden(format!("{IS_KEY}, so it cannot be nullable"))),
+            at.key("nullable")
+                .blame(forbidden(format!("{IS_KEY}, so it cannot be nullable"))),
         );
     }
 }

@@ -57,7 +57,9 @@ const KIND: &str = Definition::KIND;
 
 /// Whether `document` is meant as a definition: it has the kind of a CRD or an XRD, or a CRD's API group.
 pub fn is_definition(document: &Value) -> bool {
-    let group = document["apiVersion"].as_str().and_then(|version| version.split_once('/'));
+    let group = document["apiVersion"]
+        .as_str()
+        .and_then(|version| version.split_once('/'));
     document["kind"] == KIND
         || document["kind"] == Xrd::KIND
         || group.is_some_and(|(group, _)| group == GROUP)
@@ -112,17 +114,19 @@ fn judge(definition: &Definition, document: &Value) -> Findings {
 
 fn judge_crd(definition: &Definition, document: &Value) -> Findings {
     let mut findings = Findings::default();
-    findings.diagnostics.extend(crate::object::metadata_faults(document).into_iter().map(
-        |fault| {
-            match fault.reason {
-                Reason::UnknownField => Diagnostic::warning(fault.reason, fault.message)
-                    .at(fault.path)
-                    .focus(fault.focus)
-                    .hint(fault.hint),
-                _ => fault,
-            }
-        },
-    ));
+    findings
+        .diagnostics
+        .extend(
+            crate::object::metadata_faults(document)
+                .into_iter()
+                .map(|fault| match fault.reason {
+                    Reason::UnknownField => Diagnostic::warning(fault.reason, fault.message)
+                        .at(fault.path)
+                        .focus(fault.focus)
+                        .hint(fault.hint),
+                    _ => fault,
+                }),
+        );
     names::check(
         definition,
         document["metadata"]["generateName"].as_str(),
@@ -131,21 +135,32 @@ fn judge_crd(definition: &Definition, document: &Value) -> Findings {
     versions::check(&definition.spec, &mut findings);
     conversion::check(&definition.spec, &mut findings.diagnostics);
     findings.diagnostics.extend(size::check(document));
-    findings.diagnostics.sort_by_key(|found| found.severity != Severity::Error);
+    findings
+        .diagnostics
+        .sort_by_key(|found| found.severity != Severity::Error);
     findings
 }
 
 fn read_with_warnings(document: &Value) -> Result<(Definition, Vec<Diagnostic>), Box<Diagnostic>> {
     let is_xrd = document["kind"] == Xrd::KIND;
-    let (api_version, kind) =
-        if is_xrd { (Xrd::API_VERSION, Xrd::KIND) } else { (API_VERSION, KIND) };
+    let (api_version, kind) = if is_xrd {
+        (Xrd::API_VERSION, Xrd::KIND)
+    } else {
+        (API_VERSION, KIND)
+    };
     for (key, expected) in [("apiVersion", api_version), ("kind", kind)] {
         if document[key] != expected {
             let message = format!("only `{key}: {expected}` can be read here");
-            return Err(Diagnostic::error(Reason::UnknownKind, message).at([key].into()).into());
+            return Err(Diagnostic::error(Reason::UnknownKind, message)
+                .at([key].into())
+                .into());
         }
     }
-    if is_xrd { composite::read(document) } else { decode::decode(document) }
+    if is_xrd {
+        composite::read(document)
+    } else {
+        decode::decode(document)
+    }
 }
 
 fn document_of(definition: &Definition) -> Value {

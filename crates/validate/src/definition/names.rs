@@ -18,12 +18,17 @@ pub(super) fn check(
 ) {
     let spec = &definition.spec;
     let expected = format!("{}.{}", spec.names.plural, spec.group);
-    for (key, name) in
-        [("name", &*definition.metadata.name), ("generateName", generate_name.unwrap_or_default())]
-    {
+    for (key, name) in [
+        ("name", &*definition.metadata.name),
+        ("generateName", generate_name.unwrap_or_default()),
+    ] {
         if !name.is_empty() && name != expected {
             let fault = invalid(name, r#"must be spec.names.plural+"."+spec.group"#);
-            out.push(Place::METADATA.key(key).blame(fault.hint(format!("set `name: {expected}`"))));
+            out.push(
+                Place::METADATA
+                    .key(key)
+                    .blame(fault.hint(format!("set `name: {expected}`"))),
+            );
         }
     }
     out.extend(group_fault(&spec.group).map(|fault| Place::SPEC.key("group").blame(fault)));
@@ -68,12 +73,26 @@ fn check_names(names: &Names, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     let list_kind = or_derived(&names.list_kind, format!("{kind}List"));
     let checks = [
         ("plural", plural, false, label_fault(plural)),
-        ("singular", &singular, names.singular.is_empty(), label_fault(&singular)),
+        (
+            "singular",
+            &singular,
+            names.singular.is_empty(),
+            label_fault(&singular),
+        ),
         ("kind", kind, false, kind_fault(kind)),
-        ("listKind", &list_kind, names.list_kind.is_empty(), kind_fault(&list_kind)),
+        (
+            "listKind",
+            &list_kind,
+            names.list_kind.is_empty(),
+            kind_fault(&list_kind),
+        ),
     ];
     for (key, name, is_derived, fault) in checks {
-        let fault = if name.is_empty() { Some(required("")) } else { fault };
+        let fault = if name.is_empty() {
+            Some(required(""))
+        } else {
+            fault
+        };
         out.extend(fault.map(|fault| {
             match is_derived {
                 true => at
@@ -84,9 +103,15 @@ fn check_names(names: &Names, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
         }));
     }
     if !kind.is_empty() && *kind == list_kind {
-        out.push(at.key("listKind").blame(invalid(kind, "kind and listKind may not be the same")));
+        out.push(
+            at.key("listKind")
+                .blame(invalid(kind, "kind and listKind may not be the same")),
+        );
     }
-    for (key, list) in [("shortNames", &names.short_names), ("categories", &names.categories)] {
+    for (key, list) in [
+        ("shortNames", &names.short_names),
+        ("categories", &names.categories),
+    ] {
         for (index, name) in list.iter().enumerate() {
             out.extend(label_fault(name).map(|fault| at.nth(key, index).blame(fault)));
         }
@@ -107,7 +132,12 @@ fn approval_fault(definition: &Definition) -> Option<Diagnostic> {
     let demand = format!("protected groups must have approval annotation \"{APPROVAL}\"");
     let see = "see https://github.com/kubernetes/enhancements/pull/1111";
     let is_url = |text| Url::parse_request_uri(text).is_ok_and(|url| !url.host().is_empty());
-    match definition.metadata.annotations.get(APPROVAL).map_or("", String::as_str) {
+    match definition
+        .metadata
+        .annotations
+        .get(APPROVAL)
+        .map_or("", String::as_str)
+    {
         "" => {
             Some(required(format!("{demand}, {see}")).hint("use a domain of your own".to_owned()))
         }

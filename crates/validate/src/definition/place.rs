@@ -31,11 +31,17 @@ impl<'a> Place<'a> {
     pub(super) const METADATA: Place<'static> = Place::top("metadata");
 
     const fn top(key: &'a str) -> Self {
-        Self { parent: None, hop: Hop::Key(key) }
+        Self {
+            parent: None,
+            hop: Hop::Key(key),
+        }
     }
 
     pub(super) fn then(&'a self, hop: Hop<'a>) -> Self {
-        Self { parent: Some(self), hop }
+        Self {
+            parent: Some(self),
+            hop,
+        }
     }
 
     pub(super) fn key(&'a self, key: &'a str) -> Self {
@@ -99,17 +105,27 @@ pub(super) const MAP_VALUES: Hop<'static> = Hop::Key("additionalProperties");
 
 /// The schemas of the values inside a value.
 pub(super) fn children(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
-    let properties =
-        node.properties.iter().map(|(name, child)| (Hop::Entry("properties", name), child));
+    let properties = node
+        .properties
+        .iter()
+        .map(|(name, child)| (Hop::Entry("properties", name), child));
     let values = node.map_values().map(|values| (MAP_VALUES, values));
-    properties.chain(values).chain(node.item().map(|item| (ITEMS, item)))
+    properties
+        .chain(values)
+        .chain(node.item().map(|item| (ITEMS, item)))
 }
 
 /// The schemas under `allOf`, `anyOf`, `oneOf` and `not`.
 pub(super) fn branches(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
-    let lists = [("allOf", &node.all_of), ("anyOf", &node.any_of), ("oneOf", &node.one_of)];
+    let lists = [
+        ("allOf", &node.all_of),
+        ("anyOf", &node.any_of),
+        ("oneOf", &node.one_of),
+    ];
     let listed = lists.into_iter().flat_map(|(key, list)| {
-        list.iter().enumerate().map(move |(index, branch)| (Hop::Nth(key, index), branch))
+        list.iter()
+            .enumerate()
+            .map(move |(index, branch)| (Hop::Nth(key, index), branch))
     });
     listed.chain(node.not.as_deref().map(|not| (Hop::Key("not"), not)))
 }

@@ -13,8 +13,12 @@ use crate::cause::{Verbatim, internal, invalid, not_supported, required};
 use crate::field_path::{self, Notation};
 
 const RULES: &str = "x-kubernetes-validations";
-const REASONS: [&str; 4] =
-    ["FieldValueDuplicate", "FieldValueForbidden", "FieldValueInvalid", "FieldValueRequired"];
+const REASONS: [&str; 4] = [
+    "FieldValueDuplicate",
+    "FieldValueForbidden",
+    "FieldValueInvalid",
+    "FieldValueRequired",
+];
 const BLANK: &str = "must be non-empty if specified";
 const MULTILINE: &str = "must not contain line breaks";
 
@@ -85,12 +89,23 @@ pub(super) struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub(super) fn root() -> Self {
-        Self { shape: None, repeats: Repeats::ONCE, uncorrelatable: None }
+        Self {
+            shape: None,
+            repeats: Repeats::ONCE,
+            uncorrelatable: None,
+        }
     }
 
     pub(super) fn enter(self, node: &Node, is_root: bool) -> Self {
-        let own = || (!node.rules.is_empty()).then(|| Shape::of(node, is_root)).flatten();
-        Self { shape: self.shape.or_else(own), ..self }
+        let own = || {
+            (!node.rules.is_empty())
+                .then(|| Shape::of(node, is_root))
+                .flatten()
+        };
+        Self {
+            shape: self.shape.or_else(own),
+            ..self
+        }
     }
 
     pub(super) fn child(&self, parent: &Node, at: &'a Place<'a>, hop: Hop<'_>) -> Self {
@@ -136,8 +151,10 @@ pub(super) fn compile(
     for (index, rule) in node.rules.iter().enumerate() {
         let at = at.nth(RULES, index);
         let mut compile = |key, source: &str, purpose| {
-            let options =
-                Options { purpose, optional_old_self: rule.optional_old_self == Some(true) };
+            let options = Options {
+                purpose,
+                optional_old_self: rule.optional_old_self == Some(true),
+            };
             let compiled = kindsmith_cel::compile(source, shape, options);
             let program = compiled
                 .map_err(|error| out.push(at.key(key).blame(compile_fault(rule, error))))
@@ -150,10 +167,19 @@ pub(super) fn compile(
             Some(uses_old_self)
         };
         let uses_old_self = compile("rule", &rule.rule, Purpose::Rule);
-        if let Some(source) = rule.message_expression.as_ref().filter(|_| uses_old_self.is_some()) {
+        if let Some(source) = rule
+            .message_expression
+            .as_ref()
+            .filter(|_| uses_old_self.is_some())
+        {
             compile("messageExpression", source, Purpose::Message);
         }
-        out.extend(old_self_fault(rule, uses_old_self == Some(true), reach, &at));
+        out.extend(old_self_fault(
+            rule,
+            uses_old_self == Some(true),
+            reach,
+            &at,
+        ));
     }
     expenses
 }
@@ -169,7 +195,9 @@ fn compile_fault(rule: &Rule, error: CompileError) -> Diagnostic {
         text(&rule.field_path),
         Value::from(rule.optional_old_self),
     );
-    invalid(Verbatim(&dump), error.message).focus(Focus::Text(error.span)).hint(error.hint)
+    invalid(Verbatim(&dump), error.message)
+        .focus(Focus::Text(error.span))
+        .hint(error.hint)
 }
 
 fn old_self_fault(
@@ -179,8 +207,10 @@ fn old_self_fault(
     at: &Place<'_>,
 ) -> Option<Diagnostic> {
     if !uses_old_self {
-        let fault =
-            invalid(rule.optional_old_self?, "may not be set if oldSelf is not used in rule");
+        let fault = invalid(
+            rule.optional_old_self?,
+            "may not be set if oldSelf is not used in rule",
+        );
         return Some(at.key("optionalOldSelf").blame(fault));
     }
     let list = reach.uncorrelatable?.field();
@@ -188,9 +218,14 @@ fn old_self_fault(
         format!("oldSelf cannot be used on the uncorrelatable portion of the schema within {list}");
     let hint =
         "old items are found by key: give the list map keys, or put the rule on the list itself";
-    let focus = rule
-        .rule
-        .find("oldSelf")
-        .map_or(Focus::Value, |start| Focus::Text(start..start + "oldSelf".len()));
-    Some(at.key("rule").blame(invalid(&rule.rule, detail).focus(focus).hint(hint.to_owned())))
+    let focus = rule.rule.find("oldSelf").map_or(Focus::Value, |start| {
+        Focus::Text(start..start + "oldSelf".len())
+    });
+    Some(
+        at.key("rule").blame(
+            invalid(&rule.rule, detail)
+                .focus(focus)
+                .hint(hint.to_owned()),
+        ),
+    )
 }

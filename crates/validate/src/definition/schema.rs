@@ -22,7 +22,10 @@ pub(super) fn check(
     let mut out = Vec::new();
     out.extend(has_status.then(|| status_fault(root, at)).flatten());
     if root.nullable {
-        out.push(at.key("nullable").blame(forbidden("nullable cannot be true at the root")));
+        out.push(
+            at.key("nullable")
+                .blame(forbidden("nullable cannot be true at the root")),
+        );
     }
     let can_compile = !has_unsupported(root)
         && passes(structure::check(root, at), &mut out)
@@ -39,7 +42,10 @@ pub(super) fn check(
 
 /// Whether `test` holds for `node` or for any schema inside it.
 pub(super) fn any_node(node: &Node, test: &impl Fn(&Node) -> bool) -> bool {
-    test(node) || children(node).chain(branches(node)).any(|(_, child)| any_node(child, test))
+    test(node)
+        || children(node)
+            .chain(branches(node))
+            .any(|(_, child)| any_node(child, test))
 }
 
 /// Whether the server cannot even take the schema for a structural one.
@@ -55,9 +61,10 @@ fn passes(found: Vec<Diagnostic>, out: &mut Vec<Diagnostic>) -> bool {
 
 fn dialect_fault(node: &Node, at: &Place<'_>) -> Option<Diagnostic> {
     match node.dialect {
-        Some(_) => {
-            Some(at.key("$schema").blame(invalid("", "OpenAPIV3Schema 'schema' is not supported")))
-        }
+        Some(_) => Some(
+            at.key("$schema")
+                .blame(invalid("", "OpenAPIV3Schema 'schema' is not supported")),
+        ),
         None => children(node)
             .chain(branches(node))
             .find_map(|(hop, child)| dialect_fault(child, &at.then(hop))),
@@ -103,5 +110,7 @@ fn status_fault(root: &Node, at: &Place<'_>) -> Option<Diagnostic> {
         let detail = r#"only "object" is allowed as the type at the root of the schema if the status subresource is enabled"#;
         Some(at.key("type").blame(invalid(ty.as_str(), detail)))
     };
-    first_of(&before_type).or_else(wrong_type).or_else(|| first_of(&after_type))
+    first_of(&before_type)
+        .or_else(wrong_type)
+        .or_else(|| first_of(&after_type))
 }

@@ -29,11 +29,16 @@ pub(super) fn check(
     for (index, SelectableField { json_path, .. }) in fields.iter().enumerate() {
         let faults = path_faults(json_path, schema, &mut seen);
         out.extend(
-            faults.into_iter().map(|fault| at.nth(FIELDS, index).key("jsonPath").blame(fault)),
+            faults
+                .into_iter()
+                .map(|fault| at.nth(FIELDS, index).key("jsonPath").blame(fault)),
         );
     }
     if seen.len() > MAX_FIELDS {
-        out.push(at.key(FIELDS).blame(too_many(seen.len(), MAX_FIELDS as i64)));
+        out.push(
+            at.key(FIELDS)
+                .blame(too_many(seen.len(), MAX_FIELDS as i64)),
+        );
     }
 }
 

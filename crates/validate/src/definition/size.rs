@@ -15,9 +15,13 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub(super) fn check(document: &Value) -> Option<Diagnostic> {
     let size = kindsmith_go::fmt::json(document).len();
-    let annotations = document["metadata"]["annotations"].as_object().into_iter().flatten();
-    let others: usize =
-        annotations.map(|(key, value)| key.len() + value.as_str().map_or(0, str::len)).sum();
+    let annotations = document["metadata"]["annotations"]
+        .as_object()
+        .into_iter()
+        .flatten();
+    let others: usize = annotations
+        .map(|(key, value)| key.len() + value.as_str().map_or(0, str::len))
+        .sum();
     let message = |limit, whose| {
         format!("the definition takes {size} bytes as JSON, and {whose} at most {limit}")
     };
@@ -25,13 +29,26 @@ pub(super) fn check(document: &Value) -> Option<Diagnostic> {
     let found = if size > MAX_REQUEST {
         Diagnostic::error(Reason::TooLarge, message(MAX_REQUEST, "the server reads"))
     } else if size > MAX_STORED {
-        Diagnostic::warning(Reason::TooLarge, message(MAX_STORED, "etcd by default stores"))
-    } else if size > room && document["metadata"]["annotations"].get(LAST_APPLIED).is_none() {
-        Diagnostic::warning(Reason::TooLarge, message(room, "client-side apply can record"))
-            .hint("use `kubectl apply --server-side`, or trim descriptions".to_owned())
+        Diagnostic::warning(
+            Reason::TooLarge,
+            message(MAX_STORED, "etcd by default stores"),
+        )
+    } else if size > room
+        && document["metadata"]["annotations"]
+            .get(LAST_APPLIED)
+            .is_none()
+    {
+        Diagnostic::warning(
+            Reason::TooLarge,
+            message(room, "client-side apply can record"),
+        )
+        .hint("use `kubectl apply --server-side`, or trim descriptions".to_owned())
     } else {
         return None;
     };
-    let hint = found.hint.is_none().then(|| "trim descriptions, or drop old versions".to_owned());
+    let hint = found
+        .hint
+        .is_none()
+        .then(|| "trim descriptions, or drop old versions".to_owned());
     Some(found.hint(hint).at(["metadata", "name"].into()).field(""))
 }

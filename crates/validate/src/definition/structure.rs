@@ -34,17 +34,27 @@ pub(super) fn pattern_fault(node: &Node, at: &Place<'_>) -> Option<Diagnostic> {
     let pattern = node.pattern.as_ref()?;
     let error = kindsmith_go::regex::check(pattern).err()?.to_string();
     // Go's message ends with the offending part, in backticks.
-    let part =
-        error.split_once(": `").and_then(|(_, part)| part.strip_suffix('`')).unwrap_or_default();
+    let part = error
+        .split_once(": `")
+        .and_then(|(_, part)| part.strip_suffix('`'))
+        .unwrap_or_default();
     let start = pattern.find(part).filter(|_| !part.is_empty());
     let focus = start.map_or(Focus::Value, |start| Focus::Text(start..start + part.len()));
-    let looks_around = ["(?=", "(?!", "(?<=", "(?<!"].iter().any(|opener| part.starts_with(opener));
+    let looks_around = ["(?=", "(?!", "(?<=", "(?<!"]
+        .iter()
+        .any(|opener| part.starts_with(opener));
     let hint = match looks_around {
         true => "Go has no look-ahead or look-behind: use a rule, such as `!self.matches('…')`",
         false => "patterns are in Go's RE2 syntax",
     };
-    let fault = invalid(pattern, format!("must be a valid regular expression, but isn't: {error}"));
-    Some(at.key("pattern").blame(fault.focus(focus).hint(hint.to_owned())))
+    let fault = invalid(
+        pattern,
+        format!("must be a valid regular expression, but isn't: {error}"),
+    );
+    Some(
+        at.key("pattern")
+            .blame(fault.focus(focus).hint(hint.to_owned())),
+    )
 }
 
 fn check_node(node: &Node, level: Level, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
@@ -53,14 +63,20 @@ fn check_node(node: &Node, level: Level, at: &Place<'_>, out: &mut Vec<Diagnosti
         out.push(at.key("items").blame(required("must be specified")));
     }
     let excluded = [
-        ("x-kubernetes-preserve-unknown-fields", node.preserves_unknown_fields()),
+        (
+            "x-kubernetes-preserve-unknown-fields",
+            node.preserves_unknown_fields(),
+        ),
         ("x-kubernetes-embedded-resource", node.embedded_resource),
     ];
-    for (keyword, _) in excluded.iter().filter(|&&(_, is_set)| is_set && node.int_or_string) {
-        out.push(
-            at.key(keyword)
-                .blame(invalid(true, "must be false if x-kubernetes-int-or-string is true")),
-        );
+    for (keyword, _) in excluded
+        .iter()
+        .filter(|&&(_, is_set)| is_set && node.int_or_string)
+    {
+        out.push(at.key(keyword).blame(invalid(
+            true,
+            "must be false if x-kubernetes-int-or-string is true",
+        )));
     }
     out.extend(pattern_fault(node, at));
     junctors::check(node, at, out);
@@ -73,7 +89,11 @@ fn check_node(node: &Node, level: Level, at: &Place<'_>, out: &mut Vec<Diagnosti
     for (hop, child) in children(node) {
         check_node(
             child,
-            if hop == ITEMS { Level::Item } else { Level::Field },
+            if hop == ITEMS {
+                Level::Item
+            } else {
+                Level::Field
+            },
             &at.then(hop),
             out,
         );
@@ -112,14 +132,22 @@ fn check_embedded(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
 }
 
 fn check_resource_fields(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    for (name, ty) in
-        [("apiVersion", Type::String), ("kind", Type::String), ("metadata", Type::Object)]
-    {
-        if let Some(field) =
-            node.properties.get(name).filter(|field| field.ty.as_ref() != Some(&ty))
+    for (name, ty) in [
+        ("apiVersion", Type::String),
+        ("kind", Type::String),
+        ("metadata", Type::Object),
+    ] {
+        if let Some(field) = node
+            .properties
+            .get(name)
+            .filter(|field| field.ty.as_ref() != Some(&ty))
         {
             let found = field.ty.as_ref().map_or("", Type::as_str);
-            out.push(at.property(name).key("type").blame(invalid(found, format!("must be {ty}"))));
+            out.push(
+                at.property(name)
+                    .key("type")
+                    .blame(invalid(found, format!("must be {ty}"))),
+            );
         }
     }
 }
@@ -129,18 +157,29 @@ fn check_root(root: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
         out.push(type_fault(root, "must be object at the root", at));
     }
     if root.additional_properties.is_some() {
-        out.push(at.key("additionalProperties").blame(forbidden("must not be used at the root")));
+        out.push(
+            at.key("additionalProperties")
+                .blame(forbidden("must not be used at the root")),
+        );
     }
-    if root.properties.get("metadata").is_some_and(says_more_than_names) {
+    if root
+        .properties
+        .get("metadata")
+        .is_some_and(says_more_than_names)
+    {
         let detail = "must not specify anything other than name and generateName, but metadata is implicitly specified";
         let hint = "leave only `type: object` here, without even a description";
-        out.push(at.property("metadata").blame(forbidden(detail).hint(hint.to_owned())));
+        out.push(
+            at.property("metadata")
+                .blame(forbidden(detail).hint(hint.to_owned())),
+        );
     }
 }
 
 fn says_more_than_names(metadata: &Node) -> bool {
     let mut rest = metadata.clone();
-    rest.properties.retain(|name, _| name != "name" && name != "generateName");
+    rest.properties
+        .retain(|name, _| name != "name" && name != "generateName");
     rest.default = None;
     !is_only_type(&rest)
 }

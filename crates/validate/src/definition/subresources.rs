@@ -17,7 +17,10 @@ struct ScalePath<'a> {
 }
 
 fn paths(scale: &Scale) -> impl Iterator<Item = ScalePath<'_>> {
-    let selector = scale.label_selector_path.as_deref().filter(|path| !path.is_empty());
+    let selector = scale
+        .label_selector_path
+        .as_deref()
+        .filter(|path| !path.is_empty());
     let counts = [
         ScalePath {
             key: "specReplicasPath",
@@ -43,18 +46,30 @@ fn paths(scale: &Scale) -> impl Iterator<Item = ScalePath<'_>> {
 impl ScalePath<'_> {
     fn fault(&self) -> Option<Diagnostic> {
         let is_under = |parent: &&str| {
-            self.path.strip_prefix(parent).is_some_and(|rest| rest.starts_with('.'))
+            self.path
+                .strip_prefix(parent)
+                .is_some_and(|rest| rest.starts_with('.'))
         };
         path_fault(self.path).or_else(|| {
-            let either = if self.parents.len() > 1 { "either " } else { "" };
-            let detail =
-                format!("should be a json path under {either}{}", self.parents.join(" or "));
+            let either = if self.parents.len() > 1 {
+                "either "
+            } else {
+                ""
+            };
+            let detail = format!(
+                "should be a json path under {either}{}",
+                self.parents.join(" or ")
+            );
             (!self.parents.iter().any(is_under)).then(|| invalid(self.path, detail))
         })
     }
 
     fn blame(&self, version: &Place<'_>, diagnostic: Diagnostic) -> Diagnostic {
-        version.key("subresources").key("scale").key(self.key).blame(diagnostic)
+        version
+            .key("subresources")
+            .key("scale")
+            .key(self.key)
+            .blame(diagnostic)
     }
 }
 
@@ -66,7 +81,12 @@ pub(super) fn check(version: &Version, at: &Place<'_>, out: &mut Vec<Diagnostic>
 
 /// Warns of subresources that the schema defeats.
 pub(super) fn advise(version: &Version, root: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    for path in version.scale().into_iter().flat_map(paths).filter(|path| path.fault().is_none()) {
+    for path in version
+        .scale()
+        .into_iter()
+        .flat_map(paths)
+        .filter(|path| path.fault().is_none())
+    {
         let warning = target_mistake(path.path, root, std::slice::from_ref(&path.ty));
         out.extend(warning.map(|warning| path.blame(at, warning)));
     }
@@ -76,6 +96,11 @@ pub(super) fn advise(version: &Version, root: &Node, at: &Place<'_>, out: &mut V
             "no object can be created: `status` is required, but the status subresource drops it",
             "make `status` optional",
         );
-        out.push(at.key("schema").key("openAPIV3Schema").nth("required", index).blame(warning));
+        out.push(
+            at.key("schema")
+                .key("openAPIV3Schema")
+                .nth("required", index)
+                .blame(warning),
+        );
     }
 }

@@ -32,8 +32,17 @@ pub(super) fn check(spec: &DefinitionSpec, findings: &mut Findings) {
     let schemas = Part::new(versions, |version| &version.schema);
     let fields = Part::new(versions, |version| &version.selectable_fields);
     for (version, at) in fields.each() {
-        let schema = version.schema.as_ref().filter(|_| schemas.is_hoisted == fields.is_hoisted);
-        selectable::check(&version.selectable_fields, schema, fields.is_hoisted, &at, out);
+        let schema = version
+            .schema
+            .as_ref()
+            .filter(|_| schemas.is_hoisted == fields.is_hoisted);
+        selectable::check(
+            &version.selectable_fields,
+            schema,
+            fields.is_hoisted,
+            &at,
+            out,
+        );
     }
     check_schemas(&schemas, findings);
 }
@@ -48,16 +57,33 @@ struct Part<'a> {
 
 impl<'a> Part<'a> {
     fn new<T: PartialEq>(versions: &'a [Version], part: impl Fn(&Version) -> &T) -> Self {
-        let is_hoisted = versions.windows(2).all(|pair| part(&pair[0]) == part(&pair[1]));
-        Self { versions, is_hoisted }
+        let is_hoisted = versions
+            .windows(2)
+            .all(|pair| part(&pair[0]) == part(&pair[1]));
+        Self {
+            versions,
+            is_hoisted,
+        }
     }
 
     fn each(&self) -> impl Iterator<Item = (&'a Version, Place<'static>)> {
-        let count = if self.is_hoisted { 1 } else { self.versions.len() };
-        self.versions.iter().take(count).enumerate().map(|(index, version)| {
-            let hop = if self.is_hoisted { Hop::Hoisted } else { Hop::Nth("versions", index) };
-            (version, Place::SPEC.then(hop))
-        })
+        let count = if self.is_hoisted {
+            1
+        } else {
+            self.versions.len()
+        };
+        self.versions
+            .iter()
+            .take(count)
+            .enumerate()
+            .map(|(index, version)| {
+                let hop = if self.is_hoisted {
+                    Hop::Hoisted
+                } else {
+                    Hop::Nth("versions", index)
+                };
+                (version, Place::SPEC.then(hop))
+            })
     }
 }
 
@@ -73,7 +99,9 @@ fn check_schemas(schemas: &Part<'_>, findings: &mut Findings) {
         };
         let at = at.renamed(SCHEMA, field);
         let costs = schema::check(root, has_status, &at, &mut findings.diagnostics);
-        findings.costs.extend(costs.into_iter().map(|cost| cost.in_version(&version.name)));
+        findings
+            .costs
+            .extend(costs.into_iter().map(|cost| cost.in_version(&version.name)));
     }
 }
 
@@ -81,13 +109,28 @@ fn check_list(versions: &[Version], out: &mut Vec<Diagnostic>) {
     let at = Place::SPEC.key("versions");
     let names = || Value::from_iter(versions.iter().map(|version| version.name.as_str()));
     let mut seen = HashSet::new();
-    if let Some(index) = versions.iter().position(|version| !seen.insert(&version.name)) {
+    if let Some(index) = versions
+        .iter()
+        .position(|version| !seen.insert(&version.name))
+    {
         let fault = invalid(names(), "must contain unique version names");
-        out.push(Place::SPEC.nth("versions", index).key("name").blame(fault).field(at.field()));
+        out.push(
+            Place::SPEC
+                .nth("versions", index)
+                .key("name")
+                .blame(fault)
+                .field(at.field()),
+        );
     }
-    let mut stored = versions.iter().enumerate().filter(|(_, version)| version.storage);
+    let mut stored = versions
+        .iter()
+        .enumerate()
+        .filter(|(_, version)| version.storage);
     let miscount = || {
-        let fault = invalid(names(), "must have exactly one version marked as storage version");
+        let fault = invalid(
+            names(),
+            "must have exactly one version marked as storage version",
+        );
         at.blame(fault.hint("mark exactly one version as `storage`".to_owned()))
     };
     let Some((_, first)) = stored.next() else {
@@ -115,9 +158,15 @@ fn check_preserving(spec: &DefinitionSpec, out: &mut Vec<Diagnostic>) {
     let at = Place::SPEC.key("preserveUnknownFields");
     let detail = "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead";
     out.push(at.blame(invalid(true, detail)));
-    let mut roots = spec.versions.iter().filter_map(|version| version.schema.as_ref());
+    let mut roots = spec
+        .versions
+        .iter()
+        .filter_map(|version| version.schema.as_ref());
     if roots.any(|root| schema::any_node(root, &|node| node.default.is_some())) {
-        out.push(at.blame(invalid(true, "must be false in order to use defaults in the schema")));
+        out.push(at.blame(invalid(
+            true,
+            "must be false in order to use defaults in the schema",
+        )));
     }
 }
 

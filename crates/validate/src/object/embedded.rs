@@ -41,7 +41,11 @@ fn check_type_field(
     let Some(text) = visit.value[name].as_str() else {
         return findings.error(|| place.blame(cause::required("")));
     };
-    let fault = if text.is_empty() { Some("must not be empty".to_owned()) } else { fault(text) };
+    let fault = if text.is_empty() {
+        Some("must not be empty".to_owned())
+    } else {
+        fault(text)
+    };
     if let Some(fault) = fault {
         findings.error(|| place.blame(cause::invalid(text, fault)));
     }

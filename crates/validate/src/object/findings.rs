@@ -27,12 +27,19 @@ pub(super) struct Mark {
 
 impl Findings {
     pub(super) fn new() -> Self {
-        Self { room: ROOM, ..Self::counting() }
+        Self {
+            room: ROOM,
+            ..Self::counting()
+        }
     }
 
     /// Findings that build no message: for trying a value against a branch.
     pub(super) fn counting() -> Self {
-        Self { recorded: Vec::new(), room: 0, errors: 0 }
+        Self {
+            recorded: Vec::new(),
+            room: 0,
+            errors: 0,
+        }
     }
 
     pub(super) fn is_recording(&self) -> bool {
@@ -69,7 +76,10 @@ impl Findings {
     }
 
     pub(super) fn mark(&self) -> Mark {
-        Mark { recorded: self.recorded.len(), errors: self.errors }
+        Mark {
+            recorded: self.recorded.len(),
+            errors: self.errors,
+        }
     }
 
     pub(super) fn failed_since(&self, mark: Mark) -> bool {
@@ -77,7 +87,9 @@ impl Findings {
     }
 
     pub(super) fn errors_since(&self, mark: Mark) -> impl Iterator<Item = &Diagnostic> {
-        self.recorded[mark.recorded..].iter().filter(|found| found.is_error())
+        self.recorded[mark.recorded..]
+            .iter()
+            .filter(|found| found.is_error())
     }
 
     /// Ratcheting: what an update leaves unchanged may stay wrong, which earns a warning.
@@ -96,7 +108,11 @@ impl Findings {
         }
         let mut seen = HashSet::new();
         for found in self.recorded.split_off(mark.recorded) {
-            if seen.insert((found.severity as u8, found.field.clone(), found.message.clone())) {
+            if seen.insert((
+                found.severity as u8,
+                found.field.clone(),
+                found.message.clone(),
+            )) {
                 self.recorded.push(found);
             } else {
                 self.errors -= usize::from(found.is_error());

@@ -34,14 +34,28 @@ pub(super) fn check(visit: Visit<'_>, findings: &mut Findings) {
 }
 
 fn check_keyed(items: &[Value], keys: &[String], visit: Visit<'_>, findings: &mut Findings) {
-    if let Some(index) = items.iter().position(|item| !item.is_object() && !item.is_null()) {
+    if let Some(index) = items
+        .iter()
+        .position(|item| !item.is_object() && !item.is_null())
+    {
         let detail = "must be an object for an array of list-type map";
-        return findings
-            .error(|| visit.place.item(index).blame(cause::invalid(&items[index], detail)));
+        return findings.error(|| {
+            visit
+                .place
+                .item(index)
+                .blame(cause::invalid(&items[index], detail))
+        });
     }
-    let identity = |index| Key { keys, item: &items[index] };
-    let shown =
-        |index| identity(index).parts().map(|(key, part)| (key.clone(), part.clone())).collect();
+    let identity = |index| Key {
+        keys,
+        item: &items[index],
+    };
+    let shown = |index| {
+        identity(index)
+            .parts()
+            .map(|(key, part)| (key.clone(), part.clone()))
+            .collect()
+    };
     report(repeats(items.len(), identity), shown, visit, findings);
 }
 
@@ -54,7 +68,9 @@ struct Key<'a> {
 impl<'a> Key<'a> {
     fn parts(&self) -> impl Iterator<Item = (&'a String, &'a Value)> + use<'a> {
         let item = self.item;
-        self.keys.iter().filter_map(move |key| Some((key, item.get(key)?)))
+        self.keys
+            .iter()
+            .filter_map(move |key| Some((key, item.get(key)?)))
     }
 }
 

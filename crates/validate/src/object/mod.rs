@@ -76,7 +76,10 @@ impl Endpoint<'_> {
     pub(crate) fn store(&self, old: &mut Value) {
         self.decode(old, &mut Findings::counting());
         // A manifest lost its status when it was created. What was read from a cluster has a real one.
-        if ["uid", "resourceVersion"].iter().all(|name| old["metadata"][name].is_null()) {
+        if ["uid", "resourceVersion"]
+            .iter()
+            .all(|name| old["metadata"][name].is_null())
+        {
             self.keep_status(old, None);
             metadata::forget_deletion(old);
         }
@@ -85,8 +88,9 @@ impl Endpoint<'_> {
 
     /// With the status subresource, a write to the object itself cannot change `status`.
     fn keep_status(&self, object: &mut Value, old: Option<&Value>) {
-        if let Some(entries) =
-            object.as_object_mut().filter(|_| self.version.has_status_subresource())
+        if let Some(entries) = object
+            .as_object_mut()
+            .filter(|_| self.version.has_status_subresource())
         {
             match old.and_then(|old| old.get("status")) {
                 Some(status) => entries.insert("status".into(), status.clone()),
@@ -121,7 +125,11 @@ pub(crate) fn admit_value(schema: &Schema, value: &mut Value) -> Vec<Diagnostic>
     let mut findings = Findings::new();
     prune::prune(schema, value, &mut findings);
     defaults::fill(schema, value);
-    validate(Visit::root(schema, value, None), findings.mark(), &mut findings);
+    validate(
+        Visit::root(schema, value, None),
+        findings.mark(),
+        &mut findings,
+    );
     findings.finish()
 }
 
@@ -130,13 +138,20 @@ fn validate(visit: Visit<'_>, start: Mark, findings: &mut Findings) {
     let alone = Visit { old: None, ..visit };
     keywords::check(visit, findings);
     embedded::check(alone, findings);
-    if !visit.old.is_some_and(|old| has_repeats(Visit { value: old, ..alone })) {
+    if !visit.old.is_some_and(|old| {
+        has_repeats(Visit {
+            value: old,
+            ..alone
+        })
+    }) {
         lists::check(alone, findings);
     }
     if !visit.schema.holds.rules {
         return;
     }
-    let blocker = findings.errors_since(start).find(|error| blocks_rules(error));
+    let blocker = findings
+        .errors_since(start)
+        .find(|error| blocks_rules(error));
     if let Some(path) = blocker.map(|error| error.path.clone()) {
         let detail = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
         findings.error(|| cause::invalid(Value::Null, detail).at(path).field(""));

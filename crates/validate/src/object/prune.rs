@@ -89,7 +89,10 @@ fn unknown_field(place: &Place<'_>) -> Diagnostic {
 
 pub(super) fn unknown_field_spelled(place: &Place<'_>, field: String) -> Diagnostic {
     let message = format!("unknown field \"{}\"", abridged(&field));
-    Diagnostic::error(Reason::UnknownField, message).at(place.path()).field(field).focus(Focus::Key)
+    Diagnostic::error(Reason::UnknownField, message)
+        .at(place.path())
+        .field(field)
+        .focus(Focus::Key)
 }
 
 fn deprecated_field(place: &Place<'_>, reason: &str) -> Diagnostic {
@@ -101,12 +104,17 @@ fn deprecated_field(place: &Place<'_>, reason: &str) -> Diagnostic {
 
 /// The field that `key` misspells, or else the field one level down that it belongs in.
 fn advice(schema: &Schema, key: &str) -> Option<String> {
-    let implied =
-        RESOURCE_FIELDS.into_iter().filter(|_| schema.is_root || schema.embedded_resource);
+    let implied = RESOURCE_FIELDS
+        .into_iter()
+        .filter(|_| schema.is_root || schema.embedded_resource);
     let names = schema.properties().map(|(name, _)| name).chain(implied);
     let misplaced = || {
-        let mut homes = schema.properties().filter(|(_, inner)| inner.property(key).is_some());
-        homes.next().map(|(home, _)| format!("`{key}` belongs under `{home}`"))
+        let mut homes = schema
+            .properties()
+            .filter(|(_, inner)| inner.property(key).is_some());
+        homes
+            .next()
+            .map(|(home, _)| format!("`{key}` belongs under `{home}`"))
     };
     did_you_mean(key, names).or_else(misplaced)
 }

@@ -20,7 +20,12 @@ const LONGEST_MESSAGE: usize = 5120;
 const NO_FURTHER_RULES: &str = "no further validation rules will be run";
 
 pub(super) fn check(visit: Visit<'_>, budget: &mut Budget, findings: &mut Findings) {
-    _ = Run { budget, findings, ratchets: true }.walk(visit, &|| false);
+    _ = Run {
+        budget,
+        findings,
+        ratchets: true,
+    }
+    .walk(visit, &|| false);
 }
 
 pub(super) fn check_without_ratcheting(
@@ -28,7 +33,12 @@ pub(super) fn check_without_ratcheting(
     budget: &mut Budget,
     findings: &mut Findings,
 ) {
-    _ = Run { budget, findings, ratchets: false }.walk(visit, &|| false);
+    _ = Run {
+        budget,
+        findings,
+        ratchets: false,
+    }
+    .walk(visit, &|| false);
 }
 
 struct Run<'a> {
@@ -109,7 +119,8 @@ impl Run<'_> {
         let ty = type_name(visit.schema);
         let built = message.map(|message| message.eval(visit.value, visit.old, self.budget));
         let mut stop = |detail: String| {
-            self.findings.error(|| blame(cause::invalid(ty, detail), rule, visit));
+            self.findings
+                .error(|| blame(cause::invalid(ty, detail), rule, visit));
             Break(())
         };
         let built = match &built {
@@ -130,8 +141,10 @@ impl Run<'_> {
         self.findings.error(|| {
             let is_usable = (1..=LONGEST_MESSAGE).contains(&built.len()) && !built.contains('\n');
             let text = is_usable.then_some(built).or(static_message(rule));
-            let text =
-                text.map_or_else(|| format!("failed rule: {}", rule.rule.trim()), str::to_owned);
+            let text = text.map_or_else(
+                || format!("failed rule: {}", rule.rule.trim()),
+                str::to_owned,
+            );
             let found = match rule.reason {
                 Some(RuleReason::Forbidden) => cause::forbidden(text),
                 Some(RuleReason::Required) => cause::required(text),
@@ -167,16 +180,24 @@ impl Run<'_> {
 }
 
 fn uses_old_self(rules: &Rules) -> bool {
-    rules.iter().any(|(_, rule)| rule.check.as_ref().is_ok_and(Program::uses_old_self))
+    rules
+        .iter()
+        .any(|(_, rule)| rule.check.as_ref().is_ok_and(Program::uses_old_self))
 }
 
 fn static_message(rule: &Rule) -> Option<&str> {
-    rule.message.as_deref().filter(|text| !text.is_empty()).map(str::trim)
+    rule.message
+        .as_deref()
+        .filter(|text| !text.is_empty())
+        .map(str::trim)
 }
 
 fn former_value(visit: Visit<'_>) -> Option<String> {
     let is_scalar = |old: &&Value| !old.is_object() && !old.is_array();
-    visit.old.filter(is_scalar).map(|old| format!("the old value is {}", old.printed()))
+    visit
+        .old
+        .filter(is_scalar)
+        .map(|old| format!("the old value is {}", old.printed()))
 }
 
 fn type_name(schema: &Schema) -> &str {
@@ -184,12 +205,18 @@ fn type_name(schema: &Schema) -> &str {
 }
 
 fn invalid(visit: Visit<'_>, detail: &str) -> Diagnostic {
-    visit.place.blame(cause::invalid(type_name(visit.schema), detail))
+    visit
+        .place
+        .blame(cause::invalid(type_name(visit.schema), detail))
 }
 
 /// Points at the rule's `fieldPath`, which the server appends as if it were one name.
 fn blame(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
-    let keys = rule.field_path.as_deref().and_then(field_path::keys).unwrap_or_default();
+    let keys = rule
+        .field_path
+        .as_deref()
+        .and_then(field_path::keys)
+        .unwrap_or_default();
     let (mut schema, mut path, mut tail) = (Some(visit.schema), visit.place.path(), String::new());
     for key in &keys {
         tail += &match schema.and_then(|schema| schema.property(key)) {
@@ -200,6 +227,10 @@ fn blame(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
         schema = schema.and_then(|schema| schema.entry(key));
         path = path.join(key.as_str());
     }
-    let place = if tail.is_empty() { *visit.place } else { visit.place.field(&tail) };
+    let place = if tail.is_empty() {
+        *visit.place
+    } else {
+        visit.place.field(&tail)
+    };
     found.at(path).field(place.to_string())
 }

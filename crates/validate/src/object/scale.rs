@@ -26,7 +26,10 @@ fn replicas_fault(object: &Value, path: &str) -> Option<Diagnostic> {
         Err(fault) => Some(cause::invalid(0_i64, fault)),
         Ok(count @ ..0) => Some(cause::invalid(count, "should be a non-negative integer")),
         Ok(count) => (count > i32::MAX.into()).then(|| {
-            cause::invalid(count, format!("should be less than or equal to {}", i32::MAX))
+            cause::invalid(
+                count,
+                format!("should be less than or equal to {}", i32::MAX),
+            )
         }),
     }
 }
@@ -53,7 +56,9 @@ fn read<'a, T>(
             }
         };
     }
-    cast(value).map(Some).ok_or_else(|| mismatch(path, value, wanted))
+    cast(value)
+        .map(Some)
+        .ok_or_else(|| mismatch(path, value, wanted))
 }
 
 fn mismatch(path: &str, value: &Value, wanted: &str) -> String {

@@ -18,7 +18,12 @@ pub(super) struct Visit<'a> {
 
 impl<'a> Visit<'a> {
     pub(super) fn root(schema: &'a Schema, value: &'a Value, old: Option<&'a Value>) -> Self {
-        Self { schema, value, old, place: &Place::Root }
+        Self {
+            schema,
+            value,
+            old,
+            place: &Place::Root,
+        }
     }
 
     /// Calls `visit` for each entry or item that has a schema.
@@ -32,14 +37,24 @@ impl<'a> Visit<'a> {
                         (None, None) => continue,
                     };
                     let old = self.old.and_then(|old| old.get(key));
-                    visit(Visit { schema, value, old, place });
+                    visit(Visit {
+                        schema,
+                        value,
+                        old,
+                        place,
+                    });
                 }
             }
             (Value::Array(items), Some(schema)) => {
                 let old_items = self.old_items();
                 for (index, value) in items.iter().enumerate() {
                     let old = old_items.as_ref().and_then(|old| old.counterpart(value));
-                    visit(Visit { schema, value, old, place: &self.place.item(index) });
+                    visit(Visit {
+                        schema,
+                        value,
+                        old,
+                        place: &self.place.item(index),
+                    });
                 }
             }
             _ => {}
@@ -70,8 +85,14 @@ impl<'a> Visit<'a> {
             return None;
         };
         // Backwards, so that the first of two items with one key is kept.
-        let keyed = old.iter().rev().filter_map(|item| Some((key_of(keys, item)?, item)));
-        Some(KeyedItems { keys, items: keyed.collect() })
+        let keyed = old
+            .iter()
+            .rev()
+            .filter_map(|item| Some((key_of(keys, item)?, item)));
+        Some(KeyedItems {
+            keys,
+            items: keyed.collect(),
+        })
     }
 }
 
@@ -89,5 +110,7 @@ impl<'a> KeyedItems<'a> {
 fn key_of<'a>(keys: &[String], item: &'a Value) -> Option<Vec<&'a Value>> {
     let is_scalar =
         |part: &&Value| matches!(part, Value::Bool(_) | Value::Number(_) | Value::String(_));
-    keys.iter().map(|key| item.get(key).filter(is_scalar)).collect()
+    keys.iter()
+        .map(|key| item.get(key).filter(is_scalar))
+        .collect()
 }

@@ -15,7 +15,10 @@ impl Schema {
 
     fn reread(&mut self, node: &Node) {
         self.int_or_string = false;
-        self.format = node.format.clone().map(|name| (format_for_defaults(&name), name));
+        self.format = node
+            .format
+            .clone()
+            .map(|name| (format_for_defaults(&name), name));
         for (name, property) in &mut self.properties {
             property.reread(&node.properties[name.as_str()]);
         }

@@ -110,8 +110,13 @@ impl Schema {
     fn build(node: &Node, is_root: bool, inherited: Option<&Shape>) -> Self {
         let own = || (!node.rules.is_empty()).then(|| Shape::of(node, is_root))?;
         let shape = inherited.cloned().or_else(own);
-        let element =
-            |inner| Box::new(Self::build(inner, false, shape.as_ref().and_then(Shape::element)));
+        let element = |inner| {
+            Box::new(Self::build(
+                inner,
+                false,
+                shape.as_ref().and_then(Shape::element),
+            ))
+        };
         let bound = |limit: Option<f64>, exclusive| limit.map(|limit| Bound { limit, exclusive });
         let size = |min, max| Size { min, max };
         let mut schema = Self {
@@ -184,7 +189,9 @@ impl Schema {
     }
 
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Self)> {
-        self.properties.iter().map(|(name, schema)| (name.as_str(), schema))
+        self.properties
+            .iter()
+            .map(|(name, schema)| (name.as_str(), schema))
     }
 
     pub(crate) fn property(&self, name: &str) -> Option<&Self> {

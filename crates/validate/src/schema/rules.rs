@@ -27,15 +27,25 @@ impl Rules {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&Rule, &CompiledRule)> {
-        let compile_all = || self.declared.iter().map(|rule| self.compile(rule)).collect();
-        self.declared.iter().zip(self.compiled.get_or_init(compile_all))
+        let compile_all = || {
+            self.declared
+                .iter()
+                .map(|rule| self.compile(rule))
+                .collect()
+        };
+        self.declared
+            .iter()
+            .zip(self.compiled.get_or_init(compile_all))
     }
 
     fn compile(&self, rule: &Rule) -> CompiledRule {
         let program = |source: &str, purpose| {
             let shape = self.shape.as_ref().ok_or("the value has no CEL type")?;
             let optional_old_self = rule.optional_old_self == Some(true);
-            let options = Options { purpose, optional_old_self };
+            let options = Options {
+                purpose,
+                optional_old_self,
+            };
             compile(source, shape, options).map_err(|error| error.message)
         };
         let message = rule.message_expression.as_deref();

@@ -13,9 +13,21 @@ fn hints_say_how_to_mend() {
         type: object
         properties: {country: {type: string}, size: {type: integer}, tier: {type: string, enum: [free, paid]}}");
     for (body, place, hint) in [
-        ("spec: {country: no}", "4:17", "quote it: YAML reads `no` as false"),
-        ("spec: {country: 1.10}", "4:17", "quote it: YAML reads `1.10` as 1.1"),
-        ("spec: {n: 1}", "4:8", "quote the key: YAML reads `n` as false"),
+        (
+            "spec: {country: no}",
+            "4:17",
+            "quote it: YAML reads `no` as false",
+        ),
+        (
+            "spec: {country: 1.10}",
+            "4:17",
+            "quote it: YAML reads `1.10` as 1.1",
+        ),
+        (
+            "spec: {n: 1}",
+            "4:8",
+            "quote the key: YAML reads `n` as false",
+        ),
         ("spec: {size: '3'}", "4:14", "remove the quotes"),
         ("spec: {tier: Paid}", "4:14", "did you mean `paid`?"),
         ("spec: {sise: 1}", "4:8", "did you mean `size`?"),
@@ -23,7 +35,10 @@ fn hints_say_how_to_mend() {
     ] {
         let verdict = validator.read("a.yaml", format!("{HEAD}{body}"));
         let error = verdict.errors().next().unwrap();
-        assert_eq!(error.location.as_ref().unwrap().to_string(), format!("a.yaml:{place}"));
+        assert_eq!(
+            error.location.as_ref().unwrap().to_string(),
+            format!("a.yaml:{place}")
+        );
         assert_eq!(error.hint.as_deref(), Some(hint));
     }
 }
@@ -36,7 +51,11 @@ fn deprecation_is_a_warning() {
     let validator = kind_with(json!([old, version("v1", json!({}))]));
     let verdict = validator.create(thing("{apiVersion: a.example/v1beta1, size: 1}"));
     assert!(verdict.is_valid());
-    let warnings: Vec<_> = verdict.diagnostics().iter().map(ToString::to_string).collect();
+    let warnings: Vec<_> = verdict
+        .diagnostics()
+        .iter()
+        .map(ToString::to_string)
+        .collect();
     assert_eq!(
         warnings,
         [
@@ -66,7 +85,10 @@ fn a_catalog_picks_by_group_and_kind() {
         ),
     ] {
         let found = outcome(fields).unwrap();
-        assert_eq!((found.is_error(), found.hint.as_deref()), (is_error, Some(hint)));
+        assert_eq!(
+            (found.is_error(), found.hint.as_deref()),
+            (is_error, Some(hint))
+        );
     }
 }
 
@@ -79,8 +101,18 @@ fn crd_text_is_judged_before_it_is_used() {
         crd["metadata"]["name"] = "things.a.example".into();
         Validator::from_crd("crd.json", crd.to_string())
     };
-    assert!(!crd("type: integer").unwrap().create(with_spec("a")).is_valid());
-    assert!(crd("type: array").unwrap_err().to_string().starts_with("crd.json:1:"));
+    assert!(
+        !crd("type: integer")
+            .unwrap()
+            .create(with_spec("a"))
+            .is_valid()
+    );
+    assert!(
+        crd("type: array")
+            .unwrap_err()
+            .to_string()
+            .starts_with("crd.json:1:")
+    );
 }
 
 #[test]
@@ -105,9 +137,24 @@ fn decoding_names_what_the_type_cannot_hold() {
         spec: u8,
     }
     let validator = kind("{type: integer, default: 3}");
-    assert_eq!(validator.create(thing("{}")).decode::<Thing>().unwrap().spec, 3);
-    let refusal = validator.create(with_spec("300")).decode::<Thing>().unwrap_err();
-    assert!(refusal.to_string().starts_with("spec: the schema allows this, but"), "{refusal}");
+    assert_eq!(
+        validator
+            .create(thing("{}"))
+            .decode::<Thing>()
+            .unwrap()
+            .spec,
+        3
+    );
+    let refusal = validator
+        .create(with_spec("300"))
+        .decode::<Thing>()
+        .unwrap_err();
+    assert!(
+        refusal
+            .to_string()
+            .starts_with("spec: the schema allows this, but"),
+        "{refusal}"
+    );
 }
 
 #[test]
@@ -117,7 +164,10 @@ fn a_bare_value_is_defaulted_and_judged_from_any_thread() {
     let validator = ValueValidator::new(&serde_json::from_value(schema).unwrap());
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            assert_eq!(validator.validate(json!({})).object(), Some(&json!({"kind": 1})))
+            assert_eq!(
+                validator.validate(json!({})).object(),
+                Some(&json!({"kind": 1}))
+            )
         });
         scope.spawn(|| assert!(!validator.read("a.yaml", "kind: 3").is_valid()));
     });

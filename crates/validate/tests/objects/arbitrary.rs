@@ -84,7 +84,8 @@ fn crd(spec: Value) -> Value {
 }
 
 fn word(rng: &mut Rng, words: &'static str) -> &'static str {
-    rng.choice(Vec::from_iter(words.split(' '))).unwrap_or_default()
+    rng.choice(Vec::from_iter(words.split(' ')))
+        .unwrap_or_default()
 }
 
 fn soup(rng: &mut Rng, words: &'static str) -> String {

@@ -40,8 +40,14 @@ fn a_string_reports_only_its_first_fault() {
         &[
             ("ééé", &[]),
             ("aaaa", &["spec: Too long: may not be more than 3 bytes"]),
-            ("a", &[r#"spec: Invalid value: "a": spec in body should be at least 2 chars long"#]),
-            ("aa", &[r#"spec: Invalid value: "aa": spec in body should match '^é+$'"#]),
+            (
+                "a",
+                &[r#"spec: Invalid value: "a": spec in body should be at least 2 chars long"#],
+            ),
+            (
+                "aa",
+                &[r#"spec: Invalid value: "aa": spec in body should match '^é+$'"#],
+            ),
         ],
     );
 }
@@ -56,7 +62,10 @@ fn a_checked_format_lets_a_list_pass_for_a_string() {
                 "soon",
                 &[r#"spec: Invalid value: "soon": spec in body must be of type date: "soon""#],
             ),
-            ("1", &[r#"spec: Invalid value: "int64": spec in body must be of type date: "int64""#]),
+            (
+                "1",
+                &[r#"spec: Invalid value: "int64": spec in body must be of type date: "int64""#],
+            ),
         ],
     );
 }
@@ -72,14 +81,20 @@ fn an_integer_meets_bounds_cut_to_integers() {
                 "0.25",
                 &["spec: Invalid value: 0.25: spec in body should be greater than or equal to 0.5"],
             ),
-            ("2", &["spec: Invalid value: 2: spec in body should be less than 2"]),
+            (
+                "2",
+                &["spec: Invalid value: 2: spec in body should be less than 2"],
+            ),
         ],
     );
     assert_creates(
         "{type: number, multipleOf: 0.1}",
         &[
             ("0.3", &[]),
-            ("0.35", &["spec: Invalid value: 0.35: spec in body should be a multiple of 0.1"]),
+            (
+                "0.35",
+                &["spec: Invalid value: 0.35: spec in body should be a multiple of 0.1"],
+            ),
             (
                 "1",
                 &[
@@ -96,7 +111,10 @@ fn an_enum_casts_the_value_and_refuses_null() {
         "{type: number, nullable: true, enum: [1, null]}",
         &[
             ("1.75", &[]),
-            ("null", &[r#"spec: Unsupported value: null: supported values: "1", "null""#]),
+            (
+                "null",
+                &[r#"spec: Unsupported value: null: supported values: "1", "null""#],
+            ),
         ],
     );
 }
@@ -106,7 +124,10 @@ fn sizes_and_required_fields() {
     assert_creates(
         "{type: array, minItems: 1, maxItems: 1, items: {type: integer}}",
         &[
-            ("[]", &["spec: Invalid value: 0: spec in body should have at least 1 items"]),
+            (
+                "[]",
+                &["spec: Invalid value: 0: spec in body should have at least 1 items"],
+            ),
             ("[1, 2]", &["spec: Too many: 2: must have at most 1 item"]),
         ],
     );
@@ -150,7 +171,10 @@ fn a_failed_combinator_shows_the_branch_that_got_furthest() {
     assert_creates(
         "{type: integer, maximum: 1, allOf: [{maximum: 1}], not: {enum: [0]}}",
         &[
-            ("0", &[r#": Invalid value: "": "spec" must not validate the schema (not)"#]),
+            (
+                "0",
+                &[r#": Invalid value: "": "spec" must not validate the schema (not)"#],
+            ),
             (
                 "2",
                 &[
@@ -166,7 +190,10 @@ fn a_failed_combinator_shows_the_branch_that_got_furthest() {
 fn a_repeat_is_reported_once_and_after_defaulting() {
     assert_creates(
         "{type: object, additionalProperties: {type: array, x-kubernetes-list-type: set, items: {type: string}}}",
-        &[("{k: [a, b, a, a]}", &[r#"spec[k][2]: Duplicate value: "a""#])],
+        &[(
+            "{k: [a, b, a, a]}",
+            &[r#"spec[k][2]: Duplicate value: "a""#],
+        )],
     );
     let schema = "
         type: array
@@ -190,7 +217,10 @@ fn a_large_set_takes_linear_time() {
     let mut object = thing("{}");
     object["spec"] = (0..200_000).chain([7]).collect();
     let validator = kind("{type: array, x-kubernetes-list-type: set, items: {type: integer}}");
-    assert_eq!(causes(&validator.create(object)), ["spec[200000]: Duplicate value: 7"]);
+    assert_eq!(
+        causes(&validator.create(object)),
+        ["spec[200000]: Duplicate value: 7"]
+    );
 }
 
 #[test]
@@ -203,5 +233,8 @@ fn huge_values_and_endless_faults_are_cut_short() {
     object["spec"] = vec!["a"; 100_000].into();
     let found = causes(&validator.create(object));
     let hidden = 100_000 - (found.len() - 1);
-    assert_eq!(found.last().unwrap(), &format!(": {hidden} more errors are not shown"));
+    assert_eq!(
+        found.last().unwrap(),
+        &format!(": {hidden} more errors are not shown")
+    );
 }

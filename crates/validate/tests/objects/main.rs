@@ -52,7 +52,10 @@ fn with_spec(spec: &str) -> Value {
 
 /// Each error as `field: message`.
 fn causes(verdict: &Verdict) -> Vec<String> {
-    verdict.errors().map(|error| format!("{}: {}", error.field, error.message)).collect()
+    verdict
+        .errors()
+        .map(|error| format!("{}: {}", error.field, error.message))
+        .collect()
 }
 
 /// Asserts the causes of creating a `Thing` with each `spec`.
@@ -60,6 +63,10 @@ fn causes(verdict: &Verdict) -> Vec<String> {
 fn assert_creates(schema: &str, cases: &[(&str, &[&str])]) {
     let validator = kind(schema);
     for (spec, wanted) in cases {
-        assert_eq!(causes(&validator.create(with_spec(spec))), *wanted, "{spec}");
+        assert_eq!(
+            causes(&validator.create(with_spec(spec))),
+            *wanted,
+            "{spec}"
+        );
     }
 }

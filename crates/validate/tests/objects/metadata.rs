@@ -10,7 +10,10 @@ fn each_fault_is_named() {
             "{name: My_App}",
             r#"metadata.name: Invalid value: "My_App": a lowercase RFC 1123 subdomain"#,
         ),
-        ("{}", "metadata.name: Required value: name or generateName is required"),
+        (
+            "{}",
+            "metadata.name: Required value: name or generateName is required",
+        ),
         (
             "{name: 5}",
             "metadata.name: json: cannot unmarshal number into Go struct field ObjectMeta.name of type string",
@@ -19,12 +22,18 @@ fn each_fault_is_named() {
             "{name: a, namespace: a.b}",
             r#"metadata.namespace: Invalid value: "a.b": must not contain dots"#,
         ),
-        ("{name: a, nmespace: b}", r#"metadata.nmespace: unknown field "metadata.nmespace""#),
+        (
+            "{name: a, nmespace: b}",
+            r#"metadata.nmespace: unknown field "metadata.nmespace""#,
+        ),
         (
             "{name: a, labels: {k: a b}}",
             r#"metadata.labels: Invalid value: "a b": a valid label must be"#,
         ),
-        ("{name: a, labels: {k: 1}}", "metadata.labels.k: json: cannot unmarshal number"),
+        (
+            "{name: a, labels: {k: 1}}",
+            "metadata.labels.k: json: cannot unmarshal number",
+        ),
         (
             "{name: a, annotations: {/k: v}}",
             r#"metadata.annotations: Invalid value: "/k": prefix part must be non-empty"#,
@@ -43,7 +52,10 @@ fn each_fault_is_named() {
         ),
     ] {
         let found = causes(&validator.create(thing(&format!("metadata: {metadata}"))));
-        assert!(matches!(&found[..], [only] if only.starts_with(wanted)), "{metadata}: {found:?}");
+        assert!(
+            matches!(&found[..], [only] if only.starts_with(wanted)),
+            "{metadata}: {found:?}"
+        );
     }
 }
 
@@ -66,7 +78,10 @@ fn an_embedded_resource_has_a_type_and_looser_names() {
     assert_creates(
         "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}",
         &[
-            ("{apiVersion: v1, kind: Pod, metadata: {name: Any_Name}}", &[]),
+            (
+                "{apiVersion: v1, kind: Pod, metadata: {name: Any_Name}}",
+                &[],
+            ),
             ("{kind: Pod}", &["spec.apiVersion: Required value"]),
             (
                 "{apiVersion: v1, kind: Pod, metadata: {name: a/b}}",

@@ -13,7 +13,10 @@ fn the_message_falls_back_step_by_step() {
         &ruled("{rule: self.a > 0}"),
         &[
             ("{a: 1}", &[]),
-            ("{a: 0}", &[r#"spec: Invalid value: "object": failed rule: self.a > 0"#]),
+            (
+                "{a: 0}",
+                &[r#"spec: Invalid value: "object": failed rule: self.a > 0"#],
+            ),
             (
                 "{}",
                 &[r#"spec: Invalid value: "object": no such key: a evaluating rule: self.a > 0"#],
@@ -23,8 +26,14 @@ fn the_message_falls_back_step_by_step() {
     assert_creates(
         &ruled("{rule: self.a > 0, message: fixed, messageExpression: self.t}"),
         &[
-            ("{a: 0, t: ' built '}", &[r#"spec: Invalid value: "object": built"#]),
-            ("{a: 0, t: \"a\\nb\"}", &[r#"spec: Invalid value: "object": fixed"#]),
+            (
+                "{a: 0, t: ' built '}",
+                &[r#"spec: Invalid value: "object": built"#],
+            ),
+            (
+                "{a: 0, t: \"a\\nb\"}",
+                &[r#"spec: Invalid value: "object": fixed"#],
+            ),
             ("{a: 0}", &[r#"spec: Invalid value: "object": fixed"#]),
         ],
     );
@@ -78,5 +87,8 @@ fn passing_the_cost_limit_stops_later_rules() {
 #[test]
 fn a_rule_that_does_not_compile_refuses_the_object() {
     let found = causes(&kind(&ruled("{rule: self.nope}")).create(thing("spec: {}")));
-    assert!(found[0].contains("rule compile error: compilation failed"), "{found:?}");
+    assert!(
+        found[0].contains("rule compile error: compilation failed"),
+        "{found:?}"
+    );
 }

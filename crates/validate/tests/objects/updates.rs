@@ -16,7 +16,10 @@ fn assert_updates(schema: &str, cases: &[(&str, &str, &[&str])]) {
 #[test]
 fn a_transition_rule_needs_both_values() {
     let schema = "{type: integer, x-kubernetes-validations: [{rule: self > oldSelf}]}";
-    assert_updates(schema, &[("1", "2", &[]), ("~", "0", &[]), ("1", "1", &["spec"])]);
+    assert_updates(
+        schema,
+        &[("1", "2", &[]), ("~", "0", &[]), ("1", "1", &["spec"])],
+    );
     assert!(kind(schema).create(with_spec("0")).is_valid());
 }
 
@@ -40,7 +43,11 @@ fn map_lists_pair_by_key() {
         schema,
         &[
             ("[{k: a, v: 9}]", "[{k: b, v: 0}, {k: a, v: 9}]", &[]),
-            ("[{k: a, v: 2}]", "[{k: b, v: 0}, {k: a, v: 1}]", &["spec[1].v"]),
+            (
+                "[{k: a, v: 2}]",
+                "[{k: b, v: 0}, {k: a, v: 1}]",
+                &["spec[1].v"],
+            ),
             ("[{k: a}, {k: a}]", "[{k: b}, {k: b}]", &[]),
         ],
     );
@@ -50,7 +57,10 @@ fn map_lists_pair_by_key() {
 fn other_lists_are_forgiven_only_whole() {
     assert_updates(
         "{type: array, items: {type: integer, maximum: 5, x-kubernetes-validations: [{rule: self < 5}]}}",
-        &[("[9, 1]", "[9, 1]", &[]), ("[9, 1]", "[9, 2]", &["spec[0]", "spec[0]"])],
+        &[
+            ("[9, 1]", "[9, 1]", &[]),
+            ("[9, 1]", "[9, 2]", &["spec[0]", "spec[0]"]),
+        ],
     );
 }
 
@@ -70,5 +80,9 @@ fn a_key_without_a_schema_is_never_unchanged() {
 fn what_is_forgiven_is_a_warning() {
     let verdict = kind("{type: integer, maximum: 5}").update(with_spec("9"), with_spec("9"));
     assert!(verdict.is_valid());
-    assert!(verdict.diagnostics()[0].message.ends_with("less than or equal to 5"));
+    assert!(
+        verdict.diagnostics()[0]
+            .message
+            .ends_with("less than or equal to 5")
+    );
 }

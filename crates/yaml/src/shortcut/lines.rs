@@ -13,7 +13,10 @@ impl Line<'_> {
     /// What follows its dash, if it starts an item of a list.
     pub(super) fn item(self) -> Option<Self> {
         let text = after_space(self.text.strip_prefix('-')?)?;
-        Some(Self { column: self.column + self.text.len() - text.len(), text })
+        Some(Self {
+            column: self.column + self.text.len() - text.len(),
+            text,
+        })
     }
 }
 
@@ -27,7 +30,11 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        let mut lines = Self { current: None, next: None, rest: Some(text) };
+        let mut lines = Self {
+            current: None,
+            next: None,
+            rest: Some(text),
+        };
         lines.take();
         lines
     }
@@ -57,7 +64,10 @@ impl<'a> Lines<'a> {
             let column = rest.bytes().take_while(|&byte| byte == b' ').count();
             let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
             self.rest = rest.get(end + 1..);
-            Line { column, text: &rest[column..end] }
+            Line {
+                column,
+                text: &rest[column..end],
+            }
         });
         std::mem::replace(&mut self.next, following)
     }

@@ -34,9 +34,15 @@ pub(crate) fn value(text: &str) -> Option<Value> {
 
 /// Whether spaces are its only blanks, and LF is its only line break.
 fn has_only_usual_characters(text: &str) -> bool {
-    let is_odd = |c| matches!(c, '\t' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' | '\u{FEFF}');
+    let is_odd = |c| {
+        matches!(
+            c,
+            '\t' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}' | '\u{FEFF}'
+        )
+    };
     // Without an early exit, this is vectorized.
-    text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'))
+    text.bytes()
+        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'))
         || text.chars().all(|c| dialect::is_printable(c) && !is_odd(c))
 }
 
@@ -56,7 +62,11 @@ fn map(lines: &mut Lines<'_>, depth: usize) -> Option<Value> {
         let value = if is_blank(rest) {
             lines.advance();
             let is_flush_list = lines.at(column).is_some_and(|line| line.item().is_some());
-            if is_flush_list { list(lines, depth + 1)? } else { below(lines, column, depth)? }
+            if is_flush_list {
+                list(lines, depth + 1)?
+            } else {
+                below(lines, column, depth)?
+            }
         } else {
             leaf(lines, rest, column)?
         };
@@ -94,7 +104,9 @@ fn below(lines: &mut Lines<'_>, column: usize, depth: usize) -> Option<Value> {
 /// The key that starts `text`, and what stands beside it.
 fn key(text: &str) -> Option<(Scalar<'_>, &str)> {
     let simple = |text: &str| {
-        text.bytes().take_while(|it| it.is_ascii_alphanumeric() || b"-_./$".contains(it)).count()
+        text.bytes()
+            .take_while(|it| it.is_ascii_alphanumeric() || b"-_./$".contains(it))
+            .count()
     };
     let (key, rest) = match text.strip_prefix('"') {
         Some(inside) => {
@@ -107,7 +119,9 @@ fn key(text: &str) -> Option<(Scalar<'_>, &str)> {
         }
     };
     let rest = after_space(rest.strip_prefix(':')?)?;
-    (1..MAX_KEY_BYTES).contains(&key.text.len()).then_some((key, rest))
+    (1..MAX_KEY_BYTES)
+        .contains(&key.text.len())
+        .then_some((key, rest))
 }
 
 /// The value that starts with `text`, beside a key or a dash in `column`.
@@ -122,7 +136,9 @@ fn leaf<'a>(lines: &mut Lines<'a>, text: &'a str, column: usize) -> Option<Value
             Some(("\"", inside)) => quoted(lines, inside, '"', column)?.into(),
             Some((first, _)) if "?:,[]{}&*!|>%@`".contains(first) => return None,
             Some(("-", rest)) if after_space(rest).is_some() => return None,
-            _ => scalar(plain(lines, text, column)?, Style::Plain).into_value(&(0..0)).ok()?,
+            _ => scalar(plain(lines, text, column)?, Style::Plain)
+                .into_value(&(0..0))
+                .ok()?,
         },
     };
     lines.advance();
@@ -166,7 +182,9 @@ fn quoted<'a>(
     loop {
         let Some(at) = rest.find([quote, escape]) else {
             text.extend([rest.trim_ascii_end(), " "]);
-            rest = lines.take_if(|line| line.column > column && !line.text.is_empty())?.text;
+            rest = lines
+                .take_if(|line| line.column > column && !line.text.is_empty())?
+                .text;
             continue;
         };
         text.push_str(&rest[..at]);
@@ -207,5 +225,9 @@ fn is_blank(text: &str) -> bool {
 }
 
 fn scalar<'a>(text: impl Into<Cow<'a, str>>, style: Style) -> Scalar<'a> {
-    Scalar { text: text.into(), style, tag: None }
+    Scalar {
+        text: text.into(),
+        style,
+        tag: None,
+    }
 }

@@ -40,7 +40,10 @@ const SPLINTERS: [&str; 34] = [
 fn is_taken(text: &str) -> bool {
     super::value(text).is_some_and(|value| {
         let parsed = compose::<Value>(text, Syntax::Yaml).expect(text);
-        assert!(parsed.repeats.is_empty() && parsed.dropped.is_none(), "{text}");
+        assert!(
+            parsed.repeats.is_empty() && parsed.dropped.is_none(),
+            "{text}"
+        );
         assert_eq!(Some(value), parsed.root, "{text}");
         true
     })
@@ -50,9 +53,16 @@ fn is_taken(text: &str) -> bool {
 fn takes_the_usual_and_leaves_the_rest() {
     assert!(is_taken(USUAL));
     let deep = format!("a:\n{}b", "- ".repeat(300));
-    for text in
-        ["a: 'b\n\n c'", "", "a: 1\na: 2", "a: &x 1", "a: [1]", "a: b: c", " a: 1\nb: 2", &deep]
-    {
+    for text in [
+        "a: 'b\n\n c'",
+        "",
+        "a: 1\na: 2",
+        "a: &x 1",
+        "a: [1]",
+        "a: b: c",
+        " a: 1\nb: 2",
+        &deep,
+    ] {
         assert!(!is_taken(text), "{text}");
     }
 }

@@ -35,7 +35,11 @@ fn laughs(levels: usize) -> String {
 
 #[test]
 fn aliases() {
-    assert!(refusal(laughs(30)).message.contains("16 MiB once its aliases are expanded"));
+    assert!(
+        refusal(laughs(30))
+            .message
+            .contains("16 MiB once its aliases are expanded")
+    );
     assert!(refusal(laughs(5)).message.contains("excessive aliasing"));
     assert_eq!(value(&laughs(3))["a3"][8][8][8], "lol");
 }
@@ -43,9 +47,14 @@ fn aliases() {
 #[test]
 fn a_large_document_is_skipped_and_the_next_is_read() {
     let text = format!("a: {}\n---\nb: c: d", "x".repeat(MAX_DOCUMENT_BYTES + 9));
-    let found: Vec<_> =
-        read("a.yaml", text).into_iter().map(|read| read.unwrap_err().to_string()).collect();
-    assert_eq!(found[0], "a.yaml:1:1: the document is larger than the limit of 16 MiB");
+    let found: Vec<_> = read("a.yaml", text)
+        .into_iter()
+        .map(|read| read.unwrap_err().to_string())
+        .collect();
+    assert_eq!(
+        found[0],
+        "a.yaml:1:1: the document is larger than the limit of 16 MiB"
+    );
     assert!(found[1].starts_with("a.yaml:3:"));
 }
 

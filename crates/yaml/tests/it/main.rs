@@ -14,7 +14,9 @@ use serde_json::Value;
 fn document(text: &str) -> Document {
     let mut documents = read("a.yaml", text);
     assert_eq!(documents.len(), 1, "{text:?}");
-    documents.remove(0).unwrap_or_else(|error| panic!("{text:?}: {error}"))
+    documents
+        .remove(0)
+        .unwrap_or_else(|error| panic!("{text:?}: {error}"))
 }
 
 #[track_caller]

@@ -62,7 +62,9 @@ fn list_items_are_located_within_the_list() {
 #[test]
 fn an_excerpt_of_a_long_line_is_clipped() {
     let source = Source::new("a", format!("x\n{0}here{0}", "é".repeat(5000)));
-    let excerpt = source.excerpt(&Location::new("a", 2, 5001).spanning(4), 40).unwrap();
+    let excerpt = source
+        .excerpt(&Location::new("a", 2, 5001).spanning(4), 40)
+        .unwrap();
     assert_eq!(&excerpt.text[excerpt.focus], "here");
     assert_eq!(excerpt.text.chars().count(), 40);
     assert!(excerpt.clipped_start && excerpt.clipped_end);

@@ -18,7 +18,10 @@ fn values(bytes: impl AsRef<[u8]>) -> Value {
 
 #[test]
 fn empty_documents_are_left_out() {
-    assert_eq!(values("# note\n---\n--- # note\na: 1\n---\nnull\n---\n"), json!([{"a": 1}]));
+    assert_eq!(
+        values("# note\n---\n--- # note\na: 1\n---\nnull\n---\n"),
+        json!([{"a": 1}])
+    );
     assert_eq!(values(""), json!([]));
 }
 
@@ -28,7 +31,10 @@ fn every_way_to_save_a_file_reads_alike() {
     let text = format!("---\na: |\n  {long}\n---\nb: 2");
     let expected = json!([{"a": format!("{long}\n")}, {"b": 2}]);
     let utf16 = |order: fn(u16) -> [u8; 2]| -> Vec<u8> {
-        format!("\u{FEFF}{text}").encode_utf16().flat_map(order).collect()
+        format!("\u{FEFF}{text}")
+            .encode_utf16()
+            .flat_map(order)
+            .collect()
     };
     assert_eq!(values(format!("\u{FEFF}{text}")), expected);
     assert_eq!(values(text.replace("b:", "\u{FEFF}b:")), expected);
@@ -44,7 +50,11 @@ fn other_encodings_are_named() {
         refusal(b"a: 1\nb: caf\xE9").to_string(),
         "a.yaml:2:7: the text is not valid UTF-8 (save the file as UTF-8)"
     );
-    assert!(refusal(b"a\0:\0 \x001\0").to_string().contains("save it as UTF-8"));
+    assert!(
+        refusal(b"a\0:\0 \x001\0")
+            .to_string()
+            .contains("save it as UTF-8")
+    );
 }
 
 #[test]
@@ -56,23 +66,42 @@ fn json_objects_follow_one_another() {
 #[test]
 fn a_malformed_document_spares_the_others() {
     let documents = read("a.yaml", "a: 1\n---\nb: c: d\n---\ne: 1\n");
-    assert_eq!(documents.iter().map(Result::is_ok).collect::<Vec<_>>(), [true, false, true]);
-    assert!(documents[1].as_ref().unwrap_err().to_string().starts_with("a.yaml:3:"));
+    assert_eq!(
+        documents.iter().map(Result::is_ok).collect::<Vec<_>>(),
+        [true, false, true]
+    );
+    assert!(
+        documents[1]
+            .as_ref()
+            .unwrap_err()
+            .to_string()
+            .starts_with("a.yaml:3:")
+    );
 }
 
 #[test]
 fn text_after_an_end_marker_earns_a_warning() {
     let document = document("a: 1\n...\nb: 2\n");
     assert_eq!(document.value, json!({"a": 1}));
-    assert!(document.diagnostics[0].to_string().starts_with("a.yaml:3:1: kubectl drops"));
+    assert!(
+        document.diagnostics[0]
+            .to_string()
+            .starts_with("a.yaml:3:1: kubectl drops")
+    );
 }
 
 #[test]
 fn lists_are_unwrapped() {
     let text =
         "kind: List\nitems:\n- kind: A\n- {apiVersion: v1, kind: BList, items: [{b: 1, b: 2}]}";
-    assert_eq!(values(text), json!([{"kind": "A"}, {"apiVersion": "v1", "kind": "B", "b": 2}]));
-    assert_eq!(read("a.yaml", text).remove(1).unwrap().diagnostics[0].field, "b");
+    assert_eq!(
+        values(text),
+        json!([{"kind": "A"}, {"apiVersion": "v1", "kind": "B", "b": 2}])
+    );
+    assert_eq!(
+        read("a.yaml", text).remove(1).unwrap().diagnostics[0].field,
+        "b"
+    );
     assert_eq!(values("kind: List\nitems: []"), json!([]));
     assert_eq!(values("kind: AllowList"), json!([{"kind": "AllowList"}]));
 }
@@ -83,5 +112,11 @@ fn documents_after_a_bare_cr_are_dropped_with_a_warning() {
     let mut documents = kindsmith_yaml::read("a.yaml", "a: 1\r---\rb: 2\r");
     let first = documents.remove(0).unwrap();
     assert_eq!((first.value, documents.len()), (json!({"a": 1}), 0));
-    assert!(first.diagnostics[0].hint.as_ref().unwrap().contains("bare CR"));
+    assert!(
+        first.diagnostics[0]
+            .hint
+            .as_ref()
+            .unwrap()
+            .contains("bare CR")
+    );
 }

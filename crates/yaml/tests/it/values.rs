@@ -13,14 +13,23 @@ fn scalars_follow_yaml_1_1() {
             json!([true, false, true, false, true, false, "yEs", "no"]),
         ),
         ("[~, null, NULL, nULL]", json!([null, null, null, "nULL"])),
-        ("[0644, 0o17, -0x10, 0B11, 08, 0o8, 0x+1]", json!([420, 15, -16, 3, 8, "0o8", "0x+1"])),
-        ("[1_000, 1_, _1, .5_0, ._5]", json!([1000, 1, "_1", 0.5, "._5"])),
+        (
+            "[0644, 0o17, -0x10, 0B11, 08, 0o8, 0x+1]",
+            json!([420, 15, -16, 3, 8, "0o8", "0x+1"]),
+        ),
+        (
+            "[1_000, 1_, _1, .5_0, ._5]",
+            json!([1000, 1, "_1", 0.5, "._5"]),
+        ),
         (
             "[1e3, 1.0, -0.0, 1.10, 1e400, +inf, 1.2.3]",
             json!([1000, 1, 0, 1.1, "1e400", "+inf", "1.2.3"]),
         ),
         ("[12:30, 2024-03-01]", json!(["12:30", "2024-03-01"])),
-        ("[9223372036854775807, 9223372036854775808]", json!([i64::MAX, 9.223372036854776e18])),
+        (
+            "[9223372036854775807, 9223372036854775808]",
+            json!([i64::MAX, 9.223372036854776e18]),
+        ),
         (
             "[!!str 1, !!int '7', !!float 1, !own 2, ! 3, !!binary aGk=]",
             json!(["1", 7, 1, "2", "3", "hi"]),
@@ -91,7 +100,10 @@ fn refuses_what_kubectl_refuses() {
 #[test]
 fn json_keeps_its_own_escapes() {
     let text = r#"{"a": "\/\ud83d\ude00\"", "b": [1.0, -2e-1, true, null], "on": {}}"#;
-    assert_eq!(value(text), json!({"a": "/😀\"", "b": [1, -0.2, true, null], "on": {}}));
+    assert_eq!(
+        value(text),
+        json!({"a": "/😀\"", "b": [1, -0.2, true, null], "on": {}})
+    );
 }
 
 #[test]
@@ -115,8 +127,15 @@ fn a_repeated_key_is_an_error_and_the_last_wins() {
     ] {
         let document = document(text);
         assert_eq!(document.value, json!({"rows": [{"a": 2}]}));
-        let [found] = &document.diagnostics[..] else { panic!("{text}") };
+        let [found] = &document.diagnostics[..] else {
+            panic!("{text}")
+        };
         assert_eq!(found.reason, Reason::DuplicateField);
-        assert!(found.to_string().starts_with(&format!("{place}: rows[0].a: ")), "{found}");
+        assert!(
+            found
+                .to_string()
+                .starts_with(&format!("{place}: rows[0].a: ")),
+            "{found}"
+        );
     }
 }

@@ -52,7 +52,10 @@ fn what_any_reader_takes_for_another_type_is_quoted() {
         "0x10000000000000000",
         ".inf",
     ] {
-        assert_eq!(to_string(&json!({text: text})).unwrap(), format!("\"{text}\": \"{text}\"\n"));
+        assert_eq!(
+            to_string(&json!({text: text})).unwrap(),
+            format!("\"{text}\": \"{text}\"\n")
+        );
     }
 }
 

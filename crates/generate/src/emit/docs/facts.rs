@@ -37,7 +37,11 @@ pub(super) fn add_promises(page: &mut Page, kind: &Kind) {
         let choice = deletion.field.iter().zip(&deletion.default);
         let choice: String = choice
             .map(|(field, default)| {
-                format!(" {} chooses; its default is {}.", code(field), code(&literal(default)))
+                format!(
+                    " {} chooses; its default is {}.",
+                    code(field),
+                    code(&literal(default))
+                )
             })
             .collect();
         page.text(format!("{}{choice}", deletion.effect).trim());
@@ -48,9 +52,10 @@ pub(super) fn add_promises(page: &mut Page, kind: &Kind) {
 pub(super) fn use_cases(contract: &Contract) -> Option<File> {
     let mut page = Page::new("Use cases");
     for use_case in &contract.use_cases {
-        let row = |Setting { kind, field, value, .. }: &Setting| {
-            [kind.clone(), code(field), code(&literal(value))]
-        };
+        let row =
+            |Setting {
+                 kind, field, value, ..
+             }: &Setting| { [kind.clone(), code(field), code(&literal(value))] };
         page.heading(2, &use_case.task);
         page.table(
             ["Kind", "Field", "Value"],
@@ -75,7 +80,11 @@ pub(super) fn add_environments(page: &mut Page, contract: &Contract) {
             [
                 it.kind.clone(),
                 code(&it.field.path),
-                if values.is_empty() { it.field.bounds.join("\n") } else { values },
+                if values.is_empty() {
+                    it.field.bounds.join("\n")
+                } else {
+                    values
+                },
             ]
         });
         match &rows.collect::<Vec<_>>()[..] {

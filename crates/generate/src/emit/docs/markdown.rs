@@ -22,21 +22,38 @@ impl Page {
     }
 
     pub(super) fn yaml(&mut self, text: &str) {
-        let fence =
-            "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+        let fence = "`".repeat(
+            text.split(|c| c != '`')
+                .map(str::len)
+                .max()
+                .unwrap_or(0)
+                .max(2)
+                + 1,
+        );
         self.block(&format!("{fence}yaml\n{}\n{fence}", text.trim_end()));
     }
 
     /// Adds a table without its empty columns. A line break in a cell is kept.
     pub(super) fn table<const N: usize>(&mut self, headings: [&str; N], rows: &[[String; N]]) {
-        let used: Vec<_> =
-            (0..N).filter(|&column| rows.iter().any(|row| !row[column].is_empty())).collect();
+        let used: Vec<_> = (0..N)
+            .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
+            .collect();
         let line = |cell: &dyn Fn(usize) -> String| {
-            used.iter().map(|&column| format!("| {} ", cell(column))).collect::<String>() + "|"
+            used.iter()
+                .map(|&column| format!("| {} ", cell(column)))
+                .collect::<String>()
+                + "|"
         };
-        let head = [line(&|column| headings[column].to_owned()), "|---".repeat(used.len()) + "|"];
+        let head = [
+            line(&|column| headings[column].to_owned()),
+            "|---".repeat(used.len()) + "|",
+        ];
         let body = rows.iter().map(|row| {
-            line(&|column| without_html(&row[column]).replace('|', "\\|").replace('\n', "<br>"))
+            line(&|column| {
+                without_html(&row[column])
+                    .replace('|', "\\|")
+                    .replace('\n', "<br>")
+            })
         });
         self.block(&head.into_iter().chain(body).collect::<Vec<_>>().join("\n"));
     }
@@ -64,9 +81,9 @@ fn without_html(text: &str) -> String {
                 escaped.push('\\');
                 1
             }
-            _ => {
-                rest[fence.len()..].find(fence).map_or(fence.len(), |inner| inner + 2 * fence.len())
-            }
+            _ => rest[fence.len()..]
+                .find(fence)
+                .map_or(fence.len(), |inner| inner + 2 * fence.len()),
         };
         escaped += &rest[..kept];
         rest = &rest[kept..];

@@ -37,24 +37,41 @@ fn index(catalog: &Catalog) -> File {
     if !catalog.contract.use_cases.is_empty() {
         page.text("To go from a task to the fields that do it, see the [use cases](use-cases.md).");
     }
-    for group in catalog.kinds.chunk_by(|a, b| a.definition.spec.group == b.definition.spec.group) {
-        let row = |Kind { definition, versions, .. }: &Kind| {
+    for group in catalog
+        .kinds
+        .chunk_by(|a, b| a.definition.spec.group == b.definition.spec.group)
+    {
+        let row = |Kind {
+                       definition,
+                       versions,
+                       ..
+                   }: &Kind| {
             let versions: Vec<_> = versions
                 .iter()
                 .filter(|it| it.version.served)
                 .map(|it| it.version.name.as_str())
                 .collect();
             [
-                format!("[{}]({}.md)", definition.spec.names.kind, file_stem(definition)),
+                format!(
+                    "[{}]({}.md)",
+                    definition.spec.names.kind,
+                    file_stem(definition)
+                ),
                 versions.join(", "),
                 summary(definition),
             ]
         };
         page.heading(2, &group[0].definition.spec.group);
-        page.table(["Kind", "Versions", "Summary"], &group.iter().map(row).collect::<Vec<_>>());
+        page.table(
+            ["Kind", "Versions", "Summary"],
+            &group.iter().map(row).collect::<Vec<_>>(),
+        );
     }
     if !catalog.settings.is_empty() {
-        let links = catalog.settings.iter().map(|(name, _)| format!("- [{name}]({name}.md)"));
+        let links = catalog
+            .settings
+            .iter()
+            .map(|(name, _)| format!("- [{name}]({name}.md)"));
         page.heading(2, "Settings files");
         page.text(&links.collect::<Vec<_>>().join("\n"));
     }
@@ -62,13 +79,31 @@ fn index(catalog: &Catalog) -> File {
     page.into_file("docs/index.md".to_owned())
 }
 
-fn kind_page(Kind { definition, about, versions }: &Kind) -> File {
+fn kind_page(
+    Kind {
+        definition,
+        about,
+        versions,
+    }: &Kind,
+) -> File {
     let mut versions: Vec<_> = versions.iter().collect();
     versions.sort_by_key(|it| !it.version.storage);
     let mut page = Page::new(&definition.spec.names.kind);
-    page.text(versions.first().and_then(|it| it.root.notes.doc.as_deref()).unwrap_or_default());
+    page.text(
+        versions
+            .first()
+            .and_then(|it| it.root.notes.doc.as_deref())
+            .unwrap_or_default(),
+    );
     page.table(
-        ["Group", "Scope", "Plural", "Short names", "Categories", "Conversion"],
+        [
+            "Group",
+            "Scope",
+            "Plural",
+            "Short names",
+            "Categories",
+            "Conversion",
+        ],
         &[identity(definition)],
     );
     if definition.notes.composite.is_some() {
@@ -77,7 +112,17 @@ fn kind_page(Kind { definition, about, versions }: &Kind) -> File {
     facts::add_promises(&mut page, about);
     page.heading(2, "Versions");
     let rows: Vec<_> = versions.iter().map(|it| version_row(it.version)).collect();
-    page.table(["Version", "Served", "Stored", "Subresources", "Field selectors", "Note"], &rows);
+    page.table(
+        [
+            "Version",
+            "Served",
+            "Stored",
+            "Subresources",
+            "Field selectors",
+            "Note",
+        ],
+        &rows,
+    );
     for version in versions.into_iter().filter(|it| it.version.served) {
         add_version(&mut page, version);
     }
@@ -86,13 +131,20 @@ fn kind_page(Kind { definition, about, versions }: &Kind) -> File {
 
 fn identity(definition: &Definition) -> [String; 6] {
     let (spec, names) = (&definition.spec, &definition.spec.names);
-    let scope = if spec.scope == Some(Scope::Cluster) { "cluster" } else { "namespaced" };
-    let conversion =
-        match spec.conversion.as_ref().and_then(|conversion| conversion.strategy.as_ref()) {
-            Some(Strategy::Webhook) => "by webhook",
-            Some(_) => "none: fields that a version lacks are dropped",
-            None => "",
-        };
+    let scope = if spec.scope == Some(Scope::Cluster) {
+        "cluster"
+    } else {
+        "namespaced"
+    };
+    let conversion = match spec
+        .conversion
+        .as_ref()
+        .and_then(|conversion| conversion.strategy.as_ref())
+    {
+        Some(Strategy::Webhook) => "by webhook",
+        Some(_) => "none: fields that a version lacks are dropped",
+        None => "",
+    };
     [
         code(&spec.group),
         scope.into(),
@@ -104,14 +156,27 @@ fn identity(definition: &Definition) -> [String; 6] {
 }
 
 fn version_row(version: &Version) -> [String; 6] {
-    let name =
-        if version.served { format!("[{0}](#{0})", version.name) } else { version.name.clone() };
-    let status = version.has_status_subresource().then(|| "status".to_owned());
-    let scale =
-        version.scale().map(|scale| format!("scale, on {}", code(&scale.spec_replicas_path)));
-    let subresources = status.into_iter().chain(scale).collect::<Vec<_>>().join("; ");
+    let name = if version.served {
+        format!("[{0}](#{0})", version.name)
+    } else {
+        version.name.clone()
+    };
+    let status = version
+        .has_status_subresource()
+        .then(|| "status".to_owned());
+    let scale = version
+        .scale()
+        .map(|scale| format!("scale, on {}", code(&scale.spec_replicas_path)));
+    let subresources = status
+        .into_iter()
+        .chain(scale)
+        .collect::<Vec<_>>()
+        .join("; ");
     let selectors = codes(
-        version.selectable_fields.iter().map(|field| field.json_path.trim_start_matches('.')),
+        version
+            .selectable_fields
+            .iter()
+            .map(|field| field.json_path.trim_start_matches('.')),
     );
     let note = version
         .deprecated
@@ -133,7 +198,14 @@ fn add_version(page: &mut Page, it: &KindVersion) {
         it.example_path(),
         it.schema_path()
     ));
-    page.heading(3, if it.examples.len() > 1 { "Examples" } else { "Example" });
+    page.heading(
+        3,
+        if it.examples.len() > 1 {
+            "Examples"
+        } else {
+            "Example"
+        },
+    );
     for example in &it.examples {
         page.yaml(&example.text);
         page.text(
@@ -154,7 +226,11 @@ fn add_version(page: &mut Page, it: &KindVersion) {
         page.heading(3, "Columns");
         page.table(
             ["Column", "Type", "Path", "Shown", "Description"],
-            &it.version.columns.iter().map(column_row).collect::<Vec<_>>(),
+            &it.version
+                .columns
+                .iter()
+                .map(column_row)
+                .collect::<Vec<_>>(),
         );
     }
     if it.version.notes.score {
@@ -167,7 +243,11 @@ fn add_version(page: &mut Page, it: &KindVersion) {
 }
 
 fn column_row(column: &Column) -> [String; 5] {
-    let shown = if column.priority > 0 { "with `-o wide`" } else { "" };
+    let shown = if column.priority > 0 {
+        "with `-o wide`"
+    } else {
+        ""
+    };
     [
         column.name.clone(),
         column.ty.clone(),
@@ -185,13 +265,21 @@ fn score_row(row: &Row) -> [String; 3] {
     };
     [
         code(&row.field),
-        row.targets.iter().map(|target| code(target)).collect::<Vec<_>>().join("\n"),
+        row.targets
+            .iter()
+            .map(|target| code(target))
+            .collect::<Vec<_>>()
+            .join("\n"),
         how,
     ]
 }
 
 fn codes(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    names.into_iter().map(|name| code(name.as_ref())).collect::<Vec<_>>().join(", ")
+    names
+        .into_iter()
+        .map(|name| code(name.as_ref()))
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 fn yes_or_no(flag: bool) -> String {

@@ -8,9 +8,13 @@ use kindsmith_contract::words::{
 use super::node::Keywords;
 
 pub(super) fn add(schema: &mut Keywords, node: &Node) {
-    let default =
-        node.default.iter().map(|default| format!("Default: {}", code(&literal(default))));
-    let facts = default.chain(constraints(node)).chain(written_rules(node).map(rule_message));
+    let default = node
+        .default
+        .iter()
+        .map(|default| format!("Default: {}", code(&literal(default))));
+    let facts = default
+        .chain(constraints(node))
+        .chain(written_rules(node).map(rule_message));
     let facts: Vec<_> = facts.map(|fact| format!("- {fact}")).collect();
     let link = node
         .external_docs
@@ -26,9 +30,16 @@ pub(super) fn add(schema: &mut Keywords, node: &Node) {
     // Editors built on yaml-language-server render the second; the others show the first.
     schema.set("description", text.clone());
     schema.set("markdownDescription", text);
-    schema.set("deprecationMessage", node.notes.deprecated.as_deref().map(deprecation));
+    schema.set(
+        "deprecationMessage",
+        node.notes.deprecated.as_deref().map(deprecation),
+    );
 
-    let meanings: Vec<_> = node.allowed.iter().map(|value| value_meaning(node, value)).collect();
+    let meanings: Vec<_> = node
+        .allowed
+        .iter()
+        .map(|value| value_meaning(node, value))
+        .collect();
     if meanings.iter().any(|meaning| !meaning.is_empty()) {
         schema.list("enumDescriptions", meanings);
     }

@@ -75,7 +75,9 @@ fn deprecation(definition: &Definition, version: &Version) -> Option<String> {
             definition.spec.group, version.name, definition.spec.names.kind
         )
     };
-    version.deprecated.then(|| version.deprecation_warning.clone().unwrap_or_else(standard))
+    version
+        .deprecated
+        .then(|| version.deprecation_warning.clone().unwrap_or_else(standard))
 }
 
 /// A settings file is merged over its defaults, so whatever those give may be left out.
@@ -99,8 +101,10 @@ fn of_settings(root: &Node) -> Value {
 /// Picks by `apiVersion` and `kind` with `if`, so that a foreign document gets no errors at all.
 fn any_kind(schemas: &[(&KindVersion, Value)]) -> Value {
     let when = |fixed: Value, then: Value| {
-        let keys: Vec<_> =
-            ["apiVersion", "kind"].into_iter().filter(|key| fixed.get(key).is_some()).collect();
+        let keys: Vec<_> = ["apiVersion", "kind"]
+            .into_iter()
+            .filter(|key| fixed.get(key).is_some())
+            .collect();
         json!({ "if": { "type": "object", "required": keys, "properties": fixed }, "then": then })
     };
     let mut kinds_by_version = BTreeMap::<_, Vec<_>>::new();
@@ -109,10 +113,16 @@ fn any_kind(schemas: &[(&KindVersion, Value)]) -> Value {
         let (api_version, name) = (it.api_version(), it.file_stem());
         let identity =
             json!({ "apiVersion": { "const": api_version }, "kind": { "const": it.kind() } });
-        choices.push(when(identity, json!({ "$ref": format!("#/definitions/{name}") })));
+        choices.push(when(
+            identity,
+            json!({ "$ref": format!("#/definitions/{name}") }),
+        ));
         definitions.insert(name, schema.clone());
         snippets.push(snippets::whole_object(it));
-        kinds_by_version.entry(api_version).or_default().push(it.kind());
+        kinds_by_version
+            .entry(api_version)
+            .or_default()
+            .push(it.kind());
     }
     choices.extend(kinds_by_version.iter().map(|(api_version, kinds)| {
         when(

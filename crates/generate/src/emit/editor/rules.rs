@@ -7,13 +7,18 @@ use serde_json::{Value, json};
 
 /// A schema for each such rule of `object`.
 pub(super) fn exact_equivalents(object: &Node) -> impl Iterator<Item = Value> {
-    object.rules.iter().filter(|_| object.is_struct()).filter_map(|rule| {
-        let Truth { holds, .. } = Translator { object }.truth(&parse(&rule.rule).ok()?)?;
-        // No object equals a string, so this always fails, and any validator then prints the message.
-        let message = rule_message(rule);
-        let refusal = json!({ "const": message, "errorMessage": message, "doNotSuggest": true });
-        Some(json!({ "if": { "type": "object", "not": holds }, "then": refusal }))
-    })
+    object
+        .rules
+        .iter()
+        .filter(|_| object.is_struct())
+        .filter_map(|rule| {
+            let Truth { holds, .. } = Translator { object }.truth(&parse(&rule.rule).ok()?)?;
+            // No object equals a string, so this always fails, and any validator then prints the message.
+            let message = rule_message(rule);
+            let refusal =
+                json!({ "const": message, "errorMessage": message, "doNotSuggest": true });
+            Some(json!({ "if": { "type": "object", "not": holds }, "then": refusal }))
+        })
 }
 
 /// The objects for which an expression is true, and those for which it is false. For the rest it is
@@ -25,11 +30,17 @@ struct Truth {
 
 impl Truth {
     fn decided(holds: Value) -> Self {
-        Self { fails: not(holds.clone()), holds }
+        Self {
+            fails: not(holds.clone()),
+            holds,
+        }
     }
 
     fn negated(self) -> Self {
-        Self { holds: self.fails, fails: self.holds }
+        Self {
+            holds: self.fails,
+            fails: self.holds,
+        }
     }
 
     fn is_decided(&self) -> bool {
@@ -52,12 +63,23 @@ impl<'a> Translator<'a> {
                 self.membership(expr, vec![true.into()])
             }
             Kind::Logic(logic, terms) => {
-                let terms =
-                    terms.iter().map(|term| self.truth(term)).collect::<Option<Vec<_>>>()?;
-                let (holds, fails) = terms.into_iter().map(|term| (term.holds, term.fails)).unzip();
+                let terms = terms
+                    .iter()
+                    .map(|term| self.truth(term))
+                    .collect::<Option<Vec<_>>>()?;
+                let (holds, fails) = terms
+                    .into_iter()
+                    .map(|term| (term.holds, term.fails))
+                    .unzip();
                 Some(match logic {
-                    Logic::And => Truth { holds: all(holds), fails: any(fails) },
-                    Logic::Or => Truth { holds: any(holds), fails: all(fails) },
+                    Logic::And => Truth {
+                        holds: all(holds),
+                        fails: any(fails),
+                    },
+                    Logic::Or => Truth {
+                        holds: any(holds),
+                        fails: all(fails),
+                    },
                 })
             }
             Kind::Operation(operator, operands) => self.operation(*operator, operands),
@@ -68,9 +90,9 @@ impl<'a> Translator<'a> {
     fn operation(&self, operator: Operator, operands: &[Expr]) -> Option<Truth> {
         match (operator, operands) {
             (Operator::Not, [operand]) => self.truth(operand).map(Truth::negated),
-            (Operator::NotEqual, _) => {
-                self.operation(Operator::Equal, operands).map(Truth::negated)
-            }
+            (Operator::NotEqual, _) => self
+                .operation(Operator::Equal, operands)
+                .map(Truth::negated),
             (Operator::Equal | Operator::LessOrEqual, [sum, one])
                 if constant(one) == Some(1.into()) && is_sum(sum) =>
             {
@@ -86,12 +108,22 @@ impl<'a> Translator<'a> {
                 Some(value) => self.membership(left, vec![value]),
                 None => Some(equal(self.truth(left)?, self.truth(right)?)),
             },
-            (Operator::In, [field, Expr { kind: Kind::List(items), .. }]) if !items.is_empty() => {
-                self.membership(
+            (
+                Operator::In,
+                [
                     field,
-                    items.iter().map(|item| constant(&item.value)).collect::<Option<_>>()?,
-                )
-            }
+                    Expr {
+                        kind: Kind::List(items),
+                        ..
+                    },
+                ],
+            ) if !items.is_empty() => self.membership(
+                field,
+                items
+                    .iter()
+                    .map(|item| constant(&item.value))
+                    .collect::<Option<_>>()?,
+            ),
             _ => None,
         }
     }
@@ -108,7 +140,9 @@ impl<'a> Translator<'a> {
             (Operator::Conditional, [test, one, zero])
                 if (constant(one)?, constant(zero)?) == (1.into(), 0.into()) =>
             {
-                self.truth(test).filter(Truth::is_decided).map(|truth| vec![truth.holds])
+                self.truth(test)
+                    .filter(Truth::is_decided)
+                    .map(|truth| vec![truth.holds])
             }
             _ => None,
         }
@@ -117,22 +151,37 @@ impl<'a> Translator<'a> {
     /// `has(owner.field)`.
     fn presence(&self, owner: &Expr, field: &str) -> Option<Truth> {
         let (path, name, node) = self.field(owner, field)?;
-        let not_null =
-            node.nullable.then(|| json!({ "properties": { name: { "not": { "type": "null" } } } }));
-        let written = node.default.is_none().then(|| json!({ "required": [name] }));
-        Some(inside(&path, Truth::decided(all(not_null.into_iter().chain(written).collect()))))
+        let not_null = node
+            .nullable
+            .then(|| json!({ "properties": { name: { "not": { "type": "null" } } } }));
+        let written = node
+            .default
+            .is_none()
+            .then(|| json!({ "required": [name] }));
+        Some(inside(
+            &path,
+            Truth::decided(all(not_null.into_iter().chain(written).collect())),
+        ))
     }
 
     /// Whether the field that `expr` selects is one of `values`.
     fn membership(&self, expr: &Expr, values: Vec<Value>) -> Option<Truth> {
-        let Kind::Select { operand, field, optional: false } = &expr.kind else {
+        let Kind::Select {
+            operand,
+            field,
+            optional: false,
+        } = &expr.kind
+        else {
             return None;
         };
         let (path, name, node) = self.field(operand, &field.text)?;
         if node.nullable || !matches!(node.ty, Some(Type::String | Type::Integer | Type::Boolean)) {
             return None;
         }
-        let by_default = node.default.as_ref().map(|default| values.contains(default));
+        let by_default = node
+            .default
+            .as_ref()
+            .map(|default| values.contains(default));
         let is_listed = json!({ "enum": values });
         let outcome = |test: Value, outcome| match by_default == Some(outcome) {
             true => json!({ "properties": { name: test } }),
@@ -151,7 +200,11 @@ impl<'a> Translator<'a> {
     fn field(&self, owner: &Expr, field: &str) -> Option<(Vec<&'a str>, &'a str, &'a Node)> {
         let (path, owner) = match &owner.kind {
             Kind::Ident(name) if name == "self" => (Vec::new(), self.object),
-            Kind::Select { operand, field, optional: false } => {
+            Kind::Select {
+                operand,
+                field,
+                optional: false,
+            } => {
                 let (path, name, node) = self.field(operand, &field.text)?;
                 let is_plain = node.default.is_none() && !node.nullable && name != "metadata";
                 is_plain.then(|| ([path, vec![name]].concat(), node))?
@@ -184,7 +237,10 @@ fn inside(path: &[&str], truth: Truth) -> Truth {
             |inner, &name| json!({ "properties": { name: inner }, "required": [name] }),
         )
     };
-    Truth { holds: nest(truth.holds), fails: nest(truth.fails) }
+    Truth {
+        holds: nest(truth.holds),
+        fails: nest(truth.fails),
+    }
 }
 
 fn equal(a: Truth, b: Truth) -> Truth {

@@ -24,7 +24,10 @@ pub(super) fn whole_object(it: &KindVersion) -> Value {
             "metadata:".to_owned(),
         ];
         let name = format!("  name: {}", stops.next("name"));
-        head.into_iter().chain([name]).chain(fields(it.root, stops)).collect()
+        head.into_iter()
+            .chain([name])
+            .chain(fields(it.root, stops))
+            .collect()
     });
     json!({ "label": format!("{} {}", it.kind(), it.version.name), "description": summary(it.definition), "bodyText": body })
 }
@@ -68,5 +71,7 @@ impl TabStops {
 }
 
 fn escaped(text: &str) -> String {
-    text.replace('\\', r"\\").replace('$', r"\$").replace('}', r"\}")
+    text.replace('\\', r"\\")
+        .replace('$', r"\$")
+        .replace('}', r"\}")
 }

@@ -14,7 +14,10 @@ impl Annotated<'_> {
     }
 
     pub fn exclusive_minimum(self, site: Site, minimum: impl Into<Number>) -> Self {
-        let bounds = Bounds { start: Bound::Excluded(minimum.into()), end: Bound::Unbounded };
+        let bounds = Bounds {
+            start: Bound::Excluded(minimum.into()),
+            end: Bound::Unbounded,
+        };
         self.numeric_bounds(site, "exclusive_minimum", bounds)
     }
 
@@ -31,7 +34,11 @@ impl Annotated<'_> {
             Some(factor) if factor > 0.0 => {
                 self.also("multipleOf", site, |node| &mut node.multiple_of, factor)
             }
-            _ => self.refuse(site, "`multiple_of` must be above 0", "use a positive factor"),
+            _ => self.refuse(
+                site,
+                "`multiple_of` must be above 0",
+                "use a positive factor",
+            ),
         }
     }
 
@@ -39,9 +46,10 @@ impl Annotated<'_> {
         let end = |bound, step_inside| match bound {
             Bound::Unbounded => Some(None),
             Bound::Included(number) => Number::as_length(number).map(Some),
-            Bound::Excluded(number) => {
-                Number::as_length(number)?.checked_add(step_inside).filter(|&n| n >= 0).map(Some)
-            }
+            Bound::Excluded(number) => Number::as_length(number)?
+                .checked_add(step_inside)
+                .filter(|&n| n >= 0)
+                .map(Some),
         };
         let (Some(least), Some(most)) = (end(bounds.start, 1), end(bounds.end, -1)) else {
             return self.refuse(
@@ -53,12 +61,14 @@ impl Annotated<'_> {
         let holds_strings = self.holds_strings();
         let node = &mut self.node;
         let ((min_keyword, min), (max_keyword, max)) = match node.ty {
-            _ if holds_strings => {
-                (("minLength", &mut node.min_length), ("maxLength", &mut node.max_length))
-            }
-            Some(Type::Array) => {
-                (("minItems", &mut node.min_items), ("maxItems", &mut node.max_items))
-            }
+            _ if holds_strings => (
+                ("minLength", &mut node.min_length),
+                ("maxLength", &mut node.max_length),
+            ),
+            Some(Type::Array) => (
+                ("minItems", &mut node.min_items),
+                ("maxItems", &mut node.max_items),
+            ),
             Some(Type::Object) => (
                 ("minProperties", &mut node.min_properties),
                 ("maxProperties", &mut node.max_properties),
@@ -98,7 +108,12 @@ impl Annotated<'_> {
                 self.node.format = Some(format);
                 self.written("format", site)
             }
-            _ => self.wrong_type(site, &format!("format = {format:?}"), "a string", "remove it"),
+            _ => self.wrong_type(
+                site,
+                &format!("format = {format:?}"),
+                "a string",
+                "remove it",
+            ),
         }
     }
 
@@ -108,8 +123,10 @@ impl Annotated<'_> {
     }
 
     pub fn values(mut self, site: Site, values: impl IntoIterator<Item = impl Serialize>) -> Self {
-        let values: Result<Vec<_>, _> =
-            values.into_iter().map(|value| self.wire_value(&value)).collect();
+        let values: Result<Vec<_>, _> = values
+            .into_iter()
+            .map(|value| self.wire_value(&value))
+            .collect();
         let values = match values {
             Ok(values) if values.is_empty() => {
                 return self.refuse(site, "no value is allowed", "list at least one");
@@ -132,9 +149,16 @@ impl Annotated<'_> {
                 "{foreign} is no value of this type, which is {}",
                 self.node.type_in_words()
             );
-            return self.refuse(site, message, "`values` can only narrow what the type allows");
+            return self.refuse(
+                site,
+                message,
+                "`values` can only narrow what the type allows",
+            );
         }
-        self.node.notes.values.retain(|note| values.iter().any(|value| *value == note.value));
+        self.node
+            .notes
+            .values
+            .retain(|note| values.iter().any(|value| *value == note.value));
         self.node.allowed = values;
         self.written("enum", site)
     }
@@ -167,8 +191,9 @@ impl Annotated<'_> {
     }
 
     pub fn property(mut self, site: Site, name: &str, checks: Options<Self>) -> Self {
-        if let Some(name) =
-            self.fields_of(self.host(), site, &[name]).and_then(|mut names| names.pop())
+        if let Some(name) = self
+            .fields_of(self.host(), site, &[name])
+            .and_then(|mut names| names.pop())
         {
             let branch = self.branch(site, &self.host().properties[&name], checks);
             self.node.properties.insert(name, branch);
@@ -185,18 +210,28 @@ impl Annotated<'_> {
     }
 
     fn branches(&self, site: Site, branches: &[Options<Self>]) -> Vec<Node> {
-        branches.iter().map(|checks| self.branch(site, self.host(), checks)).collect()
+        branches
+            .iter()
+            .map(|checks| self.branch(site, self.host(), checks))
+            .collect()
     }
 
     /// A branch is checked against the type of its `host`, but may not state one itself.
     fn branch(&self, site: Site, host: &Node, checks: Options<Self>) -> Node {
-        let typed =
-            Node { ty: host.ty.clone(), int_or_string: host.int_or_string, ..Node::default() };
+        let typed = Node {
+            ty: host.ty.clone(),
+            int_or_string: host.int_or_string,
+            ..Node::default()
+        };
         let branch = Annotated {
             host: Some(Box::new(host.clone())),
             ..Annotated::new(self.cx, site, typed, &[])
         };
-        Node { ty: None, int_or_string: false, ..checks(branch).node }
+        Node {
+            ty: None,
+            int_or_string: false,
+            ..checks(branch).node
+        }
     }
 
     /// The node whose fields and items a branch speaks of.
@@ -238,9 +273,19 @@ impl Annotated<'_> {
     fn tighten(&mut self, site: Site, is_maximum: bool, limit: f64, exclusive: bool) {
         let node = &mut self.node;
         let (keyword, current, currently_exclusive, inward) = if is_maximum {
-            ("maximum", &mut node.maximum, &mut node.exclusive_maximum, -1.0)
+            (
+                "maximum",
+                &mut node.maximum,
+                &mut node.exclusive_maximum,
+                -1.0,
+            )
         } else {
-            ("minimum", &mut node.minimum, &mut node.exclusive_minimum, 1.0)
+            (
+                "minimum",
+                &mut node.minimum,
+                &mut node.exclusive_minimum,
+                1.0,
+            )
         };
         if current.is_none_or(|current| {
             (limit * inward, exclusive) >= (current * inward, *currently_exclusive)

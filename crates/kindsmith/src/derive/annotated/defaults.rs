@@ -63,7 +63,10 @@ impl Annotated<'_> {
 
     /// The field has `skip_serializing_if`, and serde has no default for it.
     pub fn sometimes_skipped(self) -> Self {
-        Self { sometimes_skipped: true, ..self }
+        Self {
+            sometimes_skipped: true,
+            ..self
+        }
     }
 
     pub fn example(mut self, site: Site, value: impl Serialize) -> Self {
@@ -91,11 +94,19 @@ impl Annotated<'_> {
         if self.sometimes_skipped && !self.node.notes.rust.optional && self.node.default.is_none() {
             let message =
                 "`skip_serializing_if` can leave out this field, which the server requires";
-            self.cx.error(message, "add `#[serde(default)]`, or make it an `Option`");
+            self.cx
+                .error(message, "add `#[serde(default)]`, or make it an `Option`");
         }
     }
 
-    fn set_default(&mut self, PendingDefault { value, from_type, site }: PendingDefault) {
+    fn set_default(
+        &mut self,
+        PendingDefault {
+            value,
+            from_type,
+            site,
+        }: PendingDefault,
+    ) {
         let place = site.map(Into::into);
         match value.and_then(|value| self.wire_value(&value)) {
             Ok(Value::Null) if site.is_none() => {}

@@ -33,7 +33,13 @@ impl<'a> Annotated<'a> {
         let doc = doc_text(doc_lines);
         node.notes.rust.documented = doc.is_some();
         node.notes.doc = doc.or(node.notes.doc);
-        Self { cx, node, host: None, default: None, sometimes_skipped: false }
+        Self {
+            cx,
+            node,
+            host: None,
+            default: None,
+            sometimes_skipped: false,
+        }
     }
 
     pub fn done(mut self) -> Node {
@@ -64,8 +70,13 @@ impl<'a> Annotated<'a> {
         url: impl Into<String>,
         options: Options<Link>,
     ) -> Self {
-        self.node.external_docs =
-            Some(options(Link(ExternalDocs { url: Some(url.into()), description: None })).0);
+        self.node.external_docs = Some(
+            options(Link(ExternalDocs {
+                url: Some(url.into()),
+                description: None,
+            }))
+            .0,
+        );
         self
     }
 
@@ -80,12 +91,18 @@ impl<'a> Annotated<'a> {
         rule: impl Into<String>,
         options: Options<RuleOptions>,
     ) -> Self {
-        self.node.rules.push(options(RuleOptions::new(site, rule.into())).0);
+        self.node
+            .rules
+            .push(options(RuleOptions::new(site, rule.into())).0);
         self
     }
 
     pub fn column(mut self, site: Site, options: Options<ColumnOptions>) -> Self {
-        self.node.notes.rust.columns.push(options(ColumnOptions::new(site)).0);
+        self.node
+            .notes
+            .rust
+            .columns
+            .push(options(ColumnOptions::new(site)).0);
         self
     }
 
@@ -113,8 +130,10 @@ impl<'a> Annotated<'a> {
 
     /// Refuses `key`, which is meant for `subject`.
     fn wrong_type(self, site: Site, key: &str, subject: &str, hint: &str) -> Self {
-        let message =
-            format!("`{key}` applies to {subject}, but this is {}", self.node.type_in_words());
+        let message = format!(
+            "`{key}` applies to {subject}, but this is {}",
+            self.node.type_in_words()
+        );
         let hint = match self.node.element() {
             Some(_) if key != "length" => {
                 "to constrain the items, give them a newtype that carries the constraint"
@@ -128,14 +147,21 @@ impl<'a> Annotated<'a> {
     fn fields_of(&self, owner: &Node, site: Site, names: &[&str]) -> Option<Vec<String>> {
         let find = |name: &str| {
             let by_rust_name = || {
-                owner.properties.iter().find(|(_, field)| field.notes.rust.field_name == Some(name))
+                owner
+                    .properties
+                    .iter()
+                    .find(|(_, field)| field.notes.rust.field_name == Some(name))
             };
             let found = owner.properties.get_key_value(name).or_else(by_rust_name);
             if found.is_none() && !owner.notes.rust.broken {
                 let known: Vec<_> = owner.properties.keys().map(String::as_str).collect();
                 let hint = did_you_mean(name, known.iter().copied())
                     .unwrap_or_else(|| format!("the fields are `{}`", known.join("`, `")));
-                self.cx.error_at(Some(&site.into()), format!("there is no field `{name}`"), &hint);
+                self.cx.error_at(
+                    Some(&site.into()),
+                    format!("there is no field `{name}`"),
+                    &hint,
+                );
             }
             found.map(|(wire_name, _)| wire_name.clone())
         };
@@ -149,14 +175,20 @@ pub struct Link(ExternalDocs);
 
 impl Link {
     pub fn description(self, _: Site, text: impl Into<String>) -> Self {
-        Self(ExternalDocs { description: Some(text.into()), ..self.0 })
+        Self(ExternalDocs {
+            description: Some(text.into()),
+            ..self.0
+        })
     }
 }
 
 /// A doc comment without the indentation that all its lines share.
 fn doc_text(doc_lines: &[&str]) -> Option<String> {
-    let lines: Vec<_> =
-        doc_lines.iter().flat_map(|text| text.split('\n')).map(str::trim_end).collect();
+    let lines: Vec<_> = doc_lines
+        .iter()
+        .flat_map(|text| text.split('\n'))
+        .map(str::trim_end)
+        .collect();
     let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
     // The first line of a block comment follows its `/**`, so it says nothing about indentation.
     let is_block = doc_lines.len() == 1 && lines.len() > 1;
@@ -166,8 +198,10 @@ fn doc_text(doc_lines: &[&str]) -> Option<String> {
         .filter(|line| !line.is_empty())
         .map(|line| indent(line))
         .min();
-    let lines: Vec<_> =
-        lines.iter().map(|line| &line[indent(line).min(shared.unwrap_or(usize::MAX))..]).collect();
+    let lines: Vec<_> = lines
+        .iter()
+        .map(|line| &line[indent(line).min(shared.unwrap_or(usize::MAX))..])
+        .collect();
     let text = lines.join("\n");
     let text = text.trim_matches('\n');
     Some(unfenced(text).unwrap_or(text).to_owned()).filter(|text| !text.is_empty())
@@ -192,7 +226,9 @@ fn check_containers(cx: &Context, node: &mut Node) {
         node.nullable = false;
     }
     if node.list_type == Some(ListType::Set)
-        && let Some(item) = node.item().filter(|item| item.is(Type::Object) || item.is(Type::Array))
+        && let Some(item) = node
+            .item()
+            .filter(|item| item.is(Type::Object) || item.is(Type::Array))
     {
         cx.error_at(
             node.notes.origins.recorded("x-kubernetes-list-type"),

@@ -46,9 +46,11 @@ pub(crate) fn apply_raw(cx: &Context, node: &mut Node) {
             new.notes = take(&mut node.notes);
             *node = new;
         }
-        Err(error) => {
-            cx.error_at(node.notes.origins.of("raw"), format!("`raw` is no schema: {error}"), HINT)
-        }
+        Err(error) => cx.error_at(
+            node.notes.origins.of("raw"),
+            format!("`raw` is no schema: {error}"),
+            HINT,
+        ),
     }
 }
 
@@ -62,10 +64,13 @@ fn patched(node: &Node, raw: &Map<String, Value>) -> serde_json::Result<Node> {
     }
     let new: Node = serde_json::from_value(keywords.into())?;
     let taken = serde_json::to_value(&new)?;
-    match raw.iter().find(|(keyword, value)| !value.is_null() && taken.get(keyword).is_none()) {
-        Some((keyword, _)) => {
-            Err(serde::de::Error::custom(format_args!("`{keyword}` is unknown, or has no effect")))
-        }
+    match raw
+        .iter()
+        .find(|(keyword, value)| !value.is_null() && taken.get(keyword).is_none())
+    {
+        Some((keyword, _)) => Err(serde::de::Error::custom(format_args!(
+            "`{keyword}` is unknown, or has no effect"
+        ))),
         None => Ok(new),
     }
 }

@@ -11,7 +11,11 @@ use crate::score::{Function, Mapping, Writer};
 
 impl Annotated<'_> {
     pub fn score(mut self, site: Site, options: Options<ScoreOptions>) -> Self {
-        let ScoreOptions { targets, function, reason } = options(ScoreOptions::default());
+        let ScoreOptions {
+            targets,
+            function,
+            reason,
+        } = options(ScoreOptions::default());
         self.node.notes.score = Some(match (targets.is_empty(), function, reason) {
             (false, None, None) => Mapping::Copied { targets },
             (false, Some(function), None) => Mapping::Computed { targets, function },
@@ -24,7 +28,9 @@ impl Annotated<'_> {
                     "this is not one of the three Score mappings",
                     hint,
                 );
-                Mapping::NotExpressible { reason: String::new() }
+                Mapping::NotExpressible {
+                    reason: String::new(),
+                }
             }
         });
         self.written("score", site)
@@ -45,11 +51,17 @@ impl ScoreOptions {
     }
 
     pub fn with(self, _: Site, name: &'static str, function: Function) -> Self {
-        Self { function: Some(Function { name, ..function }), ..self }
+        Self {
+            function: Some(Function { name, ..function }),
+            ..self
+        }
     }
 
     pub fn not_expressible(self, _: Site, reason: impl Into<String>) -> Self {
-        Self { reason: Some(reason.into()), ..self }
+        Self {
+            reason: Some(reason.into()),
+            ..self
+        }
     }
 }
 

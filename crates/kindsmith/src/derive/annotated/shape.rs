@@ -56,7 +56,8 @@ impl Annotated<'_> {
         let keys = self.fields_of(item, site, names);
         self.node.list_type = keys.is_some().then_some(ListType::Map);
         self.node.list_map_keys = keys.unwrap_or_default();
-        self.written("x-kubernetes-list-map-keys", site).written("x-kubernetes-list-type", site)
+        self.written("x-kubernetes-list-map-keys", site)
+            .written("x-kubernetes-list-type", site)
     }
 
     pub fn map_type(mut self, site: Site, map_type: &str) -> Self {
@@ -135,7 +136,10 @@ impl Annotated<'_> {
             return self;
         };
         if names.len() < 2
-            || names.iter().enumerate().any(|(position, name)| names[..position].contains(name))
+            || names
+                .iter()
+                .enumerate()
+                .any(|(position, name)| names[..position].contains(name))
         {
             return self.refuse(
                 site,
@@ -150,9 +154,13 @@ impl Annotated<'_> {
             let message = format!("`{name}` is always set, as it is required or has a default");
             return self.refuse(site, message, "make it an `Option` without a default");
         }
-        if names.iter().all(|name| rules::check_visible(self.cx, name, &self.node.properties[name]))
+        if names
+            .iter()
+            .all(|name| rules::check_visible(self.cx, name, &self.node.properties[name]))
         {
-            self.node.rules.push(rules::one_of(how_many, &names, Some(site.into())));
+            self.node
+                .rules
+                .push(rules::one_of(how_many, &names, Some(site.into())));
         }
         self
     }

@@ -21,7 +21,11 @@ impl<'a> Kind<'a> {
         let Some(field) = self.root.properties.get_mut(name) else {
             let known: Vec<_> = self.root.properties.keys().collect();
             let hint = format!("name one of {}", listed(&known, "and"));
-            self.cx.error_at(Some(&site.into()), format!("an object has no field `{name}`"), &hint);
+            self.cx.error_at(
+                Some(&site.into()),
+                format!("an object has no field `{name}`"),
+                &hint,
+            );
             return self;
         };
         *field = keys(Annotated::new(self.cx, site, std::mem::take(field), &[])).done();

@@ -12,10 +12,30 @@ pub(super) const LONGEST_NAME: i64 = 63;
 
 /// Name, type, priority and path of the columns that follow the author's.
 pub(super) const COLUMNS: [(&str, &str, i32, &str); 5] = [
-    ("SYNCED", "string", 0, ".status.conditions[?(@.type=='Synced')].status"),
-    ("READY", "string", 0, ".status.conditions[?(@.type=='Ready')].status"),
-    ("COMPOSITION", "string", 0, ".spec.crossplane.compositionRef.name"),
-    ("COMPOSITIONREVISION", "string", 1, ".spec.crossplane.compositionRevisionRef.name"),
+    (
+        "SYNCED",
+        "string",
+        0,
+        ".status.conditions[?(@.type=='Synced')].status",
+    ),
+    (
+        "READY",
+        "string",
+        0,
+        ".status.conditions[?(@.type=='Ready')].status",
+    ),
+    (
+        "COMPOSITION",
+        "string",
+        0,
+        ".spec.crossplane.compositionRef.name",
+    ),
+    (
+        "COMPOSITIONREVISION",
+        "string",
+        1,
+        ".spec.crossplane.compositionRevisionRef.name",
+    ),
     ("AGE", "date", 0, ".metadata.creationTimestamp"),
 ];
 
@@ -27,20 +47,27 @@ impl Definition {
             return self;
         };
         self.metadata.labels.extend(composite.crd_labels.clone());
-        self.metadata.annotations.clone_from(&composite.crd_annotations);
+        self.metadata
+            .annotations
+            .clone_from(&composite.crd_annotations);
         self.spec.names.categories.push("composite".to_owned());
         let machinery = machinery(&composite, self.spec.scope == Some(Scope::Cluster));
         for version in &mut self.spec.versions {
-            version.columns.extend(COLUMNS.map(|(name, ty, priority, path)| Column {
-                name: name.into(),
-                ty: ty.into(),
-                priority,
-                json_path: path.into(),
-                ..Column::default()
-            }));
+            version
+                .columns
+                .extend(COLUMNS.map(|(name, ty, priority, path)| Column {
+                    name: name.into(),
+                    ty: ty.into(),
+                    priority,
+                    json_path: path.into(),
+                    ..Column::default()
+                }));
             version.selectable_fields.clear();
             version.subresources.get_or_insert_default().status = Some(StatusSubresource {});
-            version.schema = version.schema.take().map(|written| root(written, machinery.clone()));
+            version.schema = version
+                .schema
+                .take()
+                .map(|written| root(written, machinery.clone()));
         }
         self
     }
@@ -48,22 +75,33 @@ impl Definition {
 
 fn root(mut written: Node, machinery: Node) -> Node {
     let mut take = |name| written.properties.shift_remove(name).unwrap_or_default();
-    let declared_name = take("metadata").properties.shift_remove("name").unwrap_or_default();
+    let declared_name = take("metadata")
+        .properties
+        .shift_remove("name")
+        .unwrap_or_default();
     let name = Node {
         max_length: Some(
-            declared_name.max_length.map_or(LONGEST_NAME, |most| most.min(LONGEST_NAME)),
+            declared_name
+                .max_length
+                .map_or(LONGEST_NAME, |most| most.min(LONGEST_NAME)),
         ),
         notes: declared_name.notes,
         ..Node::of(Type::String)
     };
     let (spec, status) = (take("spec"), take("status"));
-    let spec = Node { preserve_unknown_fields: spec.preserve_unknown_fields, ..kept(spec) };
+    let spec = Node {
+        preserve_unknown_fields: spec.preserve_unknown_fields,
+        ..kept(spec)
+    };
     let fields = [
         ("apiVersion", Node::of(Type::String)),
         ("kind", Node::of(Type::String)),
         ("metadata", with(Node::of(Type::Object), "name", name)),
         ("spec", with(spec, "crossplane", machinery)),
-        ("status", with(kept(status), "conditions", describe::<Conditions>().0)),
+        (
+            "status",
+            with(kept(status), "conditions", describe::<Conditions>().0),
+        ),
     ];
     Node {
         description: written.description,
@@ -77,8 +115,24 @@ fn root(mut written: Node, machinery: Node) -> Node {
 
 /// What Crossplane keeps of `spec` and of `status` alike.
 pub(super) fn kept(part: Node) -> Node {
-    let Node { description, required, properties, one_of, rules, notes, .. } = part;
-    Node { description, required, properties, one_of, rules, notes, ..Node::of(Type::Object) }
+    let Node {
+        description,
+        required,
+        properties,
+        one_of,
+        rules,
+        notes,
+        ..
+    } = part;
+    Node {
+        description,
+        required,
+        properties,
+        one_of,
+        rules,
+        notes,
+        ..Node::of(Type::Object)
+    }
 }
 
 fn with(mut object: Node, name: &str, field: Node) -> Node {
@@ -88,11 +142,17 @@ fn with(mut object: Node, name: &str, field: Node) -> Node {
 
 fn machinery(composite: &Composite, is_cluster_scoped: bool) -> Node {
     let mut node = describe::<Machinery>().0;
-    node.properties["compositionUpdatePolicy"].default =
-        Some(composite.update_policy.as_deref().unwrap_or("Automatic").into());
+    node.properties["compositionUpdatePolicy"].default = Some(
+        composite
+            .update_policy
+            .as_deref()
+            .unwrap_or("Automatic")
+            .into(),
+    );
     // A namespaced object composes only in its own namespace.
-    if let Some(reference) =
-        node.properties["resourceRefs"].element_mut().filter(|_| !is_cluster_scoped)
+    if let Some(reference) = node.properties["resourceRefs"]
+        .element_mut()
+        .filter(|_| !is_cluster_scoped)
     {
         reference.properties.shift_remove("namespace");
     }

@@ -9,8 +9,12 @@ impl Definition {
     #[doc(hidden)]
     pub fn dropped_by_crossplane(&self) -> Vec<Diagnostic> {
         let mut found = Dropped(Vec::new());
-        for (index, version) in
-            self.spec.versions.iter().enumerate().filter(|_| self.notes.composite.is_some())
+        for (index, version) in self
+            .spec
+            .versions
+            .iter()
+            .enumerate()
+            .filter(|_| self.notes.composite.is_some())
         {
             let path = Path::from(["spec", "versions"]).join(index);
             found.in_version(version, &path);
@@ -28,8 +32,9 @@ struct Dropped(Vec<Diagnostic>);
 impl Dropped {
     fn in_version(&mut self, version: &Version, path: &Path) {
         for (index, column) in version.columns.iter().enumerate() {
-            if let Some((name, ..)) =
-                COLUMNS.iter().find(|(name, ..)| name.eq_ignore_ascii_case(&column.name))
+            if let Some((name, ..)) = COLUMNS
+                .iter()
+                .find(|(name, ..)| name.eq_ignore_ascii_case(&column.name))
             {
                 let place = path.join("additionalPrinterColumns").join(index);
                 self.add(
@@ -71,15 +76,18 @@ impl Dropped {
 
     fn in_metadata(&mut self, metadata: &Node, path: &Path) {
         for (name, field) in &metadata.properties {
-            let max_length =
-                field.max_length.filter(|&most| name == "name" && most <= LONGEST_NAME);
+            let max_length = field
+                .max_length
+                .filter(|&most| name == "name" && most <= LONGEST_NAME);
             let carried = Node {
                 max_length,
                 description: field.description.clone(),
                 ..Node::of(Type::String)
             };
-            let (path, place) =
-                (path.join("properties").join(name.as_str()), format!("`metadata.{name}`"));
+            let (path, place) = (
+                path.join("properties").join(name.as_str()),
+                format!("`metadata.{name}`"),
+            );
             self.keywords(
                 field,
                 &carried,
@@ -92,7 +100,10 @@ impl Dropped {
 
     fn in_part(&mut self, part: &Node, path: &Path, name: &str, reserved: &str) {
         let preserve_unknown_fields = part.preserve_unknown_fields.filter(|_| name == "spec");
-        let carried = Node { preserve_unknown_fields, ..kept(part.clone()) };
+        let carried = Node {
+            preserve_unknown_fields,
+            ..kept(part.clone())
+        };
         self.keywords(
             part,
             &carried,

@@ -113,10 +113,18 @@ impl Xrd {
     /// The wire form of `definition`, if it is an XRD.
     pub fn of(definition: &Definition) -> Option<Self> {
         let composite = definition.notes.composite.clone()?;
-        let DefinitionSpec { group, names, scope, conversion, versions, .. } =
-            definition.spec.clone();
+        let DefinitionSpec {
+            group,
+            names,
+            scope,
+            conversion,
+            versions,
+            ..
+        } = definition.spec.clone();
         let version = |it: Version| XrdVersion {
-            subresources: OnlyScale { scale: it.scale().cloned() },
+            subresources: OnlyScale {
+                scale: it.scale().cloned(),
+            },
             name: it.name,
             served: it.served,
             referenceable: it.storage,
@@ -131,7 +139,9 @@ impl Xrd {
             scope,
             conversion,
             default_composition_ref: composite.default_composition.map(|name| Reference { name }),
-            enforced_composition_ref: composite.enforced_composition.map(|name| Reference { name }),
+            enforced_composition_ref: composite
+                .enforced_composition
+                .map(|name| Reference { name }),
             default_composition_revision_selector: composite.default_revision_selector,
             default_composition_update_policy: composite.update_policy,
             default_composite_delete_policy: None,
@@ -141,7 +151,10 @@ impl Xrd {
             },
             versions: versions.into_iter().map(version).collect(),
         };
-        Some(Self { metadata: definition.metadata.clone(), spec })
+        Some(Self {
+            metadata: definition.metadata.clone(),
+            spec,
+        })
     }
 }
 
@@ -154,14 +167,17 @@ impl From<Xrd> for Definition {
             deprecated: it.deprecated,
             deprecation_warning: it.deprecation_warning,
             columns: it.additional_printer_columns,
-            subresources: it
-                .subresources
-                .scale
-                .map(|scale| Subresources { scale: Some(scale), status: None }),
+            subresources: it.subresources.scale.map(|scale| Subresources {
+                scale: Some(scale),
+                status: None,
+            }),
             schema: it.schema,
             ..Version::default()
         };
-        let mut definition = Self { metadata, ..Self::default() };
+        let mut definition = Self {
+            metadata,
+            ..Self::default()
+        };
         definition.notes.composite = Some(Composite {
             default_composition: spec.default_composition_ref.map(|it| it.name),
             enforced_composition: spec.enforced_composition_ref.map(|it| it.name),

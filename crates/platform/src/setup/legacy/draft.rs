@@ -26,12 +26,15 @@ pub(super) fn is_blank(value: &Value) -> bool {
 impl Draft<'_> {
     /// The value at `keys`, unless it is blank.
     pub(super) fn get(&self, keys: Keys<'_>) -> Option<&Value> {
-        let found = keys.iter().try_fold(&*self.cluster, |value, key| value.get(key));
+        let found = keys
+            .iter()
+            .try_fold(&*self.cluster, |value, key| value.get(key));
         found.filter(|it| !is_blank(it))
     }
 
     pub(super) fn get_mut(&mut self, keys: Keys<'_>) -> Option<&mut Value> {
-        keys.iter().try_fold(&mut *self.cluster, |value, key| value.get_mut(key))
+        keys.iter()
+            .try_fold(&mut *self.cluster, |value, key| value.get_mut(key))
     }
 
     pub(super) fn text(&self, keys: Keys<'_>) -> Option<&str> {
@@ -74,7 +77,11 @@ impl Draft<'_> {
         };
         let (old, new) = (self.name_of(from), self.name_of(to));
         if self.get(to).is_some() {
-            self.refuse(from, &format!("has both {old} and {new}"), "keep one of them");
+            self.refuse(
+                from,
+                &format!("has both {old} and {new}"),
+                "keep one of them",
+            );
             return false;
         }
         if !self.set(to, value) {
@@ -89,8 +96,9 @@ impl Draft<'_> {
     /// Removes a value, with a warning if it holds any setting.
     pub(super) fn discard(&mut self, keys: Keys<'_>, why: &str) {
         let settings = self.keys(keys).into_iter();
-        let settings: Vec<_> =
-            settings.filter(|it| self.get(&[keys, &[it]].concat()).is_some()).collect();
+        let settings: Vec<_> = settings
+            .filter(|it| self.get(&[keys, &[it]].concat()).is_some())
+            .collect();
         match self.take(keys) {
             Some(Value::Object(_)) if settings.is_empty() => {}
             Some(Value::Object(_)) => {
@@ -104,7 +112,8 @@ impl Draft<'_> {
 
     pub(super) fn warn(&mut self, keys: Keys<'_>, message: String) {
         let warning = Diagnostic::warning(Reason::Deprecated, message);
-        self.notes.push(warning.at(self.origin(keys)).focus(Focus::Key));
+        self.notes
+            .push(warning.at(self.origin(keys)).focus(Focus::Key));
     }
 
     pub(super) fn refuse(&mut self, keys: Keys<'_>, problem: &str, hint: &str) {
@@ -113,11 +122,13 @@ impl Draft<'_> {
             None => format!("this cluster {problem}"),
         };
         let error = Diagnostic::error(Reason::FieldValueInvalid, message).hint(hint.to_owned());
-        self.notes.push(error.at(self.origin(keys)).focus(Focus::Key));
+        self.notes
+            .push(error.at(self.origin(keys)).focus(Focus::Key));
     }
 
     fn path_of(&self, keys: Keys<'_>) -> Path {
-        keys.iter().fold(self.path.clone(), |path, &key| path.join(key))
+        keys.iter()
+            .fold(self.path.clone(), |path, &key| path.join(key))
     }
 
     fn origin(&self, keys: Keys<'_>) -> Path {
@@ -127,6 +138,11 @@ impl Draft<'_> {
     /// What the file calls the value at `keys`, within its cluster.
     fn name_of(&self, keys: Keys<'_>) -> Path {
         let origin = self.origin(keys);
-        origin.steps().iter().skip(self.path.steps().len()).cloned().collect()
+        origin
+            .steps()
+            .iter()
+            .skip(self.path.steps().len())
+            .cloned()
+            .collect()
     }
 }

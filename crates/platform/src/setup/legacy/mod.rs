@@ -51,11 +51,19 @@ pub(super) fn migrate(document: &Document) -> Migrated {
         "metadata": { "name": "platform" },
         "spec": spec,
     });
-    Migrated { object, origins, notes }
+    Migrated {
+        object,
+        origins,
+        notes,
+    }
 }
 
 fn first_step(version: &Value) -> Option<usize> {
-    let version = if version.is_null() { "" } else { version.as_str()? };
+    let version = if version.is_null() {
+        ""
+    } else {
+        version.as_str()?
+    };
     STEPS.iter().position(|&(from, _)| from == version)
 }
 

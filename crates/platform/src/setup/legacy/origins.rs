@@ -23,10 +23,13 @@ impl Origins {
     pub(super) fn record(&mut self, from: &Path, to: &Path) {
         let origin = self.of(from);
         let inside = self.0.range(from..).map(|(path, _)| path.clone());
-        let inside: Vec<_> = inside.take_while(|it| it.steps().starts_with(from.steps())).collect();
+        let inside: Vec<_> = inside
+            .take_while(|it| it.steps().starts_with(from.steps()))
+            .collect();
         for path in inside {
             let origin = self.0.remove(&path);
-            self.0.extend(origin.map(|it| (rebased(&path, from.steps().len(), to), it)));
+            self.0
+                .extend(origin.map(|it| (rebased(&path, from.steps().len(), to), it)));
         }
         self.0.insert(to.clone(), origin);
     }
@@ -34,5 +37,10 @@ impl Origins {
 
 /// `path` with `start` in place of its first `length` steps.
 fn rebased(path: &Path, length: usize, start: &Path) -> Path {
-    start.steps().iter().chain(&path.steps()[length..]).cloned().collect()
+    start
+        .steps()
+        .iter()
+        .chain(&path.steps()[length..])
+        .cloned()
+        .collect()
 }

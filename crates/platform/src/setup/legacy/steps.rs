@@ -27,7 +27,16 @@ const SERVICE_KEYS: [(&str, &[&str]); 11] = [
     ("kube-prometheus-stack", &["kubePrometheusStack"]),
     ("kyverno-policies", &["kyvernoPolicies"]),
     ("kyverno-policy-reporter", &["kyvernoPolicyReport"]),
-    ("metallb", &["metalLb", "metalb", "metal-lb", "metallb-old", "metallb_legacy"]),
+    (
+        "metallb",
+        &[
+            "metalLb",
+            "metalb",
+            "metal-lb",
+            "metallb-old",
+            "metallb_legacy",
+        ],
+    ),
     ("metrics-server", &["metricsServer"]),
     ("oauth2-proxy", &["oauth2Proxy"]),
 ];
@@ -78,12 +87,17 @@ fn from_unversioned(draft: &mut Draft<'_>) {
 fn rename_services(draft: &mut Draft<'_>) {
     let services = draft.get_mut(&["services"]).and_then(Value::as_object_mut);
     // A key without a value still names a service.
-    let unset = services.into_iter().flat_map(|it| it.values_mut()).filter(|it| is_blank(it));
+    let unset = services
+        .into_iter()
+        .flat_map(|it| it.values_mut())
+        .filter(|it| is_blank(it));
     unset.for_each(|service| *service = json!({}));
 
     for key in &draft.keys(&["services"]) {
         let is_key = |name: &&str| name.eq_ignore_ascii_case(key);
-        let known = SERVICE_KEYS.iter().find(|(new, old)| is_key(new) || old.iter().any(is_key));
+        let known = SERVICE_KEYS
+            .iter()
+            .find(|(new, old)| is_key(new) || old.iter().any(is_key));
         if let Some((canonical, _)) = known.filter(|(canonical, _)| canonical != key) {
             draft.relocate(&["services", key], &["services", canonical]);
         }
@@ -95,7 +109,10 @@ fn from_v1alpha1(draft: &mut Draft<'_>) {
     draft.relocate(&["publicLoadBalancerIP"], &config("publicLoadBalancerIPs"));
 
     let (private, pool) = (["privateLoadBalancerIP"], config("loadBalancerAddressPool"));
-    match draft.get(&private).map(|ip| ip.as_str().map(|ip| format!("{ip}/32"))) {
+    match draft
+        .get(&private)
+        .map(|ip| ip.as_str().map(|ip| format!("{ip}/32")))
+    {
         Some(Some(range)) if draft.relocate(&private, &pool) => {
             draft.set(&pool, [range]);
         }
@@ -111,7 +128,10 @@ fn from_v1alpha1(draft: &mut Draft<'_>) {
 fn from_v1alpha2(draft: &mut Draft<'_>) {
     for repo in ["https", "oci", "git"] {
         for (old, new) in [("customer", "configs"), ("managed", "components")] {
-            draft.relocate(&["argocd", "repo", repo, old], &["argocd", "repo", repo, new]);
+            draft.relocate(
+                &["argocd", "repo", repo, old],
+                &["argocd", "repo", repo, new],
+            );
             move_directory(draft, &["argocd", "repo", repo, new, "path"]);
         }
     }
@@ -125,7 +145,10 @@ fn move_directory(draft: &mut Draft<'_>, keys: &[&str]) {
     });
     if let Some((old, new, path)) = moved {
         draft.set(keys, &path[1..path.len() - 1]);
-        draft.warn(keys, format!("{old} is now {new}: move that directory in the repository"));
+        draft.warn(
+            keys,
+            format!("{old} is now {new}: move that directory in the repository"),
+        );
     }
 }
 
@@ -135,7 +158,10 @@ fn from_v1alpha3(draft: &mut Draft<'_>) {
     }
     for key in ["argocd", "argo-cd"] {
         draft.relocate(&["services", key, "status"], &["argocd", "selfManaged"]);
-        draft.discard(&["services", key], "Argo CD is no longer a service to configure");
+        draft.discard(
+            &["services", key],
+            "Argo CD is no longer a service to configure",
+        );
     }
 }
 
@@ -145,7 +171,10 @@ fn from_v1alpha4(draft: &mut Draft<'_>) {
 
 fn to_resource(draft: &mut Draft<'_>) {
     for service in BOOTSTRAP_SERVICES {
-        draft.discard(&["services", service], "the bootstrap catalog always installs it");
+        draft.discard(
+            &["services", service],
+            "the bootstrap catalog always installs it",
+        );
     }
     let provider = ["terraform", "provider"];
     let is_unset = draft.get(&provider).is_none_or(|it| it == "none");
@@ -154,14 +183,23 @@ fn to_resource(draft: &mut Draft<'_>) {
         draft.discard(&["terraform"], "its provider is none");
     }
     let version = ["terraform", "kubernetesVersion"];
-    let spelling =
-        draft.get(&version).filter(|it| it.is_number()).and_then(|_| draft.spelling(&version));
+    let spelling = draft
+        .get(&version)
+        .filter(|it| it.is_number())
+        .and_then(|_| draft.spelling(&version));
     if let Some(spelling) = spelling.map(str::to_owned) {
         draft.set(&version, spelling);
     }
 
-    let mut services = draft.take(&["services"]).filter(|it| !is_blank(it)).unwrap_or(json!({}));
-    for service in services.as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
+    let mut services = draft
+        .take(&["services"])
+        .filter(|it| !is_blank(it))
+        .unwrap_or(json!({}));
+    for service in services
+        .as_object_mut()
+        .into_iter()
+        .flat_map(|it| it.values_mut())
+    {
         if is_blank(service) {
             *service = json!({});
         }
@@ -177,6 +215,8 @@ fn remove_blanks(value: &mut Value) {
         return;
     };
     map.retain(|_, value| !is_blank(value));
-    let typed = map.iter_mut().filter(|(key, _)| !matches!(key.as_str(), "config" | "annotations"));
+    let typed = map
+        .iter_mut()
+        .filter(|(key, _)| !matches!(key.as_str(), "config" | "annotations"));
     typed.for_each(|(_, value)| remove_blanks(value));
 }

@@ -23,8 +23,11 @@ pub(super) const SHOW: &str = "@show";
 
 type Intrinsic = fn(&mut Machine, &[Value]) -> Outcome;
 
-pub(super) const INTRINSICS: [(&str, Intrinsic); 3] =
-    [(AT, Machine::at), (FIELD, Machine::field), (SHOW, Machine::show)];
+pub(super) const INTRINSICS: [(&str, Intrinsic); 3] = [
+    (AT, Machine::at),
+    (FIELD, Machine::field),
+    (SHOW, Machine::show),
+];
 
 pub(super) struct Machine {
     /// The byte of the template that an error is about.
@@ -42,7 +45,13 @@ pub(super) fn too_many_steps() -> String {
 
 impl Machine {
     pub(super) fn new(maps: Maps) -> Self {
-        Self { offset: 0, hint: None, steps: 0, work: 0, maps }
+        Self {
+            offset: 0,
+            hint: None,
+            steps: 0,
+            work: 0,
+            maps,
+        }
     }
 
     pub(super) fn call(&mut self, name: &str, function: Function, args: &[Value]) -> Outcome {
@@ -50,7 +59,8 @@ impl Machine {
         let args = args.iter().map(|argument| self.refreshed(argument));
         let args = args.collect::<Result<Vec<_>, _>>()?;
         if !matches!(function, Function::Picks(_)) {
-            args.iter().try_for_each(|it| self.spend(value::size(it)?))?;
+            args.iter()
+                .try_for_each(|it| self.spend(value::size(it)?))?;
         }
         let result = match function {
             Function::Picks(function) | Function::Makes(function) => function(&args),
@@ -79,7 +89,10 @@ impl Machine {
         let mut value = self.at(args)?;
         for key in args.iter().skip(2).filter_map(Value::as_str) {
             let Value::Map(map) = &value else {
-                return Err(format!("can't evaluate field {key} in type {}", value.type_name()));
+                return Err(format!(
+                    "can't evaluate field {key} in type {}",
+                    value.type_name()
+                ));
             };
             let Some(entry) = map.get(key) else {
                 let probe = || "where it may be absent, use `index`, `dig` or `hasKey`".to_owned();
@@ -107,13 +120,20 @@ impl Machine {
 
     fn step(&mut self) -> Result<(), String> {
         self.steps += 1;
-        if self.steps > MAX_STEPS { Err(too_many_steps()) } else { Ok(()) }
+        if self.steps > MAX_STEPS {
+            Err(too_many_steps())
+        } else {
+            Ok(())
+        }
     }
 
     fn spend(&mut self, bytes: usize) -> Result<(), String> {
         self.work += bytes;
         if self.work > MAX_WORK {
-            return Err(format!("the template handles more than {} MiB of values", MAX_WORK >> 20));
+            return Err(format!(
+                "the template handles more than {} MiB of values",
+                MAX_WORK >> 20
+            ));
         }
         Ok(())
     }

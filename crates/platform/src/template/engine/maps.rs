@@ -43,13 +43,19 @@ pub(super) fn addresses(root: &Value) -> HashSet<Address> {
 
 impl Maps {
     pub(super) fn new(read_only: Arc<HashSet<Address>>) -> Self {
-        Self { read_only, versions: HashMap::new(), latest: Vec::new() }
+        Self {
+            read_only,
+            versions: HashMap::new(),
+            latest: Vec::new(),
+        }
     }
 
     /// What `map` holds now. The maps inside it may be old versions.
     pub(in crate::template) fn current(&self, map: &Map) -> Map {
         let version = self.versions.get(&address(map));
-        version.map_or(map, |&(_, index)| &self.latest[index]).clone()
+        version
+            .map_or(map, |&(_, index)| &self.latest[index])
+            .clone()
     }
 
     /// Makes `entries` what `map` holds, and returns it.
@@ -60,9 +66,11 @@ impl Maps {
     ) -> Result<Map, String> {
         if self.read_only.contains(&address(map)) {
             // In Go, the output would depend on the order in which files are rendered.
-            return Err("it would change a map of the context in place, which other templates \
+            return Err(
+                "it would change a map of the context in place, which other templates \
                         share; pass `(deepCopy …)` of that map instead"
-                .to_owned());
+                    .to_owned(),
+            );
         }
         let changed = Arc::new(entries);
         let unknown = (map.clone(), self.latest.len());
@@ -71,7 +79,8 @@ impl Maps {
             Some(latest) => *latest = changed.clone(),
             None => self.latest.push(changed.clone()),
         }
-        self.versions.insert(address(&changed), (changed.clone(), index));
+        self.versions
+            .insert(address(&changed), (changed.clone(), index));
         Ok(changed)
     }
 
@@ -85,7 +94,11 @@ impl Maps {
     /// `value` with the latest version of every map in it, and the work that this took.
     pub(super) fn refreshed(&mut self, value: &Value) -> Result<(Value, usize), String> {
         let mut work = 0;
-        let fresh = if self.latest.is_empty() { None } else { self.refresh(value, 0, &mut work)? };
+        let fresh = if self.latest.is_empty() {
+            None
+        } else {
+            self.refresh(value, 0, &mut work)?
+        };
         Ok((fresh.unwrap_or_else(|| value.clone()), work))
     }
 

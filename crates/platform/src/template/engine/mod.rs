@@ -125,7 +125,11 @@ impl Failure {
         if message.len() > MAX_MESSAGE {
             message.replace_range(message.floor_char_boundary(MAX_MESSAGE).., "…");
         }
-        Self { offset, message, hint: None }
+        Self {
+            offset,
+            message,
+            hint: None,
+        }
     }
 
     fn hint(self, hint: impl Into<Option<String>>) -> Self {

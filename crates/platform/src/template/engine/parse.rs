@@ -34,10 +34,12 @@ pub(super) fn parse(source: &str) -> Result<BTreeMap<String, ListNode>, Failure>
 fn trees(source: &str) -> Result<(ListNode, Vec<DefineNode>), Failure> {
     let parsed = Parser::new(source, "{{", "}}").and_then(Parser::parse);
     parsed.map_err(|error| match error {
-        TemplateError::Parse { line, col, message, .. }
-        | TemplateError::Lex { line, col, message, .. } => {
-            Failure::new(offset_of(source, line, col), message)
+        TemplateError::Parse {
+            line, col, message, ..
         }
+        | TemplateError::Lex {
+            line, col, message, ..
+        } => Failure::new(offset_of(source, line, col), message),
         other => Failure::new(0, other.to_string()),
     })
 }
@@ -63,14 +65,21 @@ fn limit_else_ifs(source: &str) -> Result<(), Failure> {
 /// A trim marker takes only spaces, tabs and line breaks in Go, but any white space in gotmpl.
 fn check_trimmed_space(source: &str) -> Result<(), Failure> {
     const TRIMMED: [char; 4] = [' ', '\t', '\r', '\n'];
-    let left = source
-        .match_indices("{{-")
-        .filter(|&(at, _)| source[..at].trim_end_matches(TRIMMED).ends_with(char::is_whitespace));
+    let left = source.match_indices("{{-").filter(|&(at, _)| {
+        source[..at]
+            .trim_end_matches(TRIMMED)
+            .ends_with(char::is_whitespace)
+    });
     let right = source.match_indices("-}}").filter(|&(at, marker)| {
-        source[at + marker.len()..].trim_start_matches(TRIMMED).starts_with(char::is_whitespace)
+        source[at + marker.len()..]
+            .trim_start_matches(TRIMMED)
+            .starts_with(char::is_whitespace)
     });
     left.chain(right).next().map_or(Ok(()), |(at, _)| {
-        let failure = Failure::new(at, "a trim marker beside unusual white space is not supported");
+        let failure = Failure::new(
+            at,
+            "a trim marker beside unusual white space is not supported",
+        );
         Err(failure.hint("look for a no-break space, and make it a plain one".to_owned()))
     })
 }
@@ -104,7 +113,10 @@ fn opening(node: &Node) -> Option<(usize, &ListNode)> {
     let (Node::If(block) | Node::With(block) | Node::Range(block)) = node else {
         return None;
     };
-    Some((block.pos.offset, block.else_body.as_ref().unwrap_or(&block.body)))
+    Some((
+        block.pos.offset,
+        block.else_body.as_ref().unwrap_or(&block.body),
+    ))
 }
 
 /// The end of the text before the stray keyword or, without any, the start of the last action.

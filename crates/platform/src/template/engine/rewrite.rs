@@ -14,8 +14,11 @@ use crate::template::functions;
 type Checked<T = ()> = Result<T, Failure>;
 
 pub(super) fn rewrite(mut body: ListNode, source: &str) -> Checked<ListNode> {
-    let mut rewriter =
-        Rewriter { source, scopes: vec![HashSet::from(["$".into()])], is_in_loop: false };
+    let mut rewriter = Rewriter {
+        source,
+        scopes: vec![HashSet::from(["$".into()])],
+        is_in_loop: false,
+    };
     rewriter.list(&mut body)?;
     Ok(body)
 }
@@ -69,7 +72,10 @@ impl Rewriter<'_> {
         let outer = mem::replace(&mut self.is_in_loop, in_body);
         self.list(&mut block.body)?;
         self.is_in_loop = in_else;
-        block.else_body.iter_mut().try_for_each(|it| self.list(it))?;
+        block
+            .else_body
+            .iter_mut()
+            .try_for_each(|it| self.list(it))?;
         self.is_in_loop = outer;
         self.scopes.pop();
         Ok(())
@@ -83,7 +89,9 @@ impl Rewriter<'_> {
                 Some(Expr::Identifier(pos, name)) => {
                     known(&name, pos)?;
                     let operands = args.map(|operand| self.operand(operand, pos));
-                    let args = [Ok(Expr::Identifier(pos, name))].into_iter().chain(operands);
+                    let args = [Ok(Expr::Identifier(pos, name))]
+                        .into_iter()
+                        .chain(operands);
                     let args = args.collect::<Checked<_>>()?;
                     pipe.commands.extend((stage > 0).then(|| call(AT, pos, [])));
                     pipe.commands.push(CommandNode { pos, args });
@@ -94,7 +102,10 @@ impl Rewriter<'_> {
                     pipe.commands.push(CommandNode { pos, args });
                 }
                 _ => {
-                    return Err(Failure::new(pos.offset, "can't give argument to non-function"));
+                    return Err(Failure::new(
+                        pos.offset,
+                        "can't give argument to non-function",
+                    ));
                 }
             }
         }
@@ -141,7 +152,10 @@ impl Rewriter<'_> {
         if self.scopes.iter().any(|scope| scope.contains(name)) {
             return Ok(());
         }
-        Err(Failure::new(pos.offset, format!("undefined variable {name:?}")))
+        Err(Failure::new(
+            pos.offset,
+            format!("undefined variable {name:?}"),
+        ))
     }
 
     /// To Go, `\xe9` and `\351` are one byte. To gotmpl they are `é`.
@@ -200,8 +214,13 @@ fn field(receiver: Expr, keys: &[SmolStr], pos: Pos) -> Expr {
     if keys.is_empty() {
         return receiver;
     }
-    let keys = keys.iter().map(|key| Expr::String(pos, key.as_str().into()));
-    Expr::Pipe(pos, piped(call(FIELD, pos, [receiver].into_iter().chain(keys))))
+    let keys = keys
+        .iter()
+        .map(|key| Expr::String(pos, key.as_str().into()));
+    Expr::Pipe(
+        pos,
+        piped(call(FIELD, pos, [receiver].into_iter().chain(keys))),
+    )
 }
 
 /// An intrinsic's first argument is its place in the file.
@@ -215,5 +234,10 @@ fn call(intrinsic: &str, pos: Pos, args: impl IntoIterator<Item = Expr>) -> Comm
 }
 
 fn piped(command: CommandNode) -> PipeNode {
-    PipeNode { pos: command.pos, decl: Vec::new(), commands: vec![command], is_assign: false }
+    PipeNode {
+        pos: command.pos,
+        decl: Vec::new(),
+        commands: vec![command],
+        is_assign: false,
+    }
 }

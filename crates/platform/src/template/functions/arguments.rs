@@ -67,7 +67,9 @@ pub(super) fn each<'a, A: Parameter<'a>>(args: &'a [Value]) -> Outcome<Vec<A>> {
 }
 
 pub(super) fn first_and_rest<'a, A: Parameter<'a>>(args: &'a [Value]) -> Outcome<(A, &'a [Value])> {
-    let (first, rest) = args.split_first().ok_or("wrong number of args: want at least 1 got 0")?;
+    let (first, rest) = args
+        .split_first()
+        .ok_or("wrong number of args: want at least 1 got 0")?;
     Ok((typed(first)?, rest))
 }
 

@@ -14,11 +14,20 @@ use crate::template::engine::Maps;
 pub(super) const FUNCTIONS: Table = &[
     ("dict", Makes(|args| Ok(dict(args.chunks(2).map(entry))))),
     ("index", Picks(index)),
-    ("get", Picks(|args| Ok(lookup(args)?.cloned().unwrap_or_else(|| text(""))))),
-    ("hasKey", Picks(|args| Ok(Value::Bool(lookup(args)?.is_some())))),
+    (
+        "get",
+        Picks(|args| Ok(lookup(args)?.cloned().unwrap_or_else(|| text("")))),
+    ),
+    (
+        "hasKey",
+        Picks(|args| Ok(Value::Bool(lookup(args)?.is_some()))),
+    ),
     ("dig", Picks(dig)),
     ("keys", Makes(keys)),
-    ("values", Makes(|args| Ok(list(one::<&Map>(args)?.values().cloned())))),
+    (
+        "values",
+        Makes(|args| Ok(list(one::<&Map>(args)?.values().cloned()))),
+    ),
     ("pluck", Makes(pluck)),
     ("pick", Makes(|args| filter(args, true))),
     ("omit", Makes(|args| filter(args, false))),
@@ -26,12 +35,18 @@ pub(super) const FUNCTIONS: Table = &[
     ("set", Changes(set)),
     ("unset", Changes(unset)),
     ("merge", Changes(|maps, args| merge(maps, args, false))),
-    ("mergeOverwrite", Changes(|maps, args| merge(maps, args, true))),
+    (
+        "mergeOverwrite",
+        Changes(|maps, args| merge(maps, args, true)),
+    ),
 ];
 
 /// A key without a value gets the empty string.
 fn entry(pair: &[Value]) -> (Arc<str>, Value) {
-    (show(&pair[0]).into(), pair.get(1).cloned().unwrap_or_else(|| text("")))
+    (
+        show(&pair[0]).into(),
+        pair.get(1).cloned().unwrap_or_else(|| text("")),
+    )
 }
 
 fn lookup(args: &[Value]) -> Outcome<Option<&Value>> {
@@ -45,7 +60,9 @@ fn lookup(args: &[Value]) -> Outcome<Option<&Value>> {
 
 fn index(args: &[Value]) -> Outcome {
     let (start, keys): (&Value, _) = first_and_rest(args)?;
-    let found = keys.iter().try_fold(start.clone(), |value, key| value.index(key));
+    let found = keys
+        .iter()
+        .try_fold(start.clone(), |value, key| value.index(key));
     found.map_err(|error| error.to_string().replace("execution error: ", ""))
 }
 
@@ -79,7 +96,9 @@ fn filter(args: &[Value], keeps_named: bool) -> Outcome {
     let (map, named): (&Map, _) = first_and_rest(args)?;
     let named: HashSet<&str> = each(named)?.into_iter().collect();
     let entries = BTreeMap::clone(map).into_iter();
-    Ok(dict(entries.filter(|(key, _)| named.contains(&**key) == keeps_named)))
+    Ok(dict(
+        entries.filter(|(key, _)| named.contains(&**key) == keeps_named),
+    ))
 }
 
 fn deep_copy(value: &Value) -> Value {
@@ -106,7 +125,11 @@ fn unset(maps: &mut Maps, args: &[Value]) -> Outcome {
 
 fn merge(maps: &mut Maps, args: &[Value], overwrites: bool) -> Outcome {
     let (target, sources): (&Map, _) = first_and_rest(args)?;
-    let mut merger = Merger { maps, overwrites, work: 0 };
+    let mut merger = Merger {
+        maps,
+        overwrites,
+        work: 0,
+    };
     for source in sources.iter().filter(|it| !matches!(it, Value::Nil)) {
         merger.merge(target, typed(source)?, 0)?;
     }

@@ -13,15 +13,33 @@ use super::value::{Numbers, from_json, text, to_json};
 use super::{Outcome, Table};
 
 pub(super) const FUNCTIONS: Table = &[
-    ("toYaml", Makes(|args| to_yaml(&to_json(one(args)?)).map(text))),
+    (
+        "toYaml",
+        Makes(|args| to_yaml(&to_json(one(args)?)).map(text)),
+    ),
     ("fromYaml", Makes(|args| decoded_map(yaml(one(args)?)?))),
-    ("toJson", Makes(|args| Ok(text(kindsmith_go::fmt::json(&to_json(one(args)?)))))),
+    (
+        "toJson",
+        Makes(|args| Ok(text(kindsmith_go::fmt::json(&to_json(one(args)?))))),
+    ),
     ("fromJson", Makes(|args| decoded_map(json(one(args)?)?))),
-    ("b64enc", Makes(|args| Ok(text(BASE64_STANDARD.encode(one::<&str>(args)?))))),
+    (
+        "b64enc",
+        Makes(|args| Ok(text(BASE64_STANDARD.encode(one::<&str>(args)?)))),
+    ),
     ("b64dec", Makes(b64dec)),
-    ("sha256sum", Makes(|args| Ok(text(format!("{:x}", Sha256::digest(one::<&str>(args)?)))))),
-    ("urlquery", Makes(|args| Ok(text(gotmpl::url_encode(one(args)?))))),
-    ("html", Makes(|args| Ok(text(gotmpl::html_escape(one(args)?))))),
+    (
+        "sha256sum",
+        Makes(|args| Ok(text(format!("{:x}", Sha256::digest(one::<&str>(args)?))))),
+    ),
+    (
+        "urlquery",
+        Makes(|args| Ok(text(gotmpl::url_encode(one(args)?)))),
+    ),
+    (
+        "html",
+        Makes(|args| Ok(text(gotmpl::html_escape(one(args)?)))),
+    ),
 ];
 
 fn json(text: &str) -> Outcome<Json> {
@@ -52,6 +70,10 @@ fn decoded_map(json: Json) -> Outcome {
 
 fn b64dec(args: &[Value]) -> Outcome {
     let encoded = one::<&str>(args)?.replace(['\r', '\n'], "");
-    let bytes = BASE64_STANDARD.decode(encoded).map_err(|error| error.to_string())?;
-    String::from_utf8(bytes).map(text).map_err(|_| "the result is not UTF-8".to_owned())
+    let bytes = BASE64_STANDARD
+        .decode(encoded)
+        .map_err(|error| error.to_string())?;
+    String::from_utf8(bytes)
+        .map(text)
+        .map_err(|_| "the result is not UTF-8".to_owned())
 }

@@ -12,12 +12,27 @@ use super::{Outcome, Table, within_limit};
 
 pub(super) const FUNCTIONS: Table = &[
     ("list", Makes(|args| Ok(list(args.to_vec())))),
-    ("first", Picks(|args| Ok(items(args)?.first().cloned().unwrap_or(Value::Nil)))),
-    ("last", Picks(|args| Ok(items(args)?.last().cloned().unwrap_or(Value::Nil)))),
+    (
+        "first",
+        Picks(|args| Ok(items(args)?.first().cloned().unwrap_or(Value::Nil))),
+    ),
+    (
+        "last",
+        Picks(|args| Ok(items(args)?.last().cloned().unwrap_or(Value::Nil))),
+    ),
     ("rest", Makes(|args| Ok(others(items(args)?.split_first())))),
-    ("initial", Makes(|args| Ok(others(items(args)?.split_last())))),
-    ("reverse", Makes(|args| Ok(list(items(args)?.iter().rev().cloned())))),
-    ("compact", Makes(|args| Ok(keep(items(args)?, Value::is_truthy)))),
+    (
+        "initial",
+        Makes(|args| Ok(others(items(args)?.split_last()))),
+    ),
+    (
+        "reverse",
+        Makes(|args| Ok(list(items(args)?.iter().rev().cloned()))),
+    ),
+    (
+        "compact",
+        Makes(|args| Ok(keep(items(args)?, Value::is_truthy))),
+    ),
     ("slice", Makes(slice)),
     ("append", Makes(append)),
     ("prepend", Makes(prepend)),
@@ -25,7 +40,10 @@ pub(super) const FUNCTIONS: Table = &[
     ("has", Makes(has)),
     ("uniq", Makes(uniq)),
     ("without", Makes(without)),
-    ("toStrings", Makes(|args| Ok(list(strings(one(args)?).into_iter().map(text))))),
+    (
+        "toStrings",
+        Makes(|args| Ok(list(strings(one(args)?).into_iter().map(text)))),
+    ),
     ("sortAlpha", Makes(sort_alpha)),
     ("join", Makes(join)),
 ];
@@ -54,10 +72,14 @@ fn slice(args: &[Value]) -> Outcome {
         return Ok(Value::Nil);
     }
     let bounds = each::<i64>(bounds)?;
-    let bound =
-        |index, default| bounds.get(index).map_or(Some(default), |&it| usize::try_from(it).ok());
-    let part =
-        bound(0, 0).zip(bound(1, items.len())).and_then(|(start, end)| items.get(start..end));
+    let bound = |index, default| {
+        bounds
+            .get(index)
+            .map_or(Some(default), |&it| usize::try_from(it).ok())
+    };
+    let part = bound(0, 0)
+        .zip(bound(1, items.len()))
+        .and_then(|(start, end)| items.get(start..end));
     Ok(list(part.ok_or("slice bounds out of range")?.to_vec()))
 }
 
@@ -73,7 +95,11 @@ fn prepend(args: &[Value]) -> Outcome {
 
 fn concat(args: &[Value]) -> Outcome {
     let all = each::<&[Value]>(args)?.concat();
-    Ok(if all.is_empty() { nil_list() } else { list(all) })
+    Ok(if all.is_empty() {
+        nil_list()
+    } else {
+        list(all)
+    })
 }
 
 fn has(args: &[Value]) -> Outcome {
@@ -113,6 +139,11 @@ fn sort_alpha(args: &[Value]) -> Outcome {
 fn join(args: &[Value]) -> Outcome {
     let (separator, items): (&str, &Value) = two(args)?;
     let parts = strings(items);
-    within_limit(parts.len().saturating_sub(1).saturating_mul(separator.len()))?;
+    within_limit(
+        parts
+            .len()
+            .saturating_sub(1)
+            .saturating_mul(separator.len()),
+    )?;
     Ok(text(parts.join(separator)))
 }

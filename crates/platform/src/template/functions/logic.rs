@@ -8,7 +8,10 @@ use super::{Outcome, Table};
 
 pub(super) const FUNCTIONS: Table = &[
     ("default", Picks(default)),
-    ("empty", Picks(|args| Ok(Value::Bool(!one::<&Value>(args)?.is_truthy())))),
+    (
+        "empty",
+        Picks(|args| Ok(Value::Bool(!one::<&Value>(args)?.is_truthy()))),
+    ),
     ("coalesce", Picks(coalesce)),
     ("ternary", Picks(ternary)),
     ("kindIs", Picks(kind_is)),
@@ -18,11 +21,19 @@ pub(super) const FUNCTIONS: Table = &[
 
 fn default(args: &[Value]) -> Outcome {
     let (fallback, given) = first_and_rest(args)?;
-    Ok(given.first().filter(|it| it.is_truthy()).unwrap_or(fallback).clone())
+    Ok(given
+        .first()
+        .filter(|it| it.is_truthy())
+        .unwrap_or(fallback)
+        .clone())
 }
 
 fn coalesce(args: &[Value]) -> Outcome {
-    Ok(args.iter().find(|it| it.is_truthy()).cloned().unwrap_or(Value::Nil))
+    Ok(args
+        .iter()
+        .find(|it| it.is_truthy())
+        .cloned()
+        .unwrap_or(Value::Nil))
 }
 
 fn ternary(args: &[Value]) -> Outcome {

@@ -34,7 +34,9 @@ pub(super) enum Function {
 type Table = &'static [(&'static str, Function)];
 
 /// The functions of gotmpl that are used as they are.
-const BUILT_IN: [&str; 10] = ["and", "or", "not", "len", "eq", "ne", "lt", "le", "gt", "ge"];
+const BUILT_IN: [&str; 10] = [
+    "and", "or", "not", "len", "eq", "ne", "lt", "le", "gt", "ge",
+];
 
 /// What the names of Sprig's and Helm's impure functions start with.
 const IMPURE: [&str; 13] = [

@@ -17,7 +17,9 @@ pub(super) fn printf(args: &[Value]) -> Outcome {
         match directive.verb {
             '%' => out.push('%'),
             verb => {
-                let operand = operands.next().ok_or_else(|| format!("%{verb} has no argument"))?;
+                let operand = operands
+                    .next()
+                    .ok_or_else(|| format!("%{verb} has no argument"))?;
                 out.push_str(&directive.apply(operand)?);
             }
         }
@@ -49,7 +51,15 @@ impl<'a> Directive<'a> {
         };
         let mut rest = rest.chars();
         let verb = rest.next().ok_or("the format ends in a %")?;
-        Ok((Self { flags, width, precision, verb }, rest.as_str()))
+        Ok((
+            Self {
+                flags,
+                width,
+                precision,
+                verb,
+            },
+            rest.as_str(),
+        ))
     }
 
     fn apply(&self, operand: &Value) -> Outcome<String> {
@@ -61,11 +71,15 @@ impl<'a> Directive<'a> {
             }
             ('f', Value::Float(number), precision) => {
                 let precision = precision.unwrap_or(6);
-                (self.sign(number.is_sign_negative()), format!("{:.precision$}", number.abs()))
+                (
+                    self.sign(number.is_sign_negative()),
+                    format!("{:.precision$}", number.abs()),
+                )
             }
-            ('s' | 'v', Value::String(text), precision) => {
-                ("", text.chars().take(precision.unwrap_or(usize::MAX)).collect())
-            }
+            ('s' | 'v', Value::String(text), precision) => (
+                "",
+                text.chars().take(precision.unwrap_or(usize::MAX)).collect(),
+            ),
             ('q', Value::String(text), None) if !has_plus => ("", quote(text)),
             ('t' | 'v', Value::Bool(truth), None) => ("", truth.to_string()),
             ('v', Value::Int(number), None) if !has_plus => {
@@ -73,7 +87,10 @@ impl<'a> Directive<'a> {
             }
             ('v', other, None) if is_bare => ("", show(other)),
             (verb, other, _) => {
-                return Err(format!("this %{verb} is not supported for {}", other.type_name()));
+                return Err(format!(
+                    "this %{verb} is not supported for {}",
+                    other.type_name()
+                ));
             }
         };
         Ok(self.padded(sign, &body))

@@ -121,7 +121,11 @@ impl Writer {
     }
 
     fn literal(&mut self, text: &str, margin: usize) -> Outcome<()> {
-        let indentation = if text.starts_with([' ', '\n']) { "2" } else { "" };
+        let indentation = if text.starts_with([' ', '\n']) {
+            "2"
+        } else {
+            ""
+        };
         let chomping = match text.strip_suffix('\n') {
             None => "-",
             Some(rest) if rest.is_empty() || rest.ends_with('\n') => "+",
@@ -147,18 +151,28 @@ impl Writer {
     /// `text` has a line break at its end, or none.
     fn put(&mut self, text: &str) {
         self.out.push_str(text);
-        self.column = if text.ends_with('\n') { 0 } else { self.column + text.chars().count() };
+        self.column = if text.ends_with('\n') {
+            0
+        } else {
+            self.column + text.chars().count()
+        };
     }
 }
 
 fn style(text: &str) -> Style {
     let starts_like_syntax = text.starts_with(|c| " #,[]{}&*!|>'\"%@`".contains(c))
-        || ["---", "...", "- ", "? "].iter().any(|it| text.starts_with(it))
+        || ["---", "...", "- ", "? "]
+            .iter()
+            .any(|it| text.starts_with(it))
         || matches!(text, "-" | "?");
     if text.chars().any(|c| c != '\n' && needs_escape(c)) {
         Style::Double
     } else if text.contains('\n') {
-        if text.ends_with(' ') || text.contains(" \n") { Style::Double } else { Style::Literal }
+        if text.ends_with(' ') || text.contains(" \n") {
+            Style::Double
+        } else {
+            Style::Literal
+        }
     } else if starts_like_syntax
         || text.ends_with([' ', ':'])
         || text.contains(": ")
@@ -177,7 +191,9 @@ fn needs_escape(c: char) -> bool {
 }
 
 fn escaped(c: char) -> String {
-    let named = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\".chars().zip("0abtnvfre\"\\".chars());
+    let named = "\0\x07\x08\t\n\x0b\x0c\r\x1b\"\\"
+        .chars()
+        .zip("0abtnvfre\"\\".chars());
     match named.into_iter().find(|&(meant, _)| meant == c) {
         Some((_, letter)) => format!("\\{letter}"),
         None if c < ' ' => format!("\\x{:02X}", u32::from(c)),
@@ -187,7 +203,8 @@ fn escaped(c: char) -> String {
 }
 
 fn reads_as_another_type(text: &str) -> bool {
-    text.chars().all(|c| c.is_ascii_alphanumeric() || "+-._~".contains(c))
+    text.chars()
+        .all(|c| c.is_ascii_alphanumeric() || "+-._~".contains(c))
         && !matches!(
             &kindsmith_yaml::read("", format!("key: {text}"))[..],
             [Ok(document)] if document.value["key"].is_string()
@@ -206,7 +223,10 @@ fn is_sexagesimal(text: &str) -> bool {
     let (whole, fraction) = text.split_once('.').unwrap_or((text, ""));
     whole.split_once(':').is_some_and(|(first, rest)| {
         first.starts_with(|c: char| c.is_ascii_digit())
-            && first.chars().chain(fraction.chars()).all(|c| c.is_ascii_digit() || c == '_')
+            && first
+                .chars()
+                .chain(fraction.chars())
+                .all(|c| c.is_ascii_digit() || c == '_')
             && rest.split(':').all(|part| is_number(part, 1..=2, 59))
     })
 }
@@ -219,7 +239,10 @@ fn is_timestamp(text: &str) -> bool {
         !fraction.is_empty()
             && fraction.bytes().all(|it| it.is_ascii_digit())
             && parts.len() == 3
-            && parts.iter().zip([23, 59, 59]).all(|(it, max)| is_number(it, 1..=2, max))
+            && parts
+                .iter()
+                .zip([23, 59, 59])
+                .all(|(it, max)| is_number(it, 1..=2, max))
     };
     let is_offset = |zone: &str| {
         let parts = zone.split_once(':');
@@ -278,7 +301,11 @@ fn natural(a: &str, b: &str) -> Ordering {
         let add =
             |number: i64, digit: u8| number.wrapping_mul(10).wrapping_add((digit - b'0').into());
         let number = digits.clone().fold(is_within_number.into(), add);
-        if c.is_alphabetic() { (true, 0, 0, c) } else { (false, number, digits.count(), c) }
+        if c.is_alphabetic() {
+            (true, 0, 0, c)
+        } else {
+            (false, number, digits.count(), c)
+        }
     };
     rank(a, left).cmp(&rank(b, right))
 }

@@ -67,7 +67,10 @@ pub(in crate::template) fn show(value: &Value) -> String {
 
 /// The `%v` of each value that is not nil.
 pub(super) fn shown(values: &[Value]) -> impl Iterator<Item = String> {
-    values.iter().filter(|it| !matches!(it, Value::Nil)).map(show)
+    values
+        .iter()
+        .filter(|it| !matches!(it, Value::Nil))
+        .map(show)
 }
 
 /// What the numbers of decoded data become.

@@ -48,10 +48,16 @@ fn compare<'a>(
     }
     let both = |is: fn(&Value) -> bool| old.is_none_or(is) && new.is_none_or(is);
     let inner = if both(Value::is_object) {
-        entries(&path, old.and_then(Value::as_object), new.and_then(Value::as_object))
+        entries(
+            &path,
+            old.and_then(Value::as_object),
+            new.and_then(Value::as_object),
+        )
     } else if both(Value::is_array) {
-        let [old, new] =
-            [old, new].map(|side| side.and_then(Value::as_array).map_or(&[][..], Vec::as_slice));
+        let [old, new] = [old, new].map(|side| {
+            side.and_then(Value::as_array)
+                .map_or(&[][..], Vec::as_slice)
+        });
         variables(&path, old, new).unwrap_or_else(|| items(&path, old, new))
     } else {
         Vec::new()
@@ -81,7 +87,9 @@ fn entries<'a>(
 /// Pairs an `env` list by name, unless only its order changes.
 fn variables<'a>(path: &str, old: &'a [Value], new: &'a [Value]) -> Option<Vec<Pair<'a>>> {
     let by_name = |side: &'a [Value]| -> Option<BTreeMap<_, _>> {
-        side.iter().map(|it| Some((it["name"].as_str()?, it))).collect()
+        side.iter()
+            .map(|it| Some((it["name"].as_str()?, it)))
+            .collect()
     };
     path.strip_suffix(".containers[0].env")?;
     let (old, new) = (by_name(old)?, by_name(new)?);
@@ -97,7 +105,12 @@ fn variables<'a>(path: &str, old: &'a [Value], new: &'a [Value]) -> Option<Vec<P
 
 /// Pairs by position, but for the equal tails, so that one insertion does not show as many changes.
 fn items<'a>(path: &str, old: &'a [Value], new: &'a [Value]) -> Vec<Pair<'a>> {
-    let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
+    let tail = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(a, b)| a == b)
+        .count();
     let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
     (0..old.len().max(new.len()))
         .map(|index| (format!("{path}[{index}]"), old.get(index), new.get(index)))

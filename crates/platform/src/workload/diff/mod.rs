@@ -43,15 +43,20 @@ impl<'a> Diff<'a> {
         };
         let (old, new) = (index(old), index(new));
         let identities: BTreeSet<_> = old.keys().chain(new.keys()).collect();
-        let changes = identities.into_iter().filter_map(|key| match (old.get(key), new.get(key)) {
-            (Some(before), Some(after)) => {
-                let autoscaler = identity(Kind::HorizontalPodAutoscaler, after);
-                Change::between(before, after, new.contains_key(&autoscaler))
-            }
-            (Some(removed), None) => Some(Change::whole(removed, Action::Removed)),
-            (None, added) => added.map(|it| Change::whole(it, Action::Added)),
-        });
-        Self { changes: changes.collect(), spans_namespaces }
+        let changes = identities
+            .into_iter()
+            .filter_map(|key| match (old.get(key), new.get(key)) {
+                (Some(before), Some(after)) => {
+                    let autoscaler = identity(Kind::HorizontalPodAutoscaler, after);
+                    Change::between(before, after, new.contains_key(&autoscaler))
+                }
+                (Some(removed), None) => Some(Change::whole(removed, Action::Removed)),
+                (None, added) => added.map(|it| Change::whole(it, Action::Added)),
+            });
+        Self {
+            changes: changes.collect(),
+            spans_namespaces,
+        }
     }
 
     /// Whether both sides are the same.
@@ -64,12 +69,19 @@ impl<'a> Change<'a> {
     fn whole(manifest: &'a Manifest, action: Action) -> Self {
         let loses_data = action == Action::Removed && manifest.kind == Kind::StatefulSet;
         let warnings = Vec::from_iter(loses_data.then(|| "its data is deleted with it".to_owned()));
-        Self { manifest, action, leaves: Vec::new(), warnings }
+        Self {
+            manifest,
+            action,
+            leaves: Vec::new(),
+            warnings,
+        }
     }
 
     fn between(old: &'a Manifest, new: &'a Manifest, is_autoscaled: bool) -> Option<Self> {
         let leaves = leaves::changed(&old.body, &new.body);
-        let immutable = immutable_paths(new.kind).iter().chain(&["metadata.namespace"]);
+        let immutable = immutable_paths(new.kind)
+            .iter()
+            .chain(&["metadata.namespace"]);
         let mut warnings: Vec<_> = immutable
             .filter(|path| leaves.iter().any(|leaf| leaf.is_below(path)))
             .map(|path| format!("{path} is immutable, so the object must be recreated"))
@@ -93,14 +105,21 @@ impl<'a> Change<'a> {
 
     fn restarts_pods(&self) -> bool {
         matches!(self.manifest.kind, Kind::Deployment | Kind::StatefulSet)
-            && self.leaves.iter().any(|leaf| leaf.is_below("spec.template"))
+            && self
+                .leaves
+                .iter()
+                .any(|leaf| leaf.is_below("spec.template"))
     }
 }
 
 fn immutable_paths(kind: Kind) -> &'static [&'static str] {
     match kind {
         Kind::Deployment => &["spec.selector"],
-        Kind::StatefulSet => &["spec.selector", "spec.serviceName", "spec.volumeClaimTemplates"],
+        Kind::StatefulSet => &[
+            "spec.selector",
+            "spec.serviceName",
+            "spec.volumeClaimTemplates",
+        ],
         Kind::Service => &["spec.clusterIP"],
         _ => &[],
     }
@@ -109,7 +128,12 @@ fn immutable_paths(kind: Kind) -> &'static [&'static str] {
 impl fmt::Display for Diff<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for change in &self.changes {
-            let Change { manifest, action, leaves, warnings } = change;
+            let Change {
+                manifest,
+                action,
+                leaves,
+                warnings,
+            } = change;
             let sign = match action {
                 Action::Added => '+',
                 Action::Removed => '-',
@@ -119,7 +143,11 @@ impl fmt::Display for Diff<'_> {
             if self.spans_namespaces {
                 write!(f, " in {}", manifest.namespace)?;
             }
-            f.write_str(if change.restarts_pods() { " [restarts pods]\n" } else { "\n" })?;
+            f.write_str(if change.restarts_pods() {
+                " [restarts pods]\n"
+            } else {
+                "\n"
+            })?;
             for leaf in leaves {
                 if manifest.kind == Kind::Secret && !leaf.is_below("metadata") {
                     writeln!(f, "    {}: (masked) -> (masked)", leaf.path)?;
@@ -127,7 +155,9 @@ impl fmt::Display for Diff<'_> {
                     writeln!(f, "    {leaf}")?;
                 }
             }
-            warnings.iter().try_for_each(|it| writeln!(f, "    warning: {it}"))?;
+            warnings
+                .iter()
+                .try_for_each(|it| writeln!(f, "    warning: {it}"))?;
         }
         let [added, removed, changed] = [Action::Added, Action::Removed, Action::Changed]
             .map(|action| self.changes.iter().filter(|it| it.action == action).count());

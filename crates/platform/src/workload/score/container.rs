@@ -32,14 +32,20 @@ pub(super) fn port(draft: &mut Draft<'_>, main: &Path) -> Vec<Value> {
             );
         }
         references.extend(number.cloned().into_iter().chain([key(&entry).into()]));
-        sources.push(if draft.take(&target).is_some() { target } else { published });
+        sources.push(if draft.take(&target).is_some() {
+            target
+        } else {
+            published
+        });
     }
     for probe in PROBES {
         let get = main.join(probe).join("httpGet");
         draft.allow(&get.join("scheme"), "HTTP");
         sources.push(get.join("port"));
     }
-    if PROBES.iter().all(|&probe| draft.get(&main.join(probe)).is_none())
+    if PROBES
+        .iter()
+        .all(|&probe| draft.get(&main.join(probe)).is_none())
         && draft.get(main).is_some()
     {
         draft.warn(
@@ -49,10 +55,16 @@ pub(super) fn port(draft: &mut Draft<'_>, main: &Path) -> Vec<Value> {
     }
 
     let field = Path::from(["spec", "container", "port"]);
-    let given: Vec<_> = sources.iter().filter_map(|it| Some((it, draft.take(it)?))).collect();
+    let given: Vec<_> = sources
+        .iter()
+        .filter_map(|it| Some((it, draft.take(it)?)))
+        .collect();
     if let Some(&(first, number)) = given.first() {
         for (other, _) in given.iter().filter(|(_, other)| *other != number) {
-            draft.refuse(other, format!("must equal {first}, since a Workload has one port"));
+            draft.refuse(
+                other,
+                format!("must equal {first}, since a Workload has one port"),
+            );
         }
         draft.put(field, number.clone(), first.clone());
     } else {
@@ -73,7 +85,10 @@ pub(super) fn size(draft: &mut Draft<'_>, main: &Path) {
     let place = main.join("resources");
     let cpu_limit = below(&place, "limits.cpu");
     if draft.get(&cpu_limit).is_some() {
-        draft.refuse_entry(&cpu_limit, "the platform sets no CPU limits, since they only throttle");
+        draft.refuse_entry(
+            &cpu_limit,
+            "the platform sets no CPU limits, since they only throttle",
+        );
     }
     let asked: Vec<_> = AMOUNTS
         .into_iter()
@@ -84,12 +99,20 @@ pub(super) fn size(draft: &mut Draft<'_>, main: &Path) {
     }
     let sizes = &draft.config.sizes;
     let first_size = |suits: fn(&f64, &f64) -> bool| {
-        [Size::Small, Size::Medium, Size::Large].into_iter().find(|&size| {
-            asked.iter().all(|(amount, pick)| suits(&pick(sizes.of(size)).to_f64(), amount))
-        })
+        [Size::Small, Size::Medium, Size::Large]
+            .into_iter()
+            .find(|&size| {
+                asked
+                    .iter()
+                    .all(|(amount, pick)| suits(&pick(sizes.of(size)).to_f64(), amount))
+            })
     };
     let describe = |size| {
-        let Resources { cpu_request, memory_request, memory_limit } = sizes.of(size);
+        let Resources {
+            cpu_request,
+            memory_request,
+            memory_limit,
+        } = sizes.of(size);
         format!(
             "size {}: {cpu_request} of CPU and {memory_request} of memory, up to {memory_limit}",
             json!(size)
@@ -97,7 +120,10 @@ pub(super) fn size(draft: &mut Draft<'_>, main: &Path) {
     };
     let exact = first_size(f64::eq);
     let Some(size) = exact.or_else(|| first_size(f64::ge)) else {
-        return draft.refuse_entry(&place, format!("this is more than {}", describe(Size::Large)));
+        return draft.refuse_entry(
+            &place,
+            format!("this is more than {}", describe(Size::Large)),
+        );
     };
     if exact.is_none() {
         draft.warn(&place, format!("rounded up to {}", describe(size)));
@@ -107,7 +133,9 @@ pub(super) fn size(draft: &mut Draft<'_>, main: &Path) {
 
 fn amount(draft: &mut Draft<'_>, path: &Path) -> Option<f64> {
     let value = draft.take(path)?;
-    let amount = value.as_f64().or_else(|| Some(Quantity::deserialize(value).ok()?.to_f64()));
+    let amount = value
+        .as_f64()
+        .or_else(|| Some(Quantity::deserialize(value).ok()?.to_f64()));
     let amount = amount.filter(|&amount| amount >= 0.0);
     if amount.is_none() {
         draft.refuse(path, "must be an amount such as 250m or 512Mi");
@@ -117,10 +145,16 @@ fn amount(draft: &mut Draft<'_>, path: &Path) -> Option<f64> {
 
 /// Resolves the variables, and leaves out those that a dependency sets to the same effect.
 pub(super) fn env(draft: &mut Draft<'_>, main: &Path, scope: &Scope<'_>) {
-    let (list, variables) = (Path::from(["spec", "container", "env"]), main.join("variables"));
+    let (list, variables) = (
+        Path::from(["spec", "container", "env"]),
+        main.join("variables"),
+    );
     let provided: HashSet<_> = scope.provided_variables().collect();
-    let is_provided =
-        |name: &str, value: &Value| value.as_str().is_some_and(|it| provided.contains(&(name, it)));
+    let is_provided = |name: &str, value: &Value| {
+        value
+            .as_str()
+            .is_some_and(|it| provided.contains(&(name, it)))
+    };
     let mut count = 0;
     for path in draft.entries(&variables) {
         let (name, written) = (key(&path), draft.take(&path).unwrap_or(&Value::Null));
@@ -129,7 +163,11 @@ pub(super) fn env(draft: &mut Draft<'_>, main: &Path, scope: &Scope<'_>) {
         }
         let value = scope.resolve(draft, written, &path);
         if let Some(value) = value.filter(|value| !is_provided(name, value)) {
-            draft.put(list.join(count), json!({ "name": name, "value": value }), path);
+            draft.put(
+                list.join(count),
+                json!({ "name": name, "value": value }),
+                path,
+            );
             count += 1;
         }
     }

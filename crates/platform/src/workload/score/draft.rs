@@ -15,7 +15,8 @@ pub(super) const MAX_NAME: usize = 253;
 
 /// The path of the dotted `keys` below `path`.
 pub(super) fn below(path: &Path, keys: &str) -> Path {
-    keys.split('.').fold(path.clone(), |path, key| path.join(key))
+    keys.split('.')
+        .fold(path.clone(), |path, key| path.join(key))
 }
 
 pub(super) struct Draft<'a> {
@@ -38,7 +39,14 @@ impl<'a> Draft<'a> {
             "spec": { "container": {} },
         });
         let origins = [(["metadata"].into(), ["metadata"].into())].into();
-        Self { score, config, workload, taken: BTreeSet::new(), origins, findings: Vec::new() }
+        Self {
+            score,
+            config,
+            workload,
+            taken: BTreeSet::new(),
+            origins,
+            findings: Vec::new(),
+        }
     }
 
     pub(super) fn get(&self, path: &Path) -> Option<&'a Value> {
@@ -61,8 +69,11 @@ impl<'a> Draft<'a> {
     /// The paths of the entries of the map at `path`, sorted.
     pub(super) fn entries(&mut self, path: &Path) -> Vec<Path> {
         let map = self.get(path).and_then(Value::as_object);
-        let mut paths: Vec<_> =
-            map.into_iter().flatten().map(|(key, _)| path.join(key.as_str())).collect();
+        let mut paths: Vec<_> = map
+            .into_iter()
+            .flatten()
+            .map(|(key, _)| path.join(key.as_str()))
+            .collect();
         paths.sort();
         for path in paths.extract_if(.., |it| key(it).len() > MAX_NAME) {
             if !self.taken.contains(&path) {
@@ -83,15 +94,18 @@ impl<'a> Draft<'a> {
 
     /// Sets a field of the Workload, or appends an item to one of its lists.
     pub(super) fn put(&mut self, path: Path, value: Value, origin: Path) {
-        let slot = path.steps().iter().fold(&mut self.workload, |slot, step| match step {
-            Step::Key(key) => &mut slot[key],
-            Step::Index(index) => {
-                let mut items = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
-                items.resize(items.len().max(index + 1), Value::Null);
-                *slot = items.into();
-                &mut slot[index]
-            }
-        });
+        let slot = path
+            .steps()
+            .iter()
+            .fold(&mut self.workload, |slot, step| match step {
+                Step::Key(key) => &mut slot[key],
+                Step::Index(index) => {
+                    let mut items = slot.as_array_mut().map(std::mem::take).unwrap_or_default();
+                    items.resize(items.len().max(index + 1), Value::Null);
+                    *slot = items.into();
+                    &mut slot[index]
+                }
+            });
         *slot = value;
         self.origins.insert(path, origin);
     }
@@ -137,9 +151,20 @@ impl<'a> Draft<'a> {
     pub(super) fn in_score(&self, error: Diagnostic) -> Diagnostic {
         let steps = error.path.steps();
         let origin = (0..=steps.len()).rev().find_map(|length| {
-            let origin = self.origins.get(&steps[..length].iter().cloned().collect())?;
-            let deeper: Path = origin.steps().iter().chain(&steps[length..]).cloned().collect();
-            Some(if self.get(&deeper).is_some() { deeper } else { origin.clone() })
+            let origin = self
+                .origins
+                .get(&steps[..length].iter().cloned().collect())?;
+            let deeper: Path = origin
+                .steps()
+                .iter()
+                .chain(&steps[length..])
+                .cloned()
+                .collect();
+            Some(if self.get(&deeper).is_some() {
+                deeper
+            } else {
+                origin.clone()
+            })
         });
         let Some(origin) = origin else {
             let field = error.field.clone();

@@ -31,7 +31,10 @@ pub fn import(score: &Value, owner: Option<&str>, config: &PlatformConfig) -> Im
     if score["apiVersion"] != API_VERSION {
         let message = format!("this is no Score file: its apiVersion must be {API_VERSION}");
         let error = Diagnostic::error(Reason::UnknownKind, message).at(["apiVersion"].into());
-        return Imported { workload: None, findings: vec![error] };
+        return Imported {
+            workload: None,
+            findings: vec![error],
+        };
     }
     let mut draft = Draft::new(score, config);
     draft.take(&["apiVersion"].into());
@@ -50,7 +53,10 @@ pub fn import(score: &Value, owner: Option<&str>, config: &PlatformConfig) -> Im
 
 fn judge(mut draft: Draft<'_>) -> Imported {
     let verdict = admit(draft.workload.clone());
-    let translator = Translator { config: draft.config.clone(), ..Translator::default() };
+    let translator = Translator {
+        config: draft.config.clone(),
+        ..Translator::default()
+    };
     let workload = match verdict.is_valid() {
         true => to_hub(draft.workload.take()),
         false => Err(verdict.errors().cloned().collect()),
@@ -60,7 +66,10 @@ fn judge(mut draft: Draft<'_>) -> Imported {
         draft.findings.push(draft.in_score(error.clone()));
     }
     let is_valid = !draft.findings.iter().any(Diagnostic::is_error);
-    Imported { workload: workload.ok().filter(|_| is_valid), findings: draft.findings }
+    Imported {
+        workload: workload.ok().filter(|_| is_valid),
+        findings: draft.findings,
+    }
 }
 
 /// The schema of the version that is mapped to Score.
@@ -99,14 +108,25 @@ fn copied_fields(draft: &mut Draft<'_>, main: &Path) {
             continue;
         };
         let path: Path = field.path.into_iter().collect();
-        let sources: Vec<_> = targets.iter().map(|target| in_container(target, main)).collect();
-        let given: Vec<_> = sources.iter().filter_map(|it| Some((it, draft.take(it)?))).collect();
+        let sources: Vec<_> = targets
+            .iter()
+            .map(|target| in_container(target, main))
+            .collect();
+        let given: Vec<_> = sources
+            .iter()
+            .filter_map(|it| Some((it, draft.take(it)?)))
+            .collect();
         let Some(&(first, value)) = given.first() else {
-            draft.origins.extend(sources.first().map(|source| (path, source.clone())));
+            draft
+                .origins
+                .extend(sources.first().map(|source| (path, source.clone())));
             continue;
         };
         for (other, _) in given.iter().filter(|(_, other)| *other != value) {
-            draft.refuse(other, format!("must equal {first}, since a Workload has one {path}"));
+            draft.refuse(
+                other,
+                format!("must equal {first}, since a Workload has one {path}"),
+            );
         }
         placeholders::refuse_in(draft, value, first);
         draft.put(path, value.clone(), first.clone());

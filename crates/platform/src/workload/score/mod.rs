@@ -21,7 +21,10 @@ use super::Workload;
 pub fn export(workload: &Workload, config: &PlatformConfig) -> Result<Converted, Vec<Diagnostic>> {
     let mut converted = score::convert(workload, config)?;
     let metadata = &workload.metadata;
-    for (field, entries) in [("labels", &metadata.labels), ("annotations", &metadata.annotations)] {
+    for (field, entries) in [
+        ("labels", &metadata.labels),
+        ("annotations", &metadata.annotations),
+    ] {
         if !entries.is_empty() {
             let message = "lost in Score: of the metadata, only the name is mapped";
             let warning = Diagnostic::warning(Reason::FieldValueNotSupported, message);

@@ -30,7 +30,11 @@ pub(super) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     pub(super) fn new(score: &'a Value, resources: BTreeMap<String, Provided>) -> Self {
-        Self { score, resources, resolved_bytes: Cell::new(0) }
+        Self {
+            score,
+            resources,
+            resolved_bytes: Cell::new(0),
+        }
     }
 
     pub(super) fn provided_variables(&self) -> impl Iterator<Item = (&str, &str)> {
@@ -48,8 +52,9 @@ impl<'a> Scope<'a> {
         let Some(text) = value.as_str() else {
             return Some(value.clone());
         };
-        let resolved =
-            self.expand(text).map_err(|error| draft.findings.push(error.at(path.clone())));
+        let resolved = self
+            .expand(text)
+            .map_err(|error| draft.findings.push(error.at(path.clone())));
         resolved.ok().map(Value::String)
     }
 
@@ -90,7 +95,10 @@ impl<'a> Scope<'a> {
     fn look_up(&self, reference: &str) -> Result<String, String> {
         match reference.split('.').collect::<Vec<_>>()[..] {
             ["metadata", ref keys @ ..] => {
-                match keys.iter().fold(&self.score["metadata"], |it, &key| &it[key]) {
+                match keys
+                    .iter()
+                    .fold(&self.score["metadata"], |it, &key| &it[key])
+                {
                     Value::String(text) => Ok(text.clone()),
                     scalar @ (Value::Number(_) | Value::Bool(_)) => Ok(scalar.to_string()),
                     _ => Err("metadata has no such value".to_owned()),
@@ -111,10 +119,10 @@ impl<'a> Scope<'a> {
                     )
                 })
             }
-            _ => {
-                Err("write ${metadata.KEY} or ${resources.NAME.OUTPUT}, or `$$` for a literal `$`"
-                    .to_owned())
-            }
+            _ => Err(
+                "write ${metadata.KEY} or ${resources.NAME.OUTPUT}, or `$$` for a literal `$`"
+                    .to_owned(),
+            ),
         }
     }
 }
@@ -123,7 +131,10 @@ impl<'a> Scope<'a> {
 pub(super) fn refuse_in(draft: &mut Draft<'_>, value: &Value, path: &Path) {
     match value {
         Value::String(text) if text.contains("${resources.") || text.contains("${metadata.") => {
-            draft.refuse(path, "Score expands no placeholder here; put it in a variable");
+            draft.refuse(
+                path,
+                "Score expands no placeholder here; put it in a variable",
+            );
         }
         Value::Array(items) => {
             for (index, item) in items.iter().enumerate() {

@@ -15,17 +15,25 @@ use super::placeholders::{Provided, Scope};
 use crate::workload::translate::dependencies::{Source, address, variables};
 
 const ROUTE: &str = "route";
-const TYPES: [DependencyType; 3] =
-    [DependencyType::Postgres, DependencyType::Redis, DependencyType::Workload];
+const TYPES: [DependencyType; 3] = [
+    DependencyType::Postgres,
+    DependencyType::Redis,
+    DependencyType::Workload,
+];
 
 /// Sets the dependencies, and returns what each provides, by the name of its resource.
 pub(super) fn dependencies(draft: &mut Draft<'_>) -> BTreeMap<String, Provided> {
     let types = TYPES.map(|it| (score_type(it, draft.config), it));
-    let (list, resources) = (Path::from(["spec", "dependencies"]), Path::from(["resources"]));
+    let (list, resources) = (
+        Path::from(["spec", "dependencies"]),
+        Path::from(["resources"]),
+    );
     let mut provided = BTreeMap::new();
     for path in draft.entries(&resources) {
         let written = draft.take(&path.join("type")).and_then(Value::as_str);
-        let r#type = types.iter().find(|(name, _)| Some(name.as_str()) == written);
+        let r#type = types
+            .iter()
+            .find(|(name, _)| Some(name.as_str()) == written);
         if r#type.is_none() && written != Some(ROUTE) {
             let known = types.each_ref().map(|(name, _)| name.as_str()).join(", ");
             draft.refuse_entry(
@@ -57,7 +65,10 @@ fn dependency(
     path: &Path,
     r#type: DependencyType,
 ) -> Option<(Dependency, Path)> {
-    let named = |name: &str| Dependency { name: Name(name.to_owned()), r#type };
+    let named = |name: &str| Dependency {
+        name: Name(name.to_owned()),
+        r#type,
+    };
     if r#type != DependencyType::Workload {
         return Some((named(key(path)), path.clone()));
     }
@@ -73,7 +84,9 @@ fn dependency(
 
 fn provide(draft: &Draft<'_>, dependency: &Dependency) -> Provided {
     let workload = draft.score["metadata"]["name"].as_str();
-    let workload = workload.filter(|it| it.len() <= MAX_NAME).unwrap_or_default();
+    let workload = workload
+        .filter(|it| it.len() <= MAX_NAME)
+        .unwrap_or_default();
     let (host, port) = address(workload, dependency, draft.config);
     let mut outputs = vec![("port", port.to_string())];
     match dependency.r#type {
@@ -92,12 +105,17 @@ fn provide(draft: &Draft<'_>, dependency: &Dependency) -> Provided {
         Source::Password(_) => None,
     });
     let document = exported(dependency, draft.config);
-    let written =
-        document.as_ref().and_then(|it| it["containers"]["main"]["variables"].as_object());
+    let written = document
+        .as_ref()
+        .and_then(|it| it["containers"]["main"]["variables"].as_object());
     let written = written.into_iter().flatten();
     let written =
         written.filter_map(|(name, value)| Some((name.clone(), value.as_str()?.to_owned())));
-    Provided { outputs, names, variables: resolved.chain(written).collect() }
+    Provided {
+        outputs,
+        names,
+        variables: resolved.chain(written).collect(),
+    }
 }
 
 /// Sets the route. `ports` are the ways to refer to the Workload's one port.
@@ -124,15 +142,26 @@ pub(super) fn route(draft: &mut Draft<'_>, scope: &Scope<'_>, ports: &[Value]) {
     }
     let port = params.join("port");
     if draft.take(&port).is_some_and(|it| !ports.contains(it)) {
-        draft.refuse(&port, "must be the name or the number of the port in service.ports");
+        draft.refuse(
+            &port,
+            "must be the name or the number of the port in service.ports",
+        );
     }
     draft.put(["spec", "route"].into(), route, params);
 }
 
 /// What the mapping calls a type of dependency.
 fn score_type(r#type: DependencyType, config: &PlatformConfig) -> String {
-    let document = exported(&Dependency { name: Name("any".to_owned()), r#type }, config);
-    let name = document.as_ref().and_then(|it| it["resources"]["any"]["type"].as_str());
+    let document = exported(
+        &Dependency {
+            name: Name("any".to_owned()),
+            r#type,
+        },
+        config,
+    );
+    let name = document
+        .as_ref()
+        .and_then(|it| it["resources"]["any"]["type"].as_str());
     name.unwrap_or_default().to_owned()
 }
 
@@ -140,5 +169,9 @@ fn score_type(r#type: DependencyType, config: &PlatformConfig) -> String {
 fn exported(dependency: &Dependency, config: &PlatformConfig) -> Option<Document> {
     let spec = json!({ "container": { "image": "any" }, "dependencies": [dependency] });
     let object = json!({ "metadata": { "name": "any" }, "spec": spec });
-    Some(score::convert_value(schema()?, &object, config).ok()?.document)
+    Some(
+        score::convert_value(schema()?, &object, config)
+            .ok()?
+            .document,
+    )
 }

@@ -20,20 +20,33 @@ pub(super) fn render(
     callers: &BTreeSet<&str>,
 ) -> Vec<Manifest> {
     let app = App {
-        unit: Unit { workload, name: workload.name().to_owned(), component: None },
-        port: Port { name: "http", number: workload.spec.container.port },
+        unit: Unit {
+            workload,
+            name: workload.name().to_owned(),
+            component: None,
+        },
+        port: Port {
+            name: "http",
+            number: workload.spec.container.port,
+        },
         scaling: workload.spec.scaling.unwrap_or_default(),
         config,
     };
     let always = [
-        app.unit.manifest(Kind::ServiceAccount, json!({ "automountServiceAccountToken": false })),
+        app.unit.manifest(
+            Kind::ServiceAccount,
+            json!({ "automountServiceAccountToken": false }),
+        ),
         app.unit.service(config.service_port, app.port),
         app.deployment(),
         app.network_policy(callers),
     ];
     let route = workload.spec.route.as_ref().map(|it| app.route(it));
     let sometimes = [app.autoscaler(), app.disruption_budget(), route];
-    always.into_iter().chain(sometimes.into_iter().flatten()).collect()
+    always
+        .into_iter()
+        .chain(sometimes.into_iter().flatten())
+        .collect()
 }
 
 struct App<'a> {
@@ -84,16 +97,27 @@ impl App<'_> {
     fn env(&self) -> Value {
         let workload = self.unit.workload;
         let own = workload.spec.container.env.iter();
-        let mut env: Vec<_> = own.map(|it| Variable::text(&it.name, &it.value.0)).collect();
+        let mut env: Vec<_> = own
+            .map(|it| Variable::text(&it.name, &it.value.0))
+            .collect();
         env.sort_by(|a, b| a.name.cmp(&b.name));
         for dependency in &workload.spec.dependencies {
-            env.extend(dependencies::variables(workload.name(), dependency, self.config));
+            env.extend(dependencies::variables(
+                workload.name(),
+                dependency,
+                self.config,
+            ));
         }
         env.iter().map(Variable::to_json).collect()
     }
 
     fn autoscaler(&self) -> Option<Manifest> {
-        let Scaling { min, max, target_cpu_utilization, .. } = self.scaling;
+        let Scaling {
+            min,
+            max,
+            target_cpu_utilization,
+            ..
+        } = self.scaling;
         let utilization = target_cpu_utilization.unwrap_or(DEFAULT_CPU_UTILIZATION);
         let target = json!({ "type": "Utilization", "averageUtilization": utilization });
         let spec = json!({
@@ -122,11 +146,16 @@ impl App<'_> {
         let route = self.unit.workload.spec.route.iter();
         let proxies = route.map(|_| json!({ "namespaceSelector": { "matchLabels": labels } }));
         let callers = callers.iter().copied().map(peer);
-        self.unit.network_policy(self.port, [proxies.collect(), callers.collect()])
+        self.unit
+            .network_policy(self.port, [proxies.collect(), callers.collect()])
     }
 
     fn route(&self, Route { host, path }: &Route) -> Manifest {
-        let PlatformConfig { gateway, service_port, .. } = self.config;
+        let PlatformConfig {
+            gateway,
+            service_port,
+            ..
+        } = self.config;
         let spec = json!({
             "parentRefs": [{ "name": gateway.name, "namespace": gateway.namespace }],
             "hostnames": [host],

@@ -21,15 +21,21 @@ pub(super) fn own(workload: &Workload, config: &PlatformConfig) -> Vec<Diagnosti
     for (index, dependency) in workload.spec.dependencies.iter().enumerate() {
         for variable in variables(workload.name(), dependency, config) {
             let env = &workload.spec.container.env;
-            errors.extend(env.iter().position(|it| it.name == variable.name).map(|position| {
-                let list = Path::from(["spec", "container", "env"]);
-                let message =
-                    format!("{} is set by dependency {}", variable.name, dependency.name.0);
-                Diagnostic::error(Reason::FieldValueDuplicate, message)
-                    .at(list.join(position).join("name"))
-                    .field(list.to_string())
-                    .hint("remove the variable, or rename it or the dependency".to_owned())
-            }));
+            errors.extend(
+                env.iter()
+                    .position(|it| it.name == variable.name)
+                    .map(|position| {
+                        let list = Path::from(["spec", "container", "env"]);
+                        let message = format!(
+                            "{} is set by dependency {}",
+                            variable.name, dependency.name.0
+                        );
+                        Diagnostic::error(Reason::FieldValueDuplicate, message)
+                            .at(list.join(position).join("name"))
+                            .field(list.to_string())
+                            .hint("remove the variable, or rename it or the dependency".to_owned())
+                    }),
+            );
         }
         let name = object_name(workload.name(), dependency).unwrap_or_default();
         if dependency.r#type == DependencyType::Postgres && name.len() > MAX_STATEFUL_SET_NAME {
@@ -74,10 +80,12 @@ pub(super) fn callees(workload: &Workload, exists: impl Fn(&str) -> bool) -> Vec
         .filter(|(_, it)| it.r#type == DependencyType::Workload && !exists(&it.name.0))
         .map(|(index, it)| {
             let message = format!("Workload {} is not among the inputs", it.name.0);
-            Diagnostic::warning(Reason::FieldValueInvalid, message).at(dependency_name(index)).hint(
-                "render the two together, or its network policy will not admit this caller"
-                    .to_owned(),
-            )
+            Diagnostic::warning(Reason::FieldValueInvalid, message)
+                .at(dependency_name(index))
+                .hint(
+                    "render the two together, or its network policy will not admit this caller"
+                        .to_owned(),
+                )
         })
         .collect()
 }
@@ -125,5 +133,7 @@ impl<'a> Names<'a> {
 }
 
 fn dependency_name(index: usize) -> Path {
-    Path::from(["spec", "dependencies"]).join(index).join("name")
+    Path::from(["spec", "dependencies"])
+        .join(index)
+        .join("name")
 }

@@ -30,11 +30,17 @@ pub(in crate::workload) enum Source {
 
 impl Variable {
     pub(super) fn text(name: impl Into<String>, value: impl ToString) -> Self {
-        Self { name: name.into(), source: Source::Text(value.to_string()) }
+        Self {
+            name: name.into(),
+            source: Source::Text(value.to_string()),
+        }
     }
 
     fn password(name: impl Into<String>, secret: &str) -> Self {
-        Self { name: name.into(), source: Source::Password(secret.to_owned()) }
+        Self {
+            name: name.into(),
+            source: Source::Password(secret.to_owned()),
+        }
     }
 
     pub(super) fn to_json(&self) -> Value {
@@ -77,7 +83,12 @@ pub(in crate::workload) fn variables(
 ) -> Vec<Variable> {
     let (host, port) = address(workload, dependency, config);
     let name = |suffix| dependency.variable(suffix);
-    let url = |scheme| vec![Variable::text(name("URL"), format!("{scheme}://{host}:{port}"))];
+    let url = |scheme| {
+        vec![Variable::text(
+            name("URL"),
+            format!("{scheme}://{host}:{port}"),
+        )]
+    };
     match dependency.r#type {
         DependencyType::Workload => url("http"),
         DependencyType::Redis => url("redis"),
@@ -99,17 +110,38 @@ pub(super) fn render(
     let Translator { config, key } = translator;
     let (name, number) = address(workload.name(), dependency, config);
     let (component, port) = match dependency.r#type {
-        DependencyType::Postgres => ("database", Port { name: "postgres", number }),
-        DependencyType::Redis => ("cache", Port { name: "redis", number }),
+        DependencyType::Postgres => (
+            "database",
+            Port {
+                name: "postgres",
+                number,
+            },
+        ),
+        DependencyType::Redis => (
+            "cache",
+            Port {
+                name: "redis",
+                number,
+            },
+        ),
         DependencyType::Workload => return Vec::new(),
     };
-    let unit = Unit { workload, name, component: Some(component) };
-    let mut manifests =
-        vec![unit.service(number, port), unit.network_policy(port, [vec![peer(workload.name())]])];
+    let unit = Unit {
+        workload,
+        name,
+        component: Some(component),
+    };
+    let mut manifests = vec![
+        unit.service(number, port),
+        unit.network_policy(port, [vec![peer(workload.name())]]),
+    ];
     if dependency.r#type == DependencyType::Postgres {
         let password = key.password(namespace(workload), workload.name(), &dependency.name.0);
         let secret = json!({ "type": "Opaque", "stringData": { PASSWORD_KEY: password } });
-        manifests.extend([unit.manifest(Kind::Secret, secret), postgres(&unit, port, config)]);
+        manifests.extend([
+            unit.manifest(Kind::Secret, secret),
+            postgres(&unit, port, config),
+        ]);
     } else {
         manifests.push(redis(&unit, port, config));
     }

@@ -37,8 +37,10 @@ pub struct Rendering {
 impl Translator {
     /// Renders `workloads`. Those of one namespace admit each other's calls.
     pub fn render(&self, workloads: &[Workload]) -> Rendering {
-        let mut callers: HashMap<_, BTreeSet<_>> =
-            workloads.iter().map(|it| ((namespace(it), it.name()), BTreeSet::new())).collect();
+        let mut callers: HashMap<_, BTreeSet<_>> = workloads
+            .iter()
+            .map(|it| ((namespace(it), it.name()), BTreeSet::new()))
+            .collect();
         for caller in workloads {
             for callee in calls(caller) {
                 if let Some(callers) = callers.get_mut(&(namespace(caller), callee)) {
@@ -54,11 +56,18 @@ impl Translator {
             let (manifests, mut findings) =
                 self.expand(workload, &callers[&(place, workload.name())]);
             findings.extend(names.claim(workload));
-            findings.extend(checks::callees(workload, |name| callers.contains_key(&(place, name))));
+            findings.extend(checks::callees(workload, |name| {
+                callers.contains_key(&(place, name))
+            }));
             rendering.manifests.extend(manifests);
             rendering.findings.push(findings);
         }
-        if rendering.findings.iter().flatten().any(Diagnostic::is_error) {
+        if rendering
+            .findings
+            .iter()
+            .flatten()
+            .any(Diagnostic::is_error)
+        {
             rendering.manifests.clear();
         }
         sort(&mut rendering.manifests);
@@ -89,7 +98,11 @@ impl Translator {
         let (mut manifests, mut errors) = self.expand(workload, &callers);
         errors.extend(names.claim(workload));
         sort(&mut manifests);
-        if errors.is_empty() { Ok(manifests) } else { Err(errors) }
+        if errors.is_empty() {
+            Ok(manifests)
+        } else {
+            Err(errors)
+        }
     }
 
     fn expand(
@@ -110,7 +123,9 @@ impl Translator {
 /// The names of the Workloads that `workload` calls.
 pub fn calls(workload: &Workload) -> impl Iterator<Item = &str> {
     let dependencies = workload.spec.dependencies.iter();
-    dependencies.filter(|it| it.r#type == DependencyType::Workload).map(|it| it.name.0.as_str())
+    dependencies
+        .filter(|it| it.r#type == DependencyType::Workload)
+        .map(|it| it.name.0.as_str())
 }
 
 fn namespace(workload: &Workload) -> &str {
@@ -126,5 +141,7 @@ fn seniority(workload: &Workload) -> (Option<&str>, &str) {
 
 fn sort(manifests: &mut [Manifest]) {
     manifests.sort_by(|a, b| (a.kind, &a.namespace, &a.name).cmp(&(b.kind, &b.namespace, &b.name)));
-    manifests.iter_mut().for_each(|it| it.body.sort_all_objects());
+    manifests
+        .iter_mut()
+        .for_each(|it| it.body.sort_all_objects());
 }

@@ -41,7 +41,12 @@ impl Unit<'_> {
         fields["kind"] = kind.to_string().into();
         fields["metadata"] =
             json!({ "name": self.name, "namespace": namespace, "labels": self.labels() });
-        Manifest { kind, namespace: namespace.to_owned(), name: self.name.clone(), body: fields }
+        Manifest {
+            kind,
+            namespace: namespace.to_owned(),
+            name: self.name.clone(),
+            body: fields,
+        }
     }
 
     pub(super) fn with_spec(&self, kind: Kind, spec: Value) -> Manifest {

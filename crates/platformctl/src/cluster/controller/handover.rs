@@ -50,7 +50,10 @@ async fn hold(
         "metadata": { "name": name, "uid": deployment.uid() },
         "spec": { "replicas": count },
     }));
-    let held = objects.api(kind).patch(&name, &PatchParams::apply(MANAGER), &patch).await;
+    let held = objects
+        .api(kind)
+        .patch(&name, &PatchParams::apply(MANAGER), &patch)
+        .await;
     let held = held.map_err(|error| Failure::from(error).about("cannot hand the replicas over"))?;
     objects.log(format_args!("handed {count} replicas to the autoscaler"));
     Ok(held)

@@ -75,10 +75,15 @@ impl Known {
         if before != after {
             concerned.extend(old.iter().chain(&new).flat_map(|it| calls(it)));
             // One of these may have been waiting for a name that is free now.
-            let rivals = entries.keys().filter(|it| it.starts_with(&name) || name.starts_with(*it));
+            let rivals = entries
+                .keys()
+                .filter(|it| it.starts_with(&name) || name.starts_with(*it));
             concerned.extend(rivals.map(String::as_str));
         }
-        let triggers = concerned.into_iter().map(|name| trigger(&namespace, name)).collect();
+        let triggers = concerned
+            .into_iter()
+            .map(|name| trigger(&namespace, name))
+            .collect();
         if entries.is_empty() {
             known.remove(&namespace);
         }
@@ -90,9 +95,16 @@ impl Known {
         let mut known = self.lock();
         known.clear();
         let mut record = |object: &DynamicObject| {
-            let entries = known.entry(object.namespace().unwrap_or_default()).or_default();
-            entries
-                .insert(object.name_any(), Entry { workload: decode(object), ..Entry::default() });
+            let entries = known
+                .entry(object.namespace().unwrap_or_default())
+                .or_default();
+            entries.insert(
+                object.name_any(),
+                Entry {
+                    workload: decode(object),
+                    ..Entry::default()
+                },
+            );
             trigger_of(object)
         };
         store.state().iter().map(|it| record(it)).collect()
@@ -118,5 +130,8 @@ impl Known {
 fn decode(object: &DynamicObject) -> Option<Arc<Workload>> {
     let mut object = object.clone();
     object.metadata.managed_fields = None;
-    serde_json::to_value(object).and_then(serde_json::from_value).ok().map(Arc::new)
+    serde_json::to_value(object)
+        .and_then(serde_json::from_value)
+        .ok()
+        .map(Arc::new)
 }

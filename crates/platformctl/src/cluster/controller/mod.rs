@@ -67,15 +67,25 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             .map_err(|error| Error::new(format_args!("cannot find the cluster: {error}")))?;
         let namespace = args.namespace.as_deref();
         let workloads = api::<DynamicObject>(&client, namespace, &api_resource::<WorkloadSpec>());
-        workloads.list(&ListParams::default().limit(1)).await.map_err(|error| {
-            Error::new(format_args!(
-                "cannot list Workloads: {}; is the output of `platformctl install` applied?",
-                Failure::from(error)
-            ))
-        })?;
-        let context = Arc::new(Context { client, translator, known: Known::default() });
+        workloads
+            .list(&ListParams::default().limit(1))
+            .await
+            .map_err(|error| {
+                Error::new(format_args!(
+                    "cannot list Workloads: {}; is the output of `platformctl install` applied?",
+                    Failure::from(error)
+                ))
+            })?;
+        let context = Arc::new(Context {
+            client,
+            translator,
+            known: Known::default(),
+        });
         let shutdown = shutdown_signal()?;
-        log(format_args!("watching Workloads in {}", namespace.unwrap_or("all namespaces")));
+        log(format_args!(
+            "watching Workloads in {}",
+            namespace.unwrap_or("all namespaces")
+        ));
         control(context, namespace, shutdown).await;
         Ok(())
     })
@@ -111,7 +121,9 @@ async fn control(
         context,
         store,
         queue.map(Ok::<_, Infallible>),
-        controller::Config::default().concurrency(CONCURRENCY).debounce(DEBOUNCE),
+        controller::Config::default()
+            .concurrency(CONCURRENCY)
+            .debounce(DEBOUNCE),
     );
     tokio::select! {
         // `retry` has logged each failure.
@@ -123,6 +135,9 @@ async fn control(
 fn retry(workload: Arc<DynamicObject>, failure: &Failure, context: Arc<Context>) -> Action {
     let namespace = workload.namespace().unwrap_or_default();
     let pause = context.known.back_off(&namespace, &workload.name_any());
-    log(format_args!("{namespace}/{}: {failure}; trying again in {pause:?}", workload.name_any()));
+    log(format_args!(
+        "{namespace}/{}: {failure}; trying again in {pause:?}",
+        workload.name_any()
+    ));
     Action::requeue(pause)
 }

@@ -32,7 +32,10 @@ pub(super) struct Objects<'a> {
 
 /// Where the API server keeps `kind`.
 pub(in crate::cluster) fn resource(kind: Kind) -> ApiResource {
-    let (group, version) = kind.api_version().split_once('/').unwrap_or(("", kind.api_version()));
+    let (group, version) = kind
+        .api_version()
+        .split_once('/')
+        .unwrap_or(("", kind.api_version()));
     ApiResource::from_gvk(&GroupVersionKind::gvk(group, version, &kind.to_string()))
 }
 
@@ -110,22 +113,34 @@ impl Objects<'_> {
             }
             _ => {}
         }
-        let params = PatchParams { dry_run, ..PatchParams::apply(label::MANAGER).force() };
-        let applied =
-            self.api(manifest.kind).patch(&manifest.name, &params, &Patch::Apply(body)).await;
+        let params = PatchParams {
+            dry_run,
+            ..PatchParams::apply(label::MANAGER).force()
+        };
+        let applied = self
+            .api(manifest.kind)
+            .patch(&manifest.name, &params, &Patch::Apply(body))
+            .await;
         applied.map_err(|error| match error {
-            kube::Error::Api(status) if status.code == 404 && live.is_none() => {
-                Failure(format!("the cluster does not serve {}", manifest.kind.api_version()))
-                    .about(manifest)
-            }
+            kube::Error::Api(status) if status.code == 404 && live.is_none() => Failure(format!(
+                "the cluster does not serve {}",
+                manifest.kind.api_version()
+            ))
+            .about(manifest),
             other => Failure::from(other).about(manifest),
         })
     }
 
     /// Deletes `object`, but not one that has taken its place.
     pub(super) async fn delete(&self, kind: Kind, object: &DynamicObject) -> Result<(), Failure> {
-        let same = Preconditions { uid: object.uid(), resource_version: None };
-        let (name, params) = (object.name_any(), DeleteParams::background().preconditions(same));
+        let same = Preconditions {
+            uid: object.uid(),
+            resource_version: None,
+        };
+        let (name, params) = (
+            object.name_any(),
+            DeleteParams::background().preconditions(same),
+        );
         match self.api(kind).delete(&name, &params).await {
             Ok(_) => self.log(format_args!("deleted {kind}/{name}")),
             Err(kube::Error::Api(status)) if status.code == 404 => {}
@@ -135,18 +150,29 @@ impl Objects<'_> {
     }
 
     pub(super) fn api(&self, kind: Kind) -> Api<DynamicObject> {
-        api(self.client, self.workload.metadata.namespace.as_deref(), &resource(kind))
+        api(
+            self.client,
+            self.workload.metadata.namespace.as_deref(),
+            &resource(kind),
+        )
     }
 
     pub(super) fn log(&self, line: impl fmt::Display) {
-        let namespace = self.workload.metadata.namespace.as_deref().unwrap_or_default();
+        let namespace = self
+            .workload
+            .metadata
+            .namespace
+            .as_deref()
+            .unwrap_or_default();
         crate::output::log(format_args!("{namespace}/{}: {line}", self.workload.name()));
     }
 }
 
 /// The server stores only `data`, so a manager of `stringData` would own nothing that lasts.
 fn encode_string_data(secret: &mut Value) {
-    let texts = secret.as_object_mut().and_then(|it| it.remove("stringData"));
+    let texts = secret
+        .as_object_mut()
+        .and_then(|it| it.remove("stringData"));
     for (key, text) in texts.iter().filter_map(Value::as_object).flatten() {
         secret["data"][key] = STANDARD.encode(text.as_str().unwrap_or_default()).into();
     }

@@ -35,7 +35,10 @@ pub(super) async fn reconcile(
         return Ok(Action::await_change());
     };
 
-    let objects = Objects { client: &context.client, workload: &workload };
+    let objects = Objects {
+        client: &context.client,
+        workload: &workload,
+    };
     let mut pass = Pass {
         live: objects.owned().await?,
         was_settled: context.known.settled(&namespace, &name),
@@ -51,7 +54,11 @@ pub(super) async fn reconcile(
     };
     context.known.settle(&namespace, &name, pass.settled);
 
-    let status = status::of(&workload, &rendered, pass.live.get(&(Kind::Deployment, name.clone())));
+    let status = status::of(
+        &workload,
+        &rendered,
+        pass.live.get(&(Kind::Deployment, name.clone())),
+    );
     if workload.status.as_ref() != Some(&status) {
         objects.log(status::summary(&status));
         workload.status = Some(status);
@@ -75,7 +82,9 @@ fn render(
         return Err(verdict.errors().cloned().collect());
     }
     let neighbours = context.known.neighbours(namespace);
-    context.translator.render_among(workload, neighbours.iter().map(Arc::as_ref))
+    context
+        .translator
+        .render_among(workload, neighbours.iter().map(Arc::as_ref))
 }
 
 /// One pass over a Workload's objects.
@@ -95,9 +104,10 @@ impl Pass<'_> {
         for manifest in manifests {
             let is_own = manifest.name == self.objects.workload.name();
             let applied = match manifest.kind {
-                Kind::Deployment if is_own => {
-                    self.deploy(manifest).await.inspect_err(|_| is_deployed = false)
-                }
+                Kind::Deployment if is_own => self
+                    .deploy(manifest)
+                    .await
+                    .inspect_err(|_| is_deployed = false),
                 // It would fight over a count that was not handed to it.
                 Kind::HorizontalPodAutoscaler if !is_deployed => continue,
                 _ => self.apply(manifest).await,
@@ -108,9 +118,17 @@ impl Pass<'_> {
             return Err(Failure(failures.join("; ")));
         }
         let is_rendered = |(kind, name): &(Kind, String)| {
-            manifests.iter().any(|it| it.kind == *kind && it.name == *name)
+            manifests
+                .iter()
+                .any(|it| it.kind == *kind && it.name == *name)
         };
-        let stale: Vec<_> = self.live.keys().rev().filter(|it| !is_rendered(it)).cloned().collect();
+        let stale: Vec<_> = self
+            .live
+            .keys()
+            .rev()
+            .filter(|it| !is_rendered(it))
+            .cloned()
+            .collect();
         for key in &stale {
             self.delete(key).await?;
         }
@@ -141,7 +159,8 @@ impl Pass<'_> {
                 (Some(_), Some(live)) => handover::keep_count(self.objects, live).await?,
                 (Some(_), None) => {}
                 (None, _) => {
-                    self.delete(&(Kind::HorizontalPodAutoscaler, manifest.name.clone())).await?
+                    self.delete(&(Kind::HorizontalPodAutoscaler, manifest.name.clone()))
+                        .await?
                 }
             }
             self.write(manifest).await?;
@@ -179,7 +198,10 @@ impl Pass<'_> {
     }
 
     async fn write(&mut self, manifest: &Manifest) -> Result<(), Failure> {
-        let applied = self.objects.apply(manifest, self.live.get(&key(manifest)), false).await?;
+        let applied = self
+            .objects
+            .apply(manifest, self.live.get(&key(manifest)), false)
+            .await?;
         self.objects.log(format_args!("applied {manifest}"));
         self.settled.insert(fingerprint(manifest, &applied));
         self.live.insert(key(manifest), applied);
@@ -202,7 +224,10 @@ fn key(manifest: &Manifest) -> (Kind, String) {
 
 /// All but the bookkeeping, which the server also moves for an empty list that it then drops.
 fn substance(object: &DynamicObject) -> (ObjectMeta, &Value) {
-    let mut metadata = ObjectMeta { generation: None, ..object.metadata.clone() };
+    let mut metadata = ObjectMeta {
+        generation: None,
+        ..object.metadata.clone()
+    };
     if let Some(entries) = &mut metadata.managed_fields {
         entries.iter_mut().for_each(|entry| entry.time = None);
         entries.sort_by(|a, b| a.manager.cmp(&b.manager));

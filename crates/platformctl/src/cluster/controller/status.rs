@@ -27,17 +27,30 @@ pub(super) fn of(
     let mut conditions = workload.status.clone().unwrap_or_default().conditions;
     let (reason, message) = match rendered {
         Rendered::Applied(count) => ("Rendered", format!("{count} objects")),
-        Rendered::Invalid(errors) => {
-            ("Invalid", errors.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("; "))
-        }
+        Rendered::Invalid(errors) => (
+            "Invalid",
+            errors
+                .iter()
+                .map(Diagnostic::to_string)
+                .collect::<Vec<_>>()
+                .join("; "),
+        ),
         Rendered::Failed(failure) => ("ApplyFailed", failure.to_string()),
     };
     let is_applied = matches!(rendered, Rendered::Applied(_));
-    conditions.set(condition(metadata, "Rendered", is_applied, reason, &message));
+    conditions.set(condition(
+        metadata, "Rendered", is_applied, reason, &message,
+    ));
 
     let (reason, message) =
         deployment.map_or((UNAVAILABLE, "there is no Deployment"), availability);
-    conditions.set(condition(metadata, "Ready", reason == AVAILABLE, reason, message));
+    conditions.set(condition(
+        metadata,
+        "Ready",
+        reason == AVAILABLE,
+        reason,
+        message,
+    ));
 
     let count = |field| {
         let count = deployment.and_then(|it| it.data["status"][field].as_i64());
@@ -53,7 +66,10 @@ pub(super) fn of(
 
 /// One line for the log.
 pub(super) fn summary(status: &WorkloadStatus) -> String {
-    let conditions = status.conditions.iter().map(|it| format!("{} ({})", it.reason, it.message));
+    let conditions = status
+        .conditions
+        .iter()
+        .map(|it| format!("{} ({})", it.reason, it.message));
     conditions.collect::<Vec<_>>().join(", ")
 }
 
@@ -66,11 +82,16 @@ fn availability(deployment: &DynamicObject) -> (&'static str, &'static str) {
     let status = &deployment.data["status"];
     let condition = |name| {
         let mut conditions = status["conditions"].as_array().into_iter().flatten();
-        conditions.find(|it| it["type"] == name).unwrap_or(&Value::Null)
+        conditions
+            .find(|it| it["type"] == name)
+            .unwrap_or(&Value::Null)
     };
     let progress = condition("Progressing");
     if status["observedGeneration"].as_i64() < deployment.metadata.generation {
-        (PROGRESSING, "the Deployment's latest change has not been acted on yet")
+        (
+            PROGRESSING,
+            "the Deployment's latest change has not been acted on yet",
+        )
     } else if condition("Available")["status"] == "True" {
         (AVAILABLE, "enough replicas are available")
     } else if progress["status"] == "True" && progress["reason"] != "NewReplicaSetAvailable" {

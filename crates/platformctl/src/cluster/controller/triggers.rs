@@ -37,7 +37,10 @@ pub(super) fn queue(
             Ok(Event::InitDone) => context.known.reset(&store),
             Ok(Event::Init | Event::InitApply(_)) => Vec::new(),
             Err(error) => {
-                log(format_args!("cannot watch Workloads: {}", Failure::from(error)));
+                log(format_args!(
+                    "cannot watch Workloads: {}",
+                    Failure::from(error)
+                ));
                 Vec::new()
             }
         })
@@ -55,28 +58,35 @@ fn owners(
     let config =
         watcher::Config::default().labels(&format!("{}={}", label::MANAGED_BY, label::MANAGER));
     let mut last_failure = None;
-    watcher::watcher(api, config).default_backoff().flat_map(move |event| {
-        stream::iter(match event {
-            Ok(Event::Apply(object) | Event::Delete(object)) => {
-                let owners = object.owner_references().iter();
-                let owners = owners.filter(|it| it.kind == WorkloadSpec::KIND);
-                owners
-                    .map(|it| trigger(&object.namespace().unwrap_or_default(), &it.name))
-                    .collect()
-            }
-            // A deletion may have been missed, and a list does not show whose it was.
-            Ok(Event::InitDone) => workloads.state().iter().map(|it| trigger_of(it)).collect(),
-            Ok(Event::Init | Event::InitApply(_)) => Vec::new(),
-            Err(error) => {
-                // A cluster without the Gateway API would otherwise hear of it for ever.
-                let failure = Failure::from(error).0;
-                if last_failure.replace(failure.clone()).is_none_or(|last| last != failure) {
-                    log(format_args!("cannot watch {kind}, and will keep trying: {failure}"));
+    watcher::watcher(api, config)
+        .default_backoff()
+        .flat_map(move |event| {
+            stream::iter(match event {
+                Ok(Event::Apply(object) | Event::Delete(object)) => {
+                    let owners = object.owner_references().iter();
+                    let owners = owners.filter(|it| it.kind == WorkloadSpec::KIND);
+                    owners
+                        .map(|it| trigger(&object.namespace().unwrap_or_default(), &it.name))
+                        .collect()
                 }
-                Vec::new()
-            }
+                // A deletion may have been missed, and a list does not show whose it was.
+                Ok(Event::InitDone) => workloads.state().iter().map(|it| trigger_of(it)).collect(),
+                Ok(Event::Init | Event::InitApply(_)) => Vec::new(),
+                Err(error) => {
+                    // A cluster without the Gateway API would otherwise hear of it for ever.
+                    let failure = Failure::from(error).0;
+                    if last_failure
+                        .replace(failure.clone())
+                        .is_none_or(|last| last != failure)
+                    {
+                        log(format_args!(
+                            "cannot watch {kind}, and will keep trying: {failure}"
+                        ));
+                    }
+                    Vec::new()
+                }
+            })
         })
-    })
 }
 
 pub(super) fn trigger(namespace: &str, name: &str) -> Trigger {
@@ -84,5 +94,8 @@ pub(super) fn trigger(namespace: &str, name: &str) -> Trigger {
 }
 
 pub(super) fn trigger_of(workload: &DynamicObject) -> Trigger {
-    trigger(&workload.namespace().unwrap_or_default(), &workload.name_any())
+    trigger(
+        &workload.namespace().unwrap_or_default(),
+        &workload.name_any(),
+    )
 }

@@ -97,7 +97,13 @@ fn namespace(site: &Site) -> Value {
 }
 
 fn webhook_of(crd: &mut Definition) -> Option<&mut ClientConfig> {
-    crd.spec.conversion.as_mut()?.webhook.as_mut()?.client_config.as_mut()
+    crd.spec
+        .conversion
+        .as_mut()?
+        .webhook
+        .as_mut()?
+        .client_config
+        .as_mut()
 }
 
 fn manifest_of(crd: &Definition) -> Value {

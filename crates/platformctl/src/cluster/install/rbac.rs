@@ -20,7 +20,12 @@ pub(super) fn objects(site: &Site) -> [Value; 3] {
     });
     [
         site.object("v1", "ServiceAccount", CONTROLLER, json!({})),
-        global_object(&version, "ClusterRole", CONTROLLER, json!({ "rules": rules() })),
+        global_object(
+            &version,
+            "ClusterRole",
+            CONTROLLER,
+            json!({ "rules": rules() }),
+        ),
         global_object(&version, "ClusterRoleBinding", CONTROLLER, binding),
     ]
 }
@@ -29,15 +34,30 @@ fn rules() -> Vec<Value> {
     let rule = |group: &str, resources: &[String], verbs: &[&str]| json!({ "apiGroups": [group], "resources": resources, "verbs": verbs });
     let workloads = WorkloadSpec::PLURAL;
     let mut rules = vec![
-        rule(WorkloadSpec::GROUP, &[workloads.to_owned()], &["get", "list", "watch"]),
-        rule(WorkloadSpec::GROUP, &[format!("{workloads}/status")], &["patch"]),
+        rule(
+            WorkloadSpec::GROUP,
+            &[workloads.to_owned()],
+            &["get", "list", "watch"],
+        ),
+        rule(
+            WorkloadSpec::GROUP,
+            &[format!("{workloads}/status")],
+            &["patch"],
+        ),
     ];
     let mut rendered = BTreeMap::<_, Vec<_>>::new();
     for resource in Kind::ALL.map(resource) {
-        rendered.entry(resource.group).or_default().push(resource.plural);
+        rendered
+            .entry(resource.group)
+            .or_default()
+            .push(resource.plural);
     }
     // An apply that creates needs `create` as well as `patch`.
     let verbs = ["get", "list", "watch", "create", "patch", "delete"];
-    rules.extend(rendered.iter().map(|(group, resources)| rule(group, resources, &verbs)));
+    rules.extend(
+        rendered
+            .iter()
+            .map(|(group, resources)| rule(group, resources, &verbs)),
+    );
     rules
 }

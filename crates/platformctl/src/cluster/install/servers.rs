@@ -49,7 +49,12 @@ pub(super) fn webhook(site: &Site, image: &str) -> [Value; 3] {
             json!({ "spec": { "selector": selector, "ports": [port] } }),
         ),
         deployment,
-        site.object("policy/v1", "PodDisruptionBudget", name, json!({ "spec": budget })),
+        site.object(
+            "policy/v1",
+            "PodDisruptionBudget",
+            name,
+            json!({ "spec": budget }),
+        ),
     ]
 }
 
@@ -72,8 +77,9 @@ pub(super) fn controller(
     // There is no leader election, so two must not overlap.
     spec["replicas"] = 1.into();
     spec["strategy"] = json!({ "type": "Recreate" });
-    spec["template"]["metadata"]["annotations"][annotation] =
-        kindsmith_yaml::to_string(config).map_err(Error::new)?.into();
+    spec["template"]["metadata"]["annotations"][annotation] = kindsmith_yaml::to_string(config)
+        .map_err(Error::new)?
+        .into();
     spec["template"]["spec"]["serviceAccountName"] = CONTROLLER.into();
     Ok(deployment)
 }

@@ -49,8 +49,18 @@ impl Trust {
                 format!("{namespace}/{name}"),
             )),
             objects: vec![
-                site.object(CERT_MANAGER, "Issuer", name, json!({ "spec": { "selfSigned": {} } })),
-                site.object(CERT_MANAGER, "Certificate", name, json!({ "spec": certificate })),
+                site.object(
+                    CERT_MANAGER,
+                    "Issuer",
+                    name,
+                    json!({ "spec": { "selfSigned": {} } }),
+                ),
+                site.object(
+                    CERT_MANAGER,
+                    "Certificate",
+                    name,
+                    json!({ "spec": certificate }),
+                ),
             ],
             ..Self::default()
         }
@@ -62,12 +72,17 @@ impl Trust {
         };
         let pem = fs::read_to_string(path).map_err(|error| unusable(&error))?;
         if pem.contains("PRIVATE KEY-----") {
-            return Err(unusable(&"it holds a private key, and everyone can read a CRD"));
+            return Err(unusable(
+                &"it holds a private key, and everyone can read a CRD",
+            ));
         }
         if !pem.contains("-----BEGIN CERTIFICATE-----") {
             return Err(unusable(&"it holds no certificate in PEM form"));
         }
-        Ok(Self { ca_bundle: Some(STANDARD.encode(pem)), ..Self::default() })
+        Ok(Self {
+            ca_bundle: Some(STANDARD.encode(pem)),
+            ..Self::default()
+        })
     }
 }
 

@@ -25,15 +25,41 @@ fn decoding_follows_go() {
             ),
             ("/status", "{storedVersions: []}", &[]),
             ("/metadata/creationTimestamp", "null", &[]),
-            ("$ROOT/properties", "{a: null}", &["$.properties.a.type: Required"]),
-            ("$ROOT/required", "true", &["$.required: must be a list, not a boolean"]),
-            ("$ROOT/maxLength", "'1'", &["$.maxLength: must be an integer, not a string"]),
-            ("/spec/names", "[]", &["spec.names: must be an object, not a list"]),
-            ("/apiVersion", "apiextensions.k8s.io/v1beta1", &["apiVersion: only `apiVersion"]),
-            ("/metadata/lables", "{}", &["warning metadata.lables: unknown field"]),
+            (
+                "$ROOT/properties",
+                "{a: null}",
+                &["$.properties.a.type: Required"],
+            ),
+            (
+                "$ROOT/required",
+                "true",
+                &["$.required: must be a list, not a boolean"],
+            ),
+            (
+                "$ROOT/maxLength",
+                "'1'",
+                &["$.maxLength: must be an integer, not a string"],
+            ),
+            (
+                "/spec/names",
+                "[]",
+                &["spec.names: must be an object, not a list"],
+            ),
+            (
+                "/apiVersion",
+                "apiextensions.k8s.io/v1beta1",
+                &["apiVersion: only `apiVersion"],
+            ),
+            (
+                "/metadata/lables",
+                "{}",
+                &["warning metadata.lables: unknown field"],
+            ),
         ],
     );
-    let found = lint(&with_spec("{type: array, items: {type: string, maxLenght: 1}}"));
+    let found = lint(&with_spec(
+        "{type: array, items: {type: string, maxLenght: 1}}",
+    ));
     assert_eq!(found[0].hint.as_deref(), Some("did you mean `maxLength`?"));
 }
 
@@ -49,9 +75,17 @@ fn names() {
     expect_changes(
         &[],
         &[
-            ("/metadata/name", "kiln.example.com", &["metadata.name: …must be spec.names.plural"]),
+            (
+                "/metadata/name",
+                "kiln.example.com",
+                &["metadata.name: …must be spec.names.plural"],
+            ),
             ("/metadata/name", "''", &["metadata.name: Required"]),
-            ("/spec/group", "example", &["metadata.name", "spec.group: …at least one dot"]),
+            (
+                "/spec/group",
+                "example",
+                &["metadata.name", "spec.group: …at least one dot"],
+            ),
             ("/spec/scope", "cluster", &["spec.scope: Unsupported"]),
             ("/spec/scope", "''", &["spec.scope: Required"]),
             (
@@ -63,21 +97,44 @@ fn names() {
                     "spec.names.kind: …A_BList",
                 ],
             ),
-            ("/spec/names/listKind", "Kiln", &["spec.names.listKind: …may not be the same"]),
-            ("/spec/names/categories", "[a, B]", &["spec.names.categories[1]: …DNS-1035"]),
+            (
+                "/spec/names/listKind",
+                "Kiln",
+                &["spec.names.listKind: …may not be the same"],
+            ),
+            (
+                "/spec/names/categories",
+                "[a, B]",
+                &["spec.names.categories[1]: …DNS-1035"],
+            ),
         ],
     );
     expect_changes(
-        &[("/spec/group", "x.k8s.io"), ("/metadata/name", "kilns.x.k8s.io")],
         &[
-            ("/metadata/annotations", "{}", &["metadata.annotations…Required"]),
+            ("/spec/group", "x.k8s.io"),
+            ("/metadata/name", "kilns.x.k8s.io"),
+        ],
+        &[
+            (
+                "/metadata/annotations",
+                "{}",
+                &["metadata.annotations…Required"],
+            ),
             (
                 "/metadata/annotations",
                 "{api-approved.kubernetes.io: soon}",
                 &["metadata.annotations…either a URL"],
             ),
-            ("/metadata/annotations", "{api-approved.kubernetes.io: 'https://example.com/1'}", &[]),
-            ("/metadata/annotations", "{api-approved.kubernetes.io: unapproved yet}", &[]),
+            (
+                "/metadata/annotations",
+                "{api-approved.kubernetes.io: 'https://example.com/1'}",
+                &[],
+            ),
+            (
+                "/metadata/annotations",
+                "{api-approved.kubernetes.io: unapproved yet}",
+                &[],
+            ),
         ],
     );
 }
@@ -87,12 +144,23 @@ fn versions() {
     expect_changes(
         &[("/spec/versions/-", SECOND), ("$V1/deprecated", "true")],
         &[
-            ("/spec/versions/1/name", "v1", &["spec.versions[1].name: …unique version names"]),
-            ("$V1/name", "V1", &["spec.versions[0].name", "spec.versions[0].name"]),
+            (
+                "/spec/versions/1/name",
+                "v1",
+                &["spec.versions[1].name: …unique version names"],
+            ),
+            (
+                "$V1/name",
+                "V1",
+                &["spec.versions[0].name", "spec.versions[0].name"],
+            ),
             (
                 "$V1/storage",
                 "false",
-                &["spec.versions: …exactly one", "spec.versions: …at least one stored"],
+                &[
+                    "spec.versions: …exactly one",
+                    "spec.versions: …at least one stored",
+                ],
             ),
             (
                 "/spec/versions/1/storage",
@@ -100,9 +168,21 @@ fn versions() {
                 &["spec.versions: …exactly one", "spec.versions[1].storage"],
             ),
             ("$V1/schema", "{}", &["$: Required"]),
-            ("$V1/deprecationWarning", "\"é\\tb\"", &["…found at index 2"]),
-            ("$V1/deprecationWarning", "''", &["…must not be an empty string"]),
-            ("/spec/versions/1/deprecationWarning", "old", &["…only be set for deprecated"]),
+            (
+                "$V1/deprecationWarning",
+                "\"é\\tb\"",
+                &["…found at index 2"],
+            ),
+            (
+                "$V1/deprecationWarning",
+                "''",
+                &["…must not be an empty string"],
+            ),
+            (
+                "/spec/versions/1/deprecationWarning",
+                "old",
+                &["…only be set for deprecated"],
+            ),
             (
                 "/spec/preserveUnknownFields",
                 "true",
@@ -114,12 +194,23 @@ fn versions() {
 
 #[test]
 fn a_part_that_all_versions_share_is_reported_once_and_higher_up() {
-    let fields =
-        |changes| lint(&crd(changes)).into_iter().map(|fault| fault.field).collect::<Vec<_>>();
+    let fields = |changes| {
+        lint(&crd(changes))
+            .into_iter()
+            .map(|fault| fault.field)
+            .collect::<Vec<_>>()
+    };
     let (second, first) = (("/spec/versions/-", SECOND), ("$ROOT/nullable", "true"));
-    let both = [second, first, ("/spec/versions/1/schema/openAPIV3Schema/nullable", "true")];
+    let both = [
+        second,
+        first,
+        ("/spec/versions/1/schema/openAPIV3Schema/nullable", "true"),
+    ];
     assert_eq!(fields(&both), ["spec.validation.openAPIV3Schema.nullable"]);
-    assert_eq!(fields(&both[..2]), ["spec.versions[0].schema.openAPIV3Schema.nullable"]);
+    assert_eq!(
+        fields(&both[..2]),
+        ["spec.versions[0].schema.openAPIV3Schema.nullable"]
+    );
 }
 
 #[test]
@@ -134,7 +225,11 @@ fn conversion() {
                 "None",
                 &["…clientConfig: Forbidden", "…ReviewVersions: Forbidden"],
             ),
-            ("/spec/conversion", "{strategy: Auto}", &["spec.conversion.strategy: Unsupported"]),
+            (
+                "/spec/conversion",
+                "{strategy: Auto}",
+                &["spec.conversion.strategy: Unsupported"],
+            ),
             (
                 "/spec/conversion/webhook",
                 "null",
@@ -146,8 +241,16 @@ fn conversion() {
                 &["…duplicate", "…at least one of"],
             ),
             (client, "{}", &["…exactly one of url or service"]),
-            (client, "{url: 'http://me@a?b#c'}", &["…'https'", "…user", "…fragments", "…query"]),
-            (client, "{url: 'https://a', caBundle: '%'}", &["…caBundle: must be base64"]),
+            (
+                client,
+                "{url: 'http://me@a?b#c'}",
+                &["…'https'", "…user", "…fragments", "…query"],
+            ),
+            (
+                client,
+                "{url: 'https://a', caBundle: '%'}",
+                &["…caBundle: must be base64"],
+            ),
             (client, "{service: {name: a, namespace: b, path: /c/}}", &[]),
             (
                 client,
@@ -170,7 +273,11 @@ fn columns() {
     expect_changes(
         &[FIELDS],
         &[
-            (columns, "[{}]", &["…name: Required", "…type: Required", "…jsonPath: Required"]),
+            (
+                columns,
+                "[{}]",
+                &["…name: Required", "…type: Required", "…jsonPath: Required"],
+            ),
             (
                 columns,
                 "[{name: A, type: list, format: x, jsonPath: a}]",
@@ -182,7 +289,10 @@ fn columns() {
         (".spec.count", &[][..]),
         (r".metadata.labels.a\.b/c", &[]),
         (".spec..id", &[]),
-        (r#".spec.parts[?(@.id=="a")].id"#, &["warning …of type string, not integer"]),
+        (
+            r#".spec.parts[?(@.id=="a")].id"#,
+            &["warning …of type string, not integer"],
+        ),
         (".spec.parts[0].di", &["warning …no field `di`"]),
         (".spec.count[0]", &["warning …no list"]),
         (".metadata.age", &["warning …metadata has no field `age`"]),
@@ -190,7 +300,10 @@ fn columns() {
         expect(
             &crd(&[
                 FIELDS,
-                (columns, &format!("[{{name: A, type: integer, jsonPath: '{path}'}}]")),
+                (
+                    columns,
+                    &format!("[{{name: A, type: integer, jsonPath: '{path}'}}]"),
+                ),
             ]),
             patterns,
         );
@@ -213,7 +326,11 @@ fn subresources() {
                 "{specReplicasPath: .spec.ratio, statusReplicasPath: .status.a}",
                 &["warning …not integer", "warning …to nothing"],
             ),
-            ("$ROOT/minProperties", "1", &["$.minProperties: …allowed at the root"]),
+            (
+                "$ROOT/minProperties",
+                "1",
+                &["$.minProperties: …allowed at the root"],
+            ),
             (
                 "$ROOT",
                 "{type: string}",
@@ -239,8 +356,16 @@ fn selectable_fields() {
                 "[{jsonPath: .spec.count}, {jsonPath: .spec.count}]",
                 &["…[1].jsonPath: Duplicate"],
             ),
-            (fields, "[{jsonPath: .spec.ratio}]", &["…must point to a field of type"]),
-            (fields, "[{jsonPath: '.spec.parts[0]'}]", &["…array notation"]),
+            (
+                fields,
+                "[{jsonPath: .spec.ratio}]",
+                &["…must point to a field of type"],
+            ),
+            (
+                fields,
+                "[{jsonPath: '.spec.parts[0]'}]",
+                &["…array notation"],
+            ),
             (
                 fields,
                 "[{jsonPath: .spec.a}, {jsonPath: spec}, {}]",
@@ -248,9 +373,17 @@ fn selectable_fields() {
             ),
         ],
     );
-    let nine: String = (0..9).map(|key| format!("{{jsonPath: .spec.k{key}}}, ")).collect();
-    let map = ("$ROOT/properties", "{spec: {type: object, additionalProperties: {type: string}}}");
-    expect(&crd(&[map, (fields, &format!("[{nine}]"))]), &["…Too many: 9"]);
+    let nine: String = (0..9)
+        .map(|key| format!("{{jsonPath: .spec.k{key}}}, "))
+        .collect();
+    let map = (
+        "$ROOT/properties",
+        "{spec: {type: object, additionalProperties: {type: string}}}",
+    );
+    expect(
+        &crd(&[map, (fields, &format!("[{nine}]"))]),
+        &["…Too many: 9"],
+    );
     expect(
         &crd(&[(fields, "[{jsonPath: .a}]"), ("/spec/versions/-", SECOND)]),
         &["…may only be set when"],

@@ -11,7 +11,11 @@ use serde_json::{Value, json};
 use super::lint;
 
 fn yaml(text: &str) -> Value {
-    kindsmith_yaml::read("test", format!("v: {text}")).remove(0).unwrap().value["v"].take()
+    kindsmith_yaml::read("test", format!("v: {text}"))
+        .remove(0)
+        .unwrap()
+        .value["v"]
+        .take()
 }
 
 /// A sound definition with `changes`, each a JSON pointer and a YAML value.
@@ -46,9 +50,16 @@ fn with_spec(schema: &str) -> Value {
 
 /// `path: message`, with the way to the schema and to its `spec` left out.
 fn summary(found: &Diagnostic) -> String {
-    let path = found.path.to_string().replace("spec.versions[0].schema.openAPIV3Schema", "$");
+    let path = found
+        .path
+        .to_string()
+        .replace("spec.versions[0].schema.openAPIV3Schema", "$");
     let warning = if found.is_error() { "" } else { "warning " };
-    format!("{warning}{}: {}", path.replace("$.properties.spec", ""), found.message)
+    format!(
+        "{warning}{}: {}",
+        path.replace("$.properties.spec", ""),
+        found.message
+    )
 }
 
 /// Asserts that `document` gets one diagnostic for each of the patterns, in which `…` is any text.
@@ -61,8 +72,14 @@ fn expect(document: &Value, patterns: &[&str]) {
         rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
             .is_some()
     };
-    let all_match = found.iter().zip(patterns).all(|(line, pattern)| matches(line, pattern));
-    assert!(found.len() == patterns.len() && all_match, "wanted {patterns:#?}, found {found:#?}");
+    let all_match = found
+        .iter()
+        .zip(patterns)
+        .all(|(line, pattern)| matches(line, pattern));
+    assert!(
+        found.len() == patterns.len() && all_match,
+        "wanted {patterns:#?}, found {found:#?}"
+    );
 }
 
 /// Each case is the schema of `spec`, then `=>` before each pattern.
@@ -70,6 +87,9 @@ fn expect(document: &Value, patterns: &[&str]) {
 fn expect_each(cases: &[&str]) {
     for case in cases {
         let mut parts = case.split(" => ");
-        expect(&with_spec(parts.next().unwrap()), &parts.collect::<Vec<_>>());
+        expect(
+            &with_spec(parts.next().unwrap()),
+            &parts.collect::<Vec<_>>(),
+        );
     }
 }

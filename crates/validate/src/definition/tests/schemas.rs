@@ -9,8 +9,16 @@ use crate::definition::lint;
 fn the_root() {
     for (key, value, pattern) in [
         ("type", "null", "$.type: …at the root"),
-        ("additionalProperties", "true", "$.additionalProperties: Forbidden"),
-        ("properties", "{kind: {type: integer}}", "$.properties.kind.type: …must be string"),
+        (
+            "additionalProperties",
+            "true",
+            "$.additionalProperties: Forbidden",
+        ),
+        (
+            "properties",
+            "{kind: {type: integer}}",
+            "$.properties.kind.type: …must be string",
+        ),
         (
             "properties",
             "{metadata: {type: object, description: a}}",
@@ -21,7 +29,11 @@ fn the_root() {
             "{kind: {type: string, default: Kiln}}",
             "$.properties.kind.default: …top-level kind",
         ),
-        ("anyOf", "[{properties: {a: {}}}]", "$.anyOf[0].properties.a: …because it is defined in"),
+        (
+            "anyOf",
+            "[{properties: {a: {}}}]",
+            "$.anyOf[0].properties.a: …because it is defined in",
+        ),
         ("default", "{kind: Kiln}", "$.default.apiVersion: Required"),
         ("$schema", "a", "$.$schema: …not supported"),
     ] {
@@ -84,15 +96,38 @@ fn list_types() {
     list("map", "id", &sound, &[]);
     list("bag", "", &sound, &[".x-kubernetes-list-type: Unsupported"]);
     list("null", "id", &sound, &[".x-kubernetes-list-type: Required"]);
-    list("set", "", &sound, &[".items.x-kubernetes-map-type: …must be atomic"]);
-    list("set", "", "{type: string, nullable: true}", &[".items.nullable: Forbidden"]);
-    list("map", "", &sound, &[".x-kubernetes-list-map-keys: Required"]);
-    list("map", "id", "{type: string}", &[".items.type: …must be object"]);
+    list(
+        "set",
+        "",
+        &sound,
+        &[".items.x-kubernetes-map-type: …must be atomic"],
+    );
+    list(
+        "set",
+        "",
+        "{type: string, nullable: true}",
+        &[".items.nullable: Forbidden"],
+    );
+    list(
+        "map",
+        "",
+        &sound,
+        &[".x-kubernetes-list-map-keys: Required"],
+    );
+    list(
+        "map",
+        "id",
+        "{type: string}",
+        &[".items.type: …must be object"],
+    );
     list(
         "map",
         "id, id, di",
         &sound,
-        &["…keys[1]: …duplicate", "…keys[2]: …names of item properties"],
+        &[
+            "…keys[1]: …duplicate",
+            "…keys[2]: …names of item properties",
+        ],
     );
     list(
         "map",
@@ -127,7 +162,9 @@ fn an_earlier_stage_hides_the_later_ones() {
     let bad_rule = "b: {type: integer, x-kubernetes-validations: [{rule: nope}]}";
     let beside = |a: &str, patterns: &[&str]| {
         expect(
-            &with_spec(&format!("{{type: object, properties: {{a: {a}, {bad_rule}}}}}")),
+            &with_spec(&format!(
+                "{{type: object, properties: {{a: {a}, {bad_rule}}}}}"
+            )),
             patterns,
         );
     };
@@ -135,7 +172,10 @@ fn an_earlier_stage_hides_the_later_ones() {
     beside("{type: integer, default: a}", &[".properties.a.default"]);
     beside(
         "{type: float}",
-        &[".properties.a.type", ".properties.b.x-kubernetes-validations[0].rule"],
+        &[
+            ".properties.a.type",
+            ".properties.b.x-kubernetes-validations[0].rule",
+        ],
     );
     expect_each(&[
         "{type: object, properties: {a: {type: float}}, x-kubernetes-validations: [{rule: nope}]} => .properties.a.type",
@@ -147,5 +187,9 @@ fn the_deepest_readable_schema_fits_a_main_threads_stack() {
     let (open, close) = ("{type: array, items: ".repeat(247), "}".repeat(247));
     let document = with_spec(&format!("{open}{{type: string, default: a}}{close}"));
     let thread = std::thread::Builder::new().stack_size(8 << 20);
-    thread.spawn(move || expect(&document, &[])).unwrap().join().unwrap();
+    thread
+        .spawn(move || expect(&document, &[]))
+        .unwrap()
+        .join()
+        .unwrap();
 }

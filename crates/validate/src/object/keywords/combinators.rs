@@ -12,7 +12,11 @@ pub(super) fn check(branches: &Combinators, visit: Visit<'_>, findings: &mut Fin
     let checks = any_of(&branches.any_of, visit, findings)
         + one_of(&branches.one_of, visit, findings)
         + all_of(&branches.all_of, visit, findings);
-    if branches.not.as_ref().is_some_and(|not| Trial::of(not, visit).passed) {
+    if branches
+        .not
+        .as_ref()
+        .is_some_and(|not| Trial::of(not, visit).passed)
+    {
         refuse("must not validate the schema (not)", visit, findings);
     }
     checks
@@ -32,12 +36,18 @@ impl<'a> Trial<'a> {
         let start = findings.mark();
         let checks = walk(Visit { schema, ..visit }, &mut findings);
         let passed = !findings.failed_since(start);
-        Self { schema, passed, checks }
+        Self {
+            schema,
+            passed,
+            checks,
+        }
     }
 
     /// The one that ran more checks, or the earlier on a tie.
     fn further(earlier: Option<Self>, later: Self) -> Option<Self> {
-        earlier.filter(|earlier| earlier.checks >= later.checks).or(Some(later))
+        earlier
+            .filter(|earlier| earlier.checks >= later.checks)
+            .or(Some(later))
     }
 }
 
@@ -49,7 +59,12 @@ fn any_of(branches: &[Schema], visit: Visit<'_>, findings: &mut Findings) -> Che
         }
         closest = Trial::further(closest, trial);
     }
-    explain(closest, "must validate at least one schema (anyOf)", visit, findings)
+    explain(
+        closest,
+        "must validate at least one schema (anyOf)",
+        visit,
+        findings,
+    )
 }
 
 fn one_of(branches: &[Schema], visit: Visit<'_>, findings: &mut Findings) -> Checks {
@@ -62,12 +77,19 @@ fn one_of(branches: &[Schema], visit: Visit<'_>, findings: &mut Findings) -> Che
         closest = Trial::further(closest, trial);
     }
     match passed {
-        0 if closest.is_some() => {
-            explain(closest, &format!("{DEMAND}. Found none valid"), visit, findings)
-        }
+        0 if closest.is_some() => explain(
+            closest,
+            &format!("{DEMAND}. Found none valid"),
+            visit,
+            findings,
+        ),
         0 | 1 => checks,
         _ => {
-            refuse(&format!("{DEMAND}. Found {passed} valid alternatives"), visit, findings);
+            refuse(
+                &format!("{DEMAND}. Found {passed} valid alternatives"),
+                visit,
+                findings,
+            );
             0
         }
     }

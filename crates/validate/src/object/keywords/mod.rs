@@ -36,7 +36,12 @@ fn walk(visit: Visit<'_>, findings: &mut Findings) -> Checks {
 
 fn keywords(visit: Visit<'_>, findings: &mut Findings) -> Checks {
     let mut checks = scalar::check_type(visit, findings);
-    if let Some(branches) = visit.schema.combinators.as_ref().filter(|_| !visit.value.is_null()) {
+    if let Some(branches) = visit
+        .schema
+        .combinators
+        .as_ref()
+        .filter(|_| !visit.value.is_null())
+    {
         checks += combinators::check(branches, visit, findings);
     }
     checks += match visit.value {
@@ -51,7 +56,13 @@ fn keywords(visit: Visit<'_>, findings: &mut Findings) -> Checks {
             5 + usize::from(visit.schema.format.is_some())
         }
         Value::Array(items) => {
-            check_size(items.len(), visit.schema.item_count, "items", visit.place, findings);
+            check_size(
+                items.len(),
+                visit.schema.item_count,
+                "items",
+                visit.place,
+                findings,
+            );
             6
         }
         Value::Object(entries) => {
@@ -66,7 +77,13 @@ fn keywords(visit: Visit<'_>, findings: &mut Findings) -> Checks {
 
 fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, findings: &mut Findings) {
     let Visit { schema, place, .. } = visit;
-    check_size(entries.len(), schema.entry_count, "properties", place, findings);
+    check_size(
+        entries.len(),
+        schema.entry_count,
+        "properties",
+        place,
+        findings,
+    );
     if matches!(schema.other_keys, OtherKeys::Forbidden) {
         for key in entries.keys().filter(|key| schema.property(key).is_none()) {
             findings.error(|| {
@@ -77,7 +94,11 @@ fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, findings: &mut F
             });
         }
     }
-    for name in schema.required.iter().filter(|name| !entries.contains_key(*name)) {
+    for name in schema
+        .required
+        .iter()
+        .filter(|name| !entries.contains_key(*name))
+    {
         findings.error(|| cause::required("").at(place.field(name).path()));
     }
 }

@@ -41,7 +41,11 @@ impl Arithmetic for f64 {
     }
 
     fn is_multiple(self, factor: Self) -> bool {
-        is_roughly_whole(if factor < 1.0 { 1.0 / factor * self } else { self / factor })
+        is_roughly_whole(if factor < 1.0 {
+            1.0 / factor * self
+        } else {
+            self / factor
+        })
     }
 }
 
@@ -50,12 +54,18 @@ fn check_as<N: Arithmetic>(number: N, visit: Visit<'_>, findings: &mut Findings)
     match schema.multiple_of.map(N::cast) {
         Some(factor) if factor <= N::default() => findings.error(|| unusable_factor(factor, place)),
         Some(factor) if !number.is_multiple(factor) => findings.error(|| {
-            in_body(number, place, format!("should be a multiple of {}", factor.printed()))
+            in_body(
+                number,
+                place,
+                format!("should be a multiple of {}", factor.printed()),
+            )
         }),
         _ => {}
     }
-    let bounds =
-        [(schema.minimum, "greater", N::gt as fn(&N, &N) -> bool), (schema.maximum, "less", N::lt)];
+    let bounds = [
+        (schema.minimum, "greater", N::gt as fn(&N, &N) -> bool),
+        (schema.maximum, "less", N::lt),
+    ];
     for (bound, side, is_inside) in bounds {
         let Some(bound) = bound else { continue };
         let limit = N::cast(bound.limit);
@@ -74,14 +84,20 @@ fn check_as<N: Arithmetic>(number: N, visit: Visit<'_>, findings: &mut Findings)
 
 fn unusable_factor(factor: impl Printed, place: &Place<'_>) -> Diagnostic {
     let path = place.path();
-    let detail =
-        format!("factor MultipleOf declared for {path} must be positive: {}", factor.printed());
+    let detail = format!(
+        "factor MultipleOf declared for {path} must be positive: {}",
+        factor.printed()
+    );
     cause::invalid(factor, detail).at(path)
 }
 
 /// Go's `int64(x)` on x86-64, where whatever does not fit becomes the least integer.
 pub(super) fn truncated(number: f64) -> i64 {
-    if number.abs() < i64::MAX as f64 { number as i64 } else { i64::MIN }
+    if number.abs() < i64::MAX as f64 {
+        number as i64
+    } else {
+        i64::MIN
+    }
 }
 
 /// The server's test for an integer, which lets a positive number be a billionth too large.

@@ -16,7 +16,12 @@ use crate::quoting;
 use crate::schema::Schema;
 
 pub(super) fn check_type(visit: Visit<'_>, findings: &mut Findings) -> Checks {
-    let Visit { schema, value, place, .. } = visit;
+    let Visit {
+        schema,
+        value,
+        place,
+        ..
+    } = visit;
     let wanted = match &schema.ty {
         _ if schema.int_or_string => "integer,string",
         Some(ty) => ty.as_str(),
@@ -90,16 +95,25 @@ fn go_format(value: &Value) -> &'static str {
 
 fn must_be(wanted: &str, found: &str, place: &Place<'_>) -> Diagnostic {
     let path = place.path();
-    let detail = format!("{path} in body must be of type {wanted}: {}", found.printed());
+    let detail = format!(
+        "{path} in body must be of type {wanted}: {}",
+        found.printed()
+    );
     cause::type_invalid(found, detail).at(path)
 }
 
 pub(super) fn check_text(text: &str, visit: Visit<'_>, findings: &mut Findings) {
     let Visit { schema, place, .. } = visit;
     let length = || text.chars().count() as i64;
-    if let Some(max) = schema.length.max.filter(|&max| text.len() as i64 > max && length() > max) {
+    if let Some(max) = schema
+        .length
+        .max
+        .filter(|&max| text.len() as i64 > max && length() > max)
+    {
         findings.error(|| {
-            cause::too_long(max).at(place.path()).hint(format!("it has {} characters", length()))
+            cause::too_long(max)
+                .at(place.path())
+                .hint(format!("it has {} characters", length()))
         });
     } else if let Some(min) = schema.length.min.filter(|&min| length() < min) {
         findings.error(|| in_body(text, place, format!("should be at least {min} chars long")));
@@ -117,7 +131,10 @@ pub(super) fn check_text(text: &str, visit: Visit<'_>, findings: &mut Findings) 
             }),
         }
     }
-    if let Some((format, name)) = schema.format.as_ref().filter(|(format, _)| !format.accepts(text))
+    if let Some((format, name)) = schema
+        .format
+        .as_ref()
+        .filter(|(format, _)| !format.accepts(text))
     {
         findings.error(|| {
             must_be(name, text, place)
@@ -138,14 +155,24 @@ fn sample(format: Format) -> Option<&'static str> {
 }
 
 pub(super) fn check_enum(visit: Visit<'_>, findings: &mut Findings) {
-    let Visit { schema, value, place, .. } = visit;
+    let Visit {
+        schema,
+        value,
+        place,
+        ..
+    } = visit;
     if schema.allowed.is_empty() || is_member(value, schema) {
         return;
     }
     let spelled = |member: &Value| member.as_str().map_or_else(|| json(member), str::to_owned);
     findings.advised_error(
         || cause::not_supported(value, schema.allowed.iter().map(spelled)).at(place.path()),
-        || did_you_mean(value.as_str()?, schema.allowed.iter().filter_map(Value::as_str)),
+        || {
+            did_you_mean(
+                value.as_str()?,
+                schema.allowed.iter().filter_map(Value::as_str),
+            )
+        },
     );
 }
 
@@ -168,7 +195,9 @@ fn casts_to(value: &Value, member: &Value) -> bool {
         },
         (Value::Number(number), Value::String(member)) => number.as_i64().is_some_and(|code| {
             let character = u32::try_from(code).ok().and_then(char::from_u32);
-            member.chars().eq([character.unwrap_or(char::REPLACEMENT_CHARACTER)])
+            member
+                .chars()
+                .eq([character.unwrap_or(char::REPLACEMENT_CHARACTER)])
         }),
         _ => value == member,
     }

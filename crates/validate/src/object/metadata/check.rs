@@ -27,19 +27,32 @@ pub(in crate::object) fn require_name(metadata: &Value, findings: &mut Findings)
 
 pub(in crate::object) fn check_create(metadata: &Value, findings: &mut Findings) {
     let prefix: NameCheck = |prefix| names::dns1123_subdomain(&names::mask_trailing_dash(prefix));
-    check_shared(metadata, [names::dns1123_subdomain, prefix], &METADATA, findings);
+    check_shared(
+        metadata,
+        [names::dns1123_subdomain, prefix],
+        &METADATA,
+        findings,
+    );
 }
 
 /// On an update the name only has to fit in a URL.
 pub(in crate::object) fn check_update(metadata: &Value, old: &Value, findings: &mut Findings) {
-    check_shared(metadata, [names::path_segment, names::path_segment_prefix], &METADATA, findings);
+    check_shared(
+        metadata,
+        [names::path_segment, names::path_segment_prefix],
+        &METADATA,
+        findings,
+    );
     if old.get("deletionTimestamp").is_some() {
         return check_no_new_finalizers(metadata, old, findings);
     }
     for name in DELETION_FIELDS {
         if let Some(value) = metadata.get(name) {
-            findings
-                .error(|| METADATA.field(name).blame(cause::invalid(value, "field is immutable")));
+            findings.error(|| {
+                METADATA
+                    .field(name)
+                    .blame(cause::invalid(value, "field is immutable"))
+            });
         }
     }
 }
@@ -49,7 +62,12 @@ pub(in crate::object) fn check_embedded(
     place: &Place<'_>,
     findings: &mut Findings,
 ) {
-    check_shared(metadata, [names::path_segment, names::path_segment_prefix], place, findings);
+    check_shared(
+        metadata,
+        [names::path_segment, names::path_segment_prefix],
+        place,
+        findings,
+    );
     if let Some(generation @ ..0) = metadata["generation"].as_i64() {
         let negative = || cause::invalid(generation, "must be greater than or equal to 0");
         findings.error(|| place.field("generation").blame(negative()));
@@ -65,24 +83,58 @@ fn check_shared(
     place: &Place<'_>,
     findings: &mut Findings,
 ) {
-    let checks = [("generateName", prefix), ("name", name), ("namespace", names::dns1123_label)];
+    let checks = [
+        ("generateName", prefix),
+        ("name", name),
+        ("namespace", names::dns1123_label),
+    ];
     for (field, check) in checks {
         if let Some(value) = metadata[field].as_str() {
             let place = place.field(field);
-            complain(value, check(value), &place, (&place, Focus::Value), findings);
+            complain(
+                value,
+                check(value),
+                &place,
+                (&place, Focus::Value),
+                findings,
+            );
         }
     }
     check_labels(&metadata["labels"], &place.field("labels"), findings);
-    check_annotations(&metadata["annotations"], &place.field("annotations"), findings);
-    check_finalizers(items(metadata, "finalizers"), &place.field("finalizers"), findings);
-    owners::check(items(metadata, "ownerReferences"), &place.field("ownerReferences"), findings);
+    check_annotations(
+        &metadata["annotations"],
+        &place.field("annotations"),
+        findings,
+    );
+    check_finalizers(
+        items(metadata, "finalizers"),
+        &place.field("finalizers"),
+        findings,
+    );
+    owners::check(
+        items(metadata, "ownerReferences"),
+        &place.field("ownerReferences"),
+        findings,
+    );
 }
 
 fn check_labels(labels: &Value, place: &Place<'_>, findings: &mut Findings) {
     for (key, value) in entries(labels) {
         let entry = place.field(key);
-        complain(key, names::qualified_name(key), place, (&entry, Focus::Key), findings);
-        complain(value, names::label_value(value), place, (&entry, Focus::Value), findings);
+        complain(
+            key,
+            names::qualified_name(key),
+            place,
+            (&entry, Focus::Key),
+            findings,
+        );
+        complain(
+            value,
+            names::label_value(value),
+            place,
+            (&entry, Focus::Value),
+            findings,
+        );
     }
 }
 
@@ -91,7 +143,13 @@ fn check_annotations(annotations: &Value, place: &Place<'_>, findings: &mut Find
     for (key, value) in entries(annotations) {
         size += key.len() + value.len();
         let complaints = names::qualified_name(&lower_case(key));
-        complain(key, complaints, place, (&place.field(key), Focus::Key), findings);
+        complain(
+            key,
+            complaints,
+            place,
+            (&place.field(key), Focus::Key),
+            findings,
+        );
     }
     if size > ANNOTATIONS_BYTES {
         findings.error(|| place.blame(cause::too_long(ANNOTATIONS_BYTES as i64)));
@@ -117,7 +175,9 @@ fn check_finalizers(finalizers: &[Value], place: &Place<'_>, findings: &mut Find
 
 fn check_no_new_finalizers(metadata: &Value, old: &Value, findings: &mut Findings) {
     let known: HashSet<_> = items(old, "finalizers").iter().collect();
-    let added = items(metadata, "finalizers").iter().filter(|name| !known.contains(name));
+    let added = items(metadata, "finalizers")
+        .iter()
+        .filter(|name| !known.contains(name));
     let added: BTreeSet<_> = added.filter_map(Value::as_str).collect();
     if !added.is_empty() {
         let added = added.into_iter().map(quote).collect::<Vec<_>>().join(", ");
@@ -131,21 +191,40 @@ fn check_no_new_finalizers(metadata: &Value, old: &Value, findings: &mut Finding
 
 fn check_manager(entry: &Value, place: &Place<'_>, findings: &mut Findings) {
     let choices: [(&str, &[&str], &str); 2] = [
-        ("operation", &["Apply", "Update"], "must be `Apply` or `Update`"),
+        (
+            "operation",
+            &["Apply", "Update"],
+            "must be `Apply` or `Update`",
+        ),
         ("fieldsType", &["", "FieldsV1"], "must be `FieldsV1`"),
     ];
     for (name, allowed, detail) in choices {
         if !allowed.contains(&text(entry, name)) {
-            findings.error(|| place.field(name).blame(cause::invalid(text(entry, name), detail)));
+            findings.error(|| {
+                place
+                    .field(name)
+                    .blame(cause::invalid(text(entry, name), detail))
+            });
         }
     }
     let manager = text(entry, "manager");
     for (position, c) in manager.char_indices().filter(|&(_, c)| !is_printable(c)) {
-        let detail =
-            || format!("invalid character U+{:04X} (at position {position})", u32::from(c));
-        findings.error(|| place.field("manager").blame(cause::invalid(manager, detail())));
+        let detail = || {
+            format!(
+                "invalid character U+{:04X} (at position {position})",
+                u32::from(c)
+            )
+        };
+        findings.error(|| {
+            place
+                .field("manager")
+                .blame(cause::invalid(manager, detail()))
+        });
     }
-    for (name, longest) in [("manager", LONGEST_MANAGER), ("subresource", 2 * LONGEST_MANAGER)] {
+    for (name, longest) in [
+        ("manager", LONGEST_MANAGER),
+        ("subresource", 2 * LONGEST_MANAGER),
+    ] {
         if text(entry, name).len() > longest {
             findings.error(|| place.field(name).blame(cause::too_long(longest as i64)));
         }

@@ -83,7 +83,11 @@ pub(in crate::object) fn decode(
     place: &Place<'_>,
     findings: &mut Findings,
 ) -> bool {
-    Decoder { findings, within: None }.read(Field::Struct(&OBJECT_META), value, place)
+    Decoder {
+        findings,
+        within: None,
+    }
+    .read(Field::Struct(&OBJECT_META), value, place)
 }
 
 /// The fields of an owner reference in Go's order, which its messages show.
@@ -127,7 +131,8 @@ impl Decoder<'_> {
             }
             _ => {
                 let within = self.within;
-                self.findings.error(|| mismatch(field, within, value).at(place.path()));
+                self.findings
+                    .error(|| mismatch(field, within, value).at(place.path()));
                 return false;
             }
         }
@@ -218,9 +223,12 @@ fn mismatch(field: Field, within: Option<(&str, &str)>, value: &Value) -> Diagno
         Field::List(item) => format!("[]v1.{}", item.name),
         Field::Struct(shape) => format!("v1.{}", shape.name),
     };
-    let target =
-        within.map_or("value".to_owned(), |(shape, name)| format!("struct field {shape}.{name}"));
+    let target = within.map_or("value".to_owned(), |(shape, name)| {
+        format!("struct field {shape}.{name}")
+    });
     let message = format!("json: cannot unmarshal {found} into Go {target} of type {wanted}");
-    let hint = (wanted == "string").then(|| quoting::to_text(value)).flatten();
+    let hint = (wanted == "string")
+        .then(|| quoting::to_text(value))
+        .flatten();
     Diagnostic::error(Reason::FieldValueTypeInvalid, message).hint(hint)
 }
