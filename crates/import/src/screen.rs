@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith::model::{Definition, Node};
 use kindsmith_validate::{ValueValidator, definition};
 
@@ -47,7 +47,7 @@ fn has_mistake(definition: &Definition, found: &[Diagnostic]) -> bool {
 }
 
 fn not_carried(path: Path, why: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::warning(Reason::NotCarried, format!("not carried: {why}"))
+    Diagnostic::new(Code::NotCarried, format!("not carried: {why}"))
         .at(path)
         .focus(Focus::Key)
 }

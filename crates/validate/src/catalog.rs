@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kindsmith::diagnostic::{Diagnostic, Severity, did_you_mean, nearest};
+use kindsmith::diagnostic::{Code, Diagnostic, did_you_mean, nearest};
 use kindsmith::model::Definition;
 use serde_json::Value;
 
@@ -82,11 +82,10 @@ impl Catalog {
             meta.group
         };
         let group = nearest(written, homes.map(|(group, _)| group.as_str()))?;
-        let mut warning = meta.unknown("apiVersion").hint(format!(
+        let warning = meta.unknown("apiVersion").hint(format!(
             "the document is skipped; did you mean the group `{group}`?"
         ));
-        warning.severity = Severity::Warning;
-        Some(warning)
+        Some(warning.with_code(Code::MisspeltGroup))
     }
 }
 

@@ -3,21 +3,50 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::diagnostic::{Diagnostic, KeywordFailure, Reason};
 use kindsmith_go::fmt::{float, json, quote};
 use serde_json::Value;
 
 /// The server echoes a value of any size; we stop here.
 const LONGEST_ECHO: usize = 2048;
 
+/// A summary leaves out a list or object that takes more bytes than this.
+const LONGEST_IN_SUMMARY: usize = 60;
+
 pub(crate) fn invalid(value: impl Printed, detail: impl Display) -> Diagnostic {
-    let head = format!("Invalid value: {}", value.printed());
-    cause(Reason::FieldValueInvalid, head, detail)
+    invalid_value(Reason::FieldValueInvalid, &value.printed(), detail)
 }
 
 pub(crate) fn type_invalid(value: impl Printed, detail: impl Display) -> Diagnostic {
-    let head = format!("Invalid value: {}", value.printed());
-    cause(Reason::FieldValueTypeInvalid, head, detail)
+    invalid_value(Reason::FieldValueTypeInvalid, &value.printed(), detail)
+}
+
+/// A failed schema keyword: `Invalid value: {value}: {subject} in body {demand}`.
+pub(crate) fn in_body(
+    reason: Reason,
+    value: impl Printed,
+    subject: impl Display,
+    demand: impl Display,
+) -> Diagnostic {
+    let failure = KeywordFailure {
+        head: format!("Invalid value: {}", value.printed()),
+        subject: subject.to_string(),
+        demand: demand.to_string(),
+    };
+    let mut error = Diagnostic::error(reason, failure.to_string());
+    error.keyword_failure = Some(Box::new(failure));
+    error
+}
+
+fn invalid_value(reason: Reason, printed: &str, detail: impl Display) -> Diagnostic {
+    let detail = detail.to_string();
+    let error = cause(reason, format!("Invalid value: {printed}"), &detail);
+    let is_large = printed.starts_with(['{', '[']) && printed.len() > LONGEST_IN_SUMMARY;
+    if is_large && !detail.is_empty() {
+        error.with_summary(detail)
+    } else {
+        error
+    }
 }
 
 pub(crate) fn required(detail: impl Display) -> Diagnostic {

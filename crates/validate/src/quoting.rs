@@ -1,6 +1,6 @@
 //! Advice for a scalar that YAML read as another type than its author meant.
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Step};
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
@@ -8,9 +8,14 @@ use crate::cause::{Printed, abridged};
 
 const QUOTE_IT: &str = "quote it";
 
-/// The advice where a string is wanted in place of `value`.
-pub(crate) fn to_text(value: &Value) -> Option<String> {
-    (value.is_boolean() || value.is_number()).then(|| QUOTE_IT.to_owned())
+/// Completes the `error` for a `value` that should be a string, if quotes would make it one.
+pub(crate) fn advise_quotes(error: Diagnostic, value: &Value) -> Diagnostic {
+    if !value.is_boolean() && !value.is_number() {
+        return error;
+    }
+    error
+        .with_code(Code::UnquotedString)
+        .hint(QUOTE_IT.to_owned())
 }
 
 /// The advice where a number or boolean is wanted in place of `value`.
@@ -22,14 +27,14 @@ pub(crate) fn from_text(value: &Value) -> Option<String> {
 
 /// Completes the advice with what only the text can tell: how the scalar was written.
 pub(crate) fn explain(found: Diagnostic, document: &Document) -> Diagnostic {
-    let hint = match (found.reason, found.path.steps().last()) {
-        (Reason::UnknownField, Some(Step::Key(key))) => {
+    let hint = match (found.code, found.path.steps().last()) {
+        (Code::UnknownField, Some(Step::Key(key))) => {
             let written = document
                 .key_text(&found.path)
                 .filter(|written| written != key);
             written.and_then(|written| misreading("quote the key", written))
         }
-        _ if found.hint.as_deref() == Some(QUOTE_IT) => document
+        (Code::UnquotedString, _) => document
             .plain_text(&found.path)
             .and_then(|written| misreading(QUOTE_IT, written)),
         _ => None,

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use kindsmith::Resource;
-use kindsmith::diagnostic::{Diagnostic, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith::model::{Definition, Scope, Strategy, Version};
 use serde_json::Value;
 
@@ -193,7 +193,7 @@ impl Validator {
         let message = version
             .deprecated
             .then(|| version.deprecation_warning.clone().unwrap_or_else(standard))?;
-        Some(Diagnostic::warning(Reason::Deprecated, message).at(Path::from(["apiVersion"])))
+        Some(Diagnostic::new(Code::DeprecatedVersion, message).at(Path::from(["apiVersion"])))
     }
 }
 
@@ -207,7 +207,7 @@ impl fmt::Debug for Validator {
 
 fn unconverted() -> Diagnostic {
     let message = "checked as a create: the old object has another version, and only the webhook can convert it";
-    Diagnostic::warning(Reason::InternalError, message).at(Path::from(["apiVersion"]))
+    Diagnostic::new(Code::UnconvertedUpdate, message).at(Path::from(["apiVersion"]))
 }
 
 /// Kubernetes' order of versions: by stability, then by number. Other names come lowest.

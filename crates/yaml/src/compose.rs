@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use kindsmith::diagnostic::Step;
+use kindsmith_diagnostic::Step;
 use serde_json::map::Entry;
 use serde_json::{Map, Value};
 

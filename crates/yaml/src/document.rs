@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Location, Path, Reason, Step};
+use kindsmith_diagnostic::{Code, Diagnostic, Focus, Location, Path, Reason, Step};
 use serde_json::Value;
 
 use crate::compose::{Composed, Repeat, Syntax, compose};
@@ -137,8 +137,8 @@ impl Document {
                 true => BARE_CR,
                 false => "start the next document with a line of `---`",
             };
-            Diagnostic::warning(
-                Reason::Syntax,
+            Diagnostic::new(
+                Code::DroppedText,
                 "kubectl drops what follows the end of a document",
             )
             .hint(hint.to_owned())

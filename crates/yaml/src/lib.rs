@@ -4,7 +4,7 @@
 //! thread. A [`Document`] keeps no positions: it finds them again when a diagnostic needs one.
 //!
 //! ```
-//! use kindsmith::diagnostic::{Focus, Path};
+//! use kindsmith_diagnostic::{Focus, Path};
 //!
 //! let document = kindsmith_yaml::read("a.yaml", "spec:\n  country: no\n").remove(0)?;
 //! assert_eq!(document.value["spec"]["country"], false);

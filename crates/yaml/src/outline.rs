@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use kindsmith::diagnostic::{Focus, Step};
+use kindsmith_diagnostic::{Focus, Step};
 
 use crate::compose::Tree;
 use crate::dialect::code_unit;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use kindsmith::diagnostic::Location;
+use kindsmith_diagnostic::Location;
 
 /// Long lines get a landmark every so many characters, so that no look-up scans a whole line.
 const LANDMARK_EVERY: u32 = 256;

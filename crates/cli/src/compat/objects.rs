@@ -1,6 +1,6 @@
 //! `--objects`: tries real manifests on both sides of a change.
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 use kindsmith_console::{Error, Input, Outcome, Report, documents};
 use kindsmith_validate::{Catalog, Lookup};
 use kindsmith_yaml::Document;
@@ -60,14 +60,13 @@ fn refusals(catalog: &Catalog, document: &Document) -> Option<Vec<Diagnostic>> {
     }
 }
 
-/// The change decides the exit status, since it may be acknowledged; its victims are warnings.
-fn as_consequence(mut error: Diagnostic) -> Diagnostic {
-    error.severity = Severity::Warning;
-    error.message = match error.reason {
-        Reason::UnknownField => {
+/// A warning, since the change itself decides the exit status and may be acknowledged.
+fn as_consequence(error: Diagnostic) -> Diagnostic {
+    let message = match error.code {
+        Code::UnknownField => {
             "would lose this field if stored, and be refused for it if applied".to_owned()
         }
         _ => format!("would be refused: {}", error.message),
     };
-    error
+    error.with_message(message).with_code(Code::BrokenObject)
 }

@@ -2,7 +2,7 @@
 
 mod schema_crate;
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith::model::{Definition, Node};
 use kindsmith_console::{Error, Exit, Outcome, counted};
 use kindsmith_import::Import;
@@ -88,10 +88,7 @@ fn read(document: Document, schema: &SchemaCrate) -> Result<(Source, Definition)
         .into_iter()
         .filter(|key| !document.value["metadata"][key].is_null())
     {
-        let warning = Diagnostic::warning(
-            Reason::NotCarried,
-            "not carried: this belongs to one cluster",
-        );
+        let warning = Diagnostic::new(Code::NotCarried, "not carried: this belongs to one cluster");
         diagnostics.push(warning.at(["metadata", key].into()).focus(Focus::Key));
     }
     if let Some(file) = schema.file_that_declares(&definition) {

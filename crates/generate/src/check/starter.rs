@@ -1,6 +1,6 @@
 //! Makes up a manifest for a version that lists no example.
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith_validate::{Validator, sample};
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ pub(super) fn make_up(it: &KindVersion, validator: &Validator, findings: &mut Fi
         let message =
             format!("no valid example could be made up, so the one shown is refused: {error}");
         let hint = "add `#[resource(example = \"file.yaml\")]`, or `#[schema(example = ...)]` on that field";
-        let warning = Diagnostic::warning(Reason::Declaration, message)
+        let warning = Diagnostic::new(Code::MissingExample, message)
             .field(it.kind())
             .hint(hint.to_owned());
         findings.add(warning.located(it.version.notes.origins.site().cloned()));

@@ -6,7 +6,7 @@ use super::claim::Claim;
 use super::rules::{check_visible, claimed, guarded};
 use super::{Site, listed};
 use crate::Context;
-use crate::diagnostic::{Diagnostic, Reason};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Node, Type};
 
 pub struct Field {
@@ -28,7 +28,7 @@ impl Field {
             node.notes.rust.field_name = Some(rust_name);
             if !node.notes.rust.documented {
                 let hint = "say what it is for: `kubectl explain`, editors and the reference all show that text";
-                cx.report(Diagnostic::warning(Reason::Declaration, "this field has no doc comment").hint(hint.to_owned()));
+                cx.report(Diagnostic::new(Code::MissingDocs, "this field has no doc comment").hint(hint.to_owned()));
             }
             node
         });

@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use super::{Column, Composite, Facts, Node, Origins, Role};
-use crate::diagnostic::Location;
+use crate::diagnostic::{Code, Location};
 use crate::score::Mapping;
 
 /// Facts about a [`Node`] that a CRD has no keyword for.
@@ -25,6 +25,8 @@ pub struct Notes {
     pub score: Option<Mapping>,
     /// The part that the field plays in the contract.
     pub role: Option<Role>,
+    /// The findings that are silenced for this node and everything inside it.
+    pub allow: Vec<Code>,
     /// Where the node and each of its keywords were written.
     pub origins: Origins,
     pub(crate) rust: RustNotes,

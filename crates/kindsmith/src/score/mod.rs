@@ -15,7 +15,7 @@ pub(crate) use self::check::check;
 pub use self::document::Document;
 pub use self::targets::API_VERSION;
 pub use self::writer::{Writer, literal};
-use crate::diagnostic::{Diagnostic, Path, Reason};
+use crate::diagnostic::{Code, Diagnostic, Path, Reason};
 use crate::model::Node;
 use crate::{Object, Resource};
 
@@ -128,11 +128,7 @@ pub fn convert_value(
             }
             Some(Mapping::NotExpressible { reason }) if node.default.as_ref() != Some(value) => {
                 lost.push(
-                    Diagnostic::warning(
-                        Reason::FieldValueNotSupported,
-                        format!("lost in Score: {reason}"),
-                    )
-                    .at(path),
+                    Diagnostic::new(Code::LostInScore, format!("lost in Score: {reason}")).at(path),
                 );
             }
             Some(Mapping::NotExpressible { .. }) | None => {}

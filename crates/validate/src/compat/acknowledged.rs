@@ -1,6 +1,6 @@
 //! The checked-in list of breaking changes that are meant.
 
-use kindsmith::diagnostic::{Diagnostic, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith::{Schema, schema_of};
 use kindsmith_yaml::Document;
 use serde::{Deserialize, Serialize};
@@ -102,7 +102,7 @@ impl Acknowledgements {
                     "this acknowledges `{}` in {}, but there is no such change",
                     entry.change, entry.kind
                 );
-                let warning = Diagnostic::warning(Reason::StaleAcknowledgement, message)
+                let warning = Diagnostic::new(Code::StaleAcknowledgement, message)
                     .hint("remove the entry".to_owned());
                 warning.at(Path::from(["acknowledged"]).join(position))
             });

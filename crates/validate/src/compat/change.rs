@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use kindsmith::diagnostic::{Diagnostic, Path, Reason, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -93,13 +93,11 @@ impl Change {
 
     /// The change as an error, a warning or a note, with the path into the new definition.
     pub fn diagnostic(&self) -> Diagnostic {
-        let (severity, reason, label) = match self.grade {
-            _ if self.acknowledged.is_some() => {
-                (Severity::Note, Reason::AcknowledgedChange, "acknowledged")
-            }
-            Grade::Breaking => (Severity::Error, Reason::BreakingChange, "breaking"),
-            Grade::NeedsReview => (Severity::Warning, Reason::ChangeNeedsReview, "needs review"),
-            Grade::Safe => (Severity::Note, Reason::SafeChange, "safe"),
+        let (code, label) = match (&self.acknowledged, self.grade) {
+            (Some(_), _) => (Code::AcknowledgedChange, "acknowledged"),
+            (None, Grade::Breaking) => (Code::BreakingChange, "breaking"),
+            (None, Grade::NeedsReview) => (Code::ChangeNeedsReview, "needs review"),
+            (None, Grade::Safe) => (Code::SafeChange, "safe"),
         };
         let audience: Vec<_> = self.affects.iter().map(ToString::to_string).collect();
         let hits = if audience.is_empty() {
@@ -120,8 +118,7 @@ impl Change {
             self.blocks()
                 .then(|| super::acknowledged::instructions(self)),
         ];
-        let mut diagnostic = Diagnostic::error(reason, format!("{} [{label}{hits}]", self.message));
-        diagnostic.severity = severity;
+        let diagnostic = Diagnostic::new(code, format!("{} [{label}{hits}]", self.message));
         let hint = advice
             .into_iter()
             .flatten()

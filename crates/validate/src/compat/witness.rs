@@ -1,5 +1,6 @@
 //! Looks for a value that a change turns from accepted to refused.
 
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{Node, Rule};
 use serde_json::Value;
 
@@ -103,25 +104,33 @@ impl Pair<'_> {
             .chain(of_fields.with_one_more_field(&usual, self.old));
         likely.chain(others).find_map(|value| {
             let verdict = changed.validate(value.clone());
-            let error = verdict
-                .errors()
-                .next()
-                .filter(|it| !it.message.contains("compile"))?;
+            let error = verdict.errors().next()?;
+            // A rule that does not compile refuses every value, which proves nothing.
+            if error.code == Code::InvalidRule {
+                return None;
+            }
             let is_confirmed =
                 old.validate(value.clone()).is_valid() && !new.validate(value.clone()).is_valid();
-            let separator = if error.field.is_empty() { "" } else { ": " };
-            let refusal = format!(
-                "{}{separator}{}",
-                error.field,
-                error.message.replace(":  in body", ":")
-            );
             is_confirmed.then(|| Witness {
                 field: log.field.clone(),
                 value,
-                refusal: refusal.chars().take(200).collect(),
+                refusal: refusal(error),
             })
         })
     }
+}
+
+/// The start of the server's answer to a witness.
+fn refusal(error: &Diagnostic) -> String {
+    let message = match &error.keyword_failure {
+        Some(failure) if failure.subject.is_empty() => {
+            format!("{}: {}", failure.head, failure.demand)
+        }
+        _ => error.message.clone(),
+    };
+    let separator = if error.field.is_empty() { "" } else { ": " };
+    let whole = format!("{}{separator}{message}", error.field);
+    whole.chars().take(200).collect()
 }
 
 /// `old` with `keyword` as `new` has it. With another type, nothing else can be kept.

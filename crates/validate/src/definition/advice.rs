@@ -1,6 +1,6 @@
 //! Mistakes in a schema that the server lets through.
 
-use kindsmith::diagnostic::{Diagnostic, did_you_mean};
+use kindsmith::diagnostic::{Code, Diagnostic, did_you_mean};
 use kindsmith::model::{ListType, MapType, Node, Type};
 use kindsmith_go::fmt::float;
 use kindsmith_go::formats::Format;
@@ -97,6 +97,7 @@ fn misplaced(node: &Node) -> impl Iterator<Item = Advice> {
         (
             keyword,
             mistake(
+                Code::IneffectiveKeyword,
                 format!("`{keyword}` has no effect on a value of type {own}"),
                 hint,
             ),
@@ -122,6 +123,7 @@ fn crossed_sizes(node: &Node) -> impl Iterator<Item = Advice> {
             (_, ..0) => Some((
                 high,
                 mistake(
+                    Code::ImpossibleBounds,
                     format!("no value can pass: `{high}` is negative"),
                     "raise or remove it",
                 ),
@@ -131,7 +133,11 @@ fn crossed_sizes(node: &Node) -> impl Iterator<Item = Advice> {
                     format!("no value can pass: `{low}` {least} is above `{high}` {most}");
                 Some((
                     low,
-                    mistake(message, "swap the bounds, or move one of them"),
+                    mistake(
+                        Code::ImpossibleBounds,
+                        message,
+                        "swap the bounds, or move one of them",
+                    ),
                 ))
             }
             _ => None,
@@ -158,7 +164,11 @@ fn crossed_bounds(node: &Node) -> Option<Advice> {
     is_empty.then(|| {
         (
             "minimum",
-            mistake(message, "swap the bounds, or move one of them"),
+            mistake(
+                Code::ImpossibleBounds,
+                message,
+                "swap the bounds, or move one of them",
+            ),
         )
     })
 }
@@ -180,15 +190,15 @@ fn miscast_bounds(node: &Node) -> impl Iterator<Item = Advice> {
     ];
     bounds.into_iter().filter_map(|(keyword, bound, flag, is_exclusive)| match bound {
         None if is_exclusive => {
-            Some((flag, mistake(format!("`{flag}` has no effect without `{keyword}`"), format!("add `{keyword}`"))))
+            Some((flag, mistake(Code::IneffectiveKeyword, format!("`{flag}` has no effect without `{keyword}`"), format!("add `{keyword}`"))))
         }
         Some(bound) if bound >= INT64_END && can_be(node, &Type::Integer) => {
             let message = format!("the server overflows on this `{keyword}`, and compares integers with -9223372036854775808 instead");
-            Some((keyword, mistake(message, "remove it: no integer above 9223372036854775807 is accepted anyway")))
+            Some((keyword, mistake(Code::InexactBound, message, "remove it: no integer above 9223372036854775807 is accepted anyway")))
         }
         Some(bound) if bound.fract() != 0.0 && node.is(Type::Integer) => {
             let message = format!("the server cuts this `{keyword}` to {}", float(bound.trunc() + 0.0));
-            Some((keyword, mistake(message, "use a whole number")))
+            Some((keyword, mistake(Code::InexactBound, message, "use a whole number")))
         }
         _ => None,
     })
@@ -207,7 +217,11 @@ fn useless_multiple(node: &Node) -> Option<Advice> {
     };
     Some((
         "multipleOf",
-        mistake(message, "use a positive whole number, or a rule"),
+        mistake(
+            Code::InexactBound,
+            message,
+            "use a positive whole number, or a rule",
+        ),
     ))
 }
 
@@ -220,6 +234,7 @@ fn misspelt_format(node: &Node) -> Option<Advice> {
     Some((
         "format",
         mistake(
+            Code::MisspeltFormat,
             format!("the server does not check the format `{format}`"),
             hint,
         ),
@@ -234,7 +249,11 @@ fn set_of_objects(node: &Node) -> Option<Advice> {
     installs.then(|| {
         (
             "x-kubernetes-list-type",
-            mistake("server-side apply fails on a set of objects", USE_KEYS),
+            mistake(
+                Code::SetOfObjects,
+                "server-side apply fails on a set of objects",
+                USE_KEYS,
+            ),
         )
     })
 }
@@ -261,7 +280,7 @@ fn foreign_members(node: &Node) -> impl Iterator<Item = (usize, Diagnostic)> {
             };
             let message =
                 || format!("no value can match this member of `enum`: it is of type {ty}");
-            (!can_be(node, &ty)).then(|| (index, mistake(message(), hint)))
+            (!can_be(node, &ty)).then(|| (index, mistake(Code::EnumTypeMismatch, message(), hint)))
         })
 }
 
@@ -286,7 +305,12 @@ fn pruned_requirements(node: &Node, is_root: bool) -> impl Iterator<Item = (usiz
         let hint = did_you_mean(name, node.properties.keys().map(String::as_str));
         (
             index,
-            mistake(message, "declare it, or do not require it").hint(hint),
+            mistake(
+                Code::UndeclaredRequiredField,
+                message,
+                "declare it, or do not require it",
+            )
+            .hint(hint),
         )
     })
 }

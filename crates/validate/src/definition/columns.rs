@@ -1,6 +1,6 @@
 //! Printer columns, and the JSONPaths that they and the scale subresource use.
 
-use kindsmith::diagnostic::{Diagnostic, Focus, did_you_mean};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, did_you_mean};
 use kindsmith::model::{Column, Node, Type};
 
 use super::mistake;
@@ -104,6 +104,7 @@ pub(super) fn target_mistake(path: &str, root: &Node, wanted: &[Type]) -> Option
                 wanted.first()?
             );
             Some(mistake(
+                Code::PathTypeMismatch,
                 message,
                 "make the types agree, or the value is never read",
             ))
@@ -122,6 +123,7 @@ fn follow<'a>(path: &str, root: &'a Node) -> Option<Result<&'a Node, Box<Diagnos
         rest = after;
         let dead_end = |problem: String, hint: Option<String>| {
             let warning = mistake(
+                Code::DanglingPath,
                 format!("the path leads to nothing: {problem}"),
                 "the server prunes what the schema does not declare",
             );

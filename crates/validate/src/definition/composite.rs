@@ -1,6 +1,6 @@
 //! What Crossplane demands of an XRD itself, before it derives a CRD.
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path};
 use kindsmith::model::{Definition, Xrd};
 use serde_json::Value;
 
@@ -64,11 +64,10 @@ pub(super) fn check(xrd: &Definition) -> Vec<Diagnostic> {
     found
 }
 
-/// A fault of the derived CRD, for whoever wrote the XRD.
+/// Words the hint of an error in the derived CRD for whoever wrote the XRD.
 pub(super) fn explained(fault: Diagnostic) -> Diagnostic {
-    let is_about_storage =
-        fault.reason == Reason::FieldValueInvalid && fault.message.contains("storage version");
-    fault.hint(
-        is_about_storage.then(|| "in an XRD, exactly one version is `referenceable`".to_owned()),
-    )
+    if fault.code != Code::StorageVersion {
+        return fault;
+    }
+    fault.hint("in an XRD, exactly one version is `referenceable`".to_owned())
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use kindsmith::diagnostic::{Diagnostic, Path};
+use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith_cel::{Program, Purpose, Shape};
 
 use super::place::Place;
@@ -107,7 +107,8 @@ impl Expense {
             Purpose::Rule => "estimated rule cost",
             Purpose::Message => "estimated messageExpression cost",
         };
-        let fault = over_budget(what, self.cost.estimate, Cost::EXPRESSION_BUDGET)?;
+        let fault = over_budget(what, self.cost.estimate, Cost::EXPRESSION_BUDGET)?
+            .with_code(Code::RuleTooCostly);
         Some(self.blame(fault.hint(self.hint(Cost::EXPRESSION_BUDGET))))
     }
 
@@ -164,8 +165,7 @@ pub(super) fn check_total(expenses: &[Expense], at: &Place<'_>, out: &mut Vec<Di
     dearest.sort_by_key(|expense| Reverse(expense.cost.estimate));
     for expense in dearest.into_iter().take(NAMED) {
         let fault = forbidden(
-            "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema",
-        );
+            "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema").with_code(Code::SchemaTooCostly);
         // One that is over its own budget already has its hint.
         let has_hint = expense.cost.estimate > Cost::EXPRESSION_BUDGET;
         let fair_share =
@@ -175,18 +175,30 @@ pub(super) fn check_total(expenses: &[Expense], at: &Place<'_>, out: &mut Vec<Di
         );
     }
     out.push(
-        at.blame(fault.hint("`kindsmith lint --costs` lists what each rule costs".to_owned())),
+        at.blame(
+            fault
+                .with_code(Code::SchemaTooCostly)
+                .hint("`kindsmith lint --costs` lists what each rule costs".to_owned()),
+        ),
     );
 }
 
 fn over_budget(what: &str, cost: u64, budget: u64) -> Option<Diagnostic> {
-    let factor = match cost as f64 / budget as f64 {
-        _ if cost <= budget => return None,
-        factor if factor > 100.0 => "more than 100x".to_owned(),
-        factor if factor < 1.5 => format!("{factor:.6}x"),
-        factor => format!("{factor:.1}x"),
+    const ADVICE: &str = "try simplifying the rule, or adding maxItems, maxProperties, and \
+        maxLength where arrays, maps, and strings are declared";
+    if cost <= budget {
+        return None;
+    }
+
+    let factor = cost as f64 / budget as f64;
+    let factor = if factor > 100.0 {
+        "more than 100x".to_owned()
+    } else if factor < 1.5 {
+        format!("{factor:.6}x")
+    } else {
+        format!("{factor:.1}x")
     };
-    Some(forbidden(format!(
-        "{what} exceeds budget by factor of {factor} (try simplifying the rule, or adding maxItems, maxProperties, and maxLength where arrays, maps, and strings are declared)"
-    )))
+    let problem = format!("{what} exceeds budget by factor of {factor}");
+    let summary = forbidden(&problem).message;
+    Some(forbidden(format!("{problem} ({ADVICE})")).with_summary(summary))
 }

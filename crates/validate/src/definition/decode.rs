@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step, did_you_mean};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, Step, did_you_mean};
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, Deserializer, IntoDeserializer, Unexpected, Visitor};
 use serde_json::Value;
@@ -105,8 +105,8 @@ impl<'a> Decoder<'a> {
             _ => {}
         }
         let hint = did_you_mean(key, self.siblings.iter().copied());
-        let warning = Diagnostic::warning(
-            Reason::UnknownField,
+        let warning = Diagnostic::new(
+            Code::UnknownKeyword,
             "unknown field, which the server drops",
         )
         .hint("remove it: `kubectl apply` refuses most unknown fields".to_owned())

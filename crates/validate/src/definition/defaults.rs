@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use kindsmith::diagnostic::{Diagnostic, Path, Reason, Severity, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Path, Step};
 use kindsmith::model::Node;
 use kindsmith_cel::Budget;
 use serde_json::{Value, json};
@@ -214,9 +214,14 @@ fn is_in_metadata(path: &Path, schema: &Schema) -> bool {
 
 /// The server names a key of a map after the map, which as a default has an empty name.
 fn with_leading_dot(mut fault: Diagnostic, schema: &Schema) -> Diagnostic {
-    if schema.values().is_some() && matches!(fault.path.steps(), [Step::Key(_), ..]) {
-        let [plain, dotted] = ["", "."].map(|dot| format!(": {dot}{} in body", fault.field));
-        fault.message = fault.message.replacen(&plain, &dotted, 1);
+    let is_below_map_key =
+        schema.values().is_some() && matches!(fault.path.steps(), [Step::Key(_), ..]);
+    if is_below_map_key
+        && let Some(failure) = &mut fault.keyword_failure
+        && failure.subject == fault.field
+    {
+        failure.subject.insert(0, '.');
+        fault.message = failure.to_string();
     }
     fault
 }
@@ -252,13 +257,14 @@ fn within(
     moved.collect()
 }
 
-fn unchecked(mut fault: Diagnostic) -> Diagnostic {
-    fault.severity = Severity::Warning;
-    fault.reason = Reason::Declaration;
-    fault.message = format!(
+/// Turns the error of a default that the server does not check into our warning.
+fn unchecked(fault: Diagnostic) -> Diagnostic {
+    let message = format!(
         "an object that gets this default is refused: {}",
         fault.message
     );
-    let path = fault.path.clone();
-    fault.at(path)
+    Diagnostic::new(Code::InvalidMapDefault, message)
+        .at(fault.path)
+        .focus(fault.focus)
+        .hint(fault.hint)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kindsmith::diagnostic::{Diagnostic, did_you_mean};
+use kindsmith::diagnostic::{Code, Diagnostic, did_you_mean};
 use kindsmith::model::{ListType, MapType, Node, Type};
 use serde_json::Value;
 
@@ -158,7 +158,10 @@ fn check_key(
     }
     if !is_required && key.default.is_none() {
         let detail = format!("{IS_KEY}, so it must have a default or be a required property");
-        out.push(at.key("default").blame(required(detail)));
+        out.push(
+            at.key("default")
+                .blame(required(detail).with_code(Code::OptionalListKey)),
+        );
     }
     if key.nullable {
         out.push(

@@ -45,7 +45,7 @@ mod subresources;
 mod tests;
 mod versions;
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason, Severity};
 use kindsmith::model::{Definition, Xrd};
 use serde_json::{Value, json};
 
@@ -120,7 +120,7 @@ fn judge_crd(definition: &Definition, document: &Value) -> Findings {
             crate::object::metadata_faults(document)
                 .into_iter()
                 .map(|fault| match fault.reason {
-                    Reason::UnknownField => Diagnostic::warning(fault.reason, fault.message)
+                    Reason::UnknownField => Diagnostic::new(Code::UnknownKeyword, fault.message)
                         .at(fault.path)
                         .focus(fault.focus)
                         .hint(fault.hint),
@@ -173,6 +173,6 @@ fn document_of(definition: &Definition) -> Value {
 }
 
 /// A mistake that the server lets through.
-fn mistake(message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
-    Diagnostic::warning(Reason::Declaration, message).hint(hint.into())
+fn mistake(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
+    Diagnostic::new(code, message).hint(hint.into())
 }

@@ -1,6 +1,6 @@
 //! CEL rules: their settings, and whether they compile where they stand.
 
-use kindsmith::diagnostic::{Diagnostic, Focus};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus};
 use kindsmith::model::{ListType, MapType, Node, Rule, RuleReason, Type};
 use kindsmith_cel::{CompileError, Options, Purpose, Shape};
 use kindsmith_go::fmt::json;
@@ -196,6 +196,8 @@ fn compile_fault(rule: &Rule, error: CompileError) -> Diagnostic {
         Value::from(rule.optional_old_self),
     );
     invalid(Verbatim(&dump), error.message)
+        .with_code(Code::InvalidRule)
+        .with_summary(error.summary)
         .focus(Focus::Text(error.span))
         .hint(error.hint)
 }
@@ -214,8 +216,7 @@ fn old_self_fault(
         return Some(at.key("optionalOldSelf").blame(fault));
     }
     let list = reach.uncorrelatable?.field();
-    let detail =
-        format!("oldSelf cannot be used on the uncorrelatable portion of the schema within {list}");
+    let problem = "oldSelf cannot be used on the uncorrelatable portion of the schema";
     let hint =
         "old items are found by key: give the list map keys, or put the rule on the list itself";
     let focus = rule.rule.find("oldSelf").map_or(Focus::Value, |start| {
@@ -223,7 +224,9 @@ fn old_self_fault(
     });
     Some(
         at.key("rule").blame(
-            invalid(&rule.rule, detail)
+            invalid(&rule.rule, format!("{problem} within {list}"))
+                .with_code(Code::UncorrelatableOldSelf)
+                .with_summary(problem)
                 .focus(focus)
                 .hint(hint.to_owned()),
         ),

@@ -1,6 +1,6 @@
 //! How large a definition may be.
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 use serde_json::Value;
 
 /// The server reads no larger request.
@@ -29,8 +29,8 @@ pub(super) fn check(document: &Value) -> Option<Diagnostic> {
     let found = if size > MAX_REQUEST {
         Diagnostic::error(Reason::TooLarge, message(MAX_REQUEST, "the server reads"))
     } else if size > MAX_STORED {
-        Diagnostic::warning(
-            Reason::TooLarge,
+        Diagnostic::new(
+            Code::TooLargeToStore,
             message(MAX_STORED, "etcd by default stores"),
         )
     } else if size > room
@@ -38,8 +38,8 @@ pub(super) fn check(document: &Value) -> Option<Diagnostic> {
             .get(LAST_APPLIED)
             .is_none()
     {
-        Diagnostic::warning(
-            Reason::TooLarge,
+        Diagnostic::new(
+            Code::TooLargeToApply,
             message(room, "client-side apply can record"),
         )
         .hint("use `kubectl apply --server-side`, or trim descriptions".to_owned())

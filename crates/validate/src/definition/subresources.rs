@@ -1,6 +1,6 @@
 //! The status and scale subresources.
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{Node, Scale, Type, Version};
 
 use super::columns::{path_fault, target_mistake};
@@ -93,6 +93,7 @@ pub(super) fn advise(version: &Version, root: &Node, at: &Place<'_>, out: &mut V
     let required = root.required.iter().position(|name| name == "status");
     if let Some(index) = required.filter(|_| version.has_status_subresource()) {
         let warning = mistake(
+            Code::RequiredStatus,
             "no object can be created: `status` is required, but the status subresource drops it",
             "make `status` optional",
         );

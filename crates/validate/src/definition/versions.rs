@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{DefinitionSpec, Version};
 use kindsmith_go::fmt::is_printable;
 use serde_json::Value;
@@ -131,16 +131,22 @@ fn check_list(versions: &[Version], out: &mut Vec<Diagnostic>) {
             names(),
             "must have exactly one version marked as storage version",
         );
-        at.blame(fault.hint("mark exactly one version as `storage`".to_owned()))
+        at.blame(
+            fault
+                .with_code(Code::StorageVersion)
+                .hint("mark exactly one version as `storage`".to_owned()),
+        )
     };
     let Some((_, first)) = stored.next() else {
-        let fault = invalid(Value::Null, "must have at least one stored version");
+        let fault = invalid(Value::Null, "must have at least one stored version")
+            .with_code(Code::StorageVersion);
         return out.extend([miscount(), at.blame(fault).field("status.storedVersions")]);
     };
     for (extra, (index, version)) in stored.enumerate() {
         out.extend((extra == 0).then(miscount));
         let detail = format!("must have the storage version {}", version.name);
-        let fault = invalid(Value::from_iter([first.name.as_str()]), detail);
+        let fault = invalid(Value::from_iter([first.name.as_str()]), detail)
+            .with_code(Code::StorageVersion);
         out.push(
             Place::SPEC
                 .nth("versions", index)

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 
 /// Roughly how much text one document's findings may hold. Further ones are only counted.
 const ROOM: usize = 4 << 20;
@@ -96,7 +96,7 @@ impl Findings {
     pub(super) fn forgive_since(&mut self, mark: Mark) {
         self.errors = mark.errors;
         for found in &mut self.recorded[mark.recorded..] {
-            found.severity = Severity::Warning;
+            found.set_code(Code::Ratcheted);
             found.hint = Some("the server lets this pass only while the value is unchanged".into());
         }
     }

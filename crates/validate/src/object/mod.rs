@@ -13,7 +13,7 @@ mod rules;
 mod scale;
 mod visit;
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 use kindsmith::model::Version;
 use kindsmith_cel::Budget;
 use serde_json::Value;
@@ -154,7 +154,12 @@ fn validate(visit: Visit<'_>, start: Mark, findings: &mut Findings) {
         .find(|error| blocks_rules(error));
     if let Some(path) = blocker.map(|error| error.path.clone()) {
         let detail = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
-        findings.error(|| cause::invalid(Value::Null, detail).at(path).field(""));
+        findings.error(|| {
+            cause::invalid(Value::Null, detail)
+                .with_code(Code::RulesNotChecked)
+                .at(path)
+                .field("")
+        });
     } else {
         rules::check(visit, &mut Budget::default(), findings);
     }

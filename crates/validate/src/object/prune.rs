@@ -1,6 +1,6 @@
 //! The first pass: takes out unknown fields and misplaced nulls, and decodes metadata.
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Reason, did_you_mean};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Reason, did_you_mean};
 use serde_json::{Map, Value};
 
 use super::findings::Findings;
@@ -96,7 +96,7 @@ pub(super) fn unknown_field_spelled(place: &Place<'_>, field: String) -> Diagnos
 }
 
 fn deprecated_field(place: &Place<'_>, reason: &str) -> Diagnostic {
-    Diagnostic::warning(Reason::Deprecated, "the field is deprecated")
+    Diagnostic::new(Code::DeprecatedField, "the field is deprecated")
         .at(place.path())
         .focus(Focus::Key)
         .hint((!reason.is_empty()).then(|| reason.to_owned()))

@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{Rule, RuleReason, Type};
 use kindsmith_cel::{Budget, EvalError, Outcome, Program};
 use kindsmith_go::fmt::quote;
@@ -83,7 +83,9 @@ impl Run<'_> {
                 Err(error) => {
                     let hint = "the definition is at fault: run `kindsmith lint` on it".to_owned();
                     self.findings.error(|| {
-                        invalid(visit, &format!("rule compile error: {error}")).hint(hint)
+                        invalid(visit, &format!("rule compile error: {error}"))
+                            .with_code(Code::InvalidRule)
+                            .hint(hint)
                     });
                     continue;
                 }
@@ -232,5 +234,8 @@ fn blame(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
     } else {
         visit.place.field(&tail)
     };
-    found.at(path).field(place.to_string())
+    found
+        .with_code(Code::RuleFailed)
+        .at(path)
+        .field(place.to_string())
 }

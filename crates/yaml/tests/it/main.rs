@@ -6,7 +6,7 @@ mod streams;
 mod values;
 mod writing;
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith_diagnostic::Diagnostic;
 use kindsmith_yaml::{Document, read};
 use serde_json::Value;
 

@@ -1,6 +1,6 @@
 //! Paths lead back to the text.
 
-use kindsmith::diagnostic::{Focus, Location, Path};
+use kindsmith_diagnostic::{Focus, Location, Path};
 use kindsmith_yaml::{Document, Source};
 
 use crate::document;

@@ -1,6 +1,6 @@
 //! Scalars, keys and anchors get the values that kubectl gives them.
 
-use kindsmith::diagnostic::Reason;
+use kindsmith_diagnostic::Reason;
 use serde_json::json;
 
 use crate::{document, refusal, value};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, did_you_mean};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, did_you_mean};
 use platform_schema::platform_setup::{Cluster, ClusterType};
 use serde_json::{Value, json};
 
@@ -73,15 +73,21 @@ pub(super) fn is_enabled(name: &str, entry: &Value) -> bool {
 }
 
 fn misplaced(name: &str, cluster: ClusterType, offer: &Offer<'_>) -> Option<Diagnostic> {
-    let warning = |message| Diagnostic::warning(Reason::FieldValueNotSupported, message);
+    let warning = |code, message| {
+        Diagnostic::warning(Reason::FieldValueNotSupported, message).with_code(code)
+    };
     match offer.get(name) {
         Some(service) if service.suits(cluster) => None,
         Some(_) => Some(warning(
+            Code::InapplicableSetting,
             "this service is not meant for this type of cluster, so it gets no defaults or checks",
         )),
         None => Some(
-            warning("no catalog of this cluster has this service")
-                .hint(did_you_mean(name, offer.keys().copied())),
+            warning(
+                Code::UnresolvedReference,
+                "no catalog of this cluster has this service",
+            )
+            .hint(did_you_mean(name, offer.keys().copied())),
         ),
     }
 }

@@ -1,7 +1,7 @@
 //! What an XRD can say and Crossplane then overwrites, or drops without a word.
 
 use super::derived::{COLUMNS, LONGEST_NAME, kept};
-use crate::diagnostic::{Diagnostic, Focus, Path, Reason};
+use crate::diagnostic::{Code, Diagnostic, Focus, Path};
 use crate::model::{Definition, Node, Type, Version};
 
 impl Definition {
@@ -143,7 +143,7 @@ impl Dropped {
 
     fn add(&mut self, path: Path, message: String, hint: &str) {
         self.0.push(
-            Diagnostic::warning(Reason::Declaration, message)
+            Diagnostic::new(Code::DroppedByCrossplane, message)
                 .at(path)
                 .focus(Focus::Key)
                 .hint(hint.to_owned()),

@@ -6,7 +6,7 @@ mod scalar;
 
 use std::fmt::Display;
 
-use kindsmith::diagnostic::{Diagnostic, Focus};
+use kindsmith::diagnostic::{Diagnostic, Focus, Reason};
 use serde_json::{Map, Value};
 
 use super::findings::Findings;
@@ -115,5 +115,5 @@ fn check_size(size: usize, limits: Size, noun: &str, place: &Place<'_>, findings
 
 fn in_body(value: impl Printed, place: &Place<'_>, demand: impl Display) -> Diagnostic {
     let path = place.path();
-    cause::invalid(value, format!("{path} in body {demand}")).at(path)
+    cause::in_body(Reason::FieldValueInvalid, value, &path, demand).at(path)
 }

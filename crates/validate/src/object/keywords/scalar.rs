@@ -1,6 +1,6 @@
 //! `type`, `enum`, and the keywords of strings.
 
-use kindsmith::diagnostic::{Diagnostic, did_you_mean};
+use kindsmith::diagnostic::{Diagnostic, Reason, did_you_mean};
 use kindsmith::model::Type;
 use kindsmith_go::fmt::json;
 use kindsmith_go::formats::Format;
@@ -42,11 +42,11 @@ pub(super) fn check_type(visit: Visit<'_>, findings: &mut Findings) -> Checks {
                 }
                 _ => must_be(wanted, type_name(value), place),
             };
-            found.hint(match wanted {
-                "string" | "integer,string" => quoting::to_text(value),
-                "array" if !value.is_null() => Some("start each item with `- `".to_owned()),
-                _ => quoting::from_text(value),
-            })
+            match wanted {
+                "string" | "integer,string" => quoting::advise_quotes(found, value),
+                "array" if !value.is_null() => found.hint("start each item with `- `".to_owned()),
+                _ => found.hint(quoting::from_text(value)),
+            }
         });
     }
     usize::from(fits) + usize::from(!value.is_null())
@@ -95,11 +95,8 @@ fn go_format(value: &Value) -> &'static str {
 
 fn must_be(wanted: &str, found: &str, place: &Place<'_>) -> Diagnostic {
     let path = place.path();
-    let detail = format!(
-        "{path} in body must be of type {wanted}: {}",
-        found.printed()
-    );
-    cause::type_invalid(found, detail).at(path)
+    let demand = format!("must be of type {wanted}: {}", found.printed());
+    cause::in_body(Reason::FieldValueTypeInvalid, found, &path, demand).at(path)
 }
 
 pub(super) fn check_text(text: &str, visit: Visit<'_>, findings: &mut Findings) {

@@ -227,8 +227,10 @@ fn mismatch(field: Field, within: Option<(&str, &str)>, value: &Value) -> Diagno
         format!("struct field {shape}.{name}")
     });
     let message = format!("json: cannot unmarshal {found} into Go {target} of type {wanted}");
-    let hint = (wanted == "string")
-        .then(|| quoting::to_text(value))
-        .flatten();
-    Diagnostic::error(Reason::FieldValueTypeInvalid, message).hint(hint)
+    let error = Diagnostic::error(Reason::FieldValueTypeInvalid, message);
+    if wanted == "string" {
+        quoting::advise_quotes(error, value)
+    } else {
+        error
+    }
 }

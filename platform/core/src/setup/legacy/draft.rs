@@ -1,6 +1,6 @@
 //! One cluster while it is migrated: the edits that the steps are made of.
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith_yaml::Document;
 use serde_json::{Value, json};
 
@@ -111,7 +111,7 @@ impl Draft<'_> {
     }
 
     pub(super) fn warn(&mut self, keys: Keys<'_>, message: String) {
-        let warning = Diagnostic::warning(Reason::Deprecated, message);
+        let warning = Diagnostic::new(Code::LostInMigration, message);
         self.notes
             .push(warning.at(self.origin(keys)).focus(Focus::Key));
     }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kindsmith::Resource;
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, Step};
 use platform_schema::platform_config::PlatformConfig;
 use platform_schema::workload::v1beta1::WorkloadSpec;
 use serde_json::{Value, json};
@@ -124,7 +124,7 @@ impl<'a> Draft<'a> {
 
     pub(super) fn warn(&mut self, path: &Path, message: impl Into<String>) {
         self.findings
-            .push(Diagnostic::warning(Reason::FieldValueNotSupported, message).at(path.clone()));
+            .push(Diagnostic::new(Code::LostFromScore, message).at(path.clone()));
     }
 
     pub(super) fn refuse_leftovers(&mut self, value: &Value, path: &Path) {

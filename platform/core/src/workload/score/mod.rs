@@ -6,7 +6,7 @@ mod import;
 mod placeholders;
 mod resources;
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::score::{self, Converted};
 use platform_schema::platform_config::PlatformConfig;
 
@@ -27,7 +27,7 @@ pub fn export(workload: &Workload, config: &PlatformConfig) -> Result<Converted,
     ] {
         if !entries.is_empty() {
             let message = "lost in Score: of the metadata, only the name is mapped";
-            let warning = Diagnostic::warning(Reason::FieldValueNotSupported, message);
+            let warning = Diagnostic::new(Code::LostInScore, message);
             converted.lost.push(warning.at(["metadata", field].into()));
         }
     }

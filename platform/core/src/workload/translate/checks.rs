@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use kindsmith::diagnostic::{Diagnostic, Path, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic, Path, Reason};
 use platform_schema::platform_config::PlatformConfig;
 use platform_schema::workload::v1beta1::DependencyType;
 
@@ -80,7 +80,7 @@ pub(super) fn callees(workload: &Workload, exists: impl Fn(&str) -> bool) -> Vec
         .filter(|(_, it)| it.r#type == DependencyType::Workload && !exists(&it.name.0))
         .map(|(index, it)| {
             let message = format!("Workload {} is not among the inputs", it.name.0);
-            Diagnostic::warning(Reason::FieldValueInvalid, message)
+            Diagnostic::new(Code::UnresolvedReference, message)
                 .at(dependency_name(index))
                 .hint(
                     "render the two together, or its network policy will not admit this caller"

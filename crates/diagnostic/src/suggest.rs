@@ -6,7 +6,9 @@ const LONGEST_NAME: usize = 256;
 /// Every miss is compared with each candidate, so without a cap many of both take quadratic time.
 const MOST_CANDIDATES: usize = 512;
 
-/// The candidate that `wrong` most likely misspells, if any is close. Case, `_` and `-` do not count.
+/// The candidate that `wrong` most likely misspells, if any is close.
+///
+/// Case, `_` and `-` do not count.
 pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if wrong.len() > LONGEST_NAME {
         return None;

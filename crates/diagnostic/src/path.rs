@@ -54,13 +54,13 @@ impl<const N: usize> From<[&str; N]> for Path {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0
-            .iter()
-            .enumerate()
-            .try_for_each(|(position, step)| match step {
-                Step::Key(key) if position == 0 => f.write_str(key),
-                Step::Key(key) => write!(f, ".{key}"),
-                Step::Index(index) => write!(f, "[{index}]"),
-            })
+        for (position, step) in self.0.iter().enumerate() {
+            match step {
+                Step::Key(key) if position == 0 => f.write_str(key)?,
+                Step::Key(key) => write!(f, ".{key}")?,
+                Step::Index(index) => write!(f, "[{index}]")?,
+            }
+        }
+        Ok(())
     }
 }

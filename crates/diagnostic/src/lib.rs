@@ -1,32 +1,48 @@
-//! The one way that every part of kindsmith reports a fault.
+//! The one way that every part of kindsmith reports an error or a warning.
 //!
-//! A check knows *what* is wrong and the [`Path`] to it. Whoever read the input turns that path into
-//! a [`Location`]: a line of YAML for a document, a line of Rust for a derived definition.
+//! A check knows *what* is wrong, which its [`Code`] names, and the [`Path`] to it. Whoever read
+//! the input turns that path into a [`Location`]: a line of YAML for a document, a line of Rust for
+//! a derived definition.
 
+mod code;
+mod level;
 mod location;
 mod path;
+mod reason;
 mod suggest;
+mod table;
 
 use std::fmt;
 use std::ops::Range;
 
+pub use code::{CodeError, Group};
+pub use level::{Level, Levels};
 pub use location::Location;
 pub use path::{Path, Step};
+pub use reason::Reason;
 pub use suggest::{did_you_mean, nearest};
+pub use table::Code;
 
-/// A fault or a piece of advice, with its place.
+/// An error, a warning or a note, with its place.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it changes the verdict.
     pub severity: Severity,
-    /// The class of fault.
+    /// Which finding this is.
+    pub code: Code,
+    /// The API server's cause type, or a class of our own. It is coarser than `code`.
     pub reason: Reason,
     /// The field as the API server spells it; empty where the server says `<nil>`.
     pub field: String,
     /// What is wrong, in the server's words where it has any.
     pub message: String,
-    /// Our advice on how to mend it.
+    /// A shorter `message` for readers who see the source, without the server's quotation of it.
+    pub summary: Option<String>,
+    /// The parts of `message`, if it is about a schema keyword.
+    #[doc(hidden)]
+    pub keyword_failure: Option<Box<KeywordFailure>>,
+    /// How to fix it.
     pub hint: Option<String>,
     /// The way to the offending value in its document.
     pub path: Path,
@@ -37,13 +53,21 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    /// A fault that makes the input invalid.
+    /// A finding at the default level of its `code`.
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self::error(code.usual_reason(), message).with_code(code)
+    }
+
+    /// An error with the most general code of its `reason`.
     pub fn error(reason: Reason, message: impl Into<String>) -> Self {
         Self {
             severity: Severity::Error,
+            code: Code::of_error(reason),
             reason,
             field: String::new(),
             message: message.into(),
+            summary: None,
+            keyword_failure: None,
             hint: None,
             path: Path::default(),
             focus: Focus::Value,
@@ -51,11 +75,41 @@ impl Diagnostic {
         }
     }
 
-    /// Advice that leaves the input valid.
+    /// A warning with a general code. [`Diagnostic::new`] lets users tell it from other warnings.
     pub fn warning(reason: Reason, message: impl Into<String>) -> Self {
+        Self::error(reason, message).with_code(Code::of_warning(reason))
+    }
+
+    /// Sets the code, and the severity that the code has by default. The reason stays.
+    #[must_use]
+    pub fn with_code(mut self, code: Code) -> Self {
+        self.set_code(code);
+        self
+    }
+
+    /// [`with_code`](Self::with_code), in place.
+    pub fn set_code(&mut self, code: Code) {
+        self.code = code;
+        self.severity = code.default_level().severity().unwrap_or(Severity::Warning);
+    }
+
+    /// Replaces the message, and drops what was derived from the old one.
+    #[must_use]
+    pub fn with_message(self, message: impl Into<String>) -> Self {
         Self {
-            severity: Severity::Warning,
-            ..Self::error(reason, message)
+            message: message.into(),
+            summary: None,
+            keyword_failure: None,
+            ..self
+        }
+    }
+
+    /// Sets the [`summary`](Self::summary).
+    #[must_use]
+    pub fn with_summary(self, summary: impl Into<String>) -> Self {
+        Self {
+            summary: Some(summary.into()),
+            ..self
         }
     }
 
@@ -118,7 +172,10 @@ impl fmt::Display for Diagnostic {
             write!(f, "{}: ", self.field)?;
         }
         f.write_str(&self.message)?;
-        self.hint.iter().try_for_each(|hint| write!(f, " ({hint})"))
+        if let Some(hint) = &self.hint {
+            write!(f, " ({hint})")?;
+        }
+        Ok(())
     }
 }
 
@@ -147,62 +204,20 @@ pub enum Focus {
     Text(Range<usize>),
 }
 
-/// The class of a [`Diagnostic`]: the API server's cause types, then our own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[non_exhaustive]
-pub enum Reason {
-    /// A value breaks a constraint or a rule.
-    FieldValueInvalid,
-    /// A value has the wrong type or format.
-    FieldValueTypeInvalid,
-    /// A required value is missing.
-    FieldValueRequired,
-    /// A value is not one of those listed.
-    FieldValueNotSupported,
-    /// A value is not allowed here.
-    FieldValueForbidden,
-    /// A value is repeated.
-    FieldValueDuplicate,
-    /// A string is too long.
-    FieldValueTooLong,
-    /// A list or map has too many entries.
-    FieldValueTooMany,
-    /// The server could not run a check.
-    InternalError,
-    /// The schema has no such field.
-    UnknownField,
-    /// A map holds a key twice.
-    DuplicateField,
-    /// The text is no well-formed document, or is past a limit.
-    Syntax,
-    /// The group is known, but not this kind or version.
-    UnknownKind,
-    /// A deprecated field or version is in use.
-    Deprecated,
-    /// A definition says something that cannot work as meant.
-    Declaration,
-    /// A definition is too large for some ways of applying it.
-    TooLarge,
-    /// A file or directory could not be read.
-    Unreadable,
-    /// A template, or the tree that it is in, cannot be rendered.
-    Template,
-    /// A change to a definition stops something from working.
-    BreakingChange,
-    /// A change to a definition may stop something from working.
-    ChangeNeedsReview,
-    /// A change to a definition stops nothing from working.
-    SafeChange,
-    /// A change to a definition is known to be meant.
-    AcknowledgedChange,
-    /// An acknowledgement matches no change.
-    StaleAcknowledgement,
-    /// A part of a definition that the imported types do not say.
-    NotCarried,
+/// The parts of the server's message for a failed keyword: `{head}: {subject} in body {demand}`.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct KeywordFailure {
+    /// Such as `Invalid value: 11`.
+    pub head: String,
+    /// The path of the value; empty for the value at the top.
+    pub subject: String,
+    /// Such as `should be less than or equal to 10`.
+    pub demand: String,
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for KeywordFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Debug::fmt(self, f)
+        write!(f, "{}: {} in body {}", self.head, self.subject, self.demand)
     }
 }
