@@ -12,7 +12,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 
 fuzz_target!(|data: &[u8]| {
     if let Ok((rule, schema, value)) = serde_json::from_slice::<(String, Node, Value)>(data)
-        && let Some(shape) = Shape::of(&schema, false)
+        && let Some(shape) = Shape::of(&schema)
     {
         for (purpose, optional_old_self) in [(Purpose::Rule, false), (Purpose::Message, true)] {
             let options = Options {

@@ -8,7 +8,7 @@
 //! use serde_json::json;
 //!
 //! let schema = json!({"type": "array", "maxItems": 8, "items": {"type": "integer"}});
-//! let shape = Shape::of(&serde_json::from_value(schema)?, false).unwrap();
+//! let shape = Shape::of(&serde_json::from_value(schema)?).unwrap();
 //! let program = compile("self.all(port, port > 0)", &shape, Options::default())?;
 //!
 //! assert_eq!(program.cost(), 42);

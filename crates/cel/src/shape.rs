@@ -52,13 +52,35 @@ pub(crate) enum Identity {
     Keys(Vec<String>),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    /// A whole or an embedded object: rules see its `apiVersion`, `kind` and name.
+    Resource,
+    Value,
+}
+
+impl Role {
+    fn of(node: &Node) -> Self {
+        if node.embedded_resource {
+            Self::Resource
+        } else {
+            Self::Value
+        }
+    }
+}
+
 impl Shape {
     /// The shape of `node`, or `None` if it has no CEL type.
     ///
     /// The server takes a rule's types from the outermost node that has rules: start there, and
     /// step down with [`property`](Self::property) and [`element`](Self::element).
-    pub fn of(node: &Node, is_root: bool) -> Option<Self> {
-        Some(Self::build(node, is_root)).filter(Self::is_typed)
+    pub fn of(node: &Node) -> Option<Self> {
+        Some(Self::build(node, Role::of(node))).filter(Self::is_typed)
+    }
+
+    /// As [`of`](Self::of), for the schema of a whole object.
+    pub fn of_root(node: &Node) -> Option<Self> {
+        Some(Self::build(node, Role::Resource)).filter(Self::is_typed)
     }
 
     /// The shape of an object's property, by its name in the document.
@@ -81,8 +103,8 @@ impl Shape {
         self.0.min_size
     }
 
-    fn build(node: &Node, is_root: bool) -> Self {
-        let form = form_of(node, is_root || node.embedded_resource);
+    fn build(node: &Node, role: Role) -> Self {
+        let form = form_of(node, role);
         let (typed, min_size, bound) = match &form {
             Form::Untyped => (false, 0, None),
             Form::Bool => (true, 4, None),
@@ -181,8 +203,8 @@ impl Shape {
     }
 }
 
-fn form_of(node: &Node, is_resource: bool) -> Form {
-    let inner = |node| Shape::build(node, false);
+fn form_of(node: &Node, role: Role) -> Form {
+    let inner = |node| Shape::build(node, Role::of(node));
     match (&node.ty, node.format.as_deref()) {
         _ if node.int_or_string => Form::IntOrString,
         (Some(Type::Boolean), _) => Form::Bool,
@@ -198,7 +220,7 @@ fn form_of(node: &Node, is_resource: bool) -> Form {
         }),
         (Some(Type::Object), _) => match node.map_values() {
             Some(values) => Form::Map(inner(values)),
-            None => Form::Object(properties(node, is_resource)),
+            None => Form::Object(properties(node, role)),
         },
         _ => Form::Untyped,
     }
@@ -214,14 +236,14 @@ fn identity(list: &Node) -> Identity {
     }
 }
 
-fn properties(object: &Node, is_resource: bool) -> BTreeMap<Box<str>, Shape> {
-    let entry = |(name, node): (&str, &Node)| (name.into(), Shape::build(node, false));
+fn properties(object: &Node, role: Role) -> BTreeMap<Box<str>, Shape> {
+    let entry = |(name, node): (&str, &Node)| (name.into(), Shape::build(node, Role::of(node)));
     let mut properties: BTreeMap<_, _> = object
         .properties
         .iter()
         .map(|(name, node)| entry((name, node)))
         .collect();
-    if is_resource && !declares_resource_fields(object) {
+    if role == Role::Resource && !declares_resource_fields(object) {
         let text = Node::of(Type::String);
         let mut metadata = Node::of(Type::Object);
         metadata

@@ -142,8 +142,8 @@ impl Validator {
 
     fn schema(&self, index: usize) -> &Schema {
         self.schemas[index].get_or_init(|| match &self.definition.spec.versions[index].schema {
-            Some(root) => Schema::compile(root, true),
-            None => Schema::compile(&Default::default(), true),
+            Some(root) => Schema::compile_root(root),
+            None => Schema::compile_root(&Default::default()),
         })
     }
 

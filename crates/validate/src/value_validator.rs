@@ -14,7 +14,7 @@ pub struct ValueValidator(Schema);
 impl ValueValidator {
     /// A validator for `schema`. It can be shared between threads.
     pub fn new(schema: &Node) -> Self {
-        Self(Schema::compile(schema, false))
+        Self(Schema::compile(schema))
     }
 
     /// Refuses unknown fields, fills in defaults, and checks every keyword and rule.

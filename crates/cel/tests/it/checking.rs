@@ -112,9 +112,9 @@ fn notices_old_self_even_as_a_loop_variable() {
 #[test]
 fn shapes_follow_the_schema() {
     let node = |schema| serde_json::from_value(schema).unwrap();
-    assert!(Shape::of(&node(json!({"type": "array", "items": {}})), false).is_none());
+    assert!(Shape::of(&node(json!({"type": "array", "items": {}}))).is_none());
 
-    let root = Shape::of(&node(json!({"type": "object"})), true).unwrap();
+    let root = Shape::of_root(&node(json!({"type": "object"}))).unwrap();
     assert!(compile("self.metadata.name != self.kind", &root, Options::default()).is_ok());
     assert!(compile("has(self.metadata.labels)", &root, Options::default()).is_err());
 

@@ -11,7 +11,7 @@ use kindsmith_cel::{Budget, CompileError, Options, Outcome, Program, Purpose, Sh
 use serde_json::{Value, json};
 
 fn shape_of(schema: Value) -> Shape {
-    Shape::of(&serde_json::from_value(schema).unwrap(), false).unwrap()
+    Shape::of(&serde_json::from_value(schema).unwrap()).unwrap()
 }
 
 fn shape() -> Shape {

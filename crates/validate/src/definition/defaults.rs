@@ -21,7 +21,7 @@ pub(super) fn check(root: &Node, at: &Place<'_>) -> Vec<Diagnostic> {
     let mut root = root.clone();
     root.embedded_resource = true;
     let schemas = Schemas {
-        whole: &Schema::compile(&root, false),
+        whole: &Schema::compile(&root),
         keywords: &Schema::for_defaults(&root),
     };
     let mut walk = Walk {

@@ -99,7 +99,13 @@ impl<'a> Reach<'a> {
     pub(super) fn enter(self, node: &Node, is_root: bool) -> Self {
         let own = || {
             (!node.rules.is_empty())
-                .then(|| Shape::of(node, is_root))
+                .then(|| {
+                    if is_root {
+                        Shape::of_root(node)
+                    } else {
+                        Shape::of(node)
+                    }
+                })
                 .flatten()
         };
         Self {

@@ -8,7 +8,7 @@ use super::{OtherKeys, Schema};
 impl Schema {
     /// Int-or-string is ignored in favour of `type`, and no format is taken out.
     pub(crate) fn for_defaults(node: &Node) -> Self {
-        let mut schema = Self::compile(node, false);
+        let mut schema = Self::compile(node);
         schema.reread(node);
         schema
     }

@@ -101,22 +101,32 @@ pub(crate) struct Holds {
 }
 
 impl Schema {
-    /// `is_root` says that `node` describes a whole object, with `apiVersion`, `kind` and `metadata`.
-    pub(crate) fn compile(node: &Node, is_root: bool) -> Self {
-        Self::build(node, is_root, None)
+    /// The schema of a value that is not a whole object.
+    pub(crate) fn compile(node: &Node) -> Self {
+        Self::build(node, None)
+    }
+
+    /// The schema of a whole object, which has `apiVersion`, `kind` and `metadata`.
+    pub(crate) fn compile_root(node: &Node) -> Self {
+        let shape = if node.rules.is_empty() {
+            None
+        } else {
+            Shape::of_root(node)
+        };
+        Self {
+            is_root: true,
+            ..Self::build(node, shape.as_ref())
+        }
     }
 
     /// `inherited` is the node's CEL type as seen from the outermost ancestor that has rules.
-    fn build(node: &Node, is_root: bool, inherited: Option<&Shape>) -> Self {
-        let own = || (!node.rules.is_empty()).then(|| Shape::of(node, is_root))?;
-        let shape = inherited.cloned().or_else(own);
-        let element = |inner| {
-            Box::new(Self::build(
-                inner,
-                false,
-                shape.as_ref().and_then(Shape::element),
-            ))
-        };
+    fn build(node: &Node, inherited: Option<&Shape>) -> Self {
+        let mut shape = inherited.cloned();
+        if shape.is_none() && !node.rules.is_empty() {
+            shape = Shape::of(node);
+        }
+
+        let element = |inner| Box::new(Self::build(inner, shape.as_ref().and_then(Shape::element)));
         let bound = |limit: Option<f64>, exclusive| limit.map(|limit| Bound { limit, exclusive });
         let size = |min, max| Size { min, max };
         let mut schema = Self {
@@ -153,7 +163,7 @@ impl Schema {
             rules: Rules::of(node, shape),
             preserves_unknown_fields: node.preserves_unknown_fields(),
             embedded_resource: node.embedded_resource,
-            is_root,
+            is_root: false,
             deprecation: deprecation(node),
             holds: Holds::default(),
         };
@@ -164,7 +174,7 @@ impl Schema {
     fn build_properties(node: &Node, shape: Option<&Shape>) -> Vec<(String, Self)> {
         let built = node.properties.iter().map(|(name, property)| {
             let shape = shape.and_then(|shape| shape.property(name));
-            (name.clone(), Self::build(property, false, shape))
+            (name.clone(), Self::build(property, shape))
         });
         let mut properties: Vec<_> = built.collect();
         properties.sort_unstable_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
@@ -232,12 +242,11 @@ impl Pattern {
 
 impl Combinators {
     fn of(node: &Node) -> Option<Self> {
-        let branch = |branch| Schema::compile(branch, false);
         let all = Self {
-            any_of: node.any_of.iter().map(branch).collect(),
-            one_of: node.one_of.iter().map(branch).collect(),
-            all_of: node.all_of.iter().map(branch).collect(),
-            not: node.not.as_deref().map(branch),
+            any_of: node.any_of.iter().map(Schema::compile).collect(),
+            one_of: node.one_of.iter().map(Schema::compile).collect(),
+            all_of: node.all_of.iter().map(Schema::compile).collect(),
+            not: node.not.as_deref().map(Schema::compile),
         };
         let branches = all.any_of.len() + all.one_of.len() + all.all_of.len();
         (branches > 0 || all.not.is_some()).then_some(all)
