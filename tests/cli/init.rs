@@ -68,8 +68,8 @@ fn a_failure_leaves_no_file() {
 #[test]
 fn a_source_that_is_none_is_refused() {
     for (arguments, cause) in [
-        ("--path .", "no checkout of kindsmith"),
-        ("--git git@example.com:k.git", "this is no URL"),
+        ("--path .", "not a checkout of kindsmith"),
+        ("--git git@example.com:k.git", "this is not a URL"),
     ] {
         let run = Sandbox::new().run(&format!("init api {arguments}"));
         assert!(run.status == 2 && run.stderr.contains(cause), "{run:?}");

@@ -195,7 +195,7 @@ fn a_write_that_is_cut_short_leaves_no_half_of_a_file() {
     };
     let no_drafts = || {
         let mut files = files();
-        files.retain(|(_, path)| path.extension().is_none_or(|it| it != "draft"));
+        files.retain(|(_, path)| !path.to_string_lossy().contains("/.kindsmith-"));
         files
     };
     for command in ["init new", "import x"] {

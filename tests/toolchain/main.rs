@@ -9,6 +9,7 @@ mod compat;
 mod conversion;
 mod docs;
 mod editor;
+mod emitters;
 mod foreign;
 mod mistakes;
 mod objects;

@@ -2,7 +2,6 @@
 
 mod compat;
 mod completions;
-mod drafts;
 mod examples;
 mod explain;
 mod import;

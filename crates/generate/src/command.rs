@@ -4,14 +4,15 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use kindsmith::Registry;
-use kindsmith_console::{Color, Error, Exit, counted, print};
+use kindsmith_console::{Color, Error, Exit, counted, inert, print};
+use kindsmith_files::{Difference, FILE_LIST, File, OutputDir, State};
 use lexopt::Arg::{Long, Short, Value};
 use lexopt::ValueExt;
 
-use crate::emit::MARK;
-use crate::sync::{File, LEDGER, Plan, State};
-use crate::{generate, history, project};
+use crate::emit::Builtin;
+use crate::emitter::MARK;
+use crate::generator::Generator;
+use crate::{history, project};
 
 const USAGE: &str = "\
 Generates CRDs, editor schemas, docs, examples and Score files from the Rust types.
@@ -23,34 +24,76 @@ Usage: cargo xtask generate [--check] [--against GIT_REF] [--out DIR]
   --out DIR          Where the files go [default: generated/ in the workspace]
 ";
 
-/// The whole `main` of an `xtask`: reads the command line, and runs `generate`, which takes
-/// `--check`, `--against GIT_REF` and `--out DIR`.
-///
-/// Exits 1 for a mistake in the types, a stale file or a breaking change, and 2 if it could not run.
-pub fn main(registry: Registry) -> ExitCode {
-    kindsmith_console::run(|| match Options::parse(lexopt::Parser::from_env()) {
-        Ok(Some(options)) => run(&registry, &options),
-        Ok(None) => print(USAGE).map(|()| Exit::Fine),
-        Err(error) => Err(Error::new(format_args!(
-            "{error}; see `cargo xtask generate --help`"
-        ))),
-    })
+impl Generator {
+    /// The whole `main` of an `xtask`: reads the command line, and runs `generate`, which takes
+    /// `--check`, `--against GIT_REF` and `--out DIR`.
+    ///
+    /// Exits 1 for a mistake in the types, a stale file or a breaking change, and 2 if it could
+    /// not run.
+    pub fn main(self) -> ExitCode {
+        kindsmith_console::run(|| match Request::parse(lexopt::Parser::from_env()) {
+            Ok(Request::Generate(options)) => self.run(&options),
+            Ok(Request::Help) => print(USAGE).map(|()| Exit::Fine),
+            Err(error) => Err(Error::new(format_args!(
+                "{error}; see `cargo xtask generate --help`"
+            ))),
+        })
+    }
+
+    /// For a test: asserts that the workspace's `generated/` is what this generator makes.
+    ///
+    /// # Panics
+    ///
+    /// With the mistakes in the types, or a diff of each stale file.
+    #[track_caller]
+    pub fn assert_fresh(&self) {
+        let generated = self.generate();
+        let Some(files) = generated.files() else {
+            panic!("{}", generated.report());
+        };
+        let problems = Options::default()
+            .describe_stale(files)
+            .unwrap_or_else(|error| error.to_string());
+        assert!(problems.is_empty(), "{problems}");
+    }
+
+    fn run(&self, options: &Options) -> Result<Exit, Error> {
+        if options.against.is_some() && !self.builtins.contains(&Builtin::Definitions) {
+            return Err(Error::new(
+                "--against reads the generated definitions, but `Builtin::Definitions` is left out",
+            ));
+        }
+
+        let generated = self.generate();
+        warn(&generated.render(Color::for_stderr()));
+        let Some(files) = generated.files() else {
+            let errors = generated.diagnostics().filter(|found| found.is_error());
+            let errors = counted(errors.count(), "error");
+            warn(&format!(
+                "error: nothing was generated, because of {errors}\n"
+            ));
+            return Ok(Exit::Findings);
+        };
+        let Some(revision) = &options.against else {
+            return check_or_write(files, options);
+        };
+
+        let root = project::root()?;
+        let changes = history::compare(&generated.kinds, &options.directory()?, revision, &root)?;
+        let exit = check_or_write(files, options)?;
+        print(&changes.findings.render(&root, Color::for_stdout()))?;
+        print(&format!("against {revision}: {}\n", changes.summary))?;
+        if changes.findings.has_error() {
+            return Ok(Exit::Findings);
+        }
+        Ok(exit)
+    }
 }
 
-/// For a test: the workspace's `generated/` is what `registry` makes.
-///
-/// # Panics
-///
-/// With the mistakes in the types, or a diff of each stale file.
-#[track_caller]
-pub fn assert_fresh(registry: &Registry) {
-    let (generated, options) = (generate(registry), Options::default());
-    let fault = match generated.files().map(|files| options.plan(files)) {
-        None => generated.report(),
-        Some(Ok(plan)) => options.describe(&plan),
-        Some(Err(error)) => error.to_string(),
-    };
-    assert!(fault.is_empty(), "{fault}");
+/// What the command line asks for.
+enum Request {
+    Help,
+    Generate(Options),
 }
 
 #[derive(Default)]
@@ -60,124 +103,103 @@ struct Options {
     out: Option<PathBuf>,
 }
 
-impl Options {
-    /// `None` asks for help.
-    fn parse(mut parser: lexopt::Parser) -> Result<Option<Self>, lexopt::Error> {
-        let mut options = None::<Self>;
+impl Request {
+    fn parse(mut parser: lexopt::Parser) -> Result<Self, lexopt::Error> {
+        match parser.next()? {
+            Some(Value(command)) if command == "generate" => {}
+            Some(Short('h') | Long("help")) => return Ok(Self::Help),
+            Some(argument) => return Err(argument.unexpected()),
+            None => return Err("a command is missing".into()),
+        }
+
+        let mut options = Options::default();
         while let Some(argument) = parser.next()? {
-            match (argument, &mut options) {
-                (Short('h') | Long("help"), _) => return Ok(None),
-                (Value(command), None) if command == "generate" => options = Some(Self::default()),
-                (Long("check"), Some(options)) => options.check = true,
-                (Long("against"), Some(options)) => {
-                    options.against = Some(parser.value()?.string()?)
-                }
-                (Long("out"), Some(options)) => options.out = Some(parser.value()?.into()),
-                (argument, _) => return Err(argument.unexpected()),
+            match argument {
+                Short('h') | Long("help") => return Ok(Self::Help),
+                Long("check") => options.check = true,
+                Long("against") => options.against = Some(parser.value()?.string()?),
+                Long("out") => options.out = Some(parser.value()?.into()),
+                _ => return Err(argument.unexpected()),
             }
         }
-        options
-            .map(Some)
-            .ok_or_else(|| "a command is missing".into())
-    }
-
-    fn directory(&self) -> PathBuf {
-        self.out
-            .clone()
-            .unwrap_or_else(|| project::root().join("generated"))
-    }
-
-    fn plan(&self, files: &[File]) -> Result<Plan, Error> {
-        Plan::new(&self.directory(), files, Some(MARK)).map_err(Error::new)
-    }
-
-    fn describe(&self, plan: &Plan) -> String {
-        let out = self
-            .out
-            .as_ref()
-            .map(|out| format!(" --out {}", out.display()))
-            .unwrap_or_default();
-        plan.describe(
-            project::shown(&self.directory()),
-            &format!("cargo xtask generate{out}"),
-        )
+        Ok(Self::Generate(options))
     }
 }
 
-fn run(registry: &Registry, options: &Options) -> Result<Exit, Error> {
-    let generated = generate(registry);
-    warn(
-        &generated
-            .findings
-            .render(&project::root(), Color::for_stderr()),
-    );
-    let Some(files) = generated.files() else {
-        let errors = generated.diagnostics().filter(|it| it.is_error()).count();
-        warn(&format!(
-            "error: nothing was generated, because of {}\n",
-            counted(errors, "error")
-        ));
-        return Ok(Exit::Findings);
-    };
-    let Some(revision) = &options.against else {
-        return check_or_write(files, options);
-    };
-    let (changes, summary) = history::compare(
-        &generated.kinds,
-        &options.directory(),
-        revision,
-        &project::root(),
-    )?;
-    let exit = check_or_write(files, options)?;
-    print(&(changes.render(&project::root(), Color::for_stdout()) + &summary))?;
-    Ok(if changes.has_error() {
-        Exit::Findings
-    } else {
-        exit
-    })
+impl Options {
+    /// Where the files go.
+    fn directory(&self) -> Result<PathBuf, Error> {
+        match &self.out {
+            Some(out) => Ok(out.clone()),
+            None => Ok(project::root()?.join("generated")),
+        }
+    }
+
+    /// A diff of each stale file; empty if all are fresh.
+    fn describe_stale(&self, files: &[File]) -> Result<String, Error> {
+        let directory = self.directory()?;
+        let output = OutputDir::new(&directory, files).overwrite_marked(MARK);
+        let differences = output.compare().map_err(Error::new)?;
+        Ok(self.describe(&differences, project::relative(&directory)))
+    }
+
+    fn describe(&self, differences: &[Difference], directory: &Path) -> String {
+        let command = match &self.out {
+            Some(out) => format!("cargo xtask generate --out {}", out.display()),
+            None => "cargo xtask generate".to_owned(),
+        };
+        differences
+            .iter()
+            .map(|difference| inert(&difference.describe(directory, &command)))
+            .collect()
+    }
 }
 
 fn check_or_write(files: &[File], options: &Options) -> Result<Exit, Error> {
-    let plan = options.plan(files)?;
-    let directory = options.directory();
-    let directory = project::shown(&directory);
-    match (options.check, plan.differences().len()) {
-        (_, 0) => print(&format!(
-            "{} is up to date: {}\n",
-            directory.display(),
-            counted(files.len(), "file")
-        ))?,
-        (true, stale) => {
-            print(&format!(
-                "{}{} is stale in {}\n",
-                options.describe(&plan),
-                directory.display(),
-                counted(stale, "file")
-            ))?;
-            return Ok(Exit::Findings);
-        }
-        (false, _) => write(&plan, directory)?,
+    let directory = options.directory()?;
+    let output = OutputDir::new(&directory, files).overwrite_marked(MARK);
+    let differences = if options.check {
+        output.compare()
+    } else {
+        output.write()
+    };
+    let differences = differences.map_err(Error::new)?;
+
+    let directory = project::relative(&directory);
+    if differences.is_empty() {
+        let count = counted(files.len(), "file");
+        print(&format!("{} is up to date: {count}\n", directory.display()))?;
+        return Ok(Exit::Fine);
     }
+    if options.check {
+        let count = counted(differences.len(), "file");
+        print(&options.describe(&differences, directory))?;
+        print(&format!("{} is stale in {count}\n", directory.display()))?;
+        return Ok(Exit::Findings);
+    }
+    print_written(&differences, directory)?;
     Ok(Exit::Fine)
 }
 
-fn write(plan: &Plan, directory: &Path) -> Result<(), Error> {
-    plan.apply().map_err(Error::new)?;
-    for difference in plan.differences().iter().filter(|it| it.path != LEDGER) {
+fn print_written(differences: &[Difference], directory: &Path) -> Result<(), Error> {
+    for difference in differences {
+        if difference.path == FILE_LIST {
+            continue;
+        }
         let path = directory.join(&difference.path);
+        let path = path.display();
         match difference.state {
-            State::Leftover => print(&format!("removed {}\n", path.display()))?,
+            State::Leftover => print(&format!("removed {path}\n"))?,
             State::Unexpected => warn(&format!(
-                "warning: {} was not generated: it stays, but `--check` refuses it\n",
-                path.display()
+                "warning: {path} was not generated: it stays, but `--check` refuses it\n"
             )),
-            _ => print(&format!("wrote {}\n", path.display()))?,
+            _ => print(&format!("wrote {path}\n"))?,
         }
     }
     Ok(())
 }
 
-/// There is nowhere left to report a failure to write to standard error.
 fn warn(text: &str) {
+    // There is nowhere left to report a failure to write to standard error.
     let _ = io::stderr().write_all(text.as_bytes());
 }

@@ -11,16 +11,26 @@ use kindsmith_validate::definition;
 
 use crate::finding::Findings;
 
-/// The changes from `revision` to `kinds`, each at its line of Rust, and their count in words.
+/// The changes since a revision.
+pub(crate) struct Changes {
+    /// Each change, at its line of Rust.
+    pub(crate) findings: Findings,
+    /// How many there are of each grade, in words.
+    pub(crate) summary: String,
+}
+
+/// Compares `kinds` with the definitions that were in `directory` at `revision`. `root` is the
+/// workspace's, which holds the acknowledgements.
 pub(crate) fn compare(
     kinds: &[Definition],
     directory: &Path,
     revision: &str,
     root: &Path,
-) -> Result<(Findings, String), Error> {
+) -> Result<Changes, Error> {
     let mut compared = compat::compare(&definitions_at(revision, directory)?, kinds);
-    let stale =
-        acknowledgements(root)?.apply(compared.iter_mut().flat_map(|kind| &mut kind.changes));
+    let changes = compared.iter_mut().flat_map(|kind| &mut kind.changes);
+    let unused_acknowledgements = acknowledgements(root)?.apply(changes);
+
     let mut findings = Findings::default();
     for kind in &compared {
         for change in &kind.changes {
@@ -30,30 +40,29 @@ pub(crate) fn compare(
             findings.add_always(change.diagnostic().located(origin.cloned()));
         }
     }
-    stale.into_iter().for_each(|warning| findings.add(warning));
+    for warning in unused_acknowledgements {
+        findings.add(warning);
+    }
     let summary = compat::summary(compared.iter().flat_map(|kind| &kind.changes));
-    Ok((findings, format!("against {revision}: {summary}\n")))
+    Ok(Changes { findings, summary })
 }
 
 fn definitions_at(revision: &str, directory: &Path) -> Result<Vec<Definition>, Error> {
-    let inputs = find_at(
-        revision,
-        &["crds", "xrds"].map(|folder| directory.join(folder)),
-        &Excludes::default(),
-    )?;
-    let unreadable = |fault: &dyn std::fmt::Display| {
+    let folders = [directory.join("crds"), directory.join("xrds")];
+    let inputs = find_at(revision, &folders, &Excludes::default())?;
+    let unreadable = |cause: &dyn std::fmt::Display| {
         Error::new(format_args!(
-            "cannot read what was generated at {revision}: {fault}"
+            "cannot read what was generated at {revision}: {cause}"
         ))
     };
+
     let mut definitions = Vec::new();
     for document in documents(inputs) {
-        let document = document.map_err(|fault| unreadable(&Error::from(fault)))?;
+        let document = document.map_err(|outcome| unreadable(&Error::from(outcome)))?;
         if definition::is_definition(&document.value) {
-            definitions.push(
-                definition::read(&document.value)
-                    .map_err(|fault| unreadable(&document.locate(*fault)))?,
-            );
+            let definition = definition::read(&document.value)
+                .map_err(|error| unreadable(&document.locate(*error)))?;
+            definitions.push(definition);
         }
     }
     Ok(definitions)

@@ -1,4 +1,5 @@
-//! Turns a [`Registry`] into CRDs, editor schemas, docs, examples, Score files, XRDs and a contract.
+//! Turns a [`Registry`] into CRDs, editor schemas, docs, examples, Score files, XRDs and a
+//! contract.
 //!
 //! A project's `xtask` is one line, and a test keeps its `generated/` fresh:
 //!
@@ -12,68 +13,45 @@
 //!     kindsmith_generate::assert_fresh(&schema::registry());
 //! }
 //! ```
+//!
+//! To add an [`Emitter`] of your own, or to leave a [`Builtin`] one out, use a [`Generator`].
 
-mod catalog;
 mod check;
+mod checked;
 mod command;
 mod emit;
+mod emitter;
 mod finding;
+mod generator;
 mod history;
 mod project;
-#[doc(hidden)]
-pub mod sync;
+
+use std::process::ExitCode;
 
 use kindsmith::Registry;
-use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_console::Color;
+pub use kindsmith_files::File;
 
-pub use self::command::{assert_fresh, main};
-use self::finding::Findings;
-pub use self::sync::File;
+pub use self::checked::{CheckedApi, Kind, KindVersion};
+pub use self::emit::Builtin;
+pub use self::emitter::{EmitError, Emitter, NOTICE, Output};
+pub use self::generator::{Generated, Generator};
 
-/// Checks `registry` as the API server would, and emits every file. It does no I/O.
+/// The whole `main` of an `xtask`: [`Generator::main`] with the built-in emitters.
+pub fn main(registry: Registry) -> ExitCode {
+    Generator::new(registry).main()
+}
+
+/// Checks `registry` and emits every file: [`Generator::generate`] with the built-in emitters.
 pub fn generate(registry: &Registry) -> Generated {
-    let api = registry.build();
-    let mut findings = Findings::default();
-    let catalog = check::all(&api, &mut findings);
-    let files = catalog
-        .map(|catalog| emit::all(&catalog))
-        .transpose()
-        .unwrap_or_else(|error| {
-            findings.add(Diagnostic::error(
-                Reason::InternalError,
-                format!("an output cannot be written: {error}"),
-            ));
-            None
-        });
-    Generated {
-        kinds: api.kinds,
-        files,
-        findings,
-    }
+    Generator::new(registry.clone()).generate()
 }
 
-/// What [`generate`] made, and what it found wrong.
-#[derive(Debug)]
-pub struct Generated {
-    kinds: Vec<kindsmith::model::Definition>,
-    files: Option<Vec<File>>,
-    findings: Findings,
-}
-
-impl Generated {
-    /// Every file, by path; `None` if there was an error.
-    pub fn files(&self) -> Option<&[File]> {
-        self.files.as_deref()
-    }
-
-    /// The errors and warnings, each at its line of Rust or of an example.
-    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.findings.diagnostics()
-    }
-
-    /// The diagnostics as rustc would show them, with excerpts read from the workspace.
-    pub fn report(&self) -> String {
-        self.findings.render(&project::root(), Color::Off)
-    }
+/// For a test: [`Generator::assert_fresh`] with the built-in emitters.
+///
+/// # Panics
+///
+/// With the mistakes in the types, or a diff of each stale file.
+#[track_caller]
+pub fn assert_fresh(registry: &Registry) {
+    Generator::new(registry.clone()).assert_fresh();
 }

@@ -1,202 +1,216 @@
-//! Reads and edits the source of a schema crate, as text, so that its comments and layout stay.
+//! Reads and edits the source of a schema crate. Edits insert text, so comments and layout stay.
+
+use std::collections::HashMap;
 
 use kindsmith::model::Definition;
+use proc_macro2::TokenTree::{self, Group, Ident, Punct};
+use proc_macro2::{Delimiter, TokenStream};
 
 use crate::Import;
 
-const NEW_REGISTRY: &str = "Registry::new()";
-
 impl Import {
     /// The crate's root `source` with the modules declared and their versions registered; `None` if
-    /// it has no `fn registry` that calls `Registry::new()`.
+    /// it is not Rust, or has no `fn registry` that calls `Registry::new()`.
     pub fn registered_in(&self, source: &str) -> Option<String> {
-        let code = code_of(source);
-        let function = code.find("fn registry")?;
-        let start = function + code[function..].find(NEW_REGISTRY)?;
-        let end = end_of_resources(&code, start + NEW_REGISTRY.len());
-        let line = code[..start].rsplit('\n').next()?;
-        let indent = &line[..line.len() - line.trim_start().len()];
-
+        let tokens = list(source.parse().ok()?);
+        let function = find_registry_function(&tokens)?;
+        let chain = find_builder_chain(&tokens[function..])?;
         let newline = if source.contains("\r\n") {
             "\r\n"
         } else {
             "\n"
         };
-        let calls = self
-            .resources
-            .iter()
-            .map(|path| format!("{newline}{indent}    .resource::<{path}>()"));
-        let modules: String = self
-            .modules
-            .iter()
-            .map(|name| format!("pub mod {name};{newline}"))
-            .collect();
-        let (place, modules) = match end_of_modules(&code[..function]) {
-            Some(end) => (end, modules),
-            None => (start_of_items(source, &code), modules + newline),
+
+        let indent = indent_at(source, start(&chain[0]));
+        let mut calls = String::new();
+        for path in &self.resources {
+            calls += &format!("{newline}{indent}    .resource::<{path}>()");
+        }
+
+        let mut modules = String::new();
+        for name in &self.modules {
+            modules += &format!("pub mod {name};{newline}");
+        }
+        let modules_at = match end_of_last_module(&tokens[..function]) {
+            Some(end) => start_of_next_line(source, end),
+            None => {
+                modules += newline;
+                start_of_first_item(&tokens)?
+            }
         };
-        Some(
-            [
-                source.get(..place)?,
-                &modules,
-                source.get(place..end)?,
-                &calls.collect::<String>(),
-                &source[end..],
-            ]
-            .concat(),
-        )
+
+        let calls_at = end_of_last_resource(&chain);
+        let head = source.get(..modules_at)?;
+        let middle = source.get(modules_at..calls_at)?;
+        let tail = source.get(calls_at..)?;
+        Some(format!("{head}{modules}{middle}{calls}{tail}"))
     }
 }
 
-/// The modules that the file `source` declares.
+/// The modules that the file `source` declares at its top level.
 pub fn declared_modules(source: &str) -> Vec<String> {
-    let code = code_of(source);
-    let words: Vec<_> = code
-        .split(|c: char| !(c.is_alphanumeric() || c == '_'))
-        .filter(|it| !it.is_empty())
-        .collect();
-    words
-        .windows(2)
-        .filter(|pair| pair[0] == "mod")
-        .map(|pair| pair[1].to_owned())
+    let tokens = list(source.parse().unwrap_or_default());
+    let declarations = tokens.windows(2).filter(|pair| is(&pair[0], "mod"));
+    declarations
+        .map(|pair| pair[1].to_string().trim_start_matches("r#").to_owned())
         .collect()
 }
 
 /// Which of a crate's `sources` declares the kind of `definition`, as far as their text shows.
 pub fn declares(sources: &[String], definition: &Definition) -> Option<usize> {
-    let quoted = |name: &str| format!("\"{name}\"");
-    let (kind, group) = (
-        quoted(&definition.spec.names.kind),
-        quoted(&definition.spec.group),
-    );
-    sources.iter().position(|source| {
-        if !source.contains(&kind) {
+    let kind = format!("\"{}\"", definition.spec.names.kind);
+    let group = format!("\"{}\"", definition.spec.group);
+    let is_this_kind = |keys: &ResourceKeys| {
+        if keys.get("kind") != Some(&kind) {
             return false;
         }
-        let attributes = resource_attributes(source);
-        // Where the group is a constant, it is enough that some file has its value.
-        attributes.contains(&format!("kind={kind}"))
-            && (attributes.contains(&format!("group={group}"))
-                || !attributes.contains("group=\"") && sources.iter().any(|it| it.contains(&group)))
+        match keys.get("group") {
+            Some(literal) if literal.starts_with('"') => *literal == group,
+            // The group is a constant, so it is enough that some file has its value.
+            _ => sources.iter().any(|source| source.contains(&group)),
+        }
+    };
+    sources.iter().position(|source| {
+        source.contains(&kind)
+            && resources(source.parse().unwrap_or_default())
+                .iter()
+                .any(is_this_kind)
     })
 }
 
-/// What the `#[resource]` attributes of `source` hold, without whitespace.
-fn resource_attributes(source: &str) -> String {
-    let code = code_of(source);
-    let inside = code
-        .match_indices("#[resource(")
-        .filter_map(|(start, _)| source.get(start..after_brackets(&code, start + 1)?));
-    inside.flat_map(str::split_whitespace).collect()
-}
+/// The `key = value` entries of one type's `#[resource]` attributes: each value's first token.
+type ResourceKeys = HashMap<String, String>;
 
-/// The end of the last `.resource::<T>()` of the calls that follow `at`, or else `at`.
-fn end_of_resources(code: &str, mut at: usize) -> usize {
-    let mut end = at;
-    while let Some(call) = code[at..].trim_start().strip_prefix('.')
-        && let Some(after) = call
-            .find('(')
-            .and_then(|open| after_brackets(code, code.len() - call.len() + open))
-    {
-        at = after;
-        if call.starts_with("resource") {
-            end = at;
-        }
-    }
-    end
-}
-
-/// The position after the bracket that closes the one at `open`.
-fn after_brackets(code: &str, open: usize) -> Option<usize> {
-    let mut depth = 0_usize;
-    let length = code[open..].bytes().position(|byte| {
-        match byte {
-            b'(' | b'[' => depth += 1,
-            b')' | b']' => depth = depth.saturating_sub(1),
+/// The keys of each type in `tokens` that has any, also inside modules.
+fn resources(tokens: TokenStream) -> Vec<ResourceKeys> {
+    let mut found = Vec::new();
+    let mut keys = ResourceKeys::new();
+    for token in tokens {
+        match token {
+            Group(attribute) if attribute.delimiter() == Delimiter::Bracket => {
+                keys.extend(resource_keys(attribute.stream()));
+            }
+            Group(body) => found.extend(resources(body.stream())),
+            Ident(word) if word == "struct" || word == "enum" => {
+                found.push(std::mem::take(&mut keys));
+            }
             _ => {}
         }
-        depth == 0
-    })?;
-    Some(open + length + 1)
+    }
+    found
 }
 
-/// Each line of `text`, with the position where it starts.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text.split_inclusive('\n').scan(0, |next, line| {
-        Some((std::mem::replace(next, *next + line.len()), line))
-    })
+/// The entries of an `attribute`, given without its `#[]`, if it is `resource(...)`.
+fn resource_keys(attribute: TokenStream) -> ResourceKeys {
+    let mut keys = ResourceKeys::new();
+    if let [name, Group(entries)] = list(attribute).as_slice()
+        && is(name, "resource")
+    {
+        for entry in list(entries.stream()).split(|token| is(token, ",")) {
+            if let [key, _equals, value, ..] = entry {
+                keys.insert(key.to_string(), value.to_string());
+            }
+        }
+    }
+    keys
 }
 
-fn end_of_modules(code: &str) -> Option<usize> {
+/// The index of the `fn` in `fn registry`.
+fn find_registry_function(tokens: &[TokenTree]) -> Option<usize> {
+    (0..tokens.len()).find(|&index| starts_with(&tokens[index..], &["fn", "registry"]))
+}
+
+const REGISTRY_NEW: [&str; 5] = ["Registry", ":", ":", "new", "()"];
+
+/// The tokens from the first `Registry::new()` to the end of the brackets around it.
+fn find_builder_chain(tokens: &[TokenTree]) -> Option<Vec<TokenTree>> {
+    for (index, token) in tokens.iter().enumerate() {
+        if starts_with(&tokens[index..], &REGISTRY_NEW) {
+            return Some(tokens[index..].to_vec());
+        }
+        if let Group(group) = token
+            && let Some(chain) = find_builder_chain(&list(group.stream()))
+        {
+            return Some(chain);
+        }
+    }
+    None
+}
+
+/// Where the last `.resource::<T>()` of a builder `chain` ends, or else its `Registry::new()`.
+fn end_of_last_resource(chain: &[TokenTree]) -> usize {
+    let mut last = &chain[REGISTRY_NEW.len() - 1];
+    let calls = &chain[REGISTRY_NEW.len()..];
+    for call in calls.split_inclusive(|token| matches!(token, Group(_))) {
+        match call {
+            [dot, method, .., arguments] if is(dot, ".") => {
+                if is(method, "resource") {
+                    last = arguments;
+                }
+            }
+            _ => break,
+        }
+    }
+    end(last)
+}
+
+/// Where the last `pub mod name;` ends.
+fn end_of_last_module(tokens: &[TokenTree]) -> Option<usize> {
     let is_declaration =
-        |line: &str| line.starts_with("pub mod ") && line.trim_end().ends_with(';');
-    lines(code)
-        .filter(|(_, line)| is_declaration(line))
-        .map(|(start, line)| start + line.len())
-        .last()
+        |tokens: &&[TokenTree]| starts_with(tokens, &["pub", "mod"]) && is(&tokens[3], ";");
+    let declaration = tokens.windows(4).rfind(is_declaration)?;
+    Some(end(&declaration[3]))
 }
 
-/// After the crate's own doc comment and attributes, and the blank lines below them.
-fn start_of_items(source: &str, code: &str) -> usize {
-    let attributes_end = code
-        .rfind("#![")
-        .and_then(|start| after_brackets(code, start + 2))
-        .unwrap_or(0);
-    let is_head = |start: usize, line: &str| {
-        let is_outer_doc = line.starts_with("///") || line.starts_with("/**");
-        start < attributes_end || code[start..start + line.len()].trim().is_empty() && !is_outer_doc
-    };
-    lines(source)
-        .find(|&(start, line)| !is_head(start, line))
-        .map_or(0, |(start, _)| start)
-}
-
-/// `source` with its comments and strings blanked, byte for byte, so that positions hold for both.
-fn code_of(source: &str) -> String {
-    let (mut code, mut rest) = (String::new(), source);
-    while let Some(first) = rest.chars().next() {
-        let hidden = hidden_length(rest);
-        let (taken, after) = rest.split_at(hidden.unwrap_or(first.len_utf8()));
-        match hidden {
-            Some(_) => code.extend(
-                taken
-                    .bytes()
-                    .map(|byte| if byte == b'\n' { '\n' } else { ' ' }),
-            ),
-            None => code.push(first),
-        }
-        rest = after;
+/// Where the first item starts, after the crate's own doc comments and `#![...]` attributes.
+fn start_of_first_item(mut tokens: &[TokenTree]) -> Option<usize> {
+    while starts_with(tokens, &["#", "!"]) {
+        tokens = tokens.get(3..)?;
     }
-    code
+    tokens.first().map(start)
 }
 
-/// The length of the comment or string that `text` starts with.
-fn hidden_length(text: &str) -> Option<usize> {
-    let through = |start: usize, end: &str| {
-        text[start..]
-            .find(end)
-            .map_or(text.len(), |at| start + at + end.len())
-    };
-    let hashes = text
-        .strip_prefix('r')
-        .map(|rest| rest.len() - rest.trim_start_matches('#').len());
-    match hashes {
-        _ if text.starts_with("//") => Some(through(2, "\n")),
-        _ if text.starts_with("/*") => Some(through(2, "*/")),
-        _ if text.starts_with("'\"'") => Some(3),
-        Some(hashes) if text[1 + hashes..].starts_with('"') => {
-            Some(through(2 + hashes, &format!("\"{}", "#".repeat(hashes))))
-        }
-        _ => {
-            let mut is_escaped = false;
-            let end = text.strip_prefix('"')?.bytes().position(|byte| {
-                let ends = byte == b'"' && !is_escaped;
-                is_escaped = byte == b'\\' && !is_escaped;
-                ends
-            });
-            Some(end.map_or(text.len(), |at| at + 2))
-        }
+fn start_of_next_line(source: &str, position: usize) -> usize {
+    match source[position..].find('\n') {
+        Some(offset) => position + offset + 1,
+        None => position,
     }
+}
+
+/// The indentation of the line that `position` is in.
+fn indent_at(source: &str, position: usize) -> &str {
+    let line = source[..position].rsplit('\n').next().unwrap_or_default();
+    &line[..line.len() - line.trim_start().len()]
+}
+
+fn list(tokens: TokenStream) -> Vec<TokenTree> {
+    tokens.into_iter().collect()
+}
+
+fn starts_with(tokens: &[TokenTree], texts: &[&str]) -> bool {
+    tokens.len() >= texts.len()
+        && tokens
+            .iter()
+            .zip(texts)
+            .all(|(token, text)| is(token, text))
+}
+
+/// Whether `token` is the word, the punctuation mark or the empty parentheses that `text` spells.
+fn is(token: &TokenTree, text: &str) -> bool {
+    match token {
+        Ident(word) => word == text,
+        Punct(mark) => text.chars().eq([mark.as_char()]),
+        Group(group) => text == "()" && group.to_string() == text,
+        TokenTree::Literal(_) => false,
+    }
+}
+
+fn start(token: &TokenTree) -> usize {
+    token.span().byte_range().start
+}
+
+fn end(token: &TokenTree) -> usize {
+    token.span().byte_range().end
 }
 
 #[cfg(test)]
@@ -216,20 +230,32 @@ mod tests {
 
     #[test]
     fn versions_follow_the_last_resource() {
-        let source = "pub mod a; // é\n\n/// Not Registry::new().\npub fn registry() -> Registry {\n    Registry::new()\n        \
-                      // .resource::<B>()\n        .resource::<a::A>()\n        .settings::<C>(\")\")\n}\n";
+        let source = r#"pub mod a; // é
+
+/* /* nested */ fn registry() { Registry::new() } */
+/// Not Registry::new().
+pub fn registry() -> Registry {
+    Registry::new()
+        // .resource::<B>()
+        .resource::<a::A>()
+        .settings::<C>(")", ')')
+}
+"#;
         let expected = source
             .replace("é\n", "é\npub mod kiln;\n")
             .replace("A>()", "A>()\n        .resource::<kiln::KilnSpec>()");
-        assert_eq!(registered(source), Some(expected));
+        for newline in ["\n", "\r\n"] {
+            for bom in ["", "\u{feff}"] {
+                let saved = |text: &str| format!("{bom}{}", text.replace('\n', newline));
+                assert_eq!(registered(&saved(source)), Some(saved(&expected)));
+            }
+        }
     }
 
     #[test]
     fn the_first_module_goes_below_the_head() {
-        let (head, rest) = (
-            "//! Ours.\n#![allow(\n    x\n)]\n\n",
-            "/// All.\npub fn registry() -> Registry {\n    Registry::new()",
-        );
+        let head = "//! Ours.\n#![allow(\n    x\n)]\n\n";
+        let rest = "/// All.\npub fn registry() -> Registry {\n    Registry::new()";
         let expected =
             format!("{head}pub mod kiln;\n\n{rest}\n        .resource::<kiln::KilnSpec>()\n}}\n");
         assert_eq!(registered(&format!("{head}{rest}\n}}\n")), Some(expected));
@@ -239,26 +265,17 @@ mod tests {
     #[test]
     fn a_kind_is_found_by_its_group_too() {
         let mut kiln = Definition::default();
-        (kiln.spec.group, kiln.spec.names.kind) = ("a.io".into(), "Kiln".into());
-        let find = |sources: &[&str]| {
-            declares(
-                &Vec::from_iter(sources.iter().map(|it| it.to_string())),
-                &kiln,
-            )
-        };
-        assert_eq!(
-            find(&[
-                "#[resource(group = \"b.io\", kind = \"Kiln\")]",
-                "// #[resource(group = \"a.io\", kind = \"Kiln\")]"
-            ]),
-            None
-        );
-        assert_eq!(
-            find(&[
-                "const G: &str = \"a.io\";",
-                "#[resource(group = G)]\n#[resource(kind = \"Kiln\")]"
-            ]),
-            Some(1)
-        );
+        kiln.spec.group = "a.io".into();
+        kiln.spec.names.kind = "Kiln".into();
+        let find = |sources: [&str; 2]| declares(&sources.map(String::from), &kiln);
+
+        let other_group = r#"#[resource(group = "b.io", kind = "Kiln")] struct A;
+            #[resource(group = "a.io", kind = "Oven")] struct B;"#;
+        let comment = r#"// #[resource(group = "a.io", kind = "Kiln")] struct A;"#;
+        assert_eq!(find([other_group, comment]), None);
+
+        let constant = r#"const G: &str = "a.io";"#;
+        let nested = r#"mod v1 { #[resource(group = G)] #[resource(kind = "Kiln")] struct A; }"#;
+        assert_eq!(find([constant, nested]), Some(1));
     }
 }

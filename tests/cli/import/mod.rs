@@ -4,6 +4,7 @@ mod round_trip;
 
 use std::fs;
 use std::path::Path;
+use std::process::Stdio;
 
 use kindsmith_tests::files_below;
 
@@ -185,6 +186,47 @@ fn two_imports_at_once_both_count() {
         sources.contains("pub mod kiln;") && sources.contains("pub mod oven;"),
         "{sources}"
     );
+}
+
+/// Kills an import as soon as its first module is in place, as Ctrl-C would.
+#[test]
+fn a_rerun_finishes_an_interrupted_import() {
+    let kind = |number| {
+        crd(PLAIN)
+            .replace("Kiln", &format!("Kiln{number}"))
+            .replace("kilns", &format!("kilns{number}"))
+    };
+    let kinds: Vec<_> = (0..300).map(kind).collect();
+    let prepared = || {
+        let sandbox = workspace();
+        sandbox.file("in.yaml", kinds.join("---\n"));
+        sandbox
+    };
+    // Without rustfmt, which would be most of the time.
+    let import = |sandbox: &Sandbox| {
+        let mut command = sandbox.command("import in.yaml");
+        command.env("PATH", sandbox.path()).stdout(Stdio::null());
+        command.spawn().expect("it starts")
+    };
+    let uninterrupted = prepared();
+    assert!(import(&uninterrupted).wait().expect("it ends").success());
+
+    // The kill can come too late.
+    for _attempt in 0..50 {
+        let sandbox = prepared();
+        let src = sandbox.path().join("schema/src");
+        let mut child = import(&sandbox);
+        while !src.join("kiln0.rs").exists() && child.try_wait().expect("a status").is_none() {}
+        child.kill().expect("it is killed");
+        child.wait().expect("it ends");
+        if fs::read_to_string(src.join("lib.rs")).expect("lib.rs") == LIB {
+            assert!(src.join("kiln0.rs").exists());
+            assert!(import(&sandbox).wait().expect("it ends").success());
+            assert_eq!(sources(sandbox.path()), sources(uninterrupted.path()));
+            return;
+        }
+    }
+    panic!("no import was interrupted");
 }
 
 #[test]

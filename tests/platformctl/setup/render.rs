@@ -313,3 +313,27 @@ fn a_program_is_copied_with_its_bytes_and_stays_executable() {
     assert_ne!(copy.metadata().unwrap().permissions().mode() & 0o100, 0);
     assert_eq!(fs::read(copy).unwrap(), bytes);
 }
+
+#[cfg(unix)]
+#[test]
+fn renders_at_once_take_turns_and_a_file_keeps_its_mode() {
+    use std::os::unix::fs::PermissionsExt;
+    let sandbox = platform();
+    sandbox.run(RENDER).output();
+    let secret = sandbox.path().join("out/platform-configs/lab/context");
+    fs::write(&secret, "stale").unwrap();
+    fs::set_permissions(&secret, fs::Permissions::from_mode(0o600)).unwrap();
+    fs::remove_dir_all(sandbox.path().join("out/platform-configs/hub")).unwrap();
+
+    let outputs = std::thread::scope(|scope| {
+        let runs = [(); 4].map(|()| scope.spawn(|| sandbox.run(RENDER).output()));
+        runs.map(|run| run.join().unwrap())
+    });
+    let idle = outputs.iter().filter(|text| text.contains(": 0 written"));
+    assert_eq!(idle.count(), 3, "{outputs:?}");
+    sandbox.run(&format!("{RENDER} --check")).output();
+    assert_eq!(
+        secret.metadata().unwrap().permissions().mode() & 0o777,
+        0o600
+    );
+}

@@ -1,5 +1,6 @@
 //! `kindsmith import`: existing definitions become modules of the workspace's schema crate.
 
+mod rustfmt;
 mod schema_crate;
 
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
@@ -42,7 +43,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             Err(outcome) => outcomes.push(*outcome),
         }
     }
-    let import = kindsmith_import::import(&definitions, &schema.module_names());
+    let import = kindsmith_import::import(&definitions, &schema.module_names()?);
     for finding in import
         .as_ref()
         .map_or_else(|findings| findings, |import| &import.findings)

@@ -2,15 +2,15 @@
 
 mod source;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use kindsmith_console::{Error, Exit, inert, print};
+use kindsmith_files::{File, Transaction};
 
 use self::source::Source;
-use crate::drafts::Drafts;
 
-/// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are stored
-/// under other names, since Cargo leaves a directory that has a manifest out of a package.
+/// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are
+/// stored under other names, since Cargo leaves a directory that has a manifest out of a package.
 const FILES: [(&str, &str); 15] = [
     (
         ".cargo/config.toml",
@@ -23,7 +23,7 @@ const FILES: [(&str, &str); 15] = [
     (".gitignore", "/target\n*.snap.new\n"),
     (
         ".vscode/extensions.json",
-        "{\n  \"recommendations\": [\"redhat.vscode-yaml\", \"rust-lang.rust-analyzer\"]\n}\n",
+        include_str!("template/vscode-extensions.json"),
     ),
     (
         ".vscode/settings.json",
@@ -68,41 +68,42 @@ pub(crate) struct Args {
     path: Option<PathBuf>,
 }
 
-pub(crate) fn run(
-    Args {
-        directory,
-        git,
-        path,
-    }: Args,
-) -> Result<Exit, Error> {
-    let source = match (git, path) {
-        (Some(url), _) => Source::git(&url)?,
-        (_, Some(checkout)) => Source::checkout(&checkout)?,
-        _ => Source::of_this_program(),
+pub(crate) fn run(args: Args) -> Result<Exit, Error> {
+    let source = match (&args.git, &args.path) {
+        (Some(url), _) => Source::git(url)?,
+        (None, Some(checkout)) => Source::checkout(checkout)?,
+        (None, None) => Source::of_this_program(),
     };
-    let taken: Vec<_> = FILES
+
+    let mut transaction = Transaction::begin(&args.directory).map_err(Error::new)?;
+    check_no_file_exists(&args.directory)?;
+    for (name, template) in FILES {
+        let text = source.fill_in(&template.replace("\r\n", "\n"));
+        transaction.create(File::new(name, text));
+    }
+    transaction.commit().map_err(Error::new)?;
+
+    let directory = args.directory.display();
+    print(&inert(&format!(
+        "Made {directory}, with kindsmith from {source}. Next:\n\n  \
+         cd {directory}\n  cargo xtask generate\n  cargo test\n"
+    )))?;
+    Ok(Exit::Fine)
+}
+
+/// Names all the files that are in the way at once.
+fn check_no_file_exists(directory: &Path) -> Result<(), Error> {
+    let existing: Vec<_> = FILES
         .iter()
         .map(|&(name, _)| name)
         .filter(|name| directory.join(name).symlink_metadata().is_ok())
         .collect();
-    if !taken.is_empty() {
-        return Err(Error::new(format_args!(
-            "nothing was written, since {} already has {}",
-            directory.display(),
-            taken.join(", ")
-        )));
+    if existing.is_empty() {
+        return Ok(());
     }
-    let mut drafts = Drafts::default();
-    for (name, template) in FILES {
-        drafts.create(
-            &directory.join(name),
-            &source.fill_in(&template.replace("\r\n", "\n")),
-        )?;
-    }
-    drafts.publish()?;
-    let directory = directory.display();
-    print(&inert(&format!(
-        "Made {directory}, with kindsmith from {source}. Next:\n\n  cd {directory}\n  cargo xtask generate\n  cargo test\n"
-    )))?;
-    Ok(Exit::Fine)
+    Err(Error::new(format_args!(
+        "nothing was written, since {} already has {}",
+        directory.display(),
+        existing.join(", ")
+    )))
 }

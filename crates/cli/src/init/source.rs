@@ -18,14 +18,14 @@ pub(super) enum Source {
 impl Source {
     /// Cargo takes a local repository only as a `file://` URL.
     pub(super) fn git(url: &str) -> Result<Self, Error> {
-        let url = match fs::canonicalize(url) {
-            _ if url.contains("://") => url.to_owned(),
-            Ok(local) => format!("file://{}", local.display()),
-            Err(_) => {
-                return Err(Error::new(format_args!(
-                    "--git {url}: this is no URL; write it as https://... or ssh://git@host/path"
-                )));
-            }
+        let url = if url.contains("://") {
+            url.to_owned()
+        } else if let Ok(local) = fs::canonicalize(url) {
+            format!("file://{}", local.display())
+        } else {
+            return Err(Error::new(format_args!(
+                "--git {url}: this is not a URL; write it as https://... or ssh://git@host/path"
+            )));
         };
         Ok(Self::Git {
             url,
@@ -34,69 +34,67 @@ impl Source {
     }
 
     pub(super) fn checkout(path: &Path) -> Result<Self, Error> {
-        let checkout = fs::canonicalize(path)
-            .ok()
-            .filter(|it| it.join("crates/generate/Cargo.toml").is_file());
-        checkout.map(Self::Checkout).ok_or_else(|| {
-            Error::new(format_args!(
-                "--path {}: this is no checkout of kindsmith",
+        match fs::canonicalize(path) {
+            Ok(checkout) if checkout.join("crates/generate/Cargo.toml").is_file() => {
+                Ok(Self::Checkout(checkout))
+            }
+            _ => Err(Error::new(format_args!(
+                "--path {}: this is not a checkout of kindsmith",
                 path.display()
-            ))
-        })
+            ))),
+        }
     }
 
     /// The same crates that this program was made of, so that the two agree.
     pub(super) fn of_this_program() -> Self {
-        let built_in = || Self::checkout(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")).ok();
-        installed_from_git()
-            .or_else(built_in)
-            .unwrap_or(Self::Registry)
+        if let Some(source) = installed_from_git() {
+            return source;
+        }
+        let built_in = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+        Self::checkout(&built_in).unwrap_or(Self::Registry)
     }
 
     pub(super) fn fill_in(&self, template: &str) -> String {
-        let dependency = |folder: &str| match self {
-            // JSON's strings are TOML's too.
-            Self::Git {
-                url,
-                revision: None,
-            } => format!("{{ git = {} }}", json!(url)),
-            Self::Git { url, revision } => {
-                format!("{{ git = {}, rev = {} }}", json!(url), json!(revision))
-            }
-            Self::Checkout(path) => {
-                format!(
-                    "{{ path = {} }}",
-                    json!(path.join(folder).to_string_lossy())
-                )
-            }
-            Self::Registry => json!(env!("CARGO_PKG_VERSION")).to_string(),
-        };
         template
-            .replace("{{kindsmith}}", &dependency("crates/kindsmith"))
-            .replace("{{generate}}", &dependency("crates/generate"))
+            .replace("{{kindsmith}}", &self.dependency("crates/kindsmith"))
+            .replace("{{generate}}", &self.dependency("crates/generate"))
+    }
+
+    /// How `Cargo.toml` names the crate that is in `folder` of kindsmith's repository.
+    fn dependency(&self, folder: &str) -> String {
+        match self {
+            Self::Git { url, revision } => match revision {
+                Some(revision) => {
+                    format!("{{ git = {}, rev = {} }}", quoted(url), quoted(revision))
+                }
+                None => format!("{{ git = {} }}", quoted(url)),
+            },
+            Self::Checkout(checkout) => {
+                let path = checkout.join(folder);
+                format!("{{ path = {} }}", quoted(&path.to_string_lossy()))
+            }
+            Self::Registry => quoted(env!("CARGO_PKG_VERSION")),
+        }
     }
 }
 
-/// `cargo install` lists what it installed beside its `bin`, as `name version (git+URL?query#commit)`.
+/// JSON's strings are TOML's too.
+fn quoted(text: &str) -> String {
+    json!(text).to_string()
+}
+
+/// The repository and commit that `cargo install` took this program from, if it did.
 fn installed_from_git() -> Option<Source> {
-    let list = fs::read(
-        env::current_exe()
-            .ok()?
-            .parent()?
-            .parent()?
-            .join(".crates2.json"),
-    )
-    .ok()?;
+    let program = env::current_exe().ok()?;
+    let install_root = program.parent()?.parent()?;
+    let list = fs::read(install_root.join(".crates2.json")).ok()?;
     let list: Value = serde_json::from_slice(&list).ok()?;
-    let entry = list["installs"]
-        .as_object()?
-        .keys()
-        .find(|entry| entry.starts_with(concat!(env!("CARGO_PKG_NAME"), " ")))?;
-    let (location, commit) = entry
-        .split_once("(git+")?
-        .1
-        .strip_suffix(')')?
-        .rsplit_once('#')?;
+
+    // Each key reads `name version (git+URL?query#commit)`.
+    let mut packages = list["installs"].as_object()?.keys();
+    let package = packages.find(|key| key.starts_with(concat!(env!("CARGO_PKG_NAME"), " ")))?;
+    let (_, source) = package.strip_suffix(')')?.split_once("(git+")?;
+    let (location, commit) = source.rsplit_once('#')?;
     Some(Source::Git {
         url: location.split('?').next()?.to_owned(),
         revision: Some(commit.to_owned()),

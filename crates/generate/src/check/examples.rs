@@ -6,7 +6,7 @@ use kindsmith::score;
 use kindsmith_validate::{Catalog, Lookup, Validator, ValueValidator};
 use kindsmith_yaml::Document;
 
-use crate::catalog::{Example, KindVersion};
+use crate::checked::{Example, KindVersion};
 use crate::finding::Findings;
 
 /// The valid example manifests of a version.

@@ -11,11 +11,11 @@ use kindsmith::model::Definition;
 use kindsmith_contract::Contract;
 use kindsmith_validate::Validator;
 
-use crate::catalog::{Catalog, Kind, KindVersion};
+use crate::checked::{CheckedApi, Kind, KindVersion};
 use crate::finding::Findings;
 
-/// Adds all faults to `findings`. Returns the catalog if none is an error.
-pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<Catalog<'a>> {
+/// Adds all faults to `findings`. Returns the checked API if none is an error.
+pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedApi<'a>> {
     api.diagnostics
         .iter()
         .for_each(|diagnostic| findings.add(diagnostic.clone()));
@@ -63,7 +63,7 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<Catalog<'
         }
         kind.about = about.clone();
     }
-    Some(Catalog {
+    Some(CheckedApi {
         kinds,
         settings: &api.settings,
         environments: &api.environments,

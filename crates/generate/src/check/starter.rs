@@ -4,7 +4,7 @@ use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith_validate::{Validator, sample};
 use serde_json::{Value, json};
 
-use crate::catalog::KindVersion;
+use crate::checked::KindVersion;
 use crate::finding::Findings;
 
 pub(super) fn make_up(it: &KindVersion, validator: &Validator, findings: &mut Findings) -> Value {

@@ -6,16 +6,15 @@ use kindsmith_validate::sample;
 use serde_json::{Map, Value, json};
 
 use super::{MARK, sorted};
-use crate::catalog::{Catalog, KindVersion};
-use crate::sync::File;
+use crate::File;
+use crate::checked::{CheckedApi, KindVersion};
 
 const COMMENT_WIDTH: usize = 86;
 
 type Lines = serde_json::Result<Vec<String>>;
 
-pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
-    catalog
-        .served()
+pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
+    api.served()
         .map(|version| {
             Ok(File::new(
                 version.example_path(),

@@ -5,28 +5,33 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::{json_file, yaml_file};
-use crate::catalog::{Catalog, KindVersion};
-use crate::sync::File;
+use crate::File;
+use crate::checked::{CheckedApi, KindVersion};
 
-pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
+pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
     let mut files = Vec::new();
-    for version in catalog.served().filter(|it| it.version.notes.score) {
-        let mapping = json!({ "apiVersion": version.api_version(), "kind": version.kind(), "fields": rows(version) });
-        files.push(json_file(
-            format!("score/{}.mapping.json", version.file_stem()),
-            mapping,
-        ));
+    for version in api.served() {
+        if !version.version.notes.score {
+            continue;
+        }
+        let mapping = json!({
+            "apiVersion": version.api_version(),
+            "kind": version.kind(),
+            "fields": rows(version),
+        });
+        let path = format!("score/{}.mapping.json", version.file_stem());
+        files.push(json_file(path, mapping));
+
         for example in &version.examples {
-            let Some(document) = &example.score else {
-                continue;
-            };
-            files.push(yaml_file(example.score_path(), document)?);
+            if let Some(document) = &example.score {
+                files.push(yaml_file(example.score_path(), document)?);
+            }
         }
     }
     Ok(files)
 }
 
-/// Where one field goes.
+/// Where one field goes in a Score file.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Row<'a> {
@@ -40,33 +45,28 @@ pub(super) struct Row<'a> {
 }
 
 pub(super) fn rows<'a>(version: &KindVersion<'a>) -> Vec<Row<'a>> {
-    let name = Row {
+    let mut rows = vec![Row {
         field: "metadata.name".to_owned(),
         targets: &["metadata.name"],
         ..Row::default()
-    };
-    let fields = mapped_fields(version.root)
-        .into_iter()
-        .map(|Mapped { path, node, .. }| {
-            let row = Row {
-                field: path.join("."),
-                ..Row::default()
-            };
-            match &node.notes.score {
-                Some(Mapping::Copied { targets, .. }) => Row { targets, ..row },
-                Some(Mapping::Computed {
-                    targets, function, ..
-                }) => Row {
-                    targets,
-                    function: Some(function.to_string()),
-                    ..row
-                },
-                Some(Mapping::NotExpressible { reason, .. }) => Row {
-                    not_expressible: Some(reason),
-                    ..row
-                },
-                _ => row,
+    }];
+    for Mapped { path, node, .. } in mapped_fields(version.root) {
+        let mut row = Row {
+            field: path.join("."),
+            ..Row::default()
+        };
+        match &node.notes.score {
+            Some(Mapping::Copied { targets, .. }) => row.targets = targets,
+            Some(Mapping::Computed {
+                targets, function, ..
+            }) => {
+                row.targets = targets;
+                row.function = Some(function.to_string());
             }
-        });
-    [name].into_iter().chain(fields).collect()
+            Some(Mapping::NotExpressible { reason, .. }) => row.not_expressible = Some(reason),
+            _ => {}
+        }
+        rows.push(row);
+    }
+    rows
 }

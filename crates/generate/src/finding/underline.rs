@@ -1,11 +1,13 @@
-//! Finds what to underline in Rust source. The compiler tells only where an attribute's entry starts.
+//! Finds what to underline in Rust source. The compiler tells only where an entry of an attribute
+//! starts, or where a name is declared.
 
 use std::ops::Range;
 
 use kindsmith::diagnostic::Location;
 use kindsmith_console::Source;
+use proc_macro2::{Delimiter, LineColumn, Spacing, TokenStream, TokenTree};
 
-/// A part of a string, told so that it can be found again in the string's literal.
+/// A part of a string, described so that it can be found again in the string's literal.
 #[derive(Debug)]
 pub(crate) struct Fragment {
     text: String,
@@ -29,77 +31,79 @@ pub(super) fn find(
     location: &Location,
     fragment: Option<&Fragment>,
 ) -> Option<Location> {
-    let text = source.text();
-    let line: usize = text
-        .split_inclusive('\n')
-        .take(location.line.checked_sub(1)? as usize)
-        .map(str::len)
-        .sum();
-    let start = line
-        + text[line..]
-            .char_indices()
-            .nth(location.column.checked_sub(1)? as usize)?
-            .0;
-    let entry = &text[start..start + entry_length(&text[start..])];
-    let part = fragment.and_then(|it| entry.rmatch_indices(&it.text).nth(it.repeats));
-    let (offset, part) = part.unwrap_or((0, entry.trim_end()));
-    Some(source.location(start + offset..start + offset + part.len()))
+    let start = LineColumn {
+        line: location.line as usize,
+        column: location.column.checked_sub(1)? as usize,
+    };
+    let entry = entry_at(source.text().parse().ok()?, start)?;
+
+    let text = source.text().get(entry.clone())?;
+    if let Some(fragment) = fragment
+        && let Some((offset, part)) = text.rmatch_indices(&fragment.text).nth(fragment.repeats)
+    {
+        let start = entry.start + offset;
+        return Some(source.location(start..start + part.len()));
+    }
+    Some(source.location(entry))
 }
 
-/// Up to the comma or bracket that ends an entry, or the end of a declared name.
-fn entry_length(text: &str) -> usize {
-    let (mut depth, mut position, mut in_value) = (0_usize, 0, false);
-    while let Some(next) = text[position..].chars().next() {
-        let rest = &text[position..];
-        match next {
-            ':' if rest.starts_with("::") => position += 1,
-            ':' | '{' | ';' if depth == 0 && !in_value => break,
-            ',' | ')' | ']' | '}' if depth == 0 => break,
-            '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth -= 1,
-            '=' => in_value = true,
-            '"' => position += string_length(&text[..position], rest) - 1,
+/// The bytes of the entry whose first token is at `start`.
+fn entry_at(tokens: TokenStream, start: LineColumn) -> Option<Range<usize>> {
+    let tokens: Vec<_> = tokens.into_iter().collect();
+    let index = tokens.iter().position(|token| token.span().end() > start)?;
+    let first = &tokens[index];
+    if let TokenTree::Group(group) = first
+        && group.span().start() < start
+    {
+        return entry_at(group.stream(), start);
+    }
+    let last = tokens[index..][..entry_length(&tokens[index..])].last()?;
+    Some(first.span().byte_range().start..last.span().byte_range().end)
+}
+
+/// How many tokens come before the comma that ends an entry, or the end of a declared name.
+fn entry_length(tokens: &[TokenTree]) -> usize {
+    let mut is_in_value = false;
+    let mut is_in_path_separator = false;
+    for (index, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Punct(punct) => match punct.as_char() {
+                ',' => return index,
+                '=' => is_in_value = true,
+                ':' if is_in_path_separator => is_in_path_separator = false,
+                ':' if punct.spacing() == Spacing::Joint => is_in_path_separator = true,
+                ':' | ';' if !is_in_value => return index,
+                _ => {}
+            },
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace && !is_in_value => {
+                return index;
+            }
             _ => {}
         }
-        position += next.len_utf8();
     }
-    position
-}
-
-/// The length of the string literal that `rest` opens, which is raw if `before` ends in `r` and hashes.
-fn string_length(before: &str, rest: &str) -> usize {
-    let unhashed = before.trim_end_matches('#');
-    let (is_raw, closer) = (
-        unhashed.ends_with('r'),
-        format!("\"{}", &before[unhashed.len()..]),
-    );
-    let is_escaped =
-        |quote: usize| !is_raw && (quote - rest[..quote].trim_end_matches('\\').len()) % 2 == 1;
-    let mut ends = rest.match_indices(&closer).map(|(quote, _)| quote);
-    ends.find(|&quote| quote > 0 && !is_escaped(quote))
-        .map_or(rest.len(), |quote| quote + closer.len())
+    tokens.len()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::entry_length;
+    use super::*;
 
     #[test]
     fn an_entry_ends_at_its_own_comma_or_bracket() {
         for (entry, rest) in [
-            ("range = 1..=2", ", length = 3)]"),
-            ("default = Size::of([1, 2])", ")]"),
-            (r#"pattern = "a\",)\\""#, ")]"),
-            (r##"r#"a",)\"#"##, ", message = \"m\")]"),
+            ("range = 1..=2", ", length = 3"),
+            ("default = Size::of([1, 2])", ""),
+            ("rules::SHORT", ", message = \"m\""),
+            (r#"pattern = "é\",)\\""#, ""),
+            ("default = ','", " /* ) */"),
+            (r##"r#"a",)\"#"##, ", message = \"m\""),
             ("replicas", ": BTreeMap<A, B>,"),
-            ("Scaling ", "{ min: u8 }"),
-            ("\"never closed é", ""),
+            ("Scaling", " { min: u8 }"),
         ] {
-            assert_eq!(
-                entry_length(&format!("{entry}{rest}")),
-                entry.len(),
-                "{entry}"
-            );
+            let source = format!("// é\r\n#[a({entry}{rest})]");
+            let start = LineColumn { line: 2, column: 4 };
+            let found = entry_at(source.parse().unwrap(), start).unwrap();
+            assert_eq!(&source[found], entry);
         }
     }
 }

@@ -1,12 +1,11 @@
 //! `platformctl setup migrate`: a legacy config file as a PlatformSetup.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use kindsmith_console::{Error, Exit};
+use kindsmith_files::Transaction;
 use platform::setup::PlatformSetup;
-use tempfile::NamedTempFile;
 
 use super::{input, print_bytes};
 use crate::output::log;
@@ -20,17 +19,40 @@ pub(crate) struct Args {
     write: bool,
 }
 
-pub(super) fn run(Args { file, write }: &Args) -> Result<Exit, Error> {
-    if *write && (kindsmith_console::is_stdin(file) || file.exists() && !file.is_file()) {
-        return Err(Error::new("--write needs a regular file to replace"));
+pub(super) fn run(args: &Args) -> Result<Exit, Error> {
+    if args.write {
+        migrate_in_place(&args.file)
+    } else {
+        print_migrated(&args.file)
     }
+}
+
+fn print_migrated(file: &Path) -> Result<Exit, Error> {
     let original = input::read(file)?;
     let Some((config, setup)) = input::load(file, &original)? else {
         return Ok(Exit::Findings);
     };
-    if !config.is_legacy() && !write {
-        return print_bytes(&original);
+    if config.is_legacy() {
+        print_bytes(to_yaml(setup)?.as_bytes())
+    } else {
+        print_bytes(&original)
     }
+}
+
+fn migrate_in_place(file: &Path) -> Result<Exit, Error> {
+    if kindsmith_console::is_stdin(file) || (file.exists() && !file.is_file()) {
+        return Err(Error::new("--write needs a regular file to replace"));
+    }
+    // A link stays a link, and the backup goes beside the file that it leads to.
+    let target = resolve_link(file).map_err(input::cannot("read", file))?;
+    let directory = target.parent().unwrap_or(Path::new(""));
+    // This comes before reading, but a read-only folder is an error only if there is work to do.
+    let transaction = Transaction::begin(directory);
+
+    let original = input::read(file)?;
+    let Some((config, setup)) = input::load(file, &original)? else {
+        return Ok(Exit::Findings);
+    };
     if !config.is_legacy() {
         log(format_args!(
             "{} is a PlatformSetup already",
@@ -38,47 +60,42 @@ pub(super) fn run(Args { file, write }: &Args) -> Result<Exit, Error> {
         ));
         return Ok(Exit::Fine);
     }
-    // Without the metadata that a server adds.
-    let setup = PlatformSetup::new(setup.name().to_owned(), setup.spec);
-    let migrated = kindsmith_yaml::to_string(&setup).map_err(Error::new)?;
-    if !write {
-        return print_bytes(migrated.as_bytes());
-    }
-    let backup = replace(file, &original, &migrated).map_err(input::cannot("replace", file))?;
-    let (file, backup) = (file.display(), backup.display());
+
+    let name = Path::new(target.file_name().unwrap_or_default());
+    let backup = free_backup_name(directory, name);
+    let mut transaction = transaction.map_err(Error::new)?;
+    transaction.copy(name, &backup).map_err(Error::new)?;
+    transaction.edit(name, &original, to_yaml(setup)?.as_bytes());
+    transaction.commit().map_err(Error::new)?;
     log(format_args!(
-        "migrated {file}; the original, with any comments, is {backup}"
+        "migrated {}; the original, with any comments, is {}",
+        file.display(),
+        directory.join(backup).display()
     ));
     Ok(Exit::Fine)
 }
 
-/// Returns the path of the backup, which never replaces an earlier one. A link stays a link.
-fn replace(file: &Path, original: &[u8], migrated: &str) -> io::Result<PathBuf> {
-    let file = if file.is_symlink() {
-        file.canonicalize()?
-    } else {
-        file.to_owned()
-    };
-    let (copy, replacement) = (draft(&file, original)?, draft(&file, migrated.as_bytes())?);
-    let mut backup = file.with_added_extension("bak");
-    for number in 2.. {
-        if backup.symlink_metadata().is_err() {
-            break;
-        }
-        backup = file.with_added_extension(format!("bak{number}"));
-    }
-    copy.persist_noclobber(&backup)?;
-    replacement.persist(&file)?;
-    Ok(backup)
+/// The setup without the metadata that a server adds.
+fn to_yaml(setup: PlatformSetup) -> Result<String, Error> {
+    let setup = PlatformSetup::new(setup.name().to_owned(), setup.spec);
+    kindsmith_yaml::to_string(&setup).map_err(Error::new)
 }
 
-/// A whole file beside `file`, with its permissions.
-fn draft(file: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
-    let mut draft = NamedTempFile::new_in(file.with_file_name("."))?;
-    draft.write_all(contents)?;
-    draft
-        .as_file()
-        .set_permissions(fs::metadata(file)?.permissions())?;
-    draft.as_file().sync_all()?;
-    Ok(draft)
+fn resolve_link(file: &Path) -> io::Result<PathBuf> {
+    if file.is_symlink() {
+        file.canonicalize()
+    } else {
+        Ok(file.to_owned())
+    }
+}
+
+/// The first of `name.bak`, `name.bak2` and so on that does not exist in `directory`.
+fn free_backup_name(directory: &Path, name: &Path) -> PathBuf {
+    let mut backup = name.with_added_extension("bak");
+    let mut number = 1;
+    while directory.join(&backup).symlink_metadata().is_ok() {
+        number += 1;
+        backup = name.with_added_extension(format!("bak{number}"));
+    }
+    backup
 }

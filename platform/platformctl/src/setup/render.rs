@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use kindsmith_console::{Color, Error, Exit, print};
-use kindsmith_generate::sync::{File, LEDGER, Plan, State};
+use kindsmith_console::{Color, Error, Exit, inert, print};
+use kindsmith_files::{Difference, FILE_LIST, File, OutputDir, State};
 use platform::setup::{self, Options, Parts};
 use platform::template::{self, Finding};
 
@@ -47,6 +47,7 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
     let Some((config, setup)) = input::load(&args.file, &input::read(&args.file)?)? else {
         return Ok(Exit::Findings);
     };
+
     let base = args.file.parent().unwrap_or(Path::new(""));
     let catalogs = Catalogs::read(&setup, base, &args.catalog)?;
     if catalogs.overlap(&args.out) {
@@ -54,8 +55,14 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
             "--out overlaps a catalog; choose another directory",
         ));
     }
+
     let files = if catalogs.faults.is_empty() {
-        let rendering = setup::render(&config, &setup, |it| catalogs.of(&setup, it), &options);
+        let rendering = setup::render(
+            &config,
+            &setup,
+            |cluster| catalogs.of(&setup, cluster),
+            &options,
+        );
         show(&rendering.findings);
         rendering.files
     } else {
@@ -66,13 +73,14 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
         log("error: nothing was written");
         return Ok(Exit::Findings);
     };
+
     let files: Vec<_> = files.into_iter().map(for_disk).collect();
-    let total = files.len();
-    let plan = plan(&args.out, files, options.parts)?;
+    // What an earlier run rendered for the other parts stays as it is.
+    let output = OutputDir::new(&args.out, &files).keep(|path| !options.parts.covers(path));
     if args.check {
-        check(&plan, &args.out)
+        print_stale(&output.compare().map_err(Error::new)?, &args.out)
     } else {
-        write(&plan, &args.out, total)
+        print_written(&output.write().map_err(Error::new)?, &args.out, files.len())
     }
 }
 
@@ -95,23 +103,6 @@ fn for_disk(file: template::File) -> File {
     File::new(file.path, &*file.contents).executable(file.is_executable)
 }
 
-/// What an earlier run rendered for other `parts` stays as it is.
-fn plan(out: &Path, mut files: Vec<File>, parts: Parts) -> Result<Plan, Error> {
-    let plan = Plan::new(out, &files, None).map_err(Error::new)?;
-    if parts == Parts::All {
-        return Ok(plan);
-    }
-    for difference in plan.differences() {
-        if difference.state == State::Leftover && !parts.covers(&difference.path) {
-            files.push(File::new(
-                &difference.path,
-                input::read(&out.join(&difference.path))?,
-            ));
-        }
-    }
-    Plan::new(out, &files, None).map_err(Error::new)
-}
-
 fn show(findings: &[Finding]) {
     for Finding { diagnostic, text } in findings {
         let shown = kindsmith_console::render(diagnostic, text.as_deref(), Color::for_stderr());
@@ -120,33 +111,41 @@ fn show(findings: &[Finding]) {
     }
 }
 
-fn check(plan: &Plan, out: &Path) -> Result<Exit, Error> {
-    if plan.differences().is_empty() {
-        return print(&format!("{} is up to date\n", out.display())).map(|()| Exit::Fine);
+fn print_stale(differences: &[Difference], out: &Path) -> Result<Exit, Error> {
+    if differences.is_empty() {
+        print(&format!("{} is up to date\n", out.display()))?;
+        return Ok(Exit::Fine);
     }
-    let diff = plan.describe(out, "platformctl setup render");
-    print(&format!("{diff}{} is stale\n", out.display())).map(|()| Exit::Findings)
+    for difference in differences {
+        print(&inert(
+            &difference.describe(out, "platformctl setup render"),
+        ))?;
+    }
+    print(&format!("{} is stale\n", out.display()))?;
+    Ok(Exit::Findings)
 }
 
-fn write(plan: &Plan, out: &Path, total: usize) -> Result<Exit, Error> {
-    plan.apply().map_err(Error::new)?;
-    let (mut written, mut removed) = (0, 0);
-    for difference in plan.differences().iter().filter(|it| it.path != LEDGER) {
+fn print_written(differences: &[Difference], out: &Path, total: usize) -> Result<Exit, Error> {
+    let mut written = 0;
+    let mut removed = 0;
+    for difference in differences {
+        if difference.path == FILE_LIST {
+            continue;
+        }
         match difference.state {
             State::Leftover => removed += 1,
-            State::Unexpected => {
-                let path = out.join(&difference.path);
-                log(format_args!(
-                    "warning: {} was not rendered, and is left alone",
-                    path.display()
-                ));
-            }
+            State::Unexpected => log(format_args!(
+                "warning: {} was not rendered, and is left alone",
+                out.join(&difference.path).display()
+            )),
             _ => written += 1,
         }
     }
-    let (out, unchanged) = (out.display(), total - written);
+
+    let unchanged = total - written;
     print(&format!(
-        "{out}: {written} written, {unchanged} unchanged, {removed} removed\n"
+        "{}: {written} written, {unchanged} unchanged, {removed} removed\n",
+        out.display()
     ))?;
     Ok(Exit::Fine)
 }

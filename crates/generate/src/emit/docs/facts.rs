@@ -5,7 +5,7 @@ use kindsmith_contract::{Contract, Kind, Meaning, Setting};
 
 use super::USE_CASES_PAGE;
 use super::markdown::Page;
-use crate::sync::File;
+use crate::File;
 
 pub(super) fn add_promises(page: &mut Page, kind: &Kind) {
     let rows = |meanings: &[Meaning]| {

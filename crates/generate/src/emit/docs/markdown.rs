@@ -1,13 +1,13 @@
 //! A Markdown page, built block by block.
 
-use crate::emit::notice;
-use crate::sync::File;
+use crate::File;
+use crate::NOTICE;
 
 pub(super) struct Page(String);
 
 impl Page {
     pub(super) fn new(title: &str) -> Self {
-        Self(format!("<!-- {} -->\n\n# {title}\n", notice()))
+        Self(format!("<!-- {NOTICE} -->\n\n# {title}\n"))
     }
 
     pub(super) fn heading(&mut self, level: usize, text: &str) {

@@ -9,35 +9,35 @@ use kindsmith_contract::words::{code, deprecation, summary};
 
 use self::markdown::Page;
 use super::score::{self, Row};
-use crate::catalog::{Catalog, Kind, KindVersion, file_stem};
-use crate::sync::File;
+use crate::File;
+use crate::checked::{CheckedApi, Kind, KindVersion, file_stem};
 
 pub(super) const USE_CASES_PAGE: &str = "docs/use-cases.md";
 
-pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
-    let settings = catalog.settings.iter().map(|(name, root)| {
+pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
+    let settings = api.settings.iter().map(|(name, root)| {
         let mut page = Page::new(name);
         page.text(root.notes.doc.as_deref().unwrap_or_default());
         page.text(&format!("[Editor schema](../jsonschema/{name}.json)"));
         fields::add(&mut page, 2, &kindsmith_contract::Version::of_schema(root));
         page.into_file(format!("docs/{name}.md"))
     });
-    Ok(catalog
+    Ok(api
         .kinds
         .iter()
         .map(kind_page)
         .chain(settings)
-        .chain(facts::use_cases(&catalog.contract))
-        .chain([index(catalog)])
+        .chain(facts::use_cases(&api.contract))
+        .chain([index(api)])
         .collect())
 }
 
-fn index(catalog: &Catalog) -> File {
+fn index(api: &CheckedApi) -> File {
     let mut page = Page::new("API reference");
-    if !catalog.contract.use_cases.is_empty() {
+    if !api.contract.use_cases.is_empty() {
         page.text("To go from a task to the fields that do it, see the [use cases](use-cases.md).");
     }
-    for group in catalog
+    for group in api
         .kinds
         .chunk_by(|a, b| a.definition.spec.group == b.definition.spec.group)
     {
@@ -67,15 +67,15 @@ fn index(catalog: &Catalog) -> File {
             &group.iter().map(row).collect::<Vec<_>>(),
         );
     }
-    if !catalog.settings.is_empty() {
-        let links = catalog
+    if !api.settings.is_empty() {
+        let links = api
             .settings
             .iter()
             .map(|(name, _)| format!("- [{name}]({name}.md)"));
         page.heading(2, "Settings files");
         page.text(&links.collect::<Vec<_>>().join("\n"));
     }
-    facts::add_environments(&mut page, &catalog.contract);
+    facts::add_environments(&mut page, &api.contract);
     page.into_file("docs/index.md".to_owned())
 }
 

@@ -12,18 +12,18 @@ use kindsmith::model::{Definition, Node, Version};
 use serde_json::{Map, Value, json};
 
 use super::json_file;
-use crate::catalog::{Catalog, KindVersion};
-use crate::sync::File;
+use crate::File;
+use crate::checked::{CheckedApi, KindVersion};
 
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
-pub(super) fn emit(catalog: &Catalog) -> serde_json::Result<Vec<File>> {
-    let schemas: Vec<_> = catalog.served().map(|it| (it, of_version(it))).collect();
+pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
+    let schemas: Vec<_> = api.served().map(|it| (it, of_version(it))).collect();
     let all = standalone("all.json".into(), any_kind(&schemas));
     let kinds = schemas
         .into_iter()
         .map(|(version, schema)| json_file(version.schema_path(), with_draft(schema)));
-    let settings = catalog
+    let settings = api
         .settings
         .iter()
         .map(|(name, node)| standalone(format!("{name}.json"), of_settings(node)));

@@ -6,7 +6,7 @@ use kindsmith_validate::sample;
 use serde_json::{Value, json};
 
 use super::node::must_be_written;
-use crate::catalog::KindVersion;
+use crate::checked::KindVersion;
 
 /// An editor completes a single field well enough by itself.
 pub(super) fn of_struct(node: &Node) -> Option<Value> {

@@ -6,28 +6,51 @@ use kindsmith_contract::Contract;
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
-pub(crate) struct Catalog<'a> {
+/// All that a registry declares, after every check has passed.
+pub struct CheckedApi<'a> {
     pub(crate) kinds: Vec<Kind<'a>>,
     pub(crate) settings: &'a [(&'static str, Node)],
     pub(crate) environments: &'a [(&'static str, Vec<Definition>)],
     pub(crate) contract: Contract,
 }
 
-impl<'a> Catalog<'a> {
-    /// The versions that manifests can be written in.
-    pub(crate) fn served(&self) -> impl Iterator<Item = &KindVersion<'a>> {
-        self.kinds
-            .iter()
-            .flat_map(|kind| &kind.versions)
-            .filter(|it| it.version.served)
+impl<'a> CheckedApi<'a> {
+    /// Every kind, sorted by group and kind.
+    pub fn kinds(&self) -> impl Iterator<Item = &Kind<'a>> {
+        self.kinds.iter()
+    }
+
+    /// Every version of every kind that manifests can be written in.
+    pub fn served(&self) -> impl Iterator<Item = &KindVersion<'a>> {
+        self.kinds()
+            .flat_map(Kind::versions)
+            .filter(|version| version.version.served)
+    }
+
+    /// The whole API as `contract.json` has it, with each field's constraints in words.
+    pub fn contract(&self) -> &Contract {
+        &self.contract
     }
 }
 
-pub(crate) struct Kind<'a> {
+/// One kind, with all of its versions.
+pub struct Kind<'a> {
     pub(crate) definition: &'a Definition,
     /// Its entry in the contract.
     pub(crate) about: kindsmith_contract::Kind,
     pub(crate) versions: Vec<KindVersion<'a>>,
+}
+
+impl<'a> Kind<'a> {
+    /// Its CRD. For a Crossplane composite, this is what the XRD is made from.
+    pub fn definition(&self) -> &'a Definition {
+        self.definition
+    }
+
+    /// Its versions in the order of registration, served or not.
+    pub fn versions(&self) -> impl Iterator<Item = &KindVersion<'a>> {
+        self.versions.iter()
+    }
 }
 
 /// `<group>_<plural>`, as controller-gen names a kind's files.
@@ -35,7 +58,8 @@ pub(crate) fn file_stem(definition: &Definition) -> String {
     format!("{}_{}", definition.spec.group, definition.spec.names.plural)
 }
 
-pub(crate) struct KindVersion<'a> {
+/// One version of a kind.
+pub struct KindVersion<'a> {
     pub(crate) definition: &'a Definition,
     pub(crate) version: &'a Version,
     /// The schema as its author wrote it.
@@ -47,17 +71,39 @@ pub(crate) struct KindVersion<'a> {
     pub(crate) starter: Value,
 }
 
-impl KindVersion<'_> {
-    pub(crate) fn kind(&self) -> &str {
+impl<'a> KindVersion<'a> {
+    /// The kind's name, such as `Widget`.
+    pub fn kind(&self) -> &str {
         &self.definition.spec.names.kind
     }
 
-    pub(crate) fn api_version(&self) -> String {
+    /// The group and version, such as `example.com/v1`.
+    pub fn api_version(&self) -> String {
         format!("{}/{}", self.definition.spec.group, self.version.name)
     }
 
-    /// `<group>_<lower-case kind>_<version>`.
-    pub(crate) fn file_stem(&self) -> String {
+    /// The CRD of the whole kind.
+    pub fn definition(&self) -> &'a Definition {
+        self.definition
+    }
+
+    /// This version's entry in the CRD: its name, columns and subresources.
+    pub fn version(&self) -> &'a Version {
+        self.version
+    }
+
+    /// The schema of a whole object. Each node's `notes` have its doc comment and its line of Rust.
+    pub fn schema(&self) -> &'a Node {
+        self.root
+    }
+
+    /// The manifests that were declared as its examples. Each is valid.
+    pub fn examples(&self) -> impl Iterator<Item = &Value> {
+        self.examples.iter().map(|example| &example.document.value)
+    }
+
+    /// A name for this version's files: `<group>_<lower-case kind>_<version>`.
+    pub fn file_stem(&self) -> String {
         format!(
             "{}_{}_{}",
             self.definition.spec.group,

@@ -1,0 +1,124 @@
+//! The [`Generator`]: checks a registry, and runs the emitters on it.
+
+use kindsmith::Registry;
+use kindsmith::diagnostic::Diagnostic;
+use kindsmith::model::Definition;
+use kindsmith_console::Color;
+
+use crate::emit::Builtin;
+use crate::emitter::{self, Emitter};
+use crate::finding::Findings;
+use crate::{File, check, project};
+
+/// A registry, and the emitters to run on it.
+///
+/// A project that changes the emitters builds its generator in one function, so that its `xtask`
+/// and its test agree:
+///
+/// ```no_run
+/// use kindsmith_generate::{Builtin, Generator};
+///
+/// # mod schema { pub fn registry() -> kindsmith::Registry { kindsmith::Registry::new() } }
+/// fn generator() -> Generator {
+///     Generator::new(schema::registry()).without(Builtin::Score)
+/// }
+///
+/// fn main() -> std::process::ExitCode {
+///     generator().main()
+/// }
+///
+/// fn generated_files_are_fresh() {
+///     generator().assert_fresh();
+/// }
+/// ```
+#[must_use]
+pub struct Generator {
+    registry: Registry,
+    pub(crate) builtins: Vec<Builtin>,
+    added: Vec<Box<dyn Emitter>>,
+}
+
+impl Generator {
+    /// A generator for `registry`, with every [`Builtin`] emitter.
+    pub fn new(registry: Registry) -> Self {
+        Self {
+            registry,
+            builtins: Builtin::ALL.to_vec(),
+            added: Vec::new(),
+        }
+    }
+
+    /// Adds an emitter.
+    pub fn emitter(mut self, emitter: impl Emitter + 'static) -> Self {
+        self.added.push(Box::new(emitter));
+        self
+    }
+
+    /// Leaves a built-in emitter out. The next run removes the files that it wrote before.
+    pub fn without(mut self, builtin: Builtin) -> Self {
+        self.builtins.retain(|&other| other != builtin);
+        self
+    }
+
+    /// Checks the registry as the API server would, and emits every file. It writes nothing.
+    pub fn generate(&self) -> Generated {
+        let api = self.registry.build();
+        let mut findings = Findings::default();
+        let mut files = Vec::new();
+        if let Some(checked) = check::all(&api, &mut findings) {
+            files = emitter::run_all(&self.emitters(), &checked, &mut findings);
+        }
+        Generated {
+            kinds: api.kinds,
+            files,
+            findings,
+        }
+    }
+
+    fn emitters(&self) -> Vec<&dyn Emitter> {
+        let builtins = self.builtins.iter().map(|builtin| builtin as &dyn Emitter);
+        builtins.chain(self.added.iter().map(Box::as_ref)).collect()
+    }
+}
+
+/// What [`Generator::generate`] made, and what it found wrong.
+#[derive(Debug)]
+pub struct Generated {
+    pub(crate) kinds: Vec<Definition>,
+    files: Vec<File>,
+    pub(crate) findings: Findings,
+}
+
+impl Generated {
+    /// Every file, sorted by path; `None` if there was an error.
+    pub fn files(&self) -> Option<&[File]> {
+        if self.findings.has_error() {
+            return None;
+        }
+        Some(&self.files)
+    }
+
+    /// The file at `path`, such as `docs/index.md`; `None` if there is none, or there was an error.
+    pub fn file(&self, path: &str) -> Option<&File> {
+        self.files()?.iter().find(|file| file.path == path)
+    }
+
+    /// The errors and warnings, each at its line of Rust or of an example.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.findings.diagnostics()
+    }
+
+    /// The diagnostics as rustc would show them, with excerpts read from the workspace.
+    pub fn report(&self) -> String {
+        self.render(Color::Off)
+    }
+
+    pub(crate) fn render(&self, color: Color) -> String {
+        if self.diagnostics().next().is_none() {
+            return String::new();
+        }
+        // Without a workspace there are no excerpts, but the diagnostics are still shown.
+        let root = project::root().unwrap_or_default();
+        self.findings.render(&root, color)
+    }
+}
