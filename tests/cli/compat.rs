@@ -29,7 +29,7 @@ fn cooler() -> Sandbox {
 #[test]
 fn a_breaking_change_has_its_line_a_witness_and_an_entry_to_paste() {
     let run = cooler().run("compat old new");
-    let expected = r#"error: Kiln v1 spec.heat: `maximum` is now 1000, and was 1300 [breaking; affects stored objects, new manifests]
+    let expected = r#"error[breaking-change]: Kiln v1 spec.heat: `maximum` is now 1000, and was 1300 [breaking; affects stored objects, new manifests]
   --> new/kiln.yaml:19:46
    |
 19 |               heat: {type: integer, maximum: 1000}
@@ -88,7 +88,7 @@ fn each_format_carries_the_change() {
     );
     assert_eq!(
         sandbox.run("compat -o sarif old new").json()["runs"][0]["results"][0]["ruleId"],
-        "BreakingChange"
+        "breaking-change"
     );
 }
 

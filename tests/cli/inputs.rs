@@ -59,7 +59,8 @@ fn a_missing_file_is_named_and_the_rest_is_checked() {
     let run = tree().run("lint gone.yaml d/b.yml");
     assert_eq!(run.status, 2);
     assert!(
-        run.stdout.starts_with("error: cannot read gone.yaml: "),
+        run.stdout
+            .starts_with("error[unreadable]: cannot read gone.yaml: "),
         "{run:?}"
     );
     assert!(

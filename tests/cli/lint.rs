@@ -33,6 +33,7 @@ fn json_has_the_servers_cause_and_our_place() {
     let error = json!({
         "field": "spec.validation.openAPIV3Schema.properties[spec].items",
         "reason": "FieldValueRequired",
+        "code": "missing-value",
         "message": "Required value: must be specified",
         "line": 16,
         "column": 11,

@@ -25,7 +25,7 @@ fn sarif_gets_one_result_a_diagnostic() {
     let results = &log["runs"][0]["results"];
     assert_eq!(
         (&results[0]["ruleId"], &results[1]["level"]),
-        (&json!("FieldValueRequired"), &json!("warning"))
+        (&json!("missing-value"), &json!("warning"))
     );
     let place = json!({
         "artifactLocation": {"uri": "a%2Cb.yaml"},

@@ -86,6 +86,7 @@ fn text_shows_every_fault_with_its_line() {
 #[test]
 fn json_has_the_servers_cause_and_its_place() {
     let cause = json!({"field": "spec", "reason": "FieldValueInvalid", "line": 4, "column": 1,
+        "code": "rule-failed",
         "message": "Invalid value: \"object\": too large"});
     assert_eq!(
         result(kiln("{name: a}", "{size: 11}")),

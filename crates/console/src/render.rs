@@ -1,13 +1,11 @@
 //! Shows one diagnostic as rustc would.
 
-use std::borrow::Cow;
 use std::io::{self, IsTerminal};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use kindsmith::diagnostic::{Diagnostic, Location, Severity};
 use kindsmith_yaml::{Excerpt, Source};
-use serde::de::IgnoredAny;
 
 use crate::inert::{clipped, without_commands, without_controls};
 
@@ -15,7 +13,6 @@ const EXCERPT_WIDTH: usize = 120;
 const MAX_FIELD: usize = 300;
 const MAX_MESSAGE: usize = 1000;
 const MAX_HINT: usize = 2000;
-const MAX_QUOTED_VALUE: usize = 60;
 
 /// Whether text is styled with terminal escapes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,18 +69,22 @@ pub(crate) fn render_about(
     let excerpt = location
         .zip(source)
         .and_then(|(at, source)| source.excerpt(at, EXCERPT_WIDTH));
-    let title = level.primary_title(title(diagnostic, excerpt.is_some()));
+    let title = level
+        .primary_title(title(diagnostic, excerpt.as_ref()))
+        .id(diagnostic.code.name());
+
     let footer = |level: Level<'static>, text: &str| {
         Element::from(level.message(without_controls(&clipped(text, MAX_HINT))))
     };
     let elements = [
-        location.map(|location| place(location, excerpt.as_ref())),
+        location.map(|location| snippet(location, excerpt.as_ref())),
         subject.map(|subject| footer(Level::NOTE, &format!("in {subject}"))),
         diagnostic
             .hint
             .as_deref()
             .map(|hint| footer(Level::HELP, hint)),
     ];
+
     let renderer = match color {
         Color::On => Renderer::styled(),
         Color::Off => Renderer::plain(),
@@ -94,42 +95,20 @@ pub(crate) fn render_about(
     without_commands(&with_true_column(text, location, excerpt.as_ref()))
 }
 
-fn title(diagnostic: &Diagnostic, has_excerpt: bool) -> String {
-    let message = match has_excerpt {
-        true => without_quotations(&diagnostic.message).into(),
-        false => Cow::from(&diagnostic.message),
+/// The field and the message, or its summary if an `excerpt` shows what the message would quote.
+fn title(diagnostic: &Diagnostic, excerpt: Option<&Excerpt<'_>>) -> String {
+    let message = match (&diagnostic.summary, excerpt) {
+        (Some(summary), Some(_)) => summary,
+        _ => &diagnostic.message,
     };
-    let separator = if diagnostic.field.is_empty() {
-        ""
-    } else {
-        ": "
-    };
-    let (field, message) = (
-        clipped(&diagnostic.field, MAX_FIELD),
-        clipped(&message, MAX_MESSAGE),
-    );
+    let message = clipped(message, MAX_MESSAGE);
+    let field = clipped(&diagnostic.field, MAX_FIELD);
+    let separator = if field.is_empty() { "" } else { ": " };
     without_controls(&format!("{field}{separator}{message}"))
 }
 
-/// Drops what the excerpt shows better: the server's dump of a large value, and CEL's own excerpts.
-fn without_quotations(message: &str) -> String {
-    const PREFIX: &str = "Invalid value: ";
-    let after_dump = message.strip_prefix(PREFIX).and_then(|rest| {
-        let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
-        values.next()?.ok()?;
-        let is_large = rest.starts_with(['{', '[']) && values.byte_offset() > MAX_QUOTED_VALUE;
-        rest[values.byte_offset()..]
-            .strip_prefix(": ")
-            .filter(|_| is_large)
-    });
-    let lines = after_dump.unwrap_or(message).split('\n');
-    lines
-        .filter(|line| !line.starts_with(" | "))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-fn place(location: &Location, excerpt: Option<&Excerpt<'_>>) -> Element<'static> {
+/// The excerpt with its underline, or else only the file, line and column.
+fn snippet(location: &Location, excerpt: Option<&Excerpt<'_>>) -> Element<'static> {
     let (file, line) = (file_name(location), location.line as usize);
     let Some(excerpt) = excerpt else {
         return Origin::path(file)
@@ -148,6 +127,7 @@ fn file_name(location: &Location) -> String {
     without_controls(&location.file).replace('\n', "␊")
 }
 
+/// The text of `excerpt` as it is printed, and the bytes of that to underline.
 fn shown_line(excerpt: &Excerpt<'_>) -> (String, Range<usize>) {
     let Excerpt { text, focus, .. } = excerpt;
     let ellipsis = |is_clipped| if is_clipped { "…" } else { "" };
@@ -160,7 +140,7 @@ fn shown_line(excerpt: &Excerpt<'_>) -> (String, Range<usize>) {
     (line + ellipsis(excerpt.clipped_end), focus)
 }
 
-/// annotate-snippets counts the column from the start of what it is shown.
+/// Corrects the column of a clipped line, which annotate-snippets counts from the clipped start.
 fn with_true_column(
     text: String,
     location: Option<&Location>,
@@ -191,15 +171,12 @@ mod tests {
     #[test]
     fn looks_like_rustc() {
         let source = Source::new("a.rs", "\n#[rule(\"self.typo\")]\n");
-        let message = format!(
-            "Invalid value: [\"{}\"]: no such field\n | self.typo\n | ....^",
-            "a".repeat(70)
-        );
-        let fault = fault(&message, 14)
+        let fault = fault("no such field\n | self.typo\n | ....^", 14)
+            .with_summary("no such field")
             .field("spec")
             .hint("use `type`".to_owned());
         let expected = "\
-error: spec: no such field
+error[invalid-value]: spec: no such field
  --> a.rs:2:14
   |
 2 | #[rule(\"self.typo\")]

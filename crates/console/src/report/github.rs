@@ -33,7 +33,8 @@ fn command(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
         .map(|subject| format!(" in {subject}"))
         .unwrap_or_default();
     let title = property(&format!("{}{subject}", diagnostic.reason));
-    let (place, message) = (place.unwrap_or_default(), data(&full_message(diagnostic)));
+    let place = place.unwrap_or_default();
+    let message = data(&full_message(diagnostic));
     format!("::{level} file={file}{place},title={title}::{message}\n")
 }
 
@@ -42,6 +43,7 @@ fn data(text: &str) -> String {
     inert(text).replace('%', "%25").replace('\n', "%0A")
 }
 
+/// Escapes the value of a command's property, such as `file`.
 fn property(text: &str) -> String {
     data(text).replace(':', "%3A").replace(',', "%2C")
 }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason, Severity};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
@@ -23,18 +23,19 @@ struct DocumentResult<'a> {
     valid: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     skipped: bool,
-    errors: Vec<Finding<'a>>,
-    warnings: Vec<Finding<'a>>,
+    errors: Vec<JsonDiagnostic<'a>>,
+    warnings: Vec<JsonDiagnostic<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    notes: Vec<Finding<'a>>,
+    notes: Vec<JsonDiagnostic<'a>>,
     #[serde(flatten)]
     extras: BTreeMap<&'a str, &'a Value>,
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct JsonDiagnostic<'a> {
     field: Cow<'a, str>,
     reason: Reason,
+    code: Code,
     /// Only where it is not the result's.
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<&'a str>,
@@ -79,11 +80,12 @@ pub(super) fn closing(tally: &Tally) -> String {
     format!("\n],\"summary\":{}}}\n", line(tally).trim_start())
 }
 
-fn finding<'a>(diagnostic: &'a Diagnostic, file: &str) -> Finding<'a> {
+fn finding<'a>(diagnostic: &'a Diagnostic, file: &str) -> JsonDiagnostic<'a> {
     let location = diagnostic.location.as_ref();
-    Finding {
+    JsonDiagnostic {
         field: clipped(&diagnostic.field, MAX_MESSAGE),
         reason: diagnostic.reason,
+        code: diagnostic.code,
         file: location.map(|at| &*at.file).filter(|&other| other != file),
         line: location.map(|at| at.line),
         column: location.map(|at| at.column),
@@ -103,14 +105,15 @@ pub fn to_json(value: &Value) -> String {
 /// A line break and `value`, which must be of a type that always has a JSON form.
 pub(super) fn line(value: &impl Serialize) -> String {
     let mut json = Vec::from(b"\n");
-    let written = value.serialize(&mut Serializer::with_formatter(&mut json, Inert));
+    let written = value.serialize(&mut Serializer::with_formatter(&mut json, Escaping));
     debug_assert!(written.is_ok());
     String::from_utf8_lossy(&json).into_owned()
 }
 
-struct Inert;
+/// Escapes whatever a terminal or a CI runner would act on.
+struct Escaping;
 
-impl Formatter for Inert {
+impl Formatter for Escaping {
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
         out: &mut W,
@@ -133,9 +136,10 @@ impl Formatter for Inert {
 
     /// The server writes large numbers out in full below 1e21.
     fn write_f64<W: Write + ?Sized>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
-        match (1.0..1e21).contains(&value.abs()) {
-            true => write!(out, "{value}"),
-            false => CompactFormatter.write_f64(out, value),
+        if (1.0..1e21).contains(&value.abs()) {
+            write!(out, "{value}")
+        } else {
+            CompactFormatter.write_f64(out, value)
         }
     }
 }

@@ -131,7 +131,11 @@ impl<'a> Report<'a> {
     ///
     /// If the output cannot be written, or if there was nothing to check.
     pub fn finish_with(mut self, summary: &str) -> Result<Exit, Error> {
-        let opening = if self.has_entries { "" } else { self.opening() };
+        let opening = if self.has_entries {
+            String::new()
+        } else {
+            self.opening()
+        };
         let closing = match self.style.format {
             Format::Text | Format::Github => format!("{summary}\n"),
             Format::Json => json::closing(&self.tally),
@@ -140,7 +144,10 @@ impl<'a> Report<'a> {
         write!(self.out, "{opening}{closing}")
             .and_then(|()| self.out.flush())
             .map_err(Error::output)?;
-        self.tally.exit(self.denies_warnings)
+        match self.tally.exit()? {
+            Exit::Fine if self.denies_warnings && self.tally.warnings > 0 => Ok(Exit::Findings),
+            exit => Ok(exit),
+        }
     }
 
     pub(crate) fn write_entries(
@@ -152,10 +159,10 @@ impl<'a> Report<'a> {
             if text.is_empty() {
                 continue;
             }
-            let before = match self.style.format {
-                _ if !self.has_entries => self.opening(),
-                Format::Json | Format::Sarif => ",",
-                Format::Text | Format::Github => "",
+            let before = if self.has_entries {
+                self.separator().to_owned()
+            } else {
+                self.opening()
             };
             self.has_entries = true;
             write!(self.out, "{before}{text}").map_err(Error::output)?;
@@ -163,11 +170,20 @@ impl<'a> Report<'a> {
         self.out.flush().map_err(Error::output)
     }
 
-    fn opening(&self) -> &'static str {
+    /// What comes before the first entry.
+    fn opening(&self) -> String {
+        match self.style.format {
+            Format::Text | Format::Github => String::new(),
+            Format::Json => json::OPENING.to_owned(),
+            Format::Sarif => sarif::opening(),
+        }
+    }
+
+    /// What comes between two entries.
+    fn separator(&self) -> &'static str {
         match self.style.format {
             Format::Text | Format::Github => "",
-            Format::Json => json::OPENING,
-            Format::Sarif => sarif::OPENING,
+            Format::Json | Format::Sarif => ",",
         }
     }
 }

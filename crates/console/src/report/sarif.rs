@@ -1,18 +1,41 @@
 //! SARIF 2.1.0, which code scanning tools read.
 
-use kindsmith::diagnostic::{Diagnostic, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Severity};
 use serde_json::{Value, json};
 
 use super::json::line;
 use super::{Tally, full_message, repository_path};
 use crate::Outcome;
 
-pub(super) const OPENING: &str = concat!(
-    r#"{"$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0","runs":[{"#,
-    r#""tool":{"driver":{"name":"kindsmith","version":""#,
-    env!("CARGO_PKG_VERSION"),
-    r#""}},"columnKind":"unicodeCodePoints","results":["#,
-);
+/// Everything before the first result. It lists every code, since results are written as they come.
+pub(super) fn opening() -> String {
+    let rules: Vec<_> = Code::all().map(rule).collect();
+    let version = env!("CARGO_PKG_VERSION");
+    let tool = json!({"driver": {"name": "kindsmith", "version": version, "rules": rules}});
+    let format = r#""$schema":"https://json.schemastore.org/sarif-2.1.0.json","version":"2.1.0""#;
+    format!(r#"{{{format},"runs":[{{"tool":{tool},"columnKind":"unicodeCodePoints","results":["#)
+}
+
+fn rule(code: Code) -> Value {
+    let severity = code.default_level().severity();
+    json!({
+        "id": code,
+        "shortDescription": {"text": code.explanation()},
+        "defaultConfiguration": {
+            "enabled": severity.is_some(),
+            "level": level(severity.unwrap_or(Severity::Warning)),
+        },
+        "properties": {"tags": [code.group().name()]},
+    })
+}
+
+fn level(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
 
 pub(super) fn entry(outcome: &Outcome) -> String {
     let results = outcome
@@ -28,11 +51,6 @@ pub(super) fn closing(tally: &Tally) -> String {
 }
 
 fn result(outcome: &Outcome, diagnostic: &Diagnostic) -> Value {
-    let level = match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-        Severity::Note => "note",
-    };
     let mut place =
         json!({"artifactLocation": {"uri": uri(&repository_path(outcome, diagnostic))}});
     if let Some(at) = &diagnostic.location {
@@ -42,21 +60,23 @@ fn result(outcome: &Outcome, diagnostic: &Diagnostic) -> Value {
     // Viewers turn `[text](target)` into a link.
     let text = full_message(diagnostic).replace("](", r"\](");
     json!({
-        "ruleId": diagnostic.reason,
-        "level": level,
+        "ruleId": diagnostic.code,
+        "level": level(diagnostic.severity),
+        "properties": {"reason": diagnostic.reason},
         "message": {"text": text},
         "locations": [{"physicalLocation": place}],
     })
 }
 
+/// `path`, percent-encoded.
 fn uri(path: &str) -> String {
-    let encoded =
-        path.bytes().map(
-            |byte| match byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
-                true => char::from(byte).to_string(),
-                false => format!("%{byte:02X}"),
-            },
-        );
-    let scheme = if path.starts_with('/') { "file://" } else { "" };
-    scheme.to_owned() + &encoded.collect::<String>()
+    let mut uri = String::from(if path.starts_with('/') { "file://" } else { "" });
+    for byte in path.bytes() {
+        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) {
+            uri.push(char::from(byte));
+        } else {
+            uri += &format!("%{byte:02X}");
+        }
+    }
+    uri
 }

@@ -6,14 +6,14 @@ use std::ops::AddAssign;
 use kindsmith::diagnostic::{Reason, Severity};
 use serde::Serialize;
 
-use crate::{Error, Exit, Outcome};
+use crate::{Error, Exit, Outcome, counted};
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
 pub(super) struct Tally {
     valid: usize,
     invalid: usize,
     skipped: usize,
-    warnings: usize,
+    pub(super) warnings: usize,
     pub(super) unreadable: usize,
 }
 
@@ -39,25 +39,24 @@ impl Tally {
         tally
     }
 
-    pub(super) fn exit(&self, denies_warnings: bool) -> Result<Exit, Error> {
-        match self {
-            Self {
-                unreadable: 1.., ..
-            } => Ok(Exit::CouldNotRun),
-            Self { invalid: 1.., .. } => Ok(Exit::Findings),
-            Self {
-                valid: 0,
-                skipped: 0,
-                ..
-            } => Err(Error::new(
-                "nothing to check: found no document (a directory yields its .yaml, .yml and .json files)",
-            )),
-            Self { valid: 0, .. } => {
-                Err(Error::new("nothing to check: every document was skipped"))
-            }
-            Self { warnings: 1.., .. } if denies_warnings => Ok(Exit::Findings),
-            _ => Ok(Exit::Fine),
+    /// The exit status, where warnings do not count.
+    pub(super) fn exit(&self) -> Result<Exit, Error> {
+        if self.unreadable > 0 {
+            return Ok(Exit::CouldNotRun);
         }
+        if self.invalid > 0 {
+            return Ok(Exit::Findings);
+        }
+        if self.valid > 0 {
+            return Ok(Exit::Fine);
+        }
+
+        let why = if self.skipped > 0 {
+            "every document was skipped"
+        } else {
+            "found no document (a directory yields its .yaml, .yml and .json files)"
+        };
+        Err(Error::new(format!("nothing to check: {why}")))
     }
 }
 
@@ -78,15 +77,12 @@ impl fmt::Display for Tally {
             "{} valid, {} invalid, {} skipped",
             self.valid, self.invalid, self.skipped
         )?;
-        let others = [
-            (self.warnings, "warning"),
-            (self.unreadable, "unreadable path"),
-        ];
-        others
-            .into_iter()
-            .try_for_each(|(count, noun)| match count {
-                0 => Ok(()),
-                _ => write!(f, "; {}", crate::counted(count, noun)),
-            })
+        if self.warnings > 0 {
+            write!(f, "; {}", counted(self.warnings, "warning"))?;
+        }
+        if self.unreadable > 0 {
+            write!(f, "; {}", counted(self.unreadable, "unreadable path"))?;
+        }
+        Ok(())
     }
 }

@@ -1,90 +1,104 @@
 //! The server's checks of a CRD, pointed at the Rust that the CRD came from.
 
-use kindsmith::diagnostic::{Focus, Path, Reason, Severity, Step};
+use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Severity, Step};
 use kindsmith::model::{Definition, Node, Scope, Type, Version};
 use serde_json::Value;
 
 use super::examples::check_field_examples;
-use super::wording;
+use super::{allow, wording};
 use crate::finding::{Findings, Fragment};
 
-/// Returns whether `definition` is sound.
+/// Adds what is wrong with `definition` to `findings`. Returns whether none of it is an error.
 pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
     let mut faults = kindsmith_validate::definition::check(definition);
     wording::drop_consequences(&mut faults);
-    let document = faults
-        .first()
-        .and_then(|_| serde_json::to_value(definition).ok())
-        .unwrap_or_default();
+    faults.retain(|fault| !allow::in_definition(definition, &fault.path, fault.code));
+    if faults.is_empty() {
+        return true;
+    }
+
+    let document = serde_json::to_value(definition).unwrap_or_default();
     let mut is_sound = true;
     for mut fault in faults {
-        // The server lets these through, but they are never what the author meant.
+        // The server accepts these, but they are never what the author meant.
         if fault.reason == Reason::Declaration && !definition.notes.lenient {
             fault.severity = Severity::Error;
         }
-        is_sound &= !fault.is_error();
-        let text = text_at(&fault.path, &document);
-        let fragment = match &fault.focus {
-            Focus::Text(part) => text.and_then(|text| Fragment::new(text, part.clone())),
-            _ => None,
-        };
-        let (origin, subject) = (
-            definition.origin(&fault.path).cloned(),
-            subject(definition, &fault.path),
-        );
-        findings.add_about(
-            wording::for_rust(fault, text)
-                .located(origin)
-                .field(subject),
-            fragment,
-        );
+        is_sound &= !findings.counts_as_error(&fault);
+        add_at_origin(fault, definition, &document, findings);
     }
     is_sound
+}
+
+/// Adds a `fault` of the CRD `document` at its line of Rust, and in terms of Rust.
+fn add_at_origin(
+    fault: Diagnostic,
+    definition: &Definition,
+    document: &Value,
+    findings: &mut Findings,
+) {
+    let text = text_at(&fault.path, document);
+    let fragment = match (&fault.focus, text) {
+        (Focus::Text(part), Some(text)) => Fragment::new(text, part.clone()),
+        _ => None,
+    };
+    let origin = definition.origin(&fault.path).cloned();
+    let subject = subject(definition, &fault.path);
+    let fault = wording::for_rust(fault, text)
+        .located(origin)
+        .field(subject);
+    findings.add_about(fault, fragment);
 }
 
 /// A settings file is held to the same checks, as the `spec` of a kind that is never installed.
 pub(super) fn check_settings(name: &str, root: &Node, findings: &mut Findings) {
     let mut object = Node::of(Type::Object);
     object.properties.insert("spec".to_owned(), root.clone());
+
     let mut version = Version::default();
-    (version.name, version.storage, version.schema) = ("v1".to_owned(), true, Some(object));
+    version.name = "v1".to_owned();
+    version.storage = true;
+    version.schema = Some(object);
+
     let mut definition = Definition::default();
     definition.metadata.name = "settings.kindsmith.dev".to_owned();
-    let spec = &mut definition.spec;
-    (spec.group, spec.scope, spec.versions) = (
-        "kindsmith.dev".to_owned(),
-        Some(Scope::Cluster),
-        vec![version],
-    );
-    (spec.names.kind, spec.names.plural) = ("Setting".to_owned(), "settings".to_owned());
+    definition.spec.group = "kindsmith.dev".to_owned();
+    definition.spec.scope = Some(Scope::Cluster);
+    definition.spec.names.kind = "Setting".to_owned();
+    definition.spec.names.plural = "settings".to_owned();
+    definition.spec.versions = vec![version];
+
     if check(&definition, findings) {
         check_field_examples(root, name, findings);
     }
 }
 
 fn text_at<'a>(path: &Path, document: &'a Value) -> Option<&'a str> {
-    let value = path
-        .steps()
-        .iter()
-        .fold(document, |value, step| match step {
+    let mut value = document;
+    for step in path.steps() {
+        value = match step {
             Step::Key(key) => &value[key],
             Step::Index(index) => &value[index],
-        });
+        };
+    }
     value.as_str()
 }
 
 /// What a path into the CRD is about, as a manifest would spell it: `Widget.spec.env[].name`.
 fn subject(definition: &Definition, path: &Path) -> String {
-    let mut subject = definition.spec.names.kind.clone();
-    let mut keys = path.steps().iter().filter_map(|step| match step {
+    let keys = path.steps().iter().filter_map(|step| match step {
         Step::Key(key) => Some(key.as_str()),
         Step::Index(_) => None,
     });
-    keys.find(|&key| key == "openAPIV3Schema");
+    let mut schema_keys = keys.skip_while(|&key| key != "openAPIV3Schema").skip(1);
+
+    let mut subject = definition.spec.names.kind.clone();
     loop {
-        match keys.next() {
+        match schema_keys.next() {
             Some("properties") => {
-                subject.extend(keys.next().into_iter().flat_map(|name| [".", name]))
+                if let Some(name) = schema_keys.next() {
+                    subject += &format!(".{name}");
+                }
             }
             Some("items") => subject += "[]",
             Some("additionalProperties") => subject += ".*",

@@ -1,5 +1,6 @@
 //! Everything that must hold before a file is written.
 
+mod allow;
 mod definition;
 mod environments;
 mod examples;

@@ -22,6 +22,7 @@ pub(super) fn make_up(it: &KindVersion, validator: &Validator, findings: &mut Fi
         }
     }
     if it.version.served
+        && !super::allow::for_kind(it.root, Code::MissingExample)
         && !findings.has_error()
         && let Some(error) = validator.create(object.clone()).errors().next()
     {

@@ -1,99 +1,92 @@
 //! The server speaks of a CRD's keywords. Whoever wrote the Rust needs to hear of its attributes.
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Group, Path, Step};
 
-const OVER_BUDGET: &str = "exceeds budget";
-const TOTAL: &str = "for entire OpenAPIv3 schema";
+const TRIM_DESCRIPTIONS: &str = "annotations hold 262144 bytes: \
+    add `#[schema(trim_descriptions)]` to the largest fields, or apply server-side";
+const SET_LIST_KEY: &str =
+    "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`";
+const ADD_LIST_KEYS: &str = "old items are found by key: \
+    give the list `#[schema(list_map_keys = [...])]`, or put the rule on the list itself";
+const ADD_BOUND: &str =
+    "set a bound with `#[schema(length = ..=N)]`, on a newtype for the items of a list";
+const BOUND_RULE_INPUTS: &str = "bound the strings, lists and maps that the costliest rules read";
 
 /// A rule that is over its own budget takes the total over too, which then adds nothing.
 pub(super) fn drop_consequences(faults: &mut Vec<Diagnostic>) {
-    if faults
-        .iter()
-        .any(|fault| fault.message.contains(OVER_BUDGET) && !fault.message.contains(TOTAL))
+    if faults.iter().any(|fault| fault.code == Code::RuleTooCostly) {
+        faults.retain(|fault| fault.code != Code::SchemaTooCostly);
+    }
+}
+
+/// `fault` in terms of Rust. `text` is the string that it is about, if it is about one.
+pub(super) fn for_rust(fault: Diagnostic, text: Option<&str>) -> Diagnostic {
+    let message = message_for_rust(&fault, text);
+    let hint = hint_for_rust(&fault);
+    match message {
+        Some(message) => fault.with_message(message).hint(hint),
+        None => fault.hint(hint),
+    }
+}
+
+fn message_for_rust(fault: &Diagnostic, text: Option<&str>) -> Option<String> {
+    if is_refused_default(fault) {
+        let cause = match &fault.keyword_failure {
+            Some(failure) if failure.subject.is_empty() => {
+                format!("{} {}", failure.head, failure.demand)
+            }
+            _ => fault.message.clone(),
+        };
+        return Some(format!("the default is refused: {cause}"));
+    }
+    if fault.code == Code::InvalidRule
+        && let Some(Err(error)) = text.map(kindsmith_cel_syntax::parse)
     {
-        faults.retain(|fault| !fault.message.contains(TOTAL));
+        return Some(format!("CEL syntax error: {error}"));
+    }
+    match fault.code {
+        // The server's message quotes the rule or its place in the CRD, and the excerpt shows both.
+        Code::InvalidRule
+        | Code::RuleTooCostly
+        | Code::SchemaTooCostly
+        | Code::UncorrelatableOldSelf => fault.summary.clone(),
+        _ => None,
     }
 }
 
-/// `text` is the string that the fault is about, if it is about one.
-pub(super) fn for_rust(mut fault: Diagnostic, text: Option<&str>) -> Diagnostic {
-    let is_about = |keyword: &str| {
-        fault
-            .path
-            .steps()
-            .windows(2)
-            .any(|pair| pair[1] == keyword.into() && pair[0] != Step::from("properties"))
+fn hint_for_rust(fault: &Diagnostic) -> Option<String> {
+    let is_in_rule = is_under_keyword(&fault.path, "x-kubernetes-validations");
+    let hint = match fault.code {
+        Code::TooLarge | Code::TooLargeToStore | Code::TooLargeToApply => TRIM_DESCRIPTIONS,
+        Code::OptionalListKey => SET_LIST_KEY,
+        Code::UncorrelatableOldSelf => ADD_LIST_KEYS,
+        Code::SchemaTooCostly if !is_in_rule => BOUND_RULE_INPUTS,
+        Code::SchemaTooCostly | Code::RuleTooCostly => {
+            return fault
+                .hint
+                .as_ref()
+                .map(|hint| format!("{hint}\n{ADD_BOUND}"));
+        }
+        _ => {
+            let needs_hint = fault.hint.is_none() && is_refused_default(fault);
+            return needs_hint.then(|| "change the default, or what it breaks".to_owned());
+        }
     };
-    let (in_rule, in_default) = (is_about("x-kubernetes-validations"), is_about("default"));
-    if let Some((message, _)) = fault.message.split_once(" (try simplifying") {
-        fault.message = message.to_owned();
-    }
-    let is_optional_key = fault
-        .message
-        .contains("x-kubernetes-list-map-keys, so it must");
-    let mend = if fault.reason == Reason::TooLarge {
-        Some(
-            "annotations hold 262144 bytes: add `#[schema(trim_descriptions)]` to the largest fields, or apply server-side",
-        )
-    } else if in_rule {
-        fault.message = rule_fault(&fault.message, text);
-        None
-    } else if is_optional_key {
-        Some(
-            "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`",
-        )
-    } else if in_default && fault.reason != Reason::Declaration {
-        fault.message = format!(
-            "the default is refused: {}",
-            fault.message.replace(":  in body", "")
-        );
-        fault
-            .hint
-            .is_none()
-            .then_some("change the default, or what it breaks")
-    } else {
-        fault
-            .message
-            .contains(TOTAL)
-            .then_some("bound the strings, lists and maps that the dearest rules read")
-    };
-    let hint = mend
-        .map(str::to_owned)
-        .or_else(|| fault.hint.as_deref().map(with_attributes));
-    fault.hint(hint)
+    Some(hint.to_owned())
 }
 
-/// Without the server's account of where the fault is, which the excerpt shows.
-fn rule_fault(message: &str, source: Option<&str>) -> String {
-    if message.contains("Syntax error")
-        && let Some(Err(error)) = source.map(kindsmith_cel_syntax::parse)
-    {
-        return format!("CEL syntax error: {error}");
-    }
-    let first = message
-        .split_once("ERROR: <input>:")
-        .and_then(|(_, rest)| rest.lines().next()?.split_once(": "));
-    let message = first.map_or(message, |(_, fault)| {
-        fault.trim_end_matches(" (in container '')")
-    });
-    message
-        .split(" within spec.")
-        .next()
-        .unwrap_or(message)
-        .to_owned()
+fn is_refused_default(fault: &Diagnostic) -> bool {
+    // An optional list key is reported at the default that it lacks.
+    fault.code.group() == Group::Server
+        && fault.code != Code::OptionalListKey
+        && is_under_keyword(&fault.path, "default")
 }
 
-fn with_attributes(hint: &str) -> String {
-    let hint = hint.replace(
-        "give the list map keys",
-        "give the list `#[schema(list_map_keys = [...])]`",
-    );
-    let lacks_bound = ["maxLength", "maxItems", "maxProperties"]
-        .iter()
-        .any(|keyword| hint.contains(keyword));
-    if lacks_bound {
-        hint + "\nset a bound with `#[schema(length = ..=N)]`, on a newtype for the items of a list"
-    } else {
-        hint
-    }
+/// Whether `path` goes through `keyword`, and not just through a field of that name.
+fn is_under_keyword(path: &Path, keyword: &str) -> bool {
+    let keyword = Step::from(keyword);
+    let properties = Step::from("properties");
+    path.steps()
+        .windows(2)
+        .any(|pair| pair[1] == keyword && pair[0] != properties)
 }

@@ -6,14 +6,32 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::Path;
 
-use kindsmith::diagnostic::{Diagnostic, Location};
+use kindsmith::diagnostic::{Diagnostic, Levels, Location};
 use kindsmith_console::{Color, Source, render};
 
 pub(crate) use self::underline::Fragment;
 
-/// Diagnostics in the order of their places. A type's mistake is kept once, however often the type is used.
+/// Diagnostics in the order of their places, each at the level that the settings give it.
+///
+/// A type's mistake is kept once, however often the type is used.
 #[derive(Debug, Default)]
-pub(crate) struct Findings(BTreeMap<(Option<Location>, String), (Diagnostic, Option<Fragment>)>);
+pub(crate) struct Findings {
+    levels: Levels,
+    entries: BTreeMap<Key, Entry>,
+}
+
+/// Diagnostics with the same key are repeats.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    location: Option<Location>,
+    text: String,
+}
+
+#[derive(Debug)]
+struct Entry {
+    diagnostic: Diagnostic,
+    fragment: Option<Fragment>,
+}
 
 impl Findings {
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
@@ -22,21 +40,35 @@ impl Findings {
 
     /// Adds `diagnostic` even if the same was said about another field of the same type.
     pub(crate) fn add_always(&mut self, diagnostic: Diagnostic) {
-        let what = format!("{}: {}", diagnostic.field, diagnostic.message);
-        self.0
-            .insert((diagnostic.location.clone(), what), (diagnostic, None));
+        let text = format!("{}: {}", diagnostic.field, diagnostic.message);
+        self.insert(text, diagnostic, None);
     }
 
     /// Adds a diagnostic about a `fragment` of the string at its location.
     pub(crate) fn add_about(&mut self, diagnostic: Diagnostic, fragment: Option<Fragment>) {
-        let what = diagnostic.message.replace(&diagnostic.field, "");
-        self.0
-            .entry((diagnostic.location.clone(), what))
-            .or_insert((diagnostic, fragment));
+        self.insert(diagnostic.message.clone(), diagnostic, fragment);
+    }
+
+    fn insert(&mut self, text: String, diagnostic: Diagnostic, fragment: Option<Fragment>) {
+        let Some(diagnostic) = self.levels.apply(diagnostic) else {
+            return;
+        };
+        let location = diagnostic.location.clone();
+        let entry = Entry {
+            diagnostic,
+            fragment,
+        };
+        self.entries.entry(Key { location, text }).or_insert(entry);
+    }
+
+    /// Whether `diagnostic` is an error under the settings.
+    pub(crate) fn counts_as_error(&self, diagnostic: &Diagnostic) -> bool {
+        let reported = self.levels.apply(diagnostic.clone());
+        reported.is_some_and(|reported| reported.is_error())
     }
 
     pub(crate) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.0.values().map(|(diagnostic, _)| diagnostic)
+        self.entries.values().map(|entry| &entry.diagnostic)
     }
 
     pub(crate) fn has_error(&self) -> bool {
@@ -47,22 +79,35 @@ impl Findings {
     pub(crate) fn render(&self, root: &Path, color: Color) -> String {
         let mut sources = HashMap::new();
         let mut text = String::new();
-        for (diagnostic, fragment) in self.0.values() {
-            let Some(location) = &diagnostic.location else {
-                text += &(render(diagnostic, None, color) + "\n\n");
-                continue;
+        for entry in self.entries.values() {
+            let source = match &entry.diagnostic.location {
+                Some(Location { file, .. }) => sources
+                    .entry(file)
+                    .or_insert_with(|| read_source(root, file))
+                    .as_ref(),
+                None => None,
             };
-            let read = || {
-                fs::read_to_string(root.join(&*location.file))
-                    .map(|it| Source::new(location.file.clone(), it))
-                    .ok()
-            };
-            let source = sources.entry(&location.file).or_insert_with(read).as_ref();
-            let underlined = source
-                .filter(|_| location.width == 0)
-                .and_then(|it| underline::find(it, location, fragment.as_ref()));
-            text += &(render(&diagnostic.clone().located(underlined), source, color) + "\n\n");
+            text += &render(&entry.underlined(source), source, color);
+            text += "\n\n";
         }
         text
     }
+}
+
+impl Entry {
+    /// The diagnostic, with a location that is only a point stretched over the code at fault.
+    fn underlined(&self, source: Option<&Source>) -> Diagnostic {
+        let stretch = match (&self.diagnostic.location, source) {
+            (Some(point), Some(source)) if point.width == 0 => {
+                underline::find(source, point, self.fragment.as_ref())
+            }
+            _ => None,
+        };
+        self.diagnostic.clone().located(stretch)
+    }
+}
+
+fn read_source(root: &Path, file: &str) -> Option<Source> {
+    let text = fs::read_to_string(root.join(file)).ok()?;
+    Some(Source::new(file, text))
 }
