@@ -8,6 +8,8 @@ use kindsmith_tests::{Cause, Server, documents, fixtures, generated, reference, 
 use kindsmith_validate::{Validator, definition};
 use serde_json::{Value, json};
 
+use crate::SERVER;
+
 fn generated_text(prefix: &str) -> String {
     generated(&platform_schema::registry(), prefix)
         .into_iter()
@@ -26,10 +28,7 @@ fn an_admin_role_is_refused_in_the_same_words() {
     let xrd = yaml(&generated_text("xrds/cloud.kindsmith.dev_bucketgrants"));
     let verdict = Validator::new(definition::read(&xrd).unwrap()).create(fixture.object.clone());
     let ours: Vec<_> = verdict.errors().map(Cause::from).collect();
-    assert_eq!(
-        Server::with_platform().dry_create(&fixture.object).causes(),
-        ours
-    );
+    assert_eq!(SERVER.dry_create(&fixture.object).causes(), ours);
     assert!(
         ours[0]
             .message

@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 
 use kindsmith::diagnostic::Reason;
 use kindsmith::model::{Definition, Version};
-use kindsmith_tests::{Answer, Server, documents};
+use kindsmith_tests::{Answer, documents};
 use kindsmith_validate::{Validator, Verdict};
 use serde_json::{Value, json};
 
 use self::mutation::Mutator;
+use crate::SERVER;
 
 const SEED: u64 = 2;
 const MUTATIONS: usize = 2400;
@@ -18,7 +19,7 @@ const MUTATIONS: usize = 2400;
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn mutations_get_the_servers_answer() {
-    let server = Server::with_platform();
+    let server = &*SERVER;
     let kinds = platform_schema::registry().build().kinds;
     let examples = examples(&kinds);
     let mut mutator = Mutator::new(SEED);

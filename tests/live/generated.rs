@@ -5,6 +5,8 @@ use std::fs;
 use kindsmith_tests::{Server, fixtures, generated, reference, workspace, yaml, zoo};
 use serde_json::Value;
 
+use crate::SERVER;
+
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn each_crd_is_stored_as_it_is_written() {
@@ -25,7 +27,7 @@ fn each_crd_is_stored_as_it_is_written() {
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn kubectl_applies_the_examples() {
-    let mut kubectl = Server::with_platform().kubectl();
+    let mut kubectl = SERVER.kubectl();
     kubectl.args([
         "apply",
         "--dry-run=server",
@@ -50,7 +52,7 @@ fn each_fixture_gets_its_expected_verdict() {
         .into_iter()
         .flat_map(fixtures)
     {
-        fixture.assert_judged(&Server::with_platform().judge(&fixture).causes());
+        fixture.assert_judged(&SERVER.judge(&fixture).causes());
     }
 }
 
@@ -61,7 +63,7 @@ fn each_derived_shape_means_what_it_should() {
     Server::crds(&zoo::registry())
         .iter()
         .for_each(|crd| server.install(crd));
-    for (case, _) in zoo::cases() {
+    for zoo::Case { fixture: case, .. } in zoo::cases() {
         case.assert_judged(&server.judge(&case).causes());
     }
 }

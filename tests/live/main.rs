@@ -8,3 +8,11 @@ mod cloud;
 mod differential;
 mod editor;
 mod generated;
+
+use std::sync::LazyLock;
+
+use kindsmith_tests::Server;
+
+/// The test server, with the platform's kinds installed.
+static SERVER: LazyLock<Server> =
+    LazyLock::new(|| Server::with_kinds(&platform_schema::registry()));

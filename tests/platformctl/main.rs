@@ -18,10 +18,16 @@ mod score;
 mod setup;
 mod validate;
 
-use kindsmith_tests::{workspace, yaml};
+use std::sync::LazyLock;
+
+use kindsmith_tests::{Server, workspace, yaml};
 use serde_json::{Value, json};
 
 use self::sandbox::Sandbox;
+
+/// The test server, with the platform's kinds installed.
+static SERVER: LazyLock<Server> =
+    LazyLock::new(|| Server::with_kinds(&platform_schema::registry()));
 
 /// The text of one of the example Workloads.
 fn example(name: &str) -> String {

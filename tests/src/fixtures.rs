@@ -1,6 +1,7 @@
 //! The manifests under `fixtures/`, each with the verdict that it expects.
 
 use std::fs;
+use std::path::Path;
 
 use kindsmith::diagnostic::Diagnostic;
 use serde_json::Value;
@@ -43,49 +44,52 @@ impl From<&Diagnostic> for Cause {
 
 /// Every fixture below `fixtures/<folder>`.
 pub fn fixtures(folder: &str) -> Vec<Fixture> {
-    let read = |path: std::path::PathBuf| {
-        let text = fs::read_to_string(&path).unwrap();
+    let files = files_below(&workspace().join("fixtures").join(folder));
+    let fixtures: Vec<_> = files.iter().map(|path| Fixture::read(path)).collect();
+
+    assert!(!fixtures.is_empty());
+    if folder == "invalid" {
+        for Fixture { name, expected, .. } in &fixtures {
+            assert!(!expected.is_empty(), "{name} has no `# expect:` line");
+        }
+    }
+    fixtures
+}
+
+impl Cause {
+    /// Whether `expected`, which is `field: part of the message` or only the part, describes this.
+    fn matches(&self, expected: &str) -> bool {
+        let field = format!("{}: ", self.field);
+        let part = expected.strip_prefix(&field).unwrap_or(expected);
+        self.message.contains(part)
+    }
+}
+
+impl Fixture {
+    fn read(path: &Path) -> Self {
+        let text = fs::read_to_string(path).unwrap();
         let mut documents = documents(&text);
         let expected = text
             .lines()
             .filter_map(|line| line.strip_prefix("# expect: "))
             .map(str::to_owned)
             .collect();
-        Fixture {
+        Self {
             name: path.display().to_string(),
             object: documents.pop().unwrap(),
             old: documents.pop(),
             expected,
         }
-    };
-    let fixtures: Vec<_> = files_below(&workspace().join("fixtures").join(folder))
-        .into_iter()
-        .map(read)
-        .collect();
-    assert!(!fixtures.is_empty());
-    assert!(
-        folder != "invalid" || fixtures.iter().all(|it| !it.expected.is_empty()),
-        "an invalid fixture expects nothing"
-    );
-    fixtures
-}
+    }
 
-impl Fixture {
     /// Asserts that `causes` are the expected ones, besides the notice that rules were skipped.
     #[track_caller]
     pub fn assert_judged(&self, causes: &[Cause]) {
         let causes: Vec<_> = causes
             .iter()
-            .filter(|it| !it.message.contains("rules were not checked"))
+            .filter(|cause| !cause.message.contains("rules were not checked"))
             .collect();
-        let is_met = |expected: &String| {
-            causes.iter().any(|Cause { field, message, .. }| {
-                match expected.strip_prefix(&format!("{field}: ")) {
-                    Some(text) => message.contains(text),
-                    None => message.contains(expected),
-                }
-            })
-        };
+        let is_met = |expected: &String| causes.iter().any(|cause| cause.matches(expected));
         let Self { name, expected, .. } = self;
         assert!(
             expected.iter().all(is_met) && causes.len() == expected.len(),

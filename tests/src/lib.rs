@@ -1,4 +1,6 @@
-//! What the workspace's tests share: fixtures, a client for the test server, and kinds to try things on.
+//! Shared test helpers: fixtures, a client for the test server, and sample kinds.
+//!
+//! The toolchain's own tests use them, so nothing here may depend on the platform.
 #![allow(
     clippy::unwrap_used,
     reason = "a test's helper fails its test by panicking"
@@ -34,19 +36,15 @@ pub fn reference(path: &str) -> PathBuf {
 
 /// Every file below `directory`, sorted.
 pub fn files_below(directory: &Path) -> Vec<PathBuf> {
-    let entries = directory
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let mut files: Vec<_> = entries
-        .flat_map(|path| {
-            if path.is_dir() {
-                files_below(&path)
-            } else {
-                vec![path]
-            }
-        })
-        .collect();
+    let mut files = Vec::new();
+    for entry in directory.read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.is_dir() {
+            files.extend(files_below(&path));
+        } else {
+            files.push(path);
+        }
+    }
     files.sort();
     files
 }

@@ -1,5 +1,5 @@
-//! Throw-away workspaces that depend on this checkout. They share one target directory, so that the
-//! toolchain is built once for all of them.
+//! Throw-away workspaces that depend on this checkout. They share one target directory, so that
+//! the toolchain is built once for all of them.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -9,22 +9,22 @@ use tempfile::TempDir;
 
 use crate::workspace;
 
-/// An empty directory for a workspace. Only one exists at a time, even across processes: cargo cannot
-/// tell apart two packages of one name at the same place in their workspaces, except by file times.
+/// An empty directory for a workspace. Only one exists at a time, even across processes: only by
+/// file times can cargo tell apart two packages of one name at the same place in their workspaces.
 pub struct Scratch {
     directory: TempDir,
-    _turn: File,
+    _lock: File,
 }
 
 impl Scratch {
     /// Waits until no other exists.
     pub fn wait_for_turn() -> Self {
         fs::create_dir_all(target()).unwrap();
-        let turn = File::create(target().join("turn.lock")).unwrap();
-        turn.lock().unwrap();
+        let lock = File::create(target().join("turn.lock")).unwrap();
+        lock.lock().unwrap();
         Self {
             directory: TempDir::new().unwrap(),
-            _turn: turn,
+            _lock: lock,
         }
     }
 
@@ -56,11 +56,9 @@ impl Scratch {
         let mut cargo = Command::new(env!("CARGO"));
         cargo
             .args(arguments.split_whitespace())
-            .current_dir(self.path());
-        cargo
+            .current_dir(self.path())
             .env("CARGO_TARGET_DIR", target())
-            .env("CARGO_NET_OFFLINE", "true");
-        cargo
+            .env("CARGO_NET_OFFLINE", "true")
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("RUSTDOCFLAGS", "-D warnings");
         cargo

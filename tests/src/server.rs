@@ -1,7 +1,6 @@
 //! A plain client for the API server that `cargo xtask e2e` starts.
 
 use std::process::Command;
-use std::sync::OnceLock;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -14,6 +13,7 @@ use ureq::http::Request;
 use crate::{Cause, Fixture, e2e_variable, generated, yaml};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const DRY_RUN: &str = "fieldValidation=Strict&dryRun=All";
 
 /// The test server. The tests of one binary share it, so each uses its own names.
 pub struct Server {
@@ -33,14 +33,16 @@ pub struct Answer {
 impl Answer {
     /// Why the request was refused; nothing if it was not. A refusal while decoding is one cause.
     pub fn causes(&self) -> Vec<Cause> {
+        if self.status < 300 {
+            return Vec::new();
+        }
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let cause = |it: &Value| Cause {
-            field: text(&it["field"]).replace("<nil>", ""),
-            reason: text(&it["reason"]),
-            message: text(&it["message"]),
+        let cause = |cause: &Value| Cause {
+            field: text(&cause["field"]).replace("<nil>", ""),
+            reason: text(&cause["reason"]),
+            message: text(&cause["message"]),
         };
         match self.body["details"]["causes"].as_array() {
-            _ if self.status < 300 => Vec::new(),
             Some(causes) => causes.iter().map(cause).collect(),
             None => vec![cause(&self.body)],
         }
@@ -59,28 +61,27 @@ impl Server {
     pub fn connect() -> Self {
         let config = Agent::config_builder()
             .http_status_as_error(false)
-            .proxy(None);
-        let config = config.timeout_global(Some(Duration::from_secs(120)));
+            .proxy(None)
+            .timeout_global(Some(Duration::from_secs(120)));
         Self {
             url: e2e_variable("KINDSMITH_E2E_URL"),
             agent: config.build().into(),
         }
     }
 
-    /// The server with the platform's CRDs. No webhook runs, so their conversion is turned off.
-    pub fn with_platform() -> &'static Self {
-        static SERVER: OnceLock<Server> = OnceLock::new();
-        SERVER.get_or_init(|| {
-            let server = Self::connect();
-            thread::scope(|scope| {
-                for mut crd in Self::crds(&platform_schema::registry()) {
-                    crd["spec"]["conversion"] = json!({ "strategy": "None" });
-                    let server = &server;
-                    scope.spawn(move || server.install(&crd));
-                }
-            });
-            server
-        })
+    /// The server with the CRDs of `registry`. No webhook runs, so their conversion is turned off.
+    ///
+    /// This deletes stored objects of those kinds, so the tests of one binary share one call.
+    pub fn with_kinds(registry: &Registry) -> Self {
+        let server = Self::connect();
+        thread::scope(|scope| {
+            for mut crd in Self::crds(registry) {
+                crd["spec"]["conversion"] = json!({ "strategy": "None" });
+                let server = &server;
+                scope.spawn(move || server.install(&crd));
+            }
+        });
+        server
     }
 
     /// The CRDs that `registry` generates as kubectl reads their files, then those of its XRDs.
@@ -92,11 +93,9 @@ impl Server {
                 .filter(move |(path, _)| path.starts_with(folder))
                 .map(|(_, text)| yaml(text))
         };
-        let derived = documents("xrds/").map(|xrd| {
-            let Definition { metadata, spec, .. } = Definition::from(serde_json::from_value::<Xrd>(xrd).unwrap()).installed();
-            json!({ "apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition", "metadata": metadata, "spec": spec })
-        });
-        documents("crds/").chain(derived).collect()
+        documents("crds/")
+            .chain(documents("xrds/").map(crd_of_xrd))
+            .collect()
     }
 
     /// Where the server takes plain HTTP, without credentials.
@@ -124,12 +123,8 @@ impl Server {
             .accepted();
 
         let spec = &crd["spec"];
-        for version in spec["versions"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter(|version| version["served"] == true)
-        {
+        let versions = spec["versions"].as_array().unwrap();
+        for version in versions.iter().filter(|version| version["served"] == true) {
             let api_version = format!(
                 "{}/{}",
                 spec["group"].as_str().unwrap(),
@@ -146,37 +141,25 @@ impl Server {
 
     /// Creates `object`, with strict field validation.
     pub fn create(&self, object: &Value) -> Answer {
+        let collection = self.collection(object).unwrap();
         self.send(
             "POST",
-            &format!(
-                "{}?fieldValidation=Strict",
-                self.collection(object).unwrap()
-            ),
+            &format!("{collection}?fieldValidation=Strict"),
             object,
         )
     }
 
-    /// Asks about creating `object`, and stores nothing.
+    /// Creates `object` as a dry run.
     pub fn dry_create(&self, object: &Value) -> Answer {
-        self.send(
-            "POST",
-            &format!(
-                "{}?fieldValidation=Strict&dryRun=All",
-                self.collection(object).unwrap()
-            ),
-            object,
-        )
+        let collection = self.collection(object).unwrap();
+        self.send("POST", &format!("{collection}?{DRY_RUN}"), object)
     }
 
-    /// Asks about replacing `stored`, which is the server's own answer, with `object`.
+    /// A dry run of replacing `stored`, which is the server's own answer, with `object`.
     pub fn dry_update(&self, object: &Value, stored: &Value) -> Answer {
         let mut object = object.clone();
         object["metadata"]["resourceVersion"] = stored["metadata"]["resourceVersion"].clone();
-        self.send(
-            "PUT",
-            &format!("{}?fieldValidation=Strict&dryRun=All", self.path(stored)),
-            &object,
-        )
+        self.send("PUT", &format!("{}?{DRY_RUN}", self.path(stored)), &object)
     }
 
     /// The server's verdict on `fixture`.
@@ -214,16 +197,12 @@ impl Server {
     pub fn request(&self, method: &str, path: &str, content_type: &str, body: String) -> Answer {
         let request = Request::builder()
             .method(method)
-            .uri(format!("{}{path}", self.url));
-        let mut response = self
-            .agent
-            .run(
-                request
-                    .header("Content-Type", content_type)
-                    .body(body)
-                    .unwrap(),
-            )
+            .uri(format!("{}{path}", self.url))
+            .header("Content-Type", content_type)
+            .body(body)
             .unwrap();
+        let mut response = self.agent.run(request).unwrap();
+
         let text = response.body_mut().read_to_string().unwrap();
         let body = serde_json::from_str(&text).unwrap_or_else(|_| json!({ "message": text }));
         Answer {
@@ -248,23 +227,20 @@ impl Server {
     /// Where objects like `object` are created, by the server's discovery.
     fn collection(&self, object: &Value) -> Option<String> {
         let api_version = object["apiVersion"].as_str()?;
-        let base = format!(
-            "/{}/{api_version}",
-            if api_version.contains('/') {
-                "apis"
-            } else {
-                "api"
-            }
-        );
-        let resources = self.get(&base).body;
-        let is_the_kind = |it: &&Value| {
-            it["kind"] == object["kind"]
-                && it["name"].as_str().is_some_and(|name| !name.contains('/'))
+        let base = if api_version.contains('/') {
+            format!("/apis/{api_version}")
+        } else {
+            format!("/api/{api_version}")
         };
-        let resource = resources["resources"]
-            .as_array()?
-            .iter()
-            .find(is_the_kind)?;
+
+        let discovery = self.get(&base).body;
+        let resource = discovery["resources"].as_array()?.iter().find(|resource| {
+            let is_subresource = resource["name"]
+                .as_str()
+                .is_some_and(|name| name.contains('/'));
+            resource["kind"] == object["kind"] && !is_subresource
+        })?;
+
         let namespace = object["metadata"]["namespace"]
             .as_str()
             .unwrap_or("default");
@@ -275,4 +251,16 @@ impl Server {
         };
         Some(format!("{base}{scope}/{}", resource["name"].as_str()?))
     }
+}
+
+/// The CRD that Crossplane installs for `xrd`.
+fn crd_of_xrd(xrd: Value) -> Value {
+    let xrd: Xrd = serde_json::from_value(xrd).unwrap();
+    let Definition { metadata, spec, .. } = Definition::from(xrd).installed();
+    json!({
+        "apiVersion": Definition::API_VERSION,
+        "kind": Definition::KIND,
+        "metadata": metadata,
+        "spec": spec,
+    })
 }

@@ -7,8 +7,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::net::IpAddr;
 use std::num::NonZero;
 
-use kindsmith::{Duration, IntOrString, Object, Quantity, Registry, Resource, Schema, Time};
-use platform_schema::widget::WidgetSpec;
+use kindsmith::{
+    Conditions, Duration, IntOrString, Object, Quantity, Registry, Resource, Schema, Time,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -18,36 +19,51 @@ pub fn registry() -> Registry {
     Registry::new().resource::<Zoo>()
 }
 
-/// Every case of `zoo.yaml`, and whether an editor must see its fault too.
-pub fn cases() -> Vec<(Fixture, bool)> {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields, rename_all = "camelCase")]
-    struct Case {
-        old: Option<Value>,
-        spec: Value,
-        #[serde(default)]
-        refused: Vec<String>,
-        #[serde(default)]
-        only_by_the_server: bool,
-    }
-    let cases: Vec<Case> =
-        serde_json::from_value(yaml(include_str!("zoo.yaml"))["cases"].take()).unwrap();
-    let fixture = |(number, case): (usize, Case)| {
-        let metadata = json!({ "name": format!("case-{number}") });
-        let object = |spec| json!({ "apiVersion": Zoo::api_version(), "kind": Zoo::KIND, "metadata": metadata, "spec": spec });
-        let in_editors = !case.only_by_the_server && case.old.is_none();
-        let (name, expected) = (case.spec.to_string(), case.refused);
-        (
-            Fixture {
-                name,
-                old: case.old.map(object),
-                object: object(case.spec),
-                expected,
+/// A case of `zoo.yaml`.
+pub struct Case {
+    pub fixture: Fixture,
+    /// Whether the editor's JSON Schema must give the same verdict.
+    pub applies_to_editors: bool,
+}
+
+/// A case as it is written in `zoo.yaml`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Entry {
+    old: Option<Value>,
+    spec: Value,
+    #[serde(default)]
+    refused: Vec<String>,
+    #[serde(default)]
+    only_by_the_server: bool,
+}
+
+/// Every case of `zoo.yaml`.
+pub fn cases() -> Vec<Case> {
+    let mut file = yaml(include_str!("zoo.yaml"));
+    let entries: Vec<Entry> = serde_json::from_value(file["cases"].take()).unwrap();
+
+    let mut cases = Vec::new();
+    for (number, entry) in entries.into_iter().enumerate() {
+        let object = |spec| {
+            json!({
+                "apiVersion": Zoo::api_version(),
+                "kind": Zoo::KIND,
+                "metadata": { "name": format!("case-{number}") },
+                "spec": spec,
+            })
+        };
+        cases.push(Case {
+            applies_to_editors: !entry.only_by_the_server && entry.old.is_none(),
+            fixture: Fixture {
+                name: entry.spec.to_string(),
+                old: entry.old.map(object),
+                object: object(entry.spec),
+                expected: entry.refused,
             },
-            in_editors,
-        )
-    };
-    cases.into_iter().enumerate().map(fixture).collect()
+        });
+    }
+    cases
 }
 
 #[derive(Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
@@ -113,6 +129,27 @@ pub struct Zoo {
     pub class: Option<String>,
     pub anything: Option<Value>,
     pub widget: Option<Box<Object<WidgetSpec>>>,
+}
+
+/// A small kind with a status.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
+#[resource(group = "tests.kindsmith.dev", version = "v1", kind = "Widget")]
+#[resource(plural = "widgets", status = WidgetStatus)]
+pub struct WidgetSpec {
+    #[schema(length = 1..=200)]
+    pub message: String,
+    #[schema(range = 0.., default = 1)]
+    #[rule("self <= 10", message = "At most ten replicas")]
+    pub replicas: i32,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Schema)]
+#[serde(rename_all = "camelCase")]
+pub struct WidgetStatus {
+    #[serde(default, skip_serializing_if = "Conditions::is_empty")]
+    pub conditions: Conditions,
+    #[schema(default = 0)]
+    pub ready_replicas: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Schema)]

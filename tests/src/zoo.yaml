@@ -123,5 +123,5 @@ cases:
 - {old: {}, spec: {class: a}, refused: ["spec: class is immutable"]}
 
 # An embedded object
-- spec: {widget: {apiVersion: examples.kindsmith.dev/v1alpha1, kind: Widget, metadata: {name: a}, spec: {message: hi}}}
-- {spec: {widget: {apiVersion: examples.kindsmith.dev/v1alpha1, kind: Gadget, spec: {message: hi}}}, refused: ["spec.widget.kind: Unsupported value"]}
+- spec: {widget: {apiVersion: tests.kindsmith.dev/v1, kind: Widget, metadata: {name: a}, spec: {message: hi}}}
+- {spec: {widget: {apiVersion: tests.kindsmith.dev/v1, kind: Gadget, spec: {message: hi}}}, refused: ["spec.widget.kind: Unsupported value"]}

@@ -13,10 +13,14 @@ fn schema(registry: &Registry, name: &str) -> Value {
 #[test]
 fn it_agrees_with_the_server_on_each_derived_shape() {
     let schema = JsonSchema::new(schema(&zoo::registry(), "tests.kindsmith.dev/zoo_v1.json"));
-    for (case, _) in zoo::cases()
-        .into_iter()
-        .filter(|(case, in_editors)| *in_editors || case.expected.is_empty())
+    for zoo::Case {
+        fixture: case,
+        applies_to_editors,
+    } in zoo::cases()
     {
+        if !applies_to_editors && !case.expected.is_empty() {
+            continue;
+        }
         let refusal = schema.refusal(&case.object);
         assert_eq!(
             refusal.is_none(),

@@ -11,6 +11,7 @@ mod docs;
 mod editor;
 mod emitters;
 mod foreign;
+mod layers;
 mod mistakes;
 mod objects;
 mod outputs;

@@ -18,7 +18,7 @@ fn each_fixture_gets_its_expected_verdict() {
 fn each_derived_shape_means_what_it_should() {
     judge(
         &zoo::registry(),
-        zoo::cases().into_iter().map(|(case, _)| case),
+        zoo::cases().into_iter().map(|case| case.fixture),
     );
 }
 

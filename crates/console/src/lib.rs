@@ -1,7 +1,5 @@
 //! What kindsmith's commands share: finding inputs, reporting on them, and ending well.
 //!
-//! This crate is an implementation detail of kindsmith: its API may change in any release.
-//!
 //! A command that checks documents finds its inputs, and hands them to a [`Report`] with a function
 //! from a document to its [`Outcome`]. Finding and reading inputs needs the feature `files`,
 //! and `Report::check` the feature `inputs`.

@@ -1,16 +1,22 @@
 //! The behaviour of Go and apimachinery that a Kubernetes API server exposes: how it prints values,
 //! which texts it takes for times, addresses, names and patterns, and what it says about the others.
 //!
-//! This crate is an implementation detail of kindsmith: its API may change in any release.
+//! The modules [`fmt`], [`names`] and [`time`] keep working in later releases. The hidden modules
+//! serve kindsmith's own crates, and may change in any release.
 
 pub mod fmt;
+#[doc(hidden)]
 pub mod formats;
 pub mod names;
+#[doc(hidden)]
 pub mod net;
+#[doc(hidden)]
 pub mod quantity;
 #[cfg(feature = "regex")]
+#[doc(hidden)]
 pub mod regex;
 pub mod time;
+#[doc(hidden)]
 pub mod url;
 
 /// Why a text was refused, in Go's words.

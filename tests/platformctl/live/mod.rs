@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use self::daemon::Daemon;
 use crate::sandbox::Run;
-use crate::{Sandbox, example, pick};
+use crate::{SERVER, Sandbox, example, pick};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const ROUTES: &str = "httproutes.gateway.networking.k8s.io";
@@ -34,7 +34,8 @@ impl Cluster {
     fn start(namespace: &'static str) -> Self {
         static TURN: Mutex<()> = Mutex::new(());
         let turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let (server, sandbox) = (Server::with_platform(), Sandbox::new());
+        let server = &*SERVER;
+        let sandbox = Sandbox::new();
         let secret = pick(installed(server), "Secret/platformctl-webhook-tls");
         for file in ["tls.crt", "tls.key"] {
             sandbox.file(

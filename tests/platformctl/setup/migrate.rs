@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use kindsmith_tests::{Server, files_below, reference, yaml};
+use kindsmith_tests::{files_below, reference, yaml};
 use serde_json::Value;
 
 use super::{assert_mentions, legacy, places};
-use crate::Sandbox;
+use crate::{SERVER, Sandbox};
 
 /// The migrated cluster, and the warnings.
 #[track_caller]
@@ -257,7 +257,7 @@ fn reference_configs_of_kubara_migrate_to_what_the_server_accepts() {
             .objects()
             .remove(0);
         setup["metadata"]["name"] = "migrated".into();
-        let answer = Server::with_platform().dry_create(&setup).accepted();
+        let answer = SERVER.dry_create(&setup).accepted();
         assert_eq!(answer["spec"], setup["spec"]);
     }
 }

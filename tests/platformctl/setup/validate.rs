@@ -2,12 +2,12 @@
 
 use std::process::Command;
 
-use kindsmith_tests::{Cause, Fixture, Server, fixtures};
+use kindsmith_tests::{Cause, Fixture, fixtures};
 
 use super::{assert_mentions, legacy, places};
-use crate::Sandbox;
 use crate::sandbox::Run;
 use crate::validate::reported;
+use crate::{SERVER, Sandbox};
 
 /// A repository whose one commit has `text` in `c.yaml`.
 fn committed(text: &str) -> Sandbox {
@@ -62,10 +62,7 @@ fn transition_rules_agree_with_the_server() {
         for object in fixture.old.iter_mut().chain([&mut fixture.object]) {
             object["metadata"]["name"] = "against".into();
         }
-        let (mut ours, mut servers) = (
-            causes(&fixture),
-            Server::with_platform().judge(&fixture).causes(),
-        );
+        let (mut ours, mut servers) = (causes(&fixture), SERVER.judge(&fixture).causes());
         ours.sort();
         servers.sort();
         assert_eq!(ours, servers, "{}", fixture.name);

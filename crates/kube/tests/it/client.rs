@@ -1,15 +1,22 @@
 //! The typed client, on Widget.
 
 use std::pin::pin;
+use std::sync::LazyLock;
 
 use futures_util::StreamExt;
-use kindsmith::{ConditionStatus, ObjectMeta};
+use kindsmith::{ConditionStatus, Object, ObjectMeta, Registry};
 use kindsmith_kube::{Client, Error, Event, condition, kube};
 use kindsmith_tests::Server;
-use platform_schema::widget::{Widget, WidgetSpec, WidgetStatus};
+use kindsmith_tests::zoo::{WidgetSpec, WidgetStatus};
+use serde_json::json;
+
+type Widget = Object<WidgetSpec>;
+
+static SERVER: LazyLock<Server> =
+    LazyLock::new(|| Server::with_kinds(&Registry::new().resource::<WidgetSpec>()));
 
 fn client() -> Client<WidgetSpec> {
-    let config = kube::Config::new(Server::with_platform().url().parse().unwrap());
+    let config = kube::Config::new(SERVER.url().parse().unwrap());
     Client::namespaced(config.try_into().unwrap(), "default")
 }
 
@@ -70,7 +77,8 @@ async fn a_widget_is_created_read_applied_and_given_a_status() {
         "Showing",
         &"long ".repeat(9000),
     ));
-    (applied.spec.replicas, applied.status) = (9, Some(status.clone()));
+    applied.spec.replicas = 9;
+    applied.status = Some(status.clone());
     let reported = client.apply_status(&applied, "test").await.unwrap();
     assert_eq!((reported.spec.replicas, reported.status), (2, Some(status)));
 }
@@ -85,17 +93,11 @@ async fn a_watch_lists_and_then_follows() {
     assert!(matches!(next().await, Event::Listed(all) if all == [first.clone()]));
 
     client.apply(&widget("watched", 3), "test").await.unwrap();
-    assert!(matches!(next().await, Event::Applied(it) if it.spec.replicas == 3));
+    assert!(matches!(next().await, Event::Applied(widget) if widget.spec.replicas == 3));
 
-    let server = Server::with_platform();
-    server
-        .send(
-            "DELETE",
-            &server.path(&serde_json::json!(first)),
-            &serde_json::json!({}),
-        )
-        .accepted();
-    assert!(matches!(next().await, Event::Deleted(it) if it.name() == "watched"));
+    let path = SERVER.path(&json!(first));
+    SERVER.send("DELETE", &path, &json!({})).accepted();
+    assert!(matches!(next().await, Event::Deleted(widget) if widget.name() == "watched"));
 }
 
 #[test]

@@ -5,4 +5,5 @@
 )]
 
 mod client;
+mod pool;
 mod webhook;

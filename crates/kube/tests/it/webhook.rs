@@ -17,8 +17,11 @@ use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore};
 
+use crate::pool;
+
 const LIMIT: usize = 4096;
-const OLD: &str = "platform.kindsmith.dev/v1alpha1";
+const OLD: &str = "example.com/v1";
+const NEW: &str = "example.com/v2";
 
 struct Running {
     files: TempDir,
@@ -43,7 +46,7 @@ fn issue(files: &TempDir) -> TlsConnector {
 
 fn webhook(files: &TempDir) -> Result<Webhook, kindsmith_kube::webhook::Error> {
     Webhook::new(
-        &platform_schema::registry(),
+        &pool::registry(),
         files.path().join("crt"),
         files.path().join("key"),
     )
@@ -112,48 +115,55 @@ async fn answer(mut stream: TlsStream<TcpStream>) -> (u16, String) {
 
 fn review(desired: &str, objects: &[Value]) -> String {
     let request = json!({ "uid": "u-1", "desiredAPIVersion": desired, "objects": objects });
-    json!({ "apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview", "request": request }).to_string()
+    let review = json!({
+        "apiVersion": "apiextensions.k8s.io/v1",
+        "kind": "ConversionReview",
+        "request": request,
+    });
+    review.to_string()
 }
 
 /// A partial object, as server-side apply sends them.
-fn workload(name: &str) -> Value {
+fn partial_pool(name: &str) -> Value {
     json!({
-        "apiVersion": "platform.kindsmith.dev/v1beta1",
-        "kind": "Workload",
+        "apiVersion": NEW,
+        "kind": "Pool",
         "metadata": { "name": name, "labels": { "a": "b" } },
-        "spec": { "owner": "team", "scaling": { "min": 2, "max": 5 } },
+        "spec": { "size": 2, "zone": "eu" },
     })
 }
 
 #[tokio::test]
 async fn objects_are_converted_in_order_and_come_back_whole() {
     let server = Running::start().await;
-    let objects = [workload("b"), workload("a")];
+    let objects = [partial_pool("b"), partial_pool("a")];
     let down = server.response(OLD, &objects).await;
     assert_eq!(down["result"], json!({ "status": "Success" }));
     let old = down["convertedObjects"].as_array().unwrap();
-    assert_eq!(old[0]["spec"], json!({ "team": "team", "replicas": 2 }));
-    let up = server.response("platform.kindsmith.dev/v1beta1", old).await;
+    assert_eq!(old[0]["spec"], json!({ "count": 2 }));
+    let up = server.response(NEW, old).await;
     assert_eq!(up["convertedObjects"], json!(objects));
 }
 
 #[tokio::test]
 async fn one_unconvertible_object_fails_the_review() {
     let server = Running::start().await;
-    let mut wrong_type = workload("bad");
-    wrong_type["spec"]["owner"] = 1.into();
+    let mut wrong_type = partial_pool("bad");
+    wrong_type["spec"]["size"] = "large".into();
     let cases = [
-        (OLD, wrong_type, r#"Workload "bad""#),
+        (OLD, wrong_type, r#"Pool "bad""#),
         (OLD, json!({ "kind": "Other" }), "does not know the kind"),
         (OLD, json!([]), "does not know the kind"),
         (
-            "platform.kindsmith.dev/v9",
-            workload("a"),
+            "example.com/v9",
+            partial_pool("a"),
             r#"has no version "v9""#,
         ),
     ];
     for (desired, object, expected) in cases {
-        let response = server.response(desired, &[workload("good"), object]).await;
+        let response = server
+            .response(desired, &[partial_pool("good"), object])
+            .await;
         assert_eq!(response["result"]["status"], "Failure");
         assert_eq!(response["convertedObjects"], json!([]));
         assert!(
@@ -220,7 +230,7 @@ async fn a_renewed_certificate_is_picked_up_and_a_broken_one_is_not() {
 #[tokio::test]
 async fn a_shutdown_finishes_the_request_under_way() {
     let server = Running::start().await;
-    let body = review(OLD, &[workload("a")]);
+    let body = review(OLD, &[partial_pool("a")]);
     let head = post(body.len()) + "\r\nExpect: 100-continue";
     let mut stream = server.send(&head, "").await.unwrap();
     stream
