@@ -320,7 +320,7 @@ fn renders_at_once_take_turns_and_a_file_keeps_its_mode() {
     use std::os::unix::fs::PermissionsExt;
     let sandbox = platform();
     sandbox.run(RENDER).output();
-    let secret = sandbox.path().join("out/platform-configs/lab/context");
+    let secret = sandbox.path().join(&outputs(&sandbox)[0]);
     fs::write(&secret, "stale").unwrap();
     fs::set_permissions(&secret, fs::Permissions::from_mode(0o600)).unwrap();
     fs::remove_dir_all(sandbox.path().join("out/platform-configs/hub")).unwrap();
