@@ -7,10 +7,13 @@ use std::{fmt, panic};
 
 use crate::inert;
 
+/// Enough for the deepest document and the deepest rule, even without optimization.
+const STACK_BYTES: usize = 32 << 20;
+
 /// A command's exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Exit {
-    /// 0: all is well.
+    /// 0: success.
     Fine,
     /// 1: something is invalid or malformed.
     Findings,
@@ -22,7 +25,7 @@ pub enum Exit {
 #[derive(Debug)]
 pub struct Error {
     message: String,
-    /// The reader has gone, as `head` does. That needs no message.
+    /// The reader closed the pipe, as `head` does. That needs no message.
     is_closed_pipe: bool,
 }
 
@@ -31,12 +34,12 @@ pub struct Error {
 /// The command gets a thread of its own, since the main one may have as little as 1 MiB of stack.
 pub fn run(command: impl FnOnce() -> Result<Exit, Error> + Send) -> ExitCode {
     let outcome = thread::scope(|scope| {
-        let ended = spawn_roomy(scope, command)?.join();
-        ended.unwrap_or_else(|panic| panic::resume_unwind(panic))
+        let joined = spawn_with_large_stack(scope, command)?.join();
+        joined.unwrap_or_else(|panic| panic::resume_unwind(panic))
     });
     let exit = outcome.unwrap_or_else(|error| {
         if !error.is_closed_pipe {
-            // If this fails too, only the status is left to tell.
+            // If this fails too, the exit status still reports the failure.
             let _ = writeln!(io::stderr(), "error: {}", inert(&error.message));
         }
         Exit::CouldNotRun
@@ -44,13 +47,12 @@ pub fn run(command: impl FnOnce() -> Result<Exit, Error> + Send) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-/// Starts a thread with room for the deepest document and the deepest rule, even without optimization.
-pub(crate) fn spawn_roomy<'scope, T: Send + 'scope>(
+pub(crate) fn spawn_with_large_stack<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Result<ScopedJoinHandle<'scope, T>, Error> {
     let spawned = thread::Builder::new()
-        .stack_size(32 << 20)
+        .stack_size(STACK_BYTES)
         .spawn_scoped(scope, work);
     spawned.map_err(|error| Error::new(format!("cannot start a thread: {error}")))
 }

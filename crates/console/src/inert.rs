@@ -10,38 +10,50 @@ pub fn inert(text: &str) -> String {
     without_commands(&without_controls(text))
 }
 
-/// Replaces each character that steers a terminal with one that shows it.
+/// Replaces each character that controls a terminal with one that shows it.
 pub(crate) fn without_controls(text: &str) -> String {
-    let picture = |c| char::from_u32(0x2400 + c as u32).filter(|_| c < ' ');
-    let visible = |c| {
-        if steers(c) {
-            picture(c).unwrap_or(char::REPLACEMENT_CHARACTER)
-        } else {
-            c
-        }
-    };
     text.chars().map(visible).collect()
 }
 
-/// Control characters but for line feed and tab, and the marks that reorder or break a line.
-pub(crate) fn steers(c: char) -> bool {
-    c.is_control() && !matches!(c, '\n' | '\t')
-        || matches!(c, '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+fn visible(c: char) -> char {
+    /// Unicode has a picture of each ASCII control character from here on, such as `␛`.
+    const CONTROL_PICTURES: u32 = 0x2400;
+
+    if !is_terminal_control(c) {
+        return c;
+    }
+    match char::from_u32(CONTROL_PICTURES + c as u32) {
+        Some(picture) if c < ' ' => picture,
+        _ => char::REPLACEMENT_CHARACTER,
+    }
 }
 
-/// Swaps one character of each command's start for a look-alike, so that columns stay aligned.
+/// Control characters except line feed and tab, and the marks that reorder or break a line.
+pub(crate) fn is_terminal_control(c: char) -> bool {
+    match c {
+        '\n' | '\t' => false,
+        '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => true,
+        _ => c.is_control(),
+    }
+}
+
+/// Swaps one character of each CI command's start for a look-alike, so that columns stay aligned.
 pub(crate) fn without_commands(text: &str) -> String {
-    let defuse = |line: &str| match line.trim_start().starts_with("::") {
-        true => line.replacen(':', "∶", 1),
-        false => line.to_owned(),
-    };
-    let text: String = text.split_inclusive('\n').map(defuse).collect();
-    COMMAND_MARKERS.iter().fold(text, |text, marker| {
-        text.replace(marker, &marker.replace("##", "#♯"))
-    })
+    let mut safe = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if line.trim_start().starts_with("::") {
+            safe.push_str(&line.replacen(':', "∶", 1));
+        } else {
+            safe.push_str(line);
+        }
+    }
+    for marker in COMMAND_MARKERS {
+        safe = safe.replace(marker, &marker.replace("##", "#♯"));
+    }
+    safe
 }
 
-/// At most about `limit` bytes of `text`. The middle goes, as a message ends with what is wrong.
+/// At most about `limit` bytes of `text`. The middle is cut, as a message ends with its cause.
 pub(crate) fn clipped(text: &str, limit: usize) -> Cow<'_, str> {
     if text.len() <= limit {
         return text.into();

@@ -1,9 +1,14 @@
-//! What kindsmith's commands share: finding inputs, reporting on them, and ending well.
+//! What a command built on kindsmith needs: finding inputs, reporting on them, and an exit status.
 //!
-//! A command that checks documents finds its inputs, and hands them to a [`Report`] with a function
-//! from a document to its [`Outcome`]. Finding and reading inputs needs the feature `files`,
-//! and `Report::check` the feature `inputs`.
+//! [`run`] is the command's `main`. It finds its inputs with `find`, turns each document into an
+//! [`Outcome`], and adds that to a [`Report`], which prints in the formats that `kindsmith` has.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `files` | `find`, `find_at` and `documents`, which read files, also at a Git revision |
+//! | `inputs` | those, with globs for `Excludes`, and `Report::check`, which uses all cores |
 
+mod color;
 mod exit;
 mod inert;
 #[cfg(feature = "files")]
@@ -12,18 +17,26 @@ mod outcome;
 mod render;
 mod report;
 
+pub use color::Color;
 pub use exit::{Error, Exit, print, run};
 pub use inert::inert;
 #[cfg(feature = "inputs")]
+#[doc(hidden)]
 pub use inputs::mentioning;
 #[cfg(feature = "files")]
-pub use inputs::{Excludes, Input, documents, find, find_at, is_stdin, repository_root};
+#[doc(hidden)]
+pub use inputs::repository_root;
+#[cfg(feature = "files")]
+pub use inputs::{Excludes, Input, documents, find, find_at, is_stdin};
 pub use kindsmith_yaml::Source;
 pub use outcome::Outcome;
-pub use render::{Color, render};
-pub use report::{Format, Report, to_json};
+pub use render::render;
+#[doc(hidden)]
+pub use report::to_json;
+pub use report::{Format, Report};
 
 /// Such as `1 file` or `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    let ending = if count == 1 { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }

@@ -1,49 +1,18 @@
 //! Shows one diagnostic as rustc would.
 
-use std::io::{self, IsTerminal};
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use kindsmith::diagnostic::{Diagnostic, Location, Severity};
 use kindsmith_yaml::{Excerpt, Source};
 
+use crate::Color;
 use crate::inert::{clipped, without_commands, without_controls};
 
 const EXCERPT_WIDTH: usize = 120;
 const MAX_FIELD: usize = 300;
 const MAX_MESSAGE: usize = 1000;
 const MAX_HINT: usize = 2000;
-
-/// Whether text is styled with terminal escapes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Color {
-    /// Plain text.
-    Off,
-    /// ANSI colours.
-    On,
-}
-
-impl Color {
-    /// On if standard output is a terminal and `NO_COLOR` is unset or empty.
-    pub fn for_stdout() -> Self {
-        Self::for_stream(&io::stdout())
-    }
-
-    /// On if standard error is a terminal and `NO_COLOR` is unset or empty.
-    pub fn for_stderr() -> Self {
-        Self::for_stream(&io::stderr())
-    }
-
-    fn for_stream(stream: &impl IsTerminal) -> Self {
-        let variable = |name| std::env::var_os(name).unwrap_or_default();
-        let is_wanted = variable("NO_COLOR").is_empty() && variable("TERM") != "dumb";
-        if is_wanted && stream.is_terminal() {
-            Self::On
-        } else {
-            Self::Off
-        }
-    }
-}
 
 /// The message, the line of `source` that the diagnostic points at, and the hint.
 ///

@@ -10,14 +10,11 @@ use serde_json::{Map, Value};
 use crate::dialect;
 use crate::event::{Anchor, Event, Fault, Scalar, Scanner, Span, fault};
 use crate::json::JsonScanner;
-use crate::limits::{self, MAX_DEPTH, MAX_DOCUMENT_BYTES};
+use crate::limits::{self, MAX_DEPTH, MAX_DOCUMENT_BYTES, MAX_UNMEASURED_BYTES};
 use crate::yaml::YamlScanner;
 
-/// More would only bury the first.
+/// How many duplicate keys are reported for one document.
 const MAX_REPEATS: usize = 100;
-
-/// A tree can take a hundred times the memory of its text, so a longer text is measured first.
-pub(crate) const BUILT_ON_TRUST: usize = 2 << 20;
 
 /// What can be built from events: the value, or the outline of where its parts are.
 pub(crate) trait Tree: Clone {
@@ -30,7 +27,14 @@ pub(crate) trait Tree: Clone {
     fn insert(entries: &mut Self::Entries, key: String, span: Span, value: Self) -> Option<String>;
     /// The items of a list, or else the tree alone.
     fn into_items(self) -> Vec<Self>;
-    fn into_entries(self) -> Option<Vec<(String, Span, Self)>>;
+    /// The entries of a map; `None` for anything else.
+    fn into_entries(self) -> Option<Vec<MapEntry<Self>>>;
+}
+
+pub(crate) struct MapEntry<T> {
+    pub(crate) key: String,
+    pub(crate) key_span: Span,
+    pub(crate) value: T,
 }
 
 /// Which document of a text to read, and by which rules.
@@ -50,18 +54,23 @@ pub(crate) struct Composed<T> {
 
 /// A key that its map already had.
 pub(crate) struct Repeat {
-    /// The way from the key up to the root.
+    /// The path of the key, in reverse.
     pub(crate) steps: Vec<Step>,
     pub(crate) span: Span,
 }
 
+/// Builds the tree of one document.
+///
+/// Where kubectl accepts what our parser refuses, the fault carries a stand-in. That is put into a
+/// copy of the text, which is then parsed again.
 pub(crate) fn compose<T: Tree>(text: &str, syntax: Syntax) -> Result<Composed<T>, Fault> {
     if let Syntax::Json { start } = syntax {
-        if text.len() > BUILT_ON_TRUST {
+        if text.len() > MAX_UNMEASURED_BYTES {
             limits::measure(JsonScanner::new(text, start))?;
         }
         return Composer::new(&mut JsonScanner::new(text, start), HashSet::new()).document();
     }
+
     dialect::check_characters(text)?;
     let mut parsed = Cow::Borrowed(text);
     // Each stand-in costs another pass, so all passes together get the budget of one document.
@@ -82,11 +91,13 @@ pub(crate) fn compose<T: Tree>(text: &str, syntax: Syntax) -> Result<Composed<T>
     }
 }
 
+/// One pass. `parsed` is the `written` text with the stand-ins so far.
 fn compose_yaml<T: Tree>(written: &str, parsed: &str) -> Result<Composed<T>, Fault> {
     let may_have_aliases = written.contains('&') && written.contains('*');
-    let aliased = match may_have_aliases || written.len() > BUILT_ON_TRUST {
-        true => limits::measure(YamlScanner::new(written, parsed))?,
-        false => HashSet::new(),
+    let aliased = if may_have_aliases || written.len() > MAX_UNMEASURED_BYTES {
+        limits::measure(YamlScanner::new(written, parsed))?
+    } else {
+        HashSet::new()
     };
     let mut scanner = YamlScanner::new(written, parsed);
     let composed = Composer::new(&mut scanner, aliased).document()?;
@@ -143,7 +154,9 @@ impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
                 Anchored::Scalar(scalar, span) => return T::scalar(scalar, span).map(Some),
                 Anchored::Collection(collection) => (collection, None),
             },
-            _ if depth == MAX_DEPTH => return Err(limits::too_deep(span)),
+            Event::List(_) | Event::Map(_) if depth == MAX_DEPTH => {
+                return Err(limits::too_deep(span));
+            }
             Event::List(anchor) => (T::list(self.items(depth + 1)?, span), anchor),
             Event::Map(anchor) => (T::map(self.entries(depth + 1)?, span), anchor),
         };
@@ -151,6 +164,7 @@ impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
         Ok(Some(collection))
     }
 
+    /// The next node, which is at `step` in its parent. Duplicate keys inside it get that step.
     fn child(&mut self, depth: usize, step: impl Fn() -> Step) -> Result<Option<T>, Fault> {
         let known = self.repeats.len();
         let child = self.node(depth);
@@ -182,10 +196,11 @@ impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
             let Some(value) = self.child(depth, || key.as_str().into())? else {
                 break;
             };
-            if let Some(key) = T::insert(&mut entries, key, span.clone(), value)
-                && !merged.remove(&key)
-                && self.repeats.len() < MAX_REPEATS
-            {
+            let Some(key) = T::insert(&mut entries, key, span.clone(), value) else {
+                continue;
+            };
+            let overrides_merged_key = merged.remove(&key);
+            if !overrides_merged_key && self.repeats.len() < MAX_REPEATS {
                 self.repeats.push(Repeat {
                     steps: vec![Step::Key(key)],
                     span,
@@ -195,6 +210,7 @@ impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
         Ok(entries)
     }
 
+    /// The next key of a map, or nothing at its end.
     fn key(&mut self) -> Result<Option<(Scalar<'a>, Span)>, Fault> {
         let (event, span) = self.scanner.next_event()?;
         let hint = match event {
@@ -225,6 +241,8 @@ impl<'s, 'a, S: Scanner<'a>, T: Tree> Composer<'s, 'a, S, T> {
     }
 }
 
+/// Applies a merge key, `<<`, and adds the keys that are new to `merged`.
+///
 /// The first source wins. Unlike in YAML 1.1, kubectl lets a merge overwrite the keys above it.
 fn merge<T: Tree>(
     sources: Vec<T>,
@@ -237,9 +255,9 @@ fn merge<T: Tree>(
         let source = source
             .into_entries()
             .ok_or_else(|| fault(span.clone(), message, None))?;
-        for (key, span, value) in source {
-            if T::insert(entries, key.clone(), span, value).is_none() {
-                merged.insert(key);
+        for entry in source {
+            if T::insert(entries, entry.key.clone(), entry.key_span, entry.value).is_none() {
+                merged.insert(entry.key);
             }
         }
     }
@@ -281,15 +299,15 @@ impl Tree for Value {
         }
     }
 
-    fn into_entries(self) -> Option<Vec<(String, Span, Self)>> {
+    fn into_entries(self) -> Option<Vec<MapEntry<Self>>> {
         let Self::Object(entries) = self else {
             return None;
         };
-        Some(
-            entries
-                .into_iter()
-                .map(|(key, value)| (key, 0..0, value))
-                .collect(),
-        )
+        let entries = entries.into_iter().map(|(key, value)| MapEntry {
+            key,
+            key_span: 0..0,
+            value,
+        });
+        Some(entries.collect())
     }
 }

@@ -18,6 +18,7 @@ pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
         let lines: Vec<_> = written.lines().map(str::trim_ascii).collect();
         return lines.join(" ").into();
     }
+    // Turn kubectl's `\'` into `'`, and let the parser decode the other escapes.
     let parts: Vec<_> = written
         .split(r"\\")
         .map(|part| part.replace(r"\'", "'"))
@@ -28,7 +29,7 @@ pub(crate) fn reread(written: &str, style: Style) -> Cow<'_, str> {
     text.unwrap_or_default().into()
 }
 
-/// In `{a:, b}` and `[a:]`, kubectl takes the colon for a part of the plain scalar that ends at `end`.
+/// In `{a:, b}` and `[a:]`, kubectl reads the colon as part of the plain scalar before `end`.
 pub(crate) fn check_colon(text: &str, end: usize) -> Result<(), Fault> {
     let Some([b':', b',' | b']' | b'}', ..]) = text.as_bytes().get(end..) else {
         return Ok(());
@@ -38,25 +39,23 @@ pub(crate) fn check_colon(text: &str, end: usize) -> Result<(), Fault> {
     Err(fault)
 }
 
-/// A block scalar, which is written at `start`, can begin with a tab only if its header has a digit.
+/// A block scalar's `content` can begin with a tab only if its header has a digit. It is written at
+/// byte `start` of `text`.
 pub(crate) fn check_block(content: &str, text: &str, start: usize) -> Result<(), Fault> {
-    let indicators = || {
-        text.get(..start)?
-            .rsplit(['|', '>'])
-            .next()?
-            .split_whitespace()
-            .next()
-    };
-    let has_digit =
-        || indicators().is_some_and(|header| header.contains(|c: char| c.is_ascii_digit()));
-    match content.trim_start_matches('\n').starts_with('\t') && !has_digit() {
-        true => Err(fault(
-            start..start,
-            "found a tab in the indentation",
-            USE_SPACES,
-        )),
-        false => Ok(()),
+    if !content.trim_start_matches('\n').starts_with('\t') {
+        return Ok(());
     }
+    let before = text.get(..start).unwrap_or_default();
+    let after_marker = before.rsplit(['|', '>']).next().unwrap_or_default();
+    let header = after_marker.split_whitespace().next().unwrap_or_default();
+    if header.contains(|c: char| c.is_ascii_digit()) {
+        return Ok(());
+    }
+    Err(tab_in_indentation(start..start))
+}
+
+fn tab_in_indentation(span: Span) -> Fault {
+    fault(span, "found a tab in the indentation", USE_SPACES)
 }
 
 /// Refuses the characters that YAML counts as unprintable.
@@ -82,60 +81,54 @@ pub(crate) fn is_printable(c: char) -> bool {
 }
 
 pub(crate) fn check_anchor(name: &str, span: Span) -> Result<(), Fault> {
-    match name
-        .chars()
-        .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
-    {
-        true => Ok(()),
-        false => Err(fault(
-            span,
-            "an anchor's name holds only letters, digits, `_` and `-`",
-            None,
-        )),
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '-');
+    if name.chars().all(is_allowed) {
+        return Ok(());
     }
+    let message = "an anchor's name holds only letters, digits, `_` and `-`";
+    Err(fault(span, message, None))
 }
 
-/// Refuses what YAML 1.2 added to scalars. `written` starts at byte `start` of the document.
-pub(crate) fn check_scalar(
-    written: &str,
-    style: Style,
-    in_flow: bool,
-    start: usize,
-) -> Result<(), Fault> {
-    match style {
-        Style::Plain if in_flow && (written.contains('?') || written.starts_with(':')) => {
-            let message = "inside `[]` or `{}`, a bare value cannot hold `?` or start with `:`";
-            Err(fault(start..start + written.len(), message, QUOTE_IT))
-        }
-        Style::DoubleQuoted => escapes(written).try_for_each(|(offset, escape)| {
-            let (message, hint) = if escape.starts_with('/') {
-                (
-                    "found unknown escape character",
-                    "write `/` without the backslash",
-                )
-            } else if code_unit(escape).is_some_and(|unit| (0xD800..0xE000).contains(&unit)) {
-                (
-                    "found invalid Unicode character escape code",
-                    r"write it as `\U0001F600` is",
-                )
-            } else {
-                return Ok(());
-            };
-            Err(fault(start + offset..start + offset + 2, message, hint))
-        }),
-        _ => Ok(()),
+/// Refuses the plain scalars that only YAML 1.2 allows inside `[]` or `{}`. `written` starts at
+/// byte `start` of the document.
+pub(crate) fn check_plain_in_flow(written: &str, start: usize) -> Result<(), Fault> {
+    if written.contains('?') || written.starts_with(':') {
+        let message = "inside `[]` or `{}`, a bare value cannot hold `?` or start with `:`";
+        return Err(fault(start..start + written.len(), message, QUOTE_IT));
     }
+    Ok(())
+}
+
+/// Refuses the escapes that YAML 1.2 added. `written` is a double-quoted scalar at byte `start`.
+pub(crate) fn check_escapes(written: &str, start: usize) -> Result<(), Fault> {
+    for (offset, escape) in escapes(written) {
+        let span = start + offset..start + offset + 2;
+        if escape.starts_with('/') {
+            let hint = "write `/` without the backslash";
+            return Err(fault(span, "found unknown escape character", hint));
+        }
+        let is_surrogate = matches!(code_unit(escape), Some(0xD800..0xE000));
+        if is_surrogate {
+            let hint = r"write the whole character in one escape, such as `\U0001F600`";
+            return Err(fault(
+                span,
+                "found invalid Unicode character escape code",
+                hint,
+            ));
+        }
+    }
+    Ok(())
 }
 
 /// The offset of each escape in double-quoted text, and the text after its backslash.
 pub(crate) fn escapes(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut escaped = None;
-    text.match_indices('\\').filter_map(move |(at, _)| {
-        if escaped == Some(at) {
-            return None;
-        }
-        escaped = Some(at + 1);
-        Some((at, &text[at + 1..]))
+    let mut position = 0;
+    std::iter::from_fn(move || {
+        let at = position + text[position..].find('\\')?;
+        let escape = &text[at + 1..];
+        // The second backslash of a pair starts no escape.
+        position = at + if escape.starts_with('\\') { 2 } else { 1 };
+        Some((at, escape))
     })
 }
 
@@ -146,22 +139,28 @@ pub(crate) fn code_unit(escape: &str) -> Option<u16> {
 
 /// Refuses a tab in the indentation of the lines within `gap`, even blank ones and comments.
 ///
-/// Straight after a plain scalar, tabs pass to the right of `scalar_parent`, its parent's column.
-pub(crate) fn check_tabs(text: &str, gap: Span, scalar_parent: Option<usize>) -> Result<(), Fault> {
-    let mut scalar_parent = scalar_parent;
+/// Straight after a plain scalar, a tab is allowed to the right of `scalar_parent`, which is the
+/// column of that scalar's parent.
+pub(crate) fn check_tabs(
+    text: &str,
+    gap: Span,
+    mut scalar_parent: Option<usize>,
+) -> Result<(), Fault> {
     let mut start = gap.start;
     for line in text.get(gap).unwrap_or_default().split_inclusive('\n') {
         let starts_line = start == 0 || text.as_bytes()[start - 1] == b'\n';
         let column = line.bytes().take_while(|byte| b" -".contains(byte)).count();
-        if line[..column].contains('-') {
+        let has_dash = line[..column].contains('-');
+        if has_dash {
             scalar_parent = None;
         }
-        let is_indentation = starts_line || line[..column].contains('-');
-        let passes = scalar_parent.is_some_and(|parent| column > parent);
-        if is_indentation && line[column..].starts_with('\t') && !passes {
-            let span = start + column..start + column + 1;
-            return Err(fault(span, "found a tab in the indentation", USE_SPACES));
+
+        let is_indentation = starts_line || has_dash;
+        let is_allowed = scalar_parent.is_some_and(|parent| column > parent);
+        if is_indentation && line[column..].starts_with('\t') && !is_allowed {
+            return Err(tab_in_indentation(start + column..start + column + 1));
         }
+
         if !line.trim_ascii().is_empty() {
             scalar_parent = None;
         }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::compose::{Composed, Repeat, Syntax, compose};
 use crate::dialect::BARE_CR;
 use crate::event::{Fault, FaultDetails};
+use crate::lists::{self, Lists};
 use crate::outline::{Found, Outline};
 use crate::source::Source;
 use crate::{json, shortcut};
@@ -21,7 +22,7 @@ pub struct Document {
     /// What reading found, with locations: an error for each repeated key, and warnings.
     pub diagnostics: Vec<Diagnostic>,
     origin: Arc<Origin>,
-    /// The way from the root of the text to this list item.
+    /// The path from the root of the text to this list item.
     prefix: Path,
 }
 
@@ -32,7 +33,7 @@ struct Origin {
     outline: OnceLock<Option<Outline>>,
 }
 
-/// A text that is no document.
+/// A text that could not be read as a document.
 #[derive(Clone, Debug)]
 pub struct Malformed {
     /// What is wrong, with its location.
@@ -40,16 +41,28 @@ pub struct Malformed {
     source: Arc<Source>,
 }
 
-pub(crate) fn parse(source: &Arc<Source>) -> Vec<Result<Document, Malformed>> {
+/// The documents of one chunk: one of YAML, or several JSON objects in a row.
+pub(crate) fn parse(source: &Arc<Source>, lists: Lists) -> Vec<Result<Document, Malformed>> {
     let mut documents = Vec::with_capacity(1);
-    let mut add = |syntax| match value_of(source.text(), syntax) {
-        Ok(composed) => Document::new(source, syntax, composed).unwrap_into(&mut documents),
-        Err(fault) => documents.push(Err(Malformed::new(source.clone(), *fault))),
+    let mut add = |syntax| {
+        let document = match value_of(source.text(), syntax) {
+            Ok(composed) => Document::new(source, syntax, composed),
+            Err(fault) => return documents.push(Err(Malformed::new(source.clone(), *fault))),
+        };
+        if document.value.is_null() {
+            return;
+        }
+        match lists {
+            Lists::Unwrap => document.unwrap_into(&mut documents),
+            Lists::Keep => documents.push(Ok(document)),
+        }
     };
     match json::objects(source.text()) {
-        Some(objects) => objects
-            .iter()
-            .for_each(|span| add(Syntax::Json { start: span.start })),
+        Some(objects) => {
+            for span in objects {
+                add(Syntax::Json { start: span.start });
+            }
+        }
         None => add(Syntax::Yaml),
     }
     documents
@@ -108,11 +121,11 @@ impl Document {
     }
 
     /// The last key of `path` as it is written, which for the key `true` may be `on`.
-    #[doc(hidden)]
     pub fn key_text(&self, path: &Path) -> Option<&str> {
         self.source().text().get(self.find(path)?.key()?)
     }
 
+    /// Follows `path` in the outline, which is built on first use.
     fn find(&self, path: &Path) -> Option<Found<'_>> {
         let Origin {
             source,
@@ -120,22 +133,20 @@ impl Document {
             outline,
         } = &*self.origin;
         let outline = outline.get_or_init(|| compose(source.text(), *syntax).ok()?.root);
-        Some(
-            outline
-                .as_ref()?
-                .find(self.prefix.steps().iter().chain(path.steps())),
-        )
+        let steps = self.prefix.steps().iter().chain(path.steps());
+        Some(outline.as_ref()?.find(steps))
     }
 
     fn new(source: &Arc<Source>, syntax: Syntax, composed: Composed<Value>) -> Self {
         let repeats = composed
             .repeats
             .into_iter()
-            .map(|repeat| repeated(repeat, source));
+            .map(|repeat| duplicate_field(repeat, source));
         let dropped = composed.dropped.map(|at| {
-            let hint = match source.text().contains("\r---") {
-                true => BARE_CR,
-                false => "start the next document with a line of `---`",
+            let hint = if source.text().contains("\r---") {
+                BARE_CR
+            } else {
+                "start the next document with a line of `---`"
             };
             Diagnostic::new(
                 Code::DroppedText,
@@ -158,71 +169,44 @@ impl Document {
 
     /// Adds the document to `documents` or, if it is a list, its items.
     fn unwrap_into(mut self, documents: &mut Vec<Result<Self, Malformed>>) {
-        let items = match self.take_items() {
-            Some(items) => items,
-            None if self.value.is_null() && self.prefix.steps().is_empty() => Vec::new(),
-            None => return documents.push(Ok(self)),
+        let Some(items) = lists::take_items(&mut self.value) else {
+            return documents.push(Ok(self));
         };
         for (index, item) in items.into_iter().enumerate() {
-            self.item(index, item).unwrap_into(documents);
+            self.split_off_item(index, item).unwrap_into(documents);
         }
-        // What is wrong with the wrapper itself belongs to no item.
-        documents.extend(
-            self.diagnostics
-                .into_iter()
-                .filter(Diagnostic::is_error)
-                .map(|fault| {
-                    Err(Malformed {
-                        diagnostic: Box::new(fault),
-                        source: self.origin.source.clone(),
-                    })
-                }),
-        );
+
+        // What is wrong with the list itself belongs to no item.
+        for error in self.diagnostics.into_iter().filter(Diagnostic::is_error) {
+            documents.push(Err(Malformed {
+                diagnostic: Box::new(error),
+                source: self.origin.source.clone(),
+            }));
+        }
     }
 
-    fn take_items(&mut self) -> Option<Vec<Value>> {
-        let item_kind = self.kind()?.strip_suffix("List")?.to_owned();
-        // Without an `apiVersion` it is no manifest, but some other file with a `kind`.
-        if !item_kind.is_empty() && self.value["apiVersion"].is_null() {
-            return None;
+    /// Makes a document of this list's item `value`, and moves the item's diagnostics to it.
+    fn split_off_item(&mut self, index: usize, value: Value) -> Self {
+        let item_path = [Step::from("items"), Step::from(index)];
+        let is_in_item = |found: &mut Diagnostic| found.path.steps().starts_with(&item_path);
+        let mut diagnostics = Vec::new();
+        for found in self.diagnostics.extract_if(.., is_in_item) {
+            let path = found.path.steps()[item_path.len()..]
+                .iter()
+                .cloned()
+                .collect();
+            diagnostics.push(found.at(path));
         }
-        let mut items = match self.value.get_mut("items")? {
-            Value::Array(items) => std::mem::take(items),
-            Value::Null => Vec::new(),
-            _ => return None,
-        };
-        // The items of a typed list may leave out what the list implies.
-        for item in items.iter_mut().filter_map(Value::as_object_mut) {
-            if !item_kind.is_empty()
-                && !item.contains_key("kind")
-                && !item.contains_key("apiVersion")
-            {
-                item.insert("apiVersion".into(), self.value["apiVersion"].clone());
-                item.insert("kind".into(), item_kind.as_str().into());
-            }
-        }
-        Some(items)
-    }
-
-    fn item(&mut self, index: usize, value: Value) -> Self {
-        let way = [Step::from("items"), Step::from(index)];
-        let inside = self
-            .diagnostics
-            .extract_if(.., |found| found.path.steps().starts_with(&way));
-        let diagnostics = inside.map(|found| {
-            let path = found.path.steps()[way.len()..].iter().cloned().collect();
-            found.at(path)
-        });
         Self {
             value,
-            diagnostics: diagnostics.collect(),
+            diagnostics,
             origin: self.origin.clone(),
             prefix: self.prefix.join("items").join(index),
         }
     }
 }
 
-fn repeated(Repeat { steps, span }: Repeat, source: &Source) -> Diagnostic {
+fn duplicate_field(Repeat { steps, span }: Repeat, source: &Source) -> Diagnostic {
     Diagnostic::error(Reason::DuplicateField, "duplicate field")
         .at(steps.into_iter().rev().collect())
         .focus(Focus::Key)

@@ -46,14 +46,15 @@ impl<R: BufRead> Utf8Reader<R> {
         Ok(bytes)
     }
 
+    /// Reads some UTF-16 and returns it as UTF-8. `unit` joins two bytes in the right order.
     fn decode_block(&mut self, unit: fn([u8; 2]) -> u16) -> io::Result<Vec<u8>> {
         let mut bytes = self.take_bytes(8192)?;
-        if bytes
-            .last_chunk()
-            .is_some_and(|&last| (0xD800..0xDC00).contains(&unit(last)))
-        {
+        let last_unit = bytes.last_chunk().map(|&last| unit(last));
+        let ends_in_half_a_pair = matches!(last_unit, Some(0xD800..0xDC00));
+        if ends_in_half_a_pair {
             bytes.extend(self.take_bytes(2)?);
         }
+
         let (pairs, odd) = bytes.as_chunks();
         let mut decoded = Vec::new();
         for character in char::decode_utf16(pairs.iter().copied().map(unit)) {
@@ -62,7 +63,9 @@ impl<R: BufRead> Utf8Reader<R> {
                 Err(_) => decoded.push(INVALID),
             }
         }
-        decoded.extend(odd.iter().map(|_| INVALID));
+        if !odd.is_empty() {
+            decoded.push(INVALID);
+        }
         Ok(decoded)
     }
 
@@ -86,9 +89,10 @@ impl<R: BufRead> BufRead for Utf8Reader<R> {
     }
 
     fn consume(&mut self, count: usize) {
-        match self.has_ready() {
-            true => self.ready.consume(count),
-            false => self.inner.consume(count),
+        if self.has_ready() {
+            self.ready.consume(count);
+        } else {
+            self.inner.consume(count);
         }
     }
 }

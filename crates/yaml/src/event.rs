@@ -53,7 +53,7 @@ pub(crate) trait Scanner<'a> {
     fn next_event(&mut self) -> Result<(Event<'a>, Span), Fault>;
 }
 
-/// Why a text is no document. Boxed, since every step of reading returns room for one.
+/// Why a text cannot be read. Boxed, to keep the `Result` of every step of reading small.
 pub(crate) type Fault = Box<FaultDetails>;
 
 #[derive(Debug)]
@@ -61,7 +61,7 @@ pub(crate) struct FaultDetails {
     pub(crate) span: Span,
     pub(crate) message: String,
     pub(crate) hint: Option<&'static str>,
-    /// Set where kubectl reads on: the bytes that, put at the span's start, let our parser do so.
+    /// Set if kubectl accepts the text: bytes to put at the span's start so our parser does too.
     pub(crate) stand_in: Option<String>,
 }
 

@@ -15,7 +15,10 @@ pub(crate) fn objects(text: &str) -> Option<Vec<Span>> {
         if rest.is_empty() {
             return Some(spans);
         }
-        rest.starts_with('{').then(|| values.next())??.ok()?;
+        if !rest.starts_with('{') {
+            return None;
+        }
+        values.next()?.ok()?;
         spans.push(text.len() - rest.len()..values.byte_offset());
     }
 }
@@ -57,6 +60,7 @@ impl<'a> JsonScanner<'a> {
         Ok(untagged(text, Style::DoubleQuoted))
     }
 
+    /// A number, `true`, `false` or `null`.
     fn literal(&mut self, start: usize) -> Result<Scalar<'a>, Fault> {
         self.skip_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte));
         let text = &self.text[start..self.position];

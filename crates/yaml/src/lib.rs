@@ -20,10 +20,11 @@ mod dialect;
 mod document;
 mod encoding;
 mod event;
-mod explain;
 mod json;
 mod limits;
+mod lists;
 mod outline;
+mod parser_error;
 mod quoting;
 mod scalar;
 mod shortcut;
@@ -33,8 +34,8 @@ mod write;
 mod yaml;
 
 pub use document::{Document, Malformed};
-#[doc(hidden)]
 pub use limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES};
+pub use lists::Lists;
 pub use source::{Excerpt, Source};
 pub use split::{Chunk, Chunks, split};
 pub use write::to_string;
@@ -43,7 +44,24 @@ pub use write::to_string;
 ///
 /// `file` is the name that locations carry.
 pub fn read(file: &str, content: impl AsRef<[u8]>) -> Vec<Result<Document, Malformed>> {
+    read_with(file, content, Lists::Unwrap)
+}
+
+/// As [`read`], but the caller chooses whether lists are unwrapped.
+///
+/// ```
+/// use kindsmith_yaml::{Lists, read_with};
+///
+/// let text = "kind: List\nitems: [{a: 1}, {a: 2}]";
+/// assert_eq!(read_with("a.yaml", text, Lists::Unwrap).len(), 2);
+/// assert_eq!(read_with("a.yaml", text, Lists::Keep).len(), 1);
+/// ```
+pub fn read_with(
+    file: &str,
+    content: impl AsRef<[u8]>,
+    lists: Lists,
+) -> Vec<Result<Document, Malformed>> {
     // Reading from memory cannot fail.
     let chunks = split(file, content.as_ref()).map_while(Result::ok);
-    chunks.flat_map(Chunk::parse).collect()
+    chunks.flat_map(|chunk| chunk.parse_with(lists)).collect()
 }

@@ -10,6 +10,10 @@ pub const MAX_DOCUMENT_BYTES: usize = 16 << 20;
 /// The most lists and maps inside one another.
 pub const MAX_DEPTH: usize = 256;
 
+/// A tree can take a hundred times the memory of its text, so a longer text is measured first.
+pub(crate) const MAX_UNMEASURED_BYTES: usize = 2 << 20;
+
+/// `when` ends the message, and may be empty.
 pub(crate) fn too_large(span: Span, when: &str) -> Fault {
     let limit = MAX_DOCUMENT_BYTES >> 20;
     fault(
@@ -45,13 +49,21 @@ struct Size {
     depth: usize,
 }
 
+/// A list or map whose end has not been reached.
+#[derive(Default)]
+struct OpenCollection {
+    anchor: Option<Anchor>,
+    /// The totals at its start, and the depth of its deepest child so far.
+    start: Size,
+}
+
+/// Counts the bytes and nodes of a document, without building it.
 #[derive(Default)]
 struct Meter {
     bytes: usize,
     nodes: usize,
     aliased_nodes: usize,
-    /// The open collections: the totals at their start, and the depth of their deepest child.
-    open: Vec<(Option<Anchor>, Size)>,
+    open: Vec<OpenCollection>,
     anchored: HashMap<Anchor, Size>,
     used: HashSet<Anchor>,
     excessive_at: Option<Span>,
@@ -76,10 +88,10 @@ impl Meter {
                 }
                 Event::List(anchor) | Event::Map(anchor) => {
                     self.count(1, 1);
-                    self.open.push((anchor, start));
+                    self.open.push(OpenCollection { anchor, start });
                 }
                 Event::End => {
-                    let (anchor, start) = self.open.pop().unwrap_or_default();
+                    let OpenCollection { anchor, start } = self.open.pop().unwrap_or_default();
                     self.close(anchor, start, start.depth + 1);
                 }
                 Event::Alias(anchor) => self.expand(anchor, span)?,
@@ -95,23 +107,22 @@ impl Meter {
         self.nodes += nodes;
     }
 
+    /// Ends a node that began at the totals `start`, and records its size if it has an anchor.
     fn close(&mut self, anchor: Option<Anchor>, start: Size, depth: usize) {
-        if let Some((_, parent)) = self.open.last_mut() {
-            parent.depth = parent.depth.max(depth);
+        if let Some(parent) = self.open.last_mut() {
+            parent.start.depth = parent.start.depth.max(depth);
         }
-        let (bytes, nodes) = (self.bytes - start.bytes, self.nodes - start.nodes);
-        self.anchored.extend(anchor.map(|anchor| {
-            (
-                anchor,
-                Size {
-                    bytes,
-                    nodes,
-                    depth,
-                },
-            )
-        }));
+        if let Some(anchor) = anchor {
+            let size = Size {
+                bytes: self.bytes - start.bytes,
+                nodes: self.nodes - start.nodes,
+                depth,
+            };
+            self.anchored.insert(anchor, size);
+        }
     }
 
+    /// Counts an alias as a copy of the node that it names.
     fn expand(&mut self, anchor: Anchor, span: Span) -> Result<(), Fault> {
         let Some(&size) = self.anchored.get(&anchor) else {
             return Err(fault(span, "an anchor's value contains itself", None));

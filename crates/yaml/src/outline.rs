@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use kindsmith_diagnostic::{Focus, Step};
 
-use crate::compose::Tree;
+use crate::compose::{MapEntry, Tree};
 use crate::dialect::code_unit;
 use crate::event::{Fault, Scalar, Span, Style};
 
@@ -27,9 +27,15 @@ enum Shape {
     Map(Entries),
 }
 
-type Entries = BTreeMap<String, (Span, Outline)>;
+type Entries = BTreeMap<String, Entry>;
 
-/// As far as a path leads.
+#[derive(Clone, Debug)]
+pub(crate) struct Entry {
+    key: Span,
+    value: Outline,
+}
+
+/// The node at a path or, if the path does not exist, the last node on the way.
 pub(crate) struct Found<'a> {
     key: Option<&'a Span>,
     node: &'a Outline,
@@ -44,22 +50,31 @@ impl Outline {
             is_whole_path: true,
         };
         for step in steps {
-            let child = match (&found.node.shape, step) {
-                (Shape::Map(entries), Step::Key(key)) => {
-                    entries.get(key).map(|(key, node)| (Some(key), node))
+            match found.node.child(step) {
+                Some(child) => found = child,
+                None => {
+                    found.is_whole_path = false;
+                    break;
                 }
-                (Shape::List(items), Step::Index(index)) => items.get(*index).map(|n| (None, n)),
-                _ => None,
-            };
-            let Some(child) = child else {
-                return Found {
-                    is_whole_path: false,
-                    ..found
-                };
-            };
-            (found.key, found.node) = child;
+            }
         }
         found
+    }
+
+    fn child(&self, step: &Step) -> Option<Found<'_>> {
+        let (key, node) = match (&self.shape, step) {
+            (Shape::Map(entries), Step::Key(key)) => {
+                let entry = entries.get(key)?;
+                (Some(&entry.key), &entry.value)
+            }
+            (Shape::List(items), Step::Index(index)) => (None, items.get(*index)?),
+            _ => return None,
+        };
+        Some(Found {
+            key,
+            node,
+            is_whole_path: true,
+        })
     }
 
     /// What to underline where there is no key: a scalar, or the first key of a map.
@@ -68,7 +83,7 @@ impl Outline {
             return self.span.clone();
         };
         // Only a block map starts where its first key does, and only small ones are worth a search.
-        let mut keys = entries.values().take(64).map(|(key, _)| key);
+        let mut keys = entries.values().take(64).map(|entry| &entry.key);
         keys.find(|key| key.start == self.span.start)
             .unwrap_or(&self.span)
             .clone()
@@ -81,7 +96,7 @@ impl<'a> Found<'a> {
         let span = &self.node.span;
         match (&self.node.shape, focus) {
             (Shape::Scalar { text, style, .. }, Focus::Text(range)) if self.is_whole_path => {
-                within(source, span, *style, text, range).unwrap_or_else(|| span.clone())
+                span_in_scalar(source, span, *style, text, range).unwrap_or_else(|| span.clone())
             }
             (Shape::Scalar { .. }, Focus::Value) if self.is_whole_path && !span.is_empty() => {
                 span.clone()
@@ -109,7 +124,7 @@ impl<'a> Found<'a> {
 /// Where the bytes `range` of a scalar's `text` are written.
 ///
 /// Folding and indentation change only white space, so the other characters pair up in order.
-fn within(
+fn span_in_scalar(
     source: &str,
     span: &Span,
     style: Style,
@@ -131,31 +146,48 @@ fn visible_characters(source: &str, span: Span, style: Style) -> impl Iterator<I
     let mut position = span.start;
     std::iter::from_fn(move || {
         loop {
-            let (length, is_visible) = first_character(source.get(position..span.end)?, style)?;
-            position += length;
-            if is_visible {
-                return Some(position - length..position);
+            let start = position;
+            let character = first_character(source.get(start..span.end)?, style)?;
+            position += character.length;
+            if character.is_visible {
+                return Some(start..position);
             }
         }
     })
 }
 
-fn first_character(written: &str, style: Style) -> Option<(usize, bool)> {
+/// How one character of a scalar is written, which may be as an escape.
+struct Character {
+    length: usize,
+    is_visible: bool,
+}
+
+fn first_character(written: &str, style: Style) -> Option<Character> {
     let first = written.chars().next()?;
-    Some(match (style, written.as_bytes()) {
-        (Style::SingleQuoted, [b'\'', b'\'', ..]) => (2, true),
-        (Style::DoubleQuoted, [b'\\', b'x', ..]) => (4, true),
-        (Style::DoubleQuoted, [b'\\', b'U', ..]) => (10, true),
-        (Style::DoubleQuoted, [b'\\', b'u', ..]) => match code_unit(&written[1..])? {
-            0xD800..0xDC00 => (12, true),
-            unit => (
-                6,
-                !u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_whitespace()),
-            ),
+    let length = match (style, written.as_bytes()) {
+        (Style::SingleQuoted, [b'\'', b'\'', ..]) => 2,
+        (Style::DoubleQuoted, [b'\\', _, ..]) => return escaped_character(&written[1..]),
+        _ => first.len_utf8(),
+    };
+    let is_visible = !first.is_ascii_whitespace();
+    Some(Character { length, is_visible })
+}
+
+/// `escape` is what follows the backslash.
+fn escaped_character(escape: &str) -> Option<Character> {
+    let (length, is_visible) = match *escape.as_bytes().first()? {
+        b'x' => (r"\x00".len(), true),
+        b'U' => (r"\U00000000".len(), true),
+        b'u' => match code_unit(escape)? {
+            0xD800..0xDC00 => (r"\uD800\uDC00".len(), true),
+            unit => {
+                let is_space = u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_whitespace());
+                (r"\u0000".len(), !is_space)
+            }
         },
-        (Style::DoubleQuoted, [b'\\', escaped, ..]) => (2, !b"fnrt \t\r\n".contains(escaped)),
-        _ => (first.len_utf8(), !first.is_ascii_whitespace()),
-    })
+        letter => (2, !b"fnrt \t\r\n".contains(&letter)),
+    };
+    Some(Character { length, is_visible })
 }
 
 impl Tree for Outline {
@@ -185,7 +217,8 @@ impl Tree for Outline {
     }
 
     fn insert(entries: &mut Entries, key: String, span: Span, value: Self) -> Option<String> {
-        entries.insert(key.clone(), (span, value)).map(|_| key)
+        let entry = Entry { key: span, value };
+        entries.insert(key.clone(), entry).map(|_| key)
     }
 
     fn into_items(self) -> Vec<Self> {
@@ -195,15 +228,15 @@ impl Tree for Outline {
         }
     }
 
-    fn into_entries(self) -> Option<Vec<(String, Span, Self)>> {
+    fn into_entries(self) -> Option<Vec<MapEntry<Self>>> {
         let Shape::Map(entries) = self.shape else {
             return None;
         };
-        Some(
-            entries
-                .into_iter()
-                .map(|(key, (span, value))| (key, span, value))
-                .collect(),
-        )
+        let entries = entries.into_iter().map(|(key, entry)| MapEntry {
+            key,
+            key_span: entry.key,
+            value: entry.value,
+        });
+        Some(entries.collect())
     }
 }

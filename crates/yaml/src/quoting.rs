@@ -16,7 +16,7 @@ pub(crate) fn one_line(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// The header of the literal block that holds `text`, if it has several lines and one can.
+/// The header of a literal block for `text`, if it has several lines and a block can hold it.
 pub(crate) fn block_header(text: &str) -> Option<String> {
     let content = text.trim_end_matches('\n');
     // Editors strip the blanks at the end of a line.
@@ -31,27 +31,26 @@ pub(crate) fn block_header(text: &str) -> Option<String> {
     } else {
         ""
     };
-    let chomping = ["-", "", "+"][(text.len() - content.len()).min(2)];
+    let chomping = match text.len() - content.len() {
+        0 => "-",
+        1 => "",
+        _ => "+",
+    };
     Some(format!("|{indentation}{chomping}"))
 }
 
 /// A JSON literal. YAML 1.1 wants a point before an exponent, and a sign in it.
 pub(crate) fn literal(json: &str) -> Cow<'_, str> {
-    match json
-        .split_once(['e', 'E'])
-        .filter(|_| !json.starts_with(['t', 'f']))
-    {
-        Some((digits, exponent)) => {
-            let point = if digits.contains('.') { "" } else { ".0" };
-            let sign = if exponent.starts_with(['+', '-']) {
-                ""
-            } else {
-                "+"
-            };
-            format!("{digits}{point}e{sign}{exponent}").into()
-        }
-        None => json.into(),
+    if matches!(json, "true" | "false") {
+        return json.into();
     }
+    let Some((digits, exponent)) = json.split_once(['e', 'E']) else {
+        return json.into();
+    };
+    let point = if digits.contains('.') { "" } else { ".0" };
+    let has_sign = exponent.starts_with(['+', '-']);
+    let sign = if has_sign { "" } else { "+" };
+    format!("{digits}{point}e{sign}{exponent}").into()
 }
 
 fn is_visible(c: char) -> bool {
@@ -65,14 +64,16 @@ fn looks_like_another_type(text: &str) -> bool {
 /// Numbers too large for kubectl, sexagesimals and timestamps: other readers know them all.
 fn looks_numeric(text: &str) -> bool {
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    let all = |text: &str, others: &str| {
+    let only_digits_and = |text: &str, others: &str| {
         text.chars()
             .all(|c| c.is_ascii_digit() || others.contains(c))
     };
     match unsigned.as_bytes() {
-        [b'0', b'x' | b'o' | b'b', ..] => all(&unsigned[2..], "abcdefABCDEF_"),
-        [b'0'..=b'9', _, _, _, b'-', b'0'..=b'9', ..] => all(unsigned, "-+:.tTzZ_eE "),
-        [b'0'..=b'9' | b'.', ..] => all(unsigned, "_.:+-eE") && unsigned.matches('.').count() < 2,
+        [b'0', b'x' | b'o' | b'b', ..] => only_digits_and(&unsigned[2..], "abcdefABCDEF_"),
+        [b'0'..=b'9', _, _, _, b'-', b'0'..=b'9', ..] => only_digits_and(unsigned, "-+:.tTzZ_eE "),
+        [b'0'..=b'9' | b'.', ..] => {
+            only_digits_and(unsigned, "_.:+-eE") && unsigned.matches('.').count() < 2
+        }
         _ => false,
     }
 }
@@ -93,7 +94,7 @@ fn double_quoted(text: &str) -> String {
     for c in text.chars() {
         match c {
             '"' | '\\' | '\n' | '\r' | '\t' => quoted.extend(c.escape_default()),
-            _ if is_visible(c) => quoted.push(c),
+            c if is_visible(c) => quoted.push(c),
             _ => quoted.push_str(&format!("\\u{:04X}", c as u32)),
         }
     }

@@ -1,5 +1,7 @@
 //! Gives scalars the types that they have once kubectl has turned them into JSON.
 
+use std::borrow::Cow;
+
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use serde_json::Value;
@@ -79,19 +81,15 @@ impl Scalar<'_> {
         let config = GeneralPurposeConfig::new()
             .with_decode_allow_trailing_bits(true)
             .with_decode_padding_mode(DecodePaddingMode::RequireCanonical);
+        let message = "!!binary value contains invalid base64 data";
         let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, config)
             .decode(self.text.replace(['\n', '\r'], ""))
-            .map_err(|_| {
-                fault(
-                    span.clone(),
-                    "!!binary value contains invalid base64 data",
-                    None,
-                )
-            })?;
+            .map_err(|_| fault(span.clone(), message, None))?;
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 }
 
+/// The type and value of a scalar that has no quotes and no tag.
 pub(crate) fn resolve_plain(text: &str) -> Resolved {
     match text {
         "" | "~" | "null" | "Null" | "NULL" => Resolved::Null,
@@ -101,27 +99,43 @@ pub(crate) fn resolve_plain(text: &str) -> Resolved {
         "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
             Resolved::Bool(false)
         }
-        _ if !matches!(text.as_bytes()[0], b'0'..=b'9' | b'+' | b'-' | b'.') => Resolved::String,
-        ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Resolved::Float(f64::INFINITY),
-        "-.inf" | "-.Inf" | "-.INF" => Resolved::Float(f64::NEG_INFINITY),
-        ".nan" | ".NaN" | ".NAN" => Resolved::Float(f64::NAN),
-        _ if !text.contains('_') => number(text),
-        _ if text.starts_with('.') && !underscores_part_digits(text) => Resolved::String,
-        _ => number(&text.replace('_', "")),
+        _ => resolve_number(text),
     }
 }
 
-fn underscores_part_digits(text: &str) -> bool {
+/// The number that `text` spells, or else a string.
+fn resolve_number(text: &str) -> Resolved {
+    if !matches!(text.as_bytes(), [b'0'..=b'9' | b'+' | b'-' | b'.', ..]) {
+        return Resolved::String;
+    }
+    match text {
+        ".inf" | ".Inf" | ".INF" | "+.inf" | "+.Inf" | "+.INF" => Resolved::Float(f64::INFINITY),
+        "-.inf" | "-.Inf" | "-.INF" => Resolved::Float(f64::NEG_INFINITY),
+        ".nan" | ".NaN" | ".NAN" => Resolved::Float(f64::NAN),
+        _ => finite_number(text).unwrap_or(Resolved::String),
+    }
+}
+
+fn finite_number(text: &str) -> Option<Resolved> {
+    let mut digits = Cow::Borrowed(text);
+    if text.contains('_') {
+        // Underscores are dropped wherever they stand, except in a number that starts with a point.
+        if text.starts_with('.') && !underscores_are_between_digits(text) {
+            return None;
+        }
+        digits = text.replace('_', "").into();
+    }
+    if let Some(integer) = integer(&digits) {
+        return Some(integer);
+    }
+    let float: f64 = digits.parse().ok()?;
+    float.is_finite().then_some(Resolved::Float(float))
+}
+
+fn underscores_are_between_digits(text: &str) -> bool {
     let is_digit = |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_digit);
     text.match_indices('_')
         .all(|(at, _)| is_digit(at - 1) && is_digit(at + 1))
-}
-
-fn number(text: &str) -> Resolved {
-    let float = || text.parse().ok().filter(|value: &f64| value.is_finite());
-    integer(text)
-        .or_else(|| float().map(Resolved::Float))
-        .unwrap_or(Resolved::String)
 }
 
 fn integer(text: &str) -> Option<Resolved> {
@@ -136,30 +150,35 @@ fn integer(text: &str) -> Option<Resolved> {
     if digits.starts_with('+') {
         return None;
     }
-    let size = u64::from_str_radix(digits, radix).ok()?;
+    let magnitude = u64::from_str_radix(digits, radix).ok()?;
     let sign = if text.starts_with('-') { -1 } else { 1 };
-    match i64::try_from(sign * i128::from(size)) {
+    match i64::try_from(sign * i128::from(magnitude)) {
         Ok(value) => Some(Resolved::Int(value)),
-        Err(_) => (text == unsigned).then_some(Resolved::Unsigned(size)),
+        Err(_) => (text == unsigned).then_some(Resolved::Unsigned(magnitude)),
     }
 }
 
 /// JSON writes a whole float without a point, so the server reads it as an integer if it fits.
 fn through_json(value: f64) -> Value {
-    let whole = (value.fract() == 0.0).then(|| value.to_string().parse::<i64>().ok());
-    whole.flatten().map_or(value.into(), Value::from)
+    if value.fract() == 0.0
+        && let Ok(whole) = value.to_string().parse::<i64>()
+    {
+        return whole.into();
+    }
+    value.into()
 }
 
 /// Go's shortest `%g`, with YAML's names for what is not finite.
 fn float_key(value: f32) -> String {
+    if value.is_nan() {
+        return ".nan".to_owned();
+    }
     let scientific = format!("{value:e}");
-    let parts = scientific.split_once('e');
-    match parts.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
-        Some((_, -4..6)) => value.to_string(),
-        Some((digits, exponent)) => format!("{digits}e{exponent:+03}"),
-        None => scientific
-            .to_lowercase()
-            .replace("inf", ".inf")
-            .replace("nan", ".nan"),
+    let Some((digits, exponent)) = scientific.split_once('e') else {
+        return scientific.replace("inf", ".inf");
+    };
+    match exponent.parse::<i32>().unwrap_or_default() {
+        -4..6 => value.to_string(),
+        exponent => format!("{digits}e{exponent:+03}"),
     }
 }

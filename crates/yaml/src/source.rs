@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use kindsmith_diagnostic::Location;
 
-/// Long lines get a landmark every so many characters, so that no look-up scans a whole line.
-const LANDMARK_EVERY: u32 = 256;
+/// Long lines get an index entry every so many characters, so that no look-up scans a line.
+const INDEX_EVERY: u32 = 256;
 
 /// No location is wider; an excerpt could not show more.
 const MAX_WIDTH: usize = 1024;
@@ -17,7 +17,8 @@ pub struct Source {
     file: Arc<str>,
     first_line: u32,
     text: String,
-    landmarks: OnceLock<Vec<Point>>,
+    /// The start of each line, and points along long lines. Built on first use.
+    index: OnceLock<Vec<Point>>,
 }
 
 /// The part of a line around a [`Location`].
@@ -35,6 +36,7 @@ pub struct Excerpt<'a> {
     pub clipped_end: bool,
 }
 
+/// A position in the text, as a byte offset and as a line and column.
 #[derive(Clone, Copy, Debug)]
 struct Point {
     offset: usize,
@@ -53,7 +55,7 @@ impl Source {
             file,
             first_line,
             text,
-            landmarks: OnceLock::new(),
+            index: OnceLock::new(),
         }
     }
 
@@ -78,15 +80,22 @@ impl Source {
     /// At most `width` characters of the line of `location`, if this text has that line.
     #[doc(hidden)]
     pub fn excerpt(&self, location: &Location, width: usize) -> Option<Excerpt<'_>> {
-        let at = |column| self.seek(|point| (point.line, point.column) <= (location.line, column));
-        let focus = Some(at(location.column)).filter(|point| point.line == location.line)?;
+        let at = |column| self.seek(|point| point.is_at_or_before(location.line, column));
+        let focus = at(location.column);
+        if focus.line != location.line {
+            return None;
+        }
+
+        // Show the line from its start if the focus fits, or else from a little before the focus.
         let column = focus.column as usize;
-        let wanted = column + (location.width as usize).min(width / 2);
-        let start = at(if wanted <= width {
+        let needed = column + (location.width as usize).min(width / 2);
+        let first_column = if needed <= width {
             1
         } else {
-            (column - (width / 4).min(column - 1)) as u32
-        });
+            column.saturating_sub(width / 4).max(1)
+        };
+        let start = at(first_column as u32);
+
         let rest = &self.text[start.offset..];
         let length: usize = rest_of_line(rest).take(width).map(char::len_utf8).sum();
         let end = at(focus.column.saturating_add(location.width));
@@ -101,48 +110,51 @@ impl Source {
 
     /// The last point that is `not_past` the one wanted, or else the first.
     fn seek(&self, not_past: impl Fn(&Point) -> bool) -> Point {
-        let landmarks = self.landmarks.get_or_init(|| {
+        let index = self.index.get_or_init(|| {
             let start = Point {
                 offset: 0,
                 line: self.first_line,
                 column: 1,
             };
             self.points(start)
-                .filter(|point| point.column % LANDMARK_EVERY == 1)
+                .filter(|point| point.column % INDEX_EVERY == 1)
                 .collect()
         });
-        let landmark = landmarks[landmarks.partition_point(&not_past).saturating_sub(1)];
-        self.points(landmark)
+        let nearest = index[index.partition_point(&not_past).saturating_sub(1)];
+        self.points(nearest)
             .take_while(not_past)
             .last()
-            .unwrap_or(landmark)
+            .unwrap_or(nearest)
     }
 
+    /// Each point from `start` to the end of the text.
     fn points(&self, start: Point) -> impl Iterator<Item = Point> {
-        std::iter::successors(
-            Some(start),
-            |&Point {
-                 offset,
-                 line,
-                 column,
-             }| {
-                let next_line = |offset| Point {
-                    offset,
-                    line: line.saturating_add(1),
-                    column: 1,
-                };
-                let rest = &self.text[offset..];
-                Some(match rest.chars().next()? {
-                    '\r' if rest.starts_with("\r\n") => next_line(offset + 2),
-                    '\r' | '\n' => next_line(offset + 1),
-                    other => Point {
-                        offset: offset + other.len_utf8(),
-                        line,
-                        column: column + 1,
-                    },
-                })
+        std::iter::successors(Some(start), |point| point.next_in(&self.text))
+    }
+}
+
+impl Point {
+    /// The point after this one's character. A CRLF counts as one character.
+    fn next_in(self, text: &str) -> Option<Self> {
+        let next_line = |break_length| Self {
+            offset: self.offset + break_length,
+            line: self.line.saturating_add(1),
+            column: 1,
+        };
+        let rest = &text[self.offset..];
+        Some(match rest.chars().next()? {
+            '\r' if rest.starts_with("\r\n") => next_line(2),
+            '\r' | '\n' => next_line(1),
+            other => Self {
+                offset: self.offset + other.len_utf8(),
+                line: self.line,
+                column: self.column + 1,
             },
-        )
+        })
+    }
+
+    fn is_at_or_before(self, line: u32, column: u32) -> bool {
+        self.line < line || (self.line == line && self.column <= column)
     }
 }
 

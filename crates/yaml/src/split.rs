@@ -8,6 +8,7 @@ use crate::document::{self, Document, Malformed};
 use crate::encoding::Utf8Reader;
 use crate::event::{Fault, fault};
 use crate::limits::{self, MAX_DOCUMENT_BYTES};
+use crate::lists::Lists;
 use crate::source::Source;
 
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
@@ -59,6 +60,11 @@ impl Chunk {
 
     /// Its documents: none if it is empty, and each item of a `kind: List`.
     pub fn parse(self) -> Vec<Result<Document, Malformed>> {
+        self.parse_with(Lists::Unwrap)
+    }
+
+    /// As [`parse`](Self::parse), but the caller chooses whether lists are unwrapped.
+    pub fn parse_with(self, lists: Lists) -> Vec<Result<Document, Malformed>> {
         let (text, fault) = match String::from_utf8(self.bytes) {
             Ok(text) => (text, self.fault),
             Err(error) => {
@@ -72,7 +78,7 @@ impl Chunk {
         let source = Arc::new(Source::starting_at(self.first_line, self.file, text));
         match fault {
             Some(fault) => vec![Err(Malformed::new(source, *fault))],
-            None => document::parse(&source),
+            None => document::parse(&source, lists),
         }
     }
 }
@@ -105,14 +111,17 @@ impl<R: BufRead> Chunks<R> {
             chunk.first_line = chunk.first_line.saturating_add(1);
             self.read_line()?;
         }
+
         loop {
             if chunk.bytes.is_empty() && self.line.starts_with(BOM) {
                 self.line.drain(..BOM.len());
             }
+            // A malformed separator starts its own chunk, so it must not end it.
             let may_end = chunk.fault.is_none() || !chunk.bytes.is_empty();
-            if self.line.is_empty() || may_end && content.is_ended_by(&self.line) {
+            if self.line.is_empty() || (may_end && content.is_ended_by(&self.line)) {
                 return Ok(Some(chunk));
             }
+
             content = content.followed_by(&self.line);
             if chunk.bytes.len() + self.line.len() > MAX_DOCUMENT_BYTES {
                 chunk.bytes = Vec::new();
@@ -124,12 +133,13 @@ impl<R: BufRead> Chunks<R> {
         }
     }
 
+    /// Reads past a document that is too large, and returns the fault to report for it.
     fn skip_document(&mut self, mut content: Content) -> io::Result<Fault> {
         let mut fault = limits::too_large(0..0, "");
         let mut skipped = 0;
         loop {
             let ended_line = self.line.ends_with(b"\n");
-            if !self.read_line()? || ended_line && content.is_ended_by(&self.line) {
+            if !self.read_line()? || (ended_line && content.is_ended_by(&self.line)) {
                 return Ok(fault);
             }
             content = content.followed_by(&self.line);
@@ -210,12 +220,16 @@ fn is_separator(line: &[u8]) -> bool {
     line.starts_with(b"---")
 }
 
+/// What is wrong with `line`, if it is a `---` with more than a comment after it.
 fn separator_fault(line: &[u8]) -> Option<Fault> {
     let rest = line.strip_prefix(b"---")?.trim_ascii();
-    let hint = match rest {
-        [] | [b'#', ..] => return None,
-        _ if line.trim_ascii().contains(&b'\r') => BARE_CR,
-        _ => "kubectl allows only a comment after `---`",
+    if rest.is_empty() || rest.starts_with(b"#") {
+        return None;
+    }
+    let hint = if line.trim_ascii().contains(&b'\r') {
+        BARE_CR
+    } else {
+        "kubectl allows only a comment after `---`"
     };
     Some(fault(
         0..line.len(),

@@ -71,13 +71,19 @@ impl<'a> Writer<'a> {
             self.end_line(parent, if is_list { "[]" } else { "{}" });
             return Ok(());
         }
-        let is_flush = parent == Parent::Root || parent == Parent::Key && is_list;
-        let column = if is_flush { column } else { column + 2 };
+
+        // As in kubectl's output, a list under a key is not indented.
+        let column = match parent {
+            Parent::Root => column,
+            Parent::Key if is_list => column,
+            Parent::Key | Parent::Dash => column + 2,
+        };
         match parent {
             Parent::Root => {}
             Parent::Dash => self.out.push(' '),
             Parent::Key => self.out.push('\n'),
         }
+
         while !matches!(event, Event::End) {
             self.indent(column);
             match event {
@@ -92,6 +98,7 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Writes `key`, and the value that comes next.
     fn entry(&mut self, key: &str, column: usize) -> Result<(), Fault> {
         let key = quoting::one_line(key);
         if key.len() > MAX_IMPLICIT_KEY {
@@ -115,14 +122,18 @@ impl<'a> Writer<'a> {
         };
         self.end_line(parent, &header);
         for line in text.lines() {
-            self.indent(if line.is_empty() { 0 } else { column + 2 });
+            if !line.is_empty() {
+                self.indent(column + 2);
+            }
             self.out.extend([line, "\n"]);
         }
     }
 
     fn end_line(&mut self, parent: Parent, text: &str) {
-        self.out
-            .extend([if parent == Parent::Root { "" } else { " " }, text, "\n"]);
+        if parent != Parent::Root {
+            self.out.push(' ');
+        }
+        self.out.extend([text, "\n"]);
     }
 
     /// Does nothing after a dash, where the first entry shares the line.

@@ -6,19 +6,20 @@ use granit_parser::{Event as Parsed, Parser, ScalarStyle, StrInput, StructureSty
 
 use crate::dialect;
 use crate::event::{Anchor, Event, Fault, Scalar, Scanner, Span, Style, Tag};
-use crate::explain::explain;
 use crate::limits::MAX_DEPTH;
+use crate::parser_error::to_fault;
 
 pub(crate) struct YamlScanner<'a> {
     parser: Parser<'a, StrInput<'a>>,
     /// The text as it was written.
     written: &'a str,
-    /// The same bytes, but for stand-ins; see [`explain`].
+    /// The same bytes, but for stand-ins; see [`to_fault`].
     parsed: &'a str,
     open: Vec<Collection>,
     has_tabs: bool,
-    /// Where the last event ended, and whether it was a plain scalar.
-    previous: (usize, bool),
+    /// Where the last event ended. This and the next are kept only if the text has tabs.
+    previous_end: usize,
+    previous_was_plain_scalar: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,17 +43,18 @@ impl<'a> YamlScanner<'a> {
             parsed,
             open: Vec::new(),
             has_tabs: written.contains('\t'),
-            previous: (0, false),
+            previous_end: 0,
+            previous_was_plain_scalar: false,
         }
     }
 
     /// Reads to the end of the document. Returns where further text starts, which kubectl drops.
     pub(crate) fn finish(mut self) -> Result<Option<usize>, Fault> {
         while let Some(step) = self.parser.next_event() {
-            let (event, span) = step.map_err(|error| explain(&error, self.parsed))?;
+            let (event, span) = step.map_err(|error| to_fault(&error, self.parsed))?;
             if let Parsed::DocumentEnd { .. } = event {
                 let span = span.byte_range().unwrap_or_default();
-                self.check_gap(&span, false)?;
+                self.check_tabs_before(&span)?;
                 return Ok(match self.parser.next_event() {
                     Some(Ok((Parsed::StreamEnd { .. }, _))) | None => None,
                     Some(Ok((_, next))) => next.start.byte_offset(),
@@ -67,26 +69,26 @@ impl<'a> YamlScanner<'a> {
         self.open.last() == Some(&Collection::Flow)
     }
 
-    fn check_gap(&mut self, next: &Span, plain: bool) -> Result<(), Fault> {
+    /// Checks the indentation between the last event and the `next`, which then becomes the last.
+    fn check_tabs_before(&mut self, next: &Span) -> Result<(), Fault> {
         if !self.has_tabs {
             return Ok(());
         }
-        let (start, after_plain) = self.previous;
-        self.previous = (next.end.max(start), plain);
+        let gap = self.previous_end..next.start;
+        let follows_plain_scalar = self.previous_was_plain_scalar;
+        self.previous_end = self.previous_end.max(next.end);
+        self.previous_was_plain_scalar = false;
+
         let column = match self.open.last() {
             Some(Collection::Flow) => return Ok(()),
             Some(&Collection::Block { column }) => column,
             None => 0,
         };
-        dialect::check_tabs(
-            self.written,
-            start..next.start,
-            after_plain.then_some(column),
-        )
+        dialect::check_tabs(self.written, gap, follows_plain_scalar.then_some(column))
     }
 
     fn open(&mut self, style: StructureStyle, column: usize, span: &Span) -> Result<(), Fault> {
-        self.check_gap(&(span.start..span.start), false)?;
+        self.check_tabs_before(&(span.start..span.start))?;
         self.open.push(match style {
             StructureStyle::Flow => Collection::Flow,
             _ => Collection::Block { column },
@@ -94,6 +96,7 @@ impl<'a> YamlScanner<'a> {
         Ok(())
     }
 
+    /// The content that kubectl reads for the scalar at `span`, for which our parser read `text`.
     fn scalar_text(
         &mut self,
         text: Cow<'a, str>,
@@ -102,28 +105,32 @@ impl<'a> YamlScanner<'a> {
     ) -> Result<Cow<'a, str>, Fault> {
         let written = self.written.get(span.clone()).unwrap_or_default();
         if !written.is_empty() {
-            self.check_gap(span, style == Style::Plain)?;
+            self.check_tabs_before(span)?;
+            self.previous_was_plain_scalar = style == Style::Plain;
         }
-        dialect::check_scalar(written, style, self.in_flow(), span.start)?;
-        if style == Style::Plain && self.in_flow() && !written.is_empty() {
-            dialect::check_colon(self.parsed, span.end)?;
+        match style {
+            Style::Plain if self.in_flow() && !written.is_empty() => {
+                dialect::check_plain_in_flow(written, span.start)?;
+                dialect::check_colon(self.parsed, span.end)?;
+            }
+            Style::DoubleQuoted => dialect::check_escapes(written, span.start)?,
+            Style::Block => dialect::check_block(&text, self.written, span.start)?,
+            Style::Plain | Style::SingleQuoted => {}
         }
-        if style == Style::Block {
-            dialect::check_block(&text, self.written, span.start)?;
+
+        let is_first_pass = std::ptr::eq(self.written, self.parsed);
+        let has_stand_in = !is_first_pass && self.parsed.get(span.clone()) != Some(written);
+        if has_stand_in {
+            return Ok(dialect::reread(written, style));
         }
-        let has_stand_in = !std::ptr::eq(self.written, self.parsed)
-            && self.parsed.get(span.clone()) != Some(written);
-        Ok(match has_stand_in {
-            true => dialect::reread(written, style),
-            false => dialect::fold_unicode_breaks(text, written, style),
-        })
+        Ok(dialect::fold_unicode_breaks(text, written, style))
     }
 }
 
 impl<'a> Scanner<'a> for YamlScanner<'a> {
     fn next_event(&mut self) -> Result<(Event<'a>, Span), Fault> {
         while let Some(step) = self.parser.next_event() {
-            let (parsed, place) = step.map_err(|error| explain(&error, self.parsed))?;
+            let (parsed, place) = step.map_err(|error| to_fault(&error, self.parsed))?;
             let span = place.byte_range().unwrap_or_default();
             let event = match parsed {
                 Parsed::Scalar {
@@ -151,12 +158,12 @@ impl<'a> Scanner<'a> for YamlScanner<'a> {
                     Event::Map(anchor(anchor_id))
                 }
                 Parsed::SequenceEnd { .. } | Parsed::MappingEnd { .. } => {
-                    self.check_gap(&(span.start..span.start), false)?;
+                    self.check_tabs_before(&(span.start..span.start))?;
                     self.open.pop();
                     Event::End
                 }
                 Parsed::Alias { anchor_id, .. } => {
-                    self.check_gap(&span, false)?;
+                    self.check_tabs_before(&span)?;
                     Event::Alias(anchor_id)
                 }
                 Parsed::Anchor { name, .. } => {
@@ -171,6 +178,7 @@ impl<'a> Scanner<'a> for YamlScanner<'a> {
     }
 }
 
+/// The parser gives 0 for a node without an anchor.
 fn anchor(id: usize) -> Option<Anchor> {
     (id != 0).then_some(id)
 }

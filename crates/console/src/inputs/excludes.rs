@@ -10,14 +10,14 @@ use crate::Error;
 
 /// Globs that each match the end of a path: `*.json`, `templates`, `charts/*/values.yaml`.
 ///
-/// Without the feature `inputs` there are none, which keeps a glob engine out of the generator's build.
+/// Without the feature `inputs` there are none, which keeps globset out of the generator's build.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Excludes(#[cfg(feature = "inputs")] GlobSet);
 
 #[cfg(not(feature = "inputs"))]
 impl Excludes {
-    pub(super) fn cover(&self, _: &Path) -> bool {
+    pub(super) fn matches(&self, _: &Path) -> bool {
         false
     }
 }
@@ -36,17 +36,14 @@ impl Excludes {
             let anywhere = if trimmed.starts_with('/') { "" } else { "**/" };
             let glob = GlobBuilder::new(&format!("{anywhere}{trimmed}"))
                 .literal_separator(true)
-                .build();
-            set.add(
-                glob.map_err(|error| {
-                    Error::new(format!("bad glob `{pattern}`: {}", error.kind()))
-                })?,
-            );
+                .build()
+                .map_err(|error| Error::new(format!("bad glob `{pattern}`: {}", error.kind())))?;
+            set.add(glob);
         }
         set.build().map(Self).map_err(Error::new)
     }
 
-    pub(super) fn cover(&self, path: &Path) -> bool {
+    pub(super) fn matches(&self, path: &Path) -> bool {
         self.0.is_match(path.components().as_path())
     }
 }

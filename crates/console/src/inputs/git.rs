@@ -23,19 +23,26 @@ pub fn find_at(
 ) -> Result<Vec<Input>, Error> {
     let mut seen = HashSet::new();
     let mut inputs = Vec::new();
-    for path in paths.iter().filter(|path| !excludes.cover(path)) {
-        let (directory, name) = nearest_directory(path)?;
-        let tree = tree_of(revision, &directory)?;
-        let mut files = list(&tree, &directory, &name, excludes)?;
-        files.retain(|file| seen.insert(directory.join(file)));
-        let contents = contents(&tree, &directory, &files)?;
-        inputs.extend(files.iter().zip(contents).filter_map(|(file, content)| {
-            let name = format!("{revision}:{}", shown(path, &name, file).display()).into();
-            Some(Input {
-                name,
-                origin: Origin::Memory(content?),
-            })
-        }));
+    for path in paths.iter().filter(|path| !excludes.matches(path)) {
+        let start = Start::of(path)?;
+        let tree = tree_of(revision, &start.directory)?;
+        let mut files = Vec::new();
+        for file in list(&tree, &start, excludes)? {
+            if seen.insert(start.directory.join(&file)) {
+                files.push(file);
+            }
+        }
+
+        let contents = contents(&tree, &start.directory, &files)?;
+        for (file, content) in files.iter().zip(contents) {
+            if let Some(content) = content {
+                let shown = as_user_wrote(path, &start, file);
+                inputs.push(Input {
+                    name: format!("{revision}:{}", shown.display()).into(),
+                    origin: Origin::Memory(content),
+                });
+            }
+        }
     }
     Ok(inputs)
 }
@@ -46,79 +53,79 @@ pub fn find_at(
 ///
 /// If git cannot be run, or `path` is in no repository.
 pub fn repository_root(path: &Path) -> Result<PathBuf, Error> {
-    let (directory, _) = nearest_directory(path)?;
-    Ok(line(&git(&directory, &["rev-parse", "--show-toplevel"], "")?).into())
+    let start = Start::of(path)?;
+    let output = git(&start.directory, &["rev-parse", "--show-toplevel"], "")?;
+    Ok(line(&output).into())
 }
 
-/// The nearest directory that exists at or above `path`, and the way from there.
-fn nearest_directory(path: &Path) -> Result<(PathBuf, PathBuf), Error> {
-    let path = if is_stdin(path) { Path::new(".") } else { path };
-    let absolute = path.canonicalize().or_else(|_| std::path::absolute(path));
-    let absolute = absolute.map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
-    let directory = absolute
-        .ancestors()
-        .find(|above| above.is_dir())
-        .unwrap_or(&absolute);
-    let name = absolute.strip_prefix(directory).unwrap_or(&absolute);
-    Ok((directory.to_owned(), name.to_owned()))
+/// A path that may not exist today, split so that git can be run near it.
+struct Start {
+    /// The nearest directory that exists at or above the path.
+    directory: PathBuf,
+    /// The rest of the path, from there.
+    rest: PathBuf,
 }
 
-/// `file` as the user would spell it, having written `name` as `path`.
-fn shown(path: &Path, name: &Path, file: &str) -> PathBuf {
-    let below = Path::new(file)
-        .strip_prefix(name)
-        .unwrap_or(Path::new(file));
-    let start = if is_stdin(path) { Path::new("") } else { path };
-    start.components().chain(below.components()).collect()
+impl Start {
+    fn of(path: &Path) -> Result<Self, Error> {
+        let path = if is_stdin(path) { Path::new(".") } else { path };
+        let absolute = path
+            .canonicalize()
+            .or_else(|_| std::path::absolute(path))
+            .map_err(|error| Error::new(format!("{}: {error}", path.display())))?;
+        let directory = absolute.ancestors().find(|above| above.is_dir());
+        let directory = directory.unwrap_or(&absolute);
+        Ok(Self {
+            directory: directory.to_owned(),
+            rest: absolute.strip_prefix(directory).unwrap_or(&absolute).into(),
+        })
+    }
 }
 
+/// A `file` that git listed below `start`, spelt from the `path` that the user gave.
+fn as_user_wrote(path: &Path, start: &Start, file: &str) -> PathBuf {
+    let file = Path::new(file);
+    let below = file.strip_prefix(&start.rest).unwrap_or(file);
+    let path = if is_stdin(path) { Path::new("") } else { path };
+    path.components().chain(below.components()).collect()
+}
+
+/// The id of the tree that `revision` names.
 fn tree_of(revision: &str, directory: &Path) -> Result<String, Error> {
+    // Outside a repository, that is the error to report.
     repository_root(directory)?;
     let tree = format!("{revision}^{{tree}}");
-    let found = git(
-        directory,
-        &["rev-parse", "--verify", "--end-of-options", &tree],
-        "",
-    );
-    found.map(|output| line(&output)).map_err(|_| {
-        Error::new(format!(
+    let arguments = ["rev-parse", "--verify", "--end-of-options", &tree];
+    match git(directory, &arguments, "") {
+        Ok(output) => Ok(line(&output)),
+        Err(_) => Err(Error::new(format!(
             "git knows no revision `{revision}`; a shallow clone must fetch it first"
-        ))
-    })
+        ))),
+    }
 }
 
-/// The files to read at or below `name`, relative to `directory`.
-fn list(
-    tree: &str,
-    directory: &Path,
-    name: &Path,
-    excludes: &Excludes,
-) -> Result<Vec<String>, Error> {
-    let pathspec = Path::new(".").join(name);
-    let arguments = [
-        "ls-tree",
-        "-r",
-        "-z",
-        "--name-only",
-        tree,
-        "--",
-        &pathspec.to_string_lossy(),
-    ];
-    let listing = git(directory, &arguments, "")?;
-    let is_wanted = |file: &Path| {
-        let mut steps = file.ancestors().take_while(|&step| step != name);
-        file == name
-            || is_manifest(file) && !steps.any(|step| excludes.cover(&directory.join(step)))
+/// The files of `tree` to read at or below `start`, relative to its directory.
+fn list(tree: &str, start: &Start, excludes: &Excludes) -> Result<Vec<String>, Error> {
+    let pathspec = Path::new(".").join(&start.rest);
+    let pathspec = pathspec.to_string_lossy();
+    let arguments = ["ls-tree", "-r", "-z", "--name-only", tree, "--", &pathspec];
+    let listing = git(&start.directory, &arguments, "")?;
+
+    let is_excluded = |file: &Path| {
+        file.ancestors()
+            .take_while(|&step| step != start.rest)
+            .any(|step| excludes.matches(&start.directory.join(step)))
     };
-    let listing = String::from_utf8_lossy(&listing);
-    // Names are sent back to git one a line.
-    let files = listing
-        .split_terminator('\0')
-        .filter(|file| !file.contains('\n'));
-    Ok(files
-        .filter(|file| is_wanted(Path::new(file)))
-        .map(str::to_owned)
-        .collect())
+    let mut files = Vec::new();
+    for name in String::from_utf8_lossy(&listing).split_terminator('\0') {
+        let file = Path::new(name);
+        let is_wanted = file == start.rest || (is_manifest(file) && !is_excluded(file));
+        // Names are sent back to git one a line.
+        if is_wanted && !name.contains('\n') {
+            files.push(name.to_owned());
+        }
+    }
+    Ok(files)
 }
 
 /// The content of each file; none for a link that leads nowhere or out of the repository.
@@ -136,15 +143,17 @@ fn contents(tree: &str, directory: &Path, files: &[String]) -> Result<Vec<Option
     Ok(files.iter().map(|_| take_blob(&mut rest)).collect())
 }
 
-/// Takes one answer: a header that ends in a size, then that many bytes and a line break.
+/// Takes one answer of `cat-file`: a header that ends in a size, then that many bytes and a line break.
 fn take_blob(rest: &mut &[u8]) -> Option<Vec<u8>> {
-    let header = line(rest.split_off(..=rest.iter().position(|&byte| byte == b'\n')?)?);
+    let header_end = rest.iter().position(|&byte| byte == b'\n')?;
+    let header = line(rest.split_off(..=header_end)?);
     let (kind, size) = header.rsplit_once(' ')?;
     let size: usize = size.parse().ok()?;
     let content = rest.split_off(..=size)?;
     kind.ends_with(" blob").then(|| content[..size].to_vec())
 }
 
+/// Runs git with `input` on its standard input, and returns its output.
 fn git(directory: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, Error> {
     let cannot_run = |error| Error::new(format!("cannot run git: {error}"));
     let mut command = Command::new("git");
@@ -152,12 +161,13 @@ fn git(directory: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, Err
         .arg("--literal-pathspecs")
         .args(arguments)
         .current_dir(directory);
-    // Hooks set these relative to the top of the tree, which is not where we stand.
+    // Hooks set these relative to the top of the tree, but git runs in `directory`.
     command.env_remove("GIT_DIR").env_remove("GIT_WORK_TREE");
     command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped());
+
     let mut child = command.spawn().map_err(cannot_run)?;
     let stdin = child.stdin.take();
     let output = thread::scope(|scope| {
@@ -165,16 +175,18 @@ fn git(directory: &Path, arguments: &[&str], input: &str) -> Result<Vec<u8>, Err
         scope.spawn(|| stdin.map(|mut stdin| stdin.write_all(input.as_bytes())));
         child.wait_with_output()
     });
-    match output.map_err(cannot_run)? {
-        output if output.status.success() => Ok(output.stdout),
-        output => Err(Error::new(format!(
-            "git, in {}: {}",
-            directory.display(),
-            line(&output.stderr)
-        ))),
+    let output = output.map_err(cannot_run)?;
+    if !output.status.success() {
+        let cause = line(&output.stderr);
+        return Err(Error::new(format!(
+            "git, in {}: {cause}",
+            directory.display()
+        )));
     }
+    Ok(output.stdout)
 }
 
+/// One line of git's output, without its line break.
 fn line(output: &[u8]) -> String {
     String::from_utf8_lossy(output)
         .trim_end_matches(['\n', '\r'])

@@ -12,6 +12,7 @@ mod walk;
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Cursor};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -72,23 +73,20 @@ impl Input {
         }
     }
 
+    /// Opens the input and cuts it into unparsed documents. A failure to read is the last item.
     fn chunks(self) -> impl Iterator<Item = Result<Chunk, Box<Outcome>>> {
         let Self { name, origin } = self;
-        let (chunks, failure) = match origin.open() {
-            Ok(reader) => (Some(kindsmith_yaml::split(name.clone(), reader)), None),
-            Err(error) => (None, Some(Err(error))),
+        let chunks: Box<dyn Iterator<Item = io::Result<Chunk>> + Send> = match origin.open() {
+            Ok(reader) => Box::new(kindsmith_yaml::split(name.clone(), reader)),
+            Err(error) => Box::new(iter::once(Err(error))),
         };
-        let unreadable = move |error| {
-            let fault =
-                Diagnostic::error(Reason::Unreadable, format!("cannot read {name}: {error}"));
-            Box::new(Outcome::new(name.clone(), vec![fault]))
-        };
-        chunks
-            .into_iter()
-            .flatten()
-            .chain(failure)
-            .map(move |chunk| chunk.map_err(&unreadable))
+        chunks.map(move |chunk| chunk.map_err(|error| unreadable(&name, &error)))
     }
+}
+
+fn unreadable(name: &Arc<str>, error: &io::Error) -> Box<Outcome> {
+    let error = Diagnostic::error(Reason::Unreadable, format!("cannot read {name}: {error}"));
+    Box::new(Outcome::new(name.clone(), vec![error]))
 }
 
 impl Origin {
@@ -104,7 +102,7 @@ impl Origin {
     }
 }
 
-/// Whether a file that was not named, but met in a directory, is read.
+/// Whether a file that is found in a directory is read. One that is named always is.
 fn is_manifest(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
     ["yaml", "yml", "json"]

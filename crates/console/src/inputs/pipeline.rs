@@ -13,7 +13,7 @@ use indicatif::{HumanCount, ProgressBar};
 use kindsmith_yaml::{Chunk, Document};
 
 use super::{Input, parse};
-use crate::exit::spawn_roomy;
+use crate::exit::spawn_with_large_stack;
 use crate::report::Entry;
 use crate::{Error, Outcome, Report};
 
@@ -24,12 +24,15 @@ const BATCH_BYTES: usize = 32 << 10;
 const MAX_WORKERS: usize = 16;
 
 /// A shorter run shows no progress.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 type Batch = Vec<Result<Chunk, Box<Outcome>>>;
 
-/// A batch, and where its entries go.
-type Job = (Batch, SyncSender<Vec<Entry>>);
+/// A batch, and where to send its entries.
+struct Job {
+    batch: Batch,
+    done: SyncSender<Vec<Entry>>,
+}
 
 impl Report<'_> {
     /// Adds what `judge` says of each document of `inputs`, and whatever could not be read.
@@ -60,19 +63,25 @@ impl Report<'_> {
                 if index < cores {
                     // Where memory is capped, fewer workers will do.
                     let spawned = spawn_worker(scope, queue.clone(), &work);
-                    spawned.or_else(|error| if index == 0 { Err(error) } else { Ok(()) })?;
+                    if index == 0 {
+                        spawned?;
+                    }
                 }
-                let (sender, receiver) = mpsc::sync_channel(1);
-                jobs.send((batch, sender)).map_err(Error::new)?;
+                let (done, receiver) = mpsc::sync_channel(1);
+                jobs.send(Job { batch, done }).map_err(Error::new)?;
                 pending.push_back(receiver);
-                let surplus = pending.len().saturating_sub(2 * cores);
-                pending
-                    .drain(..surplus)
-                    .try_for_each(|done| progress.write(&done, self))?;
+
+                // Reading stays at most two batches for each worker ahead of writing.
+                if pending.len() > 2 * cores
+                    && let Some(oldest) = pending.pop_front()
+                {
+                    progress.write(&oldest, self)?;
+                }
             }
-            pending
-                .iter()
-                .try_for_each(|done| progress.write(done, self))
+            for receiver in &pending {
+                progress.write(receiver, self)?;
+            }
+            Ok(())
         })
     }
 }
@@ -84,10 +93,12 @@ pub(super) fn cores() -> usize {
         .min(MAX_WORKERS)
 }
 
+/// The chunks of `inputs`, in groups of about [`BATCH_BYTES`].
 fn batches(inputs: Vec<Input>) -> impl Iterator<Item = Batch> {
     let mut chunks = inputs.into_iter().flat_map(Input::chunks).fuse();
     iter::from_fn(move || {
-        let (mut batch, mut bytes) = (Vec::new(), 0);
+        let mut batch = Vec::new();
+        let mut bytes = 0;
         while bytes < BATCH_BYTES
             && let Some(chunk) = chunks.next()
         {
@@ -104,10 +115,15 @@ fn spawn_worker<'scope>(
     work: &'scope (impl Fn(Batch) -> Vec<Entry> + Sync),
 ) -> Result<(), Error> {
     let next_job = move || queue.lock().ok()?.recv().ok();
-    // A send fails only once the report has failed.
-    let serve =
-        move || iter::from_fn(next_job).try_for_each(|(batch, done)| done.send(work(batch)));
-    spawn_roomy(scope, serve).map(drop)
+    spawn_with_large_stack(scope, move || {
+        while let Some(job) = next_job() {
+            // A send fails only once the report has failed.
+            if job.done.send(work(job.batch)).is_err() {
+                return;
+            }
+        }
+    })?;
+    Ok(())
 }
 
 /// A line on the terminal that counts documents, and clears itself when dropped.
@@ -118,8 +134,8 @@ struct Progress {
 
 impl Progress {
     fn new() -> Self {
-        let is_seen = io::stderr().is_terminal();
-        let bar = if is_seen {
+        let is_terminal = io::stderr().is_terminal();
+        let bar = if is_terminal {
             ProgressBar::new_spinner()
         } else {
             ProgressBar::hidden()
@@ -127,19 +143,20 @@ impl Progress {
         Self { bar, documents: 0 }
     }
 
+    /// Waits for a batch, and writes its entries without mixing them with the progress line.
     fn write(&mut self, done: &Receiver<Vec<Entry>>, report: &mut Report<'_>) -> Result<(), Error> {
         let entries = done
             .recv()
             .map_err(|_| Error::new("a worker thread failed"))?;
         self.documents += entries.len() as u64;
-        if self.bar.elapsed() < PATIENCE {
+        if self.bar.elapsed() < PROGRESS_DELAY {
             return report.write_entries(entries);
         }
         self.bar
             .set_message(format!("checked {} documents", HumanCount(self.documents)));
-        match entries.iter().any(|entry| !entry.text.is_empty()) {
-            true => self.bar.suspend(|| report.write_entries(entries)),
-            false => report.write_entries(entries),
+        if entries.iter().all(|entry| entry.text.is_empty()) {
+            return report.write_entries(entries);
         }
+        self.bar.suspend(|| report.write_entries(entries))
     }
 }

@@ -14,7 +14,8 @@ const SPOOLED_IN_MEMORY: usize = 16 << 20;
 impl Input {
     /// Calls `visit` with the well-formed documents of each chunk whose text `is_wanted`.
     ///
-    /// The input can still be read afterwards, even if it is a pipe. Faults are reported only then.
+    /// The input can still be read afterwards, even a pipe. Errors are reported only then.
+    #[doc(hidden)]
     pub fn preview(&mut self, is_wanted: impl Fn(&str) -> bool, visit: impl FnMut(Document)) {
         let name = self.name.clone();
         let scan = |reader: &mut dyn BufRead| {
@@ -31,7 +32,10 @@ impl Input {
             }
             _ => {
                 let stream = mem::replace(&mut self.origin, Origin::Memory(Vec::new()));
-                self.origin = spool(stream, scan).map_or_else(Origin::Unreadable, Origin::Spooled);
+                self.origin = match spool(stream, scan) {
+                    Ok(copy) => Origin::Spooled(copy),
+                    Err(error) => Origin::Unreadable(error),
+                };
             }
         }
     }
@@ -45,24 +49,37 @@ fn spool(stream: Origin, scan: impl FnOnce(&mut dyn BufRead)) -> io::Result<Spoo
         failure: None,
     };
     scan(&mut BufReader::with_capacity(64 << 10, &mut tee));
-    tee.failure.map_or_else(|| tee.copy.rewind(), Err)?;
+    if let Some(error) = tee.failure {
+        return Err(error);
+    }
+    tee.copy.rewind()?;
     Ok(tee.copy)
 }
 
+/// A reader that keeps a copy of what it reads, and its failure.
 struct Tee {
     source: Box<dyn BufRead + Send>,
     copy: SpooledTempFile,
     failure: Option<io::Error>,
 }
 
+impl Tee {
+    fn read_and_copy(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.source.read(buffer)?;
+        self.copy.write_all(&buffer[..count])?;
+        Ok(count)
+    }
+}
+
 impl Read for Tee {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.source.read(buffer);
-        match read.and_then(|count| self.copy.write_all(&buffer[..count]).map(|()| count)) {
+        match self.read_and_copy(buffer) {
             Err(error) if error.kind() != io::ErrorKind::Interrupted => {
-                Err(self.failure.insert(error).kind().into())
+                let kind = error.kind();
+                self.failure = Some(error);
+                Err(kind.into())
             }
-            outcome => outcome,
+            result => result,
         }
     }
 }

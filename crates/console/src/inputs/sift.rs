@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Mutex;
-use std::{iter, thread};
+use std::thread;
 
 use memchr::memmem::Finder;
 
@@ -14,40 +14,50 @@ use super::{Input, Origin};
 const BLOCK_BYTES: usize = 64 << 10;
 
 /// How many inputs a thread takes at a time.
-const SHARE: usize = 64;
+const INPUTS_PER_TURN: usize = 64;
 
 /// The `inputs` that may hold `word`. Those that are plain files are searched, on all cores.
 pub fn mentioning<'a>(
     inputs: &'a mut [Input],
     word: &str,
 ) -> impl Iterator<Item = &'a mut Input> + use<'a> {
-    let mut verdicts = vec![true; inputs.len()];
-    let shares = Mutex::new(inputs.chunks(SHARE).zip(verdicts.chunks_mut(SHARE)));
+    let mut is_candidate = vec![true; inputs.len()];
+    let turns = inputs
+        .chunks(INPUTS_PER_TURN)
+        .zip(is_candidate.chunks_mut(INPUTS_PER_TURN));
+    let turns = Mutex::new(turns);
+    let next_turn = || turns.lock().ok()?.next();
     let search = || {
-        let (word, mut block) = (Finder::new(word), vec![0; word.len() + BLOCK_BYTES]);
-        let shares = iter::from_fn(|| shares.lock().ok()?.next());
-        for (input, verdict) in shares.flat_map(|(inputs, verdicts)| inputs.iter().zip(verdicts)) {
-            if let Origin::File(path) = &input.origin {
-                *verdict = may_hold(path, &word, &mut block).unwrap_or(true);
+        let finder = Finder::new(word);
+        let mut block = vec![0; word.len() + BLOCK_BYTES];
+        while let Some((inputs, results)) = next_turn() {
+            for (input, result) in inputs.iter().zip(results) {
+                if let Origin::File(path) = &input.origin {
+                    *result = may_hold(path, &finder, &mut block).unwrap_or(true);
+                }
             }
         }
     };
+
     thread::scope(|scope| {
-        for _ in 1..cores().min(inputs.len() / SHARE) {
-            // If no helper starts, this thread does it all.
-            _ = thread::Builder::new().spawn_scoped(scope, search);
+        for _ in 1..cores().min(inputs.len() / INPUTS_PER_TURN) {
+            // If no other thread starts, this one does it all.
+            let _ = thread::Builder::new().spawn_scoped(scope, search);
         }
         search();
     });
-    let judged = inputs.iter_mut().zip(verdicts);
-    judged.filter_map(|(input, verdict)| verdict.then_some(input))
+
+    let searched = inputs.iter_mut().zip(is_candidate);
+    searched.filter_map(|(input, is_candidate)| is_candidate.then_some(input))
 }
 
+/// Searches the file one `block` at a time. A pipe is not read, since that would use it up.
 fn may_hold(path: &Path, word: &Finder<'_>, block: &mut [u8]) -> io::Result<bool> {
     if !path.is_file() {
         return Ok(true);
     }
-    let (mut file, mut kept) = (File::open(path)?, 0);
+    let mut file = File::open(path)?;
+    let mut kept = 0;
     loop {
         let count = file.read(&mut block[kept..])?;
         if count == 0 {
@@ -55,7 +65,7 @@ fn may_hold(path: &Path, word: &Finder<'_>, block: &mut [u8]) -> io::Result<bool
         }
         let text = &block[..kept + count];
         // UTF-16 spells the word with zeros in between.
-        if word.find(text).or(memchr::memchr(0, text)).is_some() {
+        if word.find(text).is_some() || memchr::memchr(0, text).is_some() {
             return Ok(true);
         }
         // The word may straddle two blocks.

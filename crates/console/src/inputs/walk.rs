@@ -2,9 +2,10 @@
 
 use std::collections::HashSet;
 use std::ffi::OsString;
-use std::fs::FileType;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
+
+use walkdir::WalkDir;
 
 use super::{Excludes, Input, Origin, is_manifest, is_stdin};
 
@@ -18,13 +19,13 @@ pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
         seen: HashSet::new(),
         found: Vec::new(),
     };
-    for path in paths.iter().filter(|path| !excludes.cover(path)) {
+    for path in paths.iter().filter(|path| !excludes.matches(path)) {
         if is_stdin(path) {
-            walk.stdin(path);
+            walk.add_stdin(path);
         } else if path.is_dir() {
-            walk.directory(path, resolved(path));
+            walk.add_directory(path);
         } else {
-            walk.file(path, resolved(path));
+            walk.add_file(path, resolved(path));
         }
     }
     walk.found
@@ -32,67 +33,88 @@ pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
 
 struct Walk<'a> {
     excludes: &'a Excludes,
-    /// Each path with its links resolved.
+    /// The files and directories so far, with their links resolved.
     seen: HashSet<OsString>,
     found: Vec<Input>,
 }
 
 impl Walk<'_> {
-    fn stdin(&mut self, path: &Path) {
-        if self.seen.insert(path.into()) {
+    fn add_stdin(&mut self, path: &Path) {
+        if self.mark_seen(path.to_owned()) {
             self.found.push(Input::at(path, Origin::Stdin));
         }
     }
 
-    fn file(&mut self, path: &Path, real: PathBuf) {
-        if self.seen.insert(real.into()) {
-            self.found
-                .push(Input::at(path, Origin::File(path.to_owned())));
+    fn add_file(&mut self, path: &Path, resolved: PathBuf) {
+        if self.mark_seen(resolved) {
+            let origin = Origin::File(path.to_owned());
+            self.found.push(Input::at(path, origin));
         }
     }
 
-    fn directory(&mut self, directory: &Path, real: PathBuf) {
-        if !self.seen.insert(real.clone().into()) {
+    fn add_directory(&mut self, root: &Path) {
+        let resolved_root = resolved(root);
+        if !self.mark_seen(resolved_root.clone()) {
             return;
         }
-        match sorted_entries(directory) {
-            Ok(entries) => entries
-                .iter()
-                .for_each(|(name, kind)| self.entry(&directory.join(name), real.join(name), *kind)),
-            Err(error) => self
-                .found
-                .push(Input::at(directory, Origin::Unreadable(error))),
+
+        let mut entries = WalkDir::new(root)
+            .min_depth(1)
+            .sort_by_file_name()
+            .into_iter();
+        while let Some(entry) = entries.next() {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) => {
+                    self.add_unreadable(root, error);
+                    continue;
+                }
+            };
+            let path = entry.path();
+            let is_skipped = entry.file_name() == ".git" || self.excludes.matches(path);
+            // The walk follows no link itself, so this needs no system call.
+            let resolved = resolved_root.join(path.strip_prefix(root).unwrap_or(path));
+
+            let file_type = entry.file_type();
+            if file_type.is_dir() {
+                if is_skipped || !self.mark_seen(resolved) {
+                    entries.skip_current_dir();
+                }
+            } else if is_skipped {
+                continue;
+            } else if file_type.is_symlink() {
+                self.add_link(path);
+            } else if file_type.is_file() && is_manifest(path) {
+                self.add_file(path, resolved);
+            }
         }
     }
 
-    /// Only a link costs system calls: the listing has told the rest.
-    fn entry(&mut self, path: &Path, real: PathBuf, kind: FileType) {
-        if path.ends_with(".git") || self.excludes.cover(path) {
-            return;
-        }
-        let (real, kind) = match kind.is_symlink() {
-            true => (resolved(path), fs::metadata(path).map(|it| it.file_type())),
-            false => (real, Ok(kind)),
-        };
-        match kind {
-            Ok(kind) if kind.is_dir() => self.directory(path, real),
+    fn add_link(&mut self, link: &Path) {
+        let is_input = match fs::metadata(link) {
+            Ok(target) if target.is_dir() => return self.add_directory(link),
             // Opening a named pipe would wait for ever.
-            Ok(kind) if !kind.is_file() => {}
-            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => self.file(path, real),
-            _ if is_manifest(path) => self.file(path, real),
-            _ => {}
+            Ok(target) => target.is_file() && is_manifest(link),
+            // What is hidden from us could be a directory of manifests.
+            Err(error) => error.kind() == io::ErrorKind::PermissionDenied || is_manifest(link),
+        };
+        if is_input {
+            self.add_file(link, resolved(link));
         }
+    }
+
+    fn add_unreadable(&mut self, root: &Path, error: walkdir::Error) {
+        let path = error.path().unwrap_or(root).to_owned();
+        let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
+        self.found.push(Input::at(&path, Origin::Unreadable(cause)));
+    }
+
+    /// Records a resolved path, and says whether this is the first time.
+    fn mark_seen(&mut self, resolved: PathBuf) -> bool {
+        self.seen.insert(resolved.into())
     }
 }
 
 fn resolved(path: &Path) -> PathBuf {
     path.canonicalize().unwrap_or_else(|_| path.to_owned())
-}
-
-fn sorted_entries(directory: &Path) -> io::Result<Vec<(OsString, FileType)>> {
-    let entries = fs::read_dir(directory)?
-        .map(|entry| entry.and_then(|entry| Ok((entry.file_name(), entry.file_type()?))));
-    let mut entries = entries.collect::<io::Result<Vec<_>>>()?;
-    entries.sort_unstable_by(|(a, _), (b, _)| a.cmp(b));
-    Ok(entries)
 }

@@ -11,7 +11,7 @@ use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 
 use super::{MAX_MESSAGE, Tally};
 use crate::Outcome;
-use crate::inert::{COMMAND_MARKERS, clipped, steers};
+use crate::inert::{COMMAND_MARKERS, clipped, is_terminal_control};
 
 pub(super) const OPENING: &str = r#"{"results":["#;
 
@@ -126,7 +126,7 @@ impl Formatter for Escaping {
                     .iter()
                     .any(|marker| text[..=at].ends_with(marker))
             };
-            if steers(c) || c == '[' && opens_command() {
+            if is_terminal_control(c) || c == '[' && opens_command() {
                 write!(out, "{}\\u{:04x}", &text[written..at], c as u32)?;
                 written = at + c.len_utf8();
             }

@@ -1,7 +1,5 @@
 //! A text as lines with their indentation.
 
-use super::{after_space, is_blank};
-
 #[derive(Clone, Copy)]
 pub(super) struct Line<'a> {
     /// Where `text` starts.
@@ -51,7 +49,10 @@ impl<'a> Lines<'a> {
 
     /// The very next line, if it `continues` a scalar.
     pub(super) fn take_if(&mut self, continues: impl Fn(&Line<'_>) -> bool) -> Option<Line<'a>> {
-        self.next.filter(continues).and_then(|_| self.take())
+        if !continues(&self.next?) {
+            return None;
+        }
+        self.take()
     }
 
     /// Whether the last line that was taken ended in a line break.
@@ -59,16 +60,31 @@ impl<'a> Lines<'a> {
         self.next.is_some() || self.rest.is_some()
     }
 
+    /// Returns the next line, and looks one line further ahead.
     fn take(&mut self) -> Option<Line<'a>> {
-        let following = self.rest.filter(|rest| !rest.is_empty()).map(|rest| {
-            let column = rest.bytes().take_while(|&byte| byte == b' ').count();
-            let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
-            self.rest = rest.get(end + 1..);
-            Line {
-                column,
-                text: &rest[column..end],
-            }
-        });
+        let following = self.cut_line();
         std::mem::replace(&mut self.next, following)
     }
+
+    /// Cuts the first line off `rest`.
+    fn cut_line(&mut self) -> Option<Line<'a>> {
+        let rest = self.rest.filter(|rest| !rest.is_empty())?;
+        let column = rest.bytes().take_while(|&byte| byte == b' ').count();
+        let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        self.rest = rest.get(end + 1..);
+        Some(Line {
+            column,
+            text: &rest[column..end],
+        })
+    }
+}
+
+/// `text` without its leading spaces, unless it starts with something else.
+pub(super) fn after_space(text: &str) -> Option<&str> {
+    (text.is_empty() || text.starts_with(' ')).then(|| text.trim_ascii_start())
+}
+
+/// Whether `text`, which follows a space or starts a line, is at most a comment.
+pub(super) fn is_blank(text: &str) -> bool {
+    text.is_empty() || text.starts_with('#')
 }

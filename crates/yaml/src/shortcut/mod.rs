@@ -12,10 +12,10 @@ use std::borrow::Cow;
 
 use serde_json::{Map, Value};
 
-use self::lines::{Line, Lines};
-use crate::compose::BUILT_ON_TRUST;
+use self::lines::{Line, Lines, after_space, is_blank};
 use crate::dialect;
 use crate::event::{Scalar, Style};
+use crate::limits::MAX_UNMEASURED_BYTES;
 
 /// Both are far below the parser's limits, which only the parser enforces.
 const MAX_DEPTH: usize = 64;
@@ -23,7 +23,7 @@ const MAX_KEY_BYTES: usize = 512;
 
 /// The value of `text`, if it is a usual document.
 pub(crate) fn value(text: &str) -> Option<Value> {
-    if text.len() > BUILT_ON_TRUST || !has_only_usual_characters(text) {
+    if text.len() > MAX_UNMEASURED_BYTES || !has_only_usual_characters(text) {
         return None;
     }
     let mut lines = Lines::new(text);
@@ -41,36 +41,41 @@ fn has_only_usual_characters(text: &str) -> bool {
         )
     };
     // Without an early exit, this is vectorized.
-    text.bytes()
-        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'))
-        || text.chars().all(|c| dialect::is_printable(c) && !is_odd(c))
+    let is_plain_ascii = text
+        .bytes()
+        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n'));
+    is_plain_ascii || text.chars().all(|c| dialect::is_printable(c) && !is_odd(c))
 }
 
 fn collection(lines: &mut Lines<'_>, depth: usize) -> Option<Value> {
+    if depth > MAX_DEPTH {
+        return None;
+    }
     match lines.current?.item() {
-        _ if depth > MAX_DEPTH => None,
         Some(_) => list(lines, depth),
         None => map(lines, depth),
     }
 }
 
-/// Ends at the first line in another column. One that belongs nowhere is left over in the end.
+/// Ends at the first line in another column. [`value`] gives up if such a line is never used.
 fn map(lines: &mut Lines<'_>, depth: usize) -> Option<Value> {
-    let (column, mut entries) = (lines.current?.column, Map::new());
+    let column = lines.current?.column;
+    let mut entries = Map::new();
     while let Some(line) = lines.at(column) {
-        let (key, rest) = key(line.text)?;
+        let Entry { key, rest } = entry(line.text)?;
         let value = if is_blank(rest) {
             lines.advance();
-            let is_flush_list = lines.at(column).is_some_and(|line| line.item().is_some());
-            if is_flush_list {
+            let is_unindented_list = lines.at(column).is_some_and(|line| line.item().is_some());
+            if is_unindented_list {
                 list(lines, depth + 1)?
             } else {
-                below(lines, column, depth)?
+                value_below(lines, column, depth)?
             }
         } else {
             leaf(lines, rest, column)?
         };
-        if entries.insert(key.into_key(&(0..0)).ok()?, value).is_some() {
+        let is_duplicate = entries.insert(key.into_key(&(0..0)).ok()?, value).is_some();
+        if is_duplicate {
             return None;
         }
     }
@@ -78,50 +83,58 @@ fn map(lines: &mut Lines<'_>, depth: usize) -> Option<Value> {
 }
 
 fn list(lines: &mut Lines<'_>, depth: usize) -> Option<Value> {
-    let (column, mut items) = (lines.current?.column, Vec::new());
+    let column = lines.current?.column;
+    let mut items = Vec::new();
     while let Some(item) = lines.at(column).and_then(Line::item) {
-        items.push(if is_blank(item.text) {
+        let value = if is_blank(item.text) {
             lines.advance();
-            below(lines, column, depth)?
-        } else if item.item().is_some() || key(item.text).is_some() {
+            value_below(lines, column, depth)?
+        } else if item.item().is_some() || entry(item.text).is_some() {
             lines.current = Some(item);
             collection(lines, depth + 1)?
         } else {
             leaf(lines, item.text, column)?
-        });
+        };
+        items.push(value);
     }
     Some(Value::Array(items))
 }
 
 /// What follows a key or a dash in `column` that has nothing beside it.
-fn below(lines: &mut Lines<'_>, column: usize, depth: usize) -> Option<Value> {
+fn value_below(lines: &mut Lines<'_>, column: usize, depth: usize) -> Option<Value> {
     match lines.current {
         Some(line) if line.column > column => collection(lines, depth + 1),
         _ => Some(Value::Null),
     }
 }
 
-/// The key that starts `text`, and what stands beside it.
-fn key(text: &str) -> Option<(Scalar<'_>, &str)> {
-    let simple = |text: &str| {
+/// A line of the form `key: rest`.
+struct Entry<'a> {
+    key: Scalar<'a>,
+    rest: &'a str,
+}
+
+/// Splits `text` at its colon, if it starts with a simple key.
+fn entry(text: &str) -> Option<Entry<'_>> {
+    let key_length = |text: &str| {
         text.bytes()
-            .take_while(|it| it.is_ascii_alphanumeric() || b"-_./$".contains(it))
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"-_./$".contains(byte))
             .count()
     };
     let (key, rest) = match text.strip_prefix('"') {
         Some(inside) => {
-            let (name, rest) = inside.split_at(simple(inside));
+            let (name, rest) = inside.split_at(key_length(inside));
             (scalar(name, Style::DoubleQuoted), rest.strip_prefix('"')?)
         }
         None => {
-            let (name, rest) = text.split_at(simple(text));
+            let (name, rest) = text.split_at(key_length(text));
             (scalar(name, Style::Plain), rest)
         }
     };
     let rest = after_space(rest.strip_prefix(':')?)?;
     (1..MAX_KEY_BYTES)
         .contains(&key.text.len())
-        .then_some((key, rest))
+        .then_some(Entry { key, rest })
 }
 
 /// The value that starts with `text`, beside a key or a dash in `column`.
@@ -129,8 +142,8 @@ fn leaf<'a>(lines: &mut Lines<'a>, text: &'a str, column: usize) -> Option<Value
     let value = match text {
         "{}" => Value::Object(Map::new()),
         "[]" => Value::Array(Vec::new()),
-        "|" => (literal(lines, column)? + "\n").into(),
-        "|-" => literal(lines, column)?.into(),
+        "|" => (literal_block(lines, column)? + "\n").into(),
+        "|-" => literal_block(lines, column)?.into(),
         _ => match text.split_at_checked(1) {
             Some(("'", inside)) => quoted(lines, inside, '\'', column)?.into(),
             Some(("\"", inside)) => quoted(lines, inside, '"', column)?.into(),
@@ -145,32 +158,49 @@ fn leaf<'a>(lines: &mut Lines<'a>, text: &'a str, column: usize) -> Option<Value
     Some(value)
 }
 
+/// A scalar without quotes that starts with `first`, and may go on over the following lines.
 fn plain<'a>(lines: &mut Lines<'a>, first: &'a str, column: usize) -> Option<Cow<'a, str>> {
-    let (words, mut has_comment) = bare_words(first)?;
-    let mut text = Cow::Borrowed(words);
-    while !has_comment
+    let mut last = plain_line(first)?;
+    let mut text = Cow::Borrowed(last.words);
+    while !last.has_comment
         && let Some(line) = lines.take_if(|line| line.column > column && !is_blank(line.text))
     {
-        let words;
-        (words, has_comment) = bare_words(line.text)?;
-        text.to_mut().extend([" ", words]);
+        last = plain_line(line.text)?;
+        text.to_mut().extend([" ", last.words]);
     }
     Some(text)
 }
 
-/// A line without its comment, and whether it had one. It must not look like an entry.
-fn bare_words(text: &str) -> Option<(&str, bool)> {
+/// One line of a scalar without quotes.
+struct PlainLine<'a> {
+    words: &'a str,
+    has_comment: bool,
+}
+
+/// Cuts off a comment. `None` if the line looks like a map's entry.
+fn plain_line(text: &str) -> Option<PlainLine<'_>> {
     for (at, pair) in text.as_bytes().windows(2).enumerate() {
         match pair {
             b": " => return None,
-            b" #" => return Some((text[..at].trim_ascii_end(), true)),
+            b" #" => {
+                return Some(PlainLine {
+                    words: text[..at].trim_ascii_end(),
+                    has_comment: true,
+                });
+            }
             _ => {}
         }
     }
-    (!text.ends_with(':')).then(|| (text.trim_ascii_end(), false))
+    if text.ends_with(':') {
+        return None;
+    }
+    Some(PlainLine {
+        words: text.trim_ascii_end(),
+        has_comment: false,
+    })
 }
 
-/// `rest` is what follows the opening `quote` on its line.
+/// A quoted scalar. `rest` is what follows the opening `quote` on its line.
 fn quoted<'a>(
     lines: &mut Lines<'a>,
     mut rest: &'a str,
@@ -201,7 +231,7 @@ fn quoted<'a>(
 }
 
 /// The lines under a `|`, without the line breaks at their end.
-fn literal(lines: &mut Lines<'_>, column: usize) -> Option<String> {
+fn literal_block(lines: &mut Lines<'_>, column: usize) -> Option<String> {
     let first = lines.take_if(|line| line.column > column && !line.text.is_empty())?;
     let mut text = first.text.to_owned();
     while let Some(line) = lines.take_if(|line| line.column >= first.column || line.text.is_empty())
@@ -212,16 +242,6 @@ fn literal(lines: &mut Lines<'_>, column: usize) -> Option<String> {
     }
     text.truncate(text.trim_end_matches('\n').len());
     lines.last_had_a_break().then_some(text)
-}
-
-/// `text` without its leading spaces, unless it starts with something else.
-fn after_space(text: &str) -> Option<&str> {
-    (text.is_empty() || text.starts_with(' ')).then(|| text.trim_ascii_start())
-}
-
-/// Whether `text`, which follows a space or starts a line, is at most a comment.
-fn is_blank(text: &str) -> bool {
-    text.is_empty() || text.starts_with('#')
 }
 
 fn scalar<'a>(text: impl Into<Cow<'a, str>>, style: Style) -> Scalar<'a> {

@@ -106,6 +106,17 @@ fn lists_are_unwrapped() {
     assert_eq!(values("kind: AllowList"), json!([{"kind": "AllowList"}]));
 }
 
+#[test]
+fn lists_can_be_kept() {
+    let text = "kind: List\nitems: [{a: 1}]\n---\n# Empty.\n";
+    let documents = kindsmith_yaml::read_with("a.yaml", text, kindsmith_yaml::Lists::Keep);
+    let values: Vec<_> = documents
+        .into_iter()
+        .map(|document| document.unwrap().value)
+        .collect();
+    assert_eq!(values, [json!({"kind": "List", "items": [{"a": 1}]})]);
+}
+
 /// kubectl finds a separator only after a line feed, and reads one document between two of them.
 #[test]
 fn documents_after_a_bare_cr_are_dropped_with_a_warning() {

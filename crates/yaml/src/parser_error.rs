@@ -10,7 +10,7 @@ use crate::limits;
 ///
 /// kubectl reads some things that YAML 1.2 forbids: `[-]`, `"a"#comment` and `"it\'s"`. Their
 /// faults carry a stand-in of the same length, with which the text is parsed again.
-pub(crate) fn explain(error: &ScanError, text: &str) -> Fault {
+pub(crate) fn to_fault(error: &ScanError, text: &str) -> Fault {
     let at = error.marker().byte_offset().unwrap_or(0).min(text.len());
     let rest = text.get(at..).unwrap_or_default();
     let mut fault = fault(at..at, error.kind().to_string(), hint(error.kind()));
@@ -28,7 +28,7 @@ pub(crate) fn explain(error: &ScanError, text: &str) -> Fault {
                 fault.stand_in = escape.starts_with('\'').then(|| "__".into());
             }
         }
-        _ => fault.hint = foreign_text(text, at).or(fault.hint),
+        _ => fault.hint = hint_for_pasted_text(text, at).or(fault.hint),
     }
     fault
 }
@@ -54,30 +54,33 @@ fn hint(kind: &ErrorKind) -> Option<&'static str> {
     })
 }
 
-/// What was pasted in by mistake, on the line of byte `at` or just above, where parsing went astray.
-fn foreign_text(text: &str, at: usize) -> Option<&'static str> {
+/// Looks for text that is not YAML, on the line of byte `at` and the two lines above.
+fn hint_for_pasted_text(text: &str, at: usize) -> Option<&'static str> {
     let (before, after) = text.split_at_checked(at)?;
     let end = at + after.find('\n').unwrap_or(after.len());
-    let start = before
-        .rmatch_indices('\n')
-        .nth(2)
-        .map_or(0, |(newline, _)| newline + 1);
-    text[start..end]
-        .lines()
-        .rev()
-        .find_map(|line| match line.trim_ascii_start() {
-            line if line.starts_with("```") => Some("remove the Markdown fence"),
-            line if line.starts_with("//") => {
-                Some("JSON has no comments, and YAML's start with `#`")
-            }
-            line if line.contains('\u{A0}') => {
-                Some("replace the no-break space (U+00A0) here or just above with a space")
-            }
-            line if line.contains("{{") => Some(RENDER_IT),
-            _ => None,
-        })
+    let start = match before.rmatch_indices('\n').nth(2) {
+        Some((newline, _)) => newline + 1,
+        None => 0,
+    };
+
+    for line in text[start..end].lines().rev().map(str::trim_ascii_start) {
+        if line.starts_with("```") {
+            return Some("remove the Markdown fence");
+        }
+        if line.starts_with("//") {
+            return Some("JSON has no comments, and YAML's start with `#`");
+        }
+        if line.contains('\u{A0}') {
+            return Some("replace the no-break space (U+00A0) here or just above with a space");
+        }
+        if line.contains("{{") {
+            return Some(RENDER_IT);
+        }
+    }
+    None
 }
 
+/// Whether `c` may follow a backslash.
 fn is_escape(c: char) -> bool {
     "0abtnvfre \"/\\N_LPxuU\t\n\r".contains(c)
 }
