@@ -238,3 +238,30 @@ fn another_file_is_not_taken_for_an_empty_list() {
         .run("compat old new --acknowledged a");
     assert!(run.stdout.contains("unknown field \"items\""), "{run:?}");
 }
+
+#[test]
+fn the_words_of_a_rules_message_do_not_change_the_grade() {
+    for message in ["not a glaze", "these glazes do not compile"] {
+        let glaze = |suffix: &str| {
+            let rule = format!("{{rule: \"self.endsWith('{suffix}')\", message: {message}}}");
+            crd(&format!(
+                "{{type: string, x-kubernetes-validations: [{rule}]}}"
+            ))
+        };
+        let run = Sandbox::new()
+            .file("old.yaml", glaze("le"))
+            .file("new.yaml", glaze("ash"))
+            .run("compat -o json old.yaml new.yaml");
+        let change = &run.json()["results"][0]["changes"][0];
+        assert_eq!((run.status, &change["grade"]), (1, &json!("breaking")));
+        assert_eq!(change["witness"]["value"], "example");
+    }
+}
+
+#[test]
+fn a_warning_about_a_file_does_not_stop_the_comparison() {
+    let new = crd(&OLD.replace("1300", "1000")) + "...\nstray: text\n";
+    let run = cooler().file("new/kiln.yaml", new).run("compat old new");
+    assert_eq!(run.status, 1, "{run:?}");
+    assert!(run.stdout.contains("warning[dropped-text]"), "{run:?}");
+}

@@ -12,6 +12,7 @@ mod packages;
 mod reports;
 #[cfg(target_os = "linux")]
 mod robustness;
+mod settings;
 mod validate;
 
 use std::fs;

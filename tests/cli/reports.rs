@@ -27,6 +27,15 @@ fn sarif_gets_one_result_a_diagnostic() {
         (&results[0]["ruleId"], &results[1]["level"]),
         (&json!("missing-value"), &json!("warning"))
     );
+    let rules = log["runs"][0]["tool"]["driver"]["rules"]
+        .as_array()
+        .unwrap();
+    let rule = rules
+        .iter()
+        .find(|rule| rule["id"] == results[1]["ruleId"])
+        .unwrap();
+    assert_eq!(rule["id"], "ineffective-keyword");
+    assert_eq!(rule["defaultConfiguration"]["level"], "warning");
     let place = json!({
         "artifactLocation": {"uri": "a%2Cb.yaml"},
         "region": {"startLine": 16, "startColumn": 11, "endColumn": 15},

@@ -10,6 +10,7 @@ mod conversion;
 mod docs;
 mod editor;
 mod emitters;
+mod findings;
 mod foreign;
 mod layers;
 mod mistakes;

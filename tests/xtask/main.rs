@@ -138,3 +138,15 @@ fn e2e_says_how_to_get_what_it_lacks() {
     assert_eq!(output.status.code(), Some(2));
     assert!(String::from_utf8_lossy(&output.stderr).contains("kubernetes-server=1.34.3"));
 }
+
+#[test]
+fn a_mistake_in_the_settings_stops_the_generator() {
+    let directory = TempDir::new().unwrap();
+    let settings = directory.path().join("kindsmith.yaml");
+    fs::write(settings, "lints: {missing-doc: deny}").unwrap();
+
+    let (status, report) = xtask(&directory, "generate --out out");
+    assert_eq!(status, 2);
+    assert!(report.starts_with("error: kindsmith.yaml:1:9:"), "{report}");
+    assert!(!directory.path().join("out").exists());
+}

@@ -8,7 +8,7 @@ use kindsmith_validate::definition::{self, Cost};
 use kindsmith_yaml::Document;
 use serde_json::{Value, json};
 
-use crate::options::{Inputs, Output};
+use crate::options::{self, Inputs, Output};
 
 /// How much of an expression the table of costs shows.
 const SHOWN_CHARACTERS: usize = 60;
@@ -27,72 +27,74 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let mut report = args.output.report();
-    report.check(args.inputs.find()?, |document| judge(&document, args.costs))?;
+    let settings = options::settings()?;
+    let mut report = args.output.report(&settings)?;
+    report.check(args.inputs.find(&settings)?, |document| {
+        judge(&document, &args)
+    })?;
     report.finish()
 }
 
-fn judge(document: &Document, lists_costs: bool) -> Outcome {
+fn judge(document: &Document, args: &Args) -> Outcome {
     if !definition::is_definition(&document.value) {
         return Outcome::skipped(document);
     }
+
     let outcome = Outcome::of(document, definition::lint(&document.value));
-    match lists_costs.then(|| definition::read(&document.value)) {
-        Some(Ok(definition)) => with_costs(outcome, definition::costs(&definition), document),
-        _ => outcome,
+    if args.costs
+        && let Ok(definition) = definition::parse(&document.value)
+    {
+        return with_costs(outcome, definition::costs(&definition), document);
     }
+    outcome
 }
 
+/// A line of the table of costs.
+struct Row {
+    cost: Cost,
+    location: Location,
+}
+
+/// Adds a table for each version to the text of `outcome`, and the key `costs` to its JSON.
 fn with_costs(outcome: Outcome, costs: Vec<Cost>, document: &Document) -> Outcome {
-    let mut rows: Vec<_> = costs
-        .into_iter()
-        .map(|cost| (document.location(&cost.path, &Focus::Value), cost))
-        .collect();
-    for version in rows.chunk_by_mut(|(_, a), (_, b)| a.version == b.version) {
-        version.sort_by_key(|(location, cost)| (Reverse(cost.estimate), location.clone()));
+    let mut rows = Vec::new();
+    for cost in costs {
+        let location = document.location(&cost.path, &Focus::Value);
+        rows.push(Row { cost, location });
     }
+
     let name = document.name().unwrap_or_default();
-    let tables = rows
-        .chunk_by(|(_, a), (_, b)| a.version == b.version)
-        .map(|rows| table(name, rows));
+    let mut tables = String::new();
+    for version in rows.chunk_by_mut(|a, b| a.cost.version == b.cost.version) {
+        version.sort_by_key(|row| (Reverse(row.cost.estimate), row.location.clone()));
+        tables += &table(name, version);
+    }
     outcome
-        .with_text(tables.collect::<String>())
+        .with_text(tables)
         .with("costs", rows.iter().map(json_row).collect())
 }
 
-/// The costs of one version, dearest first.
-fn table(name: &str, rows: &[(Location, Cost)]) -> String {
-    let total = rows
-        .iter()
-        .map(|(_, cost)| cost.estimate)
-        .fold(0, u64::saturating_add);
-    let version = rows.first().map_or("", |(_, cost)| &cost.version);
-    let heading = format!(
-        "{name} {version}: {total} in all, {} of the schema's budget\n{:>12}  {:>7}  rule\n",
-        share(total, Cost::SCHEMA_BUDGET),
-        "cost",
-        "budget",
-    );
-    let lines = rows.iter().map(
-        |(
-            location,
-            Cost {
-                estimate,
-                expression,
-                ..
-            },
-        )| {
-            let share = share(*estimate, Cost::EXPRESSION_BUDGET);
-            format!(
-                "{estimate:>12}  {share:>7}  {location}  {}\n",
-                abridged(expression)
-            )
-        },
-    );
-    heading + &lines.collect::<String>() + "\n"
+/// The costs of one version of the definition `name`.
+fn table(name: &str, rows: &[Row]) -> String {
+    let version = rows.first().map_or("", |row| &row.cost.version);
+    let estimates = rows.iter().map(|row| row.cost.estimate);
+    let total = estimates.fold(0, u64::saturating_add);
+    let used = percentage(total, Cost::SCHEMA_BUDGET);
+
+    let mut table = format!("{name} {version}: {total} in all, {used} of the schema's budget\n");
+    table += &format!("{:>12}  {:>7}  rule\n", "cost", "budget");
+    for Row { cost, location } in rows {
+        let used = percentage(cost.estimate, Cost::EXPRESSION_BUDGET);
+        let expression = abridged(&cost.expression);
+        table += &format!(
+            "{:>12}  {used:>7}  {location}  {expression}\n",
+            cost.estimate
+        );
+    }
+    table + "\n"
 }
 
-fn share(cost: u64, budget: u64) -> String {
+fn percentage(cost: u64, budget: u64) -> String {
     match 100.0 * cost as f64 / budget as f64 {
         10_000.0.. => ">9999%".to_owned(),
         percent => format!("{percent:.1}%"),
@@ -107,7 +109,7 @@ fn abridged(expression: &str) -> String {
     }
 }
 
-fn json_row((location, cost): &(Location, Cost)) -> Value {
+fn json_row(Row { cost, location }: &Row) -> Value {
     json!({
         "version": cost.version,
         "path": cost.path.to_string(),

@@ -13,6 +13,8 @@ mod validate;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use kindsmith_console::{Exit, print};
+use kindsmith_settings::EDITOR_SCHEMA;
 
 /// Judges Kubernetes definitions and manifests offline, as the API server would.
 #[derive(Parser)]
@@ -39,6 +41,8 @@ enum Command {
     /// Print the script that makes a shell complete this command
     #[command(after_help = examples::COMPLETIONS)]
     Completions(completions::Args),
+    /// Print the JSON Schema of kindsmith.yaml, for editors
+    SettingsSchema,
 }
 
 fn main() -> ExitCode {
@@ -50,5 +54,6 @@ fn main() -> ExitCode {
         Command::Init(args) => init::run(args),
         Command::Import(args) => import::run(args),
         Command::Completions(args) => completions::run(args, Command::command()),
+        Command::SettingsSchema => print(EDITOR_SCHEMA).map(|()| Exit::Fine),
     })
 }

@@ -1,10 +1,22 @@
-//! The arguments that several commands share.
+//! The arguments that several commands share. Each wins over its key in `kindsmith.yaml`.
 
 use std::path::PathBuf;
+use std::slice;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kindsmith::diagnostic::Severity;
-use kindsmith_console::{Error, Excludes, Format, Input, Outcome, Report};
+use kindsmith::diagnostic::{CodeError, Level, Levels};
+use kindsmith_console::{Error, Excludes, Format, Input, Report};
+use kindsmith_settings::{FILE_NAME, Settings};
+
+/// The nearest `kindsmith.yaml`, or the defaults.
+pub(crate) fn settings() -> Result<Settings, Error> {
+    Settings::find().map_err(Error::new)
+}
+
+/// The values of a repeatable flag if it was given, and otherwise those of its setting.
+pub(crate) fn flag_or_setting<'a, T>(flag: &'a [T], setting: &'a [T]) -> &'a [T] {
+    if flag.is_empty() { setting } else { flag }
+}
 
 /// The documents to check.
 #[derive(clap::Args)]
@@ -18,11 +30,9 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    pub(crate) fn find(&self) -> Result<Vec<Input>, Error> {
-        Ok(kindsmith_console::find(
-            &self.paths,
-            &self.exclusions.compile()?,
-        ))
+    pub(crate) fn find(&self, settings: &Settings) -> Result<Vec<Input>, Error> {
+        let excludes = self.exclusions.compile(settings)?;
+        Ok(kindsmith_console::find(&self.paths, &excludes))
     }
 }
 
@@ -35,35 +45,88 @@ pub(crate) struct Exclusions {
 }
 
 impl Exclusions {
-    pub(crate) fn compile(&self) -> Result<Excludes, Error> {
-        Excludes::new(&self.exclude)
+    pub(crate) fn compile(&self, settings: &Settings) -> Result<Excludes, Error> {
+        let from_flags = Excludes::new(&self.exclude)?;
+        let Some(directory) = &settings.directory else {
+            return Ok(from_flags);
+        };
+
+        // The settings file is YAML, but no manifest.
+        let mut patterns = vec![FILE_NAME.to_owned()];
+        if self.exclude.is_empty() {
+            patterns.extend_from_slice(&settings.exclude);
+        }
+        from_flags
+            .and_below(directory, &patterns)
+            .map_err(|error| locate_bad_glob(settings).unwrap_or(error))
     }
 }
 
-/// The form of the report.
+/// The error of the first malformed glob in the settings, at its line.
+fn locate_bad_glob(settings: &Settings) -> Option<Error> {
+    settings
+        .exclude
+        .iter()
+        .enumerate()
+        .find_map(|(index, pattern)| {
+            let error = Excludes::new(slice::from_ref(pattern)).err()?;
+            Some(Error::new(settings.error_at(
+                "exclude",
+                index,
+                error.to_string(),
+            )))
+        })
+}
+
+/// The form of the report, and what counts as a failure.
 #[derive(clap::Args)]
 pub(crate) struct Output {
     /// The format of the report
-    #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value_t)]
-    #[arg(value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    #[arg(short = 'o', long = "output", value_name = "FORMAT")]
+    #[arg(default_value_t, value_parser = format_parser())]
     pub(crate) format: Format,
+
+    /// Do not report the findings with this code, or in this group
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
+
+    /// Report them as warnings
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    warn: Vec<String>,
+
+    /// Report them as errors
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    deny: Vec<String>,
 
     /// Exit with status 1 on warnings too
     #[arg(long)]
     deny_warnings: bool,
 }
 
+fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>())
+}
+
 impl Output {
-    /// Whether a report with `outcome` in it ends in failure.
-    pub(crate) fn fails(&self, outcome: &Outcome) -> bool {
-        let has_warning = outcome
-            .diagnostics()
-            .iter()
-            .any(|it| it.severity == Severity::Warning);
-        !outcome.is_valid() || self.deny_warnings && has_warning
+    /// The levels of the settings, with those of the flags over them.
+    pub(crate) fn levels(&self, settings: &Settings) -> Result<Levels, Error> {
+        let flags = [
+            (Level::Allow, &self.allow),
+            (Level::Warn, &self.warn),
+            (Level::Deny, &self.deny),
+        ];
+        let mut levels = Levels::default();
+        for (level, names) in flags {
+            let in_flag = |error: CodeError| Error::new(format!("--{}: {error}", level.name()));
+            for name in names {
+                levels.set(name, level).map_err(in_flag)?;
+            }
+        }
+        Ok(settings.levels.clone().overridden_by(&levels))
     }
 
-    pub(crate) fn report(&self) -> Report<'static> {
-        Report::stdout(self.format).deny_warnings(self.deny_warnings)
+    pub(crate) fn report(&self, settings: &Settings) -> Result<Report<'static>, Error> {
+        let report = Report::stdout(self.format).deny_warnings(self.deny_warnings);
+        Ok(report.with_levels(self.levels(settings)?))
     }
 }

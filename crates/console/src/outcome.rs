@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Diagnostic, Levels};
 use kindsmith_yaml::{Document, Malformed, Source};
 use serde_json::Value;
 
@@ -19,10 +19,21 @@ pub struct Outcome {
     pub(crate) kind: String,
     pub(crate) name: String,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) is_skipped: bool,
+    pub(crate) role: Role,
     pub(crate) source: Option<Arc<Source>>,
     pub(crate) extras: Vec<(&'static str, Value)>,
     pub(crate) text: String,
+}
+
+/// How an [`Outcome`] without errors is counted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// As a valid document.
+    Checked,
+    /// As a skipped document.
+    Skipped,
+    /// Only by its warnings.
+    Remark,
 }
 
 impl Outcome {
@@ -39,10 +50,19 @@ impl Outcome {
             )
     }
 
-    /// The outcome of a `document` that is not ours to judge. A repeated key still makes it invalid.
+    /// The outcome of a `document` that is not checked. A repeated key still makes it invalid.
     pub fn skipped(document: &Document) -> Self {
         Self {
-            is_skipped: true,
+            role: Role::Skipped,
+            ..Self::of(document, [])
+        }
+    }
+
+    /// A `diagnostic` about a `document` that is not itself being checked, and so is not counted.
+    pub fn remark(document: &Document, diagnostic: Diagnostic) -> Self {
+        Self {
+            role: Role::Remark,
+            diagnostics: vec![document.locate(diagnostic)],
             ..Self::of(document, [])
         }
     }
@@ -54,7 +74,7 @@ impl Outcome {
             kind: String::new(),
             name: String::new(),
             diagnostics,
-            is_skipped: false,
+            role: Role::Checked,
             source: None,
             extras: Vec::new(),
             text: String::new(),
@@ -88,6 +108,16 @@ impl Outcome {
     #[must_use]
     pub fn with_text(mut self, text: impl AsRef<str>) -> Self {
         self.text.push_str(text.as_ref());
+        self
+    }
+
+    /// Gives each diagnostic the level that the user set, and drops those that are allowed.
+    pub(crate) fn at_levels(mut self, levels: &Levels) -> Self {
+        self.diagnostics = self
+            .diagnostics
+            .into_iter()
+            .filter_map(|diagnostic| levels.apply(diagnostic))
+            .collect();
         self
     }
 

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use kindsmith_console::{Color, Error, Exit, counted, inert, print};
 use kindsmith_files::{Difference, FILE_LIST, File, OutputDir, State};
+use kindsmith_settings::Settings;
 use lexopt::Arg::{Long, Short, Value};
 use lexopt::ValueExt;
 
@@ -64,7 +65,8 @@ impl Generator {
             ));
         }
 
-        let generated = self.generate();
+        let levels = Settings::find().map_err(Error::new)?.levels;
+        let generated = self.generate_at(levels.clone());
         warn(&generated.render(Color::for_stderr()));
         let Some(files) = generated.files() else {
             let errors = generated.diagnostics().filter(|found| found.is_error());
@@ -79,7 +81,13 @@ impl Generator {
         };
 
         let root = project::root()?;
-        let changes = history::compare(&generated.kinds, &options.directory()?, revision, &root)?;
+        let changes = history::compare(
+            &generated.kinds,
+            &options.directory()?,
+            revision,
+            &root,
+            levels,
+        )?;
         let exit = check_or_write(files, options)?;
         print(&changes.findings.render(&root, Color::for_stdout()))?;
         print(&format!("against {revision}: {}\n", changes.summary))?;

@@ -1,9 +1,10 @@
 //! The [`Generator`]: checks a registry, and runs the emitters on it.
 
 use kindsmith::Registry;
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Diagnostic, Levels};
 use kindsmith::model::Definition;
 use kindsmith_console::Color;
+use kindsmith_settings::Settings;
 
 use crate::emit::Builtin;
 use crate::emitter::{self, Emitter};
@@ -61,9 +62,24 @@ impl Generator {
     }
 
     /// Checks the registry as the API server would, and emits every file. It writes nothing.
+    ///
+    /// Findings have the levels that the nearest `kindsmith.yaml` gives them, and a mistake in that
+    /// file is an error.
     pub fn generate(&self) -> Generated {
+        match Settings::find() {
+            Ok(settings) => self.generate_at(settings.levels),
+            Err(refusal) => {
+                let mut generated = self.generate_at(Levels::default());
+                generated.findings.extend(refusal);
+                generated
+            }
+        }
+    }
+
+    /// [`generate`](Self::generate) with the given `levels`, and without any I/O.
+    pub(crate) fn generate_at(&self, levels: Levels) -> Generated {
         let api = self.registry.build();
-        let mut findings = Findings::default();
+        let mut findings = Findings::new(levels);
         let mut files = Vec::new();
         if let Some(checked) = check::all(&api, &mut findings) {
             files = emitter::run_all(&self.emitters(), &checked, &mut findings);

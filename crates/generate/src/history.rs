@@ -4,6 +4,7 @@ use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
+use kindsmith::diagnostic::Levels;
 use kindsmith::model::Definition;
 use kindsmith_console::{Error, Excludes, documents, find_at};
 use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements};
@@ -26,12 +27,13 @@ pub(crate) fn compare(
     directory: &Path,
     revision: &str,
     root: &Path,
+    levels: Levels,
 ) -> Result<Changes, Error> {
     let mut compared = compat::compare(&definitions_at(revision, directory)?, kinds);
     let changes = compared.iter_mut().flat_map(|kind| &mut kind.changes);
     let unused_acknowledgements = acknowledgements(root)?.apply(changes);
 
-    let mut findings = Findings::default();
+    let mut findings = Findings::new(levels);
     for kind in &compared {
         for change in &kind.changes {
             let origin = kind
@@ -60,8 +62,8 @@ fn definitions_at(revision: &str, directory: &Path) -> Result<Vec<Definition>, E
     for document in documents(inputs) {
         let document = document.map_err(|outcome| unreadable(&Error::from(outcome)))?;
         if definition::is_definition(&document.value) {
-            let definition = definition::read(&document.value)
-                .map_err(|error| unreadable(&document.locate(*error)))?;
+            let definition = definition::parse(&document.value)
+                .map_err(|refusal| unreadable(&refusal.located(&document)))?;
             definitions.push(definition);
         }
     }

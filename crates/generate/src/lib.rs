@@ -29,6 +29,7 @@ mod project;
 use std::process::ExitCode;
 
 use kindsmith::Registry;
+use kindsmith::diagnostic::Levels;
 pub use kindsmith_files::File;
 
 pub use self::checked::{CheckedApi, Kind, KindVersion};
@@ -41,9 +42,11 @@ pub fn main(registry: Registry) -> ExitCode {
     Generator::new(registry).main()
 }
 
-/// Checks `registry` and emits every file: [`Generator::generate`] with the built-in emitters.
+/// Checks `registry` and emits every file, with the built-in emitters and without any I/O.
+///
+/// Unlike [`Generator::generate`], it does not read `kindsmith.yaml`.
 pub fn generate(registry: &Registry) -> Generated {
-    Generator::new(registry.clone()).generate()
+    Generator::new(registry.clone()).generate_at(Levels::default())
 }
 
 /// For a test: [`Generator::assert_fresh`] with the built-in emitters.

@@ -59,7 +59,7 @@ impl Validator {
             object,
         });
         match verdict.into_parts() {
-            (Some(crd), _) => Ok(Self::new(definition::read(&crd).map_err(|error| *error)?)),
+            (Some(crd), _) => Ok(Self::new(definition::parse(&crd)?)),
             (None, diagnostics) => Err(diagnostics.into()),
         }
     }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kindsmith::diagnostic::{Diagnostic, Reason, Step};
-use kindsmith_yaml::Document;
+use kindsmith_yaml::{Document, Malformed};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
@@ -119,6 +119,9 @@ fn undecodable(error: &serde_path_to_error::Error<serde_json::Error>) -> Diagnos
 }
 
 /// The errors that kept a definition or an object from being used. It prints one to a line.
+///
+/// It is this crate's one type of error, and `?` converts those of `kindsmith` and
+/// `kindsmith-yaml` into it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal(Vec<Diagnostic>);
 
@@ -127,11 +130,42 @@ impl Refusal {
     pub fn errors(&self) -> &[Diagnostic] {
         &self.0
     }
+
+    /// Gives each error its line and column in the `document` that the value came from.
+    #[must_use]
+    pub fn located(self, document: &Document) -> Self {
+        Self(
+            self.into_iter()
+                .map(|error| document.locate(error))
+                .collect(),
+        )
+    }
 }
 
 impl From<Diagnostic> for Refusal {
     fn from(error: Diagnostic) -> Self {
         Self(vec![error])
+    }
+}
+
+impl From<Box<Diagnostic>> for Refusal {
+    fn from(error: Box<Diagnostic>) -> Self {
+        Self::from(*error)
+    }
+}
+
+impl From<Malformed> for Refusal {
+    fn from(malformed: Malformed) -> Self {
+        Self::from(malformed.diagnostic)
+    }
+}
+
+impl IntoIterator for Refusal {
+    type Item = Diagnostic;
+    type IntoIter = std::vec::IntoIter<Diagnostic>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.0.into_iter()
     }
 }
 

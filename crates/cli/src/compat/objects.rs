@@ -1,6 +1,6 @@
 //! `--objects`: tries real manifests on both sides of a change.
 
-use kindsmith::diagnostic::{Code, Diagnostic, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith_console::{Error, Input, Outcome, Report, documents};
 use kindsmith_validate::{Catalog, Lookup};
 use kindsmith_yaml::Document;
@@ -12,7 +12,8 @@ pub(super) fn try_all(
     new: &Catalog,
     report: &mut Report,
 ) -> Result<String, Error> {
-    let (mut tried, mut hit) = (0, 0);
+    let mut tried = 0;
+    let mut broken = 0;
     for document in documents(inputs) {
         let document = match document {
             Ok(document) => document,
@@ -21,40 +22,36 @@ pub(super) fn try_all(
                 continue;
             }
         };
-        if refusals(old, &document).is_some_and(|errors| errors.is_empty()) {
-            let gone = || {
-                vec![
-                    Diagnostic::error(Reason::UnknownKind, "its kind is removed")
-                        .at(["kind"].into())
-                        .field(""),
-                ]
-            };
-            let errors = refusals(new, &document).unwrap_or_else(gone);
-            tried += 1;
-            if !errors.is_empty() {
-                hit += 1;
-                report.add(Outcome::of(
-                    &document,
-                    errors.into_iter().map(as_consequence),
-                ))?;
-            }
+        let was_valid = refusals(old, &document).is_some_and(|errors| errors.is_empty());
+        if !was_valid {
+            continue;
+        }
+
+        tried += 1;
+        let errors = refusals(new, &document).unwrap_or_else(|| vec![kind_removed()]);
+        if !errors.is_empty() {
+            broken += 1;
+            let warnings = errors.into_iter().map(as_consequence);
+            report.add(Outcome::of(&document, warnings))?;
         }
     }
     Ok(format!(
-        "; {hit} of {tried} valid objects would be refused or lose a field"
+        "; {broken} of {tried} valid objects would be refused or lose a field"
     ))
 }
 
-/// `None` if the catalog lacks the document's group.
+fn kind_removed() -> Diagnostic {
+    let error = Diagnostic::new(Code::UnknownKind, "its kind is removed");
+    error.at(["kind"].into()).field("")
+}
+
+/// The errors of creating `document`; `None` if the catalog lacks its group.
 fn refusals(catalog: &Catalog, document: &Document) -> Option<Vec<Diagnostic>> {
     match catalog.find(&document.value) {
-        Lookup::Found(validator) => Some(
-            validator
-                .create(document.value.clone())
-                .errors()
-                .cloned()
-                .collect(),
-        ),
+        Lookup::Found(validator) => {
+            let verdict = validator.create(document.value.clone());
+            Some(verdict.errors().cloned().collect())
+        }
         Lookup::Refused(error) => Some(vec![error]),
         Lookup::Foreign(_) => None,
     }

@@ -11,7 +11,7 @@ use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
 
 use self::schema_crate::SchemaCrate;
-use crate::options::{Inputs, Output};
+use crate::options::{self, Inputs, Output};
 
 /// What a definition's metadata may hold that no attribute says. The rest is the server's own.
 const UNSAID_METADATA: [&str; 2] = ["finalizers", "ownerReferences"];
@@ -32,9 +32,11 @@ struct Source {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
+    let settings = options::settings()?;
+    let mut report = args.output.report(&settings)?;
     let schema = SchemaCrate::find()?;
     let (mut sources, mut definitions, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
-    for document in kindsmith_console::documents(args.inputs.find()?) {
+    for document in kindsmith_console::documents(args.inputs.find(&settings)?) {
         match document.and_then(|document| read(document, &schema)) {
             Ok((source, definition)) => {
                 sources.push(source);
@@ -59,12 +61,11 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     );
 
     let may_write =
-        !definitions.is_empty() && outcomes.iter().all(|outcome| !args.output.fails(outcome));
+        !definitions.is_empty() && outcomes.iter().all(|outcome| !report.fails_on(outcome));
     let summary = match import {
         Ok(import) if may_write => summary(&import, definitions.len(), &schema.add(&import)?),
         _ => "Nothing was imported.".to_owned(),
     };
-    let mut report = args.output.report();
     outcomes
         .into_iter()
         .try_for_each(|outcome| report.add(outcome))?;

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use kindsmith_console::{Error, Exit, inert, print};
 use kindsmith_files::{File, Transaction};
+use kindsmith_settings::EDITOR_SCHEMA;
 
 use self::source::Source;
 
 /// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are
 /// stored under other names, since Cargo leaves a directory that has a manifest out of a package.
-const FILES: [(&str, &str); 15] = [
+const FILES: [(&str, &str); 17] = [
     (
         ".cargo/config.toml",
         include_str!("template/cargo-config.toml"),
@@ -25,12 +26,14 @@ const FILES: [(&str, &str); 15] = [
         ".vscode/extensions.json",
         include_str!("template/vscode-extensions.json"),
     ),
+    (".vscode/kindsmith.schema.json", EDITOR_SCHEMA),
     (
         ".vscode/settings.json",
         include_str!("template/vscode-settings.json"),
     ),
     ("Cargo.toml", include_str!("template/workspace.toml.in")),
     ("README.md", include_str!("template/readme.md")),
+    ("kindsmith.yaml", include_str!("template/settings.yaml")),
     ("schema/Cargo.toml", include_str!("template/schema.toml")),
     (
         "schema/manifests/hello.yaml",

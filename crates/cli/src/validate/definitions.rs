@@ -1,87 +1,78 @@
-//! Collects the definitions to validate against: those of `--crd`, then those among the inputs.
+//! Collects the definitions to validate against.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::Definition;
-use kindsmith_console::{Error, Excludes, Input, Outcome, documents, find, inert, mentioning};
+use kindsmith_console::{Excludes, Input, Outcome, documents, find, mentioning};
 use kindsmith_validate::{Catalog, definition};
 use kindsmith_yaml::Document;
 
 /// The end of the kind of both a CRD and an XRD.
-const DEFINING_WORD: &str = "ResourceDefinition";
+const KIND_SUFFIX: &str = "ResourceDefinition";
 
-/// The catalog, and what could not be read under `paths`. A fault in `inputs` is reported in its turn.
-pub(super) fn gather(
-    paths: &[PathBuf],
-    inputs: &mut [Input],
-) -> Result<(Catalog, Vec<Outcome>), Error> {
-    let mut shelf = Shelf::default();
-    let mut faults = Vec::new();
-    for path in paths {
-        let before = shelf.offered + faults.len();
-        for document in documents(find(std::slice::from_ref(path), &Excludes::default())) {
-            faults.extend(
-                document.map_or_else(|fault| Some(*fault), |document| shelf.offer(&document)),
-            );
-        }
-        if shelf.offered + faults.len() == before {
-            return Err(Error::new(format!(
-                "--crd {}: found no CustomResourceDefinition or XRD",
-                path.display()
-            )));
-        }
-    }
-    for input in mentioning(inputs, DEFINING_WORD) {
-        let may_define = |text: &str| text.contains(DEFINING_WORD);
-        input.preview(may_define, |document| drop(shelf.offer(&document)));
-    }
-    Ok((shelf.catalog, faults))
-}
-
+/// The definitions that have been read so far.
 #[derive(Default)]
-struct Shelf {
-    catalog: Catalog,
-    /// The file that defines each group and kind.
-    files: HashMap<(String, String), Arc<str>>,
-    offered: usize,
+pub(super) struct Definitions {
+    pub(super) catalog: Catalog,
+    /// The outcomes of what could not be read.
+    pub(super) faults: Vec<Outcome>,
+    /// A warning for each definition that replaced a different one of its kind.
+    pub(super) conflicts: Vec<Outcome>,
+    /// The file that defines each `Kind.group`.
+    pub(super) files: HashMap<String, Arc<str>>,
 }
 
-impl Shelf {
-    /// Takes `document` if it is a definition, and returns its outcome if it cannot be read.
-    fn offer(&mut self, document: &Document) -> Option<Outcome> {
-        if !definition::is_definition(&document.value) {
-            return None;
+impl Definitions {
+    /// Adds the definitions in a file or directory. Returns how many definitions and faults it had.
+    pub(super) fn read_path(&mut self, path: &Path) -> usize {
+        let mut count = 0;
+        for document in documents(find(&[path.to_owned()], &Excludes::default())) {
+            match document {
+                Ok(document) if !definition::is_definition(&document.value) => continue,
+                Ok(document) => match definition::parse(&document.value) {
+                    Ok(definition) => self.insert(definition, &document),
+                    Err(refusal) => self.faults.push(Outcome::of(&document, refusal)),
+                },
+                Err(fault) => self.faults.push(*fault),
+            }
+            count += 1;
         }
-        self.offered += 1;
-        match definition::read(&document.value) {
-            Ok(definition) => self.insert(definition, document.source().file()),
-            Err(error) => return Some(Outcome::of(document, [*error])),
-        }
-        None
+        count
     }
 
-    /// The last definition of a kind wins, as it would when they are applied in order.
-    fn insert(&mut self, definition: Definition, file: &Arc<str>) {
-        let (group, kind) = (
-            definition.spec.group.clone(),
-            definition.spec.names.kind.clone(),
-        );
-        let replaced = self.catalog.insert(definition);
-        let differs = (replaced.as_ref().zip(self.catalog.get(&group, &kind)))
-            .is_some_and(|(earlier, later)| earlier.definition().spec != later.definition().spec);
-        if let Some(earlier) = self
-            .files
-            .insert((group.clone(), kind.clone()), file.clone())
-            && differs
+    /// Adds the definitions among `inputs`. A broken one is reported when its input is checked.
+    pub(super) fn read_inputs(&mut self, inputs: &mut [Input]) {
+        for input in mentioning(inputs, KIND_SUFFIX) {
+            let may_define = |text: &str| text.contains(KIND_SUFFIX);
+            input.preview(may_define, |document| {
+                if let Ok(definition) = definition::parse(&document.value) {
+                    self.insert(definition, &document);
+                }
+            });
+        }
+    }
+
+    fn insert(&mut self, definition: Definition, document: &Document) {
+        let group = definition.spec.group.clone();
+        let kind = definition.spec.names.kind.clone();
+        let name = format!("{kind}.{group}");
+        let file = document.source().file();
+
+        let earlier_file = self.files.insert(name.clone(), file.clone());
+        if let Some(earlier) = self.catalog.insert(definition)
+            && let Some(later) = self.catalog.get(&group, &kind)
+            && let Some(earlier_file) = earlier_file
+            && earlier.definition().spec != later.definition().spec
         {
-            let warning = format!(
-                "warning: {earlier} and {file} define {kind}.{group} differently; using the latter"
-            );
-            // The report matters more than this line.
-            _ = writeln!(io::stderr(), "{}", inert(&warning));
+            let message =
+                format!("{earlier_file} and {file} define {name} differently; using the latter");
+            let warning = Diagnostic::new(Code::ConflictingDefinitions, message)
+                .at(["metadata", "name"].into())
+                .field("");
+            self.conflicts.push(Outcome::remark(document, warning));
         }
     }
 }

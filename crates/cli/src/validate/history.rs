@@ -1,29 +1,33 @@
 //! The old documents of `--old` and `--against`, and which of them a new one replaces.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, absolute};
 
 use kindsmith::model::Scope;
 use kindsmith_console::{
-    Error, Excludes, Input, Outcome, documents, find, find_at, repository_root,
+    Error, Excludes, Input, Outcome, documents, find, find_at, is_stdin, repository_root,
 };
 use kindsmith_validate::{Catalog, Lookup, Validator};
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
-use super::is_stdin;
-
 /// Each old object as compact JSON, which takes a tenth of the memory of its tree.
 #[derive(Default)]
-pub(super) struct History(HashMap<Identity, BTreeMap<Backwards, Box<str>>>);
+pub(super) struct History(HashMap<Identity, BTreeMap<ReversedPath, Box<str>>>);
 
-/// Group, kind, namespace and name.
+/// What makes two documents the same object.
 #[derive(PartialEq, Eq, Hash)]
-struct Identity([String; 4]);
+struct Identity {
+    group: String,
+    kind: String,
+    namespace: String,
+    name: String,
+}
 
 /// A file's absolute path from its name upwards, so that paths which end alike sort together.
-type Backwards = Vec<OsString>;
+type ReversedPath = Vec<OsString>;
 
 impl History {
     /// The documents under `path`. What cannot be read is added to `faults`.
@@ -37,7 +41,7 @@ impl History {
         for document in documents(find(&[path.to_owned()], excludes)) {
             match document {
                 Ok(document) => {
-                    if let Some(identity) = Identity::within(catalog, &document) {
+                    if let Some(identity) = Identity::if_known(catalog, &document) {
                         history.insert(identity, Path::new(&**document.source().file()), &document);
                     }
                 }
@@ -47,8 +51,9 @@ impl History {
         history
     }
 
-    /// The documents under `paths` at `revision`, and those that have since left a file elsewhere in
-    /// the repository. One that is still there is another object: the same name in another cluster.
+    /// The documents under `paths` at `revision`, and those that have since been moved out of
+    /// another file of the repository. A document that is still in its other file is another
+    /// object, such as the same name in another cluster.
     pub(super) fn at(
         revision: &str,
         paths: &[PathBuf],
@@ -61,6 +66,7 @@ impl History {
             let file = Path::new(&input.name()[revision.len() + 1..]);
             file.canonicalize().unwrap_or_else(|_| file.to_owned())
         };
+
         let mut history = Self::default();
         let mut asked_for = HashSet::new();
         for mut input in find_at(revision, paths, excludes)? {
@@ -79,18 +85,11 @@ impl History {
         Ok(history)
     }
 
+    /// Adds the documents of the `old` content of `file` that the file no longer holds.
     fn insert_moved(&mut self, old: &mut Input, file: &Path, catalog: &Catalog) {
-        let staying = std::cell::LazyCell::new(|| {
-            let mut staying = HashSet::new();
-            for mut now in find(&[file.to_owned()], &Excludes::default()) {
-                each_known(&mut now, catalog, |identity, _| {
-                    _ = staying.insert(identity)
-                });
-            }
-            staying
-        });
+        let still_there = LazyCell::new(|| identities_in(file, catalog));
         each_known(old, catalog, |identity, document| {
-            if !staying.contains(&identity) {
+            if !still_there.contains(&identity) {
                 self.insert(identity, file, document);
             }
         });
@@ -101,25 +100,28 @@ impl History {
         self.0
             .entry(identity)
             .or_default()
-            .insert(backwards(file), json);
+            .insert(reversed(file), json);
     }
 
-    /// The object that `document` replaces. Among several, the one whose path ends most like its own.
+    /// The object that `document` replaces. Of several, the one whose path ends most like its own.
     pub(super) fn predecessor(&self, validator: &Validator, document: &Document) -> Option<Value> {
         if self.0.is_empty() {
             return None;
         }
         let candidates = self.0.get(&Identity::of(validator, document)?)?;
-        let own = backwards(Path::new(&**document.source().file()));
+        let own = reversed(Path::new(&**document.source().file()));
+
+        // The best match sorts next to the document's own path.
         let neighbours = [
-            candidates.range::<Backwards, _>(..&own).next_back(),
-            candidates.range::<Backwards, _>(&own..).next(),
+            candidates.range::<ReversedPath, _>(..&own).next_back(),
+            candidates.range::<ReversedPath, _>(&own..).next(),
         ];
-        let likeness = |file: &Backwards| file.iter().zip(&own).take_while(|(a, b)| a == b).count();
+        let shared_length =
+            |file: &ReversedPath| file.iter().zip(&own).take_while(|(a, b)| a == b).count();
         let (_, json) = neighbours
             .into_iter()
             .flatten()
-            .max_by_key(|(file, _)| likeness(file))?;
+            .max_by_key(|(file, _)| shared_length(file))?;
         let document = kindsmith_yaml::read("", json.as_bytes()).pop()?;
         Some(document.ok()?.value)
     }
@@ -134,21 +136,36 @@ fn each_known(input: &mut Input, catalog: &Catalog, mut visit: impl FnMut(Identi
     input.preview(
         |text| groups.iter().any(|group| text.contains(group)),
         |document| {
-            if let Some(identity) = Identity::within(catalog, &document) {
+            if let Some(identity) = Identity::if_known(catalog, &document) {
                 visit(identity, &document);
             }
         },
     );
 }
 
-fn backwards(file: &Path) -> Backwards {
-    let resolved = (!is_stdin(file)).then(|| file.canonicalize().or_else(|_| absolute(file)).ok());
-    let file = resolved.flatten().unwrap_or_default();
-    file.iter().rev().map(OsString::from).collect()
+fn identities_in(file: &Path, catalog: &Catalog) -> HashSet<Identity> {
+    let mut identities = HashSet::new();
+    for mut input in find(&[file.to_owned()], &Excludes::default()) {
+        each_known(&mut input, catalog, |identity, _| {
+            identities.insert(identity);
+        });
+    }
+    identities
+}
+
+fn reversed(file: &Path) -> ReversedPath {
+    if is_stdin(file) {
+        return ReversedPath::new();
+    }
+    let resolved = file
+        .canonicalize()
+        .or_else(|_| absolute(file))
+        .unwrap_or_default();
+    resolved.iter().rev().map(OsString::from).collect()
 }
 
 impl Identity {
-    fn within(catalog: &Catalog, document: &Document) -> Option<Self> {
+    fn if_known(catalog: &Catalog, document: &Document) -> Option<Self> {
         match catalog.find(&document.value) {
             Lookup::Found(validator) => Self::of(validator, document),
             _ => None,
@@ -162,12 +179,11 @@ impl Identity {
         let namespace =
             namespace.filter(|name| !name.is_empty() && spec.scope != Some(Scope::Cluster));
         let name = document.name().filter(|name| !name.is_empty())?;
-        let parts = [
-            &spec.group,
-            &spec.names.kind,
-            namespace.unwrap_or("default"),
-            name,
-        ];
-        Some(Self(parts.map(str::to_owned)))
+        Some(Self {
+            group: spec.group.clone(),
+            kind: spec.names.kind.clone(),
+            namespace: namespace.unwrap_or("default").to_owned(),
+            name: name.to_owned(),
+        })
     }
 }

@@ -47,11 +47,11 @@ impl Report<'_> {
         inputs: Vec<Input>,
         judge: impl Fn(Document) -> Outcome + Sync,
     ) -> Result<(), Error> {
-        let style = self.style;
+        let style = self.style.clone();
         let work = |batch: Batch| -> Vec<Entry> {
             let documents = batch.into_iter().flat_map(parse);
             let outcomes = documents.map(|document| document.map_or_else(|fault| *fault, &judge));
-            outcomes.map(|outcome| style.entry(&outcome)).collect()
+            outcomes.map(|outcome| style.entry(outcome)).collect()
         };
         let cores = cores();
         thread::scope(|scope| {

@@ -10,8 +10,8 @@ use serde_json::Value;
 use serde_json::ser::{CompactFormatter, Formatter, Serializer};
 
 use super::{MAX_MESSAGE, Tally};
-use crate::Outcome;
 use crate::inert::{COMMAND_MARKERS, clipped, is_terminal_control};
+use crate::outcome::{Outcome, Role};
 
 pub(super) const OPENING: &str = r#"{"results":["#;
 
@@ -63,7 +63,7 @@ pub(super) fn entry(outcome: &Outcome) -> String {
         kind: &outcome.kind,
         name: &outcome.name,
         valid: outcome.is_valid(),
-        skipped: outcome.is_skipped && outcome.is_valid(),
+        skipped: outcome.role == Role::Skipped && outcome.is_valid(),
         errors: findings(Severity::Error),
         warnings: findings(Severity::Warning),
         notes: findings(Severity::Note),

@@ -10,12 +10,13 @@ use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Diagnostic, Levels, Severity};
 
 pub use json::to_json;
 use tally::Tally;
 
 use crate::inert::clipped;
+use crate::outcome::Role;
 use crate::{Color, Error, Exit, Outcome};
 
 /// Formats for programs keep any message that a rule can produce, and clip only huge values.
@@ -68,13 +69,15 @@ pub struct Report<'a> {
 }
 
 /// Turns outcomes into entries, on any thread.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Style {
+    levels: Levels,
     format: Format,
     color: Color,
 }
 
 /// An outcome, ready to be written.
+#[derive(Default)]
 pub(crate) struct Entry {
     pub(crate) text: String,
     tally: Tally,
@@ -90,7 +93,11 @@ impl<'a> Report<'a> {
     pub fn new(out: impl Write + 'a, format: Format, color: Color) -> Self {
         Self {
             out: Box::new(out),
-            style: Style { format, color },
+            style: Style {
+                levels: Levels::default(),
+                format,
+                color,
+            },
             tally: Tally::default(),
             has_entries: false,
             denies_warnings: false,
@@ -106,13 +113,27 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// Reports each finding at the level that `levels` gives it.
+    #[must_use]
+    pub fn with_levels(mut self, levels: Levels) -> Self {
+        self.style.levels = levels;
+        self
+    }
+
+    /// Whether adding `outcome` would make the command fail.
+    pub fn fails_on(&self, outcome: &Outcome) -> bool {
+        let outcome = outcome.clone().at_levels(&self.style.levels);
+        let is_warning = |found: &Diagnostic| found.severity == Severity::Warning;
+        !outcome.is_valid() || self.denies_warnings && outcome.diagnostics.iter().any(is_warning)
+    }
+
     /// Writes the outcome of one document.
     ///
     /// # Errors
     ///
     /// If the output cannot be written.
     pub fn add(&mut self, outcome: Outcome) -> Result<(), Error> {
-        self.write_entries([self.style.entry(&outcome)])
+        self.write_entries([self.style.entry(outcome)])
     }
 
     /// Writes the closing count.
@@ -189,7 +210,12 @@ impl<'a> Report<'a> {
 }
 
 impl Style {
-    pub(crate) fn entry(self, outcome: &Outcome) -> Entry {
+    pub(crate) fn entry(&self, outcome: Outcome) -> Entry {
+        let outcome = &outcome.at_levels(&self.levels);
+        if outcome.role == Role::Remark && outcome.diagnostics.is_empty() {
+            return Entry::default();
+        }
+
         let text = match self.format {
             Format::Text => text::entry(outcome, self.color),
             Format::Json => json::entry(outcome),

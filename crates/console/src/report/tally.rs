@@ -6,6 +6,7 @@ use std::ops::AddAssign;
 use kindsmith::diagnostic::{Reason, Severity};
 use serde::Serialize;
 
+use crate::outcome::Role;
 use crate::{Error, Exit, Outcome, counted};
 
 #[derive(Clone, Copy, Debug, Default, Serialize)]
@@ -31,9 +32,9 @@ impl Tally {
             tally.unreadable = 1;
         } else if !outcome.is_valid() {
             tally.invalid = 1;
-        } else if outcome.is_skipped {
+        } else if outcome.role == Role::Skipped {
             tally.skipped = 1;
-        } else {
+        } else if outcome.role == Role::Checked {
             tally.valid = 1;
         }
         tally

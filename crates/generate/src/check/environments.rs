@@ -1,45 +1,45 @@
 //! An environment may only narrow, and what is left must still be a sound definition.
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use std::slice;
+
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::Definition;
-use kindsmith_validate::compat::{self, Grade};
+use kindsmith_validate::compat::{self, Change, Grade};
 
 use super::definition;
 use crate::finding::Findings;
 
+/// Checks the environment `name`, in which the `usual` kinds have become the `narrowed` ones.
 pub(super) fn check(
     name: &str,
     narrowed: &[Definition],
-    kinds: &[Definition],
+    usual: &[Definition],
     findings: &mut Findings,
 ) {
-    for (here, usual) in narrowed
-        .iter()
-        .zip(kinds)
-        .filter(|(here, usual)| here != usual)
-    {
-        // It narrows if going from it back to the usual kind is safe.
-        let way_back = compat::compare(std::slice::from_ref(here), std::slice::from_ref(usual));
-        for change in way_back
-            .iter()
-            .flat_map(|kind| &kind.changes)
-            .filter(|change| change.grade != Grade::Safe)
-        {
-            let such_as = change
-                .witness
-                .as_ref()
-                .map(|witness| format!(", such as {}", witness.value))
-                .unwrap_or_default();
-            let message = format!(
-                "this widens `{}`: it allows what the kind itself refuses{such_as}",
-                change.field
-            );
-            let hint = "an environment can only remove values and tighten bounds; widen the type, and narrow the others";
-            let error = Diagnostic::error(Reason::Declaration, message)
-                .field(name)
-                .hint(hint.to_owned());
-            findings.add(error.located(here.origin(&change.path).cloned()));
+    for (narrowed, usual) in narrowed.iter().zip(usual) {
+        if narrowed == usual {
+            continue;
         }
-        definition::check(here, findings);
+
+        // It only narrows if going from it back to the usual kind is safe.
+        let way_back = compat::compare(slice::from_ref(narrowed), slice::from_ref(usual));
+        for change in way_back.iter().flat_map(|kind| &kind.changes) {
+            if change.grade != Grade::Safe {
+                let origin = narrowed.origin(&change.path).cloned();
+                findings.add(widening(change).field(name).located(origin));
+            }
+        }
+        definition::check(narrowed, findings);
     }
+}
+
+fn widening(change: &Change) -> Diagnostic {
+    let field = &change.field;
+    let mut message = format!("this widens `{field}`: it allows what the kind itself refuses");
+    if let Some(witness) = &change.witness {
+        message += &format!(", such as {}", witness.value);
+    }
+    let hint = "an environment can only remove values and tighten bounds; \
+                widen the type, and narrow the others";
+    Diagnostic::new(Code::InvalidDeclaration, message).hint(hint.to_owned())
 }

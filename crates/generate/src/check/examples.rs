@@ -1,7 +1,7 @@
-//! Examples are judged as the server would judge them, so the docs never show one that it refuses.
+//! Validates examples, so that the docs never show one that the server refuses.
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith::model::{Definition, Node};
+use kindsmith::diagnostic::{Code, Diagnostic};
+use kindsmith::model::{self, Definition, Node};
 use kindsmith::score;
 use kindsmith_validate::{Catalog, Lookup, Validator, ValueValidator};
 use kindsmith_yaml::Document;
@@ -11,116 +11,121 @@ use crate::finding::Findings;
 
 /// The valid example manifests of a version.
 pub(super) fn read(
-    it: &KindVersion,
+    kind: &KindVersion,
     validator: &Validator,
     findings: &mut Findings,
 ) -> Vec<Example> {
     let mut examples = Vec::new();
-    for declared in &it.version.notes.examples {
+    for declared in &kind.version.notes.examples {
         let text = declared
             .text
             .trim_start_matches('\u{feff}')
             .replace("\r\n", "\n");
-        let refusal = |message: &str, hint: &str| {
-            Diagnostic::error(Reason::Declaration, message)
-                .hint(hint.to_owned())
-                .located(declared.location.clone())
-        };
-        match <[_; 1]>::try_from(kindsmith_yaml::read(&declared.location.file, &text)) {
-            Ok([Ok(document)]) if document.value["apiVersion"] != it.api_version() => {
-                let hint = format!(
-                    "write `apiVersion: {}`, or list the example on its own version",
-                    it.api_version()
-                );
-                findings.add(refusal(
-                    "this example is of another version than the type that lists it",
-                    &hint,
-                ));
-            }
-            Ok([Ok(document)]) => examples.extend(judge(it, validator, document, text, findings)),
-            Ok([Err(malformed)]) => findings.add(*malformed.diagnostic),
-            Err(_) => findings.add(refusal(
-                "an example holds exactly one object",
-                "give each object its own file",
-            )),
+        match only_document(kind, declared, &text) {
+            Ok(document) => examples.extend(judge(kind, validator, document, text, findings)),
+            Err(error) => findings.add(*error),
         }
     }
     examples
 }
 
+/// The document in the `text` of an example, which must be one object of the version `kind`.
+fn only_document(
+    kind: &KindVersion,
+    declared: &model::Example,
+    text: &str,
+) -> Result<Document, Box<Diagnostic>> {
+    let refusal = |message: &str, hint: String| {
+        let error = Diagnostic::new(Code::InvalidDeclaration, message).hint(hint);
+        Box::new(error.located(declared.location.clone()))
+    };
+
+    let mut documents = kindsmith_yaml::read(&declared.location.file, text);
+    if documents.len() != 1 {
+        let hint = "give each object its own file".to_owned();
+        return Err(refusal("an example holds exactly one object", hint));
+    }
+    let document = documents
+        .remove(0)
+        .map_err(|malformed| malformed.diagnostic)?;
+
+    let api_version = kind.api_version();
+    if document.value["apiVersion"] != api_version {
+        let message = "this example is of another version than the type that lists it";
+        let hint =
+            format!("write `apiVersion: {api_version}`, or list the example on its own version");
+        return Err(refusal(message, hint));
+    }
+    Ok(document)
+}
+
+/// The example, if the server accepts it and it converts to Score where the version is mapped.
 fn judge(
-    it: &KindVersion,
+    kind: &KindVersion,
     validator: &Validator,
     document: Document,
     text: String,
     findings: &mut Findings,
 ) -> Option<Example> {
-    let (stored, diagnostics) = validator
-        .create(document.value.clone())
-        .located(&document)
-        .into_parts();
-    // Showing a deprecated version or field is no mistake.
-    diagnostics
-        .into_iter()
-        .filter(Diagnostic::is_error)
-        .for_each(|error| findings.add(error));
-    let stored = stored?;
-    if let Some(Err(error)) = it.version.notes.round_trip(stored.clone()) {
+    let verdict = validator.create(document.value.clone()).located(&document);
+    // Only errors count: showing a deprecated version or field is no mistake.
+    findings.extend(verdict.errors().cloned());
+    let stored = verdict.object()?;
+
+    if let Some(Err(error)) = kind.version.notes.round_trip(stored.clone()) {
         let message =
             format!("the server accepts this example, but the Rust type cannot read it: {error}");
         let hint = "make the schema as strict as the type's `Deserialize`".to_owned();
-        findings.add(document.locate(Diagnostic::error(Reason::Declaration, message).hint(hint)));
+        let error = Diagnostic::new(Code::InvalidDeclaration, message).hint(hint);
+        findings.add(document.locate(error));
     }
-    let converted = it
-        .version
-        .notes
-        .score
-        .then(|| score::convert_value(it.root, &stored, &()))
-        .transpose();
-    let converted = converted
-        .map_err(|errors| {
-            errors
-                .into_iter()
-                .for_each(|error| findings.add(document.locate(error)))
-        })
-        .ok()?;
+
+    let mut score = None;
+    if kind.version.notes.score {
+        match score::convert_value(kind.root, stored, &()) {
+            Ok(converted) => score = Some(converted.document),
+            Err(errors) => {
+                findings.extend(errors.into_iter().map(|error| document.locate(error)));
+                return None;
+            }
+        }
+    }
     Some(Example {
         document,
         text,
-        score: converted.map(|it| it.document),
+        score,
     })
 }
 
-/// The manifests of a use case may be of any kind. Those of other groups are taken on trust.
+/// Validates the manifests of each use case. Those of unregistered groups are not checked.
 pub(super) fn check_use_cases(kinds: &[Definition], validators: &Catalog, findings: &mut Findings) {
     let versions = kinds.iter().flat_map(|kind| &kind.spec.versions);
     for (_, manifests) in versions.flat_map(|version| &version.notes.facts.use_cases) {
-        let mut judged = 0;
-        for document in kindsmith_yaml::read(&manifests.location.file, manifests.text) {
-            let errors = match document
-                .as_ref()
-                .map(|document| (document, validators.find(&document.value)))
-            {
-                Ok((document, Lookup::Found(validator))) => validator
-                    .create(document.value.clone())
-                    .located(document)
-                    .errors()
-                    .cloned()
-                    .collect(),
-                Ok((document, Lookup::Refused(error))) => vec![document.locate(error)],
-                Ok((_, Lookup::Foreign(_))) => continue,
-                Err(malformed) => vec![*malformed.diagnostic.clone()],
-            };
-            judged += 1;
-            errors.into_iter().for_each(|error| findings.add(error));
+        check_use_case(manifests, validators, findings);
+    }
+}
+
+fn check_use_case(manifests: &model::Example, validators: &Catalog, findings: &mut Findings) {
+    let mut has_own_kind = false;
+    for document in kindsmith_yaml::read(&manifests.location.file, manifests.text) {
+        match document {
+            Ok(document) => match validators.find(&document.value) {
+                Lookup::Found(validator) => {
+                    let verdict = validator.create(document.value.clone()).located(&document);
+                    findings.extend(verdict.errors().cloned());
+                }
+                Lookup::Refused(error) => findings.add(document.locate(error)),
+                Lookup::Foreign(_) => continue,
+            },
+            Err(malformed) => findings.add(*malformed.diagnostic),
         }
-        if judged == 0 {
-            let error = Diagnostic::error(
-                Reason::Declaration,
-                "this use case has no manifest of a registered kind",
-            );
-            findings.add(error.located(manifests.location.clone()));
-        }
+        has_own_kind = true;
+    }
+
+    if !has_own_kind {
+        let message = "this use case has no manifest of a registered kind";
+        let error = Diagnostic::new(Code::InvalidDeclaration, message);
+        findings.add(error.located(manifests.location.clone()));
     }
 }
 
@@ -132,7 +137,8 @@ pub(super) fn check_field_examples(node: &Node, path: &str, findings: &mut Findi
             let refusal = Diagnostic::error(
                 error.reason,
                 format!("the example is refused: {}", error.message),
-            );
+            )
+            .with_code(error.code);
             findings.add(
                 refusal
                     .field(path.trim_start_matches('.'))
@@ -144,7 +150,7 @@ pub(super) fn check_field_examples(node: &Node, path: &str, findings: &mut Findi
     for (name, field) in &node.properties {
         check_field_examples(field, &format!("{path}.{name}"), findings);
     }
-    node.element()
-        .into_iter()
-        .for_each(|element| check_field_examples(element, path, findings));
+    if let Some(element) = node.element() {
+        check_field_examples(element, path, findings);
+    }
 }

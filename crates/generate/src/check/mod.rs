@@ -10,60 +10,47 @@ mod wording;
 use kindsmith::Api;
 use kindsmith::model::Definition;
 use kindsmith_contract::Contract;
-use kindsmith_validate::Validator;
+use kindsmith_validate::{Catalog, Validator};
 
 use crate::checked::{CheckedApi, Kind, KindVersion};
 use crate::finding::Findings;
 
 /// Adds all faults to `findings`. Returns the checked API if none is an error.
 pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedApi<'a>> {
-    api.diagnostics
-        .iter()
-        .for_each(|diagnostic| findings.add(diagnostic.clone()));
-    let is_whole = !findings.has_error();
-    // Examples are judged only by a sound definition, or its one mistake would come back for each.
-    let sound: Vec<_> = api
-        .kinds
-        .iter()
-        .filter(|kind| definition::check(kind, findings) && is_whole)
-        .collect();
-    let mut validators = kindsmith_validate::Catalog::default();
-    sound
-        .iter()
-        .for_each(|&kind| _ = validators.insert(kind.clone()));
-    let mut kinds: Vec<_> = sound
-        .into_iter()
-        .filter_map(|kind| {
-            Some(with_examples(
-                kind,
-                validators.get(&kind.spec.group, &kind.spec.names.kind)?,
-                findings,
-            ))
-        })
-        .collect();
+    findings.extend(api.diagnostics.iter().cloned());
+    let schemas_are_complete = !findings.has_error();
+
+    // Only a sound definition judges examples, or its one mistake would come back for each of them.
+    let mut sound = Vec::new();
+    for kind in &api.kinds {
+        let is_sound = definition::check(kind, findings);
+        if is_sound && schemas_are_complete {
+            sound.push(kind);
+        }
+    }
+    let validators: Catalog = sound.iter().copied().cloned().collect();
+    let mut kinds = Vec::new();
+    for kind in sound {
+        if let Some(validator) = validators.get(&kind.spec.group, &kind.spec.names.kind) {
+            kinds.push(with_examples(kind, validator, findings));
+        }
+    }
+
     if kinds.len() == api.kinds.len() {
         examples::check_use_cases(&api.kinds, &validators, findings);
-        api.environments
-            .iter()
-            .for_each(|(name, narrowed)| environments::check(name, narrowed, &api.kinds, findings));
+        for (name, narrowed) in &api.environments {
+            environments::check(name, narrowed, &api.kinds, findings);
+        }
     }
-    api.settings
-        .iter()
-        .for_each(|(name, root)| definition::check_settings(name, root, findings));
+    for (name, root) in &api.settings {
+        definition::check_settings(name, root, findings);
+    }
     if findings.has_error() {
         return None;
     }
+
     let mut contract = Contract::new(&api.kinds, &api.environments);
-    for (kind, about) in kinds.iter_mut().zip(&mut contract.kinds) {
-        for version in &mut about.versions {
-            version.json_schema = kind
-                .versions
-                .iter()
-                .find(|it| it.api_version() == version.api_version)
-                .map(KindVersion::schema_path);
-        }
-        kind.about = about.clone();
-    }
+    link(&mut kinds, &mut contract);
     Some(CheckedApi {
         kinds,
         settings: &api.settings,
@@ -72,23 +59,38 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
     })
 }
 
+/// Gives the contract the path of each editor schema, and each kind its entry of the contract.
+fn link(kinds: &mut [Kind], contract: &mut Contract) {
+    for (kind, entry) in kinds.iter_mut().zip(&mut contract.kinds) {
+        for version in &mut entry.versions {
+            let is_same = |checked: &&KindVersion| checked.api_version() == version.api_version;
+            version.json_schema = kind
+                .versions
+                .iter()
+                .find(is_same)
+                .map(KindVersion::schema_path);
+        }
+        kind.about = entry.clone();
+    }
+}
+
+/// Checks the examples of each version of `definition`, and makes one up where there is none.
 fn with_examples<'a>(
     definition: &'a Definition,
     validator: &Validator,
     findings: &mut Findings,
 ) -> Kind<'a> {
-    let versions = definition
-        .spec
-        .versions
-        .iter()
-        .zip(&validator.definition().spec.versions);
-    let versions = versions.filter_map(|(version, installed)| {
-        let (root, installed_root) = (version.schema.as_ref()?, installed.schema.clone()?);
+    let installed_versions = &validator.definition().spec.versions;
+    let mut versions = Vec::new();
+    for (version, installed) in definition.spec.versions.iter().zip(installed_versions) {
+        let (Some(root), Some(installed_root)) = (&version.schema, &installed.schema) else {
+            continue;
+        };
         let mut checked = KindVersion {
             definition,
             version,
             root,
-            installed_root,
+            installed_root: installed_root.clone(),
             examples: Vec::new(),
             starter: Default::default(),
         };
@@ -98,11 +100,11 @@ fn with_examples<'a>(
             Some(example) => example.document.value.clone(),
             None => starter::make_up(&checked, validator, findings),
         };
-        Some(checked)
-    });
+        versions.push(checked);
+    }
     Kind {
         definition,
         about: Default::default(),
-        versions: versions.collect(),
+        versions,
     }
 }

@@ -14,7 +14,7 @@ pub(crate) use self::underline::Fragment;
 /// Diagnostics in the order of their places, each at the level that the settings give it.
 ///
 /// A type's mistake is kept once, however often the type is used.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Findings {
     levels: Levels,
     entries: BTreeMap<Key, Entry>,
@@ -34,6 +34,19 @@ struct Entry {
 }
 
 impl Findings {
+    pub(crate) fn new(levels: Levels) -> Self {
+        Self {
+            levels,
+            entries: BTreeMap::new(),
+        }
+    }
+
+    pub(crate) fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
+        for diagnostic in diagnostics {
+            self.add(diagnostic);
+        }
+    }
+
     pub(crate) fn add(&mut self, diagnostic: Diagnostic) {
         self.add_about(diagnostic, None);
     }

@@ -49,7 +49,8 @@ use kindsmith::diagnostic::{Code, Diagnostic, Reason, Severity};
 use kindsmith::model::{Definition, Xrd};
 use serde_json::{Value, json};
 
-pub use cost::Cost;
+pub use self::cost::Cost;
+use crate::Refusal;
 
 const GROUP: &str = "apiextensions.k8s.io";
 const API_VERSION: &str = Definition::API_VERSION;
@@ -65,16 +66,28 @@ pub fn is_definition(document: &Value) -> bool {
         || group.is_some_and(|(group, _)| group == GROUP)
 }
 
-/// Reads a CRD or XRD document without judging it. As on the server, `null` stands for an unset field.
+/// Reads a CRD or XRD document without judging it. As on the server, `null` is an unset field.
 ///
 /// # Errors
 ///
 /// If it is no v1 CRD or v2 XRD, or if a field has the wrong type.
+pub fn parse(document: &Value) -> Result<Definition, Refusal> {
+    match read_with_warnings(document) {
+        Ok((definition, _)) => Ok(definition),
+        Err(error) => Err(Refusal::from(error)),
+    }
+}
+
+/// [`parse`], with another type of error.
+///
+/// # Errors
+///
+/// As [`parse`].
 pub fn read(document: &Value) -> Result<Definition, Box<Diagnostic>> {
     read_with_warnings(document).map(|(definition, _)| definition)
 }
 
-/// Everything that there is to say about a CRD document: [`read`] and [`check`] in one.
+/// Everything that there is to say about a CRD document: [`parse`] and [`check`] in one.
 pub fn lint(document: &Value) -> Vec<Diagnostic> {
     match read_with_warnings(document) {
         Ok((definition, unknown)) => [judge(&definition, document).diagnostics, unknown].concat(),

@@ -1,0 +1,9 @@
+# yaml-language-server: $schema=.vscode/kindsmith.schema.json
+# After an upgrade, `kindsmith settings-schema` prints that file anew.
+
+# What `kindsmith validate` checks manifests against.
+crds: [generated/crds]
+
+# The level of a finding's code or group: allow, warn or deny.
+lints:
+  missing-docs: warn

@@ -1,0 +1,145 @@
+//! Finds and reads `kindsmith.yaml`, the settings that the command and the generator share.
+//!
+//! This crate is an implementation detail of kindsmith: its API may change in any release. The
+//! format of the file is promised.
+
+mod format;
+mod kind_name;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use kindsmith::diagnostic::{self, Code, Diagnostic, Focus, Levels};
+use kindsmith::schema_of;
+use kindsmith_validate::{Refusal, ValueValidator};
+use kindsmith_yaml::Document;
+
+pub use self::format::SettingsFile;
+pub use self::kind_name::KindName;
+
+/// The name of the settings file.
+pub const FILE_NAME: &str = "kindsmith.yaml";
+
+/// The JSON Schema of [`SettingsFile`], for editors. A test keeps it fresh.
+pub const EDITOR_SCHEMA: &str = include_str!("../editor-schema.json");
+
+/// A project's settings. The default is what holds without a file.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The absolute path of the directory that holds the file, if there is a file.
+    pub directory: Option<PathBuf>,
+    /// The definitions to validate against, relative to the current directory.
+    pub crds: Vec<PathBuf>,
+    /// Globs for the paths below `directory` to leave out.
+    pub exclude: Vec<String>,
+    /// The kinds not to validate.
+    pub skip: Vec<KindName>,
+    /// The levels of codes and groups.
+    pub levels: Levels,
+    document: Option<Document>,
+}
+
+impl Settings {
+    /// Reads the nearest `kindsmith.yaml` in or above the current directory, if there is one.
+    ///
+    /// # Errors
+    ///
+    /// If that file cannot be read, or with each mistake in it at its line.
+    pub fn find() -> Result<Self, Refusal> {
+        // A current directory that has been removed holds no settings, and absolute paths still work.
+        let current = env::current_dir().unwrap_or_default();
+        let mut way_up = PathBuf::new();
+        for directory in current.ancestors() {
+            let file = way_up.join(FILE_NAME);
+            match fs::read(directory.join(FILE_NAME)) {
+                Ok(content) => {
+                    let mut settings = Self::parse(&file, &content)?;
+                    settings.directory = Some(directory.to_owned());
+                    return Ok(settings);
+                }
+                Err(error) if error.kind() == ErrorKind::NotFound => way_up.push(".."),
+                Err(error) => {
+                    let message = format!("cannot read {}: {error}", file.display());
+                    return Err(Diagnostic::new(Code::Unreadable, message).into());
+                }
+            }
+        }
+        Ok(Self::default())
+    }
+
+    /// An error about the entry at `index` of the list `key`, at its line.
+    pub fn error_at(&self, key: &str, index: usize, message: impl Into<String>) -> Diagnostic {
+        let error = Diagnostic::new(Code::InvalidValue, message)
+            .at(diagnostic::Path::from([key]).join(index));
+        match &self.document {
+            Some(document) => document.locate(error),
+            None => error,
+        }
+    }
+
+    fn parse(file: &Path, content: &[u8]) -> Result<Self, Refusal> {
+        let name = file.to_string_lossy();
+        let Some(first) = kindsmith_yaml::read(&name, content).into_iter().next() else {
+            return Ok(Self::default());
+        };
+        let document = first?;
+        let verdict = ValueValidator::new(&schema_of::<SettingsFile>()?).read(&name, content);
+
+        // For an entry of `lints`, these errors say more than the schema's.
+        let mut errors = Vec::new();
+        let levels = read_levels(&document, &mut errors);
+        for error in verdict.errors() {
+            if !errors.iter().any(|known| known.path == error.path) {
+                errors.push(error.clone());
+            }
+        }
+        if !errors.is_empty() {
+            errors.sort_by(|a, b| a.location.cmp(&b.location));
+            return Err(errors.into());
+        }
+
+        let written: SettingsFile = verdict.decode()?;
+        let base = file.parent().unwrap_or(Path::new(""));
+        let mut settings = Self {
+            crds: written.crds.iter().map(|path| base.join(path)).collect(),
+            exclude: written.exclude,
+            levels,
+            document: Some(document),
+            ..Self::default()
+        };
+        for (index, name) in written.skip.iter().enumerate() {
+            match name.parse() {
+                Ok(kind) => settings.skip.push(kind),
+                Err(message) => errors.push(settings.error_at("skip", index, message)),
+            }
+        }
+        if errors.is_empty() {
+            Ok(settings)
+        } else {
+            Err(errors.into())
+        }
+    }
+}
+
+/// The levels under `lints`. A value that is no level is left for the schema to refuse.
+fn read_levels(document: &Document, errors: &mut Vec<Diagnostic>) -> Levels {
+    let mut levels = Levels::default();
+    for (name, value) in document.value["lints"].as_object().into_iter().flatten() {
+        let Some(level) = format::LEVELS
+            .into_iter()
+            .find(|level| value == level.name())
+        else {
+            continue;
+        };
+        if let Err(refusal) = levels.set(name, level) {
+            let error = Diagnostic::new(Code::UnsupportedValue, refusal.message)
+                .at(["lints", name].into())
+                .focus(Focus::Key)
+                .hint(refusal.hint);
+            errors.push(document.locate(error));
+        }
+    }
+    levels
+}
