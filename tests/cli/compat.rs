@@ -233,10 +233,12 @@ fn a_file_can_be_left_out() {
 
 #[test]
 fn another_file_is_not_taken_for_an_empty_list() {
-    let run = cooler()
-        .file("a", "kind: AllowList\nitems: []")
-        .run("compat old new --acknowledged a");
-    assert!(run.stdout.contains("unknown field \"items\""), "{run:?}");
+    for kind in ["AllowList", "List"] {
+        let run = cooler()
+            .file("a", format!("apiVersion: v1\nkind: {kind}\nitems: []"))
+            .run("compat old new --acknowledged a");
+        assert!(run.stdout.contains("unknown field \"items\""), "{run:?}");
+    }
 }
 
 #[test]

@@ -217,7 +217,7 @@ fn a_field_shows_its_bounds_fields_and_rules() {
 
 #[test]
 fn an_unknown_name_gets_a_suggestion() {
-    for (question, mend) in [
+    for (question, help) in [
         ("Buckit", "did you mean `Bucket`?"),
         ("Bucket.spec.locaton", "did you mean `location`?"),
         ("Bucket.spce.location", "did you mean `spec.location`?"),
@@ -231,7 +231,7 @@ fn an_unknown_name_gets_a_suggestion() {
     ] {
         let run = cold_start().run(&format!("explain {question}"));
         assert!(
-            run.status == 2 && run.stderr.contains(mend),
+            run.status == 2 && run.stderr.contains(help),
             "{question}: {run:?}"
         );
     }
@@ -259,7 +259,7 @@ fn a_contract_that_cannot_be_used_says_why() {
     let sandbox = Sandbox::new();
     for (content, cause) in [
         ("{\"format\": 2}", "needs a newer kindsmith"),
-        ("{}", "it is no contract"),
+        ("{}", "it is not a contract"),
         ("{", "contract.json:1"),
     ] {
         let run = sandbox.file("contract.json", content).run("explain");

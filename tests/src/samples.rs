@@ -6,6 +6,9 @@ mod readme {}
 #[doc = include_str!("../../docs/crossplane.md")]
 mod crossplane {}
 
+#[doc = include_str!("../../docs/emitters.md")]
+mod emitters {}
+
 #[doc = include_str!("../../docs/migrating.md")]
 mod migrating {}
 

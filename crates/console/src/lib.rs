@@ -27,7 +27,7 @@ pub use inputs::mentioning;
 #[doc(hidden)]
 pub use inputs::repository_root;
 #[cfg(feature = "files")]
-pub use inputs::{Excludes, Input, documents, find, find_at, is_stdin};
+pub use inputs::{Excludes, Input, documents, documents_with, find, find_at, is_stdin};
 pub use kindsmith_yaml::Source;
 pub use outcome::Outcome;
 pub use render::render;

@@ -1,9 +1,10 @@
 //! The contract: a whole API in one file, `contract.json`, that explains itself.
 //!
-//! [`Contract`] is that file. The generator builds it from the types, and `kindsmith explain` reads it
-//! or builds one from plain CRDs.
+//! [`Contract`] is that file. The generator builds it from the types, and `kindsmith explain` reads
+//! it or builds one from plain CRDs.
 
 mod build;
+mod fields;
 mod format;
 mod search;
 #[doc(hidden)]

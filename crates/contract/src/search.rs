@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use crate::words::{first_paragraph, literal};
-use crate::{Contract, Kind, Meaning};
+use crate::words::{first_paragraph, kubectl_path, literal};
+use crate::{Contract, Kind, Meaning, UseCase};
 
-/// Words that a question has, whatever it is about.
-const FILLER: [&str; 30] = [
+/// Words that any question has. `doe` is what stemming leaves of `does`.
+const STOP_WORDS: [&str; 30] = [
     "a", "an", "and", "are", "can", "do", "doe", "for", "from", "get", "have", "how", "i", "in",
     "is", "it", "may", "my", "of", "on", "or", "that", "the", "to", "want", "what", "when",
     "where", "which", "with",
@@ -55,116 +55,114 @@ pub enum Subject {
 impl Contract {
     /// Whatever has any of `words`, best first. A word counts for more the rarer it is.
     pub fn search(&self, words: &str) -> Vec<Hit> {
-        let tasks = self.use_cases.iter().map(|it| Hit {
-            subject: Subject::UseCase,
-            explain: String::new(),
-            name: it.task.clone(),
-            text: it.manifests.clone(),
-        });
-        let entries: Vec<_> = tasks
-            .chain(self.kinds.iter().flat_map(entries_of))
-            .map(Entry::new)
-            .collect();
-        let rarity = |word: &String| {
-            let holders = entries
-                .iter()
-                .filter(|entry| entry.weight(word) > 0.0)
-                .count();
-            (1.0 + entries.len() as f64 / (1 + holders) as f64).ln()
-        };
-        let asked: Vec<_> = stems(words)
+        let use_cases = self.use_cases.iter().map(Hit::of_use_case);
+        let hits = use_cases.chain(self.kinds.iter().flat_map(hits_in));
+        let entries: Vec<_> = hits.map(Entry::new).collect();
+        let terms: Vec<_> = stems(words)
             .into_iter()
-            .map(|word| (rarity(&word), word))
+            .map(|stem| Term::new(stem, &entries))
             .collect();
-        let score = |entry: &Entry| {
-            let found = asked
-                .iter()
-                .map(|(rarity, word)| rarity * entry.weight(word))
-                .sum::<f64>();
-            // Of two that hold the same words, the shorter is more about them.
-            found / (8.0 + entry.name.len() as f64 + entry.text.len() as f64 / 4.0).ln()
-        };
-        let mut scored: Vec<_> = entries
-            .iter()
-            .map(|entry| (score(entry), &entry.hit))
-            .filter(|&(score, _)| score > 0.0)
-            .collect();
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        scored.into_iter().map(|(_, hit)| hit.clone()).collect()
+
+        let mut scored = Vec::new();
+        for entry in entries {
+            let score = entry.score(&terms);
+            if score > 0.0 {
+                scored.push((score, entry.hit));
+            }
+        }
+        scored.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+        scored.into_iter().map(|(_, hit)| hit).collect()
     }
 }
 
-fn entries_of(kind: &Kind) -> Vec<Hit> {
-    let hit = |subject, explain: &str, name: String, text: &str| Hit {
-        subject,
-        explain: explain.to_owned(),
-        name,
-        text: first_paragraph(text),
-    };
-    let meant = |subject, explain: &str, it: &Meaning| {
-        hit(
+impl Hit {
+    fn new(subject: Subject, explain: &str, name: &str, text: &str) -> Self {
+        Self {
             subject,
-            explain,
-            it.value
-                .as_str()
-                .map_or_else(|| literal(&it.value), str::to_owned),
-            &it.meaning,
-        )
-    };
-    let mut hits = vec![hit(
-        Subject::Kind,
-        &kind.kind,
-        kind.kind.clone(),
-        &kind.summary,
-    )];
-    for field in kind
-        .versions
-        .iter()
-        .take(1)
-        .flat_map(|version| &version.fields)
-        .filter(|field| field.path.contains('.'))
-    {
-        let explain = format!(
-            "{}.{}",
-            kind.kind,
-            field.path.replace("[]", "").replace(".*", "")
-        );
-        hits.push(hit(
+            explain: explain.to_owned(),
+            name: name.to_owned(),
+            text: first_paragraph(text),
+        }
+    }
+
+    fn of_meaning(subject: Subject, explain: &str, meaning: &Meaning) -> Self {
+        let name = match meaning.value.as_str() {
+            Some(text) => text.to_owned(),
+            None => literal(&meaning.value),
+        };
+        Self::new(subject, explain, &name, &meaning.meaning)
+    }
+
+    fn of_use_case(use_case: &UseCase) -> Self {
+        Self {
+            subject: Subject::UseCase,
+            explain: String::new(),
+            name: use_case.task.clone(),
+            text: use_case.manifests.clone(),
+        }
+    }
+}
+
+/// Everything in `kind` that a search can find. Only its first version's fields are searched.
+fn hits_in(kind: &Kind) -> Vec<Hit> {
+    let name = &kind.kind;
+    let mut hits = vec![Hit::new(Subject::Kind, name, name, &kind.summary)];
+
+    let fields = kind.versions.first().map(|version| &version.fields);
+    for field in fields.into_iter().flatten() {
+        // `spec` and `status` themselves answer nothing.
+        let Some((_, field_name)) = field.path.rsplit_once('.') else {
+            continue;
+        };
+        let explain = format!("{name}.{}", kubectl_path(&field.path));
+        hits.push(Hit::new(
             Subject::Field,
             &explain,
-            field.path.rsplit('.').next().unwrap_or_default().to_owned(),
+            field_name,
             &field.description,
         ));
-        hits.extend(
-            field
-                .values
-                .iter()
-                .map(|value| meant(Subject::Value, &explain, value)),
-        );
+        for value in &field.values {
+            hits.push(Hit::of_meaning(Subject::Value, &explain, value));
+        }
     }
-    hits.extend(
-        kind.outputs
-            .iter()
-            .flat_map(|it| &it.keys)
-            .map(|key| meant(Subject::Output, &kind.kind, key)),
-    );
-    hits.extend(
-        kind.condition
-            .iter()
-            .flat_map(|it| &it.reasons)
-            .map(|reason| meant(Subject::Reason, &kind.kind, reason)),
-    );
-    hits.extend(kind.deletion.iter().map(|it| {
-        hit(
+
+    if let Some(outputs) = &kind.outputs {
+        for key in &outputs.keys {
+            hits.push(Hit::of_meaning(Subject::Output, name, key));
+        }
+    }
+    if let Some(condition) = &kind.condition {
+        for reason in &condition.reasons {
+            hits.push(Hit::of_meaning(Subject::Reason, name, reason));
+        }
+    }
+    if let Some(deletion) = &kind.deletion {
+        hits.push(Hit::new(
             Subject::Deletion,
-            &kind.kind,
-            "deleting".to_owned(),
-            &it.effect,
-        )
-    }));
+            name,
+            "deleting",
+            &deletion.effect,
+        ));
+    }
     hits
 }
 
+/// A word that is searched for.
+struct Term {
+    stem: String,
+    /// Higher the fewer entries have it.
+    rarity: f64,
+}
+
+impl Term {
+    fn new(stem: String, entries: &[Entry]) -> Self {
+        let matches = entries.iter().filter(|entry| entry.weight(&stem) > 0.0);
+        let rarity = (1.0 + entries.len() as f64 / (1 + matches.count()) as f64).ln();
+        Self { stem, rarity }
+    }
+}
+
+/// A possible hit, with the stems of its name and of its text.
 struct Entry {
     name: BTreeSet<String>,
     text: BTreeSet<String>,
@@ -176,64 +174,76 @@ impl Entry {
         let kind = hit.explain.split('.').next().unwrap_or_default();
         // Of manifests, only the comments are prose.
         let is_prose = |line: &&str| hit.subject != Subject::UseCase || line.starts_with('#');
-        let prose = hit
-            .text
-            .lines()
-            .filter(is_prose)
-            .collect::<Vec<_>>()
-            .join(" ");
+        let prose: Vec<_> = hit.text.lines().filter(is_prose).collect();
         Self {
             name: stems(&format!("{kind} {}", hit.name)),
-            text: stems(&format!("{} {prose}", hit.explain)),
+            text: stems(&format!("{} {}", hit.explain, prose.join(" "))),
             hit,
         }
     }
 
-    fn weight(&self, word: &String) -> f64 {
-        if self.name.contains(word) {
+    fn score(&self, terms: &[Term]) -> f64 {
+        let weights = terms
+            .iter()
+            .map(|term| term.rarity * self.weight(&term.stem));
+        // Of two entries with the same words, the shorter is more about them.
+        let length = 8.0 + self.name.len() as f64 + self.text.len() as f64 / 4.0;
+        weights.sum::<f64>() / length.ln()
+    }
+
+    fn weight(&self, stem: &str) -> f64 {
+        if self.name.contains(stem) {
             NAME_WEIGHT
+        } else if self.text.contains(stem) {
+            1.0
         } else {
-            f64::from(u8::from(self.text.contains(word)))
+            0.0
         }
     }
 }
 
 /// The words of `text` without their endings. `objectViewer` gives itself, `object` and `viewer`.
 fn stems(text: &str) -> BTreeSet<String> {
-    let mut words = Vec::new();
-    for word in text
-        .split(|c: char| !c.is_alphanumeric())
-        .filter(|word| !word.is_empty())
-    {
-        let humps = word
-            .char_indices()
-            .zip(word.chars().skip(1))
-            .filter(|((_, a), b)| a.is_lowercase() && b.is_uppercase());
-        let cuts: Vec<_> = [0]
-            .into_iter()
-            .chain(humps.map(|((at, a), _)| at + a.len_utf8()))
-            .chain([word.len()])
-            .collect();
-        words.extend(
-            cuts.windows(2)
-                .map(|cut| &word[cut[0]..cut[1]])
-                .chain([word]),
-        );
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    let mut stems = BTreeSet::new();
+    for word in words.filter(|word| !word.is_empty()) {
+        for part in camel_case_parts(word).into_iter().chain([word]) {
+            let part = part.to_lowercase();
+            let stem = without_ending(&part);
+            if !STOP_WORDS.contains(&part.as_str()) && !STOP_WORDS.contains(&stem) {
+                stems.insert(stem.to_owned());
+            }
+        }
     }
-    let stem = |word: String| {
-        let shortened = ["ing", "es", "ed", "s", "e"]
-            .iter()
-            .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() > 2));
-        shortened
-            .filter(|_| !word.ends_with("ss"))
-            .map_or(word.clone(), str::to_owned)
-    };
-    let is_telling = |word: &String| !FILLER.contains(&word.as_str());
-    words
-        .into_iter()
-        .map(str::to_lowercase)
-        .filter(is_telling)
-        .map(stem)
-        .filter(is_telling)
-        .collect()
+    stems
+}
+
+/// `word`, cut wherever an upper-case letter follows a lower-case one.
+fn camel_case_parts(word: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let mut follows_lowercase = false;
+    for (at, letter) in word.char_indices() {
+        if follows_lowercase && letter.is_uppercase() {
+            parts.push(&word[start..at]);
+            start = at;
+        }
+        follows_lowercase = letter.is_lowercase();
+    }
+    parts.push(&word[start..]);
+    parts
+}
+
+fn without_ending(word: &str) -> &str {
+    if word.ends_with("ss") {
+        return word;
+    }
+    for ending in ["ing", "es", "ed", "s", "e"] {
+        if let Some(stem) = word.strip_suffix(ending)
+            && stem.len() > 2
+        {
+            return stem;
+        }
+    }
+    word
 }

@@ -1,89 +1,114 @@
-//! A schema in plain words, the same in the contract, the reference, editors and example manifests.
+//! A schema in plain words, the same in the contract, the reference, editors and examples.
 //!
-//! This is shared with the generator, and is no public API.
+//! This is shared with the generator and the command, and is not public API.
 
 use kindsmith::model::{Definition, ListType, MapType, Node, Rule, Type};
 use serde_json::Value;
 
 /// Such as `list of string`.
 pub fn type_name(node: &Node) -> String {
-    let name = match (&node.ty, node.element()) {
-        _ if node.int_or_string => "integer or string".to_owned(),
-        _ if node.embedded_resource => "Kubernetes object".to_owned(),
-        (Some(Type::Array), Some(item)) if node.list_type == Some(ListType::Set) => {
-            format!("set of {}", type_name(item))
-        }
-        (Some(Type::Array), Some(item)) => format!("list of {}", type_name(item)),
-        (Some(Type::Object), Some(values)) => format!("map of {}", type_name(values)),
-        (Some(ty), _) => ty.to_string(),
-        (None, _) => return "any".to_owned(),
-    };
-    if node.nullable {
-        format!("{name} or null")
-    } else {
-        name
+    match non_null_type_name(node) {
+        Some(name) if node.nullable => format!("{name} or null"),
+        Some(name) => name,
+        None => "any".to_owned(),
     }
 }
 
-/// [`bounds`], and whether the value is immutable.
-pub fn constraints(node: &Node) -> Vec<String> {
-    bounds(node)
-        .into_iter()
-        .chain(node.notes.immutable.then(|| "immutable".to_owned()))
-        .collect()
+fn non_null_type_name(node: &Node) -> Option<String> {
+    if node.int_or_string {
+        return Some("integer or string".to_owned());
+    }
+    if node.embedded_resource {
+        return Some("Kubernetes object".to_owned());
+    }
+    Some(match (node.ty.as_ref()?, node.element()) {
+        (Type::Array, Some(item)) if node.list_type == Some(ListType::Set) => {
+            format!("set of {}", type_name(item))
+        }
+        (Type::Array, Some(item)) => format!("list of {}", type_name(item)),
+        (Type::Object, Some(values)) => format!("map of {}", type_name(values)),
+        (ty, _) => ty.to_string(),
+    })
 }
 
-/// A node's own text: in a definition that was read, its description.
+/// A field's path as it is typed for `kubectl explain`: without the marks for lists and maps.
+pub fn kubectl_path(path: &str) -> String {
+    path.replace("[]", "").replace(".*", "")
+}
+
+/// The node's bounds as phrases, and `immutable` if it is.
+pub fn constraints(node: &Node) -> Vec<String> {
+    let mut phrases = bounds(node);
+    if node.notes.immutable {
+        phrases.push("immutable".to_owned());
+    }
+    phrases
+}
+
+/// A node's doc comment or, in a definition that was read from a file, its description.
 pub(crate) fn doc(node: &Node) -> &str {
+    if let Some(doc) = &node.notes.doc {
+        return doc;
+    }
     let is_derived = node.notes.origins.site().is_some();
-    node.notes
-        .doc
-        .as_deref()
-        .or(node.description.as_deref().filter(|_| !is_derived))
-        .unwrap_or_default()
+    if is_derived {
+        return "";
+    }
+    node.description.as_deref().unwrap_or_default()
 }
 
 /// What a value must be besides its type, one phrase each, with code in backticks. Enum values and
-/// rules are told apart from these.
+/// rules are not included.
 pub(crate) fn bounds(node: &Node) -> Vec<String> {
-    let is_set = |flag: bool, phrase: &str| flag.then(|| phrase.to_owned());
-    let keys: Vec<_> = node.list_map_keys.iter().map(|key| code(key)).collect();
-    let own = [
-        range(node),
-        node.multiple_of
-            .map(|factor| format!("a multiple of {factor}")),
-        count(node.min_length, node.max_length, "character", "characters"),
-        count(node.min_items, node.max_items, "item", "items"),
-        count(node.min_properties, node.max_properties, "entry", "entries"),
-        node.format
-            .as_ref()
-            .filter(|_| !is_number(node))
-            .map(|format| format!("format {}", code(format))),
-        node.pattern
-            .as_ref()
-            .map(|pattern| format!("matches {}", code(pattern))),
-        is_set(
-            !keys.is_empty(),
-            &format!("unique by {}", keys.join(" and ")),
-        ),
-        is_set(
-            node.map_type == Some(MapType::Atomic),
-            "replaced whole on apply",
-        ),
-        is_set(
-            node.preserves_unknown_fields() && node.is(Type::Object),
-            "any fields",
-        ),
-        choice("any of", &node.any_of).filter(|_| !node.int_or_string),
-        choice("exactly one of", &node.one_of),
-        node.not
-            .as_deref()
-            .map(|branch| format!("not ({})", branch_words(branch))),
-    ];
-    own.into_iter()
-        .flatten()
-        .chain(node.all_of.iter().map(branch_words))
-        .collect()
+    let mut phrases = Vec::new();
+    phrases.extend(range(node));
+    if let Some(factor) = node.multiple_of {
+        phrases.push(format!("a multiple of {factor}"));
+    }
+    phrases.extend(count(
+        node.min_length,
+        node.max_length,
+        "character",
+        "characters",
+    ));
+    phrases.extend(count(node.min_items, node.max_items, "item", "items"));
+    phrases.extend(count(
+        node.min_properties,
+        node.max_properties,
+        "entry",
+        "entries",
+    ));
+
+    if let Some(format) = &node.format
+        && !is_number(node)
+    {
+        phrases.push(format!("format {}", code(format)));
+    }
+    if let Some(pattern) = &node.pattern {
+        phrases.push(format!("matches {}", code(pattern)));
+    }
+
+    if !node.list_map_keys.is_empty() {
+        let keys: Vec<_> = node.list_map_keys.iter().map(|key| code(key)).collect();
+        phrases.push(format!("unique by {}", keys.join(" and ")));
+    }
+    if node.map_type == Some(MapType::Atomic) {
+        phrases.push("replaced whole on apply".to_owned());
+    }
+    if node.preserves_unknown_fields() && node.is(Type::Object) {
+        phrases.push("any fields".to_owned());
+    }
+
+    // The `anyOf` of an int-or-string only repeats its type.
+    if !node.int_or_string {
+        phrases.extend(choice("any of", &node.any_of));
+    }
+    phrases.extend(choice("exactly one of", &node.one_of));
+    if let Some(branch) = &node.not {
+        phrases.push(format!("not ({})", describe_branch(branch)));
+    }
+    phrases.extend(node.all_of.iter().map(describe_branch));
+    phrases
 }
 
 /// A rule's message, or what can be said without one.
@@ -93,21 +118,19 @@ pub fn rule_message(rule: &Rule) -> String {
         .unwrap_or_else(|| format!("must satisfy {}", code(&rule.rule)))
 }
 
-/// The rules that [`constraints`] does not tell already.
+/// The rules that [`constraints`] does not already describe.
 pub fn written_rules(node: &Node) -> impl Iterator<Item = &Rule> {
     node.rules.iter().filter(|rule| !rule.notes.from_immutable)
 }
 
-/// What an enum's `value` means, on one line; empty where nobody said.
+/// What an enum's `value` means, on one line; empty if it has no doc comment.
 pub fn value_meaning(node: &Node, value: &Value) -> String {
-    let notes = node.notes.values.iter().filter(|note| *value == note.value);
-    let sentences = notes.flat_map(|note| {
-        note.doc
-            .clone()
-            .into_iter()
-            .chain(note.deprecated.as_deref().map(deprecation))
-    });
-    one_line(&sentences.collect::<Vec<_>>().join(" "))
+    let mut sentences = Vec::new();
+    for note in node.notes.values.iter().filter(|note| *value == note.value) {
+        sentences.extend(note.doc.clone());
+        sentences.extend(note.deprecated.as_deref().map(deprecation));
+    }
+    one_line(&sentences.join(" "))
 }
 
 /// The sentence for a deprecation's `note`, which may be empty.
@@ -121,18 +144,24 @@ pub fn deprecation(note: &str) -> String {
 
 /// The kind's declared summary, or else the first sentence of its description.
 pub fn summary(kind: &Definition) -> String {
-    let stored = kind.storage_version();
-    if let Some(declared) = stored.and_then(|version| version.notes.facts.summary.clone()) {
-        return declared;
+    let Some(stored) = kind.storage_version() else {
+        return String::new();
+    };
+    if let Some(declared) = &stored.notes.facts.summary {
+        return declared.clone();
     }
-    let paragraph = first_paragraph(
-        stored
-            .and_then(|version| version.schema.as_ref())
-            .map_or("", doc),
-    );
-    let mut ends = paragraph.match_indices(". ").map(|(dot, _)| dot + 1);
-    let end = ends.find(|&end| paragraph[end + 1..].starts_with(char::is_uppercase));
-    paragraph[..end.unwrap_or(paragraph.len())].to_owned()
+    let description = stored.schema.as_ref().map_or("", doc);
+    first_sentence(&first_paragraph(description)).to_owned()
+}
+
+/// Up to the first full stop that a capital letter follows, so that `e.g. this` ends nothing.
+fn first_sentence(paragraph: &str) -> &str {
+    for (stop, _) in paragraph.match_indices(". ") {
+        if paragraph[stop + 2..].starts_with(char::is_uppercase) {
+            return &paragraph[..=stop];
+        }
+    }
+    paragraph
 }
 
 /// The first paragraph of `text`, on one line.
@@ -147,17 +176,12 @@ pub fn one_line(text: &str) -> String {
 
 /// The words of `text` in lines of at most `width` bytes, where each word is shorter than that.
 pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control());
     let mut lines: Vec<String> = Vec::new();
-    for word in text
-        .split(|c: char| c.is_whitespace() || c.is_control())
-        .filter(|word| !word.is_empty())
-    {
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + word.len() < width)
-        {
-            Some(line) => line.extend([" ", word]),
-            None => lines.push(word.to_owned()),
+    for word in words.filter(|word| !word.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if line.len() + word.len() < width => line.extend([" ", word]),
+            _ => lines.push(word.to_owned()),
         }
     }
     lines
@@ -165,26 +189,24 @@ pub fn wrap(text: &str, width: usize) -> Vec<String> {
 
 /// A value as it can be written in YAML, on one line.
 pub fn literal(value: &Value) -> String {
-    let yaml = value
-        .as_str()
-        .and_then(|text| kindsmith_yaml::to_string(text).ok());
-    yaml.map(|yaml| yaml.trim_end().to_owned())
-        .filter(|yaml| !yaml.contains('\n'))
-        .unwrap_or_else(|| value.to_string())
+    if let Some(text) = value.as_str()
+        && let Ok(yaml) = kindsmith_yaml::to_string(text)
+        && !yaml.trim_end().contains('\n')
+    {
+        return yaml.trim_end().to_owned();
+    }
+    value.to_string()
 }
 
 /// `text` as a Markdown code span, on one line.
 pub fn code(text: &str) -> String {
-    let text = text
-        .lines()
-        .map(str::trim_start)
-        .collect::<Vec<_>>()
-        .join(" ");
+    let lines: Vec<_> = text.lines().map(str::trim_start).collect();
+    let text = lines.join(" ");
+
+    // The fence must be longer than any run of backticks inside it.
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    let (fence, gap) = (
-        "`".repeat(longest_run + 1),
-        if longest_run > 0 { " " } else { "" },
-    );
+    let fence = "`".repeat(longest_run + 1);
+    let gap = if longest_run > 0 { " " } else { "" };
     format!("{fence}{gap}{text}{gap}{fence}")
 }
 
@@ -192,48 +214,35 @@ fn is_number(node: &Node) -> bool {
     node.is(Type::Integer) || node.is(Type::Number)
 }
 
-/// The limits of 32-bit types are left out: they are no part of what the author meant.
+/// Such as `1 to 10` or `above 0`. The limits of 32-bit types are left out, as nobody chose them.
 fn range(node: &Node) -> Option<String> {
-    let is_meant =
-        |limit: &f64| ![i32::MIN.into(), i32::MAX.into(), u32::MAX.into()].contains(limit);
-    let (minimum, maximum) = (node.minimum.filter(is_meant), node.maximum.filter(is_meant));
-    if let (Some(minimum), Some(maximum), false, false) = (
-        minimum,
-        maximum,
-        node.exclusive_minimum,
-        node.exclusive_maximum,
-    ) {
-        return node
-            .allowed
-            .is_empty()
-            .then(|| format!("{minimum} to {maximum}"));
+    let type_limits: [f64; 3] = [i32::MIN.into(), i32::MAX.into(), u32::MAX.into()];
+    let minimum = node.minimum.filter(|limit| !type_limits.contains(limit));
+    let maximum = node.maximum.filter(|limit| !type_limits.contains(limit));
+    let is_inclusive = !node.exclusive_minimum && !node.exclusive_maximum;
+
+    let above = if node.exclusive_minimum {
+        "above"
+    } else {
+        "at least"
+    };
+    let below = if node.exclusive_maximum {
+        "below"
+    } else {
+        "at most"
+    };
+    match (minimum, maximum) {
+        // The list of allowed values says more.
+        (Some(_), Some(_)) if is_inclusive && !node.allowed.is_empty() => None,
+        (Some(minimum), Some(maximum)) if is_inclusive => Some(format!("{minimum} to {maximum}")),
+        (Some(minimum), Some(maximum)) => Some(format!("{above} {minimum} and {below} {maximum}")),
+        (Some(minimum), None) => Some(format!("{above} {minimum}")),
+        (None, Some(maximum)) => Some(format!("{below} {maximum}")),
+        (None, None) => None,
     }
-    let lower = minimum.map(|limit| {
-        format!(
-            "{} {limit}",
-            if node.exclusive_minimum {
-                "above"
-            } else {
-                "at least"
-            }
-        )
-    });
-    let upper = maximum.map(|limit| {
-        format!(
-            "{} {limit}",
-            if node.exclusive_maximum {
-                "below"
-            } else {
-                "at most"
-            }
-        )
-    });
-    lower
-        .into_iter()
-        .chain(upper)
-        .reduce(|lower, upper| format!("{lower} and {upper}"))
 }
 
+/// Such as `1 to 5 items`, where `one` and `many` are the noun's singular and plural.
 fn count(least: Option<i64>, most: Option<i64>, one: &str, many: &str) -> Option<String> {
     let amount = match (least.filter(|&least| least > 0), most) {
         (Some(least), Some(most)) if least == most => format!("exactly {most}"),
@@ -242,45 +251,37 @@ fn count(least: Option<i64>, most: Option<i64>, one: &str, many: &str) -> Option
         (None, Some(most)) => format!("at most {most}"),
         (None, None) => return None,
     };
-    Some(format!(
-        "{amount} {}",
-        if most.or(least) == Some(1) { one } else { many }
-    ))
+    let noun = if most.or(least) == Some(1) { one } else { many };
+    Some(format!("{amount} {noun}"))
 }
 
+/// `lead`, followed by each of `branches` in brackets; nothing if there are none.
 fn choice(lead: &str, branches: &[Node]) -> Option<String> {
+    if branches.is_empty() {
+        return None;
+    }
     let branches: Vec<_> = branches
         .iter()
-        .map(|branch| format!("({})", branch_words(branch)))
+        .map(|branch| format!("({})", describe_branch(branch)))
         .collect();
-    (!branches.is_empty()).then(|| format!("{lead} {}", branches.join(", ")))
+    Some(format!("{lead} {}", branches.join(", ")))
 }
 
-fn branch_words(branch: &Node) -> String {
-    let values: Vec<_> = branch
-        .allowed
-        .iter()
-        .map(|value| code(&literal(value)))
-        .collect();
-    let phrases = constraints(branch)
-        .into_iter()
-        .chain((!values.is_empty()).then(|| values.join(" or ")))
-        .chain(
-            branch
-                .required
-                .iter()
-                .map(|name| format!("has {}", code(name))),
-        )
-        .chain(
-            branch
-                .properties
-                .iter()
-                .map(|(name, field)| format!("{}: {}", code(name), branch_words(field))),
-        )
-        .chain(
-            branch
-                .item()
-                .map(|item| format!("each item: {}", branch_words(item))),
-        );
-    phrases.collect::<Vec<_>>().join(", ")
+/// All that a branch of `anyOf`, `oneOf`, `allOf` or `not` demands.
+fn describe_branch(branch: &Node) -> String {
+    let mut phrases = constraints(branch);
+    if !branch.allowed.is_empty() {
+        let values = branch.allowed.iter().map(|value| code(&literal(value)));
+        phrases.push(values.collect::<Vec<_>>().join(" or "));
+    }
+    for name in &branch.required {
+        phrases.push(format!("has {}", code(name)));
+    }
+    for (name, field) in &branch.properties {
+        phrases.push(format!("{}: {}", code(name), describe_branch(field)));
+    }
+    if let Some(item) = branch.item() {
+        phrases.push(format!("each item: {}", describe_branch(item)));
+    }
+    phrases.join(", ")
 }

@@ -1,19 +1,17 @@
 //! The validators of many kinds, picked by `apiVersion` and `kind`.
 
-use std::collections::BTreeMap;
-
 use kindsmith::diagnostic::{Code, Diagnostic, did_you_mean, nearest};
 use kindsmith::model::Definition;
 use serde_json::Value;
 
 use crate::Validator;
+use crate::by_kind::ByKind;
 use crate::type_meta::TypeMeta;
 
 /// The kinds that a cluster would have installed. Only those in use are ever compiled.
 #[derive(Debug, Default)]
 pub struct Catalog {
-    /// By group, then by kind.
-    groups: BTreeMap<String, BTreeMap<String, Validator>>,
+    validators: ByKind<Validator>,
 }
 
 /// What a [`Catalog`] makes of an object.
@@ -30,24 +28,20 @@ pub enum Lookup<'a> {
 impl Catalog {
     /// Adds a kind, and returns the validator that it replaces.
     pub fn insert(&mut self, definition: Definition) -> Option<Validator> {
-        let kinds = self
-            .groups
-            .entry(definition.spec.group.clone())
-            .or_default();
-        kinds.insert(
-            definition.spec.names.kind.clone(),
-            Validator::new(definition),
-        )
+        let group = definition.spec.group.clone();
+        let kind = definition.spec.names.kind.clone();
+        self.validators
+            .insert(&group, &kind, Validator::new(definition))
     }
 
     /// The validator of a kind.
     pub fn get(&self, group: &str, kind: &str) -> Option<&Validator> {
-        self.groups.get(group)?.get(kind)
+        self.validators.groups.get(group)?.get(kind)
     }
 
     /// Every validator, by group and kind.
     pub fn iter(&self) -> impl Iterator<Item = &Validator> {
-        self.groups.values().flat_map(BTreeMap::values)
+        self.validators.values()
     }
 
     /// Picks the validator for `object`.
@@ -56,7 +50,7 @@ impl Catalog {
             Ok(meta) => meta,
             Err(error) => return Lookup::Refused(*error),
         };
-        let Some(kinds) = self.groups.get(meta.group) else {
+        let Some(kinds) = self.validators.groups.get(meta.group) else {
             return Lookup::Foreign(self.misspelt_group(meta));
         };
         kinds.get(meta.kind).map_or_else(
@@ -72,6 +66,7 @@ impl Catalog {
 
     fn misspelt_group(&self, meta: TypeMeta<'_>) -> Option<Diagnostic> {
         let homes = self
+            .validators
             .groups
             .iter()
             .filter(|(_, kinds)| kinds.contains_key(meta.kind));

@@ -31,6 +31,7 @@
 //! # Ok::<(), kindsmith_validate::Refusal>(())
 //! ```
 
+mod by_kind;
 mod catalog;
 mod cause;
 pub mod compat;

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use kindsmith::Resource;
 use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith::model::{Definition, Scope, Strategy, Version};
+use kindsmith_yaml::Lists;
 use serde_json::Value;
 
 use crate::object::Endpoint;
@@ -54,7 +55,7 @@ impl Validator {
     ///
     /// If the server would refuse the definition. Locations name `file`.
     pub fn from_crd(file: &str, content: impl AsRef<[u8]>) -> Result<Self, Refusal> {
-        let verdict = Verdict::of_text(file, content.as_ref(), |object| Verdict {
+        let verdict = Verdict::of_text(file, content.as_ref(), Lists::Unwrap, |object| Verdict {
             diagnostics: definition::lint(&object),
             object,
         });
@@ -83,7 +84,9 @@ impl Validator {
 
     /// Judges creating the one object in `content`, which is YAML or JSON. Locations name `file`.
     pub fn read(&self, file: &str, content: impl AsRef<[u8]>) -> Verdict {
-        Verdict::of_text(file, content.as_ref(), |object| self.create(object))
+        Verdict::of_text(file, content.as_ref(), Lists::Unwrap, |object| {
+            self.create(object)
+        })
     }
 
     fn admit(&self, mut object: Value, old: Option<Value>) -> Verdict {

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use kindsmith::model::Node;
+use kindsmith_yaml::Lists;
 use serde_json::Value;
 
 use crate::schema::Schema;
@@ -28,7 +29,9 @@ impl ValueValidator {
 
     /// Judges the one document in `content`, which is YAML or JSON. Locations name `file`.
     pub fn read(&self, file: &str, content: impl AsRef<[u8]>) -> Verdict {
-        Verdict::of_text(file, content.as_ref(), |value| self.validate(value))
+        Verdict::of_text(file, content.as_ref(), Lists::Keep, |value| {
+            self.validate(value)
+        })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use kindsmith::diagnostic::{Diagnostic, Reason, Step};
-use kindsmith_yaml::{Document, Malformed};
+use kindsmith_yaml::{Document, Lists, Malformed};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Segment;
@@ -28,8 +28,13 @@ impl Verdict {
     }
 
     /// Judges the one document in `content`.
-    pub(crate) fn of_text(file: &str, content: &[u8], judge: impl FnOnce(Value) -> Self) -> Self {
-        let mut document = match only_document(file, content) {
+    pub(crate) fn of_text(
+        file: &str,
+        content: &[u8],
+        lists: Lists,
+        judge: impl FnOnce(Value) -> Self,
+    ) -> Self {
+        let mut document = match only_document(file, content, lists) {
             Ok(document) => document,
             Err(error) => return Self::refused(*error),
         };
@@ -88,8 +93,8 @@ impl Verdict {
     }
 }
 
-fn only_document(file: &str, content: &[u8]) -> Result<Document, Box<Diagnostic>> {
-    let mut documents = kindsmith_yaml::read(file, content).into_iter();
+fn only_document(file: &str, content: &[u8], lists: Lists) -> Result<Document, Box<Diagnostic>> {
+    let mut documents = kindsmith_yaml::read_with(file, content, lists).into_iter();
     let refuse = |found: &str| {
         Diagnostic::error(
             Reason::Syntax,

@@ -4,9 +4,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_console::{Error, Excludes, Outcome, documents, find};
+use kindsmith_console::{Error, Excludes, Outcome, documents_with, find};
 use kindsmith_validate::Refusal;
-use kindsmith_yaml::Document;
+use kindsmith_yaml::{Document, Lists};
 use platform::workload::{PasswordKey, Translator, config};
 use platform_schema::platform_config::PlatformConfig;
 use serde_json::json;
@@ -107,7 +107,7 @@ fn read(path: &Path) -> Result<PlatformConfig, Error> {
             path.display()
         )));
     }
-    let mut documents = documents(find(&[path.to_owned()], &Excludes::default()));
+    let mut documents = documents_with(find(&[path.to_owned()], &Excludes::default()), Lists::Keep);
     let refusal = match (documents.next(), documents.next()) {
         (None, _) => return Ok(PlatformConfig::default()),
         (Some(Err(outcome)), _) | (_, Some(Err(outcome))) => *outcome,

@@ -11,9 +11,10 @@ use kindsmith_contract::{Contract, Hit};
 use serde_json::{Value, json};
 
 use self::lookup::Topic;
+use self::text::Depth;
 
-/// More than this would bury the answer.
-const MOST_HITS: usize = 10;
+/// How many results of a search are shown.
+const MAX_HITS: usize = 10;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -67,73 +68,98 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         source::definitions(&args.crd)?
     };
     let contract = lookup::environment(contract, args.environment.as_deref())?;
-    let (text, json) = match &args.topic {
-        _ if !args.search.is_empty() => search(&contract, &args.search.join(" "))?,
-        None => (text::kinds(&contract), list(&contract)),
-        Some(topic) => {
-            let topic = Topic::find(&contract, topic, args.api_version.as_deref())?;
-            if args.example {
-                example(&topic)?
-            } else {
-                (
-                    text::topic(&contract, &topic, args.recursive),
-                    describe(&contract, &topic),
-                )
-            }
-        }
-    };
+    let answer = answer(&contract, &args)?;
     print(&match args.output {
-        Format::Text => inert(&text),
-        Format::Json => to_json(&json) + "\n",
+        Format::Text => inert(&answer.text),
+        Format::Json => to_json(&answer.json) + "\n",
     })?;
     Ok(Exit::Fine)
 }
 
-/// An answer as text and as JSON.
-type Answer = Result<(String, Value), Error>;
+/// The same answer in both formats.
+struct Answer {
+    text: String,
+    json: Value,
+}
 
-fn search(contract: &Contract, words: &str) -> Answer {
-    let hits: Vec<Hit> = contract.search(words).into_iter().take(MOST_HITS).collect();
+fn answer(contract: &Contract, args: &Args) -> Result<Answer, Error> {
+    if !args.search.is_empty() {
+        return search(contract, &args.search.join(" "));
+    }
+    let Some(name) = &args.topic else {
+        return Ok(Answer {
+            text: text::kinds(contract),
+            json: kinds_as_json(contract),
+        });
+    };
+
+    let topic = Topic::find(contract, name, args.api_version.as_deref())?;
+    if args.example {
+        return example(&topic);
+    }
+    let depth = if args.recursive {
+        Depth::All
+    } else {
+        Depth::Direct
+    };
+    Ok(Answer {
+        text: text::topic(contract, &topic, depth),
+        json: topic_as_json(contract, &topic),
+    })
+}
+
+fn search(contract: &Contract, words: &str) -> Result<Answer, Error> {
+    let hits: Vec<Hit> = contract.search(words).into_iter().take(MAX_HITS).collect();
     if hits.is_empty() {
         return Err(Error::new(
             "nothing has any of these words; `kindsmith explain` lists the kinds",
         ));
     }
-    Ok((text::hits(&hits), json!({ "results": hits })))
+    Ok(Answer {
+        text: text::hits(&hits),
+        json: json!({ "results": hits }),
+    })
 }
 
-fn example(topic: &Topic) -> Answer {
-    let text = topic
-        .version
-        .examples
-        .first()
-        .ok_or_else(|| Error::new(format_args!("{} has no example", topic.kind.kind)))?;
-    let object = kindsmith_yaml::read("example", text)
-        .into_iter()
-        .flatten()
-        .next();
-    Ok((
-        text.clone(),
-        object.map(|document| document.value).unwrap_or_default(),
-    ))
+fn example(topic: &Topic) -> Result<Answer, Error> {
+    let Some(text) = topic.version.examples.first() else {
+        return Err(Error::new(format_args!(
+            "{} has no example",
+            topic.kind.kind
+        )));
+    };
+    let mut documents = kindsmith_yaml::read("example", text).into_iter().flatten();
+    Ok(Answer {
+        text: text.clone(),
+        json: documents.next().map_or(Value::Null, |first| first.value),
+    })
 }
 
-fn list(contract: &Contract) -> Value {
-    let kinds = contract.kinds.iter().map(|it| {
-        let versions: Vec<_> = it.versions.iter().map(|version| &version.api_version).collect();
-        json!({ "kind": it.kind, "group": it.group, "apiVersions": versions, "summary": it.summary })
-    });
-    let environments: Vec<_> = contract.environments.iter().map(|it| &it.name).collect();
-    json!({ "kinds": kinds.collect::<Value>(), "environments": environments })
+fn kinds_as_json(contract: &Contract) -> Value {
+    let mut kinds = Vec::new();
+    for kind in &contract.kinds {
+        let api_versions = kind.versions.iter().map(|version| &version.api_version);
+        kinds.push(json!({
+            "kind": kind.kind,
+            "group": kind.group,
+            "apiVersions": api_versions.collect::<Vec<_>>(),
+            "summary": kind.summary,
+        }));
+    }
+    let environments = contract.environments.iter();
+    let environments: Vec<_> = environments.map(|environment| &environment.name).collect();
+    json!({ "kinds": kinds, "environments": environments })
 }
 
-/// The contract's own entry, with one version in place of all, and only what is at or below the field.
-fn describe(contract: &Contract, topic: &Topic) -> Value {
+/// The contract's own entry, with one version in place of all, and only what is in the field.
+fn topic_as_json(contract: &Contract, topic: &Topic) -> Value {
     let mut answer = match topic.field {
         Some(field) => json!({ "kind": topic.kind.kind, "field": field }),
         None => json!(topic.kind),
     };
-    answer.as_object_mut().map(|keys| keys.remove("versions"));
+    if let Some(keys) = answer.as_object_mut() {
+        keys.remove("versions");
+    }
     answer["apiVersion"] = json!(topic.version.api_version);
     answer["fields"] = json!(topic.fields_below().collect::<Vec<_>>());
     answer["rules"] = json!(topic.rules().collect::<Vec<_>>());

@@ -1,7 +1,7 @@
 //! Where `explain` gets its contract.
 
 use std::path::{Path, PathBuf};
-use std::{env, slice};
+use std::{env, mem, slice};
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith::model::Definition;
@@ -11,41 +11,49 @@ use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
-const USUAL_PLACES: [&str; 2] = ["contract.json", "generated/contract.json"];
+const USUAL_PATHS: [&str; 2] = ["contract.json", "generated/contract.json"];
 
 /// The contract at `given`, which may be its directory, or else the nearest one.
 pub(super) fn contract(given: Option<&Path>) -> Result<Contract, Error> {
-    let inside = |directory: &Path| {
-        USUAL_PLACES
-            .iter()
-            .map(|name| directory.join(name))
-            .find(|path| path.is_file())
-    };
     let path = match given {
-        Some(path) => Some(inside(path).unwrap_or_else(|| path.to_owned())),
-        None => env::current_dir()
-            .ok()
-            .and_then(|here| here.ancestors().find_map(inside)),
+        Some(path) => contract_in(path).unwrap_or_else(|| path.to_owned()),
+        None => nearest_contract()?,
     };
-    let path = path.ok_or_else(|| {
-        Error::new(
-            "found no contract.json: name one with --contract, or give definitions with --crd",
-        )
-    })?;
     let unreadable = |cause: &dyn std::fmt::Display| {
         Error::new(format_args!("cannot read {}: {cause}", path.display()))
     };
-    let first = documents(find(slice::from_ref(&path), &Excludes::default())).next();
-    let value = first.transpose()?.map_or(Value::Null, |it| it.value);
-    match value["format"].as_u64() {
-        None => Err(unreadable(
-            &"it is no contract, as it has no `format`; for a CRD, use --crd",
-        )),
-        Some(format) if format > Contract::FORMAT.into() => Err(unreadable(&format_args!(
+
+    let inputs = find(slice::from_ref(&path), &Excludes::default());
+    let value = match documents(inputs).next() {
+        Some(document) => document?.value,
+        None => Value::Null,
+    };
+    let Some(format) = value["format"].as_u64() else {
+        return Err(unreadable(
+            &"it has no `format`, so it is not a contract; for a CRD, use --crd",
+        ));
+    };
+    if format > Contract::FORMAT.into() {
+        return Err(unreadable(&format!(
             "its format {format} needs a newer kindsmith"
-        ))),
-        Some(_) => serde_json::from_value(value).map_err(|cause| unreadable(&cause)),
+        )));
     }
+    serde_json::from_value(value).map_err(|cause| unreadable(&cause))
+}
+
+fn contract_in(directory: &Path) -> Option<PathBuf> {
+    let mut paths = USUAL_PATHS.iter().map(|path| directory.join(path));
+    paths.find(|path| path.is_file())
+}
+
+/// The contract of the current directory, or of the closest one above it.
+fn nearest_contract() -> Result<PathBuf, Error> {
+    let here = env::current_dir().unwrap_or_default();
+    here.ancestors().find_map(contract_in).ok_or_else(|| {
+        Error::new(
+            "found no contract.json: name one with --contract, or give definitions with --crd",
+        )
+    })
 }
 
 /// A contract made from the definitions at `paths`.
@@ -57,24 +65,26 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
             definitions.push(named_definition(&document)?);
         }
     }
-    // The last definition of a kind wins, as it would when they are applied in order.
-    definitions.reverse();
-    definitions.sort_by_cached_key(|it| (it.spec.group.clone(), it.spec.names.kind.clone()));
-    definitions.dedup_by_key(|it| (it.spec.group.clone(), it.spec.names.kind.clone()));
     if definitions.is_empty() {
         return Err(Error::new(
             "--crd: found no CustomResourceDefinition or XRD",
         ));
     }
-    Ok(Contract::new(&definitions, &[]))
+
+    let in_force: Vec<_> = definition::in_force(&definitions)
+        .into_iter()
+        .map(|position| mem::take(&mut definitions[position]))
+        .collect();
+    Ok(Contract::of(&in_force))
 }
 
+/// The definition in `document`, which must at least name its kind.
 fn named_definition(document: &Document) -> Result<Definition, Error> {
-    let fault = match definition::read(&document.value) {
+    let error = match definition::read(&document.value) {
         Ok(definition) if !definition.spec.names.kind.is_empty() => return Ok(definition),
         Ok(_) => Diagnostic::error(Reason::FieldValueRequired, "Required value")
             .at(["spec", "names", "kind"].into()),
-        Err(fault) => *fault,
+        Err(error) => *error,
     };
-    Err(Error::new(document.locate(fault)))
+    Err(Error::new(document.locate(error)))
 }

@@ -3,6 +3,8 @@
 mod rustfmt;
 mod schema_crate;
 
+use std::mem;
+
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith::model::{Definition, Node};
 use kindsmith_console::{Error, Exit, Outcome, counted};
@@ -13,8 +15,8 @@ use kindsmith_yaml::Document;
 use self::schema_crate::SchemaCrate;
 use crate::options::{self, Inputs, Output};
 
-/// What a definition's metadata may hold that no attribute says. The rest is the server's own.
-const UNSAID_METADATA: [&str; 2] = ["finalizers", "ownerReferences"];
+/// The keys of a definition's metadata that get a warning, since no attribute can express them.
+const DROPPED_METADATA: [&str; 2] = ["finalizers", "ownerReferences"];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -25,8 +27,9 @@ pub(crate) struct Args {
     output: Output,
 }
 
-/// A definition's document, and what there is to say about it.
-struct Source {
+/// A definition to import, with its document and what has been found in it.
+struct Candidate {
+    definition: Definition,
     document: Document,
     diagnostics: Vec<Diagnostic>,
 }
@@ -35,98 +38,100 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let settings = options::settings()?;
     let mut report = args.output.report(&settings)?;
     let schema = SchemaCrate::find()?;
-    let (mut sources, mut definitions, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut candidates = Vec::new();
+    let mut outcomes = Vec::new();
     for document in kindsmith_console::documents(args.inputs.find(&settings)?) {
         match document.and_then(|document| read(document, &schema)) {
-            Ok((source, definition)) => {
-                sources.push(source);
-                definitions.push(definition);
-            }
+            Ok(candidate) => candidates.push(candidate),
             Err(outcome) => outcomes.push(*outcome),
         }
     }
-    let import = kindsmith_import::import(&definitions, &schema.module_names()?);
-    for finding in import
-        .as_ref()
-        .map_or_else(|findings| findings, |import| &import.findings)
-    {
-        sources[finding.definition]
-            .diagnostics
-            .push(finding.diagnostic.clone());
-    }
-    outcomes.extend(
-        sources
-            .into_iter()
-            .map(|it| Outcome::of(&it.document, it.diagnostics)),
-    );
 
-    let may_write =
-        !definitions.is_empty() && outcomes.iter().all(|outcome| !report.fails_on(outcome));
+    let definitions: Vec<_> = candidates
+        .iter_mut()
+        .map(|candidate| mem::take(&mut candidate.definition))
+        .collect();
+    let import = kindsmith_import::import(&definitions, &schema.module_names()?);
+    let findings = match &import {
+        Ok(import) => &import.findings,
+        Err(findings) => findings,
+    };
+    for finding in findings {
+        let candidate = &mut candidates[finding.definition];
+        candidate.diagnostics.push(finding.diagnostic.clone());
+    }
+    for candidate in candidates {
+        outcomes.push(Outcome::of(&candidate.document, candidate.diagnostics));
+    }
+
+    let has_failure = outcomes.iter().any(|outcome| report.fails_on(outcome));
     let summary = match import {
-        Ok(import) if may_write => summary(&import, definitions.len(), &schema.add(&import)?),
+        Ok(import) if !has_failure && !definitions.is_empty() => {
+            let written = schema.add(&import)?;
+            summary(&import, definitions.len(), &written)
+        }
         _ => "Nothing was imported.".to_owned(),
     };
-    outcomes
-        .into_iter()
-        .try_for_each(|outcome| report.add(outcome))?;
+
+    for outcome in outcomes {
+        report.add(outcome)?;
+    }
     report.finish_with(&summary)
 }
 
-/// The definition in `document`, or else all that there is to say about it.
-fn read(document: Document, schema: &SchemaCrate) -> Result<(Source, Definition), Box<Outcome>> {
+/// The definition in `document`, or the outcome that says why there is none to import.
+fn read(document: Document, schema: &SchemaCrate) -> Result<Candidate, Box<Outcome>> {
     if !definition::is_definition(&document.value) {
         return Err(Outcome::skipped(&document).into());
     }
     let mut diagnostics = definition::lint(&document.value);
-    let (false, Ok(mut definition)) = (
-        diagnostics.iter().any(Diagnostic::is_error),
-        definition::read(&document.value),
-    ) else {
-        return Err(Outcome::of(&document, diagnostics).into());
+    let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
+    let mut definition = match definition::read(&document.value) {
+        Ok(definition) if is_valid => definition,
+        _ => return Err(Outcome::of(&document, diagnostics).into()),
     };
+
     // The importer checks the definition again, but cannot see what reading it has dropped.
     diagnostics.retain(|found| found.reason == Reason::UnknownField);
-    for key in UNSAID_METADATA
-        .into_iter()
-        .filter(|key| !document.value["metadata"][key].is_null())
-    {
-        let warning = Diagnostic::new(Code::NotCarried, "not carried: this belongs to one cluster");
-        diagnostics.push(warning.at(["metadata", key].into()).focus(Focus::Key));
+    for key in DROPPED_METADATA {
+        if !document.value["metadata"][key].is_null() {
+            diagnostics.push(dropped_metadata(key));
+        }
     }
     if let Some(file) = schema.file_that_declares(&definition) {
-        let message = format!(
-            "{} is declared already, in {}",
-            definition.spec.names.kind,
-            file.display()
-        );
-        let hint =
-            "leave this file out with `--exclude`, or remove that module and its lines in lib.rs";
-        diagnostics.push(
-            Diagnostic::error(Reason::Declaration, message)
-                .at(["spec", "names", "kind"].into())
-                .hint(hint.to_owned()),
-        );
+        diagnostics.push(already_declared(&definition.spec.names.kind, file));
     }
+
     for (position, version) in definition.spec.versions.iter_mut().enumerate() {
-        let path = Path::from(["spec", "versions"])
-            .join(position)
-            .join("schema")
-            .join("openAPIV3Schema");
-        version
-            .schema
-            .iter_mut()
-            .for_each(|root| order_as_written(root, &path, &document));
+        let version_path = Path::from(["spec", "versions"]).join(position);
+        let path = version_path.join("schema").join("openAPIV3Schema");
+        if let Some(root) = &mut version.schema {
+            order_as_written(root, &path, &document);
+        }
     }
-    Ok((
-        Source {
-            document,
-            diagnostics,
-        },
+    Ok(Candidate {
         definition,
-    ))
+        document,
+        diagnostics,
+    })
 }
 
-/// Reading sorts the fields by name, but their author's order says more.
+fn dropped_metadata(key: &str) -> Diagnostic {
+    Diagnostic::new(Code::NotCarried, "not carried: this belongs to one cluster")
+        .at(["metadata", key].into())
+        .focus(Focus::Key)
+}
+
+fn already_declared(kind: &str, file: &std::path::Path) -> Diagnostic {
+    let message = format!("{kind} is declared already, in {}", file.display());
+    let hint =
+        "leave this file out with `--exclude`, or remove that module and its lines in lib.rs";
+    Diagnostic::error(Reason::Declaration, message)
+        .at(["spec", "names", "kind"].into())
+        .hint(hint.to_owned())
+}
+
+/// Puts the fields back in the order of the file, since reading sorts them by name.
 fn order_as_written(node: &mut Node, path: &Path, document: &Document) {
     let of_field = |name: &str| path.join("properties").join(name);
     node.properties

@@ -10,7 +10,7 @@ use std::thread::{self, Scope};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar};
-use kindsmith_yaml::{Chunk, Document};
+use kindsmith_yaml::{Chunk, Document, Lists};
 
 use super::{Input, parse};
 use crate::exit::spawn_with_large_stack;
@@ -49,7 +49,9 @@ impl Report<'_> {
     ) -> Result<(), Error> {
         let style = self.style.clone();
         let work = |batch: Batch| -> Vec<Entry> {
-            let documents = batch.into_iter().flat_map(parse);
+            let documents = batch
+                .into_iter()
+                .flat_map(|chunk| parse(chunk, Lists::Unwrap));
             let outcomes = documents.map(|document| document.map_or_else(|fault| *fault, &judge));
             outcomes.map(|outcome| style.entry(outcome)).collect()
         };

@@ -49,7 +49,10 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
         return None;
     }
 
-    let mut contract = Contract::new(&api.kinds, &api.environments);
+    let mut contract = Contract::of(&api.kinds);
+    for (name, narrowed) in &api.environments {
+        contract.add_environment(name, narrowed);
+    }
     link(&mut kinds, &mut contract);
     Some(CheckedApi {
         kinds,

@@ -3,6 +3,7 @@
 use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith::{Schema, schema_of};
 use kindsmith_yaml::Document;
+use kindsmith_yaml::Lists;
 use serde::{Deserialize, Serialize};
 
 use super::{Change, Grade};
@@ -69,7 +70,10 @@ impl Acknowledgements {
     ///
     /// With the line of each fault, such as a missing reason.
     pub fn read(file: &str, content: impl AsRef<[u8]>) -> Result<Self, Refusal> {
-        let Some(first) = kindsmith_yaml::read(file, &content).into_iter().next() else {
+        let Some(first) = kindsmith_yaml::read_with(file, &content, Lists::Keep)
+            .into_iter()
+            .next()
+        else {
             return Ok(Self::default());
         };
         let validator = ValueValidator::new(&schema_of::<Contents>().map_err(Refusal::from)?);

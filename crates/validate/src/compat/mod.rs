@@ -15,8 +15,7 @@ mod schema;
 mod version;
 mod witness;
 
-use std::collections::BTreeMap;
-
+use crate::by_kind::in_force;
 use kindsmith::model::Definition;
 
 pub use self::acknowledged::{ACKNOWLEDGEMENTS_FILE, Acknowledgements};
@@ -84,12 +83,4 @@ fn pair(old: &[Definition], new: &[Definition]) -> Vec<(Option<usize>, Option<us
     pairs
         .chain(unpaired.into_iter().map(|before| (Some(before), None)))
         .collect()
-}
-
-/// The position of each kind's last definition, which wins when they are applied in order.
-fn in_force(definitions: &[Definition]) -> Vec<usize> {
-    let kinds = definitions
-        .iter()
-        .map(|it| (&it.spec.group, &it.spec.names.kind));
-    BTreeMap::from_iter(kinds.zip(0..)).into_values().collect()
 }

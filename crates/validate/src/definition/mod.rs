@@ -51,6 +51,7 @@ use serde_json::{Value, json};
 
 pub use self::cost::Cost;
 use crate::Refusal;
+pub use crate::by_kind::in_force;
 
 const GROUP: &str = "apiextensions.k8s.io";
 const API_VERSION: &str = Definition::API_VERSION;

@@ -38,6 +38,12 @@ fn whole_numbers_of_the_context_are_integers() {
 }
 
 #[test]
+fn from_yaml_gives_a_kubernetes_list_whole() {
+    let template = r#"{{ len (fromYaml "kind: List\nitems: [{}, {}]").items }}"#;
+    assert_eq!(run(template).unwrap(), "2");
+}
+
+#[test]
 fn only_a_raw_string_loses_its_carriage_returns() {
     assert_eq!(run("{{ `a\r\n` }}{{ \"\\r\" }}\r\n").unwrap(), "a\n\r\r\n");
 }
@@ -80,10 +86,6 @@ fn what_would_differ_from_go_is_refused() {
         (r#"{{ int "010" }}"#, "plain decimal"),
         (r#"{{ int "ten" }}"#, "no whole number"),
         (r#"{{ fromYaml "a: [" }}"#, "error calling fromYaml"),
-        (
-            r#"{{ fromYaml "kind: List\nitems: [{}]" }}"#,
-            "not supported",
-        ),
         (r#"{{ b64dec "/w==" }}"#, "not UTF-8"),
         ("a\u{a0} {{- 1 }}", "unusual white space"),
     ] {

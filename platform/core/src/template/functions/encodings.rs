@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use gotmpl::Value;
+use kindsmith_yaml::Lists;
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
@@ -47,18 +48,15 @@ fn json(text: &str) -> Outcome<Json> {
 }
 
 fn yaml(text: &str) -> Outcome<Json> {
-    let mut documents = kindsmith_yaml::read("text", text);
-    let value = match documents.pop() {
-        Some(_) if !documents.is_empty() => return Err("the text has several documents".into()),
-        Some(document) => document.map_err(|malformed| malformed.to_string())?.value,
-        None => json!({}),
-    };
-    // The reader hands over the items of a Kubernetes list, and not the list.
-    let names_a_list = |line: &str| line.contains("kind") && line.contains("List");
-    if text.contains("items") && text.lines().any(names_a_list) {
-        return Err("a `kind` that ends in `List` is not supported".to_owned());
+    let mut documents = kindsmith_yaml::read_with("text", text, Lists::Keep);
+    if documents.len() > 1 {
+        return Err("the text has several documents".into());
     }
-    Ok(value)
+    match documents.pop() {
+        Some(Ok(document)) => Ok(document.value),
+        Some(Err(malformed)) => Err(malformed.to_string()),
+        None => Ok(json!({})),
+    }
 }
 
 fn decoded_map(json: Json) -> Outcome {
