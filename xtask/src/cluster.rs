@@ -2,16 +2,17 @@
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
-use std::net::TcpListener;
-use std::path::{Path, PathBuf};
+use std::net::{TcpListener, TcpStream};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
 use kindsmith_console::Error;
+use serde_json::json;
 use tempfile::TempDir;
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const START_TIMEOUT: Duration = Duration::from_secs(120);
 
 const HOW_TO_INSTALL: &str = "\
 put kube-apiserver, etcd and kubectl on PATH or in $KUBEBUILDER_ASSETS. With micromamba: \
@@ -28,13 +29,31 @@ pub(crate) struct Cluster {
 
 impl Cluster {
     pub(crate) fn start() -> Result<Self, Error> {
-        let [apiserver, etcd, kubectl] = ["kube-apiserver", "etcd", "kubectl"].map(find_program);
-        let (apiserver, etcd, kubectl) = (apiserver?, etcd?, kubectl?);
-        Self::launch(&apiserver, &etcd, kubectl)
+        Self::start_with(&[])
+    }
+
+    /// `flags` go to kube-apiserver.
+    pub(crate) fn start_with(flags: &[&str]) -> Result<Self, Error> {
+        let mut apiserver = Command::new(find_program("kube-apiserver")?);
+        apiserver.args(flags);
+        let etcd = Command::new(find_program("etcd")?);
+        Self::launch(apiserver, etcd, find_program("kubectl")?)
             .map_err(|error| Error::new(format_args!("cannot start the API server: {error}")))
     }
 
-    /// What the tests need to reach it. `KUBECONFIG` is set too, so that no child process finds the user's own.
+    /// The body of the server's answer to a GET request.
+    pub(crate) fn get(&self, path: &str) -> io::Result<Vec<u8>> {
+        let output = self
+            .kubectl()
+            .args(["get", "--request-timeout=30s", "--raw", path])
+            .output()?;
+        if !output.status.success() {
+            return Err(io::Error::other(String::from_utf8_lossy(&output.stderr)));
+        }
+        Ok(output.stdout)
+    }
+
+    /// What the tests need to reach it. `KUBECONFIG` keeps child processes from the user's own.
     pub(crate) fn environment(&self) -> [(&'static str, OsString); 4] {
         [
             (
@@ -47,12 +66,10 @@ impl Cluster {
         ]
     }
 
-    fn launch(apiserver: &Path, etcd: &Path, kubectl: PathBuf) -> io::Result<Self> {
+    fn launch(mut apiserver: Command, mut etcd: Command, kubectl: PathBuf) -> io::Result<Self> {
         let [client_port, peer_port, api_port, proxy_port] = free_ports()?;
-        let (client_url, peer_url) = (
-            format!("http://127.0.0.1:{client_port}"),
-            format!("http://127.0.0.1:{peer_port}"),
-        );
+        let client_url = format!("http://127.0.0.1:{client_port}");
+        let peer_url = format!("http://127.0.0.1:{peer_port}");
         let mut cluster = Self {
             servers: Vec::new(),
             directory: TempDir::new()?,
@@ -62,7 +79,7 @@ impl Cluster {
         cluster.write_credentials(api_port)?;
         cluster.spawn(
             "etcd",
-            Command::new(etcd).args([
+            etcd.args([
                 "--data-dir=etcd",
                 "--unsafe-no-fsync",
                 &format!("--listen-client-urls={client_url}"),
@@ -74,13 +91,13 @@ impl Cluster {
         )?;
         cluster.spawn(
             "kube-apiserver",
-            Command::new(apiserver).args([
+            apiserver.args([
                 &format!("--etcd-servers={client_url}"),
                 &format!("--secure-port={api_port}"),
                 "--bind-address=127.0.0.1",
                 "--advertise-address=127.0.0.1",
                 "--cert-dir=certs",
-                // The server makes its serving key before it needs this one, so no other tool is needed.
+                // The server's own serving key doubles as this one, so no tool has to make a key.
                 "--service-account-key-file=certs/apiserver.key",
                 "--service-account-signing-key-file=certs/apiserver.key",
                 "--service-account-issuer=https://localhost",
@@ -91,8 +108,8 @@ impl Cluster {
                 "--disable-admission-plugins=ServiceAccount",
             ]),
         )?;
-        cluster.wait_until(|it| {
-            Ok(it.answers("/readyz")? && it.answers("/api/v1/namespaces/default")?)
+        cluster.wait_until(|cluster| {
+            cluster.get("/readyz").is_ok() && cluster.get("/api/v1/namespaces/default").is_ok()
         })?;
         // Plain HTTP for the tests, which then need no TLS library.
         cluster.spawn(
@@ -103,8 +120,7 @@ impl Cluster {
                 &format!("--port={proxy_port}"),
             ]),
         )?;
-        cluster
-            .wait_until(|_| Ok(std::net::TcpStream::connect(("127.0.0.1", proxy_port)).is_ok()))?;
+        cluster.wait_until(|_| TcpStream::connect(("127.0.0.1", proxy_port)).is_ok())?;
         Ok(cluster)
     }
 
@@ -116,13 +132,19 @@ impl Cluster {
             self.file("tokens.csv"),
             format!("{token},admin,admin,system:masters\n"),
         )?;
-        let kubeconfig = format!(
-            "apiVersion: v1\nkind: Config\ncurrent-context: e2e\n\
-             clusters: [{{name: e2e, cluster: {{server: 'https://127.0.0.1:{port}', certificate-authority: certs/apiserver.crt}}}}]\n\
-             users: [{{name: admin, user: {{token: '{token}'}}}}]\n\
-             contexts: [{{name: e2e, context: {{cluster: e2e, user: admin}}}}]\n"
-        );
-        fs::write(self.file("kubeconfig"), kubeconfig)
+        let server = json!({
+            "server": format!("https://127.0.0.1:{port}"),
+            "certificate-authority": "certs/apiserver.crt",
+        });
+        let kubeconfig = json!({
+            "apiVersion": "v1",
+            "kind": "Config",
+            "current-context": "e2e",
+            "clusters": [{ "name": "e2e", "cluster": server }],
+            "users": [{ "name": "admin", "user": { "token": token } }],
+            "contexts": [{ "name": "e2e", "context": { "cluster": "e2e", "user": "admin" } }],
+        });
+        fs::write(self.file("kubeconfig"), kubeconfig.to_string())
     }
 
     fn spawn(&mut self, name: &'static str, command: &mut Command) -> io::Result<()> {
@@ -137,33 +159,35 @@ impl Cluster {
         Ok(())
     }
 
-    fn wait_until(&mut self, is_ready: impl Fn(&Self) -> io::Result<bool>) -> io::Result<()> {
+    fn wait_until(&mut self, is_ready: impl Fn(&Self) -> bool) -> io::Result<()> {
         let start = Instant::now();
-        while !is_ready(self)? {
-            let stopped = self
-                .servers
-                .iter_mut()
-                .find_map(|(name, server)| server.try_wait().ok()?.map(|_| *name));
-            if let Some(name) = stopped.or((start.elapsed() > PATIENCE).then_some("kube-apiserver"))
-            {
-                let log = fs::read_to_string(self.file(&format!("{name}.log")))?;
-                return Err(io::Error::other(format!(
-                    "{name} did not come up; its log ends: {}",
-                    log.lines().last().unwrap_or_default()
-                )));
+        while !is_ready(self) {
+            if let Some(name) = self.stopped_server()? {
+                return Err(self.failure_of(name));
+            }
+            if start.elapsed() > START_TIMEOUT {
+                return Err(self.failure_of("kube-apiserver"));
             }
             thread::sleep(Duration::from_millis(250));
         }
         Ok(())
     }
 
-    fn answers(&self, path: &str) -> io::Result<bool> {
-        Ok(self
-            .kubectl()
-            .args(["get", "--request-timeout=5s", "--raw", path])
-            .output()?
-            .status
-            .success())
+    fn stopped_server(&mut self) -> io::Result<Option<&'static str>> {
+        for (name, server) in &mut self.servers {
+            if server.try_wait()?.is_some() {
+                return Ok(Some(name));
+            }
+        }
+        Ok(None)
+    }
+
+    fn failure_of(&self, server: &str) -> io::Error {
+        let log = fs::read_to_string(self.file(&format!("{server}.log"))).unwrap_or_default();
+        let last_line = log.lines().last().unwrap_or_default();
+        io::Error::other(format!(
+            "{server} did not come up; its log ends: {last_line}"
+        ))
     }
 
     fn kubectl(&self) -> Command {
@@ -195,10 +219,10 @@ fn find_program(name: &str) -> Result<PathBuf, Error> {
         .into_iter()
         .chain(env::split_paths(&path));
     let found = directories
-        .map(|it| it.join(format!("{name}{}", env::consts::EXE_SUFFIX)))
-        .find(|it| it.is_file());
+        .map(|directory| directory.join(format!("{name}{}", env::consts::EXE_SUFFIX)))
+        .find(|path| path.is_file());
     found
-        .and_then(|it| std::path::absolute(it).ok())
+        .and_then(|path| std::path::absolute(path).ok())
         .ok_or_else(|| Error::new(format_args!("{name} is missing: {HOW_TO_INSTALL}")))
 }
 

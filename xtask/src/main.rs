@@ -3,6 +3,7 @@
 mod bench;
 mod cargo;
 mod cluster;
+mod core_schemas;
 mod e2e;
 
 use std::env;
@@ -16,12 +17,14 @@ Usage: cargo xtask COMMAND
   generate [OPTIONS]  Generate files from the types in schema/; see its --help
   e2e [FILTER]        Run the tests that need a real API server
   bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers
+  core-schemas        Record the types of the kube-apiserver that `e2e` would run
 ";
 
 fn main() -> ExitCode {
     let mut arguments = Vec::from_iter(env::args_os().skip(1)).into_iter();
     match arguments.next().unwrap_or_default().to_str() {
         Some("bench") => run(|| bench::run(arguments)),
+        Some("core-schemas") => run(core_schemas::run),
         Some("e2e") => run(|| e2e::run(arguments)),
         Some("" | "help" | "-h" | "--help") => run(|| print(USAGE).map(|()| Exit::Fine)),
         _ => kindsmith_generate::main(platform_schema::registry()),
