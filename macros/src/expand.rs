@@ -23,7 +23,7 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
     quote! {
         #[allow(deprecated, unused_imports, unused_variables, non_local_definitions)]
         const _: () = {
-            use ::kindsmith::__derive::{self as derive, schemars, ForeignSchema as _};
+            use ::kindsmith::__derive::{self as derive, prelude::*, schemars};
 
             #[automatically_derived]
             impl #impl_generics ::kindsmith::Schema for #name #type_generics #where_clause {
@@ -54,7 +54,9 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
 fn annotated(item: &Item, subject: &TokenStream) -> TokenStream {
     let (site, body, docs) = (site(item.span), body(&item.body), &item.docs);
     let calls = attr::calls(&item.entries, subject);
-    quote!(derive::Annotated::new(cx, #site, #body, &[#(#docs),*]) #calls)
+    let read_by =
+        (item.read_as.as_ref()).map(|ty| quote!(.read_by(derive::Probe::<#ty>::NEW.reader())));
+    quote!(derive::Annotated::new(cx, #site, #body, &[#(#docs),*]) #read_by #calls)
 }
 
 fn body(body: &Body) -> TokenStream {
@@ -100,42 +102,40 @@ fn body(body: &Body) -> TokenStream {
 }
 
 fn field(field: &Field) -> TokenStream {
-    let Field {
-        rust_name,
-        ty,
-        item,
-        ..
-    } = field;
-    let site = site(item.span);
-    let annotated = annotated(item, &ty.to_token_stream());
-    let skipped = field
-        .skip_if
-        .as_ref()
-        .map_or_else(|| quote!(false), |function| quote!(#function(value)));
-    let unless_skipped =
-        |value| quote!(::core::option::Option::Some::<&#ty>(&#value).filter(|&value| !#skipped));
-    let default = field.fallback.as_ref().map(|fallback| match fallback {
-        Fallback::TypeDefault => {
-            let value = unless_skipped(quote!(<#ty as ::core::default::Default>::default()));
-            quote!(#value.map(derive::TypeDefault))
-        }
-        Fallback::OfContainer(member) => {
-            let value =
-                unless_skipped(quote!(<Self as ::core::default::Default>::default().#member));
-            quote!(#value.map(derive::TypeDefault))
-        }
-        Fallback::Value(value) => unless_skipped(quote!(#value)),
-        Fallback::Opaque => quote!(::core::option::Option::None::<()>),
-    });
-    let serde = match default {
-        Some(default) => quote!(.serde_default(#default)),
-        None if field.skip_if.is_some() => quote!(.sometimes_skipped()),
-        None => TokenStream::new(),
-    };
-    let node = quote!(&|| #annotated #serde .done());
+    let site = site(field.item.span);
+    let annotated = annotated(&field.item, &field.ty.to_token_stream());
+    let default = (field.fallback.as_ref()).map(|fallback| serde_default(field, fallback));
+    let skipped = field.skip_if.as_ref().map(|_| quote!(.sometimes_skipped()));
+    let node = quote!(&|| #annotated #default #skipped .done());
+
+    let rust_name = &field.rust_name;
     match &field.wire_name {
         Some(wire_name) => quote!(derive::Field::named(cx, #site, #rust_name, #wire_name, #node)),
         None => quote!(derive::Field::flattened(cx, #site, #rust_name, #node)),
+    }
+}
+
+/// The call that gives a field the value which serde uses for it, unless serde would not write that.
+fn serde_default(field: &Field, fallback: &Fallback) -> TokenStream {
+    let ty = &field.ty;
+    let default = quote!(::core::default::Default);
+    let (value, constructor) = match fallback {
+        Fallback::TypeDefault => (quote!(<#ty as #default>::default()), quote!(of_type)),
+        Fallback::OfContainer(member) => (
+            quote!(<Self as #default>::default().#member),
+            quote!(of_type),
+        ),
+        Fallback::Value(value) => (quote!(#value), quote!(given)),
+        Fallback::Opaque => return quote!(.serde_default(&|| ::core::option::Option::None)),
+    };
+    let unless_skipped =
+        (field.skip_if.as_ref()).map(|skip| quote!(.filter(|&value| !#skip(value))));
+    quote! {
+        .serde_default(&|| {
+            ::core::option::Option::Some::<&#ty>(&#value)
+                #unless_skipped
+                .map(derive::DefaultValue::#constructor)
+        })
     }
 }
 

@@ -18,6 +18,8 @@ pub(crate) struct Item {
     pub(crate) docs: Vec<Expr>,
     pub(crate) entries: Vec<Entry>,
     pub(crate) body: Body,
+    /// The type to try the schema against, where code of its own reads it.
+    pub(crate) read_as: Option<Type>,
 }
 
 pub(crate) enum Body {
@@ -84,6 +86,9 @@ pub(crate) fn read(input: &DeriveInput, errors: &mut Errors) -> Option<Item> {
         annotated(input.ident.span(), &input.attrs, ON_TYPE, "a type", errors);
     let stand_in = stand_in.or_else(|| serde_support::proxy_type(&container).cloned());
     serde_support::check_container(&container, stand_in.is_some(), errors);
+    if stand_in.is_some() || serde_support::reads_a_part_with_a_function(&container) {
+        item.read_as = Some(parse_quote!(Self));
+    }
     item.body = match (stand_in, &container.data) {
         (Some(ty), _) => Body::Type(ty),
         (None, Data::Struct(style, fields)) => struct_body(&container, *style, fields, errors),
@@ -121,6 +126,7 @@ fn annotated(
             docs: docs.collect(),
             entries,
             body: Body::Unit,
+            read_as: None,
         },
         stand_in,
     )
@@ -258,7 +264,9 @@ fn field_item(field: &ast::Field, errors: &mut Errors) -> Item {
         .map_or_else(|| syn::spanned::Spanned::span(field.ty), Ident::span);
     let (item, stand_in) = annotated(span, &field.original.attrs, ON_FIELD, "a field", errors);
     serde_support::check_field(field, stand_in.is_some(), errors);
+    let is_read_as_its_type = field.attrs.deserialize_with().is_none();
     Item {
+        read_as: (stand_in.is_some() && is_read_as_its_type).then(|| field.ty.clone()),
         body: Body::Type(stand_in.unwrap_or_else(|| field.ty.clone())),
         ..item
     }

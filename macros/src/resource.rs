@@ -42,6 +42,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     });
     let namespaced = find(&entries, "cluster").is_none();
     let flattened = attr::take(&mut entries, "flatten").is_some();
+    let like_controller_gen = attr::take(&mut entries, "like_controller_gen").is_some();
+    let like_kube_rs = (input.attrs.iter()).any(|attribute| attribute.path().is_ident("kube"));
     let needs_spec = |entry: &&Entry| {
         ["optional_spec", "spoke", "score"]
             .iter()
@@ -78,7 +80,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     quote! {
         #[allow(deprecated, unused_imports, non_local_definitions)]
         const _: () = {
-            use ::kindsmith::__derive::{self as derive, ForeignSchema as _};
+            use ::kindsmith::__derive::{self as derive, prelude::*};
 
             #[automatically_derived]
             impl ::kindsmith::Resource for #name {
@@ -94,7 +96,10 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                 fn declared() -> &'static derive::Declared {
                     static DECLARED: ::std::sync::OnceLock<derive::Declared> = ::std::sync::OnceLock::new();
                     DECLARED.get_or_init(|| {
-                        let cx = &derive::context();
+                        let cx = &derive::context(derive::Conventions {
+                            like_controller_gen: #like_controller_gen,
+                            like_kube_rs: #like_kube_rs,
+                        });
                         derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls .done()
                     })
                 }

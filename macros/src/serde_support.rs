@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use proc_macro2::TokenTree;
 use quote::ToTokens;
-use serde_derive_internals::ast::{Container, Field, Variant};
+use serde_derive_internals::ast::{Container, Data, Field, Variant};
 use serde_derive_internals::attr::Identifier;
 use serde_derive_internals::name::{MultiName, Name};
 use syn::{Attribute, Meta, Type};
@@ -19,6 +19,17 @@ pub(crate) fn proxy_type<'a>(container: &'a Container) -> Option<&'a Type> {
     let text = |ty: &Type| ty.to_token_stream().to_string();
     let (from, into) = (container.attrs.type_from()?, container.attrs.type_into()?);
     (text(from) == text(into)).then_some(from)
+}
+
+/// Whether a field or a variant has `deserialize_with` or `with`.
+pub(crate) fn reads_a_part_with_a_function(container: &Container) -> bool {
+    let variants = match &container.data {
+        Data::Enum(variants) => &variants[..],
+        Data::Struct(..) => &[],
+    };
+    let mut fields = container.data.all_fields();
+    fields.any(|field| field.attrs.deserialize_with().is_some())
+        || (variants.iter()).any(|variant| variant.attrs.deserialize_with().is_some())
 }
 
 pub(crate) fn check_container(container: &Container, wire_type_known: bool, errors: &mut Errors) {

@@ -117,6 +117,15 @@ codes! {
     /// A definition has a field that the server drops, such as `const`. `kubectl apply` refuses
     /// most of them.
     UnknownKeyword: "unknown-keyword", Warn, Schema, UnknownField;
+    /// The schema accepts a value that the field's Rust type cannot read, as with `SocketAddr`. One
+    /// such object stops a controller that lists them.
+    UnreadableValue: "unreadable-value", Warn, Schema, Declaration;
+    /// A kube-rs type writes `None` as `null`, which the server refuses for an enum.
+    NullEnum: "null-enum", Warn, Schema, Declaration;
+    /// The server does not check this `format`, in some releases or in any.
+    UncheckedFormat: "unchecked-format", Warn, Schema, Declaration;
+    /// A printer column's path finds several values, of which the server shows only the first.
+    ColumnOfMany: "column-of-many", Warn, Schema, Declaration;
 
     /// A definition is larger than 256 KiB as JSON, so only server-side apply can install it.
     TooLargeToApply: "too-large-to-apply", Warn, Size, TooLarge;

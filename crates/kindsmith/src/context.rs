@@ -2,14 +2,24 @@
 
 use std::cell::RefCell;
 
-use crate::diagnostic::{Diagnostic, Location, Reason};
+use crate::diagnostic::{Code, Diagnostic, Location};
 use crate::model::Node;
 
 /// What [`Schema::schema`](crate::Schema::schema) passes on to the types inside it.
 #[derive(Debug)]
 pub struct Context {
+    pub(crate) conventions: Conventions,
     frames: RefCell<Vec<Frame>>,
-    found: RefCell<Vec<Diagnostic>>,
+    diagnostics: RefCell<Vec<Diagnostic>>,
+}
+
+/// The ways of other tools that a whole kind follows, in place of kindsmith's own.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Conventions {
+    /// Well-known types get controller-gen's schemas, without the limits of their Rust types.
+    pub like_controller_gen: bool,
+    /// Optional fields take `null`, since kube-rs sends that for `None`.
+    pub like_kube_rs: bool,
 }
 
 /// A type being described, or one of its fields or variants.
@@ -19,13 +29,21 @@ struct Frame {
     type_name: Option<&'static str>,
     label: String,
     site: Location,
+    allowed: Vec<Code>,
 }
 
 impl Context {
-    pub(crate) fn new() -> Self {
+    /// Reports why a hand-written [`Schema`](crate::Schema) cannot describe its type, and how to
+    /// fix that. The error points at the field that has the type, and stops generating.
+    pub fn error(&self, message: impl Into<String>, hint: &str) {
+        self.error_at(None, message, hint);
+    }
+
+    pub(crate) fn new(conventions: Conventions) -> Self {
         Self {
+            conventions,
             frames: RefCell::default(),
-            found: RefCell::default(),
+            diagnostics: RefCell::default(),
         }
     }
 
@@ -40,18 +58,18 @@ impl Context {
         if let Some(cycle) = self.cycle_from(type_name) {
             self.error(
                 format!("`{label}` contains itself, and a CRD cannot: {cycle} -> {label}"),
-                "refer to the inner value by name, or make it a `serde_json::Value`, which is not checked",
+                "refer to the inner value by name, or make it a `serde_json::Value`, \
+                 which is not checked",
             );
             return placeholder();
         }
-        self.within(
-            Frame {
-                type_name: Some(type_name),
-                label,
-                site,
-            },
-            describe,
-        )
+        let frame = Frame {
+            type_name: Some(type_name),
+            label,
+            site,
+            allowed: Vec::new(),
+        };
+        self.within(frame, describe)
     }
 
     /// Describes a field or variant of the current type.
@@ -61,29 +79,19 @@ impl Context {
         site: Location,
         describe: &dyn Fn() -> Node,
     ) -> Node {
-        let label = format!("{}.{name}", self.label());
-        self.within(
-            Frame {
-                type_name: None,
-                label,
-                site,
-            },
-            describe,
-        )
-    }
-
-    /// Reports an error at the current type, field or variant.
-    pub(crate) fn error(&self, message: impl Into<String>, hint: &str) {
-        self.error_at(None, message, hint);
+        let frame = Frame {
+            type_name: None,
+            label: format!("{}.{name}", self.label()),
+            site,
+            allowed: Vec::new(),
+        };
+        self.within(frame, describe)
     }
 
     /// Reports an error at `site`, or else at the current type, field or variant.
     pub(crate) fn error_at(&self, site: Option<&Location>, message: impl Into<String>, hint: &str) {
-        self.report(
-            Diagnostic::error(Reason::Declaration, message)
-                .hint(hint.to_owned())
-                .located(site.cloned()),
-        );
+        let error = Diagnostic::new(Code::InvalidDeclaration, message);
+        self.report(error.hint(hint.to_owned()).located(site.cloned()));
     }
 
     /// Adds `diagnostic` once, however often the type that it is about is used.
@@ -92,12 +100,32 @@ impl Context {
             diagnostic.field = self.label();
         }
         diagnostic.location = diagnostic.location.or_else(|| self.site());
-        let mut found = self.found.borrow_mut();
-        if !found
-            .iter()
-            .any(|seen| seen.location == diagnostic.location && seen.message == diagnostic.message)
-        {
-            found.push(diagnostic);
+
+        let mut diagnostics = self.diagnostics.borrow_mut();
+        let is_same = |known: &Diagnostic| {
+            known.location == diagnostic.location && known.message == diagnostic.message
+        };
+        if !diagnostics.iter().any(is_same) {
+            diagnostics.push(diagnostic);
+        }
+    }
+
+    /// The codes that `names` name. Reports each name that is no code, or cannot be allowed.
+    pub(crate) fn codes_to_allow(&self, site: &Location, names: &[&str]) -> Vec<Code> {
+        let mut codes = Vec::new();
+        for name in names {
+            match Code::to_allow(name) {
+                Ok(code) => codes.push(code),
+                Err(error) => self.error_at(Some(site), error.message, &error.hint),
+            }
+        }
+        codes
+    }
+
+    /// Silences `codes` in the current type, field or variant, and in all that is inside it.
+    pub(crate) fn allow(&self, codes: &[Code]) {
+        if let Some(frame) = self.frames.borrow_mut().last_mut() {
+            frame.allowed.extend(codes);
         }
     }
 
@@ -107,43 +135,50 @@ impl Context {
     }
 
     pub(crate) fn take_diagnostics(&self) -> Vec<Diagnostic> {
-        self.found.take()
+        self.diagnostics.take()
     }
 
-    pub(crate) fn label(&self) -> String {
-        self.frames
-            .borrow()
+    /// The current type, field or variant, such as `WidgetSpec.replicas`.
+    fn label(&self) -> String {
+        let frames = self.frames.borrow();
+        frames
             .last()
             .map(|frame| frame.label.clone())
             .unwrap_or_default()
     }
 
     fn within(&self, frame: Frame, describe: &dyn Fn() -> Node) -> Node {
+        let reported_before = self.diagnostics.borrow().len();
         self.frames.borrow_mut().push(frame);
         let node = describe();
-        self.frames.borrow_mut().pop();
+
+        // A type's attributes are applied after its fields are described, so `allow` comes late.
+        if let Some(Frame { allowed, .. }) = self.frames.borrow_mut().pop() {
+            let mut diagnostics = self.diagnostics.borrow_mut();
+            let mut reported_inside = diagnostics.split_off(reported_before);
+            reported_inside.retain(|diagnostic| !allowed.contains(&diagnostic.code));
+            diagnostics.append(&mut reported_inside);
+        }
         node
     }
 
     /// The fields that lead from `type_name` to here, if it is being described.
     fn cycle_from(&self, type_name: &str) -> Option<String> {
         let frames = self.frames.borrow();
-        let cycle = &frames[frames
+        let start = frames
             .iter()
-            .position(|frame| frame.type_name == Some(type_name))?..];
-        let innermost_of_each_type = cycle
-            .chunk_by(|_, next| next.type_name.is_none())
-            .filter_map(<[Frame]>::last);
-        Some(
-            innermost_of_each_type
-                .map(|frame| frame.label.as_str())
-                .collect::<Vec<_>>()
-                .join(" -> "),
-        )
+            .position(|frame| frame.type_name == Some(type_name))?;
+        let each_type_with_its_members =
+            frames[start..].chunk_by(|_, next| next.type_name.is_none());
+        let fields: Vec<_> = each_type_with_its_members
+            .filter_map(<[Frame]>::last)
+            .map(|frame| frame.label.as_str())
+            .collect();
+        Some(fields.join(" -> "))
     }
 }
 
-/// Stands in for what could not be described. An error always goes with it, so it is never emitted.
+/// Stands in for what could not be described. An error goes with it, so it is never emitted.
 pub(crate) fn placeholder() -> Node {
     let mut node = Node::anything();
     node.notes.rust.broken = true;

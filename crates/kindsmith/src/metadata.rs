@@ -5,10 +5,14 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
+use crate::Schema;
 use crate::model::is_unset;
 
 /// The `metadata` of an object. What has no field here is kept in [`other`](Self::other).
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+///
+/// As a field, it declares the name, namespace, labels, annotations and finalizers.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
+#[schema(with = EmbeddedMetadata, description = "The metadata of an object.")]
 #[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ObjectMeta {
@@ -39,6 +43,22 @@ pub struct ObjectMeta {
     /// The other keys, such as `ownerReferences` and `managedFields`, as they were read.
     #[serde(flatten)]
     pub other: BTreeMap<String, Value>,
+}
+
+/// What a template may say of the objects that are made from it.
+#[derive(Schema)]
+#[expect(dead_code, reason = "it is only described, never built")]
+struct EmbeddedMetadata {
+    /// The object's name.
+    name: Option<String>,
+    /// The object's namespace.
+    namespace: Option<String>,
+    /// What selectors match.
+    labels: Option<BTreeMap<String, String>>,
+    /// Notes for tools.
+    annotations: Option<BTreeMap<String, String>>,
+    /// What must finish before the object is deleted.
+    finalizers: Option<Vec<String>>,
 }
 
 /// The server reads a null map as an empty one, and a null value as an empty string.

@@ -7,7 +7,7 @@ use serde::ser::{self, SerializeMap, Serializer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::derive::add_property;
+use crate::derive::{Presence, add_property};
 use crate::model::{Node, Type};
 use crate::wire::{self, Written};
 use crate::{Context, ObjectMeta, Resource, Schema};
@@ -55,7 +55,7 @@ pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
     if !S::FLATTENED {
         let spec = std::mem::replace(&mut root, Node::of(Type::Object));
         root.notes.doc = spec.notes.doc.clone();
-        add_property(cx, &mut root, "spec", spec, true);
+        add_property(cx, &mut root, "spec", spec, Presence::Required);
     }
     let own_fields = std::mem::take(&mut root.properties);
     let fields = [
@@ -72,7 +72,7 @@ pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
     root.properties
         .extend(fields.map(|(name, node)| (name.to_owned(), node)));
     for (name, field) in own_fields {
-        add_property(cx, &mut root, &name, field, false);
+        add_property(cx, &mut root, &name, field, Presence::Optional);
     }
     root
 }

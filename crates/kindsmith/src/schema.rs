@@ -1,6 +1,7 @@
 //! The trait of types that can be part of an API.
 
 use crate::Context;
+use crate::context::Conventions;
 use crate::derive::finish;
 use crate::diagnostic::Diagnostic;
 use crate::model::Node;
@@ -8,7 +9,8 @@ use crate::model::Node;
 /// A type whose values have a structural schema. Derive it; see [the derive](macro@crate::Schema).
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no schema",
-    note = "add `#[derive(Schema)]` to it; wrap another crate's `JsonSchema` type in a newtype that derives `Schema`"
+    note = "add `#[derive(Schema)]` to it; wrap another crate's `JsonSchema` type in a \
+            newtype that derives `Schema`"
 )]
 pub trait Schema {
     /// Describes the type as a part of another. Use [`schema_of`] for a whole schema.
@@ -27,11 +29,19 @@ pub fn schema_of<T: Schema + ?Sized>() -> Result<Node, Vec<Diagnostic>> {
 
 /// The schema of `T` as far as it goes, with all errors and warnings.
 pub(crate) fn describe<T: Schema + ?Sized>() -> (Node, Vec<Diagnostic>) {
-    let cx = Context::new();
-    let node = finish(T::schema(&cx), &cx);
+    describe_with(Conventions::default(), T::schema)
+}
+
+pub(crate) fn describe_with(
+    conventions: Conventions,
+    schema: fn(&Context) -> Node,
+) -> (Node, Vec<Diagnostic>) {
+    let cx = Context::new(conventions);
+    let node = finish(schema(&cx), &cx);
     (node, cx.take_diagnostics())
 }
 
+/// `value` if none of `diagnostics` is an error, and otherwise the errors.
 pub(crate) fn unless_refused<T>(
     value: T,
     mut diagnostics: Vec<Diagnostic>,

@@ -8,121 +8,194 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use crate::derive::{element, map_of};
 use crate::model::{Items, ListType, Node, Type};
 use crate::{Context, Schema};
 
-macro_rules! describe {
-    ($([$($generics:tt)*] $ty:ty => |$cx:pat_param| $node:expr;)*) => {$(
+/// The format `ipv4` also takes leading zeros and IPv6 addresses, which Rust does not read.
+const IPV4_PATTERN: &str = r"^(0|[1-9][0-9]*)(\.(0|[1-9][0-9]*)){3}$";
+
+/// Gives each type the schema of the type after the arrow.
+macro_rules! same_schema {
+    ($([$($generics:tt)*] $ty:ty => $other:ty;)*) => {$(
         impl<$($generics)*> Schema for $ty {
-            fn schema($cx: &Context) -> Node {
+            fn schema(cx: &Context) -> Node {
+                <$other>::schema(cx)
+            }
+        }
+    )*};
+}
+
+same_schema! {
+    [] String => str;
+    [] Path => str;
+    [] PathBuf => str;
+    [] i128 => i64;
+    [] isize => i64;
+    [] u128 => u64;
+    [] usize => u64;
+    [T: Schema + ?Sized] Box<T> => T;
+    [T: Schema + ?Sized] Rc<T> => T;
+    [T: Schema + ?Sized] Arc<T> => T;
+    [T: Schema + ToOwned + ?Sized] Cow<'_, T> => T;
+    [T: Schema] Vec<T> => [T];
+    [T: Schema] VecDeque<T> => [T];
+    [T: Schema] LinkedList<T> => [T];
+    [T: Schema, S] IndexSet<T, S> => BTreeSet<T>;
+    [K: Schema, V: Schema, S] HashMap<K, V, S> => BTreeMap<K, V>;
+    [K: Schema, V: Schema, S] IndexMap<K, V, S> => BTreeMap<K, V>;
+}
+
+/// Gives each type a schema that is always the same.
+macro_rules! fixed_schema {
+    ($($ty:ty => $node:expr;)*) => {$(
+        impl Schema for $ty {
+            fn schema(_: &Context) -> Node {
                 $node
             }
         }
     )*};
 }
 
-describe! {
-    [] bool => |_| Node::of(Type::Boolean);
-    [] f32 => |_| formatted(Type::Number, "float");
-    [] f64 => |_| formatted(Type::Number, "double");
-    [] char => |_| Node { min_length: Some(1), max_length: Some(1), ..Node::of(Type::String) };
-    [] str => |_| Node::of(Type::String);
-    [] String => |cx| str::schema(cx);
-    [] Path => |cx| str::schema(cx);
-    [] PathBuf => |cx| str::schema(cx);
-    [] Ipv4Addr => |_| formatted(Type::String, "ipv4");
-    [] Ipv6Addr => |_| formatted(Type::String, "ipv6");
-    [] IpAddr => |_| {
-        let any_of = ["ipv4", "ipv6"].map(|format| Node { format: Some(format.to_owned()), ..Node::default() });
-        Node { any_of: any_of.into(), ..Node::of(Type::String) }
-    };
-    [] Value => |_| Node { nullable: true, ..Node::anything() };
-    [] serde_json::Number => |_| Node::of(Type::Number);
-    [] serde_json::Map<String, Value> => |_| Node { ty: Some(Type::Object), ..Node::anything() };
-
-    [T: Schema] Option<T> => |cx| optional(T::schema(cx));
-    [T: Schema + ?Sized] Box<T> => |cx| T::schema(cx);
-    [T: Schema + ?Sized] Rc<T> => |cx| T::schema(cx);
-    [T: Schema + ?Sized] Arc<T> => |cx| T::schema(cx);
-    [T: Schema + ToOwned + ?Sized] Cow<'_, T> => |cx| T::schema(cx);
-
-    [T: Schema] [T] => |cx| Node { items: Some(Items::Each(Box::new(element(T::schema(cx))))), ..Node::of(Type::Array) };
-    [T: Schema] Vec<T> => |cx| <[T]>::schema(cx);
-    [T: Schema] VecDeque<T> => |cx| <[T]>::schema(cx);
-    [T: Schema] LinkedList<T> => |cx| <[T]>::schema(cx);
-    [T: Schema, const N: usize] [T; N] => |cx| {
-        Node { min_items: N.try_into().ok(), max_items: N.try_into().ok(), ..<[T]>::schema(cx) }
-    };
-    [T: Schema] BTreeSet<T> => |cx| Node { list_type: Some(ListType::Set), ..<[T]>::schema(cx) };
-    [T: Schema, S] indexmap::IndexSet<T, S> => |cx| BTreeSet::<T>::schema(cx);
-    [T: Schema, S] HashSet<T, S> => |cx| {
-        let mut set = BTreeSet::<T>::schema(cx);
-        set.notes.rust.unordered = true;
-        set
-    };
-
-    [K: Schema, V: Schema] BTreeMap<K, V> => |cx| map_of(cx, K::schema(cx), V::schema(cx));
-    [K: Schema, V: Schema, S] HashMap<K, V, S> => |cx| BTreeMap::<K, V>::schema(cx);
-    [K: Schema, V: Schema, S] indexmap::IndexMap<K, V, S> => |cx| BTreeMap::<K, V>::schema(cx);
+// A format bounds nothing, so each limit is stated, up to 32 bits. The server overflows on a 64-bit
+// limit, and refuses what is beyond one anyway.
+fixed_schema! {
+    bool => Node::of(Type::Boolean);
+    i8 => integer("int32", i8::MIN, i8::MAX);
+    i16 => integer("int32", i16::MIN, i16::MAX);
+    i64 => formatted(Type::Integer, "int64");
+    u8 => integer("int32", 0, u8::MAX);
+    u16 => integer("int32", 0, u16::MAX);
+    u32 => integer("int64", 0, u32::MAX);
+    u64 => Node { minimum: Some(0.0), ..formatted(Type::Integer, "int64") };
+    f32 => formatted(Type::Number, "float");
+    f64 => formatted(Type::Number, "double");
+    char => Node { min_length: Some(1), max_length: Some(1), ..Node::of(Type::String) };
+    str => Node::of(Type::String);
+    Ipv4Addr => Node { ty: Some(Type::String), ..ipv4() };
+    Ipv6Addr => formatted(Type::String, "ipv6");
+    IpAddr => Node { any_of: vec![ipv4(), of_format("ipv6")], ..Node::of(Type::String) };
+    Value => Node { nullable: true, ..Node::anything() };
+    serde_json::Number => Node::of(Type::Number);
+    serde_json::Map<String, Value> => Node { ty: Some(Type::Object), ..Node::anything() };
 }
 
-/// A format bounds nothing, so each limit is stated, up to 32 bits. The server overflows on a 64-bit
-/// limit, and refuses what is beyond one anyway.
-macro_rules! integers {
-    ($($ty:ty => $format:literal, $minimum:expr, $maximum:expr;)*) => {$(
-        describe! {
-            [] $ty => |_| Node { minimum: $minimum, maximum: $maximum, ..formatted(Type::Integer, $format) };
-            [] NonZero<$ty> => |cx| non_zero(<$ty>::schema(cx));
+macro_rules! non_zero {
+    ($($ty:ty),*) => {$(
+        impl Schema for NonZero<$ty> {
+            fn schema(cx: &Context) -> Node {
+                without_zero(<$ty>::schema(cx))
+            }
         }
     )*};
 }
 
-integers! {
-    i8 => "int32", Some(i8::MIN.into()), Some(i8::MAX.into());
-    i16 => "int32", Some(i16::MIN.into()), Some(i16::MAX.into());
-    i32 => "int32", Some(i32::MIN.into()), Some(i32::MAX.into());
-    i64 => "int64", None, None;
-    i128 => "int64", None, None;
-    isize => "int64", None, None;
-    u8 => "int32", Some(0.0), Some(u8::MAX.into());
-    u16 => "int32", Some(0.0), Some(u16::MAX.into());
-    u32 => "int64", Some(0.0), Some(u32::MAX.into());
-    u64 => "int64", Some(0.0), None;
-    u128 => "int64", Some(0.0), None;
-    usize => "int64", Some(0.0), None;
+non_zero!(i8, i16, i32, i64, i128, isize);
+non_zero!(u8, u16, u32, u64, u128, usize);
+
+impl Schema for i32 {
+    fn schema(cx: &Context) -> Node {
+        if cx.conventions.like_controller_gen {
+            formatted(Type::Integer, "int32")
+        } else {
+            integer("int32", Self::MIN, Self::MAX)
+        }
+    }
 }
 
-fn formatted(ty: Type, format: &str) -> Node {
+impl<T: Schema> Schema for Option<T> {
+    fn schema(cx: &Context) -> Node {
+        let mut node = T::schema(cx);
+        node.notes.rust.optional = true;
+        // `None` is left out, so nothing is lost when the server removes a `null`.
+        node.nullable = false;
+        node
+    }
+}
+
+impl<T: Schema> Schema for [T] {
+    fn schema(cx: &Context) -> Node {
+        Node {
+            items: Some(Items::Each(Box::new(element(T::schema(cx))))),
+            ..Node::of(Type::Array)
+        }
+    }
+}
+
+impl<T: Schema, const N: usize> Schema for [T; N] {
+    fn schema(cx: &Context) -> Node {
+        Node {
+            min_items: N.try_into().ok(),
+            max_items: N.try_into().ok(),
+            ..<[T]>::schema(cx)
+        }
+    }
+}
+
+impl<T: Schema> Schema for BTreeSet<T> {
+    fn schema(cx: &Context) -> Node {
+        Node {
+            list_type: Some(ListType::Set),
+            ..<[T]>::schema(cx)
+        }
+    }
+}
+
+impl<T: Schema, S> Schema for HashSet<T, S> {
+    fn schema(cx: &Context) -> Node {
+        let mut set = BTreeSet::<T>::schema(cx);
+        set.notes.rust.unordered = true;
+        set
+    }
+}
+
+impl<K: Schema, V: Schema> Schema for BTreeMap<K, V> {
+    fn schema(cx: &Context) -> Node {
+        map_of(cx, K::schema(cx), V::schema(cx))
+    }
+}
+
+pub(crate) fn formatted(ty: Type, format: &str) -> Node {
+    Node {
+        ty: Some(ty),
+        ..of_format(format)
+    }
+}
+
+fn of_format(format: &str) -> Node {
     Node {
         format: Some(format.to_owned()),
-        ..Node::of(ty)
+        ..Node::default()
     }
 }
 
-fn optional(mut node: Node) -> Node {
-    node.notes.rust.optional = true;
-    // `None` is left out, so nothing is lost when the server removes a `null`.
+fn integer<N: Into<f64>>(format: &str, minimum: N, maximum: N) -> Node {
     Node {
-        nullable: false,
-        ..node
+        minimum: Some(minimum.into()),
+        maximum: Some(maximum.into()),
+        ..formatted(Type::Integer, format)
     }
 }
 
-fn non_zero(integer: Node) -> Node {
+fn ipv4() -> Node {
+    Node {
+        pattern: Some(IPV4_PATTERN.to_owned()),
+        ..of_format("ipv4")
+    }
+}
+
+fn without_zero(mut integer: Node) -> Node {
     if integer.minimum == Some(0.0) {
-        return Node {
-            minimum: Some(1.0),
-            ..integer
-        };
-    }
-    Node {
-        not: Some(Box::new(Node {
+        integer.minimum = Some(1.0);
+    } else {
+        let zero = Node {
             allowed: vec![0.into()],
             ..Node::default()
-        })),
-        ..integer
+        };
+        integer.not = Some(Box::new(zero));
     }
+    integer
 }

@@ -9,7 +9,9 @@ use super::{Argument, Entry};
 
 /// Where `span` is in the user's source, as a `Site`.
 pub(crate) fn site(span: Span) -> TokenStream {
-    quote_spanned!(span=> ::kindsmith::__derive::Site(::core::file!(), ::core::line!(), ::core::column!()))
+    quote_spanned! {span=>
+        ::kindsmith::__derive::Site(::core::file!(), ::core::line!(), ::core::column!())
+    }
 }
 
 /// `.key(site, argument)` for each entry. `subject` is the Rust type that they are written on.
@@ -32,9 +34,14 @@ fn call(Entry { key, argument }: &Entry, subject: &TokenStream) -> TokenStream {
         Argument::Flag => TokenStream::new(),
         Argument::Expr(expr) => quote!(#expr),
         Argument::OptionalExpr(expr) => optional(expr.as_ref()),
-        Argument::Value(expr) | Argument::Default(Some(expr)) => widened(expr),
+        Argument::Value(expr) => widened(expr),
+        Argument::Default(Some(expr)) => {
+            let value = widened(expr);
+            quote_spanned!(expr.span()=> &|| ::kindsmith::__derive::DefaultValue::given(#value))
+        }
         Argument::Default(None) => {
-            quote_spanned!(span=> ::kindsmith::__derive::TypeDefault(<#subject as ::core::default::Default>::default()))
+            let value = quote_spanned!(span=> <#subject as ::core::default::Default>::default());
+            quote_spanned!(span=> &|| ::kindsmith::__derive::DefaultValue::of_type(#value))
         }
         Argument::Bounds(expr) => bounds(expr),
         Argument::Names(names) => quote!(&[#(#names),*]),
@@ -43,7 +50,9 @@ fn call(Entry { key, argument }: &Entry, subject: &TokenStream) -> TokenStream {
         Argument::File(path) => quote_spanned!(path.span()=> #path, ::core::include_str!(#path)),
         Argument::Function(path) => {
             let name = path.to_token_stream().to_string().replace(' ', "");
-            quote_spanned!(path.span()=> #name, ::kindsmith::__derive::score_function::<#subject, _>(#path))
+            quote_spanned! {path.span()=>
+                #name, ::kindsmith::__derive::score_function::<#subject, _>(#path)
+            }
         }
         Argument::Nested(first, entries) => {
             let (first, closure) = (first.iter(), closure(entries));
@@ -70,16 +79,21 @@ fn bounds(expr: &Expr) -> TokenStream {
         let expr = widened(expr);
         return quote_spanned!(expr.span()=> ::kindsmith::__derive::Bounds::from(#expr));
     };
-    let end = |end: &Option<Box<Expr>>| {
-        optional(
-            end.as_deref()
-                .map(widened)
-                .map(|end| quote_spanned!(end.span()=> ::kindsmith::__derive::Number::from(#end))),
-        )
+    let start = bound(range.start.as_deref(), quote!(Included));
+    let end = match range.limits {
+        RangeLimits::Closed(_) => bound(range.end.as_deref(), quote!(Included)),
+        RangeLimits::HalfOpen(_) => bound(range.end.as_deref(), quote!(Excluded)),
     };
-    let (start, end) = (end(&range.start), end(&range.end));
-    let inclusive = matches!(range.limits, RangeLimits::Closed(_));
-    quote!(::kindsmith::__derive::Bounds::between(#start, #end, #inclusive))
+    quote!(::kindsmith::__derive::Bounds::between(#start, #end))
+}
+
+/// One end of a range as the `variant` of `Bound`, unless it is open.
+fn bound(end: Option<&Expr>, variant: TokenStream) -> TokenStream {
+    let Some(end) = end.map(widened) else {
+        return quote!(::core::ops::Bound::Unbounded);
+    };
+    let number = quote_spanned!(end.span()=> ::kindsmith::__derive::Number::from(#end));
+    quote!(::core::ops::Bound::#variant(#number))
 }
 
 /// A bare integer literal would be an `i32`, too small for many bounds and defaults.

@@ -25,6 +25,8 @@ pub(crate) enum Takes {
     Value,
     /// `key` for the type's `Default`, or like `Value`
     Default,
+    /// Like `Default`, where the Rust type is unknown, so the value must be given
+    GivenDefault,
     /// `key = range`
     Bounds,
     /// `key = "CEL"`
@@ -80,8 +82,8 @@ const VALUE_CHECKS: &[Key] = &[
     once("not", Takes::Nested(BRANCH)),
 ];
 
+/// What can be said of a place inside a type too.
 const SHAPE: &[Key] = &[
-    once("default", Takes::Default),
     once("example", Takes::Value),
     once("title", Takes::Expr),
     once("description", Takes::Expr),
@@ -90,7 +92,6 @@ const SHAPE: &[Key] = &[
         Takes::Named(|| const { &[&[once("description", Takes::Expr)]] }),
     ),
     once("trim_descriptions", Takes::Nothing),
-    once("nullable", Takes::Switch),
     once("required", Takes::Nothing),
     once("immutable", Takes::Nothing),
     once("selectable", Takes::Nothing),
@@ -99,13 +100,30 @@ const SHAPE: &[Key] = &[
     once("map_type", Takes::Word(&["atomic", "granular"])),
     once("preserve_unknown_fields", Takes::Nothing),
     once("embedded_resource", Takes::Nothing),
-    once("int_or_string", Takes::Nothing),
     many("exactly_one_of", Takes::Names),
     many("at_most_one_of", Takes::Names),
     many("at_least_one_of", Takes::Names),
-    once("with", Takes::Type),
     once("no_format", Takes::Nothing),
     once("raw", Takes::Expr),
+];
+
+/// What needs the Rust type or its declaration.
+const DECLARATION: &[Key] = &[
+    once("default", Takes::Default),
+    once("nullable", Takes::Switch),
+    once("int_or_string", Takes::Nothing),
+    once("with", Takes::Type),
+    many("allow", Takes::Names),
+    many(
+        "at",
+        Takes::Named(|| &[VALUE_CHECKS, SHAPE, DEPRECATED, INNER_PLACE]),
+    ),
+];
+
+const INNER_PLACE: &[Key] = &[
+    once("default", Takes::GivenDefault),
+    many("rule", Takes::Rule),
+    many("column", Takes::Nested(|| &[COLUMN_LOOK])),
 ];
 
 const ROOT_PROPERTY: &[Key] = &[
@@ -208,6 +226,8 @@ const RESOURCE_KEYS: &[Key] = &[
     once("flatten", Takes::Nothing),
     many("property", Takes::Named(|| &[VALUE_CHECKS, ROOT_PROPERTY])),
     once("lenient", Takes::Nothing),
+    once("like_controller_gen", Takes::Nothing),
+    many("allow", Takes::Names),
     once("scale", Takes::Nested(|| &[SCALE])),
     many(
         "column",
@@ -257,7 +277,8 @@ impl Attribute {
     }
 }
 
-const SCHEMA: Attribute = Attribute::List("schema", || &[VALUE_CHECKS, SHAPE, DEPRECATED]);
+const SCHEMA: Attribute =
+    Attribute::List("schema", || &[VALUE_CHECKS, SHAPE, DECLARATION, DEPRECATED]);
 const RULE: Attribute = Attribute::Single(many("rule", Takes::Rule));
 const COLUMN: Attribute = Attribute::Single(many("column", Takes::Nested(|| &[COLUMN_LOOK])));
 const SCORE: Attribute = Attribute::Single(once("score", Takes::Nested(|| &[SCORE_OPTIONS])));

@@ -181,6 +181,7 @@ fn argument(input: ParseStream, takes: Takes, errors: &mut Errors) -> Result<Arg
         Takes::OptionalExpr => Argument::OptionalExpr(optional()?),
         Takes::Value => Argument::Value(input.parse()?),
         Takes::Default => Argument::Default(optional()?),
+        Takes::GivenDefault => Argument::Default(Some(input.parse()?)),
         Takes::Bounds => Argument::Bounds(input.parse()?),
         Takes::Cel => Argument::Expr(cel(input, errors)?),
         Takes::Names => Argument::Names(names(input)?),
@@ -265,7 +266,7 @@ fn cel(input: ParseStream, errors: &mut Errors) -> Result<Expr> {
 
 fn names(input: ParseStream) -> Result<Vec<LitStr>> {
     if input.cursor().group(Delimiter::Bracket).is_none() {
-        return Err(input.error("expected a list of fields, such as `[name]`"));
+        return Err(input.error("expected a list of names, such as `[name]`"));
     }
     let inner;
     bracketed!(inner in input);

@@ -88,6 +88,7 @@ impl Filling {
         }
         let text = match node.format.as_deref() {
             Some("date-time") => ["1970-01-01T00:00:00Z", "1971-01-01T00:00:00Z"],
+            Some("byte") => ["YQ==", "Yg=="],
             Some("duration") => ["1s", "2s"],
             Some("ipv4") => ["192.0.2.1", "192.0.2.2"],
             Some("ipv6") => ["::1", "::2"],

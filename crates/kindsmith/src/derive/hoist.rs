@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
+use super::flatten::{hand_down_to_fields, remove_default};
 use super::rules::check_visible;
-use super::structs::{dissolve, withdraw_default};
 use crate::Context;
 use crate::model::{Node, Rule, Type};
 
@@ -37,7 +37,7 @@ pub(super) fn hoist(cx: &Context, variants: Vec<(String, Node)>) -> Hoisted {
     uses.retain(|name, used| {
         let field = &mut object.properties[name];
         if used.allowed_in.len() < count {
-            withdraw_default(cx, name, field, "the variants without it would be refused");
+            remove_default(cx, name, field, "the variants without it would be refused");
         } else if used.required_in.len() == count {
             object.required.push(name.clone());
             return false;
@@ -67,7 +67,7 @@ impl Hoisted {
             );
         }
         if let Some(keyword) =
-            dissolve(&mut node).or(node.has_combinator().then_some("a combinator"))
+            hand_down_to_fields(&mut node).or(node.has_combinator().then_some("a combinator"))
         {
             refuse(
                 format!("`{keyword}` cannot hold for `{variant}` alone"),

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::columns::{self, ColumnOptions};
 use super::rules::RuleOptions;
-use super::structs::add_property;
+use super::structs::{Presence, add_property};
 use super::{Annotated, Options, Site, finish, strings};
 use crate::convert::{Link, Spoke};
 use crate::diagnostic::{Diagnostic, Location};
@@ -83,13 +83,15 @@ impl<'a> Kind<'a> {
             columns::add_age(&mut version.columns);
         }
         score::check(cx, &root, &version.notes);
+        let mut diagnostics = cx.take_diagnostics();
+        diagnostics.retain(|diagnostic| !root.notes.allow.contains(&diagnostic.code));
         definition.spec.versions.push(Version {
             schema: Some(root),
             ..version
         });
         Declared {
             definition,
-            diagnostics: cx.take_diagnostics(),
+            diagnostics,
         }
     }
 
@@ -218,7 +220,7 @@ impl<'a> Kind<'a> {
 
     pub fn status(mut self, site: Site, status: Node) -> Self {
         self.version.subresources.get_or_insert_default().status = Some(StatusSubresource {});
-        let required = status.notes.rust.required;
+        let presence = Presence::required_if(status.notes.rust.required);
         self.root.notes.origins.record(
             "required",
             status
@@ -228,7 +230,7 @@ impl<'a> Kind<'a> {
                 .cloned()
                 .unwrap_or(site.into()),
         );
-        add_property(self.cx, &mut self.root, "status", status, required);
+        add_property(self.cx, &mut self.root, "status", status, presence);
         self.for_version("status", site)
     }
 

@@ -4,9 +4,11 @@ mod annotated;
 mod claim;
 mod columns;
 mod contract;
+pub(crate) mod core_types;
+mod doc_comment;
 mod finish;
+mod flatten;
 mod foreign;
-mod from_json_schema;
 mod hoist;
 mod kind;
 mod maps;
@@ -19,20 +21,28 @@ mod untagged;
 
 pub use {schemars, serde};
 
-pub use self::annotated::{Annotated, TypeDefault, score_function};
+pub use self::annotated::{Annotated, DefaultValue, score_function};
+pub use self::core_types::core_type;
+pub use self::doc_comment::description_of;
 pub(crate) use self::finish::{finish, refresh_description};
-pub use self::foreign::{ForeignSchema, Probe, json_schema};
+pub use self::foreign::{Probe, json_schema};
 pub use self::kind::{Declared, Kind};
 pub(crate) use self::maps::map_of;
 pub use self::numbers::{Bounds, Number};
-pub(crate) use self::structs::add_property;
 pub use self::structs::{Field, element, object};
+pub(crate) use self::structs::{Presence, add_property};
 pub use self::tagged::{Variant, adjacently_tagged, externally_tagged, internally_tagged};
 pub use self::untagged::untagged;
 use crate::Context;
+pub use crate::context::Conventions;
 use crate::context::short_name;
 use crate::diagnostic::Location;
 use crate::model::Node;
+
+/// The traits whose methods an expansion may reach on a [`Probe`].
+pub mod prelude {
+    pub use super::foreign::{ForeignSchema as _, NoReader as _, ReadableForeignSchema as _};
+}
 
 /// A file, line and column of Rust source.
 #[derive(Clone, Copy, Debug)]
@@ -47,8 +57,8 @@ impl From<Site> for Location {
 /// The options of a nested attribute, as calls on their builder.
 pub type Options<'a, B> = &'a dyn Fn(B) -> B;
 
-pub fn context() -> Context {
-    Context::new()
+pub fn context(conventions: Conventions) -> Context {
+    Context::new(conventions)
 }
 
 pub fn named<T: ?Sized>(cx: &Context, site: Site, describe: &dyn Fn() -> Node) -> Node {

@@ -1,11 +1,14 @@
 //! Numbers and ranges of any Rust type, as attributes give them.
 
+use std::fmt;
 use std::ops::{Bound, Range, RangeBounds, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Number {
     Whole(i128),
     Float(f64),
+    /// A quantity or a duration.
+    Text(&'static str),
 }
 
 impl Number {
@@ -16,13 +19,24 @@ impl Number {
             // The limit of a 64-bit type goes on to the check that explains how the server overflows.
             Self::Whole(whole) if whole >= i64::MAX.into() => Some(whole as f64),
             Self::Whole(whole) => Some(whole as f64).filter(|&float| float as i128 == whole),
+            Self::Text(_) => None,
         }
     }
 
     pub(crate) fn as_length(self) -> Option<i64> {
         match self {
             Self::Whole(whole) => whole.try_into().ok().filter(|&length| length >= 0),
-            Self::Float(_) => None,
+            Self::Float(_) | Self::Text(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(whole) => whole.fmt(f),
+            Self::Float(float) => float.fmt(f),
+            Self::Text(text) => text.fmt(f),
         }
     }
 }
@@ -59,6 +73,12 @@ impl From<f32> for Number {
     }
 }
 
+impl From<&'static str> for Number {
+    fn from(text: &'static str) -> Self {
+        Self::Text(text)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub struct Bounds {
     pub(crate) start: Bound<Number>,
@@ -66,18 +86,8 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn between(start: Option<Number>, end: Option<Number>, inclusive: bool) -> Self {
-        Self {
-            start: start.map_or(Bound::Unbounded, Bound::Included),
-            end: end.map_or(
-                Bound::Unbounded,
-                if inclusive {
-                    Bound::Included
-                } else {
-                    Bound::Excluded
-                },
-            ),
-        }
+    pub fn between(start: Bound<Number>, end: Bound<Number>) -> Self {
+        Self { start, end }
     }
 }
 

@@ -145,9 +145,7 @@ pub(super) fn check_visible(cx: &Context, name: &str, field: &Node) -> bool {
 
 /// Whether CEL can see the value called `name`. Reports it otherwise.
 pub(super) fn check_typed(cx: &Context, name: &str, node: &Node) -> bool {
-    let innermost = std::iter::successors(Some(node), |node| node.element())
-        .last()
-        .unwrap_or(node);
+    let innermost = node.innermost();
     if innermost.is_anything() && !innermost.notes.rust.broken {
         let message =
             format!("a rule must look at `{name}`, but CEL cannot see a value without a type");

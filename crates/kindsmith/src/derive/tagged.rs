@@ -3,9 +3,10 @@
 use std::mem::take;
 
 use super::claim::Claim;
+use super::flatten::remove_default;
 use super::hoist::{Hoisted, Use, hoist, same_schema};
 use super::rules::{self, OneOf, check_visible, claimed, guarded};
-use super::structs::{add_property, withdraw_default};
+use super::structs::{Presence, add_property};
 use super::{Site, listed};
 use crate::Context;
 use crate::context::placeholder;
@@ -52,9 +53,9 @@ pub fn externally_tagged(cx: &Context, variants: Vec<Variant>) -> Node {
     for Variant { name, mut node, .. } in variants {
         if !is_only {
             check_visible(cx, &name, &node);
-            withdraw_default(cx, &name, &mut node, "no other variant could be chosen");
+            remove_default(cx, &name, &mut node, "no other variant could be chosen");
         }
-        add_property(cx, &mut object, &name, node, is_only);
+        add_property(cx, &mut object, &name, node, Presence::required_if(is_only));
     }
     if !is_only {
         let names: Vec<_> = object.properties.keys().cloned().collect();
@@ -80,7 +81,7 @@ pub fn internally_tagged(cx: &Context, tag: &str, variants: Vec<Variant>) -> Nod
             &mut object,
             &name,
             field,
-            fields.required.contains(&name),
+            Presence::required_if(fields.required.contains(&name)),
         );
     }
     for (name, used) in uses {
@@ -119,14 +120,20 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
     let is_always_set = names.len() == count;
     if !is_always_set {
         check_visible(cx, content, &data);
-        withdraw_default(
+        remove_default(
             cx,
             content,
             &mut data,
             "the variants without data would be refused",
         );
     }
-    add_property(cx, &mut object, content, data, is_always_set);
+    add_property(
+        cx,
+        &mut object,
+        content,
+        data,
+        Presence::required_if(is_always_set),
+    );
     if !is_always_set {
         object.rules.extend(tag.ties(
             &[content],
@@ -217,7 +224,7 @@ impl Tag<'_> {
         let (mut object, mut tag) = (Node::of(Type::Object), names_of(variants));
         tag.notes.doc = Some("Chooses the variant, and with it the other fields.".to_owned());
         check_visible(self.cx, self.name, &tag);
-        add_property(self.cx, &mut object, self.name, tag, true);
+        add_property(self.cx, &mut object, self.name, tag, Presence::Required);
         object
     }
 

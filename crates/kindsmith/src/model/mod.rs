@@ -10,6 +10,7 @@ mod keywords;
 mod node;
 mod notes;
 mod origins;
+mod reader;
 mod shapes;
 mod wire;
 mod xrd;
@@ -24,5 +25,7 @@ pub use keywords::{ListType, MapType, RuleReason, Scope, Strategy, Type};
 pub use node::{Additional, ExternalDocs, Items, Node, Rule};
 pub use notes::{DefinitionNotes, Example, Notes, RuleNotes, ValueNote, VersionNotes};
 pub use origins::Origins;
+#[doc(hidden)]
+pub use reader::Reader;
 pub(crate) use wire::is_unset;
 pub use xrd::{Composite, Xrd};

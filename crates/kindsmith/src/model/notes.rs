@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::{Column, Composite, Facts, Node, Origins, Role};
+use super::{Column, Composite, Facts, Node, Origins, Reader, Role};
 use crate::diagnostic::{Code, Location};
 use crate::score::Mapping;
 
@@ -29,6 +29,11 @@ pub struct Notes {
     pub allow: Vec<Code>,
     /// Where the node and each of its keywords were written.
     pub origins: Origins,
+    /// Set for one of Kubernetes' own types: its name, such as `io.k8s.api.core.v1.PodSpec`.
+    pub core_type: Option<String>,
+    /// Set where the Rust type may refuse a value that the schema accepts.
+    #[doc(hidden)]
+    pub reader: Option<Reader>,
     pub(crate) rust: RustNotes,
 }
 
@@ -46,6 +51,10 @@ pub(crate) struct RustNotes {
     pub(crate) default_is_fallback: bool,
     /// The node stands in for one that an error was reported about, so it earns no further errors.
     pub(crate) broken: bool,
+    /// The field has `skip_serializing_if`.
+    pub(crate) sometimes_skipped: bool,
+    /// The type that this node stands in for reads all that it accepts, so it needs no `reader`.
+    pub(crate) is_exact: bool,
     pub(crate) required: bool,
     pub(crate) selectable: bool,
     pub(crate) trim_descriptions: bool,

@@ -31,6 +31,10 @@ impl Origins {
         self.keywords.push((keyword, site.into()));
     }
 
+    pub(crate) fn has_keywords(&self) -> bool {
+        !self.keywords.is_empty()
+    }
+
     /// Where `keyword` was last set, or else where the part was declared.
     pub(crate) fn of(&self, keyword: &str) -> Option<&Location> {
         self.recorded(keyword).or(self.site())

@@ -64,6 +64,38 @@ impl Node {
         }
     }
 
+    /// What is inside all lists and maps.
+    pub fn innermost(&self) -> &Node {
+        self.element().map_or(self, Node::innermost)
+    }
+
+    pub(crate) fn innermost_mut(&mut self) -> &mut Node {
+        match self {
+            Node {
+                items: Some(Items::Each(element)),
+                ..
+            }
+            | Node {
+                additional_properties: Some(Additional::Schema(element)),
+                ..
+            } => element.innermost_mut(),
+            _ => self,
+        }
+    }
+
+    /// Whether this is an amount such as `500m` or `1Gi`, going by the units that its pattern names.
+    #[doc(hidden)]
+    pub fn is_quantity(&self) -> bool {
+        let names_units = |pattern: &String| pattern.contains("[KMGTPE]i");
+        self.int_or_string && self.pattern.as_ref().is_some_and(names_units)
+    }
+
+    /// Whether an attribute constrains this node, or one inside it, beyond what its type does.
+    #[doc(hidden)]
+    pub fn is_customized(&self) -> bool {
+        self.nullable || !self.rules.is_empty() || self.notes.origins.has_keywords()
+    }
+
     /// Whether this is an object with named fields, rather than a map.
     pub fn is_struct(&self) -> bool {
         self.is(Type::Object) && self.map_values().is_none()
@@ -77,7 +109,8 @@ impl Node {
     /// Whether there is an `allOf`, `anyOf`, `oneOf` or `not`.
     #[doc(hidden)]
     pub fn has_combinator(&self) -> bool {
-        self.all_of.len() + self.any_of.len() + self.one_of.len() > 0 || self.not.is_some()
+        let lists = [&self.all_of, &self.any_of, &self.one_of];
+        self.not.is_some() || lists.iter().any(|branches| !branches.is_empty())
     }
 
     /// This node and all below it, outermost first, each with a path such as `spec.env[].name`. A `*`
@@ -86,15 +119,15 @@ impl Node {
     pub fn places(&self) -> Vec<(String, &Node)> {
         fn walk<'a>(path: &str, node: &'a Node, places: &mut Vec<(String, &'a Node)>) {
             places.push((path.trim_start_matches('.').to_owned(), node));
-            node.properties
-                .iter()
-                .for_each(|(name, field)| walk(&format!("{path}.{name}"), field, places));
-            node.item()
-                .into_iter()
-                .for_each(|item| walk(&format!("{path}[]"), item, places));
-            node.map_values()
-                .into_iter()
-                .for_each(|values| walk(&format!("{path}.*"), values, places));
+            for (name, field) in &node.properties {
+                walk(&format!("{path}.{name}"), field, places);
+            }
+            if let Some(item) = node.item() {
+                walk(&format!("{path}[]"), item, places);
+            }
+            if let Some(values) = node.map_values() {
+                walk(&format!("{path}.*"), values, places);
+            }
         }
         let mut places = Vec::new();
         walk("", self, &mut places);
@@ -103,18 +136,17 @@ impl Node {
 
     /// The fields that play a part in the contract, each with its wire names from here down.
     pub fn fields_with_roles(&self) -> Vec<(Vec<&str>, &Node, &Role)> {
-        let own = self
-            .notes
-            .role
-            .as_ref()
-            .map(|role| (Vec::new(), self, role));
-        let inner = self.properties.iter().flat_map(|(name, field)| {
-            field
-                .fields_with_roles()
-                .into_iter()
-                .map(|(path, node, role)| ([vec![name.as_str()], path].concat(), node, role))
-        });
-        own.into_iter().chain(inner).collect()
+        let mut found = Vec::new();
+        if let Some(role) = &self.notes.role {
+            found.push((Vec::new(), self, role));
+        }
+        for (name, field) in &self.properties {
+            for (mut path, node, role) in field.fields_with_roles() {
+                path.insert(0, name.as_str());
+                found.push((path, node, role));
+            }
+        }
+        found
     }
 
     pub(crate) fn anything() -> Self {
@@ -147,8 +179,10 @@ impl Node {
 
     /// Such as "a list", for messages.
     pub(crate) fn type_in_words(&self) -> &'static str {
+        if self.int_or_string {
+            return "an integer or string";
+        }
         match &self.ty {
-            _ if self.int_or_string => "an integer or string",
             Some(Type::Array) => "a list",
             Some(Type::Boolean) => "a boolean",
             Some(Type::Integer) => "an integer",

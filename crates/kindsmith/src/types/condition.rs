@@ -4,8 +4,13 @@ use std::ops::Deref;
 
 use serde::{Deserialize, Serialize};
 
-use super::Time;
-use crate::Schema;
+use super::{Time, exact};
+use crate::derive::core_types::constrain_condition;
+use crate::model::Node;
+use crate::{Context, Schema};
+
+const TYPE_PATTERN: &str =
+    r"^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$";
 
 /// One aspect of an object's state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
@@ -13,7 +18,7 @@ use crate::Schema;
 pub struct Condition {
     /// The aspect, such as `Ready`.
     #[serde(rename = "type")]
-    #[schema(length = ..=316, pattern = r"^([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?$")]
+    #[schema(length = ..=316, pattern = TYPE_PATTERN)]
     pub type_: String,
     /// Whether it holds.
     pub status: ConditionStatus,
@@ -21,8 +26,9 @@ pub struct Condition {
     #[schema(length = 1..=1024, pattern = "^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$")]
     pub reason: String,
     /// Why, for people.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    #[schema(length = ..=32768)]
+    // Written even when empty, since Kubernetes' own schema requires it.
+    #[serde(default)]
+    #[schema(length = ..=32768, raw = r#"{"default": null}"#)]
     pub message: String,
     /// The `metadata.generation` that this was found for.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -51,8 +57,25 @@ impl From<bool> for ConditionStatus {
 
 /// The state of an object, with one condition of each type.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Schema)]
-#[schema(length = ..=32, list_map_keys = ["type"])]
+#[schema(with = ConditionsSchema, list_map_keys = ["type"])]
 pub struct Conditions(Vec<Condition>);
+
+struct ConditionsSchema;
+
+impl Schema for ConditionsSchema {
+    fn schema(cx: &Context) -> Node {
+        let mut list = Vec::<Condition>::schema(cx);
+        if cx.conventions.like_controller_gen {
+            let condition = list.innermost_mut();
+            constrain_condition(condition);
+            condition.required.push("message".to_owned());
+            condition.properties["status"].notes.values.clear();
+        } else {
+            list.max_items = Some(32);
+        }
+        exact(list)
+    }
+}
 
 impl Conditions {
     /// The condition of type `type_`.
@@ -74,7 +97,9 @@ impl Conditions {
         if current.status == condition.status {
             condition.last_transition_time = current.last_transition_time.clone();
         }
-        std::mem::replace(current, condition) != *current
+        let changed = *current != condition;
+        *current = condition;
+        changed
     }
 
     /// Whether there are no conditions, for `skip_serializing_if`.

@@ -9,6 +9,7 @@ pub use self::condition::{Condition, ConditionStatus, Conditions};
 pub use self::duration::Duration;
 pub use self::quantity::{IntOrString, Quantity};
 pub use self::time::Time;
+use crate::model::Node;
 
 /// Why a text is no [`Quantity`], [`Duration`] or [`Time`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,3 +51,9 @@ macro_rules! kept_as_text {
 }
 
 use kept_as_text;
+
+/// Marks `node` as the schema of a type that reads every value which it accepts.
+fn exact(mut node: Node) -> Node {
+    node.notes.rust.is_exact = true;
+    node
+}

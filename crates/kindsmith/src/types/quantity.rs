@@ -5,8 +5,14 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::ParseError;
-use crate::Schema;
+use super::{ParseError, exact};
+use crate::derive::core_types::QUANTITY_PATTERN;
+use crate::model::Node;
+use crate::{Context, Schema};
+
+/// An exponent has at most two digits, so that whatever matches also parses.
+const PARSING_PATTERN: &str =
+    r"^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$";
 
 /// A number or a name, such as a port; or a count or a percentage.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Schema)]
@@ -42,9 +48,24 @@ impl fmt::Display for IntOrString {
 /// An amount such as `2`, `500m` or `1.5Gi`. A fraction without a unit needs quotes: `"0.5"`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Schema)]
 #[serde(try_from = "IntOrString", into = "IntOrString")]
-// An exponent has at most two digits, so that whatever matches also parses.
-#[schema(with = IntOrString, pattern = r"^[+-]?([0-9]+(\.[0-9]*)?|\.[0-9]+)([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]{1,2})?$")]
+#[schema(with = QuantitySchema)]
 pub struct Quantity(IntOrString);
+
+struct QuantitySchema;
+
+impl Schema for QuantitySchema {
+    fn schema(cx: &Context) -> Node {
+        let pattern = if cx.conventions.like_controller_gen {
+            QUANTITY_PATTERN
+        } else {
+            PARSING_PATTERN
+        };
+        exact(Node {
+            pattern: Some(pattern.to_owned()),
+            ..Node::integer_or_string()
+        })
+    }
+}
 
 impl Quantity {
     /// Thousandths, as for CPU: `500m`.

@@ -5,16 +5,26 @@ use std::time::{Duration, SystemTime};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{ParseError, kept_as_text};
-use crate::Schema;
+use super::{ParseError, exact, kept_as_text};
+use crate::model::{Node, Type};
+use crate::std_types::formatted;
+use crate::{Context, Schema};
 
 /// A moment in RFC 3339 form, such as `2024-05-01T12:00:00Z`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Schema)]
 #[serde(try_from = "String", into = "String")]
-#[schema(with = String, format = "date-time")]
+#[schema(with = TimeSchema)]
 pub struct Time {
     text: String,
     moment: SystemTime,
+}
+
+struct TimeSchema;
+
+impl Schema for TimeSchema {
+    fn schema(_: &Context) -> Node {
+        exact(formatted(Type::String, "date-time"))
+    }
 }
 
 impl Time {
@@ -47,28 +57,47 @@ impl TryFrom<String> for Time {
     type Error = ParseError;
 
     fn try_from(text: String) -> Result<Self, ParseError> {
-        // The format takes `t` and `z` in lower case too.
-        let moment = kindsmith_go::time::parse_rfc3339(&text.to_ascii_uppercase())
-            .ok()
-            .and_then(|time| {
-                let (epoch, seconds) = (
-                    SystemTime::UNIX_EPOCH,
-                    Duration::from_secs(time.seconds.unsigned_abs()),
-                );
-                let whole = if time.seconds < 0 {
-                    epoch.checked_sub(seconds)
-                } else {
-                    epoch.checked_add(seconds)
-                };
-                whole?.checked_add(Duration::from_nanos(time.nanos.into()))
-            });
-        Ok(Self {
-            moment: moment.ok_or(ParseError {
-                expected: "a time such as `2024-05-01T12:00:00Z`",
-            })?,
-            text,
-        })
+        let moment = moment_of(&text).ok_or(ParseError {
+            expected: "a time such as `2024-05-01T12:00:00Z`",
+        })?;
+        Ok(Self { text, moment })
     }
+}
+
+/// Reads all that the server's format `date-time` accepts, which is more than RFC 3339: lower case,
+/// any character before the fraction, any offset, and anything after a second `T`.
+fn moment_of(text: &str) -> Option<SystemTime> {
+    let text = text.to_ascii_uppercase();
+    let mut parts = text.split('T');
+    let date = parts.next()?;
+    let (local, offset) = split_offset(parts.next()?)?;
+    let (clock, fraction) = local.split_at_checked(local.len().min("00:00:00".len()))?;
+    let fraction = match fraction.chars().next() {
+        Some(separator) => format!(".{}", &fraction[separator.len_utf8()..]),
+        None => String::new(),
+    };
+
+    let time = kindsmith_go::time::parse_rfc3339(&format!("{date}T{clock}{fraction}Z")).ok()?;
+    let seconds = time.seconds - offset;
+    let from_epoch = Duration::from_secs(seconds.unsigned_abs());
+    let whole = if seconds < 0 {
+        SystemTime::UNIX_EPOCH.checked_sub(from_epoch)?
+    } else {
+        SystemTime::UNIX_EPOCH.checked_add(from_epoch)?
+    };
+    whole.checked_add(Duration::from_nanos(time.nanos.into()))
+}
+
+/// The local part of `12:00:00+01:00`, and its offset in seconds east of UTC.
+fn split_offset(time: &str) -> Option<(&str, i64)> {
+    if let Some(local) = time.strip_suffix('Z') {
+        return Some((local, 0));
+    }
+    let (local, offset) = time.split_at_checked(time.len().checked_sub("+00:00".len())?)?;
+    let (hours, minutes) = offset.strip_prefix(['+', '-'])?.split_once(':')?;
+    let seconds = hours.parse::<i64>().ok()? * 3600 + minutes.parse::<i64>().ok()? * 60;
+    let sign = if offset.starts_with('-') { -1 } else { 1 };
+    Some((local, sign * seconds))
 }
 
 kept_as_text!(Time);

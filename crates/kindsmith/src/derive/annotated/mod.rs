@@ -1,51 +1,70 @@
-//! Applies the attributes of a type, variant or field to its node. Each method is named after its key.
+//! Applies the attributes of a type, variant or field to its node. Each key has a method of its name.
 
+mod amounts;
+mod at;
+mod bounds;
 mod checks;
 mod defaults;
 mod raw;
 mod score;
 mod shape;
 
+use std::mem::take;
+
+pub use self::defaults::DefaultValue;
 use self::defaults::PendingDefault;
-pub use self::defaults::TypeDefault;
 pub(super) use self::raw::apply_raw;
 pub use self::score::score_function;
 use super::columns::ColumnOptions;
 use super::rules::RuleOptions;
-use super::{Options, Site};
+use super::{Options, Site, doc_comment};
 use crate::Context;
 use crate::diagnostic::did_you_mean;
-use crate::model::{ExternalDocs, ListType, Node, Role, Type};
+use crate::model::{ExternalDocs, ListType, Node, Reader, Role, Type};
 
 /// A node, while attributes are applied to it.
 pub struct Annotated<'a> {
     cx: &'a Context,
     node: Node,
-    /// In a branch of `any_of` and its kin: the node that the branch is about.
+    /// In a branch of a combinator such as `any_of`: the node that the branch is about.
     host: Option<Box<Node>>,
     default: Option<PendingDefault>,
-    sometimes_skipped: bool,
 }
 
 impl<'a> Annotated<'a> {
-    pub fn new(cx: &'a Context, site: Site, mut node: Node, doc_lines: &[&str]) -> Self {
+    pub fn new(cx: &'a Context, site: Site, mut node: Node, doc_attributes: &[&str]) -> Self {
         node.notes.origins.move_to(site);
-        let doc = doc_text(doc_lines);
+        let doc = doc_comment::of_attributes(doc_attributes);
         node.notes.rust.documented = doc.is_some();
+        node.notes.rust.sometimes_skipped = false;
         node.notes.doc = doc.or(node.notes.doc);
         Self {
             cx,
             node,
             host: None,
             default: None,
-            sometimes_skipped: false,
         }
     }
 
     pub fn done(mut self) -> Node {
-        self.settle_default();
+        self.apply_default();
         check_containers(self.cx, &mut self.node);
         self.node
+    }
+
+    /// The type is read by code of its own, which the schema may not describe exactly.
+    pub fn read_by(mut self, reader: Option<Reader>) -> Self {
+        if !take(&mut self.node.notes.rust.is_exact) {
+            self.node.notes.reader = reader;
+        }
+        self
+    }
+
+    pub fn allow(mut self, site: Site, names: &[&str]) -> Self {
+        let codes = self.cx.codes_to_allow(&site.into(), names);
+        self.cx.allow(&codes);
+        self.node.notes.allow.extend(codes);
+        self
     }
 
     pub fn description(mut self, _: Site, text: impl Into<String>) -> Self {
@@ -68,15 +87,14 @@ impl<'a> Annotated<'a> {
         mut self,
         _: Site,
         url: impl Into<String>,
-        options: Options<Link>,
+        options: Options<ExternalDocsOptions>,
     ) -> Self {
-        self.node.external_docs = Some(
-            options(Link(ExternalDocs {
-                url: Some(url.into()),
-                description: None,
-            }))
-            .0,
-        );
+        let docs = ExternalDocs {
+            url: Some(url.into()),
+            description: None,
+        };
+        let ExternalDocsOptions(docs) = options(ExternalDocsOptions(docs));
+        self.node.external_docs = Some(docs);
         self
     }
 
@@ -91,18 +109,14 @@ impl<'a> Annotated<'a> {
         rule: impl Into<String>,
         options: Options<RuleOptions>,
     ) -> Self {
-        self.node
-            .rules
-            .push(options(RuleOptions::new(site, rule.into())).0);
+        let RuleOptions(rule) = options(RuleOptions::new(site, rule.into()));
+        self.node.rules.push(rule);
         self
     }
 
     pub fn column(mut self, site: Site, options: Options<ColumnOptions>) -> Self {
-        self.node
-            .notes
-            .rust
-            .columns
-            .push(options(ColumnOptions::new(site)).0);
+        let ColumnOptions(column) = options(ColumnOptions::new(site));
+        self.node.notes.rust.columns.push(column);
         self
     }
 
@@ -111,6 +125,7 @@ impl<'a> Annotated<'a> {
         self.written("selectable", site)
     }
 
+    /// Remembers that `keyword` was set at `site`, for the errors about it.
     fn written(mut self, keyword: &'static str, site: Site) -> Self {
         self.node.notes.origins.record(keyword, site);
         self
@@ -121,6 +136,7 @@ impl<'a> Annotated<'a> {
         self
     }
 
+    /// Reports an error at `site`, unless the node stands in for one that has an error already.
     pub(super) fn refuse(self, site: Site, message: impl Into<String>, hint: &str) -> Self {
         if !self.node.notes.rust.broken {
             self.cx.error_at(Some(&site.into()), message, hint);
@@ -130,92 +146,64 @@ impl<'a> Annotated<'a> {
 
     /// Refuses `key`, which is meant for `subject`.
     fn wrong_type(self, site: Site, key: &str, subject: &str, hint: &str) -> Self {
-        let message = format!(
-            "`{key}` applies to {subject}, but this is {}",
-            self.node.type_in_words()
-        );
-        let hint = match self.node.element() {
-            Some(_) if key != "length" => {
-                "to constrain the items, give them a newtype that carries the constraint"
-            }
-            _ => hint,
+        let ty = self.node.type_in_words();
+        let message = format!("`{key}` applies to {subject}, but this is {ty}");
+        let hint = if key == "length" {
+            hint
+        } else if self.node.item().is_some() {
+            r#"to constrain each item, write `at("[]", ...)`, or give the items a newtype"#
+        } else if self.node.map_values().is_some() {
+            r#"to constrain each value, write `at("{}", ...)`, or give the values a newtype"#
+        } else {
+            hint
         };
         self.refuse(site, message, hint)
     }
 
-    /// The wire names of the fields `names`, each given by its wire name or its Rust name.
-    fn fields_of(&self, owner: &Node, site: Site, names: &[&str]) -> Option<Vec<String>> {
-        let find = |name: &str| {
-            let by_rust_name = || {
-                owner
-                    .properties
-                    .iter()
-                    .find(|(_, field)| field.notes.rust.field_name == Some(name))
-            };
-            let found = owner.properties.get_key_value(name).or_else(by_rust_name);
-            if found.is_none() && !owner.notes.rust.broken {
-                let known: Vec<_> = owner.properties.keys().map(String::as_str).collect();
-                let hint = did_you_mean(name, known.iter().copied())
-                    .unwrap_or_else(|| format!("the fields are `{}`", known.join("`, `")));
-                self.cx.error_at(
-                    Some(&site.into()),
-                    format!("there is no field `{name}`"),
-                    &hint,
-                );
+    /// [`Self::wire_name`] for each of `names`, if all are found.
+    fn wire_names(&self, object: &Node, site: Site, names: &[&str]) -> Option<Vec<String>> {
+        let found: Vec<_> = names
+            .iter()
+            .filter_map(|name| self.wire_name(object, site, name))
+            .collect();
+        (found.len() == names.len()).then_some(found)
+    }
+
+    /// The wire name of the field that is called `name`, on the wire or in Rust. Reports it if
+    /// `object` has none.
+    fn wire_name(&self, object: &Node, site: Site, name: &str) -> Option<String> {
+        if object.properties.contains_key(name) {
+            return Some(name.to_owned());
+        }
+        for (wire_name, field) in &object.properties {
+            if field.notes.rust.field_name == Some(name) {
+                return Some(wire_name.clone());
             }
-            found.map(|(wire_name, _)| wire_name.clone())
-        };
-        let found: Vec<_> = names.iter().map(|name| find(name)).collect();
-        found.into_iter().collect()
+        }
+
+        if !object.notes.rust.broken {
+            let known: Vec<_> = object.properties.keys().map(String::as_str).collect();
+            let hint = did_you_mean(name, known.iter().copied())
+                .unwrap_or_else(|| format!("the fields are `{}`", known.join("`, `")));
+            let message = format!("there is no field `{name}`");
+            self.cx.error_at(Some(&site.into()), message, &hint);
+        }
+        None
     }
 }
 
 /// The options of `external_docs(...)`.
-pub struct Link(ExternalDocs);
+pub struct ExternalDocsOptions(ExternalDocs);
 
-impl Link {
-    pub fn description(self, _: Site, text: impl Into<String>) -> Self {
-        Self(ExternalDocs {
-            description: Some(text.into()),
-            ..self.0
-        })
+impl ExternalDocsOptions {
+    pub fn description(mut self, _: Site, text: impl Into<String>) -> Self {
+        self.0.description = Some(text.into());
+        self
     }
 }
 
-/// A doc comment without the indentation that all its lines share.
-fn doc_text(doc_lines: &[&str]) -> Option<String> {
-    let lines: Vec<_> = doc_lines
-        .iter()
-        .flat_map(|text| text.split('\n'))
-        .map(str::trim_end)
-        .collect();
-    let indent = |line: &str| line.len() - line.trim_start_matches(' ').len();
-    // The first line of a block comment follows its `/**`, so it says nothing about indentation.
-    let is_block = doc_lines.len() == 1 && lines.len() > 1;
-    let shared = lines
-        .iter()
-        .skip(is_block.into())
-        .filter(|line| !line.is_empty())
-        .map(|line| indent(line))
-        .min();
-    let lines: Vec<_> = lines
-        .iter()
-        .map(|line| &line[indent(line).min(shared.unwrap_or(usize::MAX))..])
-        .collect();
-    let text = lines.join("\n");
-    let text = text.trim_matches('\n');
-    Some(unfenced(text).unwrap_or(text).to_owned()).filter(|text| !text.is_empty())
-}
-
-/// What a comment holds that is one `text` block, which keeps rustdoc from reading it as Markdown.
-fn unfenced(comment: &str) -> Option<&str> {
-    let (fence, rest) = comment.split_once("text\n")?;
-    let inside = rest.strip_suffix(fence)?.strip_suffix('\n')?;
-    let is_fence = fence.len() >= 3 && fence.bytes().all(|byte| byte == b'`');
-    (is_fence && !inside.contains(fence)).then_some(inside)
-}
-
-/// Checks what attributes could still have mended, in `node` and the lists and maps that it is made of.
+/// Reports nullable enums and sets of objects, in `node` and the lists and maps that it is made of.
+/// This waits for all attributes, since one of them could have fixed the problem.
 fn check_containers(cx: &Context, node: &mut Node) {
     if node.nullable && !node.allowed.is_empty() {
         cx.error_at(
@@ -225,21 +213,22 @@ fn check_containers(cx: &Context, node: &mut Node) {
         );
         node.nullable = false;
     }
+
     if node.list_type == Some(ListType::Set)
-        && let Some(item) = node
-            .item()
-            .filter(|item| item.is(Type::Object) || item.is(Type::Array))
+        && let Some(item) = node.item()
+        && (item.is(Type::Object) || item.is(Type::Array))
     {
+        let ty = item.type_in_words();
         cx.error_at(
             node.notes.origins.recorded("x-kubernetes-list-type"),
             format!(
-                "a set holds only scalars, but each item is {}: server-side apply would fail",
-                item.type_in_words()
+                "a set holds only scalars, but each item is {ty}: server-side apply would fail"
             ),
             "make it a keyed list with `#[schema(list_map_keys = [name])]`, or a plain `Vec`",
         );
         node.list_type = None;
     }
+
     if let Some(element) = node.element_mut() {
         check_containers(cx, element);
     }

@@ -16,7 +16,9 @@ impl Annotated<'_> {
         match serde_json::from_str::<Map<String, Value>>(json) {
             Ok(keywords) => {
                 let rust = &mut self.node.notes.rust;
-                rust.has_fallback |= keywords.get("default").is_some_and(|it| !it.is_null());
+                rust.has_fallback |= keywords
+                    .get("default")
+                    .is_some_and(|value| !value.is_null());
                 rust.raw.extend(keywords);
                 self.written("raw", site)
             }
@@ -31,27 +33,30 @@ pub(crate) fn apply_raw(cx: &Context, node: &mut Node) {
     if raw.is_empty() {
         return;
     }
-    match patched(node, &raw) {
-        Ok(mut new) => {
-            // The wire form has no notes, so the parts that bear some are moved over.
-            macro_rules! keep {
-                ($($field:ident: $keyword:literal),*) => {$(
-                    if !raw.contains_key($keyword) {
-                        new.$field = take(&mut node.$field);
-                    }
-                )*};
-            }
-            keep!(properties: "properties", items: "items", additional_properties: "additionalProperties");
-            keep!(rules: "x-kubernetes-validations");
-            new.notes = take(&mut node.notes);
-            *node = new;
+    let mut new = match patched(node, &raw) {
+        Ok(new) => new,
+        Err(error) => {
+            let message = format!("`raw` is no schema: {error}");
+            return cx.error_at(node.notes.origins.of("raw"), message, HINT);
         }
-        Err(error) => cx.error_at(
-            node.notes.origins.of("raw"),
-            format!("`raw` is no schema: {error}"),
-            HINT,
-        ),
+    };
+
+    // The wire form has no notes, so the parts that have some are moved over.
+    let old = take(node);
+    new.notes = old.notes;
+    if !raw.contains_key("properties") {
+        new.properties = old.properties;
     }
+    if !raw.contains_key("items") {
+        new.items = old.items;
+    }
+    if !raw.contains_key("additionalProperties") {
+        new.additional_properties = old.additional_properties;
+    }
+    if !raw.contains_key("x-kubernetes-validations") {
+        new.rules = old.rules;
+    }
+    *node = new;
 }
 
 fn patched(node: &Node, raw: &Map<String, Value>) -> serde_json::Result<Node> {
@@ -63,14 +68,13 @@ fn patched(node: &Node, raw: &Map<String, Value>) -> serde_json::Result<Node> {
         };
     }
     let new: Node = serde_json::from_value(keywords.into())?;
-    let taken = serde_json::to_value(&new)?;
-    match raw
-        .iter()
-        .find(|(keyword, value)| !value.is_null() && taken.get(keyword).is_none())
-    {
-        Some((keyword, _)) => Err(serde::de::Error::custom(format_args!(
-            "`{keyword}` is unknown, or has no effect"
-        ))),
-        None => Ok(new),
+
+    let kept = serde_json::to_value(&new)?;
+    for (keyword, value) in raw {
+        if !value.is_null() && kept.get(keyword).is_none() {
+            let message = format!("`{keyword}` is unknown, or has no effect");
+            return Err(serde::de::Error::custom(message));
+        }
     }
+    Ok(new)
 }

@@ -1,8 +1,10 @@
 //! The keywords that say how the server treats a value: presence, lists, maps and unknown fields.
 
+use std::collections::BTreeSet;
+
 use super::Annotated;
 use crate::derive::Site;
-use crate::derive::rules::{self, OneOf};
+use crate::derive::rules::{OneOf, check_visible, one_of};
 use crate::model::{ListType, Node, Type};
 
 impl Annotated<'_> {
@@ -53,7 +55,7 @@ impl Annotated<'_> {
                 "for a list of distinct scalars, use `list_type = set`",
             );
         };
-        let keys = self.fields_of(item, site, names);
+        let keys = self.wire_names(item, site, names);
         self.node.list_type = keys.is_some().then_some(ListType::Map);
         self.node.list_map_keys = keys.unwrap_or_default();
         self.written("x-kubernetes-list-map-keys", site)
@@ -83,7 +85,8 @@ impl Annotated<'_> {
 
     pub fn embedded_resource(mut self, site: Site) -> Self {
         if self.node.is_anything() {
-            (self.node.ty, self.node.nullable) = (Some(Type::Object), false);
+            self.node.ty = Some(Type::Object);
+            self.node.nullable = false;
         }
         if !self.node.is(Type::Object) {
             return self.wrong_type(
@@ -132,20 +135,13 @@ impl Annotated<'_> {
             );
             return self.refuse(site, message, "put it on the struct that has the fields");
         }
-        let Some(names) = self.fields_of(&self.node, site, names) else {
+        let Some(names) = self.wire_names(&self.node, site, names) else {
             return self;
         };
-        if names.len() < 2
-            || names
-                .iter()
-                .enumerate()
-                .any(|(position, name)| names[..position].contains(name))
-        {
-            return self.refuse(
-                site,
-                "a choice needs two or more different fields",
-                "list each field once",
-            );
+        let distinct: BTreeSet<_> = names.iter().collect();
+        if names.len() < 2 || distinct.len() < names.len() {
+            let message = "a choice needs two or more different fields";
+            return self.refuse(site, message, "list each field once");
         }
         let always_set = |name: &&String| {
             self.node.requires(name) || self.node.properties[*name].default.is_some()
@@ -154,13 +150,11 @@ impl Annotated<'_> {
             let message = format!("`{name}` is always set, as it is required or has a default");
             return self.refuse(site, message, "make it an `Option` without a default");
         }
-        if names
-            .iter()
-            .all(|name| rules::check_visible(self.cx, name, &self.node.properties[name]))
-        {
-            self.node
-                .rules
-                .push(rules::one_of(how_many, &names, Some(site.into())));
+
+        let is_visible = |name: &String| check_visible(self.cx, name, &self.node.properties[name]);
+        if names.iter().all(is_visible) {
+            let rule = one_of(how_many, &names, Some(site.into()));
+            self.node.rules.push(rule);
         }
         self
     }

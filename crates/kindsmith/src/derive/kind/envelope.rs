@@ -35,6 +35,12 @@ impl<'a> Kind<'a> {
         self
     }
 
+    pub fn allow(mut self, site: Site, names: &[&str]) -> Self {
+        let codes = self.cx.codes_to_allow(&site.into(), names);
+        self.root.notes.allow.extend(codes);
+        self
+    }
+
     pub fn lenient(mut self, _: Site) -> Self {
         self.definition.notes.lenient = true;
         self
