@@ -47,7 +47,17 @@ pub(crate) fn link_on_the_way(directory: &Path, path: &Path) -> Option<PathBuf> 
 /// Creates an empty file with `permissions`, or else the usual ones. It never follows a link.
 pub(crate) fn create(path: &Path, permissions: Option<Permissions>) -> io::Result<fs::File> {
     if_exists(fs::remove_file(path))?;
-    let file = fs::File::create_new(path)?;
+    let mut options = fs::File::options();
+    options.write(true).create_new(true);
+    // A private file must not be open to others even for a moment.
+    #[cfg(unix)]
+    if let Some(permissions) = &permissions {
+        use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+        options.mode(permissions.mode());
+    }
+    let file = options.open(path)?;
+
+    // The umask may have taken some away.
     if let Some(permissions) = permissions {
         file.set_permissions(permissions)?;
     }

@@ -143,7 +143,7 @@ fn contents(tree: &str, directory: &Path, files: &[String]) -> Result<Vec<Option
     Ok(files.iter().map(|_| take_blob(&mut rest)).collect())
 }
 
-/// Takes one answer of `cat-file`: a header that ends in a size, then that many bytes and a line break.
+/// Takes one answer of `cat-file`: a header that ends in a size, that many bytes, and a line break.
 fn take_blob(rest: &mut &[u8]) -> Option<Vec<u8>> {
     let header_end = rest.iter().position(|&byte| byte == b'\n')?;
     let header = line(rest.split_off(..=header_end)?);

@@ -58,9 +58,10 @@ impl Walk<'_> {
             return;
         }
 
+        // Siblings sort by their whole paths as by their names, and that needs no parsing.
         let mut entries = WalkDir::new(root)
             .min_depth(1)
-            .sort_by_file_name()
+            .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
             .into_iter();
         while let Some(entry) = entries.next() {
             let entry = match entry {

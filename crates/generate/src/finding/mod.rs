@@ -10,6 +10,7 @@ use kindsmith::diagnostic::{Diagnostic, Levels, Location};
 use kindsmith_console::{Color, Source, render};
 
 pub(crate) use self::underline::Fragment;
+use self::underline::SourceFile;
 
 /// Diagnostics in the order of their places, each at the level that the settings give it.
 ///
@@ -100,7 +101,8 @@ impl Findings {
                     .as_ref(),
                 None => None,
             };
-            text += &render(&entry.underlined(source), source, color);
+            let text_of_file = source.map(|file| &file.source);
+            text += &render(&entry.underlined(source), text_of_file, color);
             text += "\n\n";
         }
         text
@@ -109,10 +111,10 @@ impl Findings {
 
 impl Entry {
     /// The diagnostic, with a location that is only a point stretched over the code at fault.
-    fn underlined(&self, source: Option<&Source>) -> Diagnostic {
+    fn underlined(&self, source: Option<&SourceFile>) -> Diagnostic {
         let stretch = match (&self.diagnostic.location, source) {
             (Some(point), Some(source)) if point.width == 0 => {
-                underline::find(source, point, self.fragment.as_ref())
+                source.underline(point, self.fragment.as_ref())
             }
             _ => None,
         };
@@ -120,7 +122,7 @@ impl Entry {
     }
 }
 
-fn read_source(root: &Path, file: &str) -> Option<Source> {
+fn read_source(root: &Path, file: &str) -> Option<SourceFile> {
     let text = fs::read_to_string(root.join(file)).ok()?;
-    Some(Source::new(file, text))
+    Some(SourceFile::new(Source::new(file, text)))
 }

@@ -1,6 +1,7 @@
 //! Finds what to underline in Rust source. The compiler tells only where an entry of an attribute
 //! starts, or where a name is declared.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use kindsmith::diagnostic::Location;
@@ -25,39 +26,60 @@ impl Fragment {
     }
 }
 
-/// The `fragment` in the entry that starts at `location`, or else the whole entry.
-pub(super) fn find(
-    source: &Source,
-    location: &Location,
-    fragment: Option<&Fragment>,
-) -> Option<Location> {
-    let start = LineColumn {
-        line: location.line as usize,
-        column: location.column.checked_sub(1)? as usize,
-    };
-    let entry = entry_at(source.text().parse().ok()?, start)?;
+/// A file that diagnostics point into.
+pub(super) struct SourceFile {
+    pub(super) source: Source,
+    /// Read once, on first use. Empty if the file is not Rust.
+    tokens: OnceCell<Vec<TokenTree>>,
+}
 
-    let text = source.text().get(entry.clone())?;
-    if let Some(fragment) = fragment
-        && let Some((offset, part)) = text.rmatch_indices(&fragment.text).nth(fragment.repeats)
-    {
-        let start = entry.start + offset;
-        return Some(source.location(start..start + part.len()));
+impl SourceFile {
+    pub(super) fn new(source: Source) -> Self {
+        let tokens = OnceCell::new();
+        Self { source, tokens }
     }
-    Some(source.location(entry))
+
+    /// The `fragment` in the entry that starts at `location`, or else the whole entry.
+    pub(super) fn underline(
+        &self,
+        location: &Location,
+        fragment: Option<&Fragment>,
+    ) -> Option<Location> {
+        let text = self.source.text();
+        let tokens = self.tokens.get_or_init(|| tokens_of(text));
+        let start = LineColumn {
+            line: location.line as usize,
+            column: location.column.checked_sub(1)? as usize,
+        };
+        let mut span = entry_at(tokens, start)?;
+
+        let entry = text.get(span.clone())?;
+        if let Some(fragment) = fragment
+            && let Some((offset, part)) = entry.rmatch_indices(&fragment.text).nth(fragment.repeats)
+        {
+            let start = span.start + offset;
+            span = start..start + part.len();
+        }
+        Some(self.source.location(span))
+    }
+}
+
+fn tokens_of(text: &str) -> Vec<TokenTree> {
+    let stream: TokenStream = text.parse().unwrap_or_default();
+    stream.into_iter().collect()
 }
 
 /// The bytes of the entry whose first token is at `start`.
-fn entry_at(tokens: TokenStream, start: LineColumn) -> Option<Range<usize>> {
-    let tokens: Vec<_> = tokens.into_iter().collect();
-    let index = tokens.iter().position(|token| token.span().end() > start)?;
-    let first = &tokens[index];
+fn entry_at(tokens: &[TokenTree], start: LineColumn) -> Option<Range<usize>> {
+    let index = tokens.partition_point(|token| token.span().end() <= start);
+    let rest = &tokens[index..];
+    let first = rest.first()?;
     if let TokenTree::Group(group) = first
         && group.span().start() < start
     {
-        return entry_at(group.stream(), start);
+        return entry_at(&Vec::from_iter(group.stream()), start);
     }
-    let last = tokens[index..][..entry_length(&tokens[index..])].last()?;
+    let last = rest[..entry_length(rest)].last()?;
     Some(first.span().byte_range().start..last.span().byte_range().end)
 }
 
@@ -102,7 +124,7 @@ mod tests {
         ] {
             let source = format!("// é\r\n#[a({entry}{rest})]");
             let start = LineColumn { line: 2, column: 4 };
-            let found = entry_at(source.parse().unwrap(), start).unwrap();
+            let found = entry_at(&tokens_of(&source), start).unwrap();
             assert_eq!(&source[found], entry);
         }
     }

@@ -30,7 +30,7 @@ none:
   empty: []
 "#;
 
-const SPLINTERS: [&str; 34] = [
+const FRAGMENTS: [&str; 34] = [
     "", " ", "  ", "\n", "\n\n", "\n  ", "\n    ", "\t", "\r", "-", "- ", ":", ": ", "#", " #",
     "'", "\"", "\\", "|", "|-", ">", "[", "]", "{}", ",", "?", "&", "*", "!", "...", "---", "a",
     "a: b", "\u{85}",
@@ -73,7 +73,7 @@ fn agrees_with_the_parser_after_any_one_slip() {
     for (at, lost) in USUAL.char_indices() {
         let (before, after) = USUAL.split_at(at);
         taken += usize::from(is_taken(before));
-        for splinter in SPLINTERS {
+        for splinter in FRAGMENTS {
             for after in [after, &after[lost.len_utf8()..]] {
                 taken += usize::from(is_taken(&[before, splinter, after].concat()));
             }
@@ -91,7 +91,9 @@ proptest! {
     })]
 
     #[test]
-    fn agrees_with_the_parser_on_splinters(parts in prop::collection::vec(select(&SPLINTERS), 0..8)) {
+    fn agrees_with_the_parser_on_fragments(
+        parts in prop::collection::vec(select(&FRAGMENTS), 0..8)
+    ) {
         for start in ["k: ", "k:\n  ", "k:\n- ", "k: |\n a", "k: a\n "] {
             is_taken(&(start.to_owned() + &parts.concat()));
         }

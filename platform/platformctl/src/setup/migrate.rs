@@ -45,7 +45,10 @@ fn migrate_in_place(file: &Path) -> Result<Exit, Error> {
     }
     // A link stays a link, and the backup goes beside the file that it leads to.
     let target = resolve_link(file).map_err(input::cannot("read", file))?;
-    let directory = target.parent().unwrap_or(Path::new(""));
+    let directory = match target.parent() {
+        Some(parent) if !parent.as_os_str().is_empty() => parent,
+        _ => Path::new("."),
+    };
     // This comes before reading, but a read-only folder is an error only if there is work to do.
     let transaction = Transaction::begin(directory);
 
@@ -70,7 +73,7 @@ fn migrate_in_place(file: &Path) -> Result<Exit, Error> {
     log(format_args!(
         "migrated {}; the original, with any comments, is {}",
         file.display(),
-        directory.join(backup).display()
+        target.with_file_name(backup).display()
     ));
     Ok(Exit::Fine)
 }
