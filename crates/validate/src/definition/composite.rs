@@ -4,62 +4,55 @@ use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path};
 use kindsmith::model::{Definition, Xrd};
 use serde_json::Value;
 
-use super::decode::decode;
+use super::decode::{Decoded, decode};
 use crate::cause::{forbidden, invalid, not_supported};
 
-/// The XRD, with a warning for each unknown field and an error for each that only older XRDs have.
-pub(super) fn read(document: &Value) -> Result<(Definition, Vec<Diagnostic>), Box<Diagnostic>> {
-    let (xrd, unknown) = decode::<Xrd>(document)?;
-    let retired = |found: Diagnostic| {
-        let (why, hint) = match found.field.as_str() {
-            "spec.claimNames" => ("Claims aren't", "use a namespaced kind in their place"),
-            "spec.connectionSecretKeys" => (
-                "XR connection secrets aren't",
-                "compose a Secret as one more resource",
-            ),
-            _ => return found,
-        };
-        let refusal = invalid(
-            "object",
-            format_args!("{why} supported in {}", Xrd::API_VERSION),
-        );
-        refusal
-            .at(found.path)
-            .field("spec")
-            .focus(Focus::Key)
-            .hint(hint.to_owned())
+const UPDATE_POLICIES: [&str; 2] = ["Automatic", "Manual"];
+
+pub(super) fn read(document: &Value) -> Result<Decoded<Definition>, Box<Diagnostic>> {
+    let Decoded {
+        value,
+        unknown_fields,
+    } = decode::<Xrd>(document)?;
+    Ok(Decoded {
+        value: value.into(),
+        unknown_fields: unknown_fields.into_iter().map(refuse_v1_field).collect(),
+    })
+}
+
+/// Turns the warning about an unknown field into an error, if only v1 XRDs have that field.
+fn refuse_v1_field(unknown: Diagnostic) -> Diagnostic {
+    let (subject, hint) = match unknown.field.as_str() {
+        "spec.claimNames" => ("Claims", "use a namespaced kind in their place"),
+        "spec.connectionSecretKeys" => (
+            "XR connection secrets",
+            "compose a Secret as one more resource",
+        ),
+        _ => return unknown,
     };
-    Ok((xrd.into(), unknown.into_iter().map(retired).collect()))
+    let detail = format!("{subject} aren't supported in {}", Xrd::API_VERSION);
+    invalid("object", detail)
+        .at(unknown.path)
+        .field("spec")
+        .focus(Focus::Key)
+        .hint(hint.to_owned())
 }
 
 pub(super) fn check(xrd: &Definition) -> Vec<Diagnostic> {
     let mut found = xrd.dropped_by_crossplane();
-    let policy = xrd
-        .notes
-        .composite
-        .as_ref()
-        .and_then(|it| it.update_policy.as_deref());
-    if let Some(policy) = policy.filter(|policy| !["Automatic", "Manual"].contains(policy)) {
-        found.push(
-            not_supported(policy, ["Automatic", "Manual"]).at([
-                "spec",
-                "defaultCompositionUpdatePolicy",
-            ]
-            .into()),
-        );
-    }
-    for (index, version) in xrd
-        .spec
-        .versions
-        .iter()
-        .enumerate()
-        .filter(|(_, it)| it.storage && !it.served)
+    if let Some(composite) = &xrd.notes.composite
+        && let Some(policy) = &composite.update_policy
+        && !UPDATE_POLICIES.contains(&policy.as_str())
     {
-        let refusal = forbidden(format_args!(
-            "the referenceable version {} must be served",
-            version.name
-        ));
-        found.push(refusal.at(Path::from(["spec", "versions"]).join(index).join("served")));
+        let path = Path::from(["spec", "defaultCompositionUpdatePolicy"]);
+        found.push(not_supported(policy, UPDATE_POLICIES).at(path));
+    }
+    for (index, version) in xrd.spec.versions.iter().enumerate() {
+        if version.storage && !version.served {
+            let detail = format!("the referenceable version {} must be served", version.name);
+            let path = Path::from(["spec", "versions"]).join(index).join("served");
+            found.push(forbidden(detail).at(path));
+        }
     }
     found
 }

@@ -10,7 +10,7 @@ use kindsmith_go::names::{dns1035_label, dns1123_subdomain};
 use kindsmith_go::url::Url;
 use serde_json::Value;
 
-use super::place::Place;
+use super::crd_path::CrdPath;
 use crate::cause::{forbidden, invalid, not_supported, required};
 
 const REVIEW_VERSIONS: &str = "conversionReviewVersions";
@@ -20,9 +20,8 @@ pub(super) fn check(spec: &DefinitionSpec, out: &mut Vec<Diagnostic>) {
     let Some(conversion) = &spec.conversion else {
         return;
     };
-    let at = Place::SPEC.key("conversion");
-    let faults = strategy_faults(conversion.strategy.as_ref(), spec.preserve_unknown_fields);
-    out.extend(faults.map(|fault| at.key("strategy").blame(fault)));
+    let at = CrdPath::SPEC.key("conversion");
+    check_strategy(conversion.strategy.as_ref(), spec, &at.key("strategy"), out);
 
     let webhook = conversion.webhook.clone().unwrap_or_default();
     let at = at.renamed(&["webhook"], "");
@@ -30,46 +29,50 @@ pub(super) fn check(spec: &DefinitionSpec, out: &mut Vec<Diagnostic>) {
     let versions = &webhook.conversion_review_versions;
     if conversion.strategy != Some(Strategy::Webhook) {
         let unwanted = || forbidden("should not be set when strategy is not set to Webhook");
-        out.extend(
-            webhook
-                .client_config
-                .is_some()
-                .then(|| client_at.blame(unwanted())),
-        );
-        out.extend((!versions.is_empty()).then(|| at.key(REVIEW_VERSIONS).blame(unwanted())));
+        if webhook.client_config.is_some() {
+            out.push(client_at.locate(unwanted()));
+        }
+        if !versions.is_empty() {
+            out.push(at.key(REVIEW_VERSIONS).locate(unwanted()));
+        }
         return;
     }
     match &webhook.client_config {
         Some(client) => check_client(client, &client_at, out),
-        None => out.push(client_at.blame(required("required when strategy is set to Webhook"))),
+        None => out.push(client_at.locate(required("required when strategy is set to Webhook"))),
     }
     check_review_versions(versions, &at, out);
 }
 
-fn strategy_faults(
+fn check_strategy(
     strategy: Option<&Strategy>,
-    is_preserving: bool,
-) -> impl Iterator<Item = Diagnostic> {
-    let unknown = match strategy {
-        None => Some(required("")),
-        Some(Strategy::Other(word)) => Some(not_supported(word, ["None", "Webhook"])),
-        Some(_) => None,
-    };
-    let word = strategy.map_or("", Strategy::as_str);
-    let conflict = (is_preserving && strategy != Some(&Strategy::None))
-        .then(|| invalid(word, "must be None if spec.preserveUnknownFields is true"));
-    unknown.into_iter().chain(conflict)
+    spec: &DefinitionSpec,
+    at: &CrdPath<'_>,
+    out: &mut Vec<Diagnostic>,
+) {
+    match strategy {
+        None => out.push(at.locate(required(""))),
+        Some(Strategy::Other(word)) => {
+            out.push(at.locate(not_supported(word, ["None", "Webhook"])))
+        }
+        Some(_) => {}
+    }
+    if spec.preserve_unknown_fields && strategy != Some(&Strategy::None) {
+        let word = strategy.map_or("", Strategy::as_str);
+        let detail = "must be None if spec.preserveUnknownFields is true";
+        out.push(at.locate(invalid(word, detail)));
+    }
 }
 
-fn check_client(client: &ClientConfig, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+fn check_client(client: &ClientConfig, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     match (&client.url, &client.service) {
-        (Some(url), None) => out.extend(
-            url_faults(url)
-                .into_iter()
-                .map(|fault| at.key("url").blame(fault)),
-        ),
+        (Some(url), None) => {
+            for fault in url_faults(url) {
+                out.push(at.key("url").locate(fault));
+            }
+        }
         (None, Some(service)) => check_service(service, &at.key("service"), out),
-        _ => out.push(at.blame(required("exactly one of url or service is required"))),
+        _ => out.push(at.locate(required("exactly one of url or service is required"))),
     }
     let base64 = GeneralPurpose::new(
         &base64::alphabet::STANDARD,
@@ -78,7 +81,7 @@ fn check_client(client: &ClientConfig, at: &Place<'_>, out: &mut Vec<Diagnostic>
     let bundle = client.ca_bundle.as_deref().unwrap_or_default();
     if base64.decode(bundle.replace(['\n', '\r'], "")).is_err() {
         let fault = Diagnostic::error(Reason::FieldValueTypeInvalid, "must be base64");
-        out.push(at.key("caBundle").blame(fault));
+        out.push(at.key("caBundle").locate(fault));
     }
 }
 
@@ -91,29 +94,31 @@ fn url_faults(text: &str) -> Vec<Diagnostic> {
             ))];
         }
     };
-    let if_any = |part: &str, detail| (!part.is_empty()).then(|| invalid(part, detail));
-    let faults = [
-        (url.scheme() != "https").then(|| {
-            invalid(
-                url.scheme(),
-                format!("'https' is the only allowed URL scheme; {URL_FORM}"),
-            )
-        }),
-        url.host()
-            .is_empty()
-            .then(|| invalid("", format!("host must be specified; {URL_FORM}"))),
-        url.user()
-            .map(|user| invalid(user, "user information is not permitted in the URL")),
-        if_any(url.fragment(), "fragments are not permitted in the URL"),
-        if_any(
-            url.raw_query(),
-            "query parameters are not permitted in the URL",
-        ),
-    ];
-    faults.into_iter().flatten().collect()
+
+    let mut faults = Vec::new();
+    if url.scheme() != "https" {
+        let detail = format!("'https' is the only allowed URL scheme; {URL_FORM}");
+        faults.push(invalid(url.scheme(), detail));
+    }
+    if url.host().is_empty() {
+        faults.push(invalid("", format!("host must be specified; {URL_FORM}")));
+    }
+    if let Some(user) = url.user() {
+        let detail = "user information is not permitted in the URL";
+        faults.push(invalid(user, detail));
+    }
+    if !url.fragment().is_empty() {
+        let detail = "fragments are not permitted in the URL";
+        faults.push(invalid(url.fragment(), detail));
+    }
+    if !url.raw_query().is_empty() {
+        let detail = "query parameters are not permitted in the URL";
+        faults.push(invalid(url.raw_query(), detail));
+    }
+    faults
 }
 
-fn check_service(service: &ServiceReference, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+fn check_service(service: &ServiceReference, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     // The server reports each of these two under the other's name.
     for (value, key, reported) in [
         (&service.name, "name", "namespace"),
@@ -121,50 +126,48 @@ fn check_service(service: &ServiceReference, at: &Place<'_>, out: &mut Vec<Diagn
     ] {
         if value.is_empty() {
             let fault = required("").hint(format!("set the service's `{key}`"));
-            out.push(at.renamed(&[key], reported).blame(fault));
+            out.push(at.renamed(&[key], reported).locate(fault));
         }
     }
     if let Some(port) = service.port.filter(|port| !(1..=65535).contains(port)) {
         let detail = "port is not valid: must be between 1 and 65535, inclusive";
-        out.push(at.key("port").blame(invalid(i64::from(port), detail)));
+        out.push(at.key("port").locate(invalid(i64::from(port), detail)));
     }
     let path = service.path.as_deref().unwrap_or_default();
-    out.extend(
-        path_faults(path)
-            .iter()
-            .map(|detail| at.key("path").blame(invalid(path, detail))),
-    );
+    for detail in path_faults(path) {
+        out.push(at.key("path").locate(invalid(path, detail)));
+    }
 }
 
 fn path_faults(path: &str) -> Vec<String> {
+    let mut faults = Vec::new();
+    if path.is_empty() || path == "/" {
+        return faults;
+    }
+
+    // The server takes the first character for the slash, whatever it is.
     let mut characters = path.chars();
-    let (Some(first), false) = (characters.next(), path == "/") else {
-        return Vec::new();
-    };
-    // The first character is taken for the slash, whatever it is.
+    if characters.next() != Some('/') {
+        faults.push("must start with a '/'".to_owned());
+    }
     let rest = characters.as_str();
-    let segments = rest
-        .strip_suffix('/')
-        .unwrap_or(rest)
-        .split('/')
-        .enumerate();
-    let faults = segments.flat_map(|(index, segment)| match segment {
-        "" => vec![format!("segment[{index}] may not be empty")],
-        _ => dns1123_subdomain(segment)
-            .iter()
-            .map(|fault| format!("segment[{index}]: {fault}"))
-            .collect(),
-    });
-    (first != '/')
-        .then(|| "must start with a '/'".to_owned())
-        .into_iter()
-        .chain(faults)
-        .collect()
+    let segments = rest.strip_suffix('/').unwrap_or(rest).split('/');
+    for (index, segment) in segments.enumerate() {
+        if segment.is_empty() {
+            faults.push(format!("segment[{index}] may not be empty"));
+            continue;
+        }
+        for fault in dns1123_subdomain(segment) {
+            faults.push(format!("segment[{index}]: {fault}"));
+        }
+    }
+    faults
 }
 
-fn check_review_versions(versions: &[String], at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+fn check_review_versions(versions: &[String], at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     if versions.is_empty() {
-        return out.push(at.key(REVIEW_VERSIONS).blame(required("")));
+        out.push(at.key(REVIEW_VERSIONS).locate(required("")));
+        return;
     }
     let mut seen = HashSet::new();
     for (index, version) in versions.iter().enumerate() {
@@ -174,16 +177,16 @@ fn check_review_versions(versions: &[String], at: &Place<'_>, out: &mut Vec<Diag
         } else {
             vec!["duplicate version".into()]
         };
-        out.extend(details.iter().map(|detail| {
-            at.nth(REVIEW_VERSIONS, index)
-                .blame(invalid(version, detail))
-        }));
+        for detail in details {
+            let fault = invalid(version, detail);
+            out.push(at.nth(REVIEW_VERSIONS, index).locate(fault));
+        }
     }
     if !seen.contains("v1") && !seen.contains("v1beta1") {
         let fault = invalid(
             Value::from(versions),
             "must include at least one of v1, v1beta1",
         );
-        out.push(at.key(REVIEW_VERSIONS).blame(fault));
+        out.push(at.key(REVIEW_VERSIONS).locate(fault));
     }
 }

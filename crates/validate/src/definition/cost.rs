@@ -5,13 +5,13 @@ use std::cmp::Reverse;
 use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith_cel::{Program, Purpose, Shape};
 
-use super::place::Place;
+use super::crd_path::CrdPath;
 use crate::cause::forbidden;
 
 const MAX_REQUEST_BYTES: u64 = 3 << 20;
 
-/// How many of the dearest expressions are named when a schema is over budget.
-const NAMED: usize = 4;
+/// How many of the costliest expressions are named when a schema is over budget.
+const MAX_CONTRIBUTORS: usize = 4;
 
 /// The bound that a hint proposes for a list that has none.
 const USUAL_ITEMS: u64 = 100;
@@ -47,9 +47,9 @@ impl Cost {
 
 /// How many values one object can hold for a node; unknown below a list or map without a bound.
 #[derive(Clone, Copy)]
-pub(super) struct Repeats(Option<u64>);
+pub(super) struct Cardinality(Option<u64>);
 
-impl Repeats {
+impl Cardinality {
     pub(super) const ONCE: Self = Self(Some(1));
 
     pub(super) fn times(self, bound: Option<i64>) -> Self {
@@ -62,26 +62,26 @@ impl Repeats {
 }
 
 /// A [`Cost`], with what it takes to explain it.
-pub(super) struct Expense {
+pub(super) struct CostedExpression {
     pub(super) cost: Cost,
     field: String,
     program: Program,
     purpose: Purpose,
-    repeats: Repeats,
+    cardinality: Cardinality,
     runs: u64,
 }
 
-impl Expense {
+impl CostedExpression {
     pub(super) fn new(
         source: &str,
         program: Program,
         purpose: Purpose,
-        repeats: Repeats,
+        cardinality: Cardinality,
         shape: &Shape,
-        at: &Place<'_>,
+        at: &CrdPath<'_>,
     ) -> Self {
         let runs = match purpose {
-            Purpose::Rule => repeats
+            Purpose::Rule => cardinality
                 .0
                 .unwrap_or(MAX_REQUEST_BYTES / (shape.min_size() + 1)),
             Purpose::Message => 1,
@@ -97,11 +97,12 @@ impl Expense {
             field: at.field(),
             program,
             purpose,
-            repeats,
+            cardinality,
             runs,
         }
     }
 
+    /// The error, if this expression alone is over budget.
     pub(super) fn fault(&self) -> Option<Diagnostic> {
         let what = match self.purpose {
             Purpose::Rule => "estimated rule cost",
@@ -109,78 +110,88 @@ impl Expense {
         };
         let fault = over_budget(what, self.cost.estimate, Cost::EXPRESSION_BUDGET)?
             .with_code(Code::RuleTooCostly);
-        Some(self.blame(fault.hint(self.hint(Cost::EXPRESSION_BUDGET))))
+        Some(self.locate(fault.hint(self.hint(Cost::EXPRESSION_BUDGET))))
     }
 
-    fn blame(&self, fault: Diagnostic) -> Diagnostic {
+    fn locate(&self, fault: Diagnostic) -> Diagnostic {
         fault.at(self.cost.path.clone()).field(&self.field)
     }
 
     /// How to bring the cost down to `budget`: by making one run cheaper, or by having fewer.
     fn hint(&self, budget: u64) -> Option<String> {
-        let (runs, once) = (self.runs.max(1), self.program.cost().max(1));
-        let is_bounded = self.repeats.0.is_some();
+        let runs = self.runs.max(1);
+        let cost_per_run = self.program.cost().max(1);
+        let is_bounded = self.cardinality.0.is_some();
         let assumed_runs = if is_bounded {
             runs
         } else {
             runs.min(USUAL_ITEMS)
         };
-        let share = budget / assumed_runs;
-        let cheaper_run = (once > share)
-            .then(|| self.program.cost_hint(share))
-            .flatten();
-        let values = match cheaper_run {
-            Some(_) if !is_bounded => assumed_runs,
-            _ => budget / once,
+
+        let budget_per_run = budget / assumed_runs;
+        let cheaper_run = if cost_per_run > budget_per_run {
+            self.program.cost_hint(budget_per_run)
+        } else {
+            None
         };
-        let fewer_runs = match (is_bounded, &cheaper_run) {
-            _ if runs == 1 || values == 0 => return cheaper_run,
-            (false, _) => {
-                "a list or map around it has no bound: set `maxItems` or `maxProperties` there"
-            }
-            (true, Some(_)) => "or else lower `maxItems` or `maxProperties` around it",
-            (true, None) => "lower `maxItems` or `maxProperties` around it",
+        let affordable_runs = if cheaper_run.is_some() && !is_bounded {
+            assumed_runs
+        } else {
+            budget / cost_per_run
         };
-        let first = cheaper_run.map(|hint| hint + "\n").unwrap_or_default();
-        Some(format!(
-            "{first}the rule runs on up to {runs} values; {fewer_runs}, to allow at most {values}"
-        ))
+        if runs == 1 || affordable_runs == 0 {
+            return cheaper_run;
+        }
+
+        let fewer_runs = if !is_bounded {
+            "a list or map around it has no bound: set `maxItems` or `maxProperties` there"
+        } else if cheaper_run.is_some() {
+            "or else lower `maxItems` or `maxProperties` around it"
+        } else {
+            "lower `maxItems` or `maxProperties` around it"
+        };
+        let mut hint = cheaper_run.map(|hint| hint + "\n").unwrap_or_default();
+        hint += &format!("the rule runs on up to {runs} values; {fewer_runs}, ");
+        hint += &format!("to allow at most {affordable_runs}");
+        Some(hint)
     }
 }
 
-pub(super) fn check_total(expenses: &[Expense], at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    let total = expenses
+/// Checks the cost of a whole schema, and names the expressions that contribute most.
+pub(super) fn check_total(
+    costed: &[CostedExpression],
+    at: &CrdPath<'_>,
+    out: &mut Vec<Diagnostic>,
+) {
+    let total = costed
         .iter()
-        .map(|expense| expense.cost.estimate)
+        .map(|expression| expression.cost.estimate)
         .fold(0, u64::saturating_add);
     let what = "x-kubernetes-validations estimated rule cost total for entire OpenAPIv3 schema";
     let Some(fault) = over_budget(what, total, Cost::SCHEMA_BUDGET) else {
         return;
     };
+
     let notable = Cost::SCHEMA_BUDGET / 100;
-    let mut dearest: Vec<_> = expenses
+    let mut costliest: Vec<_> = costed
         .iter()
-        .filter(|expense| expense.cost.estimate >= notable)
+        .filter(|expression| expression.cost.estimate >= notable)
         .collect();
-    dearest.sort_by_key(|expense| Reverse(expense.cost.estimate));
-    for expense in dearest.into_iter().take(NAMED) {
+    costliest.sort_by_key(|expression| Reverse(expression.cost.estimate));
+    for expression in costliest.into_iter().take(MAX_CONTRIBUTORS) {
         let fault = forbidden(
             "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema").with_code(Code::SchemaTooCostly);
         // One that is over its own budget already has its hint.
-        let has_hint = expense.cost.estimate > Cost::EXPRESSION_BUDGET;
-        let fair_share =
-            (Cost::SCHEMA_BUDGET / expenses.len() as u64).min(expense.cost.estimate - 1);
-        out.push(
-            expense.blame(fault.hint((!has_hint).then(|| expense.hint(fair_share)).flatten())),
-        );
+        let mut hint = None;
+        if expression.cost.estimate <= Cost::EXPRESSION_BUDGET {
+            let equal_share = Cost::SCHEMA_BUDGET / costed.len() as u64;
+            hint = expression.hint(equal_share.min(expression.cost.estimate - 1));
+        }
+        out.push(expression.locate(fault.hint(hint)));
     }
-    out.push(
-        at.blame(
-            fault
-                .with_code(Code::SchemaTooCostly)
-                .hint("`kindsmith lint --costs` lists what each rule costs".to_owned()),
-        ),
-    );
+
+    let hint = "`kindsmith lint --costs` lists what each rule costs".to_owned();
+    out.push(at.locate(fault.with_code(Code::SchemaTooCostly).hint(hint)));
 }
 
 fn over_budget(what: &str, cost: u64, budget: u64) -> Option<Diagnostic> {

@@ -27,10 +27,13 @@ const UNSET_WHEN_EMPTY: [&str; 12] = [
 /// The model leaves these out on purpose, as it does most of `metadata`.
 const ENVELOPE: [&str; 3] = ["apiVersion", "kind", "status"];
 
-/// The decoded `document`, and a warning for each unknown field.
-pub(super) fn decode<T: DeserializeOwned>(
-    document: &Value,
-) -> Result<(T, Vec<Diagnostic>), Box<Diagnostic>> {
+pub(super) struct Decoded<T> {
+    pub(super) value: T,
+    /// A warning for each field that was dropped.
+    pub(super) unknown_fields: Vec<Diagnostic>,
+}
+
+pub(super) fn decode<T: DeserializeOwned>(document: &Value) -> Result<Decoded<T>, Box<Diagnostic>> {
     let unknown = RefCell::default();
     let root = Decoder {
         value: document,
@@ -39,7 +42,10 @@ pub(super) fn decode<T: DeserializeOwned>(
         unknown: &unknown,
     };
     match T::deserialize(root) {
-        Ok(decoded) => Ok((decoded, unknown.into_inner())),
+        Ok(value) => Ok(Decoded {
+            value,
+            unknown_fields: unknown.into_inner(),
+        }),
         Err(Mismatch { message, path }) => {
             let fault = Diagnostic::error(Reason::FieldValueTypeInvalid, message);
             Err(Box::new(fault.at(path.unwrap_or_default())))
@@ -47,42 +53,43 @@ pub(super) fn decode<T: DeserializeOwned>(
     }
 }
 
+/// A serde deserializer over one value of the document, which knows the way to that value.
 #[derive(Clone, Copy)]
 struct Decoder<'a> {
     value: &'a Value,
-    parent: Option<(&'a Decoder<'a>, Slot<'a>)>,
+    parent: Option<(&'a Decoder<'a>, Position<'a>)>,
     /// The fields of the nearest struct around the value.
     siblings: &'static [&'static str],
     unknown: &'a RefCell<Vec<Diagnostic>>,
 }
 
 #[derive(Clone, Copy)]
-enum Slot<'a> {
+enum Position<'a> {
     Key(&'a str),
     Index(usize),
 }
 
 impl<'a> Decoder<'a> {
-    fn child(&'a self, slot: Slot<'a>, value: &'a Value) -> Self {
+    fn child(&'a self, position: Position<'a>, value: &'a Value) -> Self {
         Self {
             value,
-            parent: Some((self, slot)),
+            parent: Some((self, position)),
             ..*self
         }
     }
 
     fn key(&self) -> Option<&'a str> {
         match self.parent? {
-            (_, Slot::Key(key)) => Some(key),
-            (_, Slot::Index(_)) => None,
+            (_, Position::Key(key)) => Some(key),
+            (_, Position::Index(_)) => None,
         }
     }
 
     fn path(&self) -> Path {
         let chain = std::iter::successors(self.parent, |(parent, _)| parent.parent);
-        let steps = chain.map(|(_, slot)| match slot {
-            Slot::Key(key) => Step::from(key),
-            Slot::Index(index) => Step::from(index),
+        let steps = chain.map(|(_, position)| match position {
+            Position::Key(key) => Step::from(key),
+            Position::Index(index) => Step::from(index),
         });
         steps.collect::<Vec<_>>().into_iter().rev().collect()
     }
@@ -97,7 +104,7 @@ impl<'a> Decoder<'a> {
         Decoder { value, ..self }.deserialize_any(visitor)
     }
 
-    fn note_unknown(&self) {
+    fn warn_of_unknown_field(&self) {
         let (path, key) = (self.path(), self.key().unwrap_or_default());
         match path.steps() {
             [_] if ENVELOPE.contains(&key) => return,
@@ -117,7 +124,8 @@ impl<'a> Decoder<'a> {
     }
 }
 
-macro_rules! zeroes {
+/// Defines methods that read `null` as Go's zero value of their type.
+macro_rules! null_as_zero {
     ($($method:ident: $zero:expr,)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
             self.or_zero($zero.into(), visitor)
@@ -141,13 +149,13 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
                 items
                     .iter()
                     .enumerate()
-                    .map(|(index, item)| self.child(Slot::Index(index), item)),
+                    .map(|(index, item)| self.child(Position::Index(index), item)),
             )),
-            Value::Object(entries) => visitor.visit_map(MapDeserializer::new(
-                entries
-                    .iter()
-                    .map(|(key, value)| (key.as_str(), self.child(Slot::Key(key), value))),
-            )),
+            Value::Object(entries) => {
+                visitor.visit_map(MapDeserializer::new(entries.iter().map(|(key, value)| {
+                    (key.as_str(), self.child(Position::Key(key), value))
+                })))
+            }
         };
         decoded.map_err(|error: Mismatch| Mismatch {
             path: error.path.or_else(|| Some(self.path())),
@@ -185,11 +193,11 @@ impl<'de> Deserializer<'de> for Decoder<'_> {
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Mismatch> {
-        self.note_unknown();
+        self.warn_of_unknown_field();
         visitor.visit_unit()
     }
 
-    zeroes! {
+    null_as_zero! {
         deserialize_bool: false,
         deserialize_i32: 0,
         deserialize_string: "",
@@ -211,7 +219,7 @@ impl IntoDeserializer<'_, Mismatch> for Decoder<'_> {
     }
 }
 
-/// A value of the wrong type, and where, once the innermost decoder has said so.
+/// A value of the wrong type, and its path, which the innermost decoder fills in.
 #[derive(Debug)]
 struct Mismatch {
     message: String,

@@ -7,13 +7,13 @@ use kindsmith::model::Node;
 use kindsmith_cel::Budget;
 use serde_json::{Value, json};
 
-use super::place::{Hop, MAP_VALUES, Place, children, is_resource_field};
-use super::schema::any_node;
+use super::crd_path::{CrdPath, Hop, MAP_VALUES, children, is_resource_field};
+use super::search::any_node;
 use crate::cause::invalid;
 use crate::object::{embedded_faults, keyword_faults, rule_faults, unknown_fields};
 use crate::schema::Schema;
 
-pub(super) fn check(root: &Node, at: &Place<'_>) -> Vec<Diagnostic> {
+pub(super) fn check(root: &Node, at: &CrdPath<'_>) -> Vec<Diagnostic> {
     if !any_node(root, &|node| node.default.is_some()) {
         return Vec::new();
     }
@@ -27,7 +27,7 @@ pub(super) fn check(root: &Node, at: &Place<'_>) -> Vec<Diagnostic> {
     let mut walk = Walk {
         out: Vec::new(),
         budget: Budget::default(),
-        other_budget: Budget::default(),
+        lint_budget: Budget::default(),
         is_below_map: false,
     };
     walk.node(&root, schemas, None, at);
@@ -59,14 +59,15 @@ struct Walk {
     out: Vec<Diagnostic>,
     /// All defaults of a schema share one object's budget for rules.
     budget: Budget,
-    other_budget: Budget,
+    /// The budget for the defaults below a map, which only we check.
+    lint_budget: Budget,
     /// The server checks no default there, and still fills it in.
     is_below_map: bool,
 }
 
-/// The resource whose `apiVersion`, `kind` or `metadata` a node is in, and the way from there.
+/// A node in the `apiVersion`, `kind` or `metadata` of a resource, and the way from that resource.
 #[derive(Clone)]
-struct Surroundings<'a> {
+struct MetaField<'a> {
     resource: &'a Schema,
     hops: Vec<Hop<'a>>,
 }
@@ -76,48 +77,56 @@ impl Walk {
         &mut self,
         node: &'a Node,
         schemas: Schemas<'a>,
-        around: Option<Surroundings<'a>>,
-        at: &Place<'_>,
+        meta_field: Option<MetaField<'a>>,
+        at: &CrdPath<'_>,
     ) {
-        let around = around.filter(|_| !node.embedded_resource);
+        let meta_field = if node.embedded_resource {
+            None
+        } else {
+            meta_field
+        };
         if let Some(default) = &schemas.whole.default {
-            let faults = self.faults(default, schemas, around.as_ref(), &at.key("default"));
-            self.out.extend(faults.into_iter().map(|fault| {
-                if self.is_below_map {
+            for fault in self.faults(default, schemas, meta_field.as_ref(), &at.key("default")) {
+                self.out.push(if self.is_below_map {
                     unchecked(fault)
                 } else {
                     fault
-                }
-            }));
+                });
+            }
         }
+
         for (hop, child) in children(node) {
             let Some(inner) = schemas.child(hop) else {
                 continue;
             };
-            let is_meta = node.embedded_resource
-                && matches!(hop, Hop::Entry(_, name) if is_resource_field(name));
-            let entered = || {
-                is_meta.then(|| Surroundings {
+            if hop == MAP_VALUES && !self.is_below_map {
+                self.map_values(child, inner, &at.then(hop));
+                continue;
+            }
+
+            let mut meta_field = meta_field.clone();
+            if node.embedded_resource
+                && matches!(hop, Hop::Entry(_, name) if is_resource_field(name))
+            {
+                meta_field = Some(MetaField {
                     resource: schemas.whole,
                     hops: Vec::new(),
-                })
-            };
-            let mut around = around.clone().or_else(entered);
-            around.iter_mut().for_each(|around| around.hops.push(hop));
-            match hop {
-                MAP_VALUES if !self.is_below_map => self.map_values(child, inner, &at.then(hop)),
-                _ => self.node(child, inner, around, &at.then(hop)),
+                });
             }
+            if let Some(meta_field) = &mut meta_field {
+                meta_field.hops.push(hop);
+            }
+            self.node(child, inner, meta_field, &at.then(hop));
         }
     }
 
     /// Walks on a budget of its own, so that our advice cannot change the server's verdict.
-    fn map_values(&mut self, node: &Node, schemas: Schemas<'_>, at: &Place<'_>) {
-        mem::swap(&mut self.budget, &mut self.other_budget);
+    fn map_values(&mut self, node: &Node, schemas: Schemas<'_>, at: &CrdPath<'_>) {
+        mem::swap(&mut self.budget, &mut self.lint_budget);
         self.is_below_map = true;
         self.node(node, schemas, None, at);
         self.is_below_map = false;
-        mem::swap(&mut self.budget, &mut self.other_budget);
+        mem::swap(&mut self.budget, &mut self.lint_budget);
     }
 
     /// Unknown fields, and the faults of the first pass that finds any.
@@ -125,29 +134,29 @@ impl Walk {
         &mut self,
         default: &Value,
         schemas: Schemas<'_>,
-        around: Option<&Surroundings<'_>>,
-        at: &Place<'_>,
+        meta_field: Option<&MetaField<'_>>,
+        at: &CrdPath<'_>,
     ) -> Vec<Diagnostic> {
         let Schemas { whole, keywords } = schemas;
-        let (unknown, mut faults) = match around {
-            Some(around) => (
-                None,
-                Vec::from_iter(around.fault(default).map(|fault| at.blame(fault))),
-            ),
-            None => (
-                unknown_fault(default, whole, at),
-                within(at, embedded_faults(whole, default), Spelling::Joined),
-            ),
-        };
+        let mut unknown = None;
+        let mut faults = Vec::new();
+        if let Some(meta_field) = meta_field {
+            faults.extend(meta_field.fault(default).map(|fault| at.locate(fault)));
+        } else {
+            unknown = unknown_fault(default, whole, at);
+            faults = moved_to(at, embedded_faults(whole, default), Spelling::Joined);
+        }
+
         if faults.is_empty() {
             let found = keyword_faults(keywords, default)
                 .into_iter()
                 .map(|fault| with_leading_dot(fault, whole));
-            faults = within(at, found, Spelling::Dotted);
+            faults = moved_to(at, found, Spelling::Dotted);
         }
+        // Rules run as on an update that changes nothing, and then as on a create.
         for old in [Some(default), None] {
             if faults.is_empty() {
-                faults = within(
+                faults = moved_to(
                     at,
                     rule_faults(whole, default, old, &mut self.budget),
                     Spelling::Joined,
@@ -158,7 +167,7 @@ impl Walk {
     }
 }
 
-impl Surroundings<'_> {
+impl MetaField<'_> {
     /// Judges the smallest resource that holds `default`.
     fn fault(&self, default: &Value) -> Option<Diagnostic> {
         let mut object = self
@@ -188,31 +197,33 @@ impl Surroundings<'_> {
     }
 }
 
-fn unknown_fault(default: &Value, schema: &Schema, at: &Place<'_>) -> Option<Diagnostic> {
+/// The error for the first unknown field of `default`, outside of any metadata.
+fn unknown_fault(default: &Value, schema: &Schema, at: &CrdPath<'_>) -> Option<Diagnostic> {
     let first = unknown_fields(schema, default)
         .into_iter()
         .find(|found| !is_in_metadata(&found.path, schema));
-    let first = within(at, first, Spelling::Joined).pop()?;
+    let first = moved_to(at, first, Spelling::Joined).pop()?;
     let fault = invalid(default, "must not have unknown fields")
         .hint(first.message)
         .hint(first.hint);
     Some(fault.at(first.path).focus(first.focus).field(at.field()))
 }
 
-fn is_in_metadata(path: &Path, schema: &Schema) -> bool {
-    let mut schema = Some(schema);
-    path.steps().iter().any(|step| {
-        let is_metadata = *step == Step::from("metadata")
-            && schema.is_some_and(|schema| schema.embedded_resource);
-        schema = schema.and_then(|schema| match step {
+/// Whether `path` leads from `schema` into the metadata of an embedded resource.
+fn is_in_metadata(path: &Path, mut schema: &Schema) -> bool {
+    for step in path.steps() {
+        let inner = match step {
+            Step::Key(key) if key == "metadata" && schema.embedded_resource => return true,
             Step::Key(key) => schema.entry(key),
             Step::Index(_) => schema.item(),
-        });
-        is_metadata
-    })
+        };
+        let Some(inner) = inner else { return false };
+        schema = inner;
+    }
+    false
 }
 
-/// The server names a key of a map after the map, which as a default has an empty name.
+/// The server spells a key of a map as `<map>.<key>`, and a default's own name is empty.
 fn with_leading_dot(mut fault: Diagnostic, schema: &Schema) -> Diagnostic {
     let is_below_map_key =
         schema.values().is_some() && matches!(fault.path.steps(), [Step::Key(_), ..]);
@@ -236,8 +247,8 @@ enum Spelling {
 }
 
 /// Moves errors from within a default to within the definition.
-fn within(
-    at: &Place<'_>,
+fn moved_to(
+    at: &CrdPath<'_>,
     found: impl IntoIterator<Item = Diagnostic>,
     spelling: Spelling,
 ) -> Vec<Diagnostic> {

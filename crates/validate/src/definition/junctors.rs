@@ -1,34 +1,64 @@
 //! What `allOf`, `anyOf`, `oneOf` and `not` may hold: constraints on values, and nothing else.
+//!
+//! Kubernetes calls these keywords logical junctors.
 
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::{Additional, Node, Type};
 
-use super::place::{Hop, MAP_VALUES, Place, branches, children};
-use super::structure::{is_only_type, pattern_fault};
+use super::crd_path::{CrdPath, Hop, MAP_VALUES, branches, children};
+use super::pattern::pattern_fault;
 use crate::cause::{forbidden, required};
 
-pub(super) fn check(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    for (hop, branch) in branches_but(node, spells_int_or_string(node)) {
-        let is_exempt = hop == Hop::Nth("allOf", 0) && spells_int_or_string(branch);
-        check_branch(branch, is_exempt, &at.then(hop), out);
+/// What to do with the `anyOf` of a node.
+#[derive(Clone, Copy, PartialEq)]
+enum AnyOf {
+    Check,
+    /// It is `[{type: integer}, {type: string}]`, the one case in which a junctor may hold types.
+    Skip,
+}
+
+pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+    for (hop, branch) in checked_branches(node, skip_if_int_or_string(node)) {
+        // The exception also holds one level down, in the first branch of `allOf`.
+        let any_of = if hop == Hop::Nth("allOf", 0) {
+            skip_if_int_or_string(branch)
+        } else {
+            AnyOf::Check
+        };
+        check_branch(branch, any_of, &at.then(hop), out);
     }
 }
 
-/// The one place where a junctor may hold types.
-fn spells_int_or_string(node: &Node) -> bool {
-    matches!(&node.any_of[..], [first, second]
-        if first.is(Type::Integer) && second.is(Type::String) && is_only_type(first) && is_only_type(second))
+fn skip_if_int_or_string(node: &Node) -> AnyOf {
+    let is_just = |branch: &Node, ty| branch.is(ty) && is_only_type(branch);
+    match &node.any_of[..] {
+        [first, second] if is_just(first, Type::Integer) && is_just(second, Type::String) => {
+            AnyOf::Skip
+        }
+        _ => AnyOf::Check,
+    }
 }
 
-fn branches_but(node: &Node, skips_any_of: bool) -> impl Iterator<Item = (Hop<'_>, &Node)> {
-    branches(node).filter(move |(hop, _)| !(skips_any_of && matches!(hop, Hop::Nth("anyOf", _))))
+/// Whether `node` says nothing but its type, as far as structure goes.
+pub(super) fn is_only_type(node: &Node) -> bool {
+    let mut bare = Node::default();
+    bare.ty.clone_from(&node.ty);
+    bare.example.clone_from(&node.example);
+    bare.external_docs.clone_from(&node.external_docs);
+    bare == *node
 }
 
+fn checked_branches(node: &Node, any_of: AnyOf) -> impl Iterator<Item = (Hop<'_>, &Node)> {
+    let is_skipped = move |hop| any_of == AnyOf::Skip && matches!(hop, Hop::Nth("anyOf", _));
+    branches(node).filter(move |&(hop, _)| !is_skipped(hop))
+}
+
+/// The properties and items of a branch. It may not describe a map's values.
 fn constrained_children(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
     children(node).filter(|(hop, _)| *hop != MAP_VALUES)
 }
 
-fn check_branch(node: &Node, skips_any_of: bool, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+fn check_branch(node: &Node, any_of: AnyOf, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     let describes_map = !matches!(
         node.additional_properties,
         None | Some(Additional::Allowed(false))
@@ -68,44 +98,47 @@ fn check_branch(node: &Node, skips_any_of: bool, at: &Place<'_>, out: &mut Vec<D
         ),
         ("x-kubernetes-validations", !node.rules.is_empty(), "empty"),
     ];
-    for (keyword, _, unset) in keywords.into_iter().filter(|&(_, is_set, _)| is_set) {
-        let hint = format!("state `{keyword}` outside of allOf, anyOf, oneOf and not");
-        out.push(
-            at.key(keyword)
-                .blame(forbidden(format!("must be {unset} to be structural")).hint(hint)),
-        );
+    for (keyword, is_set, demanded) in keywords {
+        if is_set {
+            let hint = format!("state `{keyword}` outside of allOf, anyOf, oneOf and not");
+            let fault = forbidden(format!("must be {demanded} to be structural")).hint(hint);
+            out.push(at.key(keyword).locate(fault));
+        }
     }
+
     if node.properties.contains_key("metadata") {
         out.push(
             at.property("metadata")
-                .blame(forbidden("must not be specified in a nested context")),
+                .locate(forbidden("must not be specified in a nested context")),
         );
     }
     out.extend(pattern_fault(node, at));
-    for (hop, child) in branches_but(node, skips_any_of).chain(constrained_children(node)) {
-        check_branch(child, false, &at.then(hop), out);
+    for (hop, child) in checked_branches(node, any_of).chain(constrained_children(node)) {
+        check_branch(child, AnyOf::Check, &at.then(hop), out);
     }
 }
 
 /// The root's junctors may name only what is declared outside them. The server asks this of no others.
-pub(super) fn check_complete(root: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check_complete(root: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     for (hop, branch) in branches(root) {
         check_declared(branch, &at.then(hop), root, at, out);
     }
 }
 
+/// Checks that each field and item that `branch` names is declared in `outer`.
 fn check_declared(
     branch: &Node,
-    at: &Place<'_>,
+    at: &CrdPath<'_>,
     outer: &Node,
-    outer_at: &Place<'_>,
+    outer_at: &CrdPath<'_>,
     out: &mut Vec<Diagnostic>,
 ) {
     for (hop, inner) in branches(branch) {
         check_declared(inner, &at.then(hop), outer, outer_at, out);
     }
     for (hop, child) in constrained_children(branch) {
-        let (at, outer_at) = (at.then(hop), outer_at.then(hop));
+        let at = at.then(hop);
+        let outer_at = outer_at.then(hop);
         let declared = match hop {
             Hop::Entry(_, name) => outer.properties.get(name),
             _ => outer.item(),
@@ -114,7 +147,7 @@ fn check_declared(
             Some(declared) => check_declared(child, &at, declared, &outer_at, out),
             None => {
                 let fault = required(format!("because it is defined in {}", at.field()));
-                out.push(at.blame(fault).field(outer_at.field()));
+                out.push(at.locate(fault).field(outer_at.field()));
             }
         }
     }

@@ -1,41 +1,41 @@
 //! The checks that every node gets, whatever its structure, and the walk that compiles rules.
 
 use kindsmith::diagnostic::Diagnostic;
-use kindsmith::model::{Additional, Items, MapType, Node, Type};
+use kindsmith::model::{Additional, MapType, Node, Type};
 use serde_json::Value;
 
-use super::cost::Expense;
-use super::place::{Hop, MAP_VALUES, Place, branches, children, is_resource_field};
-use super::rules::{self, Reach};
+use super::cost::CostedExpression;
+use super::crd_path::{CrdPath, Hop, MAP_VALUES, branches, children, is_resource_field};
+use super::rules::{self, RuleScope};
+use super::search::{PRESERVE, tuple, unsupported};
 use super::structure::type_fault;
 use super::{decode, lists};
 use crate::cause::{forbidden, invalid, not_supported};
 
-const PRESERVE: &str = "x-kubernetes-preserve-unknown-fields";
 const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 
-/// Checks every node below `root`. If rules `can_compile`, returns what they cost.
+/// Checks every node below `root`. With a `scope` for them, compiles the rules and returns their costs.
 pub(super) fn check(
     root: &Node,
-    can_compile: bool,
-    at: &Place<'_>,
+    scope: Option<RuleScope<'_>>,
+    at: &CrdPath<'_>,
     out: &mut Vec<Diagnostic>,
-) -> Vec<Expense> {
+) -> Vec<CostedExpression> {
     let mut walk = Walk {
         out,
-        expenses: Vec::new(),
+        costed: Vec::new(),
     };
     let context = Context {
         is_root: true,
         ..Context::default()
     };
-    walk.node(root, at, &context, can_compile.then(Reach::root));
-    walk.expenses
+    walk.node(root, at, &context, scope);
+    walk.costed
 }
 
 struct Walk<'a> {
     out: &'a mut Vec<Diagnostic>,
-    expenses: Vec<Expense>,
+    costed: Vec<CostedExpression>,
 }
 
 /// What a node inherits from those above it.
@@ -46,6 +46,7 @@ struct Context<'a> {
     no_defaults: Option<NoDefaults<'a>>,
 }
 
+/// Where a node is, if the server allows no default there.
 #[derive(Clone, Copy)]
 enum NoDefaults<'a> {
     InTopLevel(&'a str),
@@ -57,18 +58,20 @@ impl Walk<'_> {
     fn node(
         &mut self,
         node: &Node,
-        at: &Place<'_>,
+        at: &CrdPath<'_>,
         context: &Context<'_>,
-        reach: Option<Reach<'_>>,
+        scope: Option<RuleScope<'_>>,
     ) -> bool {
-        let known = self.out.len();
+        let found_before = self.out.len();
         check_node(node, at, context, self.out);
-        let mut is_sound = self.out.len() == known;
-        let reach = reach.map(|reach| reach.enter(node, context.is_root));
+        let mut is_sound = self.out.len() == found_before;
+
+        let scope = scope.map(|scope| scope.enter(node));
         for (hop, child) in children(node) {
-            let reach = reach.as_ref().map(|reach| reach.child(node, at, hop));
-            is_sound &= self.node(child, &at.then(hop), &context.child(node, hop), reach);
+            let scope = scope.as_ref().map(|scope| scope.child(node, at, hop));
+            is_sound &= self.node(child, &at.then(hop), &context.child(node, hop), scope);
         }
+
         let inner = Context {
             is_root: false,
             ..*context
@@ -79,9 +82,10 @@ impl Walk<'_> {
         for (hop, hidden) in refused_schemas(node) {
             is_sound &= self.node(&hidden, &at.then(hop), &inner, None);
         }
-        if let Some(reach) = reach.filter(|_| is_sound) {
-            self.expenses
-                .extend(rules::compile(node, &reach, at, self.out));
+
+        if is_sound && let Some(scope) = scope {
+            self.costed
+                .extend(rules::compile(node, &scope, at, self.out));
         }
         is_sound
     }
@@ -98,10 +102,9 @@ impl<'a> Context<'a> {
                 if (self.is_root || parent.embedded_resource) && is_resource_field(name) =>
             {
                 child.is_in_metadata = true;
-                child.no_defaults = self
-                    .is_root
-                    .then_some(NoDefaults::InTopLevel(name))
-                    .or(self.no_defaults);
+                if self.is_root {
+                    child.no_defaults = Some(NoDefaults::InTopLevel(name));
+                }
             }
             MAP_VALUES if self.is_in_metadata => {
                 child.no_defaults = Some(NoDefaults::InMetadataMap)
@@ -110,17 +113,6 @@ impl<'a> Context<'a> {
         }
         child
     }
-}
-
-fn tuple(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
-    let items = match &node.items {
-        Some(Items::Tuple(items)) => &items[..],
-        _ => &[],
-    };
-    items
-        .iter()
-        .enumerate()
-        .map(|(index, item)| (Hop::Nth("items", index), item))
 }
 
 /// The server refuses these keywords, and still checks the schemas in them.
@@ -132,13 +124,18 @@ fn refused_schemas(node: &Node) -> impl Iterator<Item = (Hop<'_>, Node)> {
     keywords.into_iter().flat_map(|(keyword, schemas)| {
         let schemas = schemas.iter().filter_map(Value::as_object).flatten();
         schemas.filter_map(move |(name, schema)| {
-            Some((Hop::Entry(keyword, name), decode::decode(schema).ok()?.0))
+            Some((
+                Hop::Entry(keyword, name),
+                decode::decode(schema).ok()?.value,
+            ))
         })
     })
 }
 
-fn check_node(node: &Node, at: &Place<'_>, context: &Context<'_>, out: &mut Vec<Diagnostic>) {
-    out.extend(unsupported(node).map(|keyword| at.key(keyword).blame(refusal(keyword))));
+fn check_node(node: &Node, at: &CrdPath<'_>, context: &Context<'_>, out: &mut Vec<Diagnostic>) {
+    for keyword in unsupported(node) {
+        out.push(at.key(keyword).locate(refusal(keyword)));
+    }
     check_type(node, at, out);
     check_context(node, context, at, out);
     if node.unique_items {
@@ -147,28 +144,27 @@ fn check_node(node: &Node, at: &Place<'_>, context: &Context<'_>, out: &mut Vec<
         );
         out.push(
             at.key("uniqueItems")
-                .blame(fault.hint("use `x-kubernetes-list-type: set`".to_owned())),
+                .locate(fault.hint("use `x-kubernetes-list-type: set`".to_owned())),
         );
     }
-    if !node.properties.is_empty()
-        && !matches!(
-            node.additional_properties,
-            None | Some(Additional::Allowed(true))
-        )
-    {
+    let restricts_other_keys = !matches!(
+        node.additional_properties,
+        None | Some(Additional::Allowed(true))
+    );
+    if restricts_other_keys && !node.properties.is_empty() {
         let fault = forbidden("additionalProperties and properties are mutual exclusive");
         let hint = "unknown fields are pruned anyway; to keep them, use `x-kubernetes-preserve-unknown-fields`";
-        out.push(at.then(MAP_VALUES).blame(fault.hint(hint.to_owned())));
+        out.push(at.then(MAP_VALUES).locate(fault.hint(hint.to_owned())));
     }
     lists::check(node, at, out);
     rules::check(node, at, out);
 }
 
-fn check_type(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+fn check_type(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     if let Some(Type::Other(word)) = &node.ty {
-        out.push(at.key("type").blame(not_supported(word, TYPES)));
+        out.push(at.key("type").locate(not_supported(word, TYPES)));
         if word == "null" {
-            out.push(at.key("type").blame(forbidden(
+            out.push(at.key("type").locate(forbidden(
                 "type cannot be set to null, use nullable as an alternative",
             )));
         }
@@ -183,13 +179,15 @@ fn check_type(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
     if let Some(MapType::Other(word)) = &node.map_type {
         out.push(
             at.key("x-kubernetes-map-type")
-                .blame(not_supported(word, ["atomic", "granular"])),
+                .locate(not_supported(word, ["atomic", "granular"])),
         );
     }
 }
 
-fn check_context(node: &Node, context: &Context<'_>, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    if let Some(reason) = context.no_defaults.filter(|_| node.default.is_some()) {
+fn check_context(node: &Node, context: &Context<'_>, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+    if node.default.is_some()
+        && let Some(reason) = context.no_defaults
+    {
         let place = match reason {
             NoDefaults::InTopLevel(field) => format!("in top-level {field}"),
             NoDefaults::InMetadataMap => {
@@ -198,48 +196,16 @@ fn check_context(node: &Node, context: &Context<'_>, at: &Place<'_>, out: &mut V
         };
         out.push(
             at.key("default")
-                .blame(forbidden(format!("must not be set {place}"))),
+                .locate(forbidden(format!("must not be set {place}"))),
         );
     }
     if context.is_in_metadata && node.embedded_resource {
         let fault = forbidden("must not be used inside of resource meta");
-        out.push(at.key("x-kubernetes-embedded-resource").blame(fault));
+        out.push(at.key("x-kubernetes-embedded-resource").locate(fault));
     }
 }
 
-/// The keywords of JSON Schema, or values of them, that `node` uses and the server refuses.
-fn unsupported(node: &Node) -> impl Iterator<Item = &'static str> {
-    let keywords = [
-        ("id", node.id.is_some()),
-        ("additionalItems", node.additional_items.is_some()),
-        ("patternProperties", has_entries(&node.pattern_properties)),
-        ("definitions", has_entries(&node.definitions)),
-        ("dependencies", node.dependencies.is_some()),
-        ("$ref", node.reference.is_some()),
-        ("items", tuple(node).next().is_some()),
-        (PRESERVE, node.preserve_unknown_fields == Some(false)),
-    ];
-    keywords
-        .into_iter()
-        .filter_map(|(keyword, is_set)| is_set.then_some(keyword))
-}
-
-/// Whether `node` has no structural form. An empty `$ref` or `dependencies` is refused, but has one.
-pub(super) fn defeats_structure(node: &Node) -> bool {
-    node.dialect.is_some()
-        || unsupported(node).any(|keyword| match keyword {
-            "$ref" => node.reference.as_deref() != Some(""),
-            "dependencies" => has_entries(&node.dependencies),
-            _ => true,
-        })
-}
-
-fn has_entries(value: &Option<Value>) -> bool {
-    value
-        .as_ref()
-        .is_some_and(|value| value.as_object().is_none_or(|map| !map.is_empty()))
-}
-
+/// The server's error for an unsupported `keyword`.
 fn refusal(keyword: &str) -> Diagnostic {
     let refused = forbidden(format!("{keyword} is not supported"));
     match keyword {

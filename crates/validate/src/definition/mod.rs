@@ -1,8 +1,8 @@
 //! Judges a CustomResourceDefinition as the API server judges a new one, and a Crossplane XRD by the
 //! CRD that Crossplane derives from it.
 //!
-//! Errors are the server's causes. Warnings with [`Reason::Declaration`] are mistakes that it lets
-//! through. Each diagnostic's `path` leads to the keyword at fault in the CRD document.
+//! Errors are the server's causes. Warnings are mistakes that it accepts.
+//! Each diagnostic's `path` leads to the keyword at fault in the CRD document.
 //!
 //! ```
 //! use kindsmith_validate::definition;
@@ -23,20 +23,23 @@
 //! assert_eq!(faults[0].path.to_string(), "spec.versions[0].schema.openAPIV3Schema.type");
 //! ```
 
-mod advice;
+mod assessment;
 mod columns;
 mod composite;
 mod conversion;
 mod cost;
+mod crd_path;
 mod decode;
 mod defaults;
 mod junctors;
 mod keywords;
+mod lints;
 mod lists;
 mod names;
-mod place;
+mod pattern;
 mod rules;
 mod schema;
+mod search;
 mod selectable;
 mod size;
 mod structure;
@@ -45,24 +48,24 @@ mod subresources;
 mod tests;
 mod versions;
 
-use kindsmith::diagnostic::{Code, Diagnostic, Reason, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 use kindsmith::model::{Definition, Xrd};
 use serde_json::{Value, json};
 
+use self::assessment::Assessment;
 pub use self::cost::Cost;
+use self::decode::Decoded;
 use crate::Refusal;
 pub use crate::by_kind::in_force;
 
 const GROUP: &str = "apiextensions.k8s.io";
-const API_VERSION: &str = Definition::API_VERSION;
-const KIND: &str = Definition::KIND;
 
 /// Whether `document` is meant as a definition: it has the kind of a CRD or an XRD, or a CRD's API group.
 pub fn is_definition(document: &Value) -> bool {
     let group = document["apiVersion"]
         .as_str()
         .and_then(|version| version.split_once('/'));
-    document["kind"] == KIND
+    document["kind"] == Definition::KIND
         || document["kind"] == Xrd::KIND
         || group.is_some_and(|(group, _)| group == GROUP)
 }
@@ -74,7 +77,7 @@ pub fn is_definition(document: &Value) -> bool {
 /// If it is no v1 CRD or v2 XRD, or if a field has the wrong type.
 pub fn parse(document: &Value) -> Result<Definition, Refusal> {
     match read_with_warnings(document) {
-        Ok((definition, _)) => Ok(definition),
+        Ok(decoded) => Ok(decoded.value),
         Err(error) => Err(Refusal::from(error)),
     }
 }
@@ -85,13 +88,17 @@ pub fn parse(document: &Value) -> Result<Definition, Refusal> {
 ///
 /// As [`parse`].
 pub fn read(document: &Value) -> Result<Definition, Box<Diagnostic>> {
-    read_with_warnings(document).map(|(definition, _)| definition)
+    read_with_warnings(document).map(|decoded| decoded.value)
 }
 
 /// Everything that there is to say about a CRD document: [`parse`] and [`check`] in one.
 pub fn lint(document: &Value) -> Vec<Diagnostic> {
     match read_with_warnings(document) {
-        Ok((definition, unknown)) => [judge(&definition, document).diagnostics, unknown].concat(),
+        Ok(decoded) => {
+            let mut diagnostics = judge(&decoded.value, document).diagnostics;
+            diagnostics.extend(decoded.unknown_fields);
+            diagnostics
+        }
         Err(fault) => vec![*fault],
     }
 }
@@ -105,62 +112,57 @@ pub fn check(definition: &Definition) -> Vec<Diagnostic> {
 ///
 /// A schema that all versions share is listed once, under the first.
 pub fn costs(definition: &Definition) -> Vec<Cost> {
-    let mut findings = Findings::default();
-    versions::check(&definition.clone().installed().spec, &mut findings);
-    findings.costs
+    let mut assessment = Assessment::default();
+    versions::check(&definition.clone().installed().spec, &mut assessment);
+    assessment.costs
 }
 
-#[derive(Default)]
-struct Findings {
-    diagnostics: Vec<Diagnostic>,
-    costs: Vec<Cost>,
-}
-
-fn judge(definition: &Definition, document: &Value) -> Findings {
+fn judge(definition: &Definition, document: &Value) -> Assessment {
     if definition.notes.composite.is_none() {
         return judge_crd(definition, document);
     }
-    let mut findings = judge_crd(&definition.clone().installed(), document);
-    let of_the_crd = findings.diagnostics.into_iter().map(composite::explained);
-    findings.diagnostics = of_the_crd.chain(composite::check(definition)).collect();
-    findings
+    let mut assessment = judge_crd(&definition.clone().installed(), document);
+    let of_derived_crd = assessment.diagnostics.into_iter().map(composite::explained);
+    assessment.diagnostics = of_derived_crd.chain(composite::check(definition)).collect();
+    assessment
 }
 
-fn judge_crd(definition: &Definition, document: &Value) -> Findings {
-    let mut findings = Findings::default();
-    findings
-        .diagnostics
-        .extend(
-            crate::object::metadata_faults(document)
-                .into_iter()
-                .map(|fault| match fault.reason {
-                    Reason::UnknownField => Diagnostic::new(Code::UnknownKeyword, fault.message)
-                        .at(fault.path)
-                        .focus(fault.focus)
-                        .hint(fault.hint),
-                    _ => fault,
-                }),
-        );
-    names::check(
-        definition,
-        document["metadata"]["generateName"].as_str(),
-        &mut findings.diagnostics,
-    );
-    versions::check(&definition.spec, &mut findings);
-    conversion::check(&definition.spec, &mut findings.diagnostics);
-    findings.diagnostics.extend(size::check(document));
-    findings
-        .diagnostics
-        .sort_by_key(|found| found.severity != Severity::Error);
-    findings
+/// `document` is `definition` as it was written, with all of its metadata.
+fn judge_crd(definition: &Definition, document: &Value) -> Assessment {
+    let mut assessment = Assessment::default();
+    for fault in crate::object::metadata_faults(document) {
+        // The server drops an unknown field of a definition, rather than refusing it.
+        let is_dropped = fault.code == Code::UnknownField;
+        assessment.diagnostics.push(if is_dropped {
+            as_dropped_field(fault)
+        } else {
+            fault
+        });
+    }
+
+    let generate_name = document["metadata"]["generateName"].as_str();
+    names::check(definition, generate_name, &mut assessment.diagnostics);
+    versions::check(&definition.spec, &mut assessment);
+    conversion::check(&definition.spec, &mut assessment.diagnostics);
+    assessment.diagnostics.extend(size::check(document));
+
+    // Errors come first.
+    assessment.diagnostics.sort_by_key(|found| found.severity);
+    assessment
 }
 
-fn read_with_warnings(document: &Value) -> Result<(Definition, Vec<Diagnostic>), Box<Diagnostic>> {
+fn as_dropped_field(fault: Diagnostic) -> Diagnostic {
+    let path = fault.path.clone();
+    fault.with_code(Code::UnknownKeyword).at(path)
+}
+
+/// The definition, and a finding for each field that decoding dropped.
+fn read_with_warnings(document: &Value) -> Result<Decoded<Definition>, Box<Diagnostic>> {
     let is_xrd = document["kind"] == Xrd::KIND;
     let (api_version, kind) = if is_xrd {
         (Xrd::API_VERSION, Xrd::KIND)
     } else {
-        (API_VERSION, KIND)
+        (Definition::API_VERSION, Definition::KIND)
     };
     for (key, expected) in [("apiVersion", api_version), ("kind", kind)] {
         if document[key] != expected {
@@ -179,14 +181,9 @@ fn read_with_warnings(document: &Value) -> Result<(Definition, Vec<Diagnostic>),
 
 fn document_of(definition: &Definition) -> Value {
     json!({
-        "apiVersion": API_VERSION,
-        "kind": KIND,
+        "apiVersion": Definition::API_VERSION,
+        "kind": Definition::KIND,
         "metadata": definition.metadata,
         "spec": definition.spec,
     })
-}
-
-/// A mistake that the server lets through.
-fn mistake(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(code, message).hint(hint.into())
 }

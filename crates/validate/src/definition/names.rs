@@ -6,7 +6,7 @@ use kindsmith_go::fmt::lower_case;
 use kindsmith_go::names::{dns1035_label, dns1123_subdomain};
 use kindsmith_go::url::Url;
 
-use super::place::{Hop, Place};
+use super::crd_path::{CrdPath, Hop};
 use crate::cause::{invalid, not_supported, required};
 
 const APPROVAL: &str = "api-approved.kubernetes.io";
@@ -25,17 +25,19 @@ pub(super) fn check(
         if !name.is_empty() && name != expected {
             let fault = invalid(name, r#"must be spec.names.plural+"."+spec.group"#);
             out.push(
-                Place::METADATA
+                CrdPath::METADATA
                     .key(key)
-                    .blame(fault.hint(format!("set `name: {expected}`"))),
+                    .locate(fault.hint(format!("set `name: {expected}`"))),
             );
         }
     }
-    out.extend(group_fault(&spec.group).map(|fault| Place::SPEC.key("group").blame(fault)));
-    out.extend(scope_fault(spec.scope.as_ref()).map(|fault| Place::SPEC.key("scope").blame(fault)));
-    check_names(&spec.names, &Place::SPEC.key("names"), out);
-    let annotation = Place::METADATA.then(Hop::Entry("annotations", APPROVAL));
-    out.extend(approval_fault(definition).map(|fault| annotation.blame(fault)));
+    out.extend(group_fault(&spec.group).map(|fault| CrdPath::SPEC.key("group").locate(fault)));
+    out.extend(
+        scope_fault(spec.scope.as_ref()).map(|fault| CrdPath::SPEC.key("scope").locate(fault)),
+    );
+    check_names(&spec.names, &CrdPath::SPEC.key("names"), out);
+    let annotation = CrdPath::METADATA.then(Hop::Entry("annotations", APPROVAL));
+    out.extend(approval_fault(definition).map(|fault| annotation.locate(fault)));
 }
 
 /// Why `name` is no DNS-1035 label.
@@ -45,14 +47,14 @@ pub(super) fn label_fault(name: &str) -> Option<Diagnostic> {
 }
 
 fn group_fault(group: &str) -> Option<Diagnostic> {
-    match dns1123_subdomain(group) {
-        _ if group.is_empty() => Some(required("")),
-        faults if !faults.is_empty() => Some(invalid(group, faults.join(","))),
-        _ if !group.contains('.') => {
-            Some(invalid(group, "should be a domain with at least one dot"))
-        }
-        _ => None,
+    if group.is_empty() {
+        return Some(required(""));
     }
+    let faults = dns1123_subdomain(group);
+    if !faults.is_empty() {
+        return Some(invalid(group, faults.join(",")));
+    }
+    (!group.contains('.')).then(|| invalid(group, "should be a domain with at least one dot"))
 }
 
 fn scope_fault(scope: Option<&Scope>) -> Option<Diagnostic> {
@@ -63,60 +65,52 @@ fn scope_fault(scope: Option<&Scope>) -> Option<Diagnostic> {
     }
 }
 
-fn check_names(names: &Names, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
-    let Names { kind, plural, .. } = names;
-    let or_derived = |given: &String, derived: String| match given.is_empty() && !kind.is_empty() {
-        true => derived,
-        false => given.clone(),
-    };
-    let singular = or_derived(&names.singular, lower_case(kind));
-    let list_kind = or_derived(&names.list_kind, format!("{kind}List"));
-    let checks = [
-        ("plural", plural, false, label_fault(plural)),
-        (
-            "singular",
-            &singular,
-            names.singular.is_empty(),
-            label_fault(&singular),
-        ),
-        ("kind", kind, false, kind_fault(kind)),
-        (
-            "listKind",
-            &list_kind,
-            names.list_kind.is_empty(),
-            kind_fault(&list_kind),
-        ),
-    ];
-    for (key, name, is_derived, fault) in checks {
-        let fault = if name.is_empty() {
-            Some(required(""))
+fn check_names(names: &Names, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+    let kind = &names.kind;
+    // `derived` is the name that the server makes from `kind`, if it is not given.
+    let mut check_name = |key: &str, given: &str, derived: Option<String>, fault_of: NameCheck| {
+        if !given.is_empty() {
+            out.extend(fault_of(given).map(|fault| at.key(key).locate(fault)));
+        } else if let Some(derived) = derived
+            && !kind.is_empty()
+        {
+            let hint = format!("the server derives `{key}` from `kind`");
+            let fault = fault_of(&derived).map(|fault| fault.hint(hint));
+            out.extend(fault.map(|fault| at.renamed(&["kind"], key).locate(fault)));
         } else {
-            fault
-        };
-        out.extend(fault.map(|fault| {
-            match is_derived {
-                true => at
-                    .renamed(&["kind"], key)
-                    .blame(fault.hint(format!("the server derives `{key}` from `kind`"))),
-                false => at.key(key).blame(fault),
-            }
-        }));
-    }
-    if !kind.is_empty() && *kind == list_kind {
-        out.push(
-            at.key("listKind")
-                .blame(invalid(kind, "kind and listKind may not be the same")),
-        );
+            out.push(at.key(key).locate(required("")));
+        }
+    };
+    check_name("plural", &names.plural, None, label_fault);
+    check_name(
+        "singular",
+        &names.singular,
+        Some(lower_case(kind)),
+        label_fault,
+    );
+    check_name("kind", kind, None, kind_fault);
+    check_name(
+        "listKind",
+        &names.list_kind,
+        Some(format!("{kind}List")),
+        kind_fault,
+    );
+
+    if !kind.is_empty() && *kind == names.list_kind {
+        let fault = invalid(kind, "kind and listKind may not be the same");
+        out.push(at.key("listKind").locate(fault));
     }
     for (key, list) in [
         ("shortNames", &names.short_names),
         ("categories", &names.categories),
     ] {
         for (index, name) in list.iter().enumerate() {
-            out.extend(label_fault(name).map(|fault| at.nth(key, index).blame(fault)));
+            out.extend(label_fault(name).map(|fault| at.nth(key, index).locate(fault)));
         }
     }
 }
+
+type NameCheck = fn(&str) -> Option<Diagnostic>;
 
 fn kind_fault(kind: &str) -> Option<Diagnostic> {
     let faults = dns1035_label(&lower_case(kind)).join(",");
@@ -124,6 +118,7 @@ fn kind_fault(kind: &str) -> Option<Diagnostic> {
     (!faults.is_empty()).then(|| invalid(kind, detail))
 }
 
+/// A definition in one of Kubernetes' own groups needs an annotation that says it was approved.
 fn approval_fault(definition: &Definition) -> Option<Diagnostic> {
     let group = format!(".{}", definition.spec.group);
     if !group.ends_with(".k8s.io") && !group.ends_with(".kubernetes.io") {
@@ -132,19 +127,17 @@ fn approval_fault(definition: &Definition) -> Option<Diagnostic> {
     let demand = format!("protected groups must have approval annotation \"{APPROVAL}\"");
     let see = "see https://github.com/kubernetes/enhancements/pull/1111";
     let is_url = |text| Url::parse_request_uri(text).is_ok_and(|url| !url.host().is_empty());
-    match definition
-        .metadata
-        .annotations
-        .get(APPROVAL)
-        .map_or("", String::as_str)
-    {
-        "" => {
-            Some(required(format!("{demand}, {see}")).hint("use a domain of your own".to_owned()))
-        }
-        reason if reason.starts_with("unapproved") || is_url(reason) => None,
-        reason => Some(invalid(
-            reason,
-            format!("{demand} with either a URL or a reason starting with \"unapproved\", {see}"),
-        )),
+
+    let approval = definition.metadata.annotations.get(APPROVAL);
+    let approval = approval.map_or("", String::as_str);
+    if approval.is_empty() {
+        let hint = "use a domain of your own".to_owned();
+        return Some(required(format!("{demand}, {see}")).hint(hint));
     }
+    if approval.starts_with("unapproved") || is_url(approval) {
+        return None;
+    }
+    let detail =
+        format!("{demand} with either a URL or a reason starting with \"unapproved\", {see}");
+    Some(invalid(approval, detail))
 }

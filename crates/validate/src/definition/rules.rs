@@ -6,9 +6,9 @@ use kindsmith_cel::{CompileError, Options, Purpose, Shape};
 use kindsmith_go::fmt::json;
 use serde_json::Value;
 
-use super::cost::{Expense, Repeats};
-use super::place::{Hop, ITEMS, Place};
-use super::schema::has_unsupported;
+use super::cost::{Cardinality, CostedExpression};
+use super::crd_path::{CrdPath, Hop, ITEMS};
+use super::search::has_unsupported;
 use crate::cause::{Verbatim, internal, invalid, not_supported, required};
 use crate::field_path::{self, Notation};
 
@@ -23,51 +23,59 @@ const BLANK: &str = "must be non-empty if specified";
 const MULTILINE: &str = "must not contain line breaks";
 
 /// Checks all that can be checked without compiling.
-pub(super) fn check(node: &Node, at: &Place<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     let has_paths = node.rules.iter().any(|rule| rule.field_path.is_some());
     let can_resolve = has_paths && !has_unsupported(node);
     for (index, rule) in node.rules.iter().enumerate() {
         let at = at.nth(RULES, index);
-        out.extend(text_fault(rule).map(|(key, fault)| at.key(key).blame(fault)));
+        out.extend(text_fault(rule, &at));
         if rule.message_expression.as_deref().is_some_and(is_blank) {
             let fault = required(format!("messageExpression {BLANK}"));
-            out.push(at.key("messageExpression").blame(fault));
+            out.push(at.key("messageExpression").locate(fault));
         }
         if let Some(RuleReason::Other(word)) = &rule.reason {
-            out.push(at.key("reason").blame(not_supported(word, REASONS)));
+            out.push(at.key("reason").locate(not_supported(word, REASONS)));
         }
         if let Some(path) = &rule.field_path {
-            let faults = path_faults(path, can_resolve.then_some(node));
-            out.extend(faults.map(|fault| at.key("fieldPath").blame(fault)));
+            for fault in path_faults(path, can_resolve.then_some(node)) {
+                out.push(at.key("fieldPath").locate(fault));
+            }
         }
     }
 }
 
-fn text_fault(Rule { rule, message, .. }: &Rule) -> Option<(&'static str, Diagnostic)> {
-    let fault = match message {
-        _ if is_blank(rule) => return Some(("rule", required("rule is not specified"))),
+/// The first fault in the text of a rule or of its message.
+fn text_fault(rule: &Rule, at: &CrdPath<'_>) -> Option<Diagnostic> {
+    if is_blank(&rule.rule) {
+        return Some(at.key("rule").locate(required("rule is not specified")));
+    }
+    let fault = match &rule.message {
         Some(message) if is_blank(message) => invalid(message, BLANK),
         Some(message) if has_line_break(message.trim()) => invalid(message, MULTILINE),
-        None if has_line_break(rule.trim()) => {
+        None if has_line_break(rule.rule.trim()) => {
             required("message must be specified if rule contains line breaks")
         }
         _ => return None,
     };
-    Some(("message", fault))
+    Some(at.key("message").locate(fault))
 }
 
-fn path_faults(path: &str, node: Option<&Node>) -> impl Iterator<Item = Diagnostic> {
-    let unresolved =
-        node.and_then(|node| field_path::resolve(path, node, Notation::Brackets).err());
-    let faults = [
-        is_blank(path).then(|| invalid(path, BLANK)),
-        has_line_break(path).then(|| invalid(path, MULTILINE)),
-        unresolved.map(|error| {
-            let fault = invalid(path, "must be a valid path").hint(error.to_string());
-            error.explain(fault)
-        }),
-    ];
-    faults.into_iter().flatten()
+/// The faults of a rule's `fieldPath`. Where it leads is checked only if there is a `node`.
+fn path_faults(path: &str, node: Option<&Node>) -> Vec<Diagnostic> {
+    let mut faults = Vec::new();
+    if is_blank(path) {
+        faults.push(invalid(path, BLANK));
+    }
+    if has_line_break(path) {
+        faults.push(invalid(path, MULTILINE));
+    }
+    if let Some(node) = node
+        && let Err(error) = field_path::resolve(path, node, Notation::Brackets)
+    {
+        let fault = invalid(path, "must be a valid path").hint(error.to_string());
+        faults.push(error.explain(fault));
+    }
+    faults
 }
 
 fn is_blank(text: &str) -> bool {
@@ -79,42 +87,34 @@ fn has_line_break(text: &str) -> bool {
 }
 
 /// What the nodes above a rule mean for it.
-pub(super) struct Reach<'a> {
+pub(super) struct RuleScope<'a> {
     /// The type of `self`, as the outermost node with rules sees it.
     shape: Option<Shape>,
-    repeats: Repeats,
+    is_root: bool,
+    cardinality: Cardinality,
     /// The outermost node whose children cannot be matched with their old values.
-    uncorrelatable: Option<&'a Place<'a>>,
+    uncorrelatable: Option<&'a CrdPath<'a>>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> RuleScope<'a> {
     pub(super) fn root() -> Self {
         Self {
             shape: None,
-            repeats: Repeats::ONCE,
+            is_root: true,
+            cardinality: Cardinality::ONCE,
             uncorrelatable: None,
         }
     }
 
-    pub(super) fn enter(self, node: &Node, is_root: bool) -> Self {
-        let own = || {
-            (!node.rules.is_empty())
-                .then(|| {
-                    if is_root {
-                        Shape::of_root(node)
-                    } else {
-                        Shape::of(node)
-                    }
-                })
-                .flatten()
-        };
-        Self {
-            shape: self.shape.or_else(own),
-            ..self
+    /// The scope at `node`, which gives `self` its type if it is the outermost node with rules.
+    pub(super) fn enter(mut self, node: &Node) -> Self {
+        if self.shape.is_none() && !node.rules.is_empty() {
+            self.shape = Shape::of(node, self.is_root);
         }
+        self
     }
 
-    pub(super) fn child(&self, parent: &Node, at: &'a Place<'a>, hop: Hop<'_>) -> Self {
+    pub(super) fn child(&self, parent: &Node, at: &'a CrdPath<'a>, hop: Hop<'_>) -> Self {
         let shape = self.shape.as_ref().and_then(|shape| match hop {
             Hop::Entry(_, name) => shape.property(name),
             _ => shape.element(),
@@ -131,7 +131,8 @@ impl<'a> Reach<'a> {
         };
         Self {
             shape: shape.cloned(),
-            repeats: self.repeats.times(bound),
+            is_root: false,
+            cardinality: self.cardinality.times(bound),
             uncorrelatable: self.uncorrelatable.or(is_uncorrelatable.then_some(at)),
         }
     }
@@ -140,67 +141,76 @@ impl<'a> Reach<'a> {
 /// Compiles the rules of `node`, and returns what they cost.
 pub(super) fn compile(
     node: &Node,
-    reach: &Reach<'_>,
-    at: &Place<'_>,
+    scope: &RuleScope<'_>,
+    at: &CrdPath<'_>,
     out: &mut Vec<Diagnostic>,
-) -> Vec<Expense> {
-    let Some(shape) = &reach.shape else {
+) -> Vec<CostedExpression> {
+    let mut costed = Vec::new();
+    if node.rules.is_empty() {
+        return costed;
+    }
+    let Some(shape) = &scope.shape else {
         let detail = "internal error: failed to construct type information for x-kubernetes-validations rules: unable to convert structural schema to CEL declarations";
         let hint = "a rule needs a value with a `type`, also for the items of a list or map";
-        out.extend(
-            (!node.rules.is_empty())
-                .then(|| at.key(RULES).blame(internal(detail).hint(hint.to_owned()))),
-        );
-        return Vec::new();
+        out.push(at.key(RULES).locate(internal(detail).hint(hint.to_owned())));
+        return costed;
     };
-    let mut expenses = Vec::new();
+
     for (index, rule) in node.rules.iter().enumerate() {
         let at = at.nth(RULES, index);
-        let mut compile = |key, source: &str, purpose| {
+        let mut expressions = vec![("rule", &rule.rule, Purpose::Rule)];
+        if let Some(source) = &rule.message_expression {
+            expressions.push(("messageExpression", source, Purpose::Message));
+        }
+
+        let mut uses_old_self = false;
+        for (key, source, purpose) in expressions {
+            let at = at.key(key);
             let options = Options {
                 purpose,
                 optional_old_self: rule.optional_old_self == Some(true),
             };
-            let compiled = kindsmith_cel::compile(source, shape, options);
-            let program = compiled
-                .map_err(|error| out.push(at.key(key).blame(compile_fault(rule, error))))
-                .ok()?;
-            let uses_old_self = program.uses_old_self();
-            let expense =
-                Expense::new(source, program, purpose, reach.repeats, shape, &at.key(key));
-            out.extend(expense.fault());
-            expenses.push(expense);
-            Some(uses_old_self)
-        };
-        let uses_old_self = compile("rule", &rule.rule, Purpose::Rule);
-        if let Some(source) = rule
-            .message_expression
-            .as_ref()
-            .filter(|_| uses_old_self.is_some())
-        {
-            compile("messageExpression", source, Purpose::Message);
+            let program = match kindsmith_cel::compile(source, shape, options) {
+                Ok(program) => program,
+                Err(error) => {
+                    // The server does not compile the message of a rule that fails to compile.
+                    out.push(at.locate(compile_fault(rule, error)));
+                    break;
+                }
+            };
+            uses_old_self |= matches!(purpose, Purpose::Rule) && program.uses_old_self();
+            let expression =
+                CostedExpression::new(source, program, purpose, scope.cardinality, shape, &at);
+            out.extend(expression.fault());
+            costed.push(expression);
         }
-        out.extend(old_self_fault(
-            rule,
-            uses_old_self == Some(true),
-            reach,
-            &at,
-        ));
+
+        if uses_old_self {
+            out.extend(uncorrelatable_fault(rule, scope, &at));
+        } else if let Some(optional) = rule.optional_old_self {
+            let fault = invalid(optional, "may not be set if oldSelf is not used in rule");
+            out.push(at.key("optionalOldSelf").locate(fault));
+        }
     }
-    expenses
+    costed
 }
 
+/// The server's error, which quotes the whole rule as its Go struct.
 fn compile_fault(rule: &Rule, error: CompileError) -> Diagnostic {
-    let text = |text: &Option<String>| json(&text.as_deref().unwrap_or_default().into());
-    let dump = format!(
-        r#"{{"Rule":{},"Message":{},"MessageExpression":{},"Reason":{},"FieldPath":{},"OptionalOldSelf":{}}}"#,
-        json(&rule.rule.as_str().into()),
-        text(&rule.message),
-        text(&rule.message_expression),
-        json(&rule.reason.as_ref().map(RuleReason::as_str).into()),
-        text(&rule.field_path),
-        Value::from(rule.optional_old_self),
-    );
+    let text = |text: &Option<String>| Value::from(text.as_deref().unwrap_or_default());
+    let fields = [
+        ("Rule", rule.rule.as_str().into()),
+        ("Message", text(&rule.message)),
+        ("MessageExpression", text(&rule.message_expression)),
+        (
+            "Reason",
+            rule.reason.as_ref().map(RuleReason::as_str).into(),
+        ),
+        ("FieldPath", text(&rule.field_path)),
+        ("OptionalOldSelf", rule.optional_old_self.into()),
+    ];
+    let fields = fields.map(|(name, value)| format!("\"{name}\":{}", json(&value)));
+    let dump = format!("{{{}}}", fields.join(","));
     invalid(Verbatim(&dump), error.message)
         .with_code(Code::InvalidRule)
         .with_summary(error.summary)
@@ -208,33 +218,23 @@ fn compile_fault(rule: &Rule, error: CompileError) -> Diagnostic {
         .hint(error.hint)
 }
 
-fn old_self_fault(
+/// The error for a rule with `oldSelf`, if the server cannot find old values where it stands.
+fn uncorrelatable_fault(
     rule: &Rule,
-    uses_old_self: bool,
-    reach: &Reach<'_>,
-    at: &Place<'_>,
+    scope: &RuleScope<'_>,
+    at: &CrdPath<'_>,
 ) -> Option<Diagnostic> {
-    if !uses_old_self {
-        let fault = invalid(
-            rule.optional_old_self?,
-            "may not be set if oldSelf is not used in rule",
-        );
-        return Some(at.key("optionalOldSelf").blame(fault));
-    }
-    let list = reach.uncorrelatable?.field();
+    let list = scope.uncorrelatable?.field();
     let problem = "oldSelf cannot be used on the uncorrelatable portion of the schema";
     let hint =
         "old items are found by key: give the list map keys, or put the rule on the list itself";
     let focus = rule.rule.find("oldSelf").map_or(Focus::Value, |start| {
         Focus::Text(start..start + "oldSelf".len())
     });
-    Some(
-        at.key("rule").blame(
-            invalid(&rule.rule, format!("{problem} within {list}"))
-                .with_code(Code::UncorrelatableOldSelf)
-                .with_summary(problem)
-                .focus(focus)
-                .hint(hint.to_owned()),
-        ),
-    )
+    let fault = invalid(&rule.rule, format!("{problem} within {list}"))
+        .with_code(Code::UncorrelatableOldSelf)
+        .with_summary(problem)
+        .focus(focus)
+        .hint(hint.to_owned());
+    Some(at.key("rule").locate(fault))
 }

@@ -5,74 +5,79 @@ use kindsmith::model::{Node, Type};
 use serde_json::Value;
 
 use super::cost::{self, Cost};
+use super::crd_path::{CrdPath, branches, children};
 use super::keywords;
-use super::place::{Place, branches, children};
-use super::{advice, defaults, structure};
+use super::rules::RuleScope;
+use super::search::has_unsupported;
+use super::{defaults, lints, structure};
 use crate::cause::{forbidden, invalid};
 
 const ALLOWED_WITH_STATUS: &str = "only [Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Required Items Properties ExternalDocs Example XPreserveUnknownFields XValidations] fields are allowed at the root of the schema if the status subresource is enabled";
 
+/// Whether a schema is that of a version with the status subresource.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum StatusSubresource {
+    Enabled,
+    Disabled,
+}
+
 /// Adds the faults of the schema `root` to `all`, and returns the costs of its rules.
 pub(super) fn check(
     root: &Node,
-    has_status: bool,
-    at: &Place<'_>,
+    status: StatusSubresource,
+    at: &CrdPath<'_>,
     all: &mut Vec<Diagnostic>,
 ) -> Vec<Cost> {
     let mut out = Vec::new();
-    out.extend(has_status.then(|| status_fault(root, at)).flatten());
-    if root.nullable {
-        out.push(
-            at.key("nullable")
-                .blame(forbidden("nullable cannot be true at the root")),
-        );
+    if status == StatusSubresource::Enabled {
+        out.extend(status_fault(root, at));
     }
+    if root.nullable {
+        let fault = forbidden("nullable cannot be true at the root");
+        out.push(at.key("nullable").locate(fault));
+    }
+
     let can_compile = !has_unsupported(root)
         && passes(structure::check(root, at), &mut out)
         && passes(defaults::check(root, at), &mut out);
-    let expenses = keywords::check(root, can_compile, at, &mut out);
-    if !out.iter().any(Diagnostic::is_error) {
-        out.extend(dialect_fault(root, at).map(|fault| fault.field(at.field())));
+    let costed = keywords::check(root, can_compile.then(RuleScope::root), at, &mut out);
+    if !out.iter().any(Diagnostic::is_error)
+        && let Some(fault) = dialect_fault(root, at)
+    {
+        out.push(fault.field(at.field()));
     }
-    cost::check_total(&expenses, at, &mut out);
-    advice::check(root, at, &mut out);
+    cost::check_total(&costed, at, &mut out);
+    lints::check_schema(root, at, &mut out);
+
     all.append(&mut out);
-    expenses.into_iter().map(|expense| expense.cost).collect()
+    costed
+        .into_iter()
+        .map(|expression| expression.cost)
+        .collect()
 }
 
-/// Whether `test` holds for `node` or for any schema inside it.
-pub(super) fn any_node(node: &Node, test: &impl Fn(&Node) -> bool) -> bool {
-    test(node)
-        || children(node)
-            .chain(branches(node))
-            .any(|(_, child)| any_node(child, test))
-}
-
-/// Whether the server cannot even take the schema for a structural one.
-pub(super) fn has_unsupported(node: &Node) -> bool {
-    any_node(node, &keywords::defeats_structure)
-}
-
+/// Adds what a stage `found` to `out`, and returns whether none of it is an error.
 fn passes(found: Vec<Diagnostic>, out: &mut Vec<Diagnostic>) -> bool {
     let passes = !found.iter().any(Diagnostic::is_error);
     out.extend(found);
     passes
 }
 
-fn dialect_fault(node: &Node, at: &Place<'_>) -> Option<Diagnostic> {
-    match node.dialect {
-        Some(_) => Some(
-            at.key("$schema")
-                .blame(invalid("", "OpenAPIV3Schema 'schema' is not supported")),
-        ),
-        None => children(node)
-            .chain(branches(node))
-            .find_map(|(hop, child)| dialect_fault(child, &at.then(hop))),
+/// The error for the first `$schema` at or below `node`.
+fn dialect_fault(node: &Node, at: &CrdPath<'_>) -> Option<Diagnostic> {
+    if node.dialect.is_some() {
+        let fault = invalid("", "OpenAPIV3Schema 'schema' is not supported");
+        return Some(at.key("$schema").locate(fault));
     }
+    let mut inner = children(node).chain(branches(node));
+    inner.find_map(|(hop, child)| dialect_fault(child, &at.then(hop)))
 }
 
-/// The server checks a status against the `status` property alone, so the root cannot tie it to the rest.
-fn status_fault(root: &Node, at: &Place<'_>) -> Option<Diagnostic> {
+/// The first keyword at the root that the status subresource forbids, in the server's order.
+///
+/// The server checks a status against the `status` property alone, so the root cannot tie it to
+/// other fields.
+fn status_fault(root: &Node, at: &CrdPath<'_>) -> Option<Diagnostic> {
     let before_type = [
         ("id", root.id.is_some()),
         ("$schema", root.dialect.is_some()),
@@ -103,12 +108,12 @@ fn status_fault(root: &Node, at: &Place<'_>) -> Option<Diagnostic> {
         let &(keyword, _) = keywords.iter().find(|(_, is_set)| *is_set)?;
         let fault = invalid(Value::from_iter([keyword]), ALLOWED_WITH_STATUS);
         let hint = format!("move `{keyword}` down to `spec`, or say the same in a rule");
-        Some(at.renamed(&[keyword], "").blame(fault.hint(hint)))
+        Some(at.renamed(&[keyword], "").locate(fault.hint(hint)))
     };
     let wrong_type = || {
         let ty = root.ty.as_ref().filter(|&ty| *ty != Type::Object)?;
-        let detail = r#"only "object" is allowed as the type at the root of the schema if the status subresource is enabled"#;
-        Some(at.key("type").blame(invalid(ty.as_str(), detail)))
+        let detail = "only \"object\" is allowed as the type at the root of the schema if the status subresource is enabled";
+        Some(at.key("type").locate(invalid(ty.as_str(), detail)))
     };
     first_of(&before_type)
         .or_else(wrong_type)

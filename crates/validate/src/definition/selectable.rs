@@ -5,53 +5,53 @@ use std::collections::HashSet;
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::{Node, SelectableField, Type};
 
-use super::place::Place;
+use super::crd_path::CrdPath;
 use crate::cause::{duplicate, invalid, required, too_many};
 use crate::field_path::{self, Notation};
 
 const FIELDS: &str = "selectableFields";
 const MAX_FIELDS: usize = 8;
 
-/// `schema` is absent unless the server holds it at the same level as the `fields`.
+pub(super) const ONLY_WITH_SHARED_SCHEMA: &str =
+    "may only be set when validations.schema is included";
+pub(super) const ONLY_WITH_OWN_SCHEMA: &str =
+    "may only be set when `version.schema.openAPIV3Schema` is not included";
+
 pub(super) fn check(
     fields: &[SelectableField],
-    schema: Option<&Node>,
-    is_hoisted: bool,
-    at: &Place<'_>,
+    schema: &Node,
+    at: &CrdPath<'_>,
     out: &mut Vec<Diagnostic>,
 ) {
-    let Some(schema) = schema else {
-        return out.extend(
-            (!fields.is_empty()).then(|| at.key(FIELDS).blame(apart_from_schema(is_hoisted))),
-        );
-    };
     let mut seen = HashSet::new();
-    for (index, SelectableField { json_path, .. }) in fields.iter().enumerate() {
-        let faults = path_faults(json_path, schema, &mut seen);
-        out.extend(
-            faults
-                .into_iter()
-                .map(|fault| at.nth(FIELDS, index).key("jsonPath").blame(fault)),
-        );
+    for (index, field) in fields.iter().enumerate() {
+        for fault in path_faults(&field.json_path, schema, &mut seen) {
+            out.push(at.nth(FIELDS, index).key("jsonPath").locate(fault));
+        }
     }
     if seen.len() > MAX_FIELDS {
-        out.push(
-            at.key(FIELDS)
-                .blame(too_many(seen.len(), MAX_FIELDS as i64)),
-        );
+        let fault = too_many(seen.len(), MAX_FIELDS as i64);
+        out.push(at.key(FIELDS).locate(fault));
     }
 }
 
-fn apart_from_schema(is_hoisted: bool) -> Diagnostic {
-    let detail = match is_hoisted {
-        true => "may only be set when validations.schema is included",
-        false => "may only be set when `version.schema.openAPIV3Schema` is not included",
-    };
+/// Refuses `fields` that the server does not hold at the same level as their schema.
+pub(super) fn refuse_any(
+    fields: &[SelectableField],
+    detail: &str,
+    at: &CrdPath<'_>,
+    out: &mut Vec<Diagnostic>,
+) {
+    if fields.is_empty() {
+        return;
+    }
     let hint =
         "versions that all share one schema must share their selectable fields, and the reverse";
-    invalid("", detail).hint(hint.to_owned())
+    let fault = invalid("", detail).hint(hint.to_owned());
+    out.push(at.key(FIELDS).locate(fault));
 }
 
+/// The faults of one field's `path`. Adds it to those `seen`, if it leads anywhere.
 fn path_faults<'a>(path: &'a str, schema: &Node, seen: &mut HashSet<&'a str>) -> Vec<Diagnostic> {
     if path.is_empty() {
         return vec![required("")];
@@ -67,12 +67,17 @@ fn path_faults<'a>(path: &'a str, schema: &Node, seen: &mut HashSet<&'a str>) ->
         target.and_then(|target| target.ty.as_ref()),
         Some(Type::String | Type::Boolean | Type::Integer)
     );
-    let wrong_type = "must point to a field of type string, boolean or integer. Enum string fields and strings with formats are allowed.";
-    let faults = [
-        (path.split('.').nth(1) == Some("metadata"))
-            .then(|| invalid(path, "must not point to fields in metadata")),
-        (!is_scalar).then(|| invalid(path, wrong_type)),
-        (!seen.insert(path)).then(|| duplicate(path)),
-    ];
-    faults.into_iter().flatten().collect()
+
+    let mut faults = Vec::new();
+    if path.split('.').nth(1) == Some("metadata") {
+        faults.push(invalid(path, "must not point to fields in metadata"));
+    }
+    if !is_scalar {
+        let detail = "must point to a field of type string, boolean or integer. Enum string fields and strings with formats are allowed.";
+        faults.push(invalid(path, detail));
+    }
+    if !seen.insert(path) {
+        faults.push(duplicate(path));
+    }
+    faults
 }

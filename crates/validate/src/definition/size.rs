@@ -1,6 +1,6 @@
 //! How large a definition may be.
 
-use kindsmith::diagnostic::{Code, Diagnostic, Reason};
+use kindsmith::diagnostic::{Code, Diagnostic};
 use serde_json::Value;
 
 /// The server reads no larger request.
@@ -15,40 +15,41 @@ const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 pub(super) fn check(document: &Value) -> Option<Diagnostic> {
     let size = kindsmith_go::fmt::json(document).len();
-    let annotations = document["metadata"]["annotations"]
-        .as_object()
-        .into_iter()
-        .flatten();
-    let others: usize = annotations
+    let too_large = |code, limit: usize, limiter: &str, hint: &str| {
+        let message =
+            format!("the definition takes {size} bytes as JSON, and {limiter} at most {limit}");
+        let found = Diagnostic::new(code, message).hint(hint.to_owned());
+        found.at(["metadata", "name"].into()).field("")
+    };
+
+    let trim = "trim descriptions, or drop old versions";
+    if size > MAX_REQUEST {
+        return Some(too_large(
+            Code::TooLarge,
+            MAX_REQUEST,
+            "the server reads",
+            trim,
+        ));
+    }
+    if size > MAX_STORED {
+        let limiter = "etcd by default stores";
+        return Some(too_large(Code::TooLargeToStore, MAX_STORED, limiter, trim));
+    }
+
+    let room = room_to_record(&document["metadata"]["annotations"])?;
+    let hint = "use `kubectl apply --server-side`, or trim descriptions";
+    let limiter = "client-side apply can record";
+    (size > room).then(|| too_large(Code::TooLargeToApply, room, limiter, hint))
+}
+
+/// The bytes that `annotations` leave for client-side apply; `None` if it has been used already.
+fn room_to_record(annotations: &Value) -> Option<usize> {
+    if annotations.get(LAST_APPLIED).is_some() {
+        return None;
+    }
+    let entries = annotations.as_object().into_iter().flatten();
+    let used: usize = entries
         .map(|(key, value)| key.len() + value.as_str().map_or(0, str::len))
         .sum();
-    let message = |limit, whose| {
-        format!("the definition takes {size} bytes as JSON, and {whose} at most {limit}")
-    };
-    let room = MAX_ANNOTATIONS.saturating_sub(LAST_APPLIED.len() + others);
-    let found = if size > MAX_REQUEST {
-        Diagnostic::error(Reason::TooLarge, message(MAX_REQUEST, "the server reads"))
-    } else if size > MAX_STORED {
-        Diagnostic::new(
-            Code::TooLargeToStore,
-            message(MAX_STORED, "etcd by default stores"),
-        )
-    } else if size > room
-        && document["metadata"]["annotations"]
-            .get(LAST_APPLIED)
-            .is_none()
-    {
-        Diagnostic::new(
-            Code::TooLargeToApply,
-            message(room, "client-side apply can record"),
-        )
-        .hint("use `kubectl apply --server-side`, or trim descriptions".to_owned())
-    } else {
-        return None;
-    };
-    let hint = found
-        .hint
-        .is_none()
-        .then(|| "trim descriptions, or drop old versions".to_owned());
-    Some(found.hint(hint).at(["metadata", "name"].into()).field(""))
+    Some(MAX_ANNOTATIONS.saturating_sub(LAST_APPLIED.len() + used))
 }

@@ -1,7 +1,7 @@
 //! Each check, from a few lines of YAML to what it says and where it points.
 
-mod advice;
 mod envelope;
+mod lints;
 mod rules;
 mod schemas;
 

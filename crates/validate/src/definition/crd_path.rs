@@ -7,11 +7,12 @@ use kindsmith::model::Node;
 
 /// A chain of borrowed hops, so that a path is built only for a fault.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
-    parent: Option<&'a Place<'a>>,
+pub(super) struct CrdPath<'a> {
+    parent: Option<&'a CrdPath<'a>>,
     hop: Hop<'a>,
 }
 
+/// One or more steps of a path.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Hop<'a> {
     /// `.items`
@@ -26,9 +27,9 @@ pub(super) enum Hop<'a> {
     Hoisted,
 }
 
-impl<'a> Place<'a> {
-    pub(super) const SPEC: Place<'static> = Place::top("spec");
-    pub(super) const METADATA: Place<'static> = Place::top("metadata");
+impl<'a> CrdPath<'a> {
+    pub(super) const SPEC: CrdPath<'static> = CrdPath::top("spec");
+    pub(super) const METADATA: CrdPath<'static> = CrdPath::top("metadata");
 
     const fn top(key: &'a str) -> Self {
         Self {
@@ -60,11 +61,12 @@ impl<'a> Place<'a> {
         self.then(Hop::Renamed(keys, field))
     }
 
-    /// Puts `diagnostic` here.
-    pub(super) fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+    /// Points `diagnostic` here.
+    pub(super) fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(self.path()).field(self.field())
     }
 
+    /// The way here in the document.
     pub(super) fn path(&self) -> Path {
         let steps = self.hops().into_iter().flat_map(|hop| -> Vec<Step> {
             match hop {
@@ -78,6 +80,7 @@ impl<'a> Place<'a> {
         steps.collect()
     }
 
+    /// The way here as the server spells it.
     pub(super) fn field(&self) -> String {
         let mut field = String::new();
         for hop in self.hops() {
