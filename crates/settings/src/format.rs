@@ -17,7 +17,8 @@ pub struct SettingsFile {
     #[serde(default)]
     pub(crate) crds: Vec<String>,
 
-    /// Globs for files and directories to leave out, as `--exclude`. Each matches the end of a path.
+    /// Globs for files and directories to leave out, as `--exclude`. Each matches the end of a
+    /// path.
     #[serde(default)]
     pub(crate) exclude: Vec<String>,
 
@@ -25,12 +26,14 @@ pub struct SettingsFile {
     #[serde(default)]
     pub(crate) skip: Vec<String>,
 
-    /// The level of each code or group, as `--allow`, `--warn` and `--deny`. A code beats its group.
+    /// The level of each code or group, as `--allow`, `--warn` and `--deny`. A code beats its
+    /// group.
     #[serde(default)]
     lints: Lints,
 }
 
-/// A map from a code or group to its level. Its schema lists every key, so that editors complete them.
+/// A map from a code or group to its level. Its schema lists every key, so that editors complete
+/// them.
 #[derive(Debug, Default, Serialize, Deserialize)]
 struct Lints(BTreeMap<String, String>);
 

@@ -48,7 +48,8 @@ impl Settings {
     ///
     /// If that file cannot be read, or with each mistake in it at its line.
     pub fn find() -> Result<Self, Refusal> {
-        // A current directory that has been removed holds no settings, and absolute paths still work.
+        // A current directory that has been removed holds no settings, and absolute paths still
+        // work.
         let current = env::current_dir().unwrap_or_default();
         let mut way_up = PathBuf::new();
         for directory in current.ancestors() {

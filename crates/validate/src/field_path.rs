@@ -55,7 +55,8 @@ pub(crate) fn resolve<'a>(
     node: &'a Node,
     notation: Notation,
 ) -> Result<Option<&'a Node>, PathError> {
-    let (mut node, mut rest) = (Some(node), text);
+    let mut node = Some(node);
+    let mut rest = text;
     while !rest.is_empty() {
         let start = text.len() - rest.len();
         let (key, after) = first_key(rest, notation).map_err(|message| PathError {
@@ -109,13 +110,25 @@ fn quoted(text: &str) -> Option<(String, &str)> {
     let mut chars = text.chars();
     let mut key = String::new();
     loop {
-        key.push(match chars.next()? {
+        match chars.next()? {
             '\'' => return Some((key, chars.as_str().strip_prefix(']')?)),
-            '\\' => match chars.next()? {
-                c @ ('\'' | '\\') => c,
-                c => char::from(7 + "abtnvfr".find(c)? as u8),
-            },
-            c => c,
-        });
+            '\\' => key.push(unescaped(chars.next()?)?),
+            c => key.push(c),
+        }
+    }
+}
+
+/// What a backslash before `c` stands for.
+fn unescaped(c: char) -> Option<char> {
+    match c {
+        '\'' | '\\' => Some(c),
+        'a' => Some('\x07'),
+        'b' => Some('\x08'),
+        't' => Some('\t'),
+        'n' => Some('\n'),
+        'v' => Some('\x0b'),
+        'f' => Some('\x0c'),
+        'r' => Some('\r'),
+        _ => None,
     }
 }

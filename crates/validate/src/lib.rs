@@ -1,7 +1,8 @@
 //! The verdict of kube-apiserver 1.34 on a custom resource, offline and in the server's words.
 //!
 //! Build a [`Validator`] once, from a CRD or from a Rust type, and share it between threads. A
-//! [`Catalog`] holds one for each of many kinds; a [`ValueValidator`] takes values that are no resource.
+//! [`Catalog`] holds one for each of many kinds; a [`ValueValidator`] takes values that are no
+//! resource.
 //!
 //! ```
 //! use kindsmith::{Object, Resource, Schema};

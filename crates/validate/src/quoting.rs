@@ -25,7 +25,7 @@ pub(crate) fn from_text(value: &Value) -> Option<String> {
     is_literal.then(|| "remove the quotes".to_owned())
 }
 
-/// Completes the advice with what only the text can tell: how the scalar was written.
+/// Completes the advice with how the scalar is written in `document`.
 pub(crate) fn explain(found: Diagnostic, document: &Document) -> Diagnostic {
     let hint = match (found.code, found.path.steps().last()) {
         (Code::UnknownField, Some(Step::Key(key))) => {
@@ -42,6 +42,7 @@ pub(crate) fn explain(found: Diagnostic, document: &Document) -> Diagnostic {
     found.hint(hint)
 }
 
+/// `advice`, with what YAML makes of the text as `written`, if that is a boolean or a number.
 fn misreading(advice: &str, written: &str) -> Option<String> {
     let meaning = match kindsmith_yaml::read("", written).pop()?.ok()?.value {
         Value::Bool(_) if matches!(written, "true" | "false") => "a boolean".to_owned(),

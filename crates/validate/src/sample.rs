@@ -1,4 +1,4 @@
-//! Makes up small values for a schema: to show where its author gave none, and to try on a changed one.
+//! Makes up small values for a schema, as examples and as witnesses of breaking changes.
 
 use std::cell::Cell;
 use std::collections::HashSet;
@@ -31,31 +31,31 @@ const TEXTS: &[&str] = &[
 ];
 
 /// No made-up string, list or map is longer.
-pub(crate) const LONGEST: usize = 70_000;
+pub(crate) const MAX_SAMPLE_SIZE: usize = 70_000;
 
 /// The bytes of all values that one search may make or try.
 const BUDGET: usize = 16 << 20;
 
-/// What each node of the schema takes from it, however small its value.
-const SEARCH_PRICE: usize = 4 << 10;
+/// What each node of the schema takes from that budget, however small its value.
+const COST_PER_NODE: usize = 4 << 10;
 
 /// How many fields are added, one at a time, to satisfy the rules of a struct.
-const REPAIRS: usize = 4;
+const MAX_ADDED_FIELDS: usize = 4;
 
 /// How many of a struct's unset fields are tried. Each try takes a copy of it.
-const TRIED_FIELDS: usize = 256;
+const MAX_TRIED_FIELDS: usize = 256;
 
-/// A value with more errors is past repairing.
-const HOPELESS: usize = 64;
+/// No field is added to a value with this many errors.
+const TOO_MANY_ERRORS: usize = 64;
 
-/// A small value for `node`: its example, its default, or else one made up. That one is valid where a
-/// short search finds any.
+/// A small value for `node`: its example, its default, or else one made up. That one is valid where
+/// a short search finds any.
 pub fn sample(node: &Node) -> Value {
     Sampler::default().sample(node)
 }
 
-/// One search. Nested bounds multiply sizes, and nested failures multiply tries, so it has a budget.
-/// Past that its values are cut short, and then fit nothing.
+/// One search. Nested bounds multiply sizes, and nested failures multiply tries, so it has a
+/// budget. Past that its values are cut short, and then fit nothing.
 #[derive(Default)]
 pub(crate) struct Sampler {
     spent: Cell<usize>,
@@ -64,32 +64,40 @@ pub(crate) struct Sampler {
 impl Sampler {
     fn sample(&self, node: &Node) -> Value {
         match node.example.as_ref().or(node.default.as_ref()) {
-            Some(given) if self.pays_for(given) => given.clone(),
-            None if self.spend(SEARCH_PRICE) => self.search(node),
+            Some(given) if self.spend_on(given) => given.clone(),
+            None if self.spend(COST_PER_NODE) => self.search(node),
             _ => Value::Null,
         }
     }
 
+    /// The first valid candidate, or else the first candidate with fields added that its rules
+    /// need.
     fn search(&self, node: &Node) -> Value {
         let validator = ValueValidator::new(node);
-        let faults = |value: &Value| match self.pays_for(value) {
-            true => validator.validate(value.clone()).errors().count(),
-            false => HOPELESS,
+        let count_errors = |value: &Value| {
+            if !self.spend_on(value) {
+                return TOO_MANY_ERRORS;
+            }
+            validator.validate(value.clone()).errors().count()
         };
-        let mut values = self.candidates(node);
-        let mut best = values.next().unwrap_or_default();
-        if faults(&best) > 0 {
-            best = values.find(|value| faults(value) == 0).unwrap_or(best);
+
+        let mut candidates = self.candidates(node);
+        let mut best = candidates.next().unwrap_or_default();
+        if count_errors(&best) > 0
+            && let Some(valid) = candidates.find(|value| count_errors(value) == 0)
+        {
+            best = valid;
         }
-        for _ in 0..REPAIRS {
-            let remaining = faults(&best);
-            let Some(better) = self
-                .with_one_more_field(&best, node)
-                .take_while(|_| (1..HOPELESS).contains(&remaining))
-                .find(|it| faults(it) < remaining)
-            else {
+
+        for _ in 0..MAX_ADDED_FIELDS {
+            let errors = count_errors(&best);
+            if errors == 0 || errors >= TOO_MANY_ERRORS {
                 break;
-            };
+            }
+            let better = self
+                .with_one_more_field(&best, node)
+                .find(|value| count_errors(value) < errors);
+            let Some(better) = better else { break };
             best = better;
         }
         best
@@ -97,25 +105,26 @@ impl Sampler {
 
     /// Values of `node`'s type that may fit its keywords, the likeliest first.
     pub(crate) fn candidates<'a>(&'a self, node: &'a Node) -> Box<dyn Iterator<Item = Value> + 'a> {
-        let at_least = |bound: Option<i64>, most: usize| {
-            usize::try_from(bound.unwrap_or(0)).unwrap_or(0).min(most)
-        };
+        if !node.allowed.is_empty() {
+            return Box::new(node.allowed.iter().cloned());
+        }
+        if node.int_or_string {
+            return Box::new(numbers(node).chain(texts(node)));
+        }
+
+        let small_size = |minimum: Option<i64>| minimum.unwrap_or(0).clamp(1, 64) as usize;
         match &node.ty {
-            _ if !node.allowed.is_empty() => Box::new(node.allowed.iter().cloned()),
-            _ if node.int_or_string => Box::new(numbers(node).chain(texts(node))),
             Some(Type::Boolean) => Box::new([false, true].into_iter().map(Value::from)),
             Some(Type::Integer | Type::Number) => Box::new(numbers(node)),
             Some(Type::String) => Box::new(texts(node)),
-            Some(Type::Array) => Box::new(
-                [at_least(node.min_items, 64).max(1), 0, 2]
-                    .into_iter()
-                    .map(move |count| self.list(node, count)),
-            ),
-            Some(Type::Object) if node.map_values().is_some() => Box::new(
-                [at_least(node.min_properties, 64).max(1), 0]
-                    .into_iter()
-                    .map(move |count| self.map(node, count)),
-            ),
+            Some(Type::Array) => {
+                let sizes = [small_size(node.min_items), 0, 2];
+                Box::new(sizes.into_iter().map(|size| self.list(node, size)))
+            }
+            Some(Type::Object) if node.map_values().is_some() => {
+                let sizes = [small_size(node.min_properties), 0];
+                Box::new(sizes.into_iter().map(|size| self.map(node, size)))
+            }
             _ => Box::new([self.required_fields(node)].into_iter()),
         }
     }
@@ -130,11 +139,13 @@ impl Sampler {
             .properties
             .iter()
             .filter(|(name, _)| object.is_object() && object.get(name).is_none());
-        unset.take(TRIED_FIELDS).map_while(move |(name, field)| {
-            let mut more = self.pays_for(object).then(|| object.clone())?;
-            more[name] = self.sample(field);
-            Some(more)
-        })
+        unset
+            .take(MAX_TRIED_FIELDS)
+            .map_while(move |(name, field)| {
+                let mut more = self.spend_on(object).then(|| object.clone())?;
+                more[name] = self.sample(field);
+                Some(more)
+            })
     }
 
     /// A list of `count` items, which differ where the list demands that.
@@ -143,91 +154,87 @@ impl Sampler {
             return Value::Array(Vec::new());
         };
         let first = self.sample(item);
-        let nth = |position| match node
-            .list_map_keys
-            .first()
-            .and_then(|key| item.properties.get_key_value(key))
-        {
-            Some((key, field)) if first.is_object() => {
-                let mut keyed = first.clone();
-                keyed[key] = varied(
-                    first
-                        .get(key)
-                        .or(field.default.as_ref())
-                        .unwrap_or(&Value::Null),
-                    field,
-                    position,
-                );
-                keyed
+        let mut items = Vec::new();
+        for position in 0..count {
+            let next = nth_item(node, item, &first, position);
+            if !self.spend_on(&next) {
+                break;
             }
-            _ if node.list_type.is_some() => varied(&first, item, position),
-            _ => first.clone(),
-        };
-        (0..count)
-            .map(nth)
-            .take_while(|item| self.pays_for(item))
-            .collect()
+            items.push(next);
+        }
+        items.into()
     }
 
     /// A map of `count` entries.
     pub(crate) fn map(&self, node: &Node, count: usize) -> Value {
-        let keys = node
-            .notes
-            .keys
-            .as_deref()
-            .cloned()
-            .unwrap_or_else(|| Node::of(Type::String));
-        let (key, value) = (
-            self.sample(&keys),
-            node.map_values()
-                .map(|values| self.sample(values))
-                .unwrap_or_default(),
-        );
-        (0..count)
-            .take_while(|_| self.pays_for(&key) && self.pays_for(&value))
-            .map(|position| {
-                (
-                    varied(&key, &keys, position)
-                        .as_str()
-                        .unwrap_or_default()
-                        .to_owned(),
-                    value.clone(),
-                )
-            })
-            .collect()
+        let any_text = Node::of(Type::String);
+        let key_schema = node.notes.keys.as_deref().unwrap_or(&any_text);
+        let first_key = self.sample(key_schema);
+        let value = node
+            .map_values()
+            .map(|values| self.sample(values))
+            .unwrap_or_default();
+
+        let mut entries = Map::new();
+        for position in 0..count {
+            if !self.spend_on(&first_key) || !self.spend_on(&value) {
+                break;
+            }
+            let key = varied(&first_key, key_schema, position);
+            entries.insert(key.as_str().unwrap_or_default().to_owned(), value.clone());
+        }
+        entries.into()
     }
 
+    /// An object with only the fields that it must have.
     fn required_fields(&self, node: &Node) -> Value {
-        let identity = [("apiVersion", "v1"), ("kind", "ConfigMap")]
-            .into_iter()
-            .filter(|_| node.embedded_resource);
-        let identity = identity.map(|(key, any)| {
-            let listed = node
-                .properties
-                .get(key)
-                .and_then(|field| field.allowed.first());
-            (key.to_owned(), listed.cloned().unwrap_or(any.into()))
-        });
-        let names: HashSet<_> = node.required.iter().collect();
-        let required = node
-            .properties
-            .iter()
-            .filter(|(name, _)| names.contains(name));
-        required
-            .map(|(name, field)| (name.clone(), self.sample(field)))
-            .chain(identity)
-            .collect::<Map<_, _>>()
-            .into()
+        let required: HashSet<_> = node.required.iter().collect();
+        let mut object = Map::new();
+        for (name, field) in &node.properties {
+            if required.contains(name) {
+                object.insert(name.clone(), self.sample(field));
+            }
+        }
+
+        if node.embedded_resource {
+            for (name, any) in [("apiVersion", "v1"), ("kind", "ConfigMap")] {
+                let listed = node
+                    .properties
+                    .get(name)
+                    .and_then(|field| field.allowed.first());
+                object.insert(name.to_owned(), listed.cloned().unwrap_or(any.into()));
+            }
+        }
+        object.into()
     }
 
-    fn pays_for(&self, value: &Value) -> bool {
+    /// Takes the size of `value` from the budget. Returns whether there was enough.
+    fn spend_on(&self, value: &Value) -> bool {
         self.spent.get() <= BUDGET && self.spend(footprint(value))
     }
 
-    /// Tells whether the budget held.
+    /// Takes `bytes` from the budget. Returns whether there was enough.
     fn spend(&self, bytes: usize) -> bool {
         self.spent.set(self.spent.get().saturating_add(bytes));
         self.spent.get() <= BUDGET
+    }
+}
+
+/// The item at `position` of `list`: `first`, changed where the list's items must be unique.
+fn nth_item(list: &Node, item: &Node, first: &Value, position: usize) -> Value {
+    if first.is_object()
+        && let Some(key) = list.list_map_keys.first()
+        && let Some(key_schema) = item.properties.get(key)
+    {
+        let first_key = first.get(key).or(key_schema.default.as_ref());
+        let mut keyed = first.clone();
+        keyed[key] = varied(first_key.unwrap_or(&Value::Null), key_schema, position);
+        return keyed;
+    }
+    if list.list_type.is_some() {
+        varied(first, item, position)
+    } else {
+        first.clone()
     }
 }
 
@@ -238,30 +245,28 @@ fn footprint(value: &Value) -> usize {
         Value::String(text) => text.len(),
         Value::Array(items) => items.iter().map(footprint).sum(),
         Value::Object(entries) => {
-            EMPTY_MAP
-                + entries
-                    .iter()
-                    .map(|(key, it)| key.len() + footprint(it))
-                    .sum::<usize>()
+            let sizes = entries
+                .iter()
+                .map(|(key, value)| key.len() + footprint(value));
+            EMPTY_MAP + sizes.sum::<usize>()
         }
         _ => 0,
     };
     size_of::<Value>() + inside
 }
 
+/// Numbers that may fit `node`: one step, those near its bounds, their middle, and zero.
 fn numbers(node: &Node) -> impl Iterator<Item = Value> + '_ {
     let step = node.multiple_of.filter(|&step| step > 0.0).unwrap_or(1.0);
-    let bounds = node.minimum.into_iter().chain(node.maximum);
-    let middle = node
-        .minimum
-        .zip(node.maximum)
-        .map(|(least, most)| least.midpoint(most));
-    [step]
-        .into_iter()
-        .chain(bounds.flat_map(move |bound| multiples_near(bound, step)))
-        .chain(middle)
-        .chain([0.0])
-        .map(number)
+    let mut numbers = vec![step];
+    for bound in [node.minimum, node.maximum].into_iter().flatten() {
+        numbers.extend(multiples_near(bound, step));
+    }
+    if let (Some(min), Some(max)) = (node.minimum, node.maximum) {
+        numbers.push(min.midpoint(max));
+    }
+    numbers.push(0.0);
+    numbers.into_iter().map(number)
 }
 
 /// The multiples of `step` at, above and below `bound`.
@@ -274,6 +279,7 @@ pub(crate) fn multiples_near(bound: f64, step: f64) -> [f64; 3] {
     ]
 }
 
+/// `number` as JSON, which is an integer if it is whole.
 pub(crate) fn number(number: f64) -> Value {
     if number.fract() == 0.0 {
         (number as i64).into()
@@ -282,52 +288,45 @@ pub(crate) fn number(number: f64) -> Value {
     }
 }
 
+/// Each of [`TEXTS`], repeated or cut to fit the lengths of `node`.
 fn texts(node: &Node) -> impl Iterator<Item = Value> + '_ {
-    let length = |bound: Option<i64>| bound.and_then(|bound| usize::try_from(bound).ok());
-    let (least, most) = (
-        length(node.min_length).unwrap_or(0).min(LONGEST),
-        length(node.max_length).unwrap_or(usize::MAX),
-    );
+    let length = |bound: Option<i64>| usize::try_from(bound?).ok();
+    let min = length(node.min_length).unwrap_or(0).min(MAX_SAMPLE_SIZE);
+    let max = length(node.max_length).unwrap_or(usize::MAX);
     TEXTS.iter().map(move |text| {
-        text.chars()
-            .cycle()
-            .take(text.len().max(least).min(most))
-            .collect::<String>()
-            .into()
+        let length = text.len().max(min).min(max);
+        String::from_iter(text.chars().cycle().take(length)).into()
     })
 }
 
-/// Strings of `length` characters: each of `like`, cut short or with one of its characters repeated.
+/// Strings of `length` characters, made from `like` and then from each of [`TEXTS`].
 pub(crate) fn texts_of_length(like: &str, length: usize) -> impl Iterator<Item = Value> + '_ {
-    [like]
-        .into_iter()
-        .chain(TEXTS.iter().copied())
-        .flat_map(move |text| {
-            let letters: Vec<_> = text.chars().take(length).collect();
-            [0, 1, letters.len().saturating_sub(1)].map(|at| {
-                let (head, tail) = letters.split_at(at.min(letters.len()));
-                let padding =
-                    std::iter::repeat_n(tail.first().unwrap_or(&'a'), length - letters.len());
-                head.iter()
-                    .chain(padding)
-                    .chain(tail)
-                    .collect::<String>()
-                    .into()
-            })
-        })
+    let models = [like].into_iter().chain(TEXTS.iter().copied());
+    models.flat_map(move |text| {
+        let letters: Vec<_> = text.chars().take(length).collect();
+        let last = letters.len().saturating_sub(1);
+        [0, 1, last].map(|position| stretched(&letters, position, length).into())
+    })
+}
+
+/// `letters`, with the one at `position` repeated until there are `length`.
+fn stretched(letters: &[char], position: usize, length: usize) -> String {
+    let (head, tail) = letters.split_at(position.min(letters.len()));
+    let repeated = tail.first().unwrap_or(&'a');
+    let padding = std::iter::repeat_n(repeated, length - letters.len());
+    head.iter().chain(padding).chain(tail).collect()
 }
 
 /// Another value like `first` for each `position` after 0.
 fn varied(first: &Value, node: &Node, position: usize) -> Value {
+    if position == 0 {
+        return first.clone();
+    }
+    if !node.allowed.is_empty() {
+        let mut others = node.allowed.iter().filter(|&value| value != first);
+        return others.nth(position - 1).unwrap_or(first).clone();
+    }
     match first {
-        _ if position == 0 => first.clone(),
-        _ if !node.allowed.is_empty() => node
-            .allowed
-            .iter()
-            .filter(|it| *it != first)
-            .nth(position - 1)
-            .unwrap_or(first)
-            .clone(),
         Value::String(text) => {
             format!("{}{position}", text.chars().take(3).collect::<String>()).into()
         }

@@ -30,7 +30,8 @@ impl<'a> TypeMeta<'a> {
             };
             Err(Box::new(fault.at(Path::from([name]))))
         };
-        let (api_version, kind) = (text("apiVersion")?, text("kind")?);
+        let api_version = text("apiVersion")?;
+        let kind = text("kind")?;
         let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
         Ok(Self {
             group,

@@ -16,7 +16,8 @@ use crate::{Refusal, Verdict, definition};
 
 /// Judges the objects of one kind as the API server would, with strict field validation.
 ///
-/// It can be shared between threads. A version, pattern or rule is compiled when it is first needed.
+/// It can be shared between threads. A version, pattern or rule is compiled when it is first
+/// needed.
 pub struct Validator {
     definition: Definition,
     /// One for each version.
@@ -24,7 +25,7 @@ pub struct Validator {
 }
 
 impl Validator {
-    /// A validator for `definition`, which is taken on trust: a rule or pattern that does not compile
+    /// A validator for `definition`, which is not checked: a rule or pattern that does not compile
     /// is reported on each object that meets it.
     pub fn new(definition: Definition) -> Self {
         let definition = definition.installed();
@@ -96,11 +97,12 @@ impl Validator {
         };
         let endpoint = self.endpoint(index);
         let mut warnings = Vec::from_iter(self.deprecation(endpoint.version));
-        let old = old.and_then(|old| {
-            let converted = self.converted(old, index);
-            warnings.extend(converted.is_none().then(unconverted));
-            converted
-        });
+        let is_update = old.is_some();
+        let old = old.and_then(|old| self.converted(old, index));
+        if is_update && old.is_none() {
+            warnings.push(unconverted());
+        }
+
         let mut diagnostics = endpoint.admit(&mut object, old.as_ref());
         diagnostics.extend(warnings);
         Verdict {
@@ -109,26 +111,28 @@ impl Validator {
         }
     }
 
+    /// The index of the version that `object` is written in, if that is served.
     fn served_version(&self, object: &Value) -> Result<usize, Box<Diagnostic>> {
-        let (meta, spec) = (TypeMeta::of(object)?, &self.definition.spec);
-        let is_ours = |version: &Version| {
-            version.served && version.name == meta.version && spec.group == meta.group
-        };
-        let fault = match spec.versions.iter().position(is_ours) {
-            _ if meta.kind != spec.names.kind => meta
-                .unknown("kind")
-                .hint(format!("expected `{}`", spec.names.kind)),
-            Some(index) => return Ok(index),
-            None => {
-                let served = spec.versions.iter().filter(|version| version.served);
-                let served: Vec<_> = served
-                    .map(|version| format!("`{}/{}`", spec.group, version.name))
-                    .collect();
-                meta.unknown("apiVersion")
-                    .hint((!served.is_empty()).then(|| format!("use {}", served.join(" or "))))
-            }
-        };
-        Err(fault.into())
+        let meta = TypeMeta::of(object)?;
+        let spec = &self.definition.spec;
+        if meta.kind != spec.names.kind {
+            let hint = format!("expected `{}`", spec.names.kind);
+            return Err(meta.unknown("kind").hint(hint).into());
+        }
+
+        let is_wanted = |version: &Version| version.served && version.name == meta.version;
+        if spec.group == meta.group
+            && let Some(index) = spec.versions.iter().position(is_wanted)
+        {
+            return Ok(index);
+        }
+
+        let served = spec.versions.iter().filter(|version| version.served);
+        let served: Vec<_> = served
+            .map(|version| format!("`{}/{}`", spec.group, version.name))
+            .collect();
+        let hint = (!served.is_empty()).then(|| format!("use {}", served.join(" or ")));
+        Err(meta.unknown("apiVersion").hint(hint).into())
     }
 
     fn endpoint(&self, index: usize) -> Endpoint<'_> {
@@ -177,26 +181,32 @@ impl Validator {
         Some(old)
     }
 
+    /// The server's warning, if `version` is deprecated.
     fn deprecation(&self, version: &Version) -> Option<Diagnostic> {
+        if !version.deprecated {
+            return None;
+        }
+        let message = match &version.deprecation_warning {
+            Some(custom) => custom.clone(),
+            None => self.default_deprecation_warning(version),
+        };
+        Some(Diagnostic::new(Code::DeprecatedVersion, message).at(Path::from(["apiVersion"])))
+    }
+
+    fn default_deprecation_warning(&self, version: &Version) -> String {
         let spec = &self.definition.spec;
         let named =
             |version: &Version| format!("{}/{} {}", spec.group, version.name, spec.names.kind);
-        let standard = || {
-            let usable = spec
-                .versions
-                .iter()
-                .filter(|other| other.served && !other.deprecated);
-            match usable.max_by_key(|other| maturity(&other.name)) {
-                Some(best) if maturity(&best.name) > maturity(&version.name) => {
-                    format!("{} is deprecated; use {}", named(version), named(best))
-                }
-                _ => format!("{} is deprecated", named(version)),
+        let usable = spec
+            .versions
+            .iter()
+            .filter(|other| other.served && !other.deprecated);
+        match usable.max_by_key(|other| maturity(&other.name)) {
+            Some(best) if maturity(&best.name) > maturity(&version.name) => {
+                format!("{} is deprecated; use {}", named(version), named(best))
             }
-        };
-        let message = version
-            .deprecated
-            .then(|| version.deprecation_warning.clone().unwrap_or_else(standard))?;
-        Some(Diagnostic::new(Code::DeprecatedVersion, message).at(Path::from(["apiVersion"])))
+            _ => format!("{} is deprecated", named(version)),
+        }
     }
 }
 
@@ -209,15 +219,41 @@ impl fmt::Debug for Validator {
 }
 
 fn unconverted() -> Diagnostic {
-    let message = "checked as a create: the old object has another version, and only the webhook can convert it";
+    let message = "checked as a create: the old object has another \
+        version, and only the webhook can convert it";
     Diagnostic::new(Code::UnconvertedUpdate, message).at(Path::from(["apiVersion"]))
 }
 
-/// Kubernetes' order of versions: by stability, then by number. Other names come lowest.
-fn maturity(name: &str) -> Option<(usize, u32, u32)> {
+/// Kubernetes' order of versions: by stability, then by number.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Maturity {
+    stability: Stability,
+    major: u32,
+    minor: u32,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Stability {
+    Alpha,
+    Beta,
+    Stable,
+}
+
+/// `None`, which sorts lowest, for a name that is not like `v1` or `v2beta3`.
+fn maturity(name: &str) -> Option<Maturity> {
     let numbers = name.strip_prefix('v')?;
-    let mut stages = ["alpha", "beta"].into_iter().enumerate();
-    let unstable = stages.find_map(|(stage, word)| Some((stage, numbers.split_once(word)?)));
-    let (stage, (major, minor)) = unstable.unwrap_or((2, (numbers, "0")));
-    Some((stage, major.parse().ok()?, minor.parse().ok()?))
+    let parse = |stability, major: &str, minor: &str| {
+        Some(Maturity {
+            stability,
+            major: major.parse().ok()?,
+            minor: minor.parse().ok()?,
+        })
+    };
+    if let Some((major, minor)) = numbers.split_once("alpha") {
+        parse(Stability::Alpha, major, minor)
+    } else if let Some((major, minor)) = numbers.split_once("beta") {
+        parse(Stability::Beta, major, minor)
+    } else {
+        parse(Stability::Stable, numbers, "0")
+    }
 }

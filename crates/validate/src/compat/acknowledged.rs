@@ -4,13 +4,11 @@ use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use kindsmith::{Schema, schema_of};
 use kindsmith_yaml::Document;
 use kindsmith_yaml::Lists;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Change, Grade};
+use super::change::{Change, Grade};
+use super::entry::Entry;
 use crate::{Refusal, ValueValidator};
-
-/// The usual name of the file, at the top of a project.
-pub const ACKNOWLEDGEMENTS_FILE: &str = "acknowledged-changes.yaml";
 
 /// The entries of an acknowledgement file. The default has none.
 #[derive(Debug, Default)]
@@ -34,33 +32,11 @@ struct Contents {
     acknowledged: Vec<Entry>,
 }
 
-#[derive(Debug, Serialize, Deserialize, Schema)]
-struct Entry {
-    /// `<Kind>.<group>`.
-    kind: String,
-    /// Left out for a change to the whole kind.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    version: String,
-    /// Left out for a change to a whole kind or version.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
-    field: String,
-    /// The change, exactly as reported.
-    change: String,
-    /// Why it is acceptable.
-    #[rule("self.trim() != ''", message = "say why the change is acceptable")]
-    reason: String,
-}
-
-impl Entry {
-    fn is_about(&self, change: &Change) -> bool {
-        [&self.kind, &self.version, &self.field, &self.change]
-            == [
-                &change.kind,
-                &change.version,
-                &change.field,
-                &change.signature,
-            ]
-    }
+fn acknowledges(entry: &Entry, change: &Change) -> bool {
+    entry.kind == change.kind
+        && entry.version == change.version
+        && entry.field == change.field
+        && entry.change == change.signature
 }
 
 impl Acknowledgements {
@@ -84,57 +60,38 @@ impl Acknowledgements {
         })
     }
 
-    /// Marks those `changes` that are acknowledged. Returns a warning for each entry that matches none.
+    /// Marks those `changes` that are acknowledged. Returns a warning for each entry that matches
+    /// none.
     pub fn apply<'a>(&self, changes: impl IntoIterator<Item = &'a mut Change>) -> Vec<Diagnostic> {
-        let mut unused = vec![true; self.entries.len()];
-        for change in changes
-            .into_iter()
-            .filter(|change| change.grade != Grade::Safe)
-        {
-            if let Some(position) = self.entries.iter().position(|entry| entry.is_about(change)) {
+        let mut is_used = vec![false; self.entries.len()];
+        for change in changes {
+            if change.grade != Grade::Safe
+                && let Some(position) = self.position_of(change)
+            {
                 change.acknowledged = Some(self.entries[position].reason.clone());
-                unused[position] = false;
+                is_used[position] = true;
             }
         }
-        let stale = self
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|&(position, _)| unused[position])
-            .map(|(position, entry)| {
-                let message = format!(
-                    "this acknowledges `{}` in {}, but there is no such change",
-                    entry.change, entry.kind
-                );
-                let warning = Diagnostic::new(Code::StaleAcknowledgement, message)
-                    .hint("remove the entry".to_owned());
-                warning.at(Path::from(["acknowledged"]).join(position))
-            });
-        stale
-            .filter_map(|warning| Some(self.document.as_ref()?.locate(warning)))
+
+        let unused = (0..self.entries.len()).filter(|&position| !is_used[position]);
+        unused
+            .filter_map(|position| self.stale_warning(position))
             .collect()
     }
-}
 
-/// How to acknowledge `change`, with an entry to paste.
-pub(super) fn instructions(change: &Change) -> String {
-    let Change {
-        kind,
-        version,
-        field,
-        signature,
-        ..
-    } = change.clone();
-    let entry = Entry {
-        kind,
-        version,
-        field,
-        change: signature,
-        reason: String::new(),
-    };
-    let yaml = kindsmith_yaml::to_string(&[entry]).unwrap_or_default();
-    format!(
-        "if it is meant, add this with its reason under `acknowledged:` in {ACKNOWLEDGEMENTS_FILE}:\n{}",
-        yaml.trim_end()
-    )
+    fn position_of(&self, change: &Change) -> Option<usize> {
+        self.entries
+            .iter()
+            .position(|entry| acknowledges(entry, change))
+    }
+
+    fn stale_warning(&self, position: usize) -> Option<Diagnostic> {
+        let Entry { change, kind, .. } = &self.entries[position];
+        let message =
+            format!("this acknowledges `{change}` in {kind}, but there is no such change");
+        let warning = Diagnostic::new(Code::StaleAcknowledgement, message)
+            .hint("remove the entry".to_owned())
+            .at(Path::from(["acknowledged"]).join(position));
+        Some(self.document.as_ref()?.locate(warning))
+    }
 }

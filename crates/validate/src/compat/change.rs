@@ -6,6 +6,8 @@ use kindsmith::diagnostic::{Code, Diagnostic, Path};
 use serde::Serialize;
 use serde_json::Value;
 
+use super::entry::{Entry, instructions};
+
 /// One difference between two definitions of a kind.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -24,7 +26,7 @@ pub struct Change {
     pub message: String,
     /// How much it matters.
     pub grade: Grade,
-    /// Whom it hits.
+    /// Whom it affects.
     pub affects: &'static [Audience],
     /// Proof that it breaks something.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,7 +51,7 @@ pub enum Grade {
     Breaking,
 }
 
-/// Those whom a [`Change`] can hit.
+/// Those whom a [`Change`] can affect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -62,7 +64,8 @@ pub enum Audience {
     Clients,
 }
 
-pub(super) mod hits {
+/// The sets of audiences that changes have.
+pub(super) mod affects {
     use super::Audience::{self, Clients, NewManifests, StoredObjects};
 
     pub(in crate::compat) const NOBODY: &[Audience] = &[];
@@ -73,7 +76,8 @@ pub(super) mod hits {
     pub(in crate::compat) const EVERYONE: &[Audience] = &[StoredObjects, NewManifests, Clients];
 }
 
-/// A value that the old schema of a field accepts and the new one refuses, as the validator confirmed.
+/// A value that the old schema of a field accepts and the new one refuses, as the validator
+/// confirmed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Witness {
@@ -99,52 +103,71 @@ impl Change {
             (None, Grade::NeedsReview) => (Code::ChangeNeedsReview, "needs review"),
             (None, Grade::Safe) => (Code::SafeChange, "safe"),
         };
-        let audience: Vec<_> = self.affects.iter().map(ToString::to_string).collect();
-        let hits = if audience.is_empty() {
-            String::new()
-        } else {
-            format!("; affects {}", audience.join(", "))
-        };
-        let kind = self.kind.split('.').next().unwrap_or_default();
-        let subject: Vec<_> = [kind, &self.version, &self.field]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect();
-        let advice = [
-            self.witness.as_ref().map(ToString::to_string),
-            self.acknowledged
-                .as_ref()
-                .map(|reason| format!("the reason given: {reason}")),
-            self.blocks()
-                .then(|| super::acknowledged::instructions(self)),
-        ];
-        let diagnostic = Diagnostic::new(code, format!("{} [{label}{hits}]", self.message));
-        let hint = advice
-            .into_iter()
-            .flatten()
-            .reduce(|first, next| format!("{first}\n{next}"));
-        diagnostic
+        let mut message = format!("{} [{label}", self.message);
+        if !self.affects.is_empty() {
+            let audience: Vec<_> = self.affects.iter().map(ToString::to_string).collect();
+            message += &format!("; affects {}", audience.join(", "));
+        }
+        message.push(']');
+
+        Diagnostic::new(code, message)
             .at(self.path.clone())
-            .field(subject.join(" "))
-            .hint(hint)
+            .field(self.subject())
+            .hint(self.hint())
+    }
+
+    /// Such as `Widget v1 spec.replicas`.
+    fn subject(&self) -> String {
+        let kind = self.kind.split('.').next().unwrap_or_default();
+        let mut parts = vec![kind, &self.version, &self.field];
+        parts.retain(|part| !part.is_empty());
+        parts.join(" ")
+    }
+
+    fn hint(&self) -> Option<String> {
+        let mut lines = Vec::new();
+        if let Some(witness) = &self.witness {
+            lines.push(witness.to_string());
+        }
+        if let Some(reason) = &self.acknowledged {
+            lines.push(format!("the reason given: {reason}"));
+        }
+        if self.blocks() {
+            lines.push(instructions(self.as_entry()));
+        }
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    }
+
+    /// The entry that would acknowledge it, still without a reason.
+    fn as_entry(&self) -> Entry {
+        Entry {
+            kind: self.kind.clone(),
+            version: self.version.clone(),
+            field: self.field.clone(),
+            change: self.signature.clone(),
+            reason: String::new(),
+        }
     }
 }
 
 /// A line that counts `changes` by grade.
 pub fn summary<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
-    let open = |grade| {
-        changes
-            .clone()
-            .filter(|it| it.grade == grade && it.acknowledged.is_none())
-            .count()
-    };
-    let [breaking, review, safe] = [Grade::Breaking, Grade::NeedsReview, Grade::Safe].map(open);
-    match changes.count() - breaking - review - safe {
-        0 if breaking + review + safe == 0 => "no changes".to_owned(),
-        0 => format!("{breaking} breaking, {review} to review, {safe} safe"),
-        acknowledged => format!(
-            "{breaking} breaking, {acknowledged} acknowledged, {review} to review, {safe} safe"
-        ),
+    let [mut breaking, mut acknowledged, mut review, mut safe] = [0_usize; 4];
+    for change in changes {
+        match (&change.acknowledged, change.grade) {
+            (Some(_), _) => acknowledged += 1,
+            (None, Grade::Breaking) => breaking += 1,
+            (None, Grade::NeedsReview) => review += 1,
+            (None, Grade::Safe) => safe += 1,
+        }
+    }
+
+    if acknowledged > 0 {
+        format!("{breaking} breaking, {acknowledged} acknowledged, {review} to review, {safe} safe")
+    } else if breaking + review + safe > 0 {
+        format!("{breaking} breaking, {review} to review, {safe} safe")
+    } else {
+        "no changes".to_owned()
     }
 }
 
@@ -200,10 +223,8 @@ pub(super) fn transition(name: &str, old: impl Serialize, new: impl Serialize) -
 pub(super) fn exact(value: impl Serialize) -> String {
     match serde_json::to_value(value).unwrap_or_default() {
         Value::Null => "none".to_owned(),
-        Value::Number(number) => number
-            .as_f64()
-            .filter(|_| number.is_f64())
-            .map_or(number.to_string(), |it| it.to_string()),
+        // Rust prints a whole `f64` without `.0`.
+        Value::Number(number) if number.is_f64() => number.as_f64().unwrap_or_default().to_string(),
         mut value => {
             value.sort_all_objects();
             value.to_string()

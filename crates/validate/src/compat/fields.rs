@@ -1,207 +1,188 @@
 //! The changes inside a struct, list or map: fields that come, go, or become required.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use kindsmith::model::{Additional, Node, Type};
-use kindsmith_cel_syntax::escape;
-use serde_json::Value;
 
-use super::change::hits;
-use super::log::{Finding, Log, breaking, review, safe, widened};
-use super::schema::{self, Pair};
+use super::change::affects;
+use super::log::{ChangeLog, Effect, breaking, review, safe, widened};
+use super::pair::{NodePair, is_checked_whole};
+use super::schema;
 use crate::ValueValidator;
 use crate::sample::sample;
 
-/// The fields that a whole object has, whether or not its schema says so.
-pub(super) const IMPLICIT: [&str; 3] = ["apiVersion", "kind", "metadata"];
-
-pub(super) fn compare(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
-    if new.is_anything() && new.properties.is_empty() {
+pub(super) fn compare(log: &mut ChangeLog, pair: NodePair) {
+    if pair.new.is_anything() && pair.new.properties.is_empty() {
         return;
     }
-    let [old, new] = [(old, new), (new, old)]
-        .map(|(node, other)| with_implicit_fields(node, other, pair.is_resource));
-    let pair = Pair {
+    let mut old = Cow::Borrowed(pair.old);
+    let mut new = Cow::Borrowed(pair.new);
+    if pair.is_resource {
+        add_implicit_fields(old.to_mut(), pair.new);
+        add_implicit_fields(new.to_mut(), pair.old);
+    }
+    let pair = NodePair {
         old: &old,
         new: &new,
         ..pair
     };
-    let names: BTreeSet<_> = [&old, &new]
-        .into_iter()
-        .flat_map(|it| it.properties.keys().chain(&it.required))
-        .collect();
-    let required = [&old, &new].map(|it| BTreeSet::from_iter(&it.required));
+
+    let required_before = BTreeSet::from_iter(&old.required);
+    let required_after = BTreeSet::from_iter(&new.required);
+    let mut names = &required_before | &required_after;
+    names.extend(old.properties.keys().chain(new.properties.keys()));
     for name in names {
-        field(
-            log,
-            pair,
+        let field = FieldPair {
             name,
-            required.each_ref().map(|it| it.contains(name)),
-        );
-    }
-    if let Some((before, after)) = old.element().zip(new.element()) {
-        let (keyword, suffix) = if old.item().is_some() {
-            ("items", "[]")
-        } else {
-            ("additionalProperties", ".*")
+            old: old.properties.get(name),
+            new: new.properties.get(name),
+            was_required: required_before.contains(name),
+            is_required: required_after.contains(name),
         };
-        schema::compare(
-            &mut log.below([keyword], suffix),
-            pair.inner(before, after, None),
-        );
+        compare_field(log, pair, &field);
+    }
+
+    if let (Some(before), Some(after)) = (old.element(), new.element()) {
+        let mut log = match old.item() {
+            Some(_) => log.below(["items"], "[]"),
+            None => log.below(["additionalProperties"], ".*"),
+        };
+        schema::compare(&mut log, pair.inner(before, after, None));
     }
 }
 
-/// Stating an implicit field, or no longer stating it, is no change.
-fn with_implicit_fields<'a>(
-    node: &'a Node,
-    other: &Node,
-    is_resource: bool,
-) -> std::borrow::Cow<'a, Node> {
+/// Declares the fields that every resource has, so that stating one or not is no change.
+fn add_implicit_fields(resource: &mut Node, other_side: &Node) {
     let unstated = |name: &str, ty| {
         let mut field = Node::of(ty);
-        field.description = other
-            .properties
-            .get(name)
-            .and_then(|it| it.description.clone());
+        if let Some(stated) = other_side.properties.get(name) {
+            field.description.clone_from(&stated.description);
+        }
         field
     };
-    let mut node = std::borrow::Cow::Borrowed(node);
-    if is_resource {
-        let fields = &mut node.to_mut().properties;
-        for name in ["apiVersion", "kind"] {
-            fields
-                .entry(name.to_owned())
-                .or_insert_with(|| unstated(name, Type::String));
-        }
-        let metadata = fields
-            .entry("metadata".to_owned())
-            .or_insert_with(|| unstated("metadata", Type::Object));
-        metadata.preserve_unknown_fields = Some(true);
-        for name in ["name", "generateName"] {
-            metadata
-                .properties
-                .entry(name.to_owned())
-                .or_insert_with(|| Node::of(Type::String));
-        }
+
+    let fields = &mut resource.properties;
+    for name in ["apiVersion", "kind"] {
+        fields
+            .entry(name.to_owned())
+            .or_insert_with(|| unstated(name, Type::String));
     }
-    node
+    let metadata = fields
+        .entry("metadata".to_owned())
+        .or_insert_with(|| unstated("metadata", Type::Object));
+    metadata.preserve_unknown_fields = Some(true);
+    for name in ["name", "generateName"] {
+        metadata
+            .properties
+            .entry(name.to_owned())
+            .or_insert_with(|| Node::of(Type::String));
+    }
 }
 
-fn field(parent_log: &mut Log, parent: Pair, name: &str, [was_required, is_required]: [bool; 2]) {
-    let (old, new) = (
-        parent.old.properties.get(name),
-        parent.new.properties.get(name),
-    );
-    let has_default = |field: Option<&Node>| field.is_some_and(|it| it.default.is_some());
-    let was_needed = was_required && !has_default(old);
-    let is_needed = is_required && !has_default(new);
-    let witness =
-        |present: bool| parent.witness_about(parent_log, name, old.filter(|_| present).map(sample));
+/// One field of an object before and after. It may be required without being declared.
+struct FieldPair<'a> {
+    name: &'a str,
+    old: Option<&'a Node>,
+    new: Option<&'a Node>,
+    was_required: bool,
+    is_required: bool,
+}
 
-    let presence = match (old, new) {
-        (Some(_), None) if takes_any_key(parent.new) => Some((
+impl FieldPair<'_> {
+    /// Whether a manifest could leave the field out, and no longer can.
+    fn must_now_be_set(&self) -> bool {
+        let has_default = |field: Option<&Node>| field.is_some_and(|node| node.default.is_some());
+        let was_needed = self.was_required && !has_default(self.old);
+        let is_needed = self.is_required && !has_default(self.new);
+        is_needed && !was_needed
+    }
+}
+
+/// A change to whether a field exists or is required.
+struct Presence {
+    signature: &'static str,
+    effect: Effect,
+}
+
+fn compare_field(parent_log: &mut ChangeLog, parent: NodePair, field: &FieldPair) {
+    let presence = presence(parent_log, parent, field);
+    let log = &mut parent_log.below(["properties", field.name], &format!(".{}", field.name));
+    if let Some(Presence { signature, effect }) = presence {
+        log.add("", signature.to_owned(), effect);
+    }
+    if let (Some(old), Some(new)) = (field.old, field.new) {
+        schema::compare(log, parent.inner(old, new, Some(field.name)));
+    }
+}
+
+fn presence(parent_log: &ChangeLog, parent: NodePair, field: &FieldPair) -> Option<Presence> {
+    let change = |signature, effect| Some(Presence { signature, effect });
+    if let (Some(old), None) = (field.old, field.new) {
+        if takes_any_key(parent.new) {
+            let message =
+                "the field is no longer declared: it is kept, but not checked or defaulted";
+            return change("removed", review(affects::EVERYONE, message));
+        }
+        let message =
+            "the field is removed: stored objects lose it, and manifests that set it are refused";
+        let witness = parent.witness_about(parent_log, field.name, Some(sample(old)));
+        return change(
             "removed",
-            review(
-                hits::EVERYONE,
-                "the field is no longer declared: it is kept, but not checked or defaulted",
-            ),
-        )),
-        (Some(_), None) => {
-            let message = "the field is removed: stored objects lose it, and manifests that set it are refused";
-            Some((
-                "removed",
-                breaking(hits::EVERYONE, message).shown_by(witness(true)),
-            ))
-        }
-        _ if is_needed && !was_needed => {
-            let message = if old.is_some() {
-                "the field must now be set"
-            } else {
-                "the field is new, and must be set"
-            };
-            Some((
-                "required",
-                breaking(hits::WRITERS, message).shown_by(witness(false)),
-            ))
-        }
-        (None, Some(added)) => Some(("added", new_field(parent, added))),
-        _ => match (was_required, is_required) {
-            (true, false) => Some(("optional", widened("the field is no longer required"))),
-            (false, true) => Some((
-                "required with a default",
-                safe("the field is now required, but has a default"),
-            )),
-            _ => None,
-        },
+            breaking(affects::EVERYONE, message).shown_by(witness),
+        );
+    }
+    if field.must_now_be_set() {
+        let message = match field.old {
+            Some(_) => "the field must now be set",
+            None => "the field is new, and must be set",
+        };
+        let witness = parent.witness_about(parent_log, field.name, None);
+        return change(
+            "required",
+            breaking(affects::WRITERS, message).shown_by(witness),
+        );
+    }
+    if let (None, Some(added)) = (field.old, field.new) {
+        return change("added", new_field(parent, added));
+    }
+    if field.was_required && !field.is_required {
+        return change("optional", widened("the field is no longer required"));
+    }
+    if field.is_required && !field.was_required {
+        let effect = safe("the field is now required, but has a default");
+        return change("required with a default", effect);
+    }
+    None
+}
+
+/// The effect of a new `field` that manifests need not set.
+fn new_field(parent: NodePair, field: &Node) -> Effect {
+    if takes_any_key(parent.old) {
+        let message = "the field is new, but could already be set to anything";
+        return review(affects::WRITERS, message);
+    }
+    let Some(default) = &field.default else {
+        return safe("the field is new, and optional");
     };
-    let log = &mut parent_log.below(["properties", name], &format!(".{name}"));
-    if let Some((signature, finding)) = presence {
-        log.add("", signature.to_owned(), finding);
+
+    let verdict = ValueValidator::new(field).validate(default.clone());
+    if !verdict.is_valid() {
+        let message = "the field is new, and its own default is refused";
+        return breaking(affects::WRITERS, message);
     }
-    if let Some((old, new)) = old.zip(new) {
-        schema::compare(log, parent.inner(old, new, Some(name)));
+    if parent.is_checked_outside || is_checked_whole(parent.new) {
+        let message = "the field is new, and its default counts in the checks around it";
+        return review(affects::WRITERS, message);
     }
+    safe("the field is new, with a default")
 }
 
-fn new_field(parent: Pair, field: &Node) -> Finding {
-    let is_refused = |default: &Value| {
-        !ValueValidator::new(field)
-            .validate(default.clone())
-            .is_valid()
-    };
-    match &field.default {
-        _ if takes_any_key(parent.old) => review(
-            hits::WRITERS,
-            "the field is new, but could already be set to anything",
-        ),
-        Some(default) if is_refused(default) => breaking(
-            hits::WRITERS,
-            "the field is new, and its own default is refused",
-        ),
-        Some(_) if parent.is_checked_outside || is_checked_whole(parent.new) => review(
-            hits::WRITERS,
-            "the field is new, and its default counts in the checks around it",
-        ),
-        Some(_) => safe("the field is new, with a default"),
-        None => safe("the field is new, and optional"),
-    }
-}
-
-/// Whether a keyword of `node` depends on which fields are set inside it.
-fn is_checked_whole(node: &Node) -> bool {
-    node.has_combinator()
-        || node.max_properties.is_some() && node.is_struct()
-        || !node.allowed.is_empty()
-}
-
+/// Whether an `object` keeps keys that it does not declare.
 fn takes_any_key(object: &Node) -> bool {
     object.preserves_unknown_fields()
         || matches!(
             object.additional_properties,
             Some(Additional::Allowed(true) | Additional::Schema(_))
         )
-}
-
-impl<'a> Pair<'a> {
-    /// The pair for the field `name`, or for the elements.
-    fn inner(self, old: &'a Node, new: &'a Node, name: Option<&str>) -> Self {
-        let spelt = name.and_then(escape);
-        let is_mentioned = |rule: &str| {
-            name.zip(spelt.as_ref())
-                .is_none_or(|(name, spelt)| rule.contains(name) || rule.contains(&**spelt))
-        };
-        let is_checked_outside = self.is_checked_outside || is_checked_whole(self.new);
-        let is_watched = self.is_watched
-            || is_checked_outside
-            || self.new.max_properties.is_some()
-            || self.new.rules.iter().any(|it| is_mentioned(&it.rule));
-        Self {
-            old,
-            new,
-            is_watched,
-            is_checked_outside,
-            is_resource: old.embedded_resource && new.embedded_resource,
-        }
-    }
 }

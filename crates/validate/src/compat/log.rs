@@ -3,10 +3,10 @@
 use kindsmith::diagnostic::{Path, Step};
 use serde::Serialize;
 
-use super::change::{Audience, Change, Grade, Witness, hits, transition};
+use super::change::{Audience, Change, Grade, Witness, affects, transition};
 
 /// The changes of one kind, and the place in it that is being compared.
-pub(super) struct Log<'a> {
+pub(super) struct ChangeLog<'a> {
     pub(super) changes: &'a mut Vec<Change>,
     pub(super) kind: &'a str,
     pub(super) version: &'a str,
@@ -14,24 +14,19 @@ pub(super) struct Log<'a> {
     pub(super) path: Path,
 }
 
-impl Log<'_> {
+impl ChangeLog<'_> {
     /// The log for what is at `steps` of the definition, and at `suffix` of the field.
     pub(super) fn below<S: Into<Step>>(
         &mut self,
         steps: impl IntoIterator<Item = S>,
         suffix: &str,
-    ) -> Log<'_> {
-        let path = self
-            .path
-            .steps()
-            .iter()
-            .cloned()
-            .chain(steps.into_iter().map(Into::into))
-            .collect();
+    ) -> ChangeLog<'_> {
+        let outer = self.path.steps().iter().cloned();
+        let path = outer.chain(steps.into_iter().map(Into::into)).collect();
         let field = format!("{}{suffix}", self.field)
             .trim_start_matches('.')
             .to_owned();
-        Log {
+        ChangeLog {
             changes: self.changes,
             kind: self.kind,
             version: self.version,
@@ -40,14 +35,14 @@ impl Log<'_> {
         }
     }
 
-    /// Records a change to `keyword`.
-    pub(super) fn add(&mut self, keyword: &str, signature: String, finding: Finding) {
-        let Finding {
+    /// Records a change to `keyword`, or to this whole place if that is empty.
+    pub(super) fn add(&mut self, keyword: &str, signature: String, effect: Effect) {
+        let Effect {
             grade,
             affects,
             message,
             witness,
-        } = finding;
+        } = effect;
         self.changes.push(Change {
             kind: self.kind.to_owned(),
             version: self.version.to_owned(),
@@ -72,7 +67,7 @@ impl Log<'_> {
         keyword: &str,
         old: T,
         new: T,
-        judge: impl FnOnce() -> Finding,
+        judge: impl FnOnce() -> Effect,
     ) {
         if old != new {
             self.add(keyword, transition(keyword, old, new), judge());
@@ -81,14 +76,14 @@ impl Log<'_> {
 }
 
 /// What a change means.
-pub(super) struct Finding {
+pub(super) struct Effect {
     grade: Grade,
     affects: &'static [Audience],
     message: String,
     witness: Option<Witness>,
 }
 
-impl Finding {
+impl Effect {
     pub(super) fn new(
         grade: Grade,
         affects: &'static [Audience],
@@ -102,38 +97,34 @@ impl Finding {
         }
     }
 
-    /// It turns out to hit nobody, for the reason `why`.
+    /// It turns out to affect nobody, for the reason `why`.
     pub(super) fn harmless(self, why: &str) -> Self {
         safe(format!("{}; {why}", self.message))
     }
 
-    /// A witness settles any doubt.
-    pub(super) fn shown_by(self, witness: Option<Witness>) -> Self {
-        Self {
-            grade: if witness.is_some() {
-                Grade::Breaking
-            } else {
-                self.grade
-            },
-            witness,
-            ..self
+    /// Adds the `witness`, if there is one, which proves that the change is breaking.
+    pub(super) fn shown_by(mut self, witness: Option<Witness>) -> Self {
+        if witness.is_some() {
+            self.grade = Grade::Breaking;
         }
+        self.witness = witness;
+        self
     }
 }
 
-pub(super) fn safe(message: impl Into<String>) -> Finding {
-    Finding::new(Grade::Safe, hits::NOBODY, message)
+pub(super) fn safe(message: impl Into<String>) -> Effect {
+    Effect::new(Grade::Safe, affects::NOBODY, message)
 }
 
 /// More is accepted than before, which readers may then meet.
-pub(super) fn widened(message: impl Into<String>) -> Finding {
-    Finding::new(Grade::Safe, hits::CLIENTS, message)
+pub(super) fn widened(message: impl Into<String>) -> Effect {
+    Effect::new(Grade::Safe, affects::CLIENTS, message)
 }
 
-pub(super) fn review(affects: &'static [Audience], message: impl Into<String>) -> Finding {
-    Finding::new(Grade::NeedsReview, affects, message)
+pub(super) fn review(affects: &'static [Audience], message: impl Into<String>) -> Effect {
+    Effect::new(Grade::NeedsReview, affects, message)
 }
 
-pub(super) fn breaking(affects: &'static [Audience], message: impl Into<String>) -> Finding {
-    Finding::new(Grade::Breaking, affects, message)
+pub(super) fn breaking(affects: &'static [Audience], message: impl Into<String>) -> Effect {
+    Effect::new(Grade::Breaking, affects, message)
 }

@@ -1,14 +1,19 @@
 //! What a change to definitions means for those who use them.
 //!
-//! [`compare`] gives one [`Change`] for each difference. A change is graded [safe](Grade::Safe) only
-//! if every object that the old definition accepts is still accepted.
+//! [`compare`] gives one [`Change`] for each difference. A change is graded [safe](Grade::Safe)
+//! only if every object that the old definition accepts is still accepted.
 
 mod acknowledged;
+mod bounds;
 mod change;
+mod constants;
 mod constraints;
+mod entry;
 mod fields;
 mod kind;
 mod log;
+mod pair;
+mod parsed_rule;
 mod proof;
 mod rules;
 mod schema;
@@ -16,10 +21,11 @@ mod version;
 mod witness;
 
 use crate::by_kind::in_force;
-use kindsmith::model::Definition;
+use kindsmith::model::{Definition, Names};
 
-pub use self::acknowledged::{ACKNOWLEDGEMENTS_FILE, Acknowledgements};
+pub use self::acknowledged::Acknowledgements;
 pub use self::change::{Audience, Change, Grade, Witness, summary};
+pub use self::entry::ACKNOWLEDGEMENTS_FILE;
 
 /// The changes of one kind.
 #[derive(Clone, Debug)]
@@ -35,52 +41,52 @@ pub struct KindChanges {
 
 /// Every kind of either side with its changes, by group and kind.
 pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
-    let mut pairs = pair(old, new);
-    let identity = |&(before, after): &(Option<usize>, Option<usize>)| {
-        let either = after
-            .map(|after| &new[after])
-            .or(before.map(|before| &old[before]));
-        either.map(|it| (&it.spec.group, &it.spec.names.kind))
-    };
-    pairs.sort_by_key(identity);
-    let changes = |before: Option<usize>, after: Option<usize>| {
-        kind::compare(before.map(|it| &old[it]), after.map(|it| &new[it]))
-    };
-    pairs
-        .into_iter()
-        .map(|(old, new)| KindChanges {
-            old,
-            new,
-            changes: changes(old, new),
-        })
-        .collect()
+    let mut kinds = pair_up(old, new);
+    let before = |kind: &KindChanges| kind.old.map(|position| &old[position]);
+    let after = |kind: &KindChanges| kind.new.map(|position| &new[position]);
+    kinds.sort_by_key(|kind| {
+        let spec = &after(kind).or(before(kind))?.spec;
+        Some((&spec.group, &spec.names.kind))
+    });
+
+    for kind in &mut kinds {
+        kind.changes = kind::compare(before(kind), after(kind));
+    }
+    kinds
 }
 
 /// Pairs definitions by kind, or else by plural, so that renaming either is seen as such.
-fn pair(old: &[Definition], new: &[Definition]) -> Vec<(Option<usize>, Option<usize>)> {
-    let mut unpaired = in_force(old);
-    let mut pairs: Vec<_> = in_force(new)
+fn pair_up(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
+    let unpaired = |old, new| KindChanges {
+        old,
+        new,
+        changes: Vec::new(),
+    };
+    let mut remaining_old = in_force(old);
+    let mut kinds: Vec<_> = in_force(new)
         .into_iter()
-        .map(|after| (None, after))
+        .map(|position| unpaired(None, Some(position)))
         .collect();
-    let names: [fn(&Definition) -> &str; 2] =
-        [|it| &it.spec.names.kind, |it| &it.spec.names.plural];
+
+    let names: [fn(&Names) -> &str; 2] = [|names| &names.kind, |names| &names.plural];
     for name in names {
-        for (before, after) in pairs.iter_mut().filter(|(before, _)| before.is_none()) {
-            let after = &new[*after];
-            let is_same = |&it: &usize| {
-                old[it].spec.group == after.spec.group && name(&old[it]) == name(after)
+        for kind in &mut kinds {
+            let (None, Some(position)) = (kind.old, kind.new) else {
+                continue;
             };
-            *before = unpaired
-                .iter()
-                .position(is_same)
-                .map(|position| unpaired.remove(position));
+            let after = &new[position].spec;
+            let is_same = |&position: &usize| {
+                let before = &old[position].spec;
+                before.group == after.group && name(&before.names) == name(&after.names)
+            };
+            if let Some(found) = remaining_old.iter().position(is_same) {
+                kind.old = Some(remaining_old.remove(found));
+            }
         }
     }
-    let pairs = pairs
-        .into_iter()
-        .map(|(before, after)| (before, Some(after)));
-    pairs
-        .chain(unpaired.into_iter().map(|before| (Some(before), None)))
-        .collect()
+
+    for position in remaining_old {
+        kinds.push(unpaired(Some(position), None));
+    }
+    kinds
 }

@@ -1,283 +1,264 @@
 //! The changes to one node of a schema: its type, and how the server treats its value.
 
+use std::collections::BTreeSet;
+
 use kindsmith::model::{Additional, ListType, MapType, Node, Type};
 use serde_json::{Value, json};
 
-use super::change::{abridged, hits, transition};
-use super::log::{Log, breaking, review, safe, widened};
+use super::change::{abridged, affects, transition};
+use super::log::{ChangeLog, breaking, review, safe, widened};
+use super::pair::NodePair;
 use super::{constraints, fields, rules};
 use crate::sample::{Sampler, sample};
 
-/// A node before and after.
-#[derive(Clone, Copy)]
-pub(super) struct Pair<'a> {
-    pub(super) old: &'a Node,
-    pub(super) new: &'a Node,
-    /// Whether something further out looks at this value, so that even a widening may trip it.
-    pub(super) is_watched: bool,
-    /// Whether a keyword further out, such as `oneOf`, depends on which fields are set in it.
-    pub(super) is_checked_outside: bool,
-    /// Whether this is a whole object, with its `apiVersion`, `kind` and `metadata`.
-    pub(super) is_resource: bool,
-}
-
-impl<'a> Pair<'a> {
-    pub(super) fn of_root(old: &'a Node, new: &'a Node) -> Self {
-        Self {
-            old,
-            new,
-            is_watched: false,
-            is_checked_outside: false,
-            is_resource: true,
-        }
-    }
-
-    /// Whether a rule here or further out may read the value.
-    pub(super) fn is_read_by_rules(self) -> bool {
-        self.is_watched || !self.new.rules.is_empty()
-    }
-}
-
-pub(super) fn compare(log: &mut Log, pair: Pair) {
+pub(super) fn compare(log: &mut ChangeLog, pair: NodePair) {
     if pair.old == pair.new {
         return;
     }
-    prose(log, pair);
-    if !is_still_comparable(log, pair) {
-        return;
+    documentation(log, pair);
+    if type_name(pair.old) != type_name(pair.new) {
+        type_change(log, pair);
+        // After any other change of type, the remaining keywords mean something else.
+        if !is_wider_type(pair) {
+            return;
+        }
     }
+
     nullability(log, pair);
     default(log, pair);
     constraints::compare(log, pair);
-    merging(log, pair);
-    unknown_fields(log, pair);
+    list_type(log, pair);
+    map_type(log, pair);
+    preserve_unknown_fields(log, pair);
+    additional_properties(log, pair);
+    embedded_resource(log, pair);
     rules::compare(log, pair);
     fields::compare(log, pair);
 }
 
-fn prose(log: &mut Log, Pair { old, new, .. }: Pair) {
-    let differences = [
-        (
-            "description",
-            "description",
-            old.description != new.description,
-        ),
-        ("title", "title", old.title != new.title),
-        ("example", "example", old.example != new.example),
-        (
-            "externalDocs",
-            "link to documentation",
-            old.external_docs != new.external_docs,
-        ),
-    ];
-    for (keyword, what, _) in differences.into_iter().filter(|&(.., differs)| differs) {
-        log.add(
-            keyword,
-            format!("{keyword} changed"),
-            safe(format!("the {what} changed")),
-        );
+fn documentation(log: &mut ChangeLog, NodePair { old, new, .. }: NodePair) {
+    let mut changed = |keyword: &str, what: &str| {
+        let effect = safe(format!("the {what} changed"));
+        log.add(keyword, format!("{keyword} changed"), effect);
+    };
+    if old.description != new.description {
+        changed("description", "description");
+    }
+    if old.title != new.title {
+        changed("title", "title");
+    }
+    if old.example != new.example {
+        changed("example", "example");
+    }
+    if old.external_docs != new.external_docs {
+        changed("externalDocs", "link to documentation");
     }
 }
 
 fn type_name(node: &Node) -> &str {
+    if node.int_or_string {
+        return "integer or string";
+    }
     match &node.ty {
-        _ if node.int_or_string => "integer or string",
         Some(Type::Object) if node.map_values().is_some() => "map",
         Some(ty) => ty.as_str(),
         None => "any",
     }
 }
 
-/// Records a change of type. After one that breaks, the other keywords mean something else.
-fn is_still_comparable(log: &mut Log, pair: Pair) -> bool {
-    let (before, after) = (type_name(pair.old), type_name(pair.new));
-    let is_wider = matches!(
-        (before, after),
-        ("integer", "number") | ("integer" | "string", "integer or string") | (_, "any")
-    );
-    // The server lets a list through where a string has a format.
-    let is_wider = is_wider && (after == "any" || pair.old.format.is_none() || before == "integer");
-    let witness = (before != after && !is_wider)
-        .then(|| pair.witness(log, "type", [json!(0.5), json!("a"), json!(1)]))
-        .flatten();
-    let message = format!("the type is now {after}, and was {before}");
-    log.compare("type", before, after, || match is_wider {
-        true if pair.is_read_by_rules() => {
-            review(hits::EVERYONE, format!("{message}; rules see the new type"))
-        }
-        true => widened(message),
-        false => breaking(hits::EVERYONE, message).shown_by(witness),
-    });
-    before == after || is_wider
+/// Whether the new type takes every value of the old one.
+fn is_wider_type(pair: NodePair) -> bool {
+    match (type_name(pair.old), type_name(pair.new)) {
+        (_, "any") | ("integer", "number" | "integer or string") => true,
+        // The server lets a list through where a string has a format.
+        ("string", "integer or string") => pair.old.format.is_none(),
+        _ => false,
+    }
 }
 
-fn nullability(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
+fn type_change(log: &mut ChangeLog, pair: NodePair) {
+    let before = type_name(pair.old);
+    let after = type_name(pair.new);
+    let message = format!("the type is now {after}, and was {before}");
+    let effect = if !is_wider_type(pair) {
+        let witness = pair.witness(log, "type", [json!(0.5), json!("a"), json!(1)]);
+        breaking(affects::EVERYONE, message).shown_by(witness)
+    } else if pair.is_read_by_rules() {
+        review(
+            affects::EVERYONE,
+            format!("{message}; rules see the new type"),
+        )
+    } else {
+        widened(message)
+    };
+    log.add("type", transition("type", before, after), effect);
+}
+
+fn nullability(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
     log.compare("nullable", old.nullable, new.nullable, || {
         if old.nullable {
-            breaking(
-                hits::WRITERS,
-                "`null` is no longer kept: it is dropped, defaulted or refused",
-            )
-        } else if pair.is_watched || old.default.is_some() || !new.allowed.is_empty() {
-            review(
-                hits::EVERYONE,
-                "`null` is now kept and checked, where it was dropped or defaulted",
-            )
+            let message = "`null` is no longer kept: it is dropped, defaulted or refused";
+            breaking(affects::WRITERS, message)
+        } else if pair.is_read_outside || old.default.is_some() || !new.allowed.is_empty() {
+            let message = "`null` is now kept and checked, where it was dropped or defaulted";
+            review(affects::EVERYONE, message)
         } else {
             widened("`null` is now kept")
         }
     });
 }
 
-fn default(log: &mut Log, Pair { old, new, .. }: Pair) {
+fn default(log: &mut ChangeLog, NodePair { old, new, .. }: NodePair) {
     log.compare("default", &old.default, &new.default, || {
-        let message = match [&old.default, &new.default]
-            .map(|default| default.as_ref().map(abridged))
-        {
-            [Some(before), Some(after)] => format!("the default is now {after}, and was {before}"),
-            [Some(before), None] => format!("the default {before} is removed"),
-            [_, after] => format!(
-                "it now defaults to {}, also when a stored object is read",
-                after.unwrap_or_default()
-            ),
+        let after = new.default.as_ref().map(abridged);
+        let Some(before) = old.default.as_ref().map(abridged) else {
+            let after = after.unwrap_or_default();
+            let message = format!("it now defaults to {after}, also when a stored object is read");
+            return review(affects::EVERYONE, message);
         };
-        review(
-            if old.default.is_some() {
-                hits::MANIFESTS
-            } else {
-                hits::EVERYONE
-            },
-            message,
-        )
+        let message = match after {
+            Some(after) => format!("the default is now {after}, and was {before}"),
+            None => format!("the default {before} is removed"),
+        };
+        review(affects::MANIFESTS, message)
     });
 }
 
-/// List and map types decide what is a duplicate, and how server-side apply merges.
-fn merging(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
-    let [before, after] = [old, new].map(|it| it.list_type.clone().unwrap_or(ListType::Atomic));
-    let duplicates = || {
-        old.item()
-            .map(sample)
-            .map(|item| json!([item, item]))
-            .into_iter()
-            .chain([Sampler::default().list(old, 2)])
-    };
-    if before != after && old.is(Type::Array) && new.is(Type::Array) {
-        let message = format!("the list type is now {after}, and was {before}");
-        let finding = match after {
-            ListType::Atomic => review(
-                hits::WRITERS,
-                format!("{message}: server-side apply replaces the list whole"),
-            ),
-            _ => breaking(hits::WRITERS, format!("{message}: repeats are refused"))
-                .shown_by(pair.witness(log, "x-kubernetes-list-type", duplicates())),
-        };
-        log.add(
-            "x-kubernetes-list-type",
-            transition("listType", before, after),
-            finding,
-        );
-    } else if sorted(&old.list_map_keys) != sorted(&new.list_map_keys) {
-        let message = format!(
-            "items are now told apart by {}, and were by {}",
-            new.list_map_keys.join(" and "),
-            old.list_map_keys.join(" and ")
-        );
-        let finding = match old
-            .list_map_keys
-            .iter()
-            .all(|key| new.list_map_keys.contains(key))
-        {
-            true => review(hits::WRITERS, message),
-            false => breaking(hits::WRITERS, message).shown_by(pair.witness(
-                log,
-                "x-kubernetes-list-map-keys",
-                duplicates(),
-            )),
-        };
-        log.add(
-            "x-kubernetes-list-map-keys",
-            transition("listMapKeys", &old.list_map_keys, &new.list_map_keys),
-            finding,
-        );
+/// The list type decides what is a duplicate, and how server-side apply merges.
+fn list_type(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
+    const KEYWORD: &str = "x-kubernetes-list-type";
+    let before = old.list_type.clone().unwrap_or(ListType::Atomic);
+    let after = new.list_type.clone().unwrap_or(ListType::Atomic);
+    if before == after || !old.is(Type::Array) || !new.is(Type::Array) {
+        list_map_keys(log, pair);
+        return;
     }
-    let [before, after] = [old, new].map(|it| it.map_type.clone().unwrap_or(MapType::Granular));
+
+    let message = format!("the list type is now {after}, and was {before}");
+    let effect = if after == ListType::Atomic {
+        let message = format!("{message}: server-side apply replaces the list whole");
+        review(affects::WRITERS, message)
+    } else {
+        let witness = pair.witness(log, KEYWORD, lists_with_duplicates(old));
+        breaking(affects::WRITERS, format!("{message}: repeats are refused")).shown_by(witness)
+    };
+    log.add(KEYWORD, transition("listType", before, after), effect);
+}
+
+fn list_map_keys(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
+    const KEYWORD: &str = "x-kubernetes-list-map-keys";
+    let before = BTreeSet::from_iter(&old.list_map_keys);
+    let after = BTreeSet::from_iter(&new.list_map_keys);
+    if before == after {
+        return;
+    }
+
+    let message = format!(
+        "items are now told apart by {}, and were by {}",
+        new.list_map_keys.join(" and "),
+        old.list_map_keys.join(" and ")
+    );
+    let effect = if before.is_subset(&after) {
+        review(affects::WRITERS, message)
+    } else {
+        let witness = pair.witness(log, KEYWORD, lists_with_duplicates(old));
+        breaking(affects::WRITERS, message).shown_by(witness)
+    };
+    let signature = transition("listMapKeys", &old.list_map_keys, &new.list_map_keys);
+    log.add(KEYWORD, signature, effect);
+}
+
+/// Lists of two items that are the same, or that differ only in their first key.
+fn lists_with_duplicates(list: &Node) -> Vec<Value> {
+    let mut lists = Vec::new();
+    if let Some(item) = list.item().map(sample) {
+        lists.push(json!([item, item]));
+    }
+    lists.push(Sampler::default().list(list, 2));
+    lists
+}
+
+fn map_type(log: &mut ChangeLog, NodePair { old, new, .. }: NodePair) {
+    let before = old.map_type.clone().unwrap_or(MapType::Granular);
+    let after = new.map_type.clone().unwrap_or(MapType::Granular);
     if before != after {
-        let finding = review(
-            hits::WRITERS,
-            format!("the map type is now {after}, which changes how server-side apply merges it"),
-        );
+        let message =
+            format!("the map type is now {after}, which changes how server-side apply merges it");
+        let effect = review(affects::WRITERS, message);
         log.add(
             "x-kubernetes-map-type",
             transition("mapType", before, after),
-            finding,
+            effect,
         );
     }
 }
 
-fn sorted(keys: &[String]) -> std::collections::BTreeSet<&String> {
-    keys.iter().collect()
-}
+fn preserve_unknown_fields(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
+    const KEYWORD: &str = "x-kubernetes-preserve-unknown-fields";
+    let before = old.preserves_unknown_fields();
+    let after = new.preserves_unknown_fields();
+    // A change to or from "any" changes this flag too, and is reported as a change of type.
+    if before == after || old.is_anything() != new.is_anything() {
+        return;
+    }
 
-fn unknown_fields(log: &mut Log, pair @ Pair { old, new, .. }: Pair) {
-    let with_unknown = |inner: Value| {
-        let mut object = Some(sample(old)).filter(Value::is_object)?;
-        object["unknown"] = inner;
-        Some(object)
+    let effect = if after {
+        widened("unknown fields are now kept")
+    } else {
+        let message =
+            "unknown fields are no longer kept: stored ones are lost, and new ones refused";
+        let witness = pair.witness(log, KEYWORD, with_unknown_field(old, json!({ "a": 1 })));
+        breaking(affects::WRITERS, message).shown_by(witness)
     };
-    let [before, after] = [old, new].map(Node::preserves_unknown_fields);
-    // Where a type is new or gone, so is the flag, and that has been said.
-    if before != after && old.is_anything() == new.is_anything() {
-        let finding = match after {
-            true => widened("unknown fields are now kept"),
-            false => breaking(
-                hits::WRITERS,
-                "unknown fields are no longer kept: stored ones are lost, and new ones refused",
-            )
-            .shown_by(pair.witness(
-                log,
-                "x-kubernetes-preserve-unknown-fields",
-                with_unknown(json!({ "a": 1 })),
-            )),
-        };
-        log.add(
-            "x-kubernetes-preserve-unknown-fields",
-            transition("preserveUnknownFields", before, after),
-            finding,
-        );
-    }
-    let [before, after] = [old, new].map(|it| match it.additional_properties {
+    let signature = transition("preserveUnknownFields", before, after);
+    log.add(KEYWORD, signature, effect);
+}
+
+/// Compares `additionalProperties` where it is a boolean. Its schema is compared as a map's values.
+fn additional_properties(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
+    const KEYWORD: &str = "additionalProperties";
+    let flag = |node: &Node| match node.additional_properties {
         Some(Additional::Allowed(allowed)) => Some(allowed),
         _ => None,
-    });
-    let witness = (before != after)
-        .then(|| pair.witness(log, "additionalProperties", with_unknown(json!(1))))
-        .flatten();
-    log.compare("additionalProperties", before, after, || {
-        match (before, after) {
-            (Some(false), _) => widened("other keys are no longer forbidden"),
-            _ => review(hits::WRITERS, "which other keys are allowed changed").shown_by(witness),
-        }
-    });
-    if old.embedded_resource != new.embedded_resource {
-        let finding = match new.embedded_resource {
-            true => breaking(
-                hits::WRITERS,
-                "it must now be a whole object, with `apiVersion` and `kind`",
-            ),
-            false if new.preserves_unknown_fields() => {
-                review(hits::CLIENTS, "it need no longer be a whole object")
-            }
-            false => breaking(
-                hits::WRITERS,
-                "it is no longer a whole object, so its `metadata` is pruned",
-            ),
-        };
-        let signature = transition(
-            "embeddedResource",
-            old.embedded_resource,
-            new.embedded_resource,
-        );
-        log.add("x-kubernetes-embedded-resource", signature, finding);
+    };
+    if flag(old) == flag(new) {
+        return;
     }
+
+    let effect = if flag(old) == Some(false) {
+        widened("other keys are no longer forbidden")
+    } else {
+        let witness = pair.witness(log, KEYWORD, with_unknown_field(old, json!(1)));
+        review(affects::WRITERS, "which other keys are allowed changed").shown_by(witness)
+    };
+    log.add(KEYWORD, transition(KEYWORD, flag(old), flag(new)), effect);
+}
+
+/// A sample of `node` with `value` under a key that it does not declare, if it is an object.
+fn with_unknown_field(node: &Node, value: Value) -> Option<Value> {
+    let mut object = sample(node);
+    object.as_object_mut()?.insert("unknown".to_owned(), value);
+    Some(object)
+}
+
+fn embedded_resource(log: &mut ChangeLog, NodePair { old, new, .. }: NodePair) {
+    if old.embedded_resource == new.embedded_resource {
+        return;
+    }
+
+    let effect = if new.embedded_resource {
+        let message = "it must now be a whole object, with `apiVersion` and `kind`";
+        breaking(affects::WRITERS, message)
+    } else if new.preserves_unknown_fields() {
+        review(affects::CLIENTS, "it need no longer be a whole object")
+    } else {
+        let message = "it is no longer a whole object, so its `metadata` is pruned";
+        breaking(affects::WRITERS, message)
+    };
+    let signature = transition(
+        "embeddedResource",
+        old.embedded_resource,
+        new.embedded_resource,
+    );
+    log.add("x-kubernetes-embedded-resource", signature, effect);
 }

@@ -5,24 +5,45 @@ use kindsmith::model::{Node, Rule};
 use serde_json::Value;
 
 use super::change::Witness;
-use super::log::Log;
-use super::schema::Pair;
+use super::log::{ChangeLog, Effect};
+use super::pair::NodePair;
 use crate::ValueValidator;
 use crate::sample::{Sampler, sample};
 
 /// Enough for a thousand changes to a struct of a hundred fields.
-const EFFORT: usize = 10_000_000;
+const SEARCH_BUDGET: usize = 10_000_000;
 
-impl Pair<'_> {
-    /// The first of `likely`, or else of the old node's usual samples, that the new node refuses for
-    /// the sake of `keyword`, rather than of some other change.
+impl NodePair<'_> {
+    /// The `effect` of a narrower `keyword`, with a witness if one is found among `likely` values.
+    ///
+    /// The change is safe if the old `enum` lists every value, and none of them is a witness.
+    pub(super) fn narrowed(
+        self,
+        log: &ChangeLog,
+        keyword: &str,
+        effect: Effect,
+        likely: impl IntoIterator<Item = Value>,
+    ) -> Effect {
+        let allowed = &self.old.allowed;
+        let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
+        let is_scalar_enum = !allowed.is_empty() && allowed.iter().all(is_scalar);
+        match self.witness(log, keyword, likely) {
+            None if is_scalar_enum => effect.harmless("every allowed value still passes"),
+            witness => effect.shown_by(witness),
+        }
+    }
+
+    /// The first of `likely`, or else of the old node's usual samples, that the new node refuses
+    /// because of `keyword`, and not because of some other change.
     pub(super) fn witness(
         self,
-        log: &Log,
+        log: &ChangeLog,
         keyword: &str,
         likely: impl IntoIterator<Item = Value>,
     ) -> Option<Witness> {
-        self.afford_search(log)?;
+        if !self.is_search_affordable(log) {
+            return None;
+        }
         let changed = with_keyword(self.old, self.new, keyword)?;
         self.search(log, &changed, likely.into_iter())
     }
@@ -30,78 +51,82 @@ impl Pair<'_> {
     /// Like [`Self::witness`], for one new rule.
     pub(super) fn witness_of_rule(
         self,
-        log: &Log,
+        log: &ChangeLog,
         rule: &Rule,
         likely: Vec<Value>,
     ) -> Option<Witness> {
-        self.afford_search(log)?;
+        if !self.is_search_affordable(log) {
+            return None;
+        }
         let mut changed = self.old.clone();
         changed.rules = vec![rule.clone()];
         // The rule may name new fields, without which it would not compile.
-        let new_fields = self
-            .new
-            .properties
-            .iter()
-            .filter(|(name, _)| !self.old.properties.contains_key(*name));
-        changed
-            .properties
-            .extend(new_fields.map(|(name, field)| (name.clone(), field.clone())));
+        for (name, field) in &self.new.properties {
+            if !changed.properties.contains_key(name) {
+                changed.properties.insert(name.clone(), field.clone());
+            }
+        }
         self.search(log, &changed, likely.into_iter())
     }
 
     /// A struct with its field `name` set to `value`, or unset, that the new node refuses for that.
     pub(super) fn witness_about(
         self,
-        log: &Log,
+        log: &ChangeLog,
         name: &str,
         value: Option<Value>,
     ) -> Option<Witness> {
-        self.afford_search(log)?;
+        if !self.is_search_affordable(log) {
+            return None;
+        }
         let mut changed = self.old.clone();
         changed.properties.shift_remove(name);
-        changed.properties.extend(
-            self.new
-                .properties
-                .get(name)
-                .map(|field| (name.to_owned(), field.clone())),
-        );
+        if let Some(field) = self.new.properties.get(name) {
+            changed.properties.insert(name.to_owned(), field.clone());
+        }
         changed.required.retain(|required| required != name);
-        changed
-            .required
-            .extend(self.new.requires(name).then(|| name.to_owned()));
+        if self.new.requires(name) {
+            changed.required.push(name.to_owned());
+        }
         changed.rules.clear();
 
         let mut object = sample(self.old);
         let fields = object.as_object_mut()?;
         fields.remove(name);
-        fields.extend(value.map(|value| (name.to_owned(), value)));
+        if let Some(value) = value {
+            fields.insert(name.to_owned(), value);
+        }
         let others: Vec<_> = Sampler::default()
             .with_one_more_field(&object, self.old)
             .collect();
         self.search(log, &changed, [object].into_iter().chain(others))
     }
 
-    /// A search takes time in the square of a node's width, so a wide node's later changes get none.
-    fn afford_search(self, log: &Log) -> Option<()> {
+    /// A search takes time in the square of a node's width, so a wide node's later changes get
+    /// none.
+    fn is_search_affordable(self, log: &ChangeLog) -> bool {
         let width = |node: &Node| node.properties.len() + node.required.len() + node.rules.len();
         let cost = width(self.old).max(width(self.new)).saturating_pow(2);
-        (cost.saturating_mul(log.changes.len() + 1) <= EFFORT).then_some(())
+        cost.saturating_mul(log.changes.len() + 1) <= SEARCH_BUDGET
     }
 
+    /// The first value that the old node accepts, and that both the new node and `changed` refuse.
     /// `changed` is the old node with only the one change.
     fn search(
         self,
-        log: &Log,
+        log: &ChangeLog,
         changed: &Node,
         likely: impl Iterator<Item = Value>,
     ) -> Option<Witness> {
         let [old, changed, new] = [self.old, changed, self.new].map(ValueValidator::new);
         let usual = sample(self.old);
-        let (of_values, of_fields) = (Sampler::default(), Sampler::default());
+        // Each has a budget of its own.
+        let value_sampler = Sampler::default();
+        let field_sampler = Sampler::default();
         let others = [usual.clone()]
             .into_iter()
-            .chain(of_values.candidates(self.old))
-            .chain(of_fields.with_one_more_field(&usual, self.old));
+            .chain(value_sampler.candidates(self.old))
+            .chain(field_sampler.with_one_more_field(&usual, self.old));
         likely.chain(others).find_map(|value| {
             let verdict = changed.validate(value.clone());
             let error = verdict.errors().next()?;
@@ -142,17 +167,15 @@ fn with_keyword(old: &Node, new: &Node, keyword: &str) -> Option<Node> {
         "x-kubernetes-list-type" => &["x-kubernetes-list-map-keys"],
         _ => &[],
     };
-    let (mut changed, new) = (
-        serde_json::to_value(old).ok()?,
-        serde_json::to_value(new).ok()?,
-    );
+
+    let mut changed = serde_json::to_value(old).ok()?;
+    let new = serde_json::to_value(new).ok()?;
     let keywords = changed.as_object_mut()?;
     for &keyword in companions.iter().chain([&keyword]) {
         keywords.remove(keyword);
-        keywords.extend(
-            new.get(keyword)
-                .map(|value| (keyword.to_owned(), value.clone())),
-        );
+        if let Some(value) = new.get(keyword) {
+            keywords.insert(keyword.to_owned(), value.clone());
+        }
     }
     serde_json::from_value(changed).ok()
 }

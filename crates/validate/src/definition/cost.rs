@@ -180,7 +180,10 @@ pub(super) fn check_total(
     costliest.sort_by_key(|expression| Reverse(expression.cost.estimate));
     for expression in costliest.into_iter().take(MAX_CONTRIBUTORS) {
         let fault = forbidden(
-            "contributed to estimated rule cost total exceeding cost limit for entire OpenAPIv3 schema").with_code(Code::SchemaTooCostly);
+            "contributed to estimated rule cost total exceeding \
+             cost limit for entire OpenAPIv3 schema",
+        )
+        .with_code(Code::SchemaTooCostly);
         // One that is over its own budget already has its hint.
         let mut hint = None;
         if expression.cost.estimate <= Cost::EXPRESSION_BUDGET {

@@ -118,7 +118,8 @@ fn check_branch(node: &Node, any_of: AnyOf, at: &CrdPath<'_>, out: &mut Vec<Diag
     }
 }
 
-/// The root's junctors may name only what is declared outside them. The server asks this of no others.
+/// The root's junctors may name only what is declared outside them. The server asks this of no
+/// others.
 pub(super) fn check_complete(root: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     for (hop, branch) in branches(root) {
         check_declared(branch, &at.then(hop), root, at, out);

@@ -14,7 +14,8 @@ use crate::cause::{forbidden, invalid, not_supported};
 
 const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
 
-/// Checks every node below `root`. With a `scope` for them, compiles the rules and returns their costs.
+/// Checks every node below `root`. With a `scope` for them, compiles the rules and returns their
+/// costs.
 pub(super) fn check(
     root: &Node,
     scope: Option<RuleScope<'_>>,
@@ -153,7 +154,8 @@ fn check_node(node: &Node, at: &CrdPath<'_>, context: &Context<'_>, out: &mut Ve
     );
     if restricts_other_keys && !node.properties.is_empty() {
         let fault = forbidden("additionalProperties and properties are mutual exclusive");
-        let hint = "unknown fields are pruned anyway; to keep them, use `x-kubernetes-preserve-unknown-fields`";
+        let hint = "unknown fields are pruned anyway; to keep them, use \
+            `x-kubernetes-preserve-unknown-fields`";
         out.push(at.then(MAP_VALUES).locate(fault.hint(hint.to_owned())));
     }
     lists::check(node, at, out);

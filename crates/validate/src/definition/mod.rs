@@ -1,5 +1,5 @@
-//! Judges a CustomResourceDefinition as the API server judges a new one, and a Crossplane XRD by the
-//! CRD that Crossplane derives from it.
+//! Judges a CustomResourceDefinition as the API server judges a new one, and a Crossplane XRD by
+//! the CRD that Crossplane derives from it.
 //!
 //! Errors are the server's causes. Warnings are mistakes that it accepts.
 //! Each diagnostic's `path` leads to the keyword at fault in the CRD document.
@@ -60,7 +60,8 @@ pub use crate::by_kind::in_force;
 
 const GROUP: &str = "apiextensions.k8s.io";
 
-/// Whether `document` is meant as a definition: it has the kind of a CRD or an XRD, or a CRD's API group.
+/// Whether `document` is meant as a definition: it has the kind of a CRD or an XRD, or a CRD's API
+/// group.
 pub fn is_definition(document: &Value) -> bool {
     let group = document["apiVersion"]
         .as_str()

@@ -109,7 +109,11 @@ impl<'a> RuleScope<'a> {
     /// The scope at `node`, which gives `self` its type if it is the outermost node with rules.
     pub(super) fn enter(mut self, node: &Node) -> Self {
         if self.shape.is_none() && !node.rules.is_empty() {
-            self.shape = Shape::of(node, self.is_root);
+            self.shape = if self.is_root {
+                Shape::of_root(node)
+            } else {
+                Shape::of(node)
+            };
         }
         self
     }
@@ -150,7 +154,9 @@ pub(super) fn compile(
         return costed;
     }
     let Some(shape) = &scope.shape else {
-        let detail = "internal error: failed to construct type information for x-kubernetes-validations rules: unable to convert structural schema to CEL declarations";
+        let detail = "internal error: failed to construct type information for \
+            x-kubernetes-validations rules: unable to convert structural schema to CEL \
+            declarations";
         let hint = "a rule needs a value with a `type`, also for the items of a list or map";
         out.push(at.key(RULES).locate(internal(detail).hint(hint.to_owned())));
         return costed;

@@ -12,7 +12,11 @@ use super::search::has_unsupported;
 use super::{defaults, lints, structure};
 use crate::cause::{forbidden, invalid};
 
-const ALLOWED_WITH_STATUS: &str = "only [Description Type Format Title Maximum ExclusiveMaximum Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems MultipleOf Required Items Properties ExternalDocs Example XPreserveUnknownFields XValidations] fields are allowed at the root of the schema if the status subresource is enabled";
+const ALLOWED_WITH_STATUS: &str = "only [Description Type Format Title Maximum ExclusiveMaximum \
+    Minimum ExclusiveMinimum MaxLength MinLength Pattern MaxItems MinItems UniqueItems \
+    MultipleOf Required Items Properties ExternalDocs Example XPreserveUnknownFields \
+    XValidations] fields are allowed at the root of the schema if the status subresource is \
+    enabled";
 
 /// Whether a schema is that of a version with the status subresource.
 #[derive(Clone, Copy, PartialEq)]
@@ -112,7 +116,8 @@ fn status_fault(root: &Node, at: &CrdPath<'_>) -> Option<Diagnostic> {
     };
     let wrong_type = || {
         let ty = root.ty.as_ref().filter(|&ty| *ty != Type::Object)?;
-        let detail = "only \"object\" is allowed as the type at the root of the schema if the status subresource is enabled";
+        let detail = "only \"object\" is allowed as the type at the root of the \
+            schema if the status subresource is enabled";
         Some(at.key("type").locate(invalid(ty.as_str(), detail)))
     };
     first_of(&before_type)

@@ -35,7 +35,8 @@ pub(super) fn unsupported(node: &Node) -> impl Iterator<Item = &'static str> {
         .filter_map(|(keyword, is_set)| is_set.then_some(keyword))
 }
 
-/// Whether `node` has no structural form. An empty `$ref` or `dependencies` is refused, but has one.
+/// Whether `node` has no structural form. An empty `$ref` or `dependencies` is refused, but has
+/// one.
 fn defeats_structure(node: &Node) -> bool {
     node.dialect.is_some()
         || unsupported(node).any(|keyword| match keyword {

@@ -73,7 +73,8 @@ fn path_faults<'a>(path: &'a str, schema: &Node, seen: &mut HashSet<&'a str>) ->
         faults.push(invalid(path, "must not point to fields in metadata"));
     }
     if !is_scalar {
-        let detail = "must point to a field of type string, boolean or integer. Enum string fields and strings with formats are allowed.";
+        let detail = "must point to a field of type string, boolean or integer. Enum \
+            string fields and strings with formats are allowed.";
         faults.push(invalid(path, detail));
     }
     if !seen.insert(path) {

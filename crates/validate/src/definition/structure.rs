@@ -1,4 +1,5 @@
-//! Whether a schema is structural: it gives every value a type, outside of `allOf`, `anyOf`, `oneOf` and `not`.
+//! Whether a schema is structural: it gives every value a type, outside of `allOf`, `anyOf`,
+//! `oneOf` and `not`.
 
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::{Node, Type};
@@ -95,7 +96,8 @@ fn check_embedded(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
         out.push(at.key("additionalProperties").locate(forbidden(detail)));
     }
     if node.properties.is_empty() && !node.preserves_unknown_fields() {
-        let detail = "must not be empty if x-kubernetes-embedded-resource is true without x-kubernetes-preserve-unknown-fields";
+        let detail = "must not be empty if x-kubernetes-embedded-resource is true \
+            without x-kubernetes-preserve-unknown-fields";
         out.push(at.key("properties").locate(required(detail)));
     }
 }
@@ -134,7 +136,8 @@ fn check_root(root: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
         .get("metadata")
         .is_some_and(says_more_than_names)
     {
-        let detail = "must not specify anything other than name and generateName, but metadata is implicitly specified";
+        let detail = "must not specify anything other than name and \
+            generateName, but metadata is implicitly specified";
         let hint = "leave only `type: object` here, without even a description";
         out.push(
             at.property("metadata")

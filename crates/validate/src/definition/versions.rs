@@ -162,7 +162,9 @@ fn check_preserve_unknown_fields(spec: &DefinitionSpec, out: &mut Vec<Diagnostic
         return;
     }
     let at = CrdPath::SPEC.key("preserveUnknownFields");
-    let detail = "cannot set to true, set x-kubernetes-preserve-unknown-fields to true in spec.versions[*].schema instead";
+    let detail = "cannot set to true, set \
+        x-kubernetes-preserve-unknown-fields to true in \
+        spec.versions[*].schema instead";
     out.push(at.locate(invalid(true, detail)));
     let mut roots = spec
         .versions

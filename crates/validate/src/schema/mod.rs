@@ -5,6 +5,7 @@
 mod for_defaults;
 mod rules;
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::sync::OnceLock;
 
@@ -16,6 +17,7 @@ use serde_json::Value;
 
 pub(crate) use self::rules::{CompiledRule, Rules};
 
+/// A longer `enum` is searched as a hash set.
 const SHORT_ENUM: usize = 32;
 
 /// The counterpart of a [`Node`], whose fields have the same meaning.
@@ -177,10 +179,11 @@ impl Schema {
             (name.clone(), Self::build(property, shape))
         });
         let mut properties: Vec<_> = built.collect();
-        properties.sort_unstable_by(|(a, _), (b, _)| (a.len(), a).cmp(&(b.len(), b)));
+        properties.sort_unstable_by(|(a, _), (b, _)| by_length(a, b));
         properties
     }
 
+    /// What this schema or anything inside it declares.
     fn summary(&self) -> Holds {
         let own = Holds {
             defaults: self.default.is_some(),
@@ -205,8 +208,7 @@ impl Schema {
     }
 
     pub(crate) fn property(&self, name: &str) -> Option<&Self> {
-        let order =
-            |(known, _): &(String, _)| (known.len(), known.as_str()).cmp(&(name.len(), name));
+        let order = |(known, _): &(String, _)| by_length(known, name);
         let found = self.properties.binary_search_by(order).ok()?;
         Some(&self.properties[found].1)
     }
@@ -251,6 +253,12 @@ impl Combinators {
         let branches = all.any_of.len() + all.one_of.len() + all.all_of.len();
         (branches > 0 || all.not.is_some()).then_some(all)
     }
+}
+
+/// Orders names by length first, which settles most comparisons without reading them.
+#[inline]
+fn by_length(a: &str, b: &str) -> Ordering {
+    a.len().cmp(&b.len()).then_with(|| a.cmp(b))
 }
 
 fn checked_format(node: &Node) -> Option<(Format, String)> {

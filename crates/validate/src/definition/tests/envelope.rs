@@ -215,7 +215,8 @@ fn a_part_that_all_versions_share_is_reported_once_and_higher_up() {
 
 #[test]
 fn conversion() {
-    let sound = "{strategy: Webhook, webhook: {conversionReviewVersions: [v1], clientConfig: {url: 'https://a'}}}";
+    let sound = "{strategy: Webhook, webhook: {conversionReviewVersions: \
+        [v1], clientConfig: {url: 'https://a'}}}";
     let client = "/spec/conversion/webhook/clientConfig";
     expect_changes(
         &[("/spec/conversion", sound)],

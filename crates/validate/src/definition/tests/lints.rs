@@ -7,7 +7,8 @@ fn bounds_that_nothing_passes() {
     expect_each(&[
         "{type: integer, minimum: 1, maximum: 1}",
         "{type: number, minimum: 0, maximum: 1, exclusiveMinimum: true, exclusiveMaximum: true}",
-        "{type: integer, minimum: 0, maximum: 1, exclusiveMinimum: true, exclusiveMaximum: true} => warning .minimum: no value",
+        "{type: integer, minimum: 0, maximum: 1, exclusiveMinimum: true, \
+         exclusiveMaximum: true} => warning .minimum: no value",
         "{type: number, minimum: 2, maximum: 1} => warning .minimum: …2 is above `maximum` 1",
         "{type: string, minLength: 2, maxLength: 1} => warning .minLength: no value",
         "{type: object, maxProperties: -1} => warning .maxProperties: …negative",
@@ -42,6 +43,8 @@ fn keywords_without_effect() {
 #[test]
 fn a_set_of_objects() {
     expect_each(&[
-        "{type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic}} => warning .x-kubernetes-list-type: server-side apply",
+        "{type: array, x-kubernetes-list-type: set, items: {type: object, \
+         x-kubernetes-map-type: atomic}} => warning .x-kubernetes-list-type: server-side \
+         apply",
     ]);
 }

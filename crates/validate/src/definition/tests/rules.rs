@@ -8,14 +8,16 @@ use crate::definition::{costs, lint, read};
 
 fn with_rule(rule: &str) -> Value {
     with_spec(&format!(
-        "{{type: object, properties: {{heat: {{type: integer}}}}, x-kubernetes-validations: [{rule}]}}"
+        "{{type: object, properties: {{heat: {{type: \
+         integer}}}}, x-kubernetes-validations: [{rule}]}}"
     ))
 }
 
 /// `self.all(v, v > 0)` costs 2, and 5 an item.
 fn all_positive(max_items: u32) -> String {
     format!(
-        "{{type: array, maxItems: {max_items}, items: {{type: integer}}, x-kubernetes-validations: [{{rule: 'self.all(v, v > 0)'}}]}}"
+        "{{type: array, maxItems: {max_items}, items: {{type: integer}}, \
+         x-kubernetes-validations: [{{rule: 'self.all(v, v > 0)'}}]}}"
     )
 }
 
@@ -70,9 +72,14 @@ fn a_fault_is_underlined_in_its_rule() {
 #[test]
 fn where_a_rule_can_stand() {
     expect_each(&[
-        "{x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: [{rule: 1 > 0}]} => .x-kubernetes-validations: Internal error",
-        "{type: array, maxItems: 1, items: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}} => …uncorrelatable portion of the schema within spec.validation.openAPIV3Schema.properties[spec]",
-        "{type: object, additionalProperties: {type: integer, x-kubernetes-validations: [{rule: self == oldSelf}]}}",
+        "{x-kubernetes-preserve-unknown-fields: true, x-kubernetes-validations: \
+         [{rule: 1 > 0}]} => .x-kubernetes-validations: Internal error",
+        "{type: array, maxItems: 1, items: {type: integer, \
+         x-kubernetes-validations: [{rule: self == oldSelf}]}} => …uncorrelatable \
+         portion of the schema within \
+         spec.validation.openAPIV3Schema.properties[spec]",
+        "{type: object, additionalProperties: {type: integer, \
+         x-kubernetes-validations: [{rule: self == oldSelf}]}}",
     ]);
 }
 

@@ -51,9 +51,12 @@ fn structure() {
         "{type: array, items: true} => .items: …must be specified",
         "{type: array} => .items: …must be specified",
         "{type: array, items: {}} => .items.type: …specified array items",
-        "{x-kubernetes-int-or-string: true, x-kubernetes-preserve-unknown-fields: true} => …must be false",
+        "{x-kubernetes-int-or-string: true, \
+         x-kubernetes-preserve-unknown-fields: true} => …must be \
+         false",
         "{type: object, x-kubernetes-embedded-resource: true} => .properties: Required",
-        "{type: string, not: {type: string, nullable: true}} => .not.type: …structural => .not.nullable",
+        "{type: string, not: {type: string, nullable: true}} => \
+         .not.type: …structural => .not.nullable",
         "{type: object, allOf: [{properties: {metadata: {}}}]} => …nested context",
         "{type: string, oneOf: [{pattern: '('}]} => .oneOf[0].pattern: …missing closing )",
     ]);
@@ -74,12 +77,15 @@ fn keywords() {
         "{dependencies: {}} => .type: Required => .dependencies: Forbidden",
         "{$ref: a} => .$ref: Forbidden",
         "{definitions: {a: {id: b}}} => .definitions: Forbidden => .definitions.a.id: Forbidden",
-        "{patternProperties: {a: {}}, dependencies: {a: [b]}, additionalItems: false} => .additionalItems => .patternProperties => .dependencies",
+        "{patternProperties: {a: {}}, dependencies: {a: [b]}, additionalItems: \
+         false} => .additionalItems => .patternProperties => .dependencies",
         "{type: array, items: [{type: string}]} => .items: …not an array",
         "{x-kubernetes-preserve-unknown-fields: false} => …must be true or undefined",
         "{type: array, items: {type: string}, uniqueItems: true} => .uniqueItems: Forbidden",
-        "{type: object, properties: {a: {type: string}}, additionalProperties: false} => …mutual exclusive",
-        "{type: string, x-kubernetes-map-type: deep} => .type: …must be object => .x-kubernetes-map-type: Unsupported",
+        "{type: object, properties: {a: {type: string}}, \
+         additionalProperties: false} => …mutual exclusive",
+        "{type: string, x-kubernetes-map-type: deep} => .type: …must be \
+         object => .x-kubernetes-map-type: Unsupported",
     ]);
 }
 
@@ -87,7 +93,8 @@ fn keywords() {
 fn list_types() {
     let list = |ty: &str, keys: &str, items: &str, patterns: &[&str]| {
         let schema = format!(
-            "{{type: array, x-kubernetes-list-type: {ty}, x-kubernetes-list-map-keys: [{keys}], items: {items}}}"
+            "{{type: array, x-kubernetes-list-type: {ty}, \
+             x-kubernetes-list-map-keys: [{keys}], items: {items}}}"
         );
         expect(&with_spec(&schema), patterns);
     };
@@ -143,17 +150,26 @@ fn defaults() {
         "{x-kubernetes-int-or-string: true, default: true}",
         "{type: string, format: k8s-short-name, default: a.b} => .default: …of type k8s-short-name",
         "{type: integer, format: int32, default: 1.5} => .default: …of type int32",
-        "{type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: A, metadata: {a: 1}}}",
+        "{type: object, x-kubernetes-embedded-resource: true, \
+         x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: A, \
+         metadata: {a: 1}}}",
         "{type: string, x-kubernetes-int-or-string: true, default: 1} => .default: …of type string",
-        "{type: object, additionalProperties: {type: integer}, default: {a: b}} => .default.a: …: .a in body",
+        "{type: object, additionalProperties: {type: integer}, \
+         default: {a: b}} => .default.a: …: .a in body",
         "{type: integer, minimum: 1, default: 0} => .default: …greater than or equal to 1",
         "{type: array, items: {type: integer}, default: [1, a]} => .default[1]: …of type integer",
         "{type: object, default: {a: 1}} => .default.a: …must not have unknown fields",
-        "{type: object, required: [a], properties: {a: {type: string, default: b}}, default: {}} => .default.a: Required",
-        "{type: integer, default: 1, x-kubernetes-validations: [{rule: self > 1}]} => .default: …failed rule",
-        "{type: integer, default: 1, x-kubernetes-validations: [{rule: oldSelf.hasValue(), optionalOldSelf: true}]} => .default: …failed rule",
-        "{type: object, additionalProperties: {type: integer, default: a}} => warning .additionalProperties.default: an object that gets",
-        "{type: object, x-kubernetes-embedded-resource: true, properties: {metadata: {type: object, properties: {name: {type: string, default: a/b}}}}} => …must result in valid metadata: metadata.name",
+        "{type: object, required: [a], properties: {a: {type: string, \
+         default: b}}, default: {}} => .default.a: Required",
+        "{type: integer, default: 1, x-kubernetes-validations: \
+         [{rule: self > 1}]} => .default: …failed rule",
+        "{type: integer, default: 1, x-kubernetes-validations: [{rule: \
+         oldSelf.hasValue(), optionalOldSelf: true}]} => .default: …failed rule",
+        "{type: object, additionalProperties: {type: integer, default: a}} => \
+         warning .additionalProperties.default: an object that gets",
+        "{type: object, x-kubernetes-embedded-resource: true, properties: \
+         {metadata: {type: object, properties: {name: {type: string, default: \
+         a/b}}}}} => …must result in valid metadata: metadata.name",
     ]);
 }
 
@@ -177,9 +193,8 @@ fn an_earlier_stage_hides_the_later_ones() {
             ".properties.b.x-kubernetes-validations[0].rule",
         ],
     );
-    expect_each(&[
-        "{type: object, properties: {a: {type: float}}, x-kubernetes-validations: [{rule: nope}]} => .properties.a.type",
-    ]);
+    expect_each(&["{type: object, properties: {a: {type: float}}, \
+         x-kubernetes-validations: [{rule: nope}]} => .properties.a.type"]);
 }
 
 #[test]
