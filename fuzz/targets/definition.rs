@@ -17,7 +17,7 @@ fuzz_target!(|data: &[u8]| {
         return;
     };
     definition::lint(&crd);
-    let Ok(definition) = definition::read(&crd) else {
+    let Ok(definition) = definition::parse(&crd) else {
         return;
     };
     let same = slice::from_ref(&definition);
@@ -26,7 +26,7 @@ fuzz_target!(|data: &[u8]| {
         assert!(kind.changes.is_empty(), "{:?}", kind.changes);
     }
     // A CRD in the object's place gives `compat` something to tell apart.
-    if let Ok(other) = definition::read(&object) {
+    if let Ok(other) = definition::parse(&object) {
         compat::compare(same, &[other]);
     }
     let validator = Validator::new(definition);

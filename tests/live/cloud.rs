@@ -26,7 +26,7 @@ fn an_admin_role_is_refused_in_the_same_words() {
         .find(|it| it.name.ends_with("admin-role.yaml"))
         .unwrap();
     let xrd = yaml(&generated_text("xrds/cloud.kindsmith.dev_bucketgrants"));
-    let verdict = Validator::new(definition::read(&xrd).unwrap()).create(fixture.object.clone());
+    let verdict = Validator::new(definition::parse(&xrd).unwrap()).create(fixture.object.clone());
     let ours: Vec<_> = verdict.errors().map(Cause::from).collect();
     assert_eq!(SERVER.dry_create(&fixture.object).causes(), ours);
     assert!(

@@ -12,7 +12,7 @@ fn accepts(environment: &str, kind: &str, spec: &str) -> bool {
     let mut catalog = Catalog::default();
     documents(environment)
         .iter()
-        .for_each(|xrd| _ = catalog.insert(definition::read(xrd).unwrap()));
+        .for_each(|xrd| _ = catalog.insert(definition::parse(xrd).unwrap()));
     let object = json!({ "apiVersion": "cloud.kindsmith.dev/v1alpha1", "kind": kind, "metadata": { "name": "a" }, "spec": yaml(spec) });
     matches!(catalog.find(&object), Lookup::Found(validator) if validator.create(object.clone()).is_valid())
 }
@@ -75,7 +75,7 @@ fn an_environment_tightens_bounds() {
 
 #[test]
 fn the_derived_crd_has_what_crossplane_adds() {
-    let crd = definition::read(&redis()).unwrap().installed();
+    let crd = definition::parse(&redis()).unwrap().installed();
     let version = &crd.spec.versions[0];
     let columns: Vec<_> = version
         .columns
@@ -186,7 +186,7 @@ fn compat_compares_what_crossplane_would_install() {
     let grades = |edit: fn(&mut Value)| {
         let mut new = redis();
         edit(&mut new);
-        let [old, new] = [redis(), new].map(|xrd| [definition::read(&xrd).unwrap()]);
+        let [old, new] = [redis(), new].map(|xrd| [definition::parse(&xrd).unwrap()]);
         compat::compare(&old, &new)
             .remove(0)
             .changes

@@ -17,7 +17,7 @@
 //!         }}}],
 //!     },
 //! });
-//! let definition = kindsmith_validate::definition::read(&crd).unwrap();
+//! let definition = kindsmith_validate::definition::parse(&crd).unwrap();
 //! let import = kindsmith_import::import(&[definition], &[]).unwrap();
 //! assert_eq!(import.files[0].path, "kiln.rs");
 //! assert!(import.files[0].text.contains("#[schema(length = ..=9)]\n    pub fuel: Option<String>,"));

@@ -21,7 +21,8 @@
 //! let validator = Validator::of::<WidgetSpec>()?;
 //! let head = "apiVersion: example.com/v1\nkind: Widget\nmetadata: {name: a}";
 //!
-//! let widget: Object<WidgetSpec> = validator.read("a.yaml", format!("{head}\nspec: {{}}")).decode()?;
+//! let verdict = validator.read("a.yaml", format!("{head}\nspec: {{}}"));
+//! let widget: Object<WidgetSpec> = verdict.decode()?;
 //! assert_eq!(widget.spec.replicas, 1);
 //!
 //! let verdict = validator.read("a.yaml", format!("{head}\nspec: {{replica: 2}}"));

@@ -95,7 +95,7 @@ fn reference_definitions_never_panic() {
     for file in files_below(&reference("parity/definitions")) {
         for line in fs::read_to_string(file).expect("text").lines() {
             let case: Value = serde_json::from_str(line).expect("JSON");
-            let Ok(definition) = definition::read(&case["definition"]) else {
+            let Ok(definition) = definition::parse(&case["definition"]) else {
                 continue;
             };
             let is_imported = kindsmith_import::import(&[definition], &[]).is_ok();
@@ -166,7 +166,7 @@ fn differences(old: &[Value], new: &[Value]) -> Vec<String> {
     let [old, new] = [old, new].map(|all| {
         Vec::from_iter(
             all.iter()
-                .map(|it| definition::read(it).expect("a definition")),
+                .map(|it| definition::parse(it).expect("a definition")),
         )
     });
     let changes = compat::compare(&old, &new)

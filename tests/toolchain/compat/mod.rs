@@ -38,8 +38,8 @@ fn changes(old: &[Definition], new: &[Definition]) -> Vec<Change> {
 
 fn between(old: &Value, new: &Value) -> Vec<Change> {
     changes(
-        &[definition::read(old).unwrap()],
-        &[definition::read(new).unwrap()],
+        &[definition::parse(old).unwrap()],
+        &[definition::parse(new).unwrap()],
     )
 }
 
@@ -173,7 +173,7 @@ fn a_generated_definition_equals_its_types() {
         .into_iter()
         .flat_map(|folder| kindsmith_tests::generated(&registry, folder));
     let files: Vec<_> = texts
-        .map(|(_, text)| definition::read(&yaml(&text)).unwrap())
+        .map(|(_, text)| definition::parse(&yaml(&text)).unwrap())
         .collect();
     assert_eq!(lines(&changes(&files, &registry.build().kinds)), [""; 0]);
 }
@@ -255,7 +255,7 @@ fn changes_to_the_kind_and_its_versions() {
     ] {
         assert_eq!(edit(pointer, value), [forth, back], "{pointer}: {value}");
     }
-    let kinds = [definition::read(&old).unwrap()];
+    let kinds = [definition::parse(&old).unwrap()];
     assert_eq!(
         lines(&[changes(&[], &kinds), changes(&kinds, &[])].concat()),
         ["Safe kind added", "Breaking kind removed"]

@@ -187,7 +187,7 @@ fn an_edit_that_refuses_an_accepted_object_is_never_safe() {
         let changes = between(&crd(&old), &crd(&new));
         let is_safe = changes.iter().all(|change| change.grade == Grade::Safe);
         let [before, after] =
-            [&old, &new].map(|spec| Validator::new(definition::read(&crd(spec)).unwrap()));
+            [&old, &new].map(|spec| Validator::new(definition::parse(&crd(spec)).unwrap()));
         let mut objects = (0..OBJECTS).map(|_| {
             json!({ "apiVersion": "example.com/v1", "kind": "Thing", "metadata": { "name": "a" }, "spec": dice.value(&old) })
         });

@@ -80,11 +80,11 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
 
 /// The definition in `document`, which must at least name its kind.
 fn named_definition(document: &Document) -> Result<Definition, Error> {
-    let error = match definition::read(&document.value) {
+    let error = match definition::parse(&document.value) {
         Ok(definition) if !definition.spec.names.kind.is_empty() => return Ok(definition),
         Ok(_) => Diagnostic::error(Reason::FieldValueRequired, "Required value")
             .at(["spec", "names", "kind"].into()),
-        Err(error) => *error,
+        Err(refusal) => return Err(Error::new(refusal.located(document))),
     };
     Err(Error::new(document.locate(error)))
 }

@@ -86,7 +86,7 @@ fn read(document: Document, schema: &SchemaCrate) -> Result<Candidate, Box<Outco
     }
     let mut diagnostics = definition::lint(&document.value);
     let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
-    let mut definition = match definition::read(&document.value) {
+    let mut definition = match definition::parse(&document.value) {
         Ok(definition) if is_valid => definition,
         _ => return Err(Outcome::of(&document, diagnostics).into()),
     };

@@ -151,7 +151,7 @@ impl Change {
 }
 
 /// A line that counts `changes` by grade.
-pub fn summary<'a>(changes: impl Iterator<Item = &'a Change> + Clone) -> String {
+pub fn summary<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
     let [mut breaking, mut acknowledged, mut review, mut safe] = [0_usize; 4];
     for change in changes {
         match (&change.acknowledged, change.grade) {

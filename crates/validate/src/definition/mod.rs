@@ -88,6 +88,7 @@ pub fn parse(document: &Value) -> Result<Definition, Refusal> {
 /// # Errors
 ///
 /// As [`parse`].
+#[deprecated = "use `parse`, whose error is a `Refusal` like every other in this crate"]
 pub fn read(document: &Value) -> Result<Definition, Box<Diagnostic>> {
     read_with_warnings(document).map(|decoded| decoded.value)
 }

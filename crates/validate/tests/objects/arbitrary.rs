@@ -52,7 +52,7 @@ fn survive(mut spec: impl FnMut(&mut Rng) -> Value) {
         let crd = crd(spec(&mut rng));
         let is_sound = !definition::lint(&crd).iter().any(|found| found.is_error());
         sound += usize::from(is_sound);
-        let Ok(definition) = definition::read(&crd) else {
+        let Ok(definition) = definition::parse(&crd) else {
             assert!(!is_sound, "{crd}");
             continue;
         };

@@ -166,7 +166,8 @@ fn node_of(schema: &Value) -> Result<Node, Refusal> {
         let path: Path = start.into_iter().chain(inside.skip(1).cloned()).collect();
         found.at(path)
     };
-    let definition = definition::read(&crd).map_err(|error| in_file(*error))?;
+    let definition = definition::parse(&crd)
+        .map_err(|refusal| Vec::from_iter(refusal.into_iter().map(&in_file)))?;
     let unknown = definition::lint(&crd)
         .into_iter()
         .filter(|it| it.reason == Reason::UnknownField);

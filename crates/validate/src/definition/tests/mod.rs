@@ -28,7 +28,12 @@ fn crd(changes: &[(&str, &str)]) -> Value {
             "group": "example.com",
             "names": {"kind": "Kiln", "plural": "kilns"},
             "scope": "Namespaced",
-            "versions": [{"name": "v1", "served": true, "storage": true, "schema": {"openAPIV3Schema": {"type": "object"}}}],
+            "versions": [{
+                "name": "v1",
+                "served": true,
+                "storage": true,
+                "schema": {"openAPIV3Schema": {"type": "object"}},
+            }],
         },
     });
     for (pointer, value) in changes {
