@@ -14,7 +14,7 @@ pub struct CompileError {
     pub summary: String,
     /// The bytes of the source that hold that fault.
     pub span: Span,
-    /// How to mend it.
+    /// How to fix it.
     pub hint: Option<String>,
 }
 
@@ -62,7 +62,9 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
-    /// The error of which this is the first fault, and `message` the server's account.
+    /// Makes this the first fault of an error. `message` is the server's text for all the faults.
+    ///
+    /// The summary is the server's wording without the parts that mean nothing to a rule's author.
     pub(crate) fn into_error(self, message: String) -> CompileError {
         let summary = self
             .message

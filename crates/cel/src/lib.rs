@@ -25,11 +25,13 @@ mod cost;
 mod error;
 mod eval;
 mod library;
+mod outcome;
 mod program;
 mod shape;
 mod types;
 mod value;
 
 pub use error::{CompileError, EvalError};
-pub use program::{Budget, Options, Outcome, Program, Purpose, compile};
+pub use outcome::Outcome;
+pub use program::{Budget, Options, Program, Purpose, compile};
 pub use shape::Shape;

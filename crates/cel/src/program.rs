@@ -6,9 +6,10 @@ use serde_json::Value;
 use crate::check::{self, Checked};
 use crate::cost;
 use crate::error::{CompileError, EvalError, Problem};
-use crate::eval::{self, Op};
+use crate::eval::{self, OldSelf, Op, Run};
+use crate::outcome::Outcome;
 use crate::shape::Shape;
-use crate::types::Type;
+use crate::types::{Generic, Type};
 
 /// Compiles `source` with `self` and `oldSelf` of this `shape`. No cost is estimated yet.
 pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program, CompileError> {
@@ -25,17 +26,23 @@ pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program,
         span: error.span,
         hint: None,
     })?;
-    let checked = check::check(&syntax, shape, options.optional_old_self).map_err(|problems| {
+
+    let mut old_self = Type::of(shape);
+    if options.optional_old_self {
+        old_self = Generic::Optional.of([old_self]);
+    }
+    let checked = check::check(&syntax, shape, old_self).map_err(|problems| {
         let listed = problems
             .all
             .iter()
             .map(|(anchor, message)| (Some(*anchor), message.as_str()));
-        problems.first.into_error(format!(
-            "{compilation} failed: {}",
-            server_report(source, listed)
-        ))
+        let report = server_report(source, listed);
+        problems
+            .first
+            .into_error(format!("{compilation} failed: {report}"))
     })?;
     require_result(&checked, shape, options.purpose)?;
+
     let code = eval::plan(&checked).map_err(|problem| {
         let message = format!("{instantiation} failed: {}", problem.message);
         problem.into_error(message)
@@ -49,6 +56,7 @@ pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program,
     })
 }
 
+/// A rule must give a bool, and a message a string.
 fn require_result(checked: &Checked, shape: &Shape, purpose: Purpose) -> Result<(), CompileError> {
     let (wanted, message) = match purpose {
         Purpose::Rule => (Type::Bool, "cel expression must evaluate to a bool"),
@@ -102,7 +110,7 @@ impl Program {
         self.checked.uses_old_self
     }
 
-    /// The server's estimate of the dearest single run, computed on each call.
+    /// The server's estimate of the most expensive single run, computed on each call.
     pub fn cost(&self) -> u64 {
         cost::estimate(&self.checked, &self.shape)
     }
@@ -122,24 +130,20 @@ impl Program {
         old: Option<&Value>,
         budget: &mut Budget,
     ) -> Result<Outcome, EvalError> {
-        let old_is_optional =
-            self.options.optional_old_self && self.options.purpose == Purpose::Rule;
-        let (outcome, cost) = eval::run(&self.code, &self.shape, this, old, old_is_optional);
-        let remaining = budget.0.checked_sub(cost);
-        budget.0 = remaining.unwrap_or(0);
-        remaining.map_or(Err(EvalError::OutOfBudget), |_| outcome)
-    }
-}
+        let old = if self.options.optional_old_self && self.options.purpose == Purpose::Rule {
+            OldSelf::Optional(old)
+        } else {
+            OldSelf::Plain(old)
+        };
+        let Run { outcome, cost } = eval::run(&self.code, &self.shape, this, old);
 
-/// What a run gave.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// `true`.
-    Holds,
-    /// `false`, or the `null` of a nullable field.
-    Fails,
-    /// The text of a `messageExpression`.
-    Message(String),
+        if cost > budget.0 {
+            budget.0 = 0;
+            return Err(EvalError::OutOfBudget);
+        }
+        budget.0 -= cost;
+        outcome
+    }
 }
 
 /// What all the runs on one object may still cost. The default is the server's 10,000,000.

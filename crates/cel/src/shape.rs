@@ -1,21 +1,21 @@
 //! What CEL sees of a schema: each node's type, and the sizes that cost is estimated from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use kindsmith::model::{ListType, Node, Type};
 use kindsmith_cel_syntax::{escape, unescape};
 
 /// The largest request, less a pair of quotes or brackets.
-const LARGEST_CONTENT: u64 = 3 * 1024 * 1024 - 2;
+const MAX_CONTENT_BYTES: u64 = 3 * 1024 * 1024 - 2;
 const BYTES_PER_CHARACTER: u64 = 4;
 
 /// What CEL sees of a schema node and of everything inside it. Cloning is cheap.
 #[derive(Clone, Debug)]
-pub struct Shape(Arc<Facts>);
+pub struct Shape(Arc<ShapeData>);
 
 #[derive(Debug)]
-struct Facts {
+struct ShapeData {
     form: Form,
     /// Whether a rule can see it: an untyped node is hidden, and so is a list or a map of such.
     typed: bool,
@@ -42,6 +42,14 @@ pub(crate) enum Form {
     List(Shape, Identity),
     Map(Shape),
     Object(BTreeMap<Box<str>, Shape>),
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct SizeBound {
+    /// `maxLength`, `maxItems` or `maxProperties`.
+    pub(crate) keyword: &'static str,
+    /// The keyword's value, or else the length of the longest enum value.
+    pub(crate) limit: Option<u64>,
 }
 
 /// What tells a list's items apart when it is compared or joined.
@@ -105,18 +113,26 @@ impl Shape {
 
     fn build(node: &Node, role: Role) -> Self {
         let form = form_of(node, role);
-        let (typed, min_size, bound) = match &form {
-            Form::Untyped => (false, 0, None),
-            Form::Bool => (true, 4, None),
-            Form::Int | Form::Double => (true, 1, None),
-            Form::IntOrString => (true, 1, node.max_length),
-            Form::String | Form::Bytes => (true, 2, node.max_length),
-            Form::Duration => (true, 3, None),
-            Form::Date => (true, 12, None),
-            Form::DateTime => (true, 21, None),
-            Form::List(item, _) => (item.is_typed(), 2, node.max_items),
-            Form::Map(value) => (value.is_typed(), 2, node.max_properties),
-            Form::Object(properties) => (true, 2 + required_size(node, properties), None),
+        let typed = match &form {
+            Form::Untyped => false,
+            Form::List(element, _) | Form::Map(element) => element.is_typed(),
+            _ => true,
+        };
+        let min_size = match &form {
+            Form::Untyped => 0,
+            Form::Int | Form::Double | Form::IntOrString => 1,
+            Form::String | Form::Bytes | Form::List(..) | Form::Map(_) => 2,
+            Form::Duration => 3,
+            Form::Bool => 4,
+            Form::Date => 12,
+            Form::DateTime => 21,
+            Form::Object(properties) => 2 + required_size(node, properties),
+        };
+        let bound = match &form {
+            Form::String | Form::Bytes | Form::IntOrString => node.max_length,
+            Form::List(..) => node.max_items,
+            Form::Map(_) => node.max_properties,
+            _ => None,
         };
         let bound = bound.map(|bound| u64::try_from(bound).unwrap_or(0));
         let lengths = node
@@ -124,7 +140,7 @@ impl Shape {
             .iter()
             .map(|value| value.as_str().map_or(0, str::len) as u64);
         let longest = lengths.max().filter(|_| matches!(form, Form::String));
-        Self(Arc::new(Facts {
+        Self(Arc::new(ShapeData {
             form,
             typed,
             nullable: node.nullable,
@@ -165,15 +181,16 @@ impl Shape {
             .filter(|_| escape(&property).is_some_and(|escaped| escaped == name))
     }
 
-    /// The keyword that bounds its size, if one does, and the bound that it has.
-    pub(crate) fn bound(&self) -> Option<(&'static str, Option<u64>)> {
+    /// What bounds its size, if it is a string, a list or a map.
+    pub(crate) fn bound(&self) -> Option<SizeBound> {
         let keyword = match self.form() {
             Form::String | Form::Bytes | Form::IntOrString => "maxLength",
             Form::List(..) => "maxItems",
             Form::Map(_) => "maxProperties",
             _ => return None,
         };
-        Some((keyword, self.0.bound.or(self.0.longest)))
+        let limit = self.0.bound.or(self.0.longest);
+        Some(SizeBound { keyword, limit })
     }
 
     /// The greatest size that the estimator assumes.
@@ -183,12 +200,12 @@ impl Shape {
         }
         match self.form() {
             Form::String | Form::Bytes | Form::IntOrString => {
-                self.0.longest.unwrap_or(LARGEST_CONTENT)
+                self.0.longest.unwrap_or(MAX_CONTENT_BYTES)
             }
             Form::Duration | Form::DateTime => 32,
             Form::Date => 12,
-            Form::List(item, _) => LARGEST_CONTENT / (item.min_size() + 1),
-            Form::Map(value) => LARGEST_CONTENT / (value.min_size() + 6),
+            Form::List(item, _) => MAX_CONTENT_BYTES / (item.min_size() + 1),
+            Form::Map(value) => MAX_CONTENT_BYTES / (value.min_size() + 6),
             _ => 0,
         }
     }
@@ -204,9 +221,11 @@ impl Shape {
 }
 
 fn form_of(node: &Node, role: Role) -> Form {
+    if node.int_or_string {
+        return Form::IntOrString;
+    }
     let inner = |node| Shape::build(node, Role::of(node));
     match (&node.ty, node.format.as_deref()) {
-        _ if node.int_or_string => Form::IntOrString,
         (Some(Type::Boolean), _) => Form::Bool,
         (Some(Type::Integer), _) => Form::Int,
         (Some(Type::Number), _) => Form::Double,
@@ -236,27 +255,25 @@ fn identity(list: &Node) -> Identity {
     }
 }
 
+/// The shapes of an object's properties. A resource has those of every resource too.
 fn properties(object: &Node, role: Role) -> BTreeMap<Box<str>, Shape> {
-    let entry = |(name, node): (&str, &Node)| (name.into(), Shape::build(node, Role::of(node)));
-    let mut properties: BTreeMap<_, _> = object
-        .properties
-        .iter()
-        .map(|(name, node)| entry((name, node)))
-        .collect();
+    let mut properties = BTreeMap::new();
+    let mut add = |name: &str, node: &Node| {
+        properties.insert(name.into(), Shape::build(node, Role::of(node)));
+    };
+    for (name, node) in &object.properties {
+        add(name, node);
+    }
+
     if role == Role::Resource && !declares_resource_fields(object) {
         let text = Node::of(Type::String);
         let mut metadata = Node::of(Type::Object);
-        metadata
-            .properties
-            .extend(["name", "generateName"].map(|name| (name.to_owned(), text.clone())));
-        properties.extend(
-            [
-                ("apiVersion", &text),
-                ("kind", &text),
-                ("metadata", &metadata),
-            ]
-            .map(entry),
-        );
+        for name in ["name", "generateName"] {
+            metadata.properties.insert(name.to_owned(), text.clone());
+        }
+        add("apiVersion", &text);
+        add("kind", &text);
+        add("metadata", &metadata);
     }
     properties
 }
@@ -280,18 +297,20 @@ fn declares_resource_fields(resource: &Node) -> bool {
 
 /// The bytes that `"name":value,` takes for each property that a client must send.
 fn required_size(object: &Node, properties: &BTreeMap<Box<str>, Shape>) -> u64 {
-    let has_default = |name: &str| {
-        object
+    let required: BTreeSet<&str> = object.required.iter().map(String::as_str).collect();
+    let mut size = 0;
+    for name in required {
+        let default = object
             .properties
             .get(name)
-            .and_then(|node| node.default.as_ref())
-            .is_some_and(|value| !value.is_null())
-    };
-    let sizes: BTreeMap<_, _> = (object.required.iter())
-        .filter(|name| !has_default(name))
-        .filter_map(|name| properties.get_key_value(name.as_str()))
-        .filter(|(_, shape)| shape.is_typed())
-        .map(|(name, shape)| (name, name.len() as u64 + shape.min_size() + 4))
-        .collect();
-    sizes.values().sum()
+            .and_then(|node| node.default.as_ref());
+        let has_default = default.is_some_and(|value| !value.is_null());
+        if let Some(shape) = properties.get(name)
+            && shape.is_typed()
+            && !has_default
+        {
+            size += name.len() as u64 + shape.min_size() + 4;
+        }
+    }
+    size
 }

@@ -100,7 +100,7 @@ impl Type {
     pub(crate) fn substitute(&self, replace: &impl Fn(usize) -> Self) -> Self {
         match self {
             Self::Var(var) => replace(*var),
-            Self::Generic(kind, parameters) if self.mentions(&|_| true) => Self::Generic(
+            Self::Generic(kind, parameters) if self.has_variables() => Self::Generic(
                 *kind,
                 parameters.iter().map(|ty| ty.substitute(replace)).collect(),
             ),
@@ -108,6 +108,11 @@ impl Type {
         }
     }
 
+    fn has_variables(&self) -> bool {
+        self.mentions(&|_| true)
+    }
+
+    /// Whether it contains a variable that is `wanted`.
     fn mentions(&self, wanted: &impl Fn(usize) -> bool) -> bool {
         match self {
             Self::Var(var) => wanted(*var),
@@ -120,11 +125,12 @@ impl Type {
         1 + self.parameters().iter().map(Self::weight).sum::<usize>()
     }
 
-    /// Whichever of two agreeing types says less.
+    /// The less specific of two types that agree: `list(dyn)` rather than `list(int)`.
     pub(crate) fn more_general<'a>(&'a self, other: &'a Self) -> &'a Self {
         if self.covers(other) { self } else { other }
     }
 
+    /// Whether every value of `other` is also one of this type.
     fn covers(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Dyn | Self::Var(_), _) => true,
@@ -191,10 +197,13 @@ pub(crate) fn names(types: &[Type], root: &Shape) -> String {
         .join(", ")
 }
 
+/// The steps from `from` down to `to`, as they stand in the name of an object's type.
 fn path(from: &Shape, to: &Shape) -> Option<String> {
+    if from.is(to) {
+        return Some(String::new());
+    }
     let through = |step: &str, child| path(child, to).map(|rest| format!(".{step}{rest}"));
     match from.form() {
-        _ if from.is(to) => Some(String::new()),
         Form::List(item, _) => through("@idx", item),
         Form::Map(value) => through("@elem", value),
         Form::Object(properties) => properties
@@ -234,6 +243,7 @@ impl Inference {
         self.current(ty).substitute(&|_| Type::Dyn)
     }
 
+    /// Whether the two can be one type, and if so infers what that takes.
     pub(crate) fn agree(&mut self, found: &Type, wanted: &Type) -> bool {
         self.all_agree([(found, wanted)])
     }
@@ -247,8 +257,10 @@ impl Inference {
         let agreed = pairs
             .into_iter()
             .all(|(found, wanted)| self.unify(found, wanted));
-        while let Some((var, previous)) = self.undo.pop().filter(|_| !agreed) {
-            self.bindings[var] = previous;
+        if !agreed {
+            while let Some((var, previous)) = self.undo.pop() {
+                self.bindings[var] = previous;
+            }
         }
         agreed
     }
@@ -273,31 +285,35 @@ impl Inference {
         }
     }
 
+    /// Makes `var` agree with `ty`, widening what it is already bound to if need be.
     fn assign(&mut self, var: usize, ty: &Type) -> bool {
-        match self.bindings[var].clone() {
-            _ if *ty == Type::Var(var) => true,
-            None => self.bind(var, ty),
-            Some(bound) if bound == *ty => true,
-            Some(bound) => {
-                let agreed = self.unify(ty, &bound);
-                if agreed {
-                    self.bind(var, ty.more_general(&bound));
-                }
-                agreed
-            }
+        if *ty == Type::Var(var) {
+            return true;
         }
+        let Some(bound) = self.bindings[var].clone() else {
+            return self.bind(var, ty);
+        };
+        if bound == *ty {
+            return true;
+        }
+        let agreed = self.unify(ty, &bound);
+        if agreed {
+            self.bind(var, ty.more_general(&bound));
+        }
+        agreed
     }
 
-    /// Binds `var`, unless that would make it contain itself.
+    /// Binds `var`, unless that would make it contain itself, and tells whether it did.
     fn bind(&mut self, var: usize, ty: &Type) -> bool {
-        let is_finite = !self.reaches(ty, var);
-        if is_finite {
-            self.undo
-                .push((var, self.bindings[var].replace(ty.clone())));
+        if self.reaches(ty, var) {
+            return false;
         }
-        is_finite
+        let previous = self.bindings[var].replace(ty.clone());
+        self.undo.push((var, previous));
+        true
     }
 
+    /// Whether `ty` contains `var`, directly or through the bindings of other variables.
     fn reaches(&self, ty: &Type, var: usize) -> bool {
         ty.mentions(&|other| {
             other == var

@@ -5,34 +5,54 @@ use std::net::{IpAddr, Ipv6Addr};
 use crate::fmt::quote;
 use crate::{Error, is_digits, split_while};
 
-/// `netip.ParseAddr`: the address, and its zone if it names one.
-pub fn parse_addr(text: &str) -> Result<(IpAddr, Option<&str>), Error> {
+/// An address, with its IPv6 zone if it names one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Addr<'a> {
+    /// The address without the zone.
+    pub address: IpAddr,
+    /// What follows `%`.
+    pub zone: Option<&'a str>,
+}
+
+/// A CIDR range, such as `10.0.0.9/8`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Prefix {
+    /// The address as written, with its host bits.
+    pub address: IpAddr,
+    /// The length of the prefix.
+    pub bits: u8,
+}
+
+/// `netip.ParseAddr`.
+pub fn parse_addr(text: &str) -> Result<Addr<'_>, Error> {
     let parsed = match text.chars().find(|c| matches!(c, '.' | ':' | '%')) {
-        Some('.') => v4(text).map(|octets| (octets.into(), None)),
-        Some(':') => match text.split_once('%') {
-            Some((_, "")) => Err("zone must be a non-empty string".to_owned()),
-            Some((address, zone)) => v6(address).map(|address| (address.into(), Some(zone))),
-            None => v6(text).map(|address| (address.into(), None)),
-        },
+        Some('.') => parse_v4(text).map(|octets| Addr {
+            address: octets.into(),
+            zone: None,
+        }),
+        Some(':') => parse_v6(text),
         Some(_) => Err("missing IPv6 address".to_owned()),
         None => Err("unable to parse IP".to_owned()),
     };
     parsed.map_err(|fault| Error(format!("ParseAddr({}): {fault}", quote(text))))
 }
 
-/// `netip.ParsePrefix`: the address, with its host bits, and the length of the prefix.
-pub fn parse_prefix(text: &str) -> Result<(IpAddr, u8), Error> {
+/// `netip.ParsePrefix`.
+pub fn parse_prefix(text: &str) -> Result<Prefix, Error> {
     let refuse = |fault: &str| Error(format!("netip.ParsePrefix({}): {fault}", quote(text)));
     let (address, bits) = text.rsplit_once('/').ok_or_else(|| refuse("no '/'"))?;
-    let (address, None) = parse_addr(address).map_err(|error| refuse(&error.0))? else {
+    let Addr { address, zone } = parse_addr(address).map_err(|error| refuse(&error.0))?;
+    if zone.is_some() {
         return Err(refuse("IPv6 zones cannot be present in a prefix"));
-    };
-    let canonical = is_digits(bits) && (bits == "0" || !bits.starts_with('0'));
-    let Some(length) = bits.parse::<i64>().ok().filter(|_| canonical) else {
-        return Err(refuse(&format!("bad bits after slash: {}", quote(bits))));
+    }
+
+    let is_canonical = is_digits(bits) && (bits == "0" || !bits.starts_with('0'));
+    let length = match bits.parse::<i64>() {
+        Ok(length) if is_canonical => length,
+        _ => return Err(refuse(&format!("bad bits after slash: {}", quote(bits)))),
     };
     match u8::try_from(length) {
-        Ok(length) if length <= width(address) => Ok((address, length)),
+        Ok(bits) if bits <= width(address) => Ok(Prefix { address, bits }),
         _ => Err(refuse("prefix length out of range")),
     }
 }
@@ -44,15 +64,18 @@ pub(crate) fn width(address: IpAddr) -> u8 {
 
 /// An address as Go read it before 1.17, when any number could have leading zeros.
 pub(crate) fn parse_sloppy(text: &str) -> Option<IpAddr> {
-    let unpadded = |piece: &str| {
+    let mut canonical = String::with_capacity(text.len());
+    for piece in text.split_inclusive(['.', ':']) {
         let digits = piece.trim_end_matches(['.', ':']).len();
         let zeros = piece.len() - piece.trim_start_matches('0').len();
-        piece[zeros.min(digits.saturating_sub(1))..].to_owned()
-    };
-    let canonical: String = text.split_inclusive(['.', ':']).map(unpadded).collect();
+        // A number that is all zeros keeps one.
+        let padding = zeros.min(digits.saturating_sub(1));
+        canonical.push_str(&piece[padding..]);
+    }
     canonical.parse().ok()
 }
 
+/// Adds the unread `rest` of the text to a message.
 fn at(fault: &str, rest: &str) -> String {
     match rest {
         "" => fault.to_owned(),
@@ -60,7 +83,7 @@ fn at(fault: &str, rest: &str) -> String {
     }
 }
 
-fn v4(text: &str) -> Result<[u8; 4], String> {
+fn parse_v4(text: &str) -> Result<[u8; 4], String> {
     const EMPTY_FIELD: &str = "IPv4 field must have at least one digit";
     let mut octets = [0; 4];
     let mut rest = text;
@@ -85,11 +108,21 @@ fn v4(text: &str) -> Result<[u8; 4], String> {
     Err("IPv4 address too long".to_owned())
 }
 
-/// Rust and Go take the same texts, so only a refusal needs a look inside.
-fn v6(text: &str) -> Result<Ipv6Addr, String> {
-    text.parse().map_err(|_| v6_fault(text))
+fn parse_v6(text: &str) -> Result<Addr<'_>, String> {
+    let (address, zone) = match text.split_once('%') {
+        Some((_, "")) => return Err("zone must be a non-empty string".to_owned()),
+        Some((address, zone)) => (address, Some(zone)),
+        None => (text, None),
+    };
+    // Rust and Go take the same texts, so only an invalid one needs a closer look.
+    let address: Ipv6Addr = address.parse().map_err(|_| v6_fault(address))?;
+    Ok(Addr {
+        address: address.into(),
+        zone,
+    })
 }
 
+/// Go's message for a text that is no IPv6 address.
 fn v6_fault(text: &str) -> String {
     let mut elided = text.starts_with("::");
     let mut rest = if elided { &text[2..] } else { text };
@@ -112,14 +145,21 @@ fn v6_fault(text: &str) -> String {
                 let fault = "too many hex fields to fit an embedded IPv4 at the end of the address";
                 return at(fault, rest);
             }
-            (_, [b'.', ..]) => match v4(rest) {
-                Ok(_) => (groups, rest) = (groups + 1, ""),
+            (_, [b'.', ..]) => match parse_v4(rest) {
+                Ok(_) => {
+                    // An IPv4 address counts as two groups.
+                    groups += 1;
+                    rest = "";
+                }
                 Err(fault) => return fault,
             },
             (_, []) => rest = "",
             (_, [b':']) => return at("colon must be followed by more characters", after),
             (_, [b':', b':', ..]) if elided => return at("multiple :: in address", &after[1..]),
-            (_, [b':', b':', ..]) => (elided, rest) = (true, &after[2..]),
+            (_, [b':', b':', ..]) => {
+                elided = true;
+                rest = &after[2..];
+            }
             (_, [b':', ..]) => rest = &after[1..],
             _ => return at("unexpected character, want colon", after),
         }
@@ -139,8 +179,13 @@ mod tests {
     #[test]
     fn reads_addresses_zones_and_prefixes() {
         let link_local = "fe80::1".parse().unwrap();
-        assert_eq!(parse_addr("fe80::1%eth0"), Ok((link_local, Some("eth0"))));
-        assert_eq!(parse_prefix("10.0.0.9/8"), Ok(([10, 0, 0, 9].into(), 8)));
+        let zoned = Addr {
+            address: link_local,
+            zone: Some("eth0"),
+        };
+        assert_eq!(parse_addr("fe80::1%eth0"), Ok(zoned));
+        let address = [10, 0, 0, 9].into();
+        assert_eq!(parse_prefix("10.0.0.9/8"), Ok(Prefix { address, bits: 8 }));
         assert_eq!(parse_sloppy("010.000.0.01"), Some([10, 0, 0, 1].into()));
     }
 

@@ -211,7 +211,7 @@ fn read_host(host: &str) -> Result<String, String> {
     let literal = unescape_host(address, |byte| !byte.is_ascii())?
         + &unescape_host(zone, |byte| byte == b' ' || is_plain(byte, IN_HOST))?;
     match crate::net::parse_addr(&literal) {
-        Ok((address, _)) if address.is_ipv6() => Ok(format!("[{literal}]{port}")),
+        Ok(parsed) if parsed.address.is_ipv6() => Ok(format!("[{literal}]{port}")),
         Ok(_) => Err("invalid IP-literal".into()),
         Err(error) => Err(format!("invalid host: {error}")),
     }

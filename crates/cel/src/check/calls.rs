@@ -2,27 +2,42 @@
 
 use kindsmith_cel_syntax::{Expr, Kind, Name, Operator, Span};
 
-use super::{Call, Checker, REPORTED, Term, Typed, hints, undeclared};
+use super::{Call, Checker, FAILED, Term, Typed, hints, undeclared};
 use crate::library::{self, Overload};
 use crate::types::Type;
 
 /// A call as it was written.
-pub(super) struct Site<'a> {
+pub(super) struct CallSite<'a> {
     pub(super) name: &'a str,
     pub(super) is_method: bool,
     pub(super) span: &'a Span,
     pub(super) anchor: usize,
 }
 
-impl<'a> Site<'a> {
-    pub(super) fn new(name: &'a str, is_method: bool, expr: &'a Expr) -> Self {
+impl<'a> CallSite<'a> {
+    /// A call of a function or an operator.
+    pub(super) fn function(name: &'a str, expr: &'a Expr) -> Self {
         Self {
             name,
-            is_method,
+            is_method: false,
             span: &expr.span,
             anchor: expr.anchor,
         }
     }
+
+    pub(super) fn method(name: &'a str, expr: &'a Expr) -> Self {
+        Self {
+            is_method: true,
+            ..Self::function(name, expr)
+        }
+    }
+}
+
+/// What a call may mean.
+pub(super) struct Resolution {
+    overloads: Vec<&'static Overload>,
+    /// `dyn`, if the overloads disagree.
+    pub(super) result: Type,
 }
 
 impl<'a> Checker<'a> {
@@ -33,7 +48,7 @@ impl<'a> Checker<'a> {
         operands: &'a [Expr],
     ) -> (Term, Type) {
         let args = self.exprs(operands);
-        self.applied(&Site::new(operator.name(), false, expr), args)
+        self.typed_call(&CallSite::function(operator.name(), expr), args)
     }
 
     pub(super) fn call(
@@ -59,41 +74,37 @@ impl<'a> Checker<'a> {
                 undeclared(&function.text),
                 |_| Some(hints::for_function(name)),
             );
-            return REPORTED;
+            return FAILED;
         }
-        self.applied(&Site::new(name, receiver.is_some(), expr), args)
+        match receiver {
+            Some(_) => self.typed_call(&CallSite::method(name, expr), args),
+            None => self.typed_call(&CallSite::function(name, expr), args),
+        }
     }
 
-    fn applied(&mut self, site: &Site<'_>, args: Vec<Typed>) -> (Term, Type) {
+    fn typed_call(&mut self, site: &CallSite<'_>, args: Vec<Typed>) -> (Term, Type) {
         let types: Vec<_> = args.iter().map(|arg| arg.ty.clone()).collect();
-        let (overloads, ty) = self.resolve(site, &types);
-        (Term::Call(Call { overloads, args }), ty)
+        let Resolution { overloads, result } = self.resolve(site, &types);
+        (Term::Call(Call { overloads, args }), result)
     }
 
-    /// The overloads that take `args`, and their result: `dyn`, if they disagree.
-    pub(super) fn resolve(
-        &mut self,
-        site: &Site<'_>,
-        args: &[Type],
-    ) -> (Vec<&'static Overload>, Type) {
-        let mut matching = Vec::new();
-        let mut result = None;
+    /// Finds the overloads that take `args`, and reports a fault if there is none.
+    pub(super) fn resolve(&mut self, site: &CallSite<'_>, args: &[Type]) -> Resolution {
+        let mut overloads = Vec::new();
+        let mut result = Type::Error;
         for overload in library::overloads(site.name) {
             if overload.is_method == site.is_method
                 && let Some(ty) = self.instantiate(overload, args)
             {
-                matching.push(overload);
-                result = Some(if result.is_none_or(|earlier| earlier == ty) {
-                    ty
-                } else {
-                    Type::Dyn
-                });
+                let agrees = overloads.is_empty() || result == ty;
+                result = if agrees { ty } else { Type::Dyn };
+                overloads.push(overload);
             }
         }
-        if result.is_none() {
+        if overloads.is_empty() {
             self.no_overload(site, args);
         }
-        (matching, result.unwrap_or(Type::Error))
+        Resolution { overloads, result }
     }
 
     /// What `overload` gives for `args`, if it takes them.
@@ -102,11 +113,14 @@ impl<'a> Checker<'a> {
             return None;
         }
         if overload.variables == 0 {
+            let pairs = args.iter().zip(&overload.parameters);
             return self
                 .inference
-                .all_agree(args.iter().zip(&overload.parameters))
+                .all_agree(pairs)
                 .then(|| overload.result.clone());
         }
+
+        // Each call gets type variables of its own.
         let first = self.inference.fresh(overload.variables);
         let renamed = |ty: &Type| ty.substitute(&|var| Type::Var(first + var));
         let parameters: Vec<_> = overload.parameters.iter().map(renamed).collect();
@@ -115,7 +129,7 @@ impl<'a> Checker<'a> {
             .then(|| self.inference.current(&renamed(&overload.result)))
     }
 
-    fn no_overload(&mut self, site: &Site<'_>, args: &[Type]) {
+    fn no_overload(&mut self, site: &CallSite<'_>, args: &[Type]) {
         let args: Vec<_> = args.iter().map(|ty| self.inference.settled(ty)).collect();
         let names: Vec<_> = args.iter().map(|ty| self.name(ty)).collect();
         let signature = match names.split_first() {

@@ -2,7 +2,7 @@
 
 use kindsmith_cel_syntax::{Element, Entry, Expr, Name};
 
-use super::{Checker, Item, REPORTED, Term, undeclared};
+use super::{Checker, FAILED, Item, Term, undeclared};
 use crate::types::{self, Generic, Type};
 
 impl<'a> Checker<'a> {
@@ -18,11 +18,15 @@ impl<'a> Checker<'a> {
             self.join(&mut joined, &ty);
             items.push(item);
         }
-        (Term::List(items), Generic::List.of([self.or_fresh(joined)]))
+        (
+            Term::List(items),
+            Generic::List.of([self.or_inferred(joined)]),
+        )
     }
 
     pub(super) fn map(&mut self, written: &'a [Entry<Expr>]) -> (Term, Type) {
-        let (mut keys, mut values) = (None, None);
+        let mut keys = None;
+        let mut values = None;
         let mut entries = Vec::with_capacity(written.len());
         for entry in written {
             let key = self.expr(&entry.key);
@@ -37,7 +41,7 @@ impl<'a> Checker<'a> {
         }
         (
             Term::Map(entries),
-            Generic::Map.of([self.or_fresh(keys), self.or_fresh(values)]),
+            Generic::Map.of([self.or_inferred(keys), self.or_inferred(values)]),
         )
     }
 
@@ -55,7 +59,7 @@ impl<'a> Checker<'a> {
                 self.report(&expr.span, expr.anchor, undeclared(name), |_| {
                     Some(hint.to_owned())
                 });
-                return REPORTED;
+                return FAILED;
             }
         };
         let mut fields = Vec::with_capacity(written.len());
@@ -89,23 +93,21 @@ impl<'a> Checker<'a> {
 
     /// The type of what `item` adds to its literal.
     fn item_type(&mut self, Item { value, optional }: &Item) -> Type {
-        match value.ty.inside(Generic::Optional) {
-            Some(inner) if *optional => return inner.clone(),
-            None if *optional && value.ty != Type::Dyn => {
-                let hint = "`?` takes an optional, such as `self.?name`";
-                self.mismatch(
-                    value,
-                    &Generic::Optional.of([value.ty.clone()]),
-                    &value.ty,
-                    hint,
-                );
-            }
-            _ => {}
+        if !optional {
+            return value.ty.clone();
+        }
+        if let Some(inner) = value.ty.inside(Generic::Optional) {
+            return inner.clone();
+        }
+        if value.ty != Type::Dyn {
+            let wanted = Generic::Optional.of([value.ty.clone()]);
+            let hint = "`?` takes an optional, such as `self.?name`";
+            self.mismatch(value, &wanted, &value.ty, hint);
         }
         value.ty.clone()
     }
 
-    /// Widens `joined` to cover `ty`. Literals of mixed types are refused later, once all is inferred.
+    /// Widens `joined` to cover `ty`. Mixed types are refused later, once all is inferred.
     fn join(&mut self, joined: &mut Option<Type>, ty: &Type) {
         *joined = Some(match joined.as_ref() {
             None => ty.clone(),
@@ -114,7 +116,8 @@ impl<'a> Checker<'a> {
         });
     }
 
-    fn or_fresh(&mut self, ty: Option<Type>) -> Type {
+    /// An empty literal's type is left to be inferred from its use.
+    fn or_inferred(&mut self, ty: Option<Type>) -> Type {
         ty.unwrap_or_else(|| Type::Var(self.inference.fresh(1)))
     }
 }

@@ -1,4 +1,4 @@
-//! Advice on how to mend each fault that the checker finds.
+//! Advice on how to fix each fault that the checker finds.
 
 use kindsmith::diagnostic::{did_you_mean, nearest};
 use kindsmith_cel_syntax::{escape, unescape};
@@ -7,9 +7,9 @@ use crate::library;
 use crate::shape::Shape;
 use crate::types::{Generic, Type};
 
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 /// Many faulty rules on an object of many fields would otherwise take quadratic time.
-const MOST_SEARCHED: usize = 512;
+const MAX_SEARCHED: usize = 512;
 
 const MACROS: [(&str, &str); 12] = [
     ("has", "has(self.field)"),
@@ -29,70 +29,78 @@ const MACROS: [(&str, &str); 12] = [
     ("optFlatMap", "optional.optFlatMap(x, optional)"),
 ];
 
+/// For a field `name` that `object` does not have.
 pub(super) fn for_field(name: &str, object: &Shape) -> Option<String> {
     let properties = object.properties()?;
-    if unescape(name).is_some_and(|property| {
-        properties
-            .get(&*property)
-            .is_some_and(|shape| !shape.is_typed())
-    }) {
+    if let Some(property) = unescape(name)
+        && let Some(shape) = properties.get(&*property)
+        && !shape.is_typed()
+    {
         return Some(format!(
             "a rule cannot see `{name}`, because its schema has no type"
         ));
     }
-    let visible = || {
-        properties
-            .iter()
-            .take(MOST_SEARCHED)
-            .filter(|(_, shape)| shape.is_typed())
-            .map(|(name, _)| &**name)
-    };
-    let cut_short = |property: &&str| {
-        property
-            .strip_prefix(name)
-            .is_some_and(|rest| rest.starts_with(['-', '.', '/']))
-    };
-    if let Some(property) = visible()
-        .find(cut_short)
-        .or_else(|| nearest(name, visible()))
-    {
-        let folded = |name: &str| name.replace('_', "").to_lowercase();
-        return Some(match escape(property) {
-            None => format!("a rule cannot reach `{property}`: rename that field"),
-            Some(escaped) if escaped != property => {
-                format!("a rule spells the field `{property}` as `{escaped}`")
-            }
-            Some(_) if name.contains('_') && folded(name) == folded(property) => {
-                format!("use the wire name `{property}`")
-            }
-            Some(_) => format!("did you mean `{property}`?"),
-        });
+
+    let searched = properties.iter().take(MAX_SEARCHED);
+    let visible: Vec<&str> = searched
+        .filter(|(_, shape)| shape.is_typed())
+        .map(|(name, _)| &**name)
+        .collect();
+    if let Some(property) = intended_property(name, &visible) {
+        return Some(for_misspelt_field(name, property));
     }
-    let fields: Vec<_> = visible().filter_map(escape).collect();
-    match fields.as_slice() {
-        [] => Some(
-            "a rule sees only the fields that the schema declares, and this object has none"
-                .to_owned(),
-        ),
-        [first, second] if first == "generateName" && second == "name" => {
-            Some("of `metadata`, a rule sees only `name` and `generateName`".to_owned())
-        }
-        _ => (fields.len() <= MOST_LISTED)
-            .then(|| format!("the fields are `{}`", fields.join("`, `"))),
+
+    let fields: Vec<_> = visible.into_iter().filter_map(escape).collect();
+    if fields.is_empty() {
+        let hint = "a rule sees only the fields that the schema declares, and this object has none";
+        Some(hint.to_owned())
+    } else if fields == ["generateName", "name"] {
+        Some("of `metadata`, a rule sees only `name` and `generateName`".to_owned())
+    } else if fields.len() <= MAX_LISTED {
+        Some(format!("the fields are `{}`", fields.join("`, `")))
+    } else {
+        None
     }
 }
 
+/// The property that `name` was meant to select. In `self.max-size`, the name is only `max`.
+fn intended_property<'a>(name: &str, properties: &[&'a str]) -> Option<&'a str> {
+    let continues_name = |property: &&str| {
+        let rest = property.strip_prefix(name);
+        rest.is_some_and(|rest| rest.starts_with(['-', '.', '/']))
+    };
+    let unescaped = properties.iter().copied().find(continues_name);
+    unescaped.or_else(|| nearest(name, properties.iter().copied()))
+}
+
+fn for_misspelt_field(name: &str, property: &str) -> String {
+    let Some(escaped) = escape(property) else {
+        return format!("a rule cannot reach `{property}`: rename that field");
+    };
+    if escaped != property {
+        return format!("a rule spells the field `{property}` as `{escaped}`");
+    }
+    let letters = |name: &str| name.replace('_', "").to_lowercase();
+    if name.contains('_') && letters(name) == letters(property) {
+        return format!("use the wire name `{property}`");
+    }
+    format!("did you mean `{property}`?")
+}
+
+/// For `.name` on a value that has no fields.
 pub(super) fn for_selection(holder: &Type, name: &str) -> String {
-    match name {
-        "length" | "len" | "size" | "count" => "count with `.size()`".to_owned(),
-        _ if !library::overloads(name).is_empty() => format!("call it: `.{name}(…)`"),
-        _ if holder.inside(Generic::List).is_some() => {
-            format!("reach into each item, as in `.all(item, item.{name} …)`")
-        }
-        _ => "only an object or a map has fields".to_owned(),
+    if matches!(name, "length" | "len" | "size" | "count") {
+        "count with `.size()`".to_owned()
+    } else if !library::overloads(name).is_empty() {
+        format!("call it: `.{name}(…)`")
+    } else if holder.inside(Generic::List).is_some() {
+        format!("reach into each item, as in `.all(item, item.{name} …)`")
+    } else {
+        "only an object or a map has fields".to_owned()
     }
 }
 
+/// For a variable that is not declared.
 pub(super) fn for_variable<'a>(
     name: &str,
     locals: impl Iterator<Item = &'a str>,
@@ -119,6 +127,7 @@ pub(super) fn for_variable<'a>(
     }
 }
 
+/// For a function that does not exist, or a macro with the wrong arguments.
 pub(super) fn for_function(name: &str) -> String {
     if let Some((_, usage)) = MACROS.iter().find(|(known, _)| *known == name) {
         return format!("write it as `{usage}`");
@@ -145,8 +154,9 @@ pub(super) fn for_function(name: &str) -> String {
     format!("Kubernetes 1.34 offers rules no function `{name}`: try `{instead}`")
 }
 
+/// For a function or an operator that does not take `args`.
 pub(super) fn for_overload(name: &str, args: &[Type]) -> String {
-    use Type::{Bool, Double, Duration, Int, Library, Null, Object, Timestamp, Uint};
+    use Type::{Bool, Object};
     let is_operator = !name.starts_with(char::is_alphabetic);
     let is_optional = |ty: &Type| ty.inside(Generic::Optional).is_some();
     let advice = match (name, args) {
@@ -170,13 +180,23 @@ pub(super) fn for_overload(name: &str, args: &[Type]) -> String {
         ("@in", _) => "`in` takes a value and a list of that type, or a key and its map",
         ("contains", [Type::Generic(..), _]) => "search a list or a map with `value in collection`",
         ("!_", [operand]) => for_result(operand, &Bool),
-        _ if !is_operator => return signatures(name),
+        _ if is_operator => for_operands(name, args),
+        _ => return signatures(name),
+    };
+    advice.to_owned()
+}
+
+/// For a comparison or arithmetic on the wrong types.
+fn for_operands(name: &str, operands: &[Type]) -> &'static str {
+    use Type::{Bool, Double, Duration, Int, Library, Null, Object, Timestamp, Uint};
+    match (name, operands) {
         (_, [Null, _] | [_, Null]) => "test for an absent field with `has(…)`",
         (_, [Bool, Int | Uint | Double]) if name.contains(['<', '>']) => {
             "comparisons do not chain: write `a < b && b < c`"
         }
         (_, [left @ (Int | Uint | Double), right @ (Int | Uint | Double)]) if left != right => {
-            "the numbers need one type: convert with `int(…)` or `double(…)`, and write a double as `1.0`"
+            "the numbers need one type: convert with `int(…)` or `double(…)`, \
+             and write a double as `1.0`"
         }
         ("_+_", [Type::String, _] | [_, Type::String]) => {
             "convert with `string(…)`, or use `'%s'.format([…])`"
@@ -198,8 +218,7 @@ pub(super) fn for_overload(name: &str, args: &[Type]) -> String {
         }
         (_, [left, right]) if left != right => "both sides need the same type",
         _ => "this operator does not take that type",
-    };
-    advice.to_owned()
+    }
 }
 
 fn signatures(name: &str) -> String {
@@ -207,7 +226,7 @@ fn signatures(name: &str) -> String {
         .iter()
         .map(library::Overload::usage)
         .collect();
-    let shown = &usages[..usages.len().min(MOST_LISTED)];
+    let shown = &usages[..usages.len().min(MAX_LISTED)];
     format!("it is called as `{}`", shown.join("` or `"))
 }
 

@@ -1,179 +1,171 @@
 //! Checks the literals of a well-typed expression: mixed lists, times, patterns and format strings.
 
+use kindsmith_cel_syntax::Literal;
 use kindsmith_go::{regex, time};
 
 use super::{Call, Checker, Item, Term, Typed};
-use crate::library::format::{Clause, Piece, Template, missing_argument};
-use crate::library::time::timestamp_from;
+use crate::library::format::{Clause, ClauseError, Piece, Template, missing_argument};
+use crate::library::time::{SECONDS, timestamp_from};
 use crate::types::{self, Generic, Type};
 
+/// Whether a list or a map may hold several types, as it may only inside a call of `format`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mixing {
+    Allowed,
+    Refused,
+}
+
+/// What is wrong with a call of `format`.
+struct FormatError<'t> {
+    /// The value at fault, or else the whole call.
+    node: &'t Typed,
+    message: String,
+}
+
 impl Checker<'_> {
-    /// Checks `node` and all inside it. Within a call of `format`, literals `may_mix` types.
-    pub(super) fn literals(&mut self, node: &Typed, may_mix: bool) {
+    /// Checks `node` and all inside it.
+    pub(super) fn literals(&mut self, node: &Typed, mixing: Mixing) {
         let is_format =
             matches!(&node.term, Term::Call(call) if call.overloads[0].name == "format");
+        let inner_mixing = if is_format { Mixing::Allowed } else { mixing };
         for child in node.children() {
-            self.literals(child, may_mix || is_format);
+            self.literals(child, inner_mixing);
         }
+
         match &node.term {
-            Term::List(items) if !may_mix => self.homogeneous_items(items.iter()),
-            Term::Map(entries) if !may_mix => self.homogeneous_entries(entries),
+            Term::List(items) if mixing == Mixing::Refused => self.homogeneous_items(items),
+            Term::Map(entries) if mixing == Mixing::Refused => self.homogeneous_entries(entries),
             Term::Call(call) if is_format => self.format_call(node, call),
             Term::Call(call) => self.first_argument(call),
             _ => {}
         }
     }
 
-    fn homogeneous_items<'t>(&mut self, items: impl Iterator<Item = &'t Item>) {
+    /// The server reports only the first odd item of a list.
+    fn homogeneous_items(&mut self, items: &[Item]) {
         let mut first = None;
         for item in items {
-            if !self.is_like_first(&mut first, &item.value, item.optional) {
-                break;
+            let Some(ty) = self.settled_item_type(item) else {
+                return;
+            };
+            if !self.require_same(&mut first, &item.value, ty) {
+                return;
             }
         }
     }
 
     fn homogeneous_entries(&mut self, entries: &[(Typed, Item)]) {
-        let (mut first_key, mut first_value) = (None, None);
+        let mut first_key = None;
+        let mut first_value = None;
         for (key, item) in entries {
-            self.is_like_first(&mut first_key, key, false);
-            self.is_like_first(&mut first_value, &item.value, item.optional);
+            self.require_same(&mut first_key, key, self.inference.settled(&key.ty));
+            if let Some(ty) = self.settled_item_type(item) {
+                self.require_same(&mut first_value, &item.value, ty);
+            }
         }
     }
 
-    fn is_like_first(&mut self, first: &mut Option<Type>, node: &Typed, optional: bool) -> bool {
-        let ty = self.inference.settled(&node.ty);
-        let Some(ty) = (if optional {
-            ty.inside(Generic::Optional)
-        } else {
-            Some(&ty)
-        }) else {
-            let message = "the server crashes on `?` before a value of type 'dyn'".to_owned();
-            self.report(&node.span, node.anchor, message, |_| {
-                Some("drop the `?`, or the `dyn`".to_owned())
-            });
-            return false;
-        };
-        let first = first.get_or_insert_with(|| ty.clone());
-        if first != ty {
-            self.mismatch(
-                node,
-                first,
-                ty,
-                "the parts of a literal need one type: convert them, or wrap each in `dyn(…)`",
-            );
+    /// The type of what `item` adds to its literal, or `None` after reporting that it has none.
+    fn settled_item_type(&mut self, item: &Item) -> Option<Type> {
+        let ty = self.inference.settled(&item.value.ty);
+        if !item.optional {
+            return Some(ty);
         }
-        first == ty
+        let inner = ty.inside(Generic::Optional).cloned();
+        if inner.is_none() {
+            let message = "the server crashes on `?` before a value of type 'dyn'".to_owned();
+            self.report_at(&item.value, message, "drop the `?`, or the `dyn`");
+        }
+        inner
+    }
+
+    /// Reports `node` unless its type `ty` is the `first` that was seen, and tells whether it is.
+    fn require_same(&mut self, first: &mut Option<Type>, node: &Typed, ty: Type) -> bool {
+        let first = first.get_or_insert_with(|| ty.clone());
+        let is_same = *first == ty;
+        if !is_same {
+            let hint =
+                "the parts of a literal need one type: convert them, or wrap each in `dyn(…)`";
+            self.mismatch(node, first, &ty, hint);
+        }
+        is_same
     }
 
     /// The server checks what follows the parenthesis, even in `matches(text, pattern)`.
     fn first_argument(&mut self, call: &Call) {
-        let name = call.overloads[0].name;
-        let Some(argument) = call.args.get(usize::from(call.overloads[0].is_method)) else {
-            return;
-        };
-        let hint = match (name, argument.as_text()) {
-            ("duration", Some(text)) if time::parse_duration(text).is_err() => {
-                "write a duration such as '1h30m'; the units are h, m, s, ms, us and ns".to_owned()
-            }
-            ("duration", None) if matches!(argument.term, Term::Literal(_)) => {
-                "write a duration as text, such as '5s'".to_owned()
-            }
-            ("timestamp", Some(text)) if timestamp_from(text).is_err() => {
-                "write a date and time such as '2030-01-31T12:00:00Z'".to_owned()
-            }
-            ("timestamp", None) if is_distant(argument) => {
-                "a timestamp lies in the years 1 to 9999".to_owned()
-            }
-            ("matches", Some(text)) => match regex::check(text) {
-                Ok(()) => return,
-                Err(error) => {
-                    format!("{error}; patterns are RE2, without look-around or back-references")
-                }
-            },
-            _ => return,
-        };
-        self.report(
-            &argument.span,
-            argument.anchor,
-            format!("invalid {name} argument"),
-            |_| Some(hint),
-        );
+        let overload = call.overloads[0];
+        let position = if overload.is_method { 1 } else { 0 };
+        if let Some(argument) = call.args.get(position)
+            && let Term::Literal(literal) = &argument.term
+            && let Some(hint) = invalid_argument_hint(overload.name, literal)
+        {
+            let message = format!("invalid {} argument", overload.name);
+            self.report_at(argument, message, &hint);
+        }
     }
 
+    /// Checks a call of `format` whose format string and list are both literals.
     fn format_call(&mut self, node: &Typed, call: &Call) {
-        let (Some(template), Term::List(items)) = (call.args[0].as_text(), &call.args[1].term)
-        else {
-            return;
-        };
-        if let Err((culprit, message)) = self.format_arguments(template, items) {
-            let culprit = culprit.unwrap_or(node);
-            let hint = "give one value for each clause: `%s` takes most, `%d` an integer, `%f` a double; `%%` is a percent sign";
-            self.report(&culprit.span, culprit.anchor, message, |_| {
-                Some(hint.to_owned())
-            });
+        if let Some(template) = call.args[0].as_text()
+            && let Term::List(items) = &call.args[1].term
+            && let Err(error) = self.format_arguments(node, template, items)
+        {
+            let hint = "give one value for each clause: `%s` takes most, `%d` an integer, \
+                        `%f` a double; `%%` is a percent sign";
+            self.report_at(error.node, error.message, hint);
         }
     }
 
     fn format_arguments<'t>(
         &self,
+        call: &'t Typed,
         template: &str,
         items: &'t [Item],
-    ) -> Result<(), (Option<&'t Typed>, String)> {
+    ) -> Result<(), FormatError<'t>> {
+        let of_call = |message| FormatError {
+            node: call,
+            message,
+        };
         let mut used = 0;
         for piece in Template::new(template) {
             let Piece::Clause(clause) = piece else {
                 continue;
             };
-            let item = match items.get(used) {
-                None if !clause
-                    .as_ref()
-                    .is_err_and(|error| error.starts_with("unexpected end")) =>
-                {
-                    return Err((None, missing_argument(used)));
-                }
-                item => item,
-            };
-            let clause = clause.map_err(|message| (None, message))?;
-            if let Some(culprit) = item.and_then(|item| self.unformattable(clause, &item.value)) {
-                return Err((Some(culprit), clause.refusal(&self.runtime_name(culprit))));
+            // The server notices a trailing `%` first, then a missing value, then a bad clause.
+            if let Err(error @ ClauseError::UnexpectedEnd) = &clause {
+                return Err(of_call(error.to_string()));
+            }
+            let item = items
+                .get(used)
+                .ok_or_else(|| of_call(missing_argument(used)))?;
+            let clause = clause.map_err(|error| of_call(error.to_string()))?;
+
+            if let Some(node) = self.unformattable(clause, &item.value) {
+                let message = clause.wrong_type(&self.runtime_name(node));
+                return Err(FormatError { node, message });
             }
             used += 1;
         }
-        if used < items.len() {
-            return Err((
-                None,
-                format!(
-                    "too many arguments supplied to string.format (expected {used}, got {})",
-                    items.len()
-                ),
-            ));
+
+        let given = items.len();
+        if used < given {
+            return Err(of_call(format!(
+                "too many arguments supplied to string.format (expected {used}, got {given})"
+            )));
         }
         Ok(())
     }
 
     /// The part of `node` that `clause` cannot print.
     fn unformattable<'t>(&self, clause: Clause, node: &'t Typed) -> Option<&'t Typed> {
-        let ty = self.inference.settled(&node.ty);
-        let fits = ty == Type::Dyn
-            || match clause.verb {
-                'd' | 'o' => matches!(ty, Type::Int | Type::Uint),
-                'b' => matches!(ty, Type::Int | Type::Uint | Type::Bool),
-                'x' | 'X' => matches!(ty, Type::Int | Type::Uint | Type::String | Type::Bytes),
-                'f' | 'e' => matches!(ty, Type::Double | Type::String),
-                _ => !matches!(
-                    ty,
-                    Type::Object(_) | Type::Library(_) | Type::Generic(Generic::Optional, _)
-                ),
-            };
-        match node.term {
-            _ if !fits => Some(node),
-            Term::List(_) | Term::Map(_) => node
-                .children()
-                .into_iter()
-                .find_map(|part| self.unformattable(clause, part)),
-            _ => None,
+        if !can_print(clause, &self.inference.settled(&node.ty)) {
+            return Some(node);
         }
+        if !matches!(node.term, Term::List(_) | Term::Map(_)) {
+            return None;
+        }
+        let mut parts = node.children().into_iter();
+        parts.find_map(|part| self.unformattable(clause, part))
     }
 
     /// The name of `node`'s type, without parameters.
@@ -188,7 +180,41 @@ impl Checker<'_> {
     }
 }
 
-fn is_distant(argument: &Typed) -> bool {
-    use crate::library::time::SECONDS;
-    matches!(argument.term, Term::Literal(kindsmith_cel_syntax::Literal::Int(seconds)) if !SECONDS.contains(&seconds))
+/// How to fix `argument`, if `function` can never take it.
+fn invalid_argument_hint(function: &str, argument: &Literal) -> Option<String> {
+    let hint = match (function, argument) {
+        ("duration", Literal::String(text)) if time::parse_duration(text).is_ok() => return None,
+        ("duration", Literal::String(_)) => {
+            "write a duration such as '1h30m'; the units are h, m, s, ms, us and ns"
+        }
+        ("duration", _) => "write a duration as text, such as '5s'",
+        ("timestamp", Literal::String(text)) if timestamp_from(text).is_err() => {
+            "write a date and time such as '2030-01-31T12:00:00Z'"
+        }
+        ("timestamp", Literal::Int(seconds)) if !SECONDS.contains(seconds) => {
+            "a timestamp lies in the years 1 to 9999"
+        }
+        ("matches", Literal::String(pattern)) => {
+            let error = regex::check(pattern).err()?;
+            &format!("{error}; patterns are RE2, without look-around or back-references")
+        }
+        _ => return None,
+    };
+    Some(hint.to_owned())
+}
+
+fn can_print(clause: Clause, ty: &Type) -> bool {
+    if *ty == Type::Dyn {
+        return true;
+    }
+    match clause.verb {
+        'd' | 'o' => matches!(ty, Type::Int | Type::Uint),
+        'b' => matches!(ty, Type::Int | Type::Uint | Type::Bool),
+        'x' | 'X' => matches!(ty, Type::Int | Type::Uint | Type::String | Type::Bytes),
+        'f' | 'e' => matches!(ty, Type::Double | Type::String),
+        _ => !matches!(
+            ty,
+            Type::Object(_) | Type::Library(_) | Type::Generic(Generic::Optional, _)
+        ),
+    }
 }

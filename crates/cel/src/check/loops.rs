@@ -2,12 +2,12 @@
 
 use kindsmith_cel_syntax::{Comprehension, Expr, Macro, Operator};
 
-use super::calls::Site;
+use super::calls::CallSite;
 use super::{Checker, Loop, Term, Typed};
 use crate::types::{Generic, Type};
 
-/// Each loop can double the size of a type, and the server then never answers.
-const HEAVIEST_VARIABLE: usize = 256;
+/// Each nested loop can double the size of a type. The server hangs on that, and we refuse it.
+const MAX_TYPE_WEIGHT: usize = 256;
 
 impl<'a> Checker<'a> {
     pub(super) fn comprehension(
@@ -26,20 +26,20 @@ impl<'a> Checker<'a> {
         let filter = written.filter.as_ref().map(|filter| self.expr(filter));
         let body = self.expr(&written.body);
         self.loops.pop();
-        let each = Box::new(Loop {
+        let comprehension = Box::new(Loop {
             kind: written.kind,
             range,
             variables,
             filter,
             body,
         });
-        let ty = self.loop_result(expr, &each);
-        (Term::Loop(each), ty)
+        let ty = self.loop_result(expr, &comprehension);
+        (Term::Loop(comprehension), ty)
     }
 
     fn variable_types(&mut self, expr: &Expr, written: &Comprehension, range: &Typed) -> Vec<Type> {
         let ty = self.inference.current(&range.ty);
-        if ty.weight() > HEAVIEST_VARIABLE {
+        if ty.weight() > MAX_TYPE_WEIGHT {
             self.report(
                 &range.span,
                 range.anchor,
@@ -50,8 +50,11 @@ impl<'a> Checker<'a> {
         }
         if matches!(written.kind, Macro::OptMap | Macro::OptFlatMap) {
             let receiver = [ty];
-            self.resolve(&Site::new("hasValue", true, expr), &receiver);
-            return vec![self.resolve(&Site::new("value", true, expr), &receiver).1];
+            self.resolve(&CallSite::method("hasValue", expr), &receiver);
+            return vec![
+                self.resolve(&CallSite::method("value", expr), &receiver)
+                    .result,
+            ];
         }
         let count = if written.second.is_some() { 2 } else { 1 };
         match &ty {
@@ -71,7 +74,8 @@ impl<'a> Checker<'a> {
 
     fn not_a_range(&mut self, range: &Typed, ty: &Type) {
         let message = format!(
-            "expression of type '{}' cannot be range of a comprehension (must be list, map, or dynamic)",
+            "expression of type '{}' cannot be range of a comprehension \
+             (must be list, map, or dynamic)",
             self.name(ty)
         );
         let hint = match ty {
@@ -79,54 +83,58 @@ impl<'a> Checker<'a> {
             Type::Generic(Generic::Optional, _) => "unwrap it first, as with `.orValue([])`",
             _ => "only a list or a map has entries to loop over",
         };
-        self.report(&range.span, range.anchor, message, |_| {
-            Some(hint.to_owned())
-        });
+        self.report_at(range, message, hint);
     }
 
-    fn loop_result(&mut self, expr: &Expr, each: &Loop) -> Type {
-        let (first, body) = (each.variables[0].clone(), each.body.ty.clone());
-        match each.kind {
+    fn loop_result(&mut self, expr: &Expr, comprehension: &Loop) -> Type {
+        let first = comprehension.variables[0].clone();
+        let body = comprehension.body.ty.clone();
+        match comprehension.kind {
             Macro::All | Macro::Exists => {
-                self.require_bool(&each.body);
+                self.require_bool(&comprehension.body);
                 Type::Bool
             }
             Macro::ExistsOne => {
-                self.guarded(expr, Some(&each.body), Type::Int);
+                self.conditional_step(expr, Some(&comprehension.body), Type::Int);
                 Type::Bool
             }
-            Macro::Filter => self.guarded(expr, Some(&each.body), Generic::List.of([first])),
-            Macro::Map => self.guarded(expr, each.filter.as_ref(), Generic::List.of([body])),
-            Macro::TransformMap => {
-                self.guarded(expr, each.filter.as_ref(), Generic::Map.of([first, body]))
+            Macro::Filter => {
+                self.conditional_step(expr, Some(&comprehension.body), Generic::List.of([first]))
             }
+            Macro::Map => self.conditional_step(
+                expr,
+                comprehension.filter.as_ref(),
+                Generic::List.of([body]),
+            ),
+            Macro::TransformMap => self.conditional_step(
+                expr,
+                comprehension.filter.as_ref(),
+                Generic::Map.of([first, body]),
+            ),
             Macro::TransformMapEntry => {
                 let key = self.inference.fresh(2);
                 let map = Generic::Map.of([Type::Var(key), Type::Var(key + 1)]);
                 self.resolve(
-                    &Site::new("cel.@mapInsert", false, expr),
+                    &CallSite::function("cel.@mapInsert", expr),
                     &[map.clone(), body],
                 );
-                self.guarded(expr, each.filter.as_ref(), map)
+                self.conditional_step(expr, comprehension.filter.as_ref(), map)
             }
             Macro::OptMap => Generic::Optional.of([body]),
             Macro::OptFlatMap => {
                 let none = Generic::Optional.of([Type::Var(self.inference.fresh(1))]);
-                self.resolve(
-                    &Site::new(Operator::Conditional.name(), false, expr),
-                    &[Type::Bool, body, none],
-                )
-                .1
+                let site = CallSite::function(Operator::Conditional.name(), expr);
+                self.resolve(&site, &[Type::Bool, body, none]).result
             }
         }
     }
 
-    /// Checks the `condition` under which a result of type `ty` grows.
-    fn guarded(&mut self, expr: &Expr, condition: Option<&Typed>, ty: Type) -> Type {
+    /// Checks `condition ? ty : ty`, the step that the server expands a macro to, and gives `ty`.
+    fn conditional_step(&mut self, expr: &Expr, condition: Option<&Typed>, ty: Type) -> Type {
         if let Some(condition) = condition {
-            let site = Site {
+            let site = CallSite {
                 span: &condition.span,
-                ..Site::new(Operator::Conditional.name(), false, expr)
+                ..CallSite::function(Operator::Conditional.name(), expr)
             };
             self.resolve(&site, &[condition.ty.clone(), ty.clone(), ty.clone()]);
         }

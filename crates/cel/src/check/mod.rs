@@ -9,13 +9,14 @@ mod tree;
 
 use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Name, Span};
 
+use self::literals::Mixing;
 pub(crate) use self::tree::{Access, Call, Checked, Item, Loop, Term, Typed, Variable};
 use crate::error::Problem;
 use crate::shape::Shape;
 use crate::types::{self, Generic, Inference, Object, Type};
 
-/// No more faults than this are ever shown, so the others need no names.
-const MOST_NAMED: usize = 100;
+/// The server shows no more faults than this, so later ones do not spell out their types.
+const MAX_NAMED_PROBLEMS: usize = 100;
 
 /// Every fault of an expression.
 pub(crate) struct Problems {
@@ -25,14 +26,11 @@ pub(crate) struct Problems {
     pub(crate) all: Vec<(usize, String)>,
 }
 
-pub(crate) fn check(
-    expr: &Expr,
-    shape: &Shape,
-    optional_old_self: bool,
-) -> Result<Checked, Box<Problems>> {
+/// Types `expr`, in which `self` has this `shape` and `oldSelf` this type.
+pub(crate) fn check(expr: &Expr, shape: &Shape, old_self: Type) -> Result<Checked, Box<Problems>> {
     let mut checker = Checker {
         shape,
-        optional_old_self,
+        old_self,
         uses_old_self: false,
         loops: Vec::new(),
         inference: Inference::default(),
@@ -40,27 +38,22 @@ pub(crate) fn check(
     };
     let root = checker.expr(expr);
     if checker.problems.is_none() {
-        checker.literals(&root, false);
+        checker.literals(&root, Mixing::Refused);
     }
-    let Checker {
-        problems,
-        uses_old_self,
-        inference,
-        ..
-    } = checker;
-    problems.map_or(
-        Ok(Checked {
+
+    match checker.problems {
+        Some(problems) => Err(problems),
+        None => Ok(Checked {
             root,
-            uses_old_self,
-            inference,
+            uses_old_self: checker.uses_old_self,
+            inference: checker.inference,
         }),
-        Err,
-    )
+    }
 }
 
 struct Checker<'a> {
     shape: &'a Shape,
-    optional_old_self: bool,
+    old_self: Type,
     uses_old_self: bool,
     /// The variables of each enclosing loop, outermost first.
     loops: Vec<Vec<(&'a str, Type)>>,
@@ -69,7 +62,7 @@ struct Checker<'a> {
 }
 
 /// What stands for an expression whose fault has been reported.
-const REPORTED: (Term, Type) = (Term::Literal(Literal::Null), Type::Error);
+const FAILED: (Term, Type) = (Term::Literal(Literal::Null), Type::Error);
 
 impl<'a> Checker<'a> {
     fn expr(&mut self, expr: &'a Expr) -> Typed {
@@ -89,13 +82,15 @@ impl<'a> Checker<'a> {
             Kind::Select {
                 operand,
                 field,
-                optional: false,
-            } => self.select(expr, operand, field, Access::Plain),
-            Kind::Select {
-                operand,
-                field,
-                optional: true,
-            } => self.select(expr, operand, field, Access::Optional),
+                optional,
+            } => {
+                let access = if *optional {
+                    Access::Optional
+                } else {
+                    Access::Plain
+                };
+                self.select(expr, operand, field, access)
+            }
             Kind::Has { operand, field } => self.select(expr, operand, field, Access::Test),
             Kind::Call {
                 target,
@@ -126,38 +121,30 @@ impl<'a> Checker<'a> {
         if let Some((variable, ty)) = self.variable(name) {
             return (Term::Variable(variable), ty);
         }
-        type_name(name).unwrap_or_else(|| {
-            self.report(&expr.span, expr.anchor, undeclared(written), |checker| {
-                let locals = checker.loops.iter().flatten().map(|(name, _)| *name);
-                Some(hints::for_variable(name, locals, checker.shape))
-            });
-            REPORTED
-        })
+        if let Some(found) = type_name(name) {
+            return found;
+        }
+        self.report(&expr.span, expr.anchor, undeclared(written), |checker| {
+            let locals = checker.loops.iter().flatten().map(|(name, _)| *name);
+            Some(hints::for_variable(name, locals, checker.shape))
+        });
+        FAILED
     }
 
+    /// Looks `name` up from the innermost loop outwards.
     fn variable(&self, name: &str) -> Option<(Variable, Type)> {
-        let local = self
-            .loops
-            .iter()
-            .rev()
-            .enumerate()
-            .find_map(|(up, variables)| {
-                let position = variables
-                    .iter()
-                    .position(|(declared, _)| *declared == name)?;
-                Some((
-                    Variable::Local { up, position },
-                    variables[position].1.clone(),
-                ))
-            });
-        local.or_else(|| match name {
-            "self" => Some((Variable::This, Type::of(self.shape))),
-            "oldSelf" if self.optional_old_self => {
-                Some((Variable::Old, Generic::Optional.of([Type::of(self.shape)])))
+        for (up, variables) in self.loops.iter().rev().enumerate() {
+            for (position, (declared, ty)) in variables.iter().enumerate() {
+                if *declared == name {
+                    return Some((Variable::Local { up, position }, ty.clone()));
+                }
             }
-            "oldSelf" => Some((Variable::Old, Type::of(self.shape))),
+        }
+        match name {
+            "self" => Some((Variable::This, Type::of(self.shape))),
+            "oldSelf" => Some((Variable::Old, self.old_self.clone())),
             _ => None,
-        })
+        }
     }
 
     fn select(
@@ -171,11 +158,18 @@ impl<'a> Checker<'a> {
             return found;
         }
         let operand = Box::new(self.expr(operand));
-        let ty = self.selected(expr, &operand, field, access);
+        let ty = self.selection_type(expr, &operand, field, access);
         (Term::Select(operand, field.text.clone(), access), ty)
     }
 
-    fn selected(&mut self, expr: &Expr, operand: &Typed, field: &Name, access: Access) -> Type {
+    /// Selecting with `?`, or from an optional, gives an optional.
+    fn selection_type(
+        &mut self,
+        expr: &Expr,
+        operand: &Typed,
+        field: &Name,
+        access: Access,
+    ) -> Type {
         let outer = self.inference.current(&operand.ty);
         let unwrapped = outer.inside(Generic::Optional);
         let ty = self.field_type(expr, unwrapped.unwrap_or(&outer), field);
@@ -228,11 +222,13 @@ impl<'a> Checker<'a> {
 
     fn logic(&mut self, logic: Logic, terms: &'a [Expr]) -> (Term, Type) {
         let terms = self.exprs(terms);
-        let faults = terms.iter().filter(|term| !self.require_bool(term)).count();
-        (
-            Term::Logic(logic, terms),
-            if faults == 0 { Type::Bool } else { Type::Error },
-        )
+        let mut ty = Type::Bool;
+        for term in &terms {
+            if !self.require_bool(term) {
+                ty = Type::Error;
+            }
+        }
+        (Term::Logic(logic, terms), ty)
     }
 
     fn require_bool(&mut self, node: &Typed) -> bool {
@@ -254,17 +250,18 @@ impl<'a> Checker<'a> {
             self.name(wanted),
             self.name(found)
         );
-        self.report(&node.span, node.anchor, message, |_| Some(hint.to_owned()));
+        self.report_at(node, message, hint);
     }
 
+    /// What a message calls `ty`.
     fn name(&self, ty: &Type) -> String {
         match &self.problems {
-            Some(problems) if problems.all.len() > MOST_NAMED => String::new(),
+            Some(problems) if problems.all.len() > MAX_NAMED_PROBLEMS => String::new(),
             _ => ty.name(self.shape),
         }
     }
 
-    /// Notes a fault. Its `hint` is only asked for if no earlier one is known.
+    /// Records a fault. Only the first in the source gets a hint, since hints can be slow to find.
     fn report(
         &mut self,
         span: &Span,
@@ -272,19 +269,30 @@ impl<'a> Checker<'a> {
         message: String,
         hint: impl FnOnce(&Self) -> Option<String>,
     ) {
-        let (earlier, mut all) = self.problems.take().map_or((None, Vec::new()), |problems| {
-            (Some(problems.first), problems.all)
-        });
-        let first = earlier
-            .filter(|first| first.anchor <= anchor)
-            .unwrap_or_else(|| Problem {
-                span: span.clone(),
-                anchor,
-                message: message.clone(),
-                hint: hint(self),
-            });
-        all.push((anchor, message));
+        if let Some(problems) = &mut self.problems
+            && problems.first.anchor <= anchor
+        {
+            problems.all.push((anchor, message));
+            return;
+        }
+
+        let mut all = self
+            .problems
+            .take()
+            .map_or(Vec::new(), |earlier| earlier.all);
+        all.push((anchor, message.clone()));
+        let first = Problem {
+            span: span.clone(),
+            anchor,
+            message,
+            hint: hint(self),
+        };
         self.problems = Some(Box::new(Problems { first, all }));
+    }
+
+    /// Records a fault of `node` whose hint is at hand.
+    fn report_at(&mut self, node: &Typed, message: String, hint: &str) {
+        self.report(&node.span, node.anchor, message, |_| Some(hint.to_owned()));
     }
 }
 
@@ -322,11 +330,13 @@ fn qualified_type_name(expr: &Expr) -> Option<(Term, Type)> {
     };
     words.push(first.trim_start_matches('.'));
     words.reverse();
-    (words.len() > 1 && words[0] != "self")
-        .then(|| type_name(&words.join(".")))
-        .flatten()
+    if words.len() == 1 || words[0] == "self" {
+        return None;
+    }
+    type_name(&words.join("."))
 }
 
+/// The value and the type of `name`, if it names a type, as in `type(self) == string`.
 fn type_name(name: &str) -> Option<(Term, Type)> {
     let names = [
         ("bool", Type::Bool),

@@ -112,10 +112,10 @@ impl Typed {
                 .flat_map(|(key, item)| [key, &item.value])
                 .collect(),
             Term::Message(fields) => fields.iter().map(|(_, item)| &item.value).collect(),
-            Term::Loop(each) => [&each.range]
+            Term::Loop(comprehension) => [&comprehension.range]
                 .into_iter()
-                .chain(&each.filter)
-                .chain([&each.body])
+                .chain(&comprehension.filter)
+                .chain([&comprehension.body])
                 .collect(),
         }
     }

@@ -7,158 +7,151 @@ use kindsmith_cel_syntax::Span;
 use super::Estimator;
 use super::paths::Step;
 use crate::check::Checked;
-use crate::shape::Shape;
+use crate::shape::{Shape, SizeBound};
 
-/// Each candidate takes two more estimates, so only the largest are tried.
-const MOST_CANDIDATES: usize = 32;
+/// Each candidate takes more estimates, so only the largest are tried.
+const MAX_CANDIDATES: usize = 32;
 /// A size that adds less than this, and less than a hundredth, does not drive the cost.
-const NOTICEABLE: u64 = 1000;
-const LONGEST_ECHO: usize = 60;
+const MIN_WEIGHT: u64 = 1000;
+const MAX_QUOTED_BYTES: usize = 60;
 
 /// A string, list or map whose size a rule's cost grows with.
-#[derive(Clone)]
-struct Driver {
+struct Driver<'a> {
     /// Where it is, such as `self.rules[*].name`.
     path: String,
-    /// What bounds it: `maxLength`, `maxItems` or `maxProperties`.
-    keyword: &'static str,
-    /// The bound that it has.
-    bound: Option<u64>,
+    shape: &'a Shape,
+    bound: SizeBound,
+}
+
+impl Driver<'_> {
+    fn describe(&self) -> String {
+        let SizeBound { keyword, limit } = self.bound;
+        match limit {
+            Some(limit) => format!("`{}` has {keyword} {limit}", self.path),
+            None => format!("`{}` has no {keyword}", self.path),
+        }
+    }
 }
 
 pub(crate) struct Advisor<'a> {
     checked: &'a Checked,
     root: &'a Shape,
-    drivers: Vec<(Driver, &'a Shape)>,
-    unsized_part: Option<Span>,
 }
 
 impl<'a> Advisor<'a> {
     pub(crate) fn new(checked: &'a Checked, root: &'a Shape) -> Self {
-        let mut estimator = Estimator::new(checked, root, &Shape::max_size);
-        let total = estimator.cost();
-        let mut candidates: Vec<_> = (estimator.paths.consulted.iter())
-            .filter_map(|(steps, &shape)| {
-                shape.bound().map(|(keyword, bound)| {
-                    (
-                        Driver {
-                            path: path(steps),
-                            keyword,
-                            bound,
-                        },
-                        shape,
-                    )
-                })
-            })
-            .collect();
-        candidates.sort_by_key(|(_, shape)| Reverse(shape.max_size()));
-        candidates.truncate(MOST_CANDIDATES);
-        let mut advisor = Self {
-            checked,
-            root,
-            drivers: candidates,
-            unsized_part: estimator.unsized_part,
-        };
-        let mut weighed: Vec<_> = advisor
-            .drivers
-            .iter()
-            .map(|driver| (advisor.weight(driver.1, total), driver.clone()))
-            .collect();
-        weighed.retain(|&(weight, _)| weight > NOTICEABLE.min(total / 100));
-        weighed.sort_by_key(|&(weight, _)| Reverse(weight));
-        advisor.drivers = weighed.into_iter().map(|(_, driver)| driver).collect();
-        advisor
+        Self { checked, root }
     }
 
-    /// A round bound that brings the cost within `limit` when it is put on each driver that has
-    /// none, or on all of them if all have one.
-    fn fitting_bound(&self, limit: u64) -> Option<u64> {
-        let to_bound = self.to_bound();
-        let is_chosen = |shape: &Shape| to_bound.iter().any(|(_, chosen)| chosen.is(shape));
-        let largest = to_bound
-            .iter()
-            .map(|(driver, shape)| driver.bound.unwrap_or(shape.max_size()))
-            .max()?;
-        let powers = (0..21).rev().map(|exponent| 1 << exponent);
-        powers
-            .filter(|&bound| bound < largest)
-            .find(|&bound| self.cost_with(bound, &is_chosen) <= limit)
-    }
-
+    /// A sentence on how to bring the cost of the expression `source` within `limit`.
     pub(crate) fn hint(&self, limit: u64, source: &str) -> Option<String> {
-        if let Some(part) = self.unsized_part.clone().and_then(|span| source.get(span)) {
-            let shown = &part[..part.floor_char_boundary(LONGEST_ECHO)];
-            let cut = if shown.len() < part.len() { "…" } else { "" };
-            return Some(format!(
-                "no bound helps, because the server knows no size for `{shown}{cut}`: work on fields directly, and build text with `'%s'.format([…])`"
-            ));
+        let mut estimator = Estimator::new(self.checked, self.root, &Shape::max_size);
+        let total = estimator.cost();
+        if let Some(hint) = estimator
+            .unsized_part
+            .clone()
+            .and_then(|span| unsized_hint(source, span))
+        {
+            return Some(hint);
         }
-        let to_bound = self.to_bound();
-        let are_bounded = to_bound.first()?.0.bound.is_some();
-        let listed: Vec<_> = (to_bound.iter())
-            .map(
-                |(
-                    Driver {
-                        path,
-                        keyword,
-                        bound,
-                    },
-                    _,
-                )| match bound {
-                    Some(bound) => format!("`{path}` has {keyword} {bound}"),
-                    None => format!("`{path}` has no {keyword}"),
-                },
-            )
-            .collect();
-        let each = if listed.len() > 1 { " on each" } else { "" };
-        let mend = match self.fitting_bound(limit) {
-            Some(bound) if are_bounded => format!("a bound of at most {bound}{each} would fit"),
-            Some(bound) => format!("a bound of {bound}{each} would fit"),
+
+        // Sizes without a bound come first. Existing bounds are only tightened if there are none.
+        let mut drivers = self.drivers(&estimator, total);
+        if drivers.iter().any(|driver| driver.bound.limit.is_none()) {
+            drivers.retain(|driver| driver.bound.limit.is_none());
+        }
+        let are_bounded = drivers.first()?.bound.limit.is_some();
+
+        let on_each = if drivers.len() > 1 { " on each" } else { "" };
+        let fix = match self.fitting_bound(&drivers, limit) {
+            Some(bound) if are_bounded => format!("a bound of at most {bound}{on_each} would fit"),
+            Some(bound) => format!("a bound of {bound}{on_each} would fit"),
             None => {
                 "no bound there is enough: also tighten the others, or simplify the rule".to_owned()
             }
         };
-        Some(format!("{}; {mend}", listed.join(", ")))
+        let described: Vec<_> = drivers.iter().map(Driver::describe).collect();
+        Some(format!("{}; {fix}", described.join(", ")))
     }
 
-    /// The drivers without a bound, or all of them if each has one.
-    fn to_bound(&self) -> Vec<&(Driver, &'a Shape)> {
-        let any_unbounded = self
-            .drivers
-            .iter()
-            .any(|(driver, _)| driver.bound.is_none());
-        self.drivers
-            .iter()
-            .filter(|(driver, _)| !any_unbounded || driver.bound.is_none())
-            .collect()
+    /// The sizes that add noticeably to the `total` of a finished estimate, the heaviest first.
+    fn drivers(&self, estimator: &Estimator<'a>, total: u64) -> Vec<Driver<'a>> {
+        let mut candidates = Vec::new();
+        for (steps, &shape) in &estimator.paths.consulted {
+            if let Some(bound) = shape.bound() {
+                let path = print_path(steps);
+                candidates.push(Driver { path, shape, bound });
+            }
+        }
+        candidates.sort_by_key(|driver| Reverse(driver.shape.max_size()));
+        candidates.truncate(MAX_CANDIDATES);
+
+        let mut weighed = Vec::new();
+        for driver in candidates {
+            let weight = self.weight(driver.shape, total);
+            if weight > MIN_WEIGHT.min(total / 100) {
+                weighed.push((weight, driver));
+            }
+        }
+        weighed.sort_by_key(|&(weight, _)| Reverse(weight));
+        weighed.into_iter().map(|(_, driver)| driver).collect()
     }
 
-    /// What the size of `shape` adds: beside the others, or alone, since either can hide the other.
+    /// The largest power of two that brings the cost within `limit` when it bounds each driver.
+    fn fitting_bound(&self, drivers: &[Driver<'_>], limit: u64) -> Option<u64> {
+        let is_driver = |shape: &Shape| drivers.iter().any(|driver| driver.shape.is(shape));
+        let size = |driver: &Driver<'_>| driver.bound.limit.unwrap_or(driver.shape.max_size());
+        let largest = drivers.iter().map(size).max()?;
+
+        let mut powers = (0..21).rev().map(|exponent| 1 << exponent);
+        powers.find(|&bound| bound < largest && self.cost_with(bound, &is_driver) <= limit)
+    }
+
+    /// What the size of `shape` adds to the cost.
+    ///
+    /// It is measured beside the other sizes and without them, since either way can hide it.
     fn weight(&self, shape: &Shape, total: u64) -> u64 {
-        let beside = total.saturating_sub(self.cost_with(1, &|other| other.is(shape)));
-        let alone = self
-            .cost_with(1, &|other| !other.is(shape))
-            .saturating_sub(self.cost_with(1, &|_| true));
-        beside.max(alone)
+        let without_this = self.cost_with(1, &|other| other.is(shape));
+        let only_this = self.cost_with(1, &|other| !other.is(shape));
+        let without_any = self.cost_with(1, &|_| true);
+
+        let beside_others = total.saturating_sub(without_this);
+        let alone = only_this.saturating_sub(without_any);
+        beside_others.max(alone)
     }
 
     /// The cost once each node that `is_chosen` has at most `bound`.
     fn cost_with(&self, bound: u64, is_chosen: &dyn Fn(&Shape) -> bool) -> u64 {
-        let size_of = |shape: &Shape| match shape.bound() {
-            Some((_, own)) if is_chosen(shape) && own.is_none_or(|own| own > bound) => {
+        let is_looser = |own: SizeBound| own.limit.is_none_or(|limit| limit > bound);
+        let size_of = |shape: &Shape| {
+            if is_chosen(shape) && shape.bound().is_some_and(is_looser) {
                 shape.size_within(bound)
+            } else {
+                shape.max_size()
             }
-            _ => shape.max_size(),
         };
         Estimator::new(self.checked, self.root, &size_of).cost()
     }
 }
 
-fn path(steps: &[Step<'_>]) -> String {
-    steps
-        .iter()
-        .fold("self".to_owned(), |path, step| match step {
-            Step::Field(name) => format!("{path}.{name}"),
-            _ => path + "[*]",
-        })
+/// For a part of the expression whose size no schema can bound.
+fn unsized_hint(source: &str, span: Span) -> Option<String> {
+    let part = source.get(span)?;
+    let shown = &part[..part.floor_char_boundary(MAX_QUOTED_BYTES)];
+    let ellipsis = if shown.len() < part.len() { "…" } else { "" };
+    Some(format!(
+        "no bound helps, because the server knows no size for `{shown}{ellipsis}`: \
+         work on fields directly, and build text with `'%s'.format([…])`"
+    ))
+}
+
+fn print_path(steps: &[Step<'_>]) -> String {
+    let mut path = "self".to_owned();
+    for step in steps {
+        match step {
+            Step::Field(name) => path.extend([".", name]),
+            _ => path.push_str("[*]"),
+        }
+    }
+    path
 }

@@ -14,7 +14,7 @@ use crate::shape::Shape;
 use crate::types::{Generic, Type};
 
 /// A cost this high comes from a size that nothing bounds.
-const ASTRONOMICAL: u64 = 1 << 56;
+const UNBOUNDED_COST: u64 = 1 << 56;
 
 pub(crate) fn estimate(checked: &Checked, root: &Shape) -> u64 {
     Estimator::new(checked, root, &Shape::max_size).cost()
@@ -60,6 +60,10 @@ struct Estimate {
 }
 
 impl Estimate {
+    fn size_or_unknown(&self) -> Size {
+        self.size.unwrap_or(Size::UNKNOWN)
+    }
+
     fn costing(cost: u64) -> Self {
         Self {
             cost,
@@ -73,7 +77,7 @@ struct Estimator<'a> {
     paths: Paths<'a>,
     /// The paths of the variables of each enclosing loop.
     loops: Vec<[Path; 2]>,
-    /// The first part whose unknown size made the cost astronomical.
+    /// The first part whose unknown size made the cost unbounded.
     unsized_part: Option<Span>,
 }
 
@@ -115,21 +119,20 @@ impl<'a> Estimator<'a> {
                 MAP_PRICE,
                 &mut entries.iter().map(|(key, item)| (Some(key), item)),
             ),
-            Term::Message(fields) => Estimate::costing(
-                self.collection(
-                    MESSAGE_PRICE,
-                    &mut fields.iter().map(|(_, item)| (None, item)),
-                )
-                .cost,
-            ),
-            Term::Loop(each) if matches!(each.kind, Macro::OptMap | Macro::OptFlatMap) => {
-                self.optional_map(each)
+            Term::Message(fields) => {
+                let mut fields = fields.iter().map(|(_, item)| (None, item));
+                Estimate::costing(self.collection(MESSAGE_PRICE, &mut fields).cost)
             }
-            Term::Loop(each) => self.each(each),
+            Term::Loop(comprehension)
+                if matches!(comprehension.kind, Macro::OptMap | Macro::OptFlatMap) =>
+            {
+                self.optional_map(comprehension)
+            }
+            Term::Loop(comprehension) => self.comprehension(comprehension),
         }
     }
 
-    /// Visits `node` and settles its size at once, before another selection can overwrite its path.
+    /// Visits `node` and looks up its size at once, before another step can overwrite its path.
     fn sized(&mut self, node: &'a Typed) -> Estimate {
         let estimate = self.visit(node);
         Estimate {
@@ -138,6 +141,7 @@ impl<'a> Estimator<'a> {
         }
     }
 
+    /// The size that is already known, or else the schema's, or else 1 for a scalar.
     fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<Size> {
         let from_type = || is_scalar(ty).then_some(Size::exactly(1));
         estimate
@@ -173,17 +177,19 @@ impl<'a> Estimator<'a> {
         Estimate::costing(cost)
     }
 
+    /// A literal. Each of its `parts` is a value, with its key if the literal is a map.
     fn collection(
         &mut self,
         price: u64,
         parts: &mut dyn ExactSizeIterator<Item = (Option<&'a Typed>, &'a Item)>,
     ) -> Estimate {
         let size = Some(Size::exactly(parts.len()));
-        let (mut cost, mut entry) = (price, None::<Size>);
+        let mut cost = price;
+        let mut entry: Option<Size> = None;
         for (key, item) in parts {
             let key_cost = key.map_or(0, |key| self.visit(key).cost);
             let value = self.sized(&item.value);
-            let value_size = value.size.unwrap_or(Size::UNKNOWN);
+            let value_size = value.size_or_unknown();
             cost = sum([cost, key_cost, value.cost]);
             entry = Some(entry.map_or(value_size, |entry| entry.union(value_size)));
         }
@@ -195,95 +201,99 @@ impl<'a> Estimator<'a> {
         }
     }
 
-    fn optional_map(&mut self, each: &'a Loop) -> Estimate {
-        let range = self.visit(&each.range).cost;
+    /// `optMap` and `optFlatMap`, whose expansion evaluates the receiver twice.
+    fn optional_map(&mut self, code: &'a Loop) -> Estimate {
+        let receiver = self.visit(&code.range).cost;
         self.loops.push(Default::default());
-        let body = self.visit(&each.body).cost;
+        let body = self.visit(&code.body).cost;
         self.loops.pop();
-        Estimate::costing(sum([
-            range,
-            range,
-            body,
-            if each.kind == Macro::OptMap { 13 } else { 12 },
-        ]))
+
+        let overhead = if code.kind == Macro::OptMap { 13 } else { 12 };
+        Estimate::costing(sum([receiver, receiver, body, overhead]))
     }
 
-    fn each(&mut self, each: &'a Loop) -> Estimate {
-        let range = self.visit(&each.range);
-        let variables = self.variable_paths(each, range.path);
+    fn comprehension(&mut self, code: &'a Loop) -> Estimate {
+        let range = self.visit(&code.range);
+        let variables = self.variable_paths(code, range.path);
         self.loops.push(variables);
-        let filter = each
+        let filter = code
             .filter
             .as_ref()
             .map_or(0, |filter| self.visit(filter).cost);
-        let body = self.sized(&each.body);
+        let body = self.sized(&code.body);
         self.loops.pop();
-        let entry = match each.kind {
-            Macro::Map => Some(body.size),
-            Macro::Filter => Some(self.size(
-                &Estimate {
+
+        let item_size = match code.kind {
+            Macro::Map => Some(body.size_or_unknown()),
+            Macro::Filter => {
+                let item = Estimate {
                     path: variables[0],
                     ..Estimate::default()
-                },
-                &self.checked.settled(&each.variables[0]),
-            )),
+                };
+                let ty = self.checked.settled(&code.variables[0]);
+                Some(self.size(&item, &ty).unwrap_or(Size::UNKNOWN))
+            }
             _ => None,
         };
+
         // The server sizes a range only now, when the body may have overwritten its path.
-        let count = self
-            .size(&range, &self.checked.type_of(&each.range))
-            .unwrap_or(Size::UNKNOWN);
-        self.blame(count.max, &each.range, count);
-        let (once, per_entry) = overhead(each.kind);
+        let count = self.size(&range, &self.checked.type_of(&code.range));
+        let count = count.unwrap_or(Size::UNKNOWN);
+        self.note_unsized(count.max, &code.range, count);
+
+        let overhead = Overhead::of(code.kind);
+        let per_entry = sum([filter, body.cost, overhead.per_entry]);
+        let gives_bool = matches!(code.kind, Macro::All | Macro::Exists | Macro::ExistsOne);
         Estimate {
             cost: sum([
                 range.cost,
-                once,
-                count
-                    .max
-                    .saturating_mul(sum([filter, body.cost, per_entry])),
+                overhead.once,
+                count.max.saturating_mul(per_entry),
             ]),
-            size: (!matches!(each.kind, Macro::All | Macro::Exists | Macro::ExistsOne))
-                .then_some(count),
-            entry: entry.map(|size| Size::up_to(size.unwrap_or(Size::UNKNOWN).max)),
+            size: if gives_bool { None } else { Some(count) },
+            entry: item_size.map(|size| Size::up_to(size.max)),
             path: Path::default(),
         }
     }
 
-    fn variable_paths(&mut self, each: &Loop, range: Path) -> [Path; 2] {
-        let is_list = self
-            .checked
-            .type_of(&each.range)
-            .inside(Generic::List)
-            .is_some();
-        if each.variables.len() == 1 {
-            return [self
-                .paths
-                .append(range, if is_list { Step::Element } else { Step::Key });
-                2];
+    /// The paths of a loop's first and second variable.
+    fn variable_paths(&mut self, code: &Loop, range: Path) -> [Path; 2] {
+        let range_type = self.checked.type_of(&code.range);
+        let is_list = range_type.inside(Generic::List).is_some();
+        if code.variables.len() == 1 {
+            let step = if is_list { Step::Element } else { Step::Key };
+            return [self.paths.append(range, step); 2];
         }
-        [if is_list { Step::Index } else { Step::Key }, Step::Element]
-            .map(|step| self.paths.append(range, step))
+        let first_step = if is_list { Step::Index } else { Step::Key };
+        [first_step, Step::Element].map(|step| self.paths.append(range, step))
     }
 
-    /// Remembers `part` if it is the first whose `size` gave an astronomical `cost`.
-    fn blame(&mut self, cost: u64, part: &Typed, size: Size) {
-        if cost.min(size.max) >= ASTRONOMICAL && self.unsized_part.is_none() {
+    /// Remembers `part` if it is the first whose `size` gave an unbounded `cost`.
+    fn note_unsized(&mut self, cost: u64, part: &Typed, size: Size) {
+        if cost.min(size.max) >= UNBOUNDED_COST && self.unsized_part.is_none() {
             self.unsized_part = Some(part.span.clone());
         }
     }
 }
 
-/// What a macro's own bookkeeping costs: once, and for each entry.
-fn overhead(kind: Macro) -> (u64, u64) {
-    match kind {
-        Macro::All => (1, 3),
-        Macro::Exists => (1, 4),
-        Macro::ExistsOne => (2, 2),
-        Macro::Filter => (1 + LIST_PRICE, 3 + LIST_PRICE),
-        Macro::TransformMap => (1 + MAP_PRICE, 3),
-        Macro::TransformMapEntry => (1 + MAP_PRICE, 2),
-        _ => (1 + LIST_PRICE, 2 + LIST_PRICE),
+/// What the expressions that a macro expands to cost, besides those that the user wrote.
+struct Overhead {
+    once: u64,
+    per_entry: u64,
+}
+
+impl Overhead {
+    fn of(kind: Macro) -> Self {
+        let (once, per_entry) = match kind {
+            Macro::All => (1, 3),
+            Macro::Exists => (1, 4),
+            Macro::ExistsOne => (2, 2),
+            Macro::Filter => (1 + LIST_PRICE, 3 + LIST_PRICE),
+            Macro::TransformMap => (1 + MAP_PRICE, 3),
+            Macro::TransformMapEntry => (1 + MAP_PRICE, 2),
+            _ => (1 + LIST_PRICE, 2 + LIST_PRICE),
+        };
+        Self { once, per_entry }
     }
 }
 

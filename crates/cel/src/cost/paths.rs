@@ -1,7 +1,7 @@
-//! Finds the schema node that bounds a value's size, with the two accidents of the server's way.
+//! Finds the schema node that bounds a value's size. Two bugs of the server are kept on purpose.
 //!
-//! *Empty paths.* A call or a literal has no path, yet a step can be appended to none. Look-up skips
-//! a path's first step, so such a path leads to `self`.
+//! *Empty paths.* A call or a literal has an empty path, yet a step can be appended to it. Look-up
+//! takes a path's first step for the variable and skips it, so such a path leads to `self`.
 //!
 //! *Shared paths.* A path is a Go slice: appending writes in place while there is room, and thereby
 //! changes every other path that was extended from the same one.
@@ -44,6 +44,7 @@ impl<'a> Paths<'a> {
         }
     }
 
+    /// Go's `append`: it copies only when the buffer is full.
     pub(super) fn append(&mut self, Path { mut buffer, length }: Path, step: Step<'a>) -> Path {
         if length == self.buffers[buffer].len() {
             let mut grown = self.buffers[buffer].clone();
@@ -68,8 +69,10 @@ impl<'a> Paths<'a> {
                 Step::Field(name) => shape.field(name)?,
                 Step::Element => shape.element()?,
                 Step::Key => {
-                    return (taken + 1 == steps.len() && matches!(shape.form(), Form::Map(_)))
-                        .then_some(0);
+                    // The server takes a map's keys to be empty.
+                    let is_last = taken + 1 == steps.len();
+                    let is_map = matches!(shape.form(), Form::Map(_));
+                    return (is_last && is_map).then_some(0);
                 }
                 Step::Index => return None,
             };

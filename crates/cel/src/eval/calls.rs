@@ -2,97 +2,106 @@
 
 use kindsmith_go::regex::Regex;
 
+use super::evaluator::{CompiledPattern, Evaluator, Scope};
 use super::op::Call;
-use super::{Machine, Scope};
 use crate::library::price::{Price, scan_twice};
 use crate::library::{Action, Matcher};
-use crate::value::{Eval, Fault, NO_OVERLOAD, Val};
+use crate::value::{Eval, Fault, Val};
 
 /// As many as `text.replace(old, new, limit)` has.
-const MOST_ARGUMENTS: usize = 4;
+const MAX_ARGUMENTS: usize = 4;
 
-impl<'a> Machine<'a> {
+impl<'a> Evaluator<'a> {
     pub(super) fn call(&mut self, call: &'a Call, scope: Scope<'_, 'a>) -> Eval<'a> {
-        let mut values = [Val::Null; MOST_ARGUMENTS];
-        let mut fault = None;
+        let mut values = [Val::Null; MAX_ARGUMENTS];
+        let mut first_fault = None;
         for (position, arg) in call.args.iter().enumerate() {
             match self.eval(arg, scope) {
                 Ok(value) => values[position] = value,
-                // Even so the server evaluates the other operand of a plain call, and charges for it.
-                Err(error) if call.args.len() <= 2 && call.pattern.is_none() => {
-                    fault = fault.or(Some(error))
+                // With up to two operands, the server still evaluates the other and charges.
+                Err(fault) if call.args.len() <= 2 && call.pattern.is_none() => {
+                    first_fault = first_fault.or(Some(fault));
                 }
-                Err(error) => return Err(error),
+                Err(fault) => return Err(fault),
             }
         }
         let args = &values[..call.args.len()];
-        self.charge(call.price.of(self.heap, args))?;
-        let result = fault.map_or_else(|| self.apply(call, args), Err);
+
+        self.charge(call.price.of(self.arena, args))?;
+        let result = match first_fault {
+            Some(fault) => Err(fault),
+            None => self.try_overloads(call, args),
+        };
         if call.price == Price::Join {
             self.charge(scan_twice(result.map_or(1, Val::size)))?;
         }
         result
     }
 
-    fn apply(&mut self, call: &'a Call, args: &[Val<'a>]) -> Eval<'a> {
+    /// The result of the first overload that takes `args`.
+    fn try_overloads(&mut self, call: &'a Call, args: &[Val<'a>]) -> Eval<'a> {
         for action in &call.actions {
             let result = match action {
-                Action::Call(function) | Action::Convert(function) => function(self.heap, args),
-                Action::Match(matcher) => self.search(call, *matcher, args),
+                Action::Call(function) | Action::Convert(function) => function(self.arena, args),
+                Action::Match(matcher) => self.match_pattern(call, *matcher, args),
                 _ => Err(Fault::Arguments),
             };
             match result {
                 Err(Fault::Arguments) => {}
-                Err(Fault::Operand) => {
-                    return Err(self
-                        .heap
-                        .fault(format_args!("no such overload: {}", call.name)));
-                }
+                Err(Fault::Operand) => return Err(Fault::NoOverloadFor(call.name)),
                 _ => return result,
             }
         }
 
         let types: Vec<_> = args.iter().map(|arg| arg.type_name()).collect();
-        Err(self.heap.fault(format_args!(
-            "no such overload: {}({})",
-            call.name,
-            types.join(", ")
-        )))
+        let signature = format!("{}({})", call.name, types.join(", "));
+        Err(self.arena.no_overload_for(signature))
     }
 
-    fn search(&mut self, call: &'a Call, matcher: Matcher, args: &[Val<'a>]) -> Eval<'a> {
-        let heap = self.heap;
+    /// Runs `matches`, `find` or `findAll`.
+    fn match_pattern(&mut self, call: &'a Call, matcher: Matcher, args: &[Val<'a>]) -> Eval<'a> {
+        let arena = self.arena;
         let [Val::Text(text), Val::Text(pattern), rest @ ..] = args else {
-            return Err(match (&call.pattern, call.name, args[0]) {
-                (Some(_), ..)
-                | (_, "matches", Val::Text(_) | Val::Duration(_) | Val::Timestamp(_)) => {
-                    NO_OVERLOAD
-                }
-                (_, "matches", _) => Fault::Operand,
-                _ => Fault::Arguments,
-            });
+            return Err(wrong_pattern_arguments(call, args[0]));
         };
-        let prefix = if call.name == "matches" {
-            ""
+        let invalid = |error: &kindsmith_go::Error| match call.name {
+            "matches" => arena.fault(error),
+            _ => arena.fault(format_args!("Illegal regex: {error}")),
+        };
+
+        let regex = if let Some(literal) = &call.pattern {
+            let compiled = literal.get_or_init(|| Regex::new(pattern));
+            compiled.as_ref().map_err(invalid)?
         } else {
-            "Illegal regex: "
+            self.compile_pattern(pattern)
+                .map_err(|error| invalid(&error))?
         };
-        let refused = |error: &kindsmith_go::Error| heap.fault(format_args!("{prefix}{error}"));
-        let regex = match (&call.pattern, &mut self.recent_pattern) {
-            (Some(literal), _) => literal
-                .get_or_init(|| Regex::new(pattern))
-                .as_ref()
-                .map_err(refused)?,
-            (None, Some(recent)) if recent.0 == *pattern => &recent.1,
-            (None, recent) => {
-                &recent
-                    .insert(Box::new((
-                        pattern,
-                        Regex::new(pattern).map_err(|error| refused(&error))?,
-                    )))
-                    .1
-            }
+        matcher(arena, regex, text, rest)
+    }
+
+    /// Compiles a pattern that is no literal, unless it is the same as the last.
+    fn compile_pattern(&mut self, source: &'a str) -> Result<&Regex, kindsmith_go::Error> {
+        let compiled = match self.recent_pattern.take() {
+            Some(recent) if recent.source == source => recent,
+            _ => Box::new(CompiledPattern {
+                source,
+                regex: Regex::new(source)?,
+            }),
         };
-        matcher(heap, regex, text, rest)
+        Ok(&self.recent_pattern.insert(compiled).regex)
+    }
+}
+
+/// The server's words depend on the function, and on whether the pattern is a literal.
+fn wrong_pattern_arguments(call: &Call, receiver: Val<'_>) -> Fault<'static> {
+    if call.pattern.is_some() {
+        return Fault::NoOverload;
+    }
+    if call.name != "matches" {
+        return Fault::Arguments;
+    }
+    match receiver {
+        Val::Text(_) | Val::Duration(_) | Val::Timestamp(_) => Fault::NoOverload,
+        _ => Fault::Operand,
     }
 }

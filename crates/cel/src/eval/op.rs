@@ -2,12 +2,12 @@
 
 use std::sync::OnceLock;
 
-use kindsmith_cel_syntax::Macro;
+use kindsmith_cel_syntax::{Logic, Macro};
 use kindsmith_go::regex::Regex;
 
 use crate::check::Variable;
-use crate::library::Action;
 use crate::library::price::Price;
+use crate::library::{Action, Equality, Fallback};
 use crate::shape::Shape;
 use crate::value::Val;
 
@@ -16,32 +16,23 @@ pub(crate) enum Op {
     Value(Val<'static>),
     Text(Box<str>),
     Bytes(Box<[u8]>),
-    /// A constant that is built free of charge, at most once in a run, and kept in a numbered slot.
+    /// A constant, built free of charge at most once in a run and kept in a numbered slot.
     Constant(usize, Box<Op>),
     Path(Path),
-    /// `&&` or `||`, with the value that decides it.
-    Logic(bool, Vec<Op>),
+    Logic(Logic, Vec<Op>),
     Not(Box<Op>),
-    Equal {
-        negated: bool,
-        operands: Box<[Op; 2]>,
-    },
+    Compare(Equality, Box<[Op; 2]>),
     Conditional(Box<[Op; 3]>),
     /// `in` a list of constant scalars, which is free.
     OneOf(Box<Op>, Vec<Op>),
-    /// `or`, and `orValue`, which unwraps.
-    Fallback {
-        unwraps: bool,
-        operands: Box<[Op; 2]>,
-    },
+    Fallback(Fallback, Box<[Op; 2]>),
     Call(Box<Call>),
     List(Vec<Item>),
     Map(Vec<(Op, Item)>),
-    /// A duration or a timestamp: each field, with the nanoseconds that one of it is worth.
-    Message {
-        is_duration: bool,
-        fields: Vec<(i64, Item)>,
-    },
+    /// `google.protobuf.Duration{seconds: 1}`.
+    Duration(Vec<TimeField>),
+    /// `google.protobuf.Timestamp{seconds: 1}`.
+    Timestamp(Vec<TimeField>),
     Loop(Box<Loop>),
 }
 
@@ -50,8 +41,8 @@ pub(crate) enum Op {
 pub(crate) struct Path {
     pub(super) root: Root,
     pub(super) steps: Vec<Step>,
-    /// What reading it costs besides its steps: 1, but 0 in `has`, as a key and as a branch of `?:`.
-    pub(super) toll: u64,
+    /// What it costs besides its steps: 1, but 0 in `has`, as a key and as a branch of `?:`.
+    pub(super) base_cost: u64,
     /// Whether it only asks if the last step exists.
     pub(super) is_test: bool,
 }
@@ -65,9 +56,24 @@ pub(super) enum Root {
 #[derive(Debug)]
 pub(super) struct Step {
     pub(super) key: Op,
-    /// The name in the document and the shape, if the step is known to lead to an object's property.
-    pub(super) property: Option<(Box<str>, Shape)>,
+    /// Set if the step is known to lead to an object's property.
+    pub(super) property: Option<Property>,
+    /// Whether it is written with `?`.
     pub(super) optional: bool,
+}
+
+#[derive(Debug)]
+pub(super) struct Property {
+    /// The name in the document, which is not escaped.
+    pub(super) name: Box<str>,
+    pub(super) shape: Shape,
+}
+
+/// The `seconds` or the `nanos` of a message literal.
+#[derive(Debug)]
+pub(crate) struct TimeField {
+    pub(super) unit_nanos: i64,
+    pub(super) count: Item,
 }
 
 #[derive(Debug)]

@@ -2,17 +2,18 @@
 
 use std::sync::OnceLock;
 
-use kindsmith_cel_syntax::{Literal, Logic, unescape};
+use kindsmith_cel_syntax::{Literal, unescape};
 use kindsmith_go::regex;
 
-use super::Machine;
-use super::op::{Call, Item, Loop, Op, Path, Root, Step};
+use super::evaluator::Evaluator;
+use super::op::{Call, Item, Loop, Op, Path, Property, Root, Step, TimeField};
 use crate::check::{self, Access, Checked, Term, Typed};
 use crate::error::Problem;
 use crate::library::Action;
 use crate::library::price::Price;
+use crate::library::time::NANOS_PER_SECOND;
 use crate::types::{Generic, Object, Type};
-use crate::value::{Heap, Val};
+use crate::value::{Arena, Val};
 
 pub(crate) fn plan(checked: &Checked) -> Result<Op, Problem> {
     let mut planner = Planner {
@@ -26,7 +27,9 @@ pub(crate) fn plan(checked: &Checked) -> Result<Op, Problem> {
 
 struct Planner<'a> {
     checked: &'a Checked,
+    /// How many slots for constants have been given out.
     constants: usize,
+    /// The first reason to refuse the expression.
     problem: Option<Problem>,
 }
 
@@ -37,17 +40,17 @@ impl Planner<'_> {
             Term::Variable(variable) => Op::Path(Path {
                 root: Root::Variable(*variable),
                 steps: Vec::new(),
-                toll: 1,
+                base_cost: 1,
                 is_test: false,
             }),
             Term::TypeName(name) => self.type_name(node, name),
             Term::Select(operand, field, access) => self.select(operand, field, *access),
             Term::Call(call) => self.call(node, call),
-            Term::Logic(logic, terms) => Op::Logic(*logic == Logic::Or, self.ops(terms)),
+            Term::Logic(logic, terms) => Op::Logic(*logic, self.ops(terms)),
             Term::List(items) => self.list(items),
             Term::Map(entries) => self.map(entries),
             Term::Message(fields) => self.message(node, fields),
-            Term::Loop(each) => self.each(each),
+            Term::Loop(comprehension) => self.comprehension(comprehension),
         }
     }
 
@@ -75,57 +78,66 @@ impl Planner<'_> {
             property: self.property(operand, field),
             optional: access == Access::Optional,
         };
-        extended(holder, step, access == Access::Test)
+        let mut path = with_step(holder, step);
+        if access == Access::Test {
+            path.is_test = true;
+            path.base_cost = 0;
+        }
+        Op::Path(path)
     }
 
-    fn property(&self, operand: &Typed, field: &str) -> Option<(Box<str>, crate::Shape)> {
+    /// The property that `field` selects, if `operand` is known to be an object.
+    fn property(&self, operand: &Typed, field: &str) -> Option<Property> {
         let ty = self.checked.type_of(operand);
         let Type::Object(Object(shape)) = ty.inside(Generic::Optional).unwrap_or(&ty) else {
             return None;
         };
         let name = unescape(field)?;
         let shape = shape.property(&name)?.clone();
-        Some((name.into(), shape))
+        Some(Property {
+            name: name.into(),
+            shape,
+        })
     }
 
     fn call(&mut self, node: &Typed, call: &check::Call) -> Op {
         let args = self.ops(&call.args);
-        self.applied(node, call, args)
+        self.lower_call(node, call, args)
     }
 
-    fn applied(&mut self, node: &Typed, call: &check::Call, mut args: Vec<Op>) -> Op {
-        match call.overloads[0].action {
+    /// Apart from [`Self::call`], so that its locals are not on the stack during the recursion.
+    fn lower_call(&mut self, node: &Typed, call: &check::Call, mut args: Vec<Op>) -> Op {
+        let overload = call.overloads[0];
+        if overload.name == "@in" && call.overloads.len() == 1 {
+            return membership(call, args);
+        }
+        match overload.action {
             Action::Not => Op::Not(Box::new(args.remove(0))),
-            Action::Equal { negated } => Op::Equal {
-                negated,
-                operands: boxed(args),
-            },
-            Action::Fallback { unwraps } => Op::Fallback {
-                unwraps,
-                operands: boxed(args),
-            },
+            Action::Compare(equality) => Op::Compare(equality, operands(args)),
+            Action::Fallback(fallback) => Op::Fallback(fallback, operands(args)),
             Action::Conditional => {
-                let [condition, then, otherwise] = *boxed(args);
-                Op::Conditional(Box::new([condition, toll_free(then), toll_free(otherwise)]))
+                let [condition, then, otherwise] = *operands(args);
+                let branches = [
+                    condition,
+                    without_base_cost(then),
+                    without_base_cost(otherwise),
+                ];
+                Op::Conditional(Box::new(branches))
             }
-            Action::Index { optional } => {
-                let [holder, key] = *boxed(args);
-                extended(
-                    holder,
-                    Step {
-                        key: toll_free(key),
-                        property: None,
-                        optional,
-                    },
-                    false,
-                )
+            Action::Index | Action::OptionalIndex => {
+                let [holder, key] = *operands(args);
+                let step = Step {
+                    key: without_base_cost(key),
+                    property: None,
+                    optional: matches!(overload.action, Action::OptionalIndex),
+                };
+                Op::Path(with_step(holder, step))
             }
-            Action::Convert(_) if args[0].is_constant() => self.fold(node, function(call, args)),
-            Action::Match(_) => self.pattern(call, function(call, args)),
-            _ if call.overloads[0].name == "@in" && call.overloads.len() == 1 => {
-                membership(call, args)
+            Action::Convert(_) if args[0].is_constant() => {
+                self.fold(node, library_call(call, args))
             }
-            _ => Op::Call(function(call, args)),
+            Action::Match(_) => self.pattern(call, library_call(call, args)),
+            _ => Op::Call(library_call(call, args)),
         }
     }
 
@@ -134,8 +146,9 @@ impl Planner<'_> {
         if call.name == "dyn" {
             return call.args.remove(0);
         }
-        let (op, heap) = (Op::Call(call), Heap::default());
-        match Machine::without_variables(&heap).eval(&op, None) {
+        let op = Op::Call(call);
+        let arena = Arena::default();
+        match Evaluator::without_variables(&arena).eval(&op, None) {
             Ok(Val::Bool(truth)) => Op::Value(Val::Bool(truth)),
             Ok(Val::Int(number)) => Op::Value(Val::Int(number)),
             Ok(Val::Uint(number)) => Op::Value(Val::Uint(number)),
@@ -157,6 +170,7 @@ impl Planner<'_> {
         }
     }
 
+    /// Checks a constant pattern that the type checker has not seen, and has it compiled only once.
     fn pattern(&mut self, written: &check::Call, mut call: Box<Call>) -> Op {
         if let Op::Text(pattern) = &call.args[1] {
             let is_checked = call.name == "matches"
@@ -186,8 +200,10 @@ impl Planner<'_> {
         for item in written {
             items.push(self.item(item));
         }
-        let is_constant = items.iter().all(|item| item.value.is_constant());
-        self.kept_if(is_constant, Op::List(items))
+        if items.iter().all(|item| item.value.is_constant()) {
+            return self.cached(Op::List(items));
+        }
+        Op::List(items)
     }
 
     fn map(&mut self, written: &[(Typed, check::Item)]) -> Op {
@@ -198,40 +214,44 @@ impl Planner<'_> {
         let is_constant = entries
             .iter()
             .all(|(key, item)| key.is_constant() && item.value.is_constant());
-        self.kept_if(is_constant, Op::Map(entries))
+        if is_constant {
+            return self.cached(Op::Map(entries));
+        }
+        Op::Map(entries)
     }
 
-    fn kept_if(&mut self, is_constant: bool, op: Op) -> Op {
-        if !is_constant {
-            return op;
-        }
+    /// Gives a constant list or map a slot, so that a run builds it once.
+    fn cached(&mut self, op: Op) -> Op {
+        let slot = self.constants;
         self.constants += 1;
-        Op::Constant(self.constants - 1, Box::new(op))
+        Op::Constant(slot, Box::new(op))
     }
 
-    fn message(&mut self, node: &Typed, fields: &[(String, check::Item)]) -> Op {
-        let fields = fields
-            .iter()
-            .map(|(name, item)| {
-                (
-                    if name == "seconds" { 1_000_000_000 } else { 1 },
-                    self.item(item),
-                )
-            })
-            .collect();
-        Op::Message {
-            is_duration: self.checked.type_of(node) == Type::Duration,
-            fields,
+    fn message(&mut self, node: &Typed, written: &[(String, check::Item)]) -> Op {
+        let mut fields = Vec::with_capacity(written.len());
+        for (name, item) in written {
+            fields.push(TimeField {
+                unit_nanos: if name == "seconds" {
+                    NANOS_PER_SECOND
+                } else {
+                    1
+                },
+                count: self.item(item),
+            });
+        }
+        match self.checked.type_of(node) {
+            Type::Duration => Op::Duration(fields),
+            _ => Op::Timestamp(fields),
         }
     }
 
-    fn each(&mut self, each: &check::Loop) -> Op {
+    fn comprehension(&mut self, comprehension: &check::Loop) -> Op {
         Op::Loop(Box::new(Loop {
-            kind: each.kind,
-            range: self.op(&each.range),
-            has_two_variables: each.variables.len() == 2,
-            filter: each.filter.as_ref().map(|filter| self.op(filter)),
-            body: self.op(&each.body),
+            kind: comprehension.kind,
+            range: self.op(&comprehension.range),
+            has_two_variables: comprehension.variables.len() == 2,
+            filter: comprehension.filter.as_ref().map(|filter| self.op(filter)),
+            body: self.op(&comprehension.body),
         }))
     }
 
@@ -257,31 +277,31 @@ fn constant(literal: &Literal) -> Op {
     }
 }
 
-fn function(call: &check::Call, args: Vec<Op>) -> Box<Call> {
-    let first = call.overloads[0];
-    let price = match call.overloads.len() {
-        1 => first.price,
-        _ => call
-            .overloads
-            .iter()
-            .map(|overload| overload.price.by_name())
-            .find(|&price| price != Price::Unit)
-            .unwrap_or(Price::Unit),
-    };
-    let actions = call
-        .overloads
-        .iter()
-        .map(|overload| overload.action)
-        .collect();
+fn library_call(call: &check::Call, args: Vec<Op>) -> Box<Call> {
+    let actions = call.overloads.iter().map(|overload| overload.action);
     Box::new(Call {
-        name: first.name,
-        price,
-        actions,
+        name: call.overloads[0].name,
+        price: price(call),
+        actions: actions.collect(),
         args,
         pattern: None,
     })
 }
 
+fn price(call: &check::Call) -> Price {
+    if let [only] = call.overloads[..] {
+        return only.price;
+    }
+    let mut prices = call
+        .overloads
+        .iter()
+        .map(|overload| overload.price.by_name());
+    prices
+        .find(|&price| price != Price::Unit)
+        .unwrap_or(Price::Unit)
+}
+
+/// `in`, which is free over a constant list of scalars.
 fn membership(call: &check::Call, mut args: Vec<Op>) -> Op {
     let is_scalar = |item: &Item| {
         !item.optional
@@ -301,44 +321,40 @@ fn membership(call: &check::Call, mut args: Vec<Op>) -> Op {
             Op::OneOf(Box::new(args.remove(0)), choices)
         };
     }
-    Op::Call(function(call, args))
+    Op::Call(library_call(call, args))
 }
 
-/// `holder` with one more step.
-fn extended(holder: Op, step: Step, is_test: bool) -> Op {
+/// The path that goes one step on from `holder`.
+fn with_step(holder: Op, step: Step) -> Path {
     let mut path = match holder {
         Op::Path(path) => path,
-        computed => {
-            let toll = u64::from(!matches!(computed, Op::Conditional(_)));
-            Path {
-                root: Root::Computed(Box::new(computed)),
-                steps: Vec::new(),
-                toll,
-                is_test,
-            }
-        }
+        computed => Path {
+            base_cost: if matches!(computed, Op::Conditional(_)) {
+                0
+            } else {
+                1
+            },
+            root: Root::Computed(Box::new(computed)),
+            steps: Vec::new(),
+            is_test: false,
+        },
     };
     path.steps.push(step);
-    Op::Path(if is_test {
-        Path {
-            toll: 0,
-            is_test,
-            ..path
-        }
-    } else {
-        path
-    })
+    path
 }
 
-fn toll_free(op: Op) -> Op {
+fn without_base_cost(op: Op) -> Op {
     match op {
-        Op::Path(path) => Op::Path(Path { toll: 0, ..path }),
+        Op::Path(path) => Op::Path(Path {
+            base_cost: 0,
+            ..path
+        }),
         other => other,
     }
 }
 
 /// The operands of an overload that takes `N`.
-fn boxed<const N: usize>(args: Vec<Op>) -> Box<[Op; N]> {
+fn operands<const N: usize>(args: Vec<Op>) -> Box<[Op; N]> {
     let mut args = args.into_iter();
     Box::new(std::array::from_fn(|_| {
         args.next().unwrap_or(Op::Value(Val::Null))

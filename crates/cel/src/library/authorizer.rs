@@ -1,46 +1,40 @@
 //! The authorizer's methods. A rule has no `authorizer`, but they type-check on a `dyn` receiver.
 
-use super::Action::Declared;
-use super::Price::{Fixed, Unit};
-use super::{Row, row};
+use super::declaration::{Action, Declaration, declare};
+use super::price::Price::{Fixed, Unit};
 
-pub(super) const ROWS: &[Row] = &[
-    row("path", "authorizer.(string) path", Unit, Declared),
-    row("group", "authorizer.(string) group", Unit, Declared),
-    row(
+const NARROWS_RESOURCE: &[&str] = &["resource.(string) resource"];
+
+pub(super) const DECLARATIONS: &[Declaration] = &[
+    method("path", &["authorizer.(string) path"]),
+    method("group", &["authorizer.(string) group"]),
+    method(
         "serviceAccount",
-        "authorizer.(string, string) authorizer",
-        Unit,
-        Declared,
+        &["authorizer.(string, string) authorizer"],
     ),
-    row("resource", "group.(string) resource", Unit, Declared),
-    row("subresource", "resource.(string) resource", Unit, Declared),
-    row("namespace", "resource.(string) resource", Unit, Declared),
-    row("name", "resource.(string) resource", Unit, Declared),
-    row(
-        "fieldSelector",
-        "resource.(string) resource",
-        Unit,
-        Declared,
-    ),
-    row(
-        "labelSelector",
-        "resource.(string) resource",
-        Unit,
-        Declared,
-    ),
-    row(
+    method("resource", &["group.(string) resource"]),
+    method("subresource", NARROWS_RESOURCE),
+    method("namespace", NARROWS_RESOURCE),
+    method("name", NARROWS_RESOURCE),
+    method("fieldSelector", NARROWS_RESOURCE),
+    method("labelSelector", NARROWS_RESOURCE),
+    declare(
         "check",
-        "T.(string) decision for path resource",
+        &["T.(string) decision for path resource"],
         Fixed(350_000),
-        Declared,
+        Action::TypeCheckOnly,
     ),
-    row("allowed", "decision.() bool", Unit, Declared),
-    row("errored", "decision.() bool", Unit, Declared),
-    row("error", "decision.() string", Unit, Declared),
-    row("reason", "decision.() string", Unit, Declared),
+    method("allowed", &["decision.() bool"]),
+    method("errored", &["decision.() bool"]),
+    method("error", &["decision.() string"]),
+    method("reason", &["decision.() string"]),
 ];
 
+const fn method(name: &'static str, signatures: &'static [&'static str]) -> Declaration {
+    declare(name, signatures, Unit, Action::TypeCheckOnly)
+}
+
+/// The server's name for a type that the signatures above abbreviate to `word`.
 pub(super) fn type_name(word: &str) -> Option<&'static str> {
     Some(match word {
         "authorizer" => "kubernetes.authorization.Authorizer",

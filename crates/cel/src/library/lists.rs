@@ -2,101 +2,161 @@
 
 use std::cmp::Ordering;
 
-use super::Price::{Pairs, Traverse};
+use super::declaration::{Declaration, function};
 use super::operators::add;
-use super::{Row, function};
+use super::price::Price::{Pairs, Traverse};
 use crate::value::Val::{Bool, Double, Duration, Int, Uint};
-use crate::value::{Eval, Fault, Heap, List, NO_OVERLOAD, Val, equal, order};
+use crate::value::{Arena, Eval, Fault, List, Val, equal, order};
 
-const EXTREME: &str = "list(T).() T for int uint double bool duration timestamp string bytes";
-const TWO_SETS: &str = "(list(A), list(A)) bool";
+const IS_SORTED: &[&str] =
+    &["list(T).() bool for int uint double bool duration timestamp string bytes"];
+const MIN_OR_MAX: &[&str] =
+    &["list(T).() T for int uint double bool duration timestamp string bytes"];
+const SEARCH: &[&str] = &["list(A).(A) int"];
+const TWO_SETS: &[&str] = &["(list(A), list(A)) bool"];
 
-pub(super) const ROWS: &[Row] = &[
-    function!("isSorted", "list(T).() bool for int uint double bool duration timestamp string bytes", Traverse, |heap| [Val::List(list)] => is_sorted(heap, list)),
-    function!("min", EXTREME, Traverse, |heap| [Val::List(list)] => extreme(heap, list, Ordering::Less)?.ok_or(Fault::Said("min called on empty list"))),
-    function!("max", EXTREME, Traverse, |heap| [Val::List(list)] => extreme(heap, list, Ordering::Greater)?.ok_or(Fault::Said("max called on empty list"))),
-    function!("sum", "list(int).() int", Traverse, |heap| [Val::List(list)] => sum(heap, list, Int(0))),
-    function!("sum", "list(uint).() uint", Traverse, |heap| [Val::List(list)] => sum(heap, list, Uint(0))),
-    function!("sum", "list(double).() double", Traverse, |heap| [Val::List(list)] => sum(heap, list, Double(0.0))),
-    function!("sum", "list(duration).() duration", Traverse, |heap| [Val::List(list)] => sum(heap, list, Duration(0))),
-    function!("indexOf", "list(A).(A) int", Traverse, |heap| [Val::List(list), wanted] => Ok(index(list.iter(heap).position(is(heap, wanted))))),
-    function!("lastIndexOf", "list(A).(A) int", Traverse, |heap| [Val::List(list), wanted] => Ok(index(list.iter(heap).rposition(is(heap, wanted))))),
-    function!("sets.contains", TWO_SETS, Pairs(1), |heap| [Val::List(all), Val::List(some)] => includes(heap, all, some).map(Bool)),
-    function!("sets.equivalent", TWO_SETS, Pairs(2), |heap| [Val::List(left), Val::List(right)] => Ok(Bool(includes(heap, left, right)? && includes(heap, right, left)?))),
-    function!("sets.intersects", TWO_SETS, Pairs(1), |heap| [Val::List(left), Val::List(right)] => Ok(Bool(intersects(heap, left, right)))),
+pub(super) const DECLARATIONS: &[Declaration] = &[
+    function("isSorted", IS_SORTED, Traverse, is_sorted),
+    function("min", MIN_OR_MAX, Traverse, min),
+    function("max", MIN_OR_MAX, Traverse, max),
+    function("sum", &["list(int).() int"], Traverse, sum_ints),
+    function("sum", &["list(uint).() uint"], Traverse, sum_uints),
+    function("sum", &["list(double).() double"], Traverse, sum_doubles),
+    function(
+        "sum",
+        &["list(duration).() duration"],
+        Traverse,
+        sum_durations,
+    ),
+    function("indexOf", SEARCH, Traverse, index_of),
+    function("lastIndexOf", SEARCH, Traverse, last_index_of),
+    function("sets.contains", TWO_SETS, Pairs(1), sets_contains),
+    function("sets.equivalent", TWO_SETS, Pairs(2), sets_equivalent),
+    function("sets.intersects", TWO_SETS, Pairs(1), sets_intersects),
 ];
 
-fn index(position: Option<usize>) -> Val<'static> {
-    position.map_or(Int(-1), Val::count)
-}
-
-fn is<'a>(heap: &'a Heap, wanted: Val<'a>) -> impl Fn(Eval<'a>) -> bool {
-    move |item| matches!(item.and_then(|item| equal(heap, item, wanted)), Ok(true))
-}
-
-/// The items, each of which must have an order. The server picks an overload by the first alone.
-fn ordered<'a>(heap: &'a Heap, list: List<'a>) -> impl Iterator<Item = Eval<'a>> {
-    list.iter(heap)
-        .enumerate()
-        .map(|(index, item)| match order(item?, item?) {
-            Err(Fault::Operand) => Err(if index == 0 {
-                Fault::Arguments
-            } else {
-                NO_OVERLOAD
-            }),
-            _ => item,
-        })
-}
-
 /// Items that cannot be compared with each other count as being in order.
-fn is_sorted<'a>(heap: &'a Heap, list: List<'a>) -> Eval<'a> {
+fn is_sorted<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
     let mut previous = None;
-    for item in ordered(heap, list) {
+    for item in orderable_items(arena, args[0].as_list()?) {
         let item = item?;
-        if previous
-            .replace(item)
-            .is_some_and(|previous| order(previous, item).is_ok_and(Ordering::is_gt))
+        if let Some(previous) = previous
+            && order(previous, item).is_ok_and(Ordering::is_gt)
         {
             return Ok(Bool(false));
         }
+        previous = Some(item);
     }
     Ok(Bool(true))
 }
 
-fn extreme<'a>(heap: &'a Heap, list: List<'a>, wanted: Ordering) -> Eval<'a, Option<Val<'a>>> {
-    ordered(heap, list).try_fold(None, |best, item| {
+fn min<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let least = extreme(arena, args[0].as_list()?, Ordering::Less)?;
+    least.ok_or(Fault::Message("min called on empty list"))
+}
+
+fn max<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let greatest = extreme(arena, args[0].as_list()?, Ordering::Greater)?;
+    greatest.ok_or(Fault::Message("max called on empty list"))
+}
+
+/// The item that lies furthest in `direction`.
+fn extreme<'a>(arena: &'a Arena, list: List<'a>, direction: Ordering) -> Eval<'a, Option<Val<'a>>> {
+    let mut best = None;
+    for item in orderable_items(arena, list) {
         let item = item?;
-        Ok(best
-            .filter(|&best| !order(item, best).is_ok_and(|ordering| ordering == wanted))
-            .or(Some(item)))
+        let beats = |best| order(item, best).is_ok_and(|ordering| ordering == direction);
+        if best.is_none_or(beats) {
+            best = Some(item);
+        }
+    }
+    Ok(best)
+}
+
+/// The items, with a fault for each that has no order. The server picks an overload by the first.
+fn orderable_items<'a>(arena: &'a Arena, list: List<'a>) -> impl Iterator<Item = Eval<'a>> {
+    list.iter(arena).enumerate().map(|(index, item)| {
+        let item = item?;
+        match order(item, item) {
+            Err(Fault::Operand) if index == 0 => Err(Fault::Arguments),
+            Err(Fault::Operand) => Err(Fault::NoOverload),
+            _ => Ok(item),
+        }
     })
 }
 
-fn sum<'a>(heap: &'a Heap, list: List<'a>, zero: Val<'a>) -> Eval<'a> {
-    if list
-        .iter(heap)
-        .next()
-        .transpose()?
-        .is_some_and(|first| first.type_name() != zero.type_name())
+fn sum_ints<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    sum(arena, args[0].as_list()?, Int(0))
+}
+
+fn sum_uints<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    sum(arena, args[0].as_list()?, Uint(0))
+}
+
+fn sum_doubles<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    sum(arena, args[0].as_list()?, Double(0.0))
+}
+
+fn sum_durations<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    sum(arena, args[0].as_list()?, Duration(0))
+}
+
+fn sum<'a>(arena: &'a Arena, list: List<'a>, zero: Val<'a>) -> Eval<'a> {
+    if let Some(first) = list.iter(arena).next()
+        && first?.type_name() != zero.type_name()
     {
         return Err(Fault::Arguments);
     }
-    list.iter(heap)
-        .try_fold(zero, |total, item| add(heap, &[total, item?]))
+
+    let mut total = zero;
+    for item in list.iter(arena) {
+        total = add(arena, &[total, item?])?;
+    }
+    Ok(total)
 }
 
-fn includes<'a>(heap: &'a Heap, all: List<'a>, some: List<'a>) -> Eval<'a, bool> {
-    for item in some.iter(heap) {
-        if !all.contains(heap, item?)? {
+fn index_of<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let mut items = args[0].as_list()?.iter(arena);
+    let position = items.position(|item| is_equal(arena, item, args[1]));
+    Ok(position.map_or(Int(-1), Val::count))
+}
+
+fn last_index_of<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let mut items = args[0].as_list()?.iter(arena);
+    let position = items.rposition(|item| is_equal(arena, item, args[1]));
+    Ok(position.map_or(Int(-1), Val::count))
+}
+
+/// An item that cannot be read or compared is not equal.
+fn is_equal<'a>(arena: &'a Arena, item: Eval<'a>, wanted: Val<'a>) -> bool {
+    item.is_ok_and(|item| matches!(equal(arena, item, wanted), Ok(true)))
+}
+
+fn sets_contains<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    contains_all(arena, args[0].as_list()?, args[1].as_list()?).map(Bool)
+}
+
+fn sets_equivalent<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let left = args[0].as_list()?;
+    let right = args[1].as_list()?;
+    let is_equivalent = contains_all(arena, left, right)? && contains_all(arena, right, left)?;
+    Ok(Bool(is_equivalent))
+}
+
+fn contains_all<'a>(arena: &'a Arena, list: List<'a>, wanted: List<'a>) -> Eval<'a, bool> {
+    for item in wanted.iter(arena) {
+        if !list.contains(arena, item?)? {
             return Ok(false);
         }
     }
     Ok(true)
 }
 
-fn intersects<'a>(heap: &'a Heap, left: List<'a>, right: List<'a>) -> bool {
-    right.len() > 0
-        && left
-            .iter(heap)
-            .any(|item| matches!(item.and_then(|item| right.contains(heap, item)), Ok(true)))
+fn sets_intersects<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let left = args[0].as_list()?;
+    let right = args[1].as_list()?;
+    let is_shared = |item| matches!(right.contains(arena, item), Ok(true));
+    // An empty `right` makes the call almost free, so it must not walk `left`.
+    let intersects = right.len() > 0 && left.iter(arena).flatten().any(is_shared);
+    Ok(Bool(intersects))
 }

@@ -3,101 +3,204 @@
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use kindsmith_go::fmt::quote;
-use kindsmith_go::net::{parse_addr, parse_prefix};
+use kindsmith_go::net::{Prefix, parse_addr, parse_prefix};
 
-use super::Price::{Parse, ParseTwice, Unit, Within};
-use super::{Row, function};
-use crate::value::Val::{Bool, Cidr, Int, Ip, Text};
-use crate::value::{Eval, Heap, NO_OVERLOAD};
+use super::declaration::{Declaration, function};
+use super::price::Price::{
+    ContainsCidr, ContainsCidrText, ContainsIp, ContainsIpText, Parse, ParseTwice, Unit,
+};
+use crate::value::Val::{Bool, Cidr, Int, Ip};
+use crate::value::{Arena, Eval, Fault, Val};
 
-type Prefix = (IpAddr, u8);
+const IP_TEST: &[&str] = &["ip.() bool"];
+const TEXT_TEST: &[&str] = &["(string) bool"];
 
-pub(super) const ROWS: &[Row] = &[
-    function!("isIP", "(string) bool", Parse, |heap| [Text(text)] => Ok(Bool(address(heap, text).is_ok()))),
-    function!("ip", "(string) ip", Parse, |heap| [Text(text)] => Ok(Ip(heap.keep(address(heap, text)?)))),
-    function!("ip.isCanonical", "(string) bool", ParseTwice, |heap| [Text(text)] => Ok(Bool(address(heap, text)?.to_string() == text))),
-    function!("family", "ip.() int", Unit, |_| [Ip(ip)] => Ok(Int(if ip.is_ipv4() { 4 } else { 6 }))),
-    function!("isUnspecified", "ip.() bool", Unit, |_| [Ip(ip)] => Ok(Bool(ip.is_unspecified()))),
-    function!("isLoopback", "ip.() bool", Unit, |_| [Ip(ip)] => Ok(Bool(ip.is_loopback()))),
-    function!("isLinkLocalMulticast", "ip.() bool", Unit, |_| [Ip(ip)] => Ok(Bool(is_link_local_multicast(ip)))),
-    function!("isLinkLocalUnicast", "ip.() bool", Unit, |_| [Ip(ip)] => Ok(Bool(is_link_local_unicast(ip)))),
-    function!("isGlobalUnicast", "ip.() bool", Unit, |_| [Ip(ip)] => Ok(Bool(is_global_unicast(ip)))),
-    function!("isCIDR", "(string) bool", Parse, |heap| [Text(text)] => Ok(Bool(prefix(heap, text).is_ok()))),
-    function!("cidr", "(string) cidr", Parse, |heap| [Text(text)] => Ok(Cidr(heap.keep(prefix(heap, text)?)))),
-    function!("ip", "cidr.() ip", Unit, |_| [Cidr((ip, _))] => Ok(Ip(ip))),
-    function!("prefixLength", "cidr.() int", Unit, |_| [Cidr(&(_, bits))] => Ok(Int(bits.into()))),
-    function!("masked", "cidr.() cidr", Unit, |heap| [Cidr(&(ip, bits))] => Ok(Cidr(heap.keep((masked(ip, bits), bits))))),
-    function!("containsIP", "cidr.(ip) bool", Within { network: false, text: false }, |_| [Cidr(range), Ip(&ip)] => Ok(Bool(contains(range, (ip, u8::MAX))))),
-    function!("containsIP", "cidr.(string) bool", Within { network: false, text: true }, |heap|
-        [Cidr(range), Text(text)] => Ok(Bool(contains(range, (address(heap, text).or(Err(NO_OVERLOAD))?, u8::MAX)))),
+pub(super) const DECLARATIONS: &[Declaration] = &[
+    function("isIP", TEXT_TEST, Parse, is_ip),
+    function("ip", &["(string) ip"], Parse, ip),
+    function("ip.isCanonical", TEXT_TEST, ParseTwice, is_canonical),
+    function("family", &["ip.() int"], Unit, family),
+    function("isUnspecified", IP_TEST, Unit, is_unspecified),
+    function("isLoopback", IP_TEST, Unit, is_loopback),
+    function(
+        "isLinkLocalMulticast",
+        IP_TEST,
+        Unit,
+        is_link_local_multicast,
     ),
-    function!("containsCIDR", "cidr.(cidr) bool", Within { network: true, text: false }, |_| [Cidr(range), Cidr(&other)] => Ok(Bool(contains(range, other)))),
-    function!("containsCIDR", "cidr.(string) bool", Within { network: true, text: true }, |heap|
-        [Cidr(range), Text(text)] => Ok(Bool(contains(range, prefix(heap, text)?))),
+    function("isLinkLocalUnicast", IP_TEST, Unit, is_link_local_unicast),
+    function("isGlobalUnicast", IP_TEST, Unit, is_global_unicast),
+    function("isCIDR", TEXT_TEST, Parse, is_cidr),
+    function("cidr", &["(string) cidr"], Parse, cidr),
+    function("ip", &["cidr.() ip"], Unit, ip_of_cidr),
+    function("prefixLength", &["cidr.() int"], Unit, prefix_length),
+    function("masked", &["cidr.() cidr"], Unit, masked),
+    function("containsIP", &["cidr.(ip) bool"], ContainsIp, contains_ip),
+    function(
+        "containsIP",
+        &["cidr.(string) bool"],
+        ContainsIpText,
+        contains_ip_text,
+    ),
+    function(
+        "containsCIDR",
+        &["cidr.(cidr) bool"],
+        ContainsCidr,
+        contains_cidr,
+    ),
+    function(
+        "containsCIDR",
+        &["cidr.(string) bool"],
+        ContainsCidrText,
+        contains_cidr_text,
     ),
 ];
 
-fn address<'a>(heap: &'a Heap, text: &str) -> Eval<'a, IpAddr> {
-    match parse_addr(text) {
-        Err(error) => Err(heap.fault(format_args!(
-            "IP Address {} parse error during conversion from string: {error}",
-            quote(text)
-        ))),
-        Ok((_, Some(_))) => Err(heap.fault(format_args!(
-            "IP address {} with zone value is not allowed",
-            quote(text)
-        ))),
-        Ok((ip, None)) if is_mapped(ip) => Err(heap.fault(mapped(text))),
-        Ok((ip, None)) => Ok(ip),
-    }
+fn is_ip<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(parse_ip(arena, args[0].as_text()?).is_ok()))
 }
 
-fn prefix<'a>(heap: &'a Heap, text: &str) -> Eval<'a, Prefix> {
+fn ip<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Ip(arena.alloc(parse_ip(arena, args[0].as_text()?)?)))
+}
+
+fn is_canonical<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    Ok(Bool(parse_ip(arena, text)?.to_string() == text))
+}
+
+fn family<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Int(if args[0].as_ip()?.is_ipv4() { 4 } else { 6 }))
+}
+
+fn is_unspecified<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(args[0].as_ip()?.is_unspecified()))
+}
+
+fn is_loopback<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(args[0].as_ip()?.is_loopback()))
+}
+
+fn is_link_local_multicast<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(match args[0].as_ip()? {
+        IpAddr::V4(ip) => ip.octets().starts_with(&[224, 0, 0]),
+        IpAddr::V6(ip) => ip.segments()[0] & 0xff0f == 0xff02,
+    }))
+}
+
+fn is_link_local_unicast<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(is_link_local(args[0].as_ip()?)))
+}
+
+fn is_global_unicast<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let ip = args[0].as_ip()?;
+    let is_special = ip.is_unspecified()
+        || ip == Ipv4Addr::BROADCAST
+        || ip.is_loopback()
+        || ip.is_multicast()
+        || is_link_local(ip);
+    Ok(Bool(!is_special))
+}
+
+fn is_cidr<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(parse_cidr(arena, args[0].as_text()?).is_ok()))
+}
+
+fn cidr<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Cidr(arena.alloc(parse_cidr(arena, args[0].as_text()?)?)))
+}
+
+fn ip_of_cidr<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Ip(&args[0].as_cidr()?.address))
+}
+
+fn prefix_length<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Int(args[0].as_cidr()?.bits.into()))
+}
+
+fn masked<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let Prefix { address, bits } = *args[0].as_cidr()?;
+    let address = mask(address, bits);
+    Ok(Cidr(arena.alloc(Prefix { address, bits })))
+}
+
+fn contains_ip<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(has_address(args[0].as_cidr()?, args[1].as_ip()?)))
+}
+
+fn contains_ip_text<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let range = args[0].as_cidr()?;
+    let ip = parse_ip(arena, args[1].as_text()?).map_err(|_| Fault::NoOverload)?;
+    Ok(Bool(has_address(range, ip)))
+}
+
+fn contains_cidr<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(has_range(args[0].as_cidr()?, args[1].as_cidr()?)))
+}
+
+fn contains_cidr_text<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let range = args[0].as_cidr()?;
+    let other = parse_cidr(arena, args[1].as_text()?)?;
+    Ok(Bool(has_range(range, &other)))
+}
+
+fn parse_ip<'a>(arena: &'a Arena, text: &str) -> Eval<'a, IpAddr> {
+    let parsed = parse_addr(text).map_err(|error| {
+        let text = quote(text);
+        arena.fault(format_args!(
+            "IP Address {text} parse error during conversion from string: {error}"
+        ))
+    })?;
+    if parsed.zone.is_some() {
+        let text = quote(text);
+        return Err(arena.fault(format_args!(
+            "IP address {text} with zone value is not allowed"
+        )));
+    }
+    if is_ipv4_mapped(parsed.address) {
+        return Err(arena.fault(ipv4_mapped_message(text)));
+    }
+    Ok(parsed.address)
+}
+
+fn parse_cidr<'a>(arena: &'a Arena, text: &str) -> Eval<'a, Prefix> {
     const FAILED: &str = "network address parse error during conversion from string";
-    match parse_prefix(text) {
-        Err(error) => Err(heap.fault(format_args!("{FAILED}: {FAILED}: {error}"))),
-        Ok((ip, _)) if is_mapped(ip) => Err(heap.fault(format_args!("{FAILED}: {}", mapped(text)))),
-        Ok(prefix) => Ok(prefix),
+    // The server does say it twice.
+    let prefix = parse_prefix(text)
+        .map_err(|error| arena.fault(format_args!("{FAILED}: {FAILED}: {error}")))?;
+    if is_ipv4_mapped(prefix.address) {
+        return Err(arena.fault(format_args!("{FAILED}: {}", ipv4_mapped_message(text))));
     }
+    Ok(prefix)
 }
 
-fn is_mapped(ip: IpAddr) -> bool {
+fn is_ipv4_mapped(ip: IpAddr) -> bool {
     ip.to_canonical() != ip
 }
 
-fn mapped(text: &str) -> String {
+fn ipv4_mapped_message(text: &str) -> String {
     format!("IPv4-mapped IPv6 address {} is not allowed", quote(text))
 }
 
-fn masked(ip: IpAddr, bits: u8) -> IpAddr {
-    match ip {
-        IpAddr::V4(ip) => (ip & Ipv4Addr::from_bits(!u32::MAX.unbounded_shr(bits.into()))).into(),
-        IpAddr::V6(ip) => (ip & Ipv6Addr::from_bits(!u128::MAX.unbounded_shr(bits.into()))).into(),
-    }
-}
-
-fn contains(&(network, bits): &Prefix, (ip, own_bits): Prefix) -> bool {
-    bits <= own_bits && masked(network, bits) == masked(ip, bits)
-}
-
-fn is_link_local_multicast(ip: &IpAddr) -> bool {
-    match ip {
-        IpAddr::V4(ip) => ip.octets().starts_with(&[224, 0, 0]),
-        IpAddr::V6(ip) => ip.segments()[0] & 0xff0f == 0xff02,
-    }
-}
-
-fn is_link_local_unicast(ip: &IpAddr) -> bool {
+fn is_link_local(ip: IpAddr) -> bool {
     match ip {
         IpAddr::V4(ip) => ip.is_link_local(),
         IpAddr::V6(ip) => ip.is_unicast_link_local(),
     }
 }
 
-fn is_global_unicast(ip: &IpAddr) -> bool {
-    !(ip.is_unspecified()
-        || *ip == Ipv4Addr::BROADCAST
-        || ip.is_loopback()
-        || ip.is_multicast()
-        || is_link_local_unicast(ip))
+/// `ip` with only its first `bits` bits.
+fn mask(ip: IpAddr, bits: u8) -> IpAddr {
+    match ip {
+        IpAddr::V4(ip) => (ip & Ipv4Addr::from_bits(!u32::MAX.unbounded_shr(bits.into()))).into(),
+        IpAddr::V6(ip) => (ip & Ipv6Addr::from_bits(!u128::MAX.unbounded_shr(bits.into()))).into(),
+    }
+}
+
+fn has_address(range: &Prefix, ip: IpAddr) -> bool {
+    mask(range.address, range.bits) == mask(ip, range.bits)
+}
+
+fn has_range(range: &Prefix, other: &Prefix) -> bool {
+    range.bits <= other.bits && has_address(range, other.address)
 }

@@ -1,6 +1,6 @@
 //! How the server charges for a call. The estimate for each price is in `cost::calls`.
 
-use crate::value::{Heap, Val};
+use crate::value::{Arena, Val};
 
 /// What one run may cost.
 pub(crate) const COST_LIMIT: u64 = 1_000_000;
@@ -47,40 +47,36 @@ pub(crate) enum Price {
     /// `string` of bytes.
     Decode,
     Quote,
-    /// Whether a CIDR holds an address or a `network`, perhaps given as `text`.
-    Within {
-        network: bool,
-        text: bool,
-    },
+    /// `containsIP` with an address.
+    ContainsIp,
+    /// `containsIP` with a string, which is parsed first.
+    ContainsIpText,
+    /// `containsCIDR` with a range.
+    ContainsCidr,
+    /// `containsCIDR` with a string, which is parsed first.
+    ContainsCidrText,
+    /// `validate` of a named format.
     Validate,
 }
 
 impl Price {
-    /// The price when several overloads match: the server then knows the function only by its name.
+    /// The price when several overloads match, and the server knows only the function's name.
     pub(crate) fn by_name(self) -> Self {
         match self {
             Self::Compare | Self::Concatenate | Self::Member | Self::Encode | Self::Decode => {
                 Self::Unit
             }
-            Self::Within { network, .. } => Self::Within {
-                network,
-                text: false,
-            },
+            Self::ContainsIpText => Self::ContainsIp,
+            Self::ContainsCidrText => Self::ContainsCidr,
             other => other,
         }
     }
 
-    /// What a call with `args` costs. `join` is charged for its result besides.
-    pub(crate) fn of<'a>(self, heap: &'a Heap, args: &[Val<'a>]) -> u64 {
+    /// What a call with `args` costs. `join` is also charged for its result.
+    pub(crate) fn of<'a>(self, arena: &'a Arena, args: &[Val<'a>]) -> u64 {
         let size = |position: usize| args[position].size();
         match self {
-            Self::Unit => match args {
-                // `size` and its like read a whole string for the price of 1.
-                [Val::Text(text) | Val::Url(text), ..] => heap
-                    .note(text.len() / BYTES_PER_VISIT)
-                    .map_or(COST_LIMIT, |()| 1),
-                _ => 1,
-            },
+            Self::Unit => unit(arena, args),
             Self::Dyn | Self::Index | Self::Append => 1,
             Self::Conditional | Self::Join => 0,
             Self::Fixed(cost) => cost,
@@ -98,16 +94,15 @@ impl Price {
             | Self::Decode
             | Self::Quote => scan(size(0)),
             Self::ParseTwice | Self::Split | Self::Replace => scan_twice(size(0)),
-            Self::Traverse => traversal(heap, args[0]),
+            Self::Traverse => traversal(arena, args[0]),
             Self::Pairs(passes) => size(0)
                 .saturating_mul(size(1))
                 .saturating_mul(passes)
                 .saturating_add(1),
-            Self::Within { network, text } => {
-                scan(2 * size(0))
-                    + if network { scan(size(0)) + 1 } else { 0 }
-                    + if text { scan(size(1)) } else { 0 }
-            }
+            Self::ContainsIp => contains_ip(size(0)),
+            Self::ContainsIpText => contains_ip(size(0)) + scan(size(1)),
+            Self::ContainsCidr => contains_cidr(size(0)),
+            Self::ContainsCidrText => contains_cidr(size(0)) + scan(size(1)),
             Self::Validate => match args[0] {
                 Val::Format(format) => matching(size(1), format.pattern_size),
                 _ => 1,
@@ -144,23 +139,40 @@ fn comparison(left: Val<'_>, right: Val<'_>) -> u64 {
     }
 }
 
-fn traversal<'a>(heap: &'a Heap, value: Val<'a>) -> u64 {
+/// `size` and its like read a whole string for the price of 1, so that work is limited apart.
+fn unit(arena: &Arena, args: &[Val<'_>]) -> u64 {
+    if let [Val::Text(text) | Val::Url(text), ..] = args
+        && arena.count_visits(text.len() / BYTES_PER_VISIT).is_err()
+    {
+        return COST_LIMIT;
+    }
+    1
+}
+
+fn contains_ip(prefix_bytes: u64) -> u64 {
+    scan(2 * prefix_bytes)
+}
+
+fn contains_cidr(prefix_bytes: u64) -> u64 {
+    contains_ip(prefix_bytes) + scan(prefix_bytes) + 1
+}
+
+/// The cost of one pass over `value` and everything inside it.
+fn traversal<'a>(arena: &'a Arena, value: Val<'a>) -> u64 {
     let of_bytes = |length: usize| (length as f64 * 0.1) as u64;
     let of_part = |part| match part {
-        Ok(part) => traversal(heap, part),
+        Ok(part) => traversal(arena, part),
         Err(_) => 1,
     };
     let nested = match value {
         Val::Text(text) => return of_bytes(text.len()),
         Val::Bytes(bytes) => return of_bytes(bytes.len()),
-        Val::List(list) => heap.descend(list.len(), || {
-            Ok(list.iter(heap).map(of_part).fold(0, u64::saturating_add))
+        Val::List(list) => arena.descend(list.len(), || {
+            Ok(list.iter(arena).map(of_part).fold(0, u64::saturating_add))
         }),
-        Val::Map(map) => heap.descend(map.len(), || {
-            Ok(map
-                .iter(heap)
-                .map(|(key, value)| traversal(heap, key).saturating_add(of_part(value)))
-                .fold(0, u64::saturating_add))
+        Val::Map(map) => arena.descend(map.len(), || {
+            let of_entry = |(key, value)| traversal(arena, key).saturating_add(of_part(value));
+            Ok(map.iter(arena).map(of_entry).fold(0, u64::saturating_add))
         }),
         _ => return 1,
     };

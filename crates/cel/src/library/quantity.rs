@@ -1,30 +1,95 @@
 //! Resource quantities.
 
-use kindsmith_go::quantity::Quantity as Amount;
+use std::cmp::Ordering;
 
-use super::Price::{Parse, Unit};
-use super::{Row, function};
-use crate::value::Fault;
-use crate::value::Val::{Bool, Double, Int, Quantity, Text};
+use kindsmith_go::quantity::Quantity;
 
-const ARITHMETIC: &str = "quantity.(T) quantity for quantity int";
+use super::declaration::{Declaration, function};
+use super::price::Price::{Parse, Unit};
+use crate::value::Val::{Bool, Double, Int};
+use crate::value::{Arena, Eval, Fault, Val};
 
-pub(super) const ROWS: &[Row] = &[
-    function!("isQuantity", "(string) bool", Parse, |_| [Text(text)] => Ok(Bool(text.parse::<Amount>().is_ok()))),
-    function!("quantity", "(string) quantity", Parse, |heap| [Text(text)] => Ok(Quantity(heap.keep(text.parse().map_err(|error| heap.fault(error))?)))),
-    function!("sign", "(quantity) int", Unit, |_| [Quantity(amount)] => Ok(Int(amount.sign()))),
-    function!("isInteger", "quantity.() bool", Unit, |_| [Quantity(amount)] => Ok(Bool(amount.as_i64().is_some()))),
-    function!("asInteger", "quantity.() int", Unit, |_| [Quantity(amount)] => amount.as_i64().map(Int).ok_or(Fault::Said("cannot convert value to integer"))),
-    function!("asApproximateFloat", "quantity.() double", Unit, |_| [Quantity(amount)] => Ok(Double(amount.approximate()))),
-    function!("add", ARITHMETIC, Unit, |heap|
-        [Quantity(&left), Quantity(&right)] => Ok(Quantity(heap.keep(left + right))),
-        [Quantity(&left), Int(right)] => Ok(Quantity(heap.keep(left + right.into()))),
+const ARITHMETIC: &[&str] = &["quantity.(T) quantity for quantity int"];
+const COMPARISON: &[&str] = &["quantity.(quantity) bool"];
+
+pub(super) const DECLARATIONS: &[Declaration] = &[
+    function("isQuantity", &["(string) bool"], Parse, is_quantity),
+    function("quantity", &["(string) quantity"], Parse, quantity),
+    function("sign", &["(quantity) int"], Unit, sign),
+    function("isInteger", &["quantity.() bool"], Unit, is_integer),
+    function("asInteger", &["quantity.() int"], Unit, as_integer),
+    function(
+        "asApproximateFloat",
+        &["quantity.() double"],
+        Unit,
+        as_approximate_float,
     ),
-    function!("sub", ARITHMETIC, Unit, |heap|
-        [Quantity(&left), Quantity(&right)] => Ok(Quantity(heap.keep(left - right))),
-        [Quantity(&left), Int(right)] => Ok(Quantity(heap.keep(left - right.into()))),
-    ),
-    function!("isLessThan", "quantity.(quantity) bool", Unit, |_| [Quantity(left), Quantity(right)] => Ok(Bool(left < right))),
-    function!("isGreaterThan", "quantity.(quantity) bool", Unit, |_| [Quantity(left), Quantity(right)] => Ok(Bool(left > right))),
-    function!("compareTo", "quantity.(quantity) int", Unit, |_| [Quantity(left), Quantity(right)] => Ok(Int(left.cmp(right) as i64))),
+    function("add", ARITHMETIC, Unit, add),
+    function("sub", ARITHMETIC, Unit, sub),
+    function("isLessThan", COMPARISON, Unit, is_less_than),
+    function("isGreaterThan", COMPARISON, Unit, is_greater_than),
+    function("compareTo", &["quantity.(quantity) int"], Unit, compare_to),
 ];
+
+fn is_quantity<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(args[0].as_text()?.parse::<Quantity>().is_ok()))
+}
+
+fn quantity<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    match args[0].as_text()?.parse() {
+        Ok(quantity) => Ok(Val::Quantity(arena.alloc(quantity))),
+        Err(error) => Err(arena.fault(error)),
+    }
+}
+
+fn sign<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Int(args[0].as_quantity()?.sign()))
+}
+
+fn is_integer<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(args[0].as_quantity()?.as_i64().is_some()))
+}
+
+fn as_integer<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    match args[0].as_quantity()?.as_i64() {
+        Some(number) => Ok(Int(number)),
+        None => Err(Fault::Message("cannot convert value to integer")),
+    }
+}
+
+fn as_approximate_float<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Double(args[0].as_quantity()?.approximate()))
+}
+
+fn add<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let sum = *args[0].as_quantity()? + quantity_or_int(args[1])?;
+    Ok(Val::Quantity(arena.alloc(sum)))
+}
+
+fn sub<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let difference = *args[0].as_quantity()? - quantity_or_int(args[1])?;
+    Ok(Val::Quantity(arena.alloc(difference)))
+}
+
+fn quantity_or_int(value: Val<'_>) -> Eval<'_, Quantity> {
+    match value {
+        Int(number) => Ok(number.into()),
+        _ => value.as_quantity().copied(),
+    }
+}
+
+fn is_less_than<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(compare(args)?.is_lt()))
+}
+
+fn is_greater_than<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(compare(args)?.is_gt()))
+}
+
+fn compare_to<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Int(compare(args)? as i64))
+}
+
+fn compare<'a>(args: &[Val<'a>]) -> Eval<'a, Ordering> {
+    Ok(args[0].as_quantity()?.cmp(args[1].as_quantity()?))
+}

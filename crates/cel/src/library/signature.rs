@@ -1,9 +1,10 @@
-//! Reads the signatures of the library's tables.
+//! Parses the signatures in the library's tables.
 //!
-//! `(int, int) bool` is a function and `string.(int) string` a method; `;` parts several. `A` and `B`
-//! are type parameters. `(T) T for int uint` stands for one signature with each of those types.
+//! `(int, int) bool` is a function and `string.(int) string` a method. `A` and `B` are type
+//! parameters. `(T) T for int uint` stands for one signature with each of those types as `T`.
 
-use super::{Action, Price, Row};
+use super::declaration::{Action, Declaration};
+use super::price::Price;
 use crate::types::{self, Generic, Type};
 
 #[derive(Debug)]
@@ -17,17 +18,43 @@ pub(crate) struct Overload {
     pub(crate) variables: usize,
     pub(crate) price: Price,
     pub(crate) action: Action,
-    written: (&'static str, &'static str),
+    signature: &'static str,
+    /// The type that `T` stands for in `signature`.
+    substitute: &'static str,
 }
 
 impl Overload {
+    fn parse(declaration: &Declaration, signature: &'static str, substitute: &'static str) -> Self {
+        let mut words = signature
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(|word| if word == "T" { substitute } else { word });
+        let mut parameters = Vec::new();
+        while let Some(ty) = next_type(&mut words) {
+            parameters.push(ty);
+        }
+        let result = parameters.pop().unwrap_or(Type::Error);
+
+        Self {
+            name: declaration.name,
+            is_method: !signature.starts_with('('),
+            parameters,
+            result,
+            variables: usize::from(signature.contains('A')) + usize::from(signature.contains('B')),
+            price: declaration.price,
+            action: declaration.action,
+            signature,
+            substitute,
+        }
+    }
+
     /// How it is called, such as `string.charAt(int)`.
     pub(crate) fn usage(&self) -> String {
-        let (signature, each) = self.written;
-        let call = signature
-            .rsplit_once(") ")
-            .map_or(signature, |(call, _)| call)
-            .replace('T', each);
+        let call = match self.signature.rsplit_once(") ") {
+            Some((call, _result)) => call,
+            None => self.signature,
+        };
+        let call = call.replace('T', self.substitute);
         match call.split_once(".(") {
             Some((receiver, arguments)) => format!("{receiver}.{}({arguments})", self.name),
             None => format!("{}{call})", self.name),
@@ -35,39 +62,19 @@ impl Overload {
     }
 }
 
-impl Row {
-    pub(super) fn overloads(&self) -> impl Iterator<Item = Overload> {
-        self.signatures.split("; ").flat_map(move |written| {
-            let (signature, choices) = written.split_once(" for ").unwrap_or((written, ""));
-            choices
-                .split(' ')
-                .map(move |each| self.overload(signature, each))
-        })
-    }
-
-    fn overload(&self, signature: &'static str, each: &'static str) -> Overload {
-        let mut words = signature
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(|word| if word == "T" { each } else { word });
-        let mut parameters: Vec<_> = std::iter::from_fn(|| next_type(&mut words)).collect();
-        Overload {
-            name: self.name,
-            is_method: !signature.starts_with('('),
-            result: parameters.pop().unwrap_or(Type::Error),
-            parameters,
-            variables: ['A', 'B']
-                .iter()
-                .filter(|&&variable| signature.contains(variable))
-                .count(),
-            price: self.price,
-            action: self.action,
-            written: (signature, each),
+/// One overload for each signature, and for each type that its `T` stands for.
+pub(super) fn overloads(declaration: &Declaration) -> Vec<Overload> {
+    let mut overloads = Vec::new();
+    for written in declaration.signatures {
+        let (signature, substitutes) = written.split_once(" for ").unwrap_or((written, ""));
+        for substitute in substitutes.split(' ') {
+            overloads.push(Overload::parse(declaration, signature, substitute));
         }
     }
+    overloads
 }
 
-/// Brackets say nothing here, since each generic type has a fixed number of parameters.
+/// Reads one type. It needs no brackets, since each generic type has a fixed number of parameters.
 fn next_type(words: &mut dyn Iterator<Item = &'static str>) -> Option<Type> {
     Some(match words.next()? {
         "A" => Type::Var(0),

@@ -1,182 +1,255 @@
-//! Strings and patterns. Positions count code points.
+//! Strings and patterns. An index counts code points, and an offset counts bytes.
 
-use super::Action::Match;
-use super::Price::{
+use kindsmith_go::regex::Regex;
+
+use super::declaration::Action::Match;
+use super::declaration::{Declaration, declare, function};
+use super::price::Price::{
     Affix, Contains, Find, Join, Matches, Quote, Replace, Rewrite, Split, Traverse, Unit,
 };
-use super::{Row, function, row};
 use crate::value::Val::{Bool, Int, Text};
-use crate::value::{Eval, Fault, Heap, List, NO_OVERLOAD, Val};
+use crate::value::{Arena, Eval, Fault, Val};
 
-pub(super) const ROWS: &[Row] = &[
-    function!("contains", "string.(string) bool", Contains, |_| [Text(text), Text(part)] => Ok(Bool(text.contains(part))), _ => Err(NO_OVERLOAD)),
-    function!("startsWith", "string.(string) bool", Affix, |_| [Text(text), Text(part)] => Ok(Bool(text.starts_with(part))), _ => Err(NO_OVERLOAD)),
-    function!("endsWith", "string.(string) bool", Affix, |_| [Text(text), Text(part)] => Ok(Bool(text.ends_with(part))), _ => Err(NO_OVERLOAD)),
-    function!("charAt", "string.(int) string", Unit, |heap| [Text(text), Int(index)] => char_at(heap, text, index)),
-    function!("indexOf", "string.(string) int; string.(string, int) int", Traverse, |heap|
-        [Text(text), Text(part)] => index_of(heap, text, part, 0),
-        [Text(text), Text(part), Int(from)] => index_of(heap, text, part, from),
-    ),
-    function!("lastIndexOf", "string.(string) int; string.(string, int) int", Traverse, |heap|
-        [Text(text), Text(part)] => Ok(position(text, text.rfind(part))),
-        [Text(text), Text(part), Int(from)] => last_index_of(heap, text, part, from),
-    ),
-    function!("lowerAscii", "string.() string", Rewrite, |heap| [Text(text)] => Ok(heap.text(&text.to_ascii_lowercase()))),
-    function!("upperAscii", "string.() string", Rewrite, |heap| [Text(text)] => Ok(heap.text(&text.to_ascii_uppercase()))),
-    function!("trim", "string.() string", Rewrite, |_| [Text(text)] => Ok(Text(text.trim()))),
-    function!("substring", "string.(int) string; string.(int, int) string", Rewrite, |heap|
-        [Text(text), Int(start)] => Ok(Text(&text[offset(heap, text, start)?..])),
-        [Text(text), Int(start), Int(end)] => substring(heap, text, start, end),
-    ),
-    function!("replace", "string.(string, string) string; string.(string, string, int) string", Replace, |heap|
-        [Text(text), Text(old), Text(new)] => replace(heap, text, old, new, usize::MAX),
-        [Text(text), Text(old), Text(new), Int(count)] => replace(heap, text, old, new, limit(count)),
-    ),
-    function!("split", "string.(string) list(string); string.(string, int) list(string)", Split, |heap|
-        [Text(text), Text(separator)] => Ok(split(heap, text, separator, usize::MAX)),
-        [Text(text), Text(separator), Int(count)] => Ok(split(heap, text, separator, limit(count))),
-    ),
-    function!("join", "list(string).() string; list(string).(string) string", Join, |heap|
-        [Val::List(list)] => join(heap, list, ""),
-        [Val::List(list), Text(separator)] => join(heap, list, separator),
-    ),
-    function!("strings.quote", "(string) string", Quote, |heap| [Text(text)] => Ok(heap.text(&quote(text)))),
-    row("matches", "string.(string) bool", Matches, IS_MATCH),
-    row("matches", "(string, string) bool", Unit, IS_MATCH),
-    row(
-        "find",
-        "string.(string) string",
-        Find,
-        Match(|_, regex, text, _| Ok(Text(regex.find(text).unwrap_or("")))),
-    ),
-    row(
-        "findAll",
-        "string.(string) list(string); string.(string, int) list(string)",
-        Find,
-        Match(|heap, regex, text, rest| match *rest {
-            [] => Ok(heap.list(regex.find_iter(text).map(Text))),
-            [Int(count)] => Ok(heap.list(regex.find_iter(text).take(limit(count)).map(Text))),
-            _ => Err(NO_OVERLOAD),
-        }),
-    ),
+const TEST: &[&str] = &["string.(string) bool"];
+const REWRITE: &[&str] = &["string.() string"];
+const SEARCH: &[&str] = &["string.(string) int", "string.(string, int) int"];
+const SUBSTRING: &[&str] = &["string.(int) string", "string.(int, int) string"];
+const REPLACE: &[&str] = &[
+    "string.(string, string) string",
+    "string.(string, string, int) string",
+];
+const PARTS: &[&str] = &[
+    "string.(string) list(string)",
+    "string.(string, int) list(string)",
+];
+const JOIN: &[&str] = &["list(string).() string", "list(string).(string) string"];
+
+pub(super) const DECLARATIONS: &[Declaration] = &[
+    function("contains", TEST, Contains, contains),
+    function("startsWith", TEST, Affix, starts_with),
+    function("endsWith", TEST, Affix, ends_with),
+    function("charAt", &["string.(int) string"], Unit, char_at),
+    function("indexOf", SEARCH, Traverse, index_of),
+    function("lastIndexOf", SEARCH, Traverse, last_index_of),
+    function("lowerAscii", REWRITE, Rewrite, lower_ascii),
+    function("upperAscii", REWRITE, Rewrite, upper_ascii),
+    function("trim", REWRITE, Rewrite, trim),
+    function("substring", SUBSTRING, Rewrite, substring),
+    function("replace", REPLACE, Replace, replace),
+    function("split", PARTS, Split, split),
+    function("join", JOIN, Join, join),
+    function("strings.quote", &["(string) string"], Quote, quote),
+    declare("matches", TEST, Matches, Match(matches)),
+    declare("matches", &["(string, string) bool"], Unit, Match(matches)),
+    declare("find", &["string.(string) string"], Find, Match(find)),
+    declare("findAll", PARTS, Find, Match(find_all)),
 ];
 
-const IS_MATCH: super::Action = Match(|_, regex, text, _| Ok(Bool(regex.is_match(text))));
-
-/// A negative count sets no limit.
-fn limit(count: i64) -> usize {
-    usize::try_from(count).unwrap_or(usize::MAX)
+fn contains<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    match *args {
+        [Text(text), Text(part)] => Ok(Bool(text.contains(part))),
+        _ => Err(Fault::NoOverload),
+    }
 }
 
-/// The byte at which the code point `index` starts; the end counts as one.
-fn offset<'a>(heap: &'a Heap, text: &str, index: i64) -> Eval<'a, usize> {
-    let mut offsets = text
-        .char_indices()
-        .map(|(offset, _)| offset)
-        .chain([text.len()]);
-    offsets
-        .nth(limit(index))
-        .ok_or_else(|| heap.fault(format_args!("index out of range: {index}")))
+fn starts_with<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    match *args {
+        [Text(text), Text(prefix)] => Ok(Bool(text.starts_with(prefix))),
+        _ => Err(Fault::NoOverload),
+    }
 }
 
-fn position(text: &str, offset: Option<usize>) -> Val<'static> {
-    offset.map_or(Int(-1), |offset| Val::count(text[..offset].chars().count()))
+fn ends_with<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    match *args {
+        [Text(text), Text(suffix)] => Ok(Bool(text.ends_with(suffix))),
+        _ => Err(Fault::NoOverload),
+    }
 }
 
-fn char_at<'a>(heap: &'a Heap, text: &'a str, index: i64) -> Eval<'a> {
-    let rest = &text[offset(heap, text, index)?..];
+fn char_at<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    let rest = &text[offset_of(arena, text, args[1].as_int()?)?..];
     Ok(Text(&rest[..rest.ceil_char_boundary(1)]))
 }
 
-/// Where a search from the code point `from` starts, or `None` if that is past the text.
-fn search_start<'a>(heap: &'a Heap, text: &str, from: i64) -> Eval<'a, Option<usize>> {
-    match offset(heap, text, from) {
-        Err(fault) if from < 0 => Err(fault),
-        start => Ok(start.ok().filter(|&start| start < text.len())),
-    }
-}
-
-fn index_of<'a>(heap: &'a Heap, text: &str, part: &str, from: i64) -> Eval<'a> {
+fn index_of<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    let part = args[1].as_text()?;
+    let from = optional_int(args, 2)?.unwrap_or(0);
     if part.is_empty() {
         return Ok(Int(from));
     }
-    let start = search_start(heap, text, from)?;
-    Ok(position(
-        text,
-        start.and_then(|start| Some(start + text[start..].find(part)?)),
-    ))
+
+    let Some(start) = search_start(arena, text, from)? else {
+        return Ok(Int(-1));
+    };
+    let found = text[start..].find(part).map(|offset| start + offset);
+    Ok(index_at(text, found))
 }
 
-fn last_index_of<'a>(heap: &'a Heap, text: &str, part: &str, from: i64) -> Eval<'a> {
+fn last_index_of<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    let part = args[1].as_text()?;
+    let Some(from) = optional_int(args, 2)? else {
+        return Ok(index_at(text, text.rfind(part)));
+    };
     if part.is_empty() {
         return Ok(Int(from));
     }
-    let start = search_start(heap, text, from)?;
-    Ok(position(
-        text,
-        start.and_then(|start| text[..text.floor_char_boundary(start + part.len())].rfind(part)),
-    ))
+
+    let Some(start) = search_start(arena, text, from)? else {
+        return Ok(Int(-1));
+    };
+    let end = text.floor_char_boundary(start + part.len());
+    Ok(index_at(text, text[..end].rfind(part)))
 }
 
-fn substring<'a>(heap: &'a Heap, text: &'a str, start: i64, end: i64) -> Eval<'a> {
+fn lower_ascii<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(&args[0].as_text()?.to_ascii_lowercase()))
+}
+
+fn upper_ascii<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(&args[0].as_text()?.to_ascii_uppercase()))
+}
+
+fn trim<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(Text(args[0].as_text()?.trim()))
+}
+
+fn substring<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    let start = args[1].as_int()?;
+    let Some(end) = optional_int(args, 2)? else {
+        return Ok(Text(&text[offset_of(arena, text, start)?..]));
+    };
     if start > end {
-        return Err(heap.fault(format_args!(
+        return Err(arena.fault(format_args!(
             "invalid substring range. start: {start}, end: {end}"
         )));
     }
-    Ok(Text(
-        &text[offset(heap, text, start)?..offset(heap, text, end)?],
-    ))
+
+    let range = offset_of(arena, text, start)?..offset_of(arena, text, end)?;
+    Ok(Text(&text[range]))
 }
 
-fn replace<'a>(heap: &'a Heap, text: &str, old: &str, new: &str, limit: usize) -> Eval<'a> {
-    heap.reserve(
-        text.matches(old)
-            .take(limit)
-            .count()
-            .saturating_mul(new.len()),
-    )?;
-    Ok(heap.text(&text.replacen(old, new, limit)))
+fn replace<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    let old = args[1].as_text()?;
+    let new = args[2].as_text()?;
+    let limit = optional_int(args, 3)?.map_or(usize::MAX, to_limit);
+
+    let replacements = text.matches(old).take(limit).count();
+    arena.check_room(replacements.saturating_mul(new.len()))?;
+    Ok(arena.text(&text.replacen(old, new, limit)))
 }
 
-fn split<'a>(heap: &'a Heap, text: &'a str, separator: &str, limit: usize) -> Val<'a> {
+fn split<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    let separator = args[1].as_text()?;
+    let limit = optional_int(args, 2)?.map_or(usize::MAX, to_limit);
     if !separator.is_empty() {
-        return heap.list(text.splitn(limit, separator).map(Text));
+        return Ok(arena.list(text.splitn(limit, separator).map(Text)));
     }
+
+    // Each character is a part, and the last part that the limit allows takes the rest.
     let characters = text.char_indices().take(limit).enumerate();
-    heap.list(characters.map(|(index, (start, c))| {
-        Text(
-            &text[start..if index + 1 == limit {
-                text.len()
-            } else {
-                start + c.len_utf8()
-            }],
-        )
-    }))
+    Ok(arena.list(characters.map(|(index, (start, character))| {
+        if index + 1 == limit {
+            Text(&text[start..])
+        } else {
+            Text(&text[start..start + character.len_utf8()])
+        }
+    })))
 }
 
-fn join<'a>(heap: &'a Heap, list: List<'a>, separator: &str) -> Eval<'a> {
+fn join<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let list = args[0].as_list()?;
+    let separator = match args.get(1) {
+        Some(separator) => separator.as_text()?,
+        None => "",
+    };
+    arena.count_visits(list.len())?;
+
     let mut joined = String::new();
-    heap.note(list.len())?;
-    for (index, item) in list.iter(heap).enumerate() {
-        let text = match item? {
-            Text(text) => text,
-            _ if index == 0 => return Err(Fault::Arguments),
-            other => return Err(heap.fault(format_args!("join: invalid input: {other}"))),
-        };
-        heap.reserve(joined.len())?;
-        joined.extend([if index == 0 { "" } else { separator }, text]);
+    for (index, item) in list.iter(arena).enumerate() {
+        let item = item?;
+        // The server picks an overload by the first item, so only later ones get this message.
+        if index > 0 && !matches!(item, Text(_)) {
+            return Err(arena.fault(format_args!("join: invalid input: {item}")));
+        }
+        let text = item.as_text()?;
+        arena.check_room(joined.len())?;
+        if index > 0 {
+            joined.push_str(separator);
+        }
+        joined.push_str(text);
     }
-    Ok(heap.text(&joined))
+    Ok(arena.text(&joined))
 }
 
-fn quote(text: &str) -> String {
+fn quote<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
     let mut quoted = String::from('"');
-    for c in text.chars() {
-        match "\x07\x08\x0c\n\r\t\x0b\\\"".find(c) {
-            Some(index) => quoted.extend(['\\', char::from(b"abfnrtv\\\""[index])]),
-            None => quoted.push(c),
+    for character in args[0].as_text()?.chars() {
+        match character {
+            '\x07' => quoted.push_str(r"\a"),
+            '\x08' => quoted.push_str(r"\b"),
+            '\x0b' => quoted.push_str(r"\v"),
+            '\x0c' => quoted.push_str(r"\f"),
+            '\n' => quoted.push_str(r"\n"),
+            '\r' => quoted.push_str(r"\r"),
+            '\t' => quoted.push_str(r"\t"),
+            '\\' | '"' => quoted.extend(['\\', character]),
+            _ => quoted.push(character),
         }
     }
-    quoted + "\""
+    quoted.push('"');
+    Ok(arena.text(&quoted))
+}
+
+fn matches<'a>(_: &'a Arena, regex: &Regex, text: &'a str, _: &[Val<'a>]) -> Eval<'a> {
+    Ok(Bool(regex.is_match(text)))
+}
+
+fn find<'a>(_: &'a Arena, regex: &Regex, text: &'a str, _: &[Val<'a>]) -> Eval<'a> {
+    Ok(Text(regex.find(text).unwrap_or("")))
+}
+
+fn find_all<'a>(arena: &'a Arena, regex: &Regex, text: &'a str, rest: &[Val<'a>]) -> Eval<'a> {
+    let limit = match *rest {
+        [] => usize::MAX,
+        [Int(count)] => to_limit(count),
+        _ => return Err(Fault::NoOverload),
+    };
+    Ok(arena.list(regex.find_iter(text).take(limit).map(Text)))
+}
+
+/// The integer argument at `position`, if the call has that many.
+fn optional_int<'a>(args: &[Val<'a>], position: usize) -> Eval<'a, Option<i64>> {
+    args.get(position).map(|arg| arg.as_int()).transpose()
+}
+
+/// A negative count sets no limit.
+fn to_limit(count: i64) -> usize {
+    usize::try_from(count).unwrap_or(usize::MAX)
+}
+
+/// The offset of the code point at `index`, which may be just past the last.
+fn offset_of<'a>(arena: &'a Arena, text: &str, index: i64) -> Eval<'a, usize> {
+    let starts = text.char_indices().map(|(offset, _)| offset);
+    let offset = starts.chain([text.len()]).nth(to_limit(index));
+    offset.ok_or_else(|| arena.fault(format_args!("index out of range: {index}")))
+}
+
+/// The index of the code point at `offset`, or -1 for none.
+fn index_at(text: &str, offset: Option<usize>) -> Val<'static> {
+    offset.map_or(Int(-1), |offset| Val::count(text[..offset].chars().count()))
+}
+
+/// The offset at which a search from the index `from` starts, or `None` if that is past the text.
+fn search_start<'a>(arena: &'a Arena, text: &str, from: i64) -> Eval<'a, Option<usize>> {
+    match offset_of(arena, text, from) {
+        Ok(start) if start < text.len() => Ok(Some(start)),
+        Err(fault) if from < 0 => Err(fault),
+        _ => Ok(None),
+    }
 }

@@ -2,54 +2,80 @@
 
 use kindsmith_go::url::Url;
 
-use super::Price::{Rewrite, Unit};
-use super::{Row, function};
-use crate::value::Val::{Bool, Text};
-use crate::value::{Eval, Heap, MapBuilder, Val};
+use super::declaration::{Declaration, function};
+use super::price::Price::{Rewrite, Unit};
+use crate::value::{Arena, Eval, Fault, MapBuilder, Val};
 
-macro_rules! part {
-    ($name:literal, $method:ident) => {
-        function!($name, "url.() string", Unit, |heap| [Val::Url(text)] => Ok(Text(heap.print(parse(heap, text)?.$method()))))
-    };
-}
+const PART: &[&str] = &["url.() string"];
 
-pub(super) const ROWS: &[Row] = &[
-    function!("isURL", "(string) bool", Unit, |_| [Text(text)] => Ok(Bool(Url::parse_request_uri(text).is_ok()))),
-    function!("url", "(string) url", Rewrite, |heap| [Text(text)] => {
-        Url::parse_request_uri(text).map_err(|error| refusal(heap, &error))?;
-        parse(heap, text).map(|_| Val::Url(text))
-    }),
-    part!("getScheme", scheme),
-    part!("getHost", host),
-    part!("getHostname", hostname),
-    part!("getPort", port),
-    part!("getEscapedPath", escaped_path),
-    function!("getQuery", "url.() map(string, list(string))", Unit, |heap| [Val::Url(text)] => query(heap, text)),
+pub(super) const DECLARATIONS: &[Declaration] = &[
+    function("isURL", &["(string) bool"], Unit, is_url),
+    function("url", &["(string) url"], Rewrite, url),
+    function("getScheme", PART, Unit, scheme),
+    function("getHost", PART, Unit, host),
+    function("getHostname", PART, Unit, hostname),
+    function("getPort", PART, Unit, port),
+    function("getEscapedPath", PART, Unit, escaped_path),
+    function(
+        "getQuery",
+        &["url.() map(string, list(string))"],
+        Unit,
+        query,
+    ),
 ];
 
-pub(crate) fn are_equal(left: &str, right: &str) -> bool {
-    let printed = |text| Url::parse(text).ok().map(|url| url.to_string());
-    printed(left) == printed(right)
+fn is_url<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    Ok(Val::Bool(Url::parse_request_uri(text).is_ok()))
 }
 
-fn parse<'a>(heap: &'a Heap, text: &str) -> Eval<'a, Url> {
-    Url::parse(text).map_err(|error| refusal(heap, &error))
+/// The text must pass both of Go's parsers.
+fn url<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let text = args[0].as_text()?;
+    Url::parse_request_uri(text).map_err(|error| parse_error(arena, &error))?;
+    Url::parse(text).map_err(|error| parse_error(arena, &error))?;
+    Ok(Val::Url(text))
 }
 
-fn refusal<'a>(heap: &'a Heap, error: &kindsmith_go::Error) -> crate::value::Fault<'a> {
-    heap.fault(format_args!(
+fn scheme<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(receiver(arena, args)?.scheme()))
+}
+
+fn host<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(receiver(arena, args)?.host()))
+}
+
+fn hostname<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(receiver(arena, args)?.hostname()))
+}
+
+fn port<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(receiver(arena, args)?.port()))
+}
+
+fn escaped_path<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    Ok(arena.text(&receiver(arena, args)?.escaped_path()))
+}
+
+fn query<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let mut map = MapBuilder::default();
+    for (name, values) in receiver(arena, args)?.query() {
+        let values = arena.list(values.iter().map(|value| arena.text(value)));
+        map.insert(arena, arena.text(&name), values);
+    }
+    Ok(map.finish(arena))
+}
+
+/// Parses the URL that a method is called on: the value holds only its text.
+fn receiver<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a, Url> {
+    let Val::Url(text) = args[0] else {
+        return Err(Fault::Arguments);
+    };
+    Url::parse(text).map_err(|error| parse_error(arena, &error))
+}
+
+fn parse_error<'a>(arena: &'a Arena, error: &kindsmith_go::Error) -> Fault<'a> {
+    arena.fault(format_args!(
         "URL parse error during conversion from string: {error}"
     ))
-}
-
-fn query<'a>(heap: &'a Heap, text: &str) -> Eval<'a> {
-    let mut map = MapBuilder::default();
-    for (name, values) in parse(heap, text)?.query() {
-        map.set(
-            heap,
-            heap.text(&name),
-            Some(heap.list(values.iter().map(|value| heap.text(value)))),
-        );
-    }
-    Ok(map.finish(heap))
 }

@@ -2,63 +2,70 @@
 
 use std::cmp::Ordering;
 
-use super::{Eval, Fault, Heap, Map, NO_OVERLOAD, Val};
-use crate::library::url;
+use kindsmith_go::url::Url;
+
+use super::{Arena, Eval, Fault, Map, Val};
 
 /// Values of different types are unequal, but some types fail instead when they are on the left.
 #[inline]
-pub(crate) fn equal<'a>(heap: &'a Heap, left: Val<'a>, right: Val<'a>) -> Eval<'a, bool> {
+pub(crate) fn equal<'a>(arena: &'a Arena, left: Val<'a>, right: Val<'a>) -> Eval<'a, bool> {
     match (left, right) {
         (Val::Text(left), Val::Text(right)) => Ok(left == right),
         (Val::Int(left), Val::Int(right)) => Ok(left == right),
-        _ => equal_rare(heap, left, right),
+        _ => equal_slow(arena, left, right),
     }
 }
 
 /// Compares two items or fields. One on the right that cannot be read just differs from a scalar.
-pub(super) fn equal_parts<'a>(heap: &'a Heap, left: Eval<'a>, right: Eval<'a>) -> Eval<'a, bool> {
-    match (left?, right) {
-        (left @ (Val::List(_) | Val::Map(_)), right) | (left, right @ Ok(_)) => {
-            equal(heap, left, right?)
-        }
-        (_, Err(_)) => Ok(false),
+pub(super) fn equal_parts<'a>(arena: &'a Arena, left: Eval<'a>, right: Eval<'a>) -> Eval<'a, bool> {
+    let left = left?;
+    let is_scalar = !matches!(left, Val::List(_) | Val::Map(_));
+    if is_scalar && right.is_err() {
+        return Ok(false);
     }
+    equal(arena, left, right?)
 }
 
-fn equal_rare<'a>(heap: &'a Heap, left: Val<'a>, right: Val<'a>) -> Eval<'a, bool> {
+/// [`equal`] for the less common types, kept apart so that it can be inlined.
+fn equal_slow<'a>(arena: &'a Arena, left: Val<'a>, right: Val<'a>) -> Eval<'a, bool> {
     Ok(match (left, right) {
         (Val::Null, Val::Null) => true,
         (Val::Null, _) | (_, Val::Null) => false,
         (Val::List(left), Val::List(right)) => {
-            return heap.descend(left.len().min(right.len()), || left.equals(heap, right));
+            return arena.descend(left.len().min(right.len()), || left.equals(arena, right));
         }
         (Val::Map(left), Val::Map(right)) => {
-            return heap.descend(left.len().min(right.len()), || left.equals(heap, right));
+            return arena.descend(left.len().min(right.len()), || left.equals(arena, right));
         }
         (Val::Optional(Some(left)), Val::Optional(Some(right))) => {
-            return heap.descend(1, || equal(heap, *left, *right));
+            return arena.descend(1, || equal(arena, *left, *right));
         }
         (Val::Optional(left), Val::Optional(right)) => left.is_none() && right.is_none(),
         (Val::Type(left), Val::Type(right)) => left == right,
         (Val::Untyped(left), Val::Untyped(right)) => left == right,
         (Val::Ip(left), Val::Ip(right)) => left == right,
         (Val::Cidr(left), Val::Cidr(right)) => left == right,
-        (Val::Url(left), Val::Url(right)) => url::are_equal(left, right),
+        (Val::Url(left), Val::Url(right)) => printed_url(left) == printed_url(right),
         (Val::Quantity(left), Val::Quantity(right)) => left == right,
         (Val::Semver(left), Val::Semver(right)) => left.precedence(right).is_eq(),
         (Val::Format(left), Val::Format(right)) => std::ptr::eq(left, right),
-        (Val::List(list), _) if list.identity().is_some() => return Err(NO_OVERLOAD),
-        (Val::Map(Map::Document(..)), _) => return Err(NO_OVERLOAD),
-        _ if left.is_from_library() => return Err(NO_OVERLOAD),
+        (Val::List(list), _) if list.is_from_document() => return Err(Fault::NoOverload),
+        (Val::Map(Map::Document(..)), _) => return Err(Fault::NoOverload),
+        _ if left.is_from_library() => return Err(Fault::NoOverload),
         _ => order(left, right).is_ok_and(Ordering::is_eq),
     })
 }
 
+fn printed_url(text: &str) -> Option<String> {
+    Url::parse(text).ok().map(|url| url.to_string())
+}
+
+/// Orders two scalars of one type, or two numbers of any type.
 pub(crate) fn order(left: Val<'_>, right: Val<'_>) -> Eval<'static, Ordering> {
     use Val::{Bool, Bytes, Double, Duration, Int, Text, Timestamp, Uint};
     let floats = |left: f64, right: f64| {
         left.partial_cmp(&right)
-            .ok_or(Fault::Said("NaN values cannot be ordered"))
+            .ok_or(Fault::Message("NaN values cannot be ordered"))
     };
     match (left, right) {
         (Int(left), Int(right)) | (Duration(left), Duration(right)) => Ok(left.cmp(&right)),
@@ -74,13 +81,14 @@ pub(crate) fn order(left: Val<'_>, right: Val<'_>) -> Eval<'static, Ordering> {
         (Text(left), Text(right)) => Ok(left.cmp(right)),
         (Bytes(left), Bytes(right)) => Ok(left.cmp(right)),
         (Timestamp(left), Timestamp(right)) => {
-            Ok((left.seconds, left.nanos).cmp(&(right.seconds, right.nanos)))
+            let by_seconds = left.seconds.cmp(&right.seconds);
+            Ok(by_seconds.then(left.nanos.cmp(&right.nanos)))
         }
         (
             Int(_) | Uint(_) | Double(_) | Bool(_) | Text(_) | Bytes(_) | Duration(_)
             | Timestamp(_),
             _,
-        ) => Err(NO_OVERLOAD),
+        ) => Err(Fault::NoOverload),
         _ => Err(Fault::Operand),
     }
 }

@@ -6,7 +6,7 @@ use kindsmith_go::fmt::go_type;
 use serde_json::Value;
 
 use super::compare::equal_parts;
-use super::{Eval, Heap, Map, Val, equal};
+use super::{Arena, Eval, Fault, Map, Val, equal};
 use crate::shape::{Form, Identity, Shape};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,44 +37,52 @@ impl<'a> List<'a> {
 
     /// The item at `index`, which is less than the length.
     #[inline]
-    pub(crate) fn at(self, heap: &'a Heap, index: usize) -> Eval<'a> {
+    pub(crate) fn at(self, arena: &'a Arena, index: usize) -> Eval<'a> {
         match self {
             Self::Document(items, shape) => {
-                Val::read(heap, &items[index], shape.element().unwrap_or(shape))
+                Val::read(arena, &items[index], shape.element().unwrap_or(shape))
             }
             Self::Built(items) => Ok(items[index]),
-            Self::Sum(_) => self.in_sum(heap, index),
+            Self::Sum(_) => self.item_of_sum(arena, index),
         }
     }
 
-    fn in_sum(mut self, heap: &'a Heap, mut index: usize) -> Eval<'a> {
+    /// Walks down to the operand that holds the item, in a loop because sums can nest deeply.
+    fn item_of_sum(self, arena: &'a Arena, mut index: usize) -> Eval<'a> {
+        let mut list = self;
         let mut appended_to = None;
-        while let Self::Sum(&Sum {
-            parts: [left, right],
-            shape,
-            ..
-        }) = self
-        {
-            self = left;
-            if index >= left.len() {
-                (self, index, appended_to) = (right, index - left.len(), appended_to.or(shape));
+        while let Self::Sum(sum) = list {
+            let [left, right] = sum.parts;
+            if index < left.len() {
+                list = left;
+            } else {
+                list = right;
+                index -= left.len();
+                appended_to = appended_to.or(sum.shape);
             }
         }
-        let item = self.at(heap, index)?;
-        appended_to
-            .and_then(Shape::element)
-            .map_or(Ok(item), |shape| item.read_again(heap, shape))
+
+        let item = list.at(arena, index)?;
+        match appended_to.and_then(Shape::element) {
+            Some(shape) => item.read_again(arena, shape),
+            None => Ok(item),
+        }
     }
 
     pub(crate) fn iter(
         self,
-        heap: &'a Heap,
+        arena: &'a Arena,
     ) -> impl DoubleEndedIterator<Item = Eval<'a>> + ExactSizeIterator {
-        (0..self.len()).map(move |index| self.at(heap, index))
+        (0..self.len()).map(move |index| self.at(arena, index))
+    }
+
+    /// Whether it is a list of the document, or the result of appending to one.
+    pub(crate) fn is_from_document(self) -> bool {
+        self.identity().is_some()
     }
 
     /// How its items are told apart, if it comes from the document.
-    pub(crate) fn identity(self) -> Option<&'a Identity> {
+    fn identity(self) -> Option<&'a Identity> {
         match self.shape()?.form() {
             Form::List(_, identity) => Some(identity),
             _ => None,
@@ -89,79 +97,93 @@ impl<'a> List<'a> {
         }
     }
 
-    pub(crate) fn contains(self, heap: &'a Heap, wanted: Val<'a>) -> Eval<'a, bool> {
-        let mut fault = None;
-        for item in self.iter(heap) {
-            match item.and_then(|item| equal(heap, item, wanted)) {
+    /// Without a match, an item of the document that could not be compared fails the search.
+    pub(crate) fn contains(self, arena: &'a Arena, wanted: Val<'a>) -> Eval<'a, bool> {
+        let mut first_fault = None;
+        for item in self.iter(arena) {
+            match item.and_then(|item| equal(arena, item, wanted)) {
                 Ok(true) => return Ok(true),
                 Ok(false) => {}
-                Err(error) => fault = fault.or(self.identity().and(Some(error))),
+                Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
         }
-        fault.map_or(Ok(false), Err)
+        match first_fault {
+            Some(fault) if self.is_from_document() => Err(fault),
+            _ => Ok(false),
+        }
     }
 
-    pub(super) fn equals(self, heap: &'a Heap, other: Self) -> Eval<'a, bool> {
+    pub(super) fn equals(self, arena: &'a Arena, other: Self) -> Eval<'a, bool> {
         if self.len() != other.len() {
             return Ok(false);
         }
-        let keyed = self
-            .identity()
-            .filter(|identity| !matches!(identity, Identity::Position));
-        let positions = keyed
-            .map(|identity| self.positions(heap, identity))
-            .transpose()?;
-        for (index, item) in other.iter(heap).enumerate() {
-            let at = |own| equal_parts(heap, self.at(heap, own), item);
-            let same = match keyed.zip(positions.as_ref()) {
+        match self.identity() {
+            None | Some(Identity::Position) => self.equals_in_order(arena, other),
+            Some(identity) => self.equals_in_any_order(arena, other, identity),
+        }
+    }
+
+    fn equals_in_order(self, arena: &'a Arena, other: Self) -> Eval<'a, bool> {
+        for (index, item) in other.iter(arena).enumerate() {
+            match equal_parts(arena, self.at(arena, index), item) {
+                Ok(false) => return Ok(false),
+                Err(fault) if self.is_from_document() => return Err(fault),
                 // A list that the rule has built passes over items that cannot be compared.
-                None if self.shape().is_none() => at(index).unwrap_or(true),
-                None => at(index)?,
-                Some(_) if item.is_err() => false,
-                Some((identity, positions)) => {
-                    match (positions.get(&key(heap, item?, identity)?), identity) {
-                        (Some(&own), Identity::Keys(_)) => at(own)?,
-                        (own, _) => own.is_some(),
-                    }
-                }
+                Ok(true) | Err(_) => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// Compares a set or a map list.
+    fn equals_in_any_order(
+        self,
+        arena: &'a Arena,
+        other: Self,
+        identity: &Identity,
+    ) -> Eval<'a, bool> {
+        let positions = self.positions(arena, identity)?;
+        for item in other.iter(arena) {
+            let Ok(item) = item else {
+                return Ok(false);
             };
-            if !same {
+            let Some(&position) = positions.get(&key(arena, item, identity)?) else {
+                return Ok(false);
+            };
+            let is_map_list = matches!(identity, Identity::Keys(_));
+            if is_map_list && !equal_parts(arena, self.at(arena, position), Ok(item))? {
                 return Ok(false);
             }
         }
         Ok(true)
     }
 
-    pub(crate) fn plus(self, heap: &'a Heap, other: Self) -> Eval<'a, Self> {
-        let parts = match self.identity() {
+    /// `+`.
+    pub(crate) fn concat(self, arena: &'a Arena, other: Self) -> Eval<'a, Self> {
+        let [left, right] = match self.identity() {
             None if self.len() == 0 => return Ok(other),
             None | Some(Identity::Position) => [self, other],
-            Some(identity) => [
-                heap.descend(self.len().saturating_add(other.len()), || {
-                    self.merged(heap, other, identity)
-                })?,
-                Self::Built(&[]),
-            ],
+            Some(identity) => {
+                let visits = self.len().saturating_add(other.len());
+                let merged = arena.descend(visits, || self.merged(arena, other, identity))?;
+                [merged, Self::Built(&[])]
+            }
         };
-        let len = parts[0]
-            .len()
-            .checked_add(parts[1].len())
-            .ok_or(super::Fault::Limit)?;
-        Ok(Self::Sum(heap.keep(Sum {
-            parts,
-            len,
+        Ok(Self::Sum(arena.alloc(Sum {
+            parts: [left, right],
+            len: left.len().checked_add(right.len()).ok_or(Fault::Limit)?,
             shape: self.shape(),
         })))
     }
 
     /// A set gains the new items of `other`. In a map list they also replace those of the same key.
-    fn merged(self, heap: &'a Heap, other: Self, identity: &'a Identity) -> Eval<'a, Self> {
-        heap.reserve((self.len() + other.len()) * size_of::<Val<'_>>())?;
-        let mut positions = self.positions(heap, identity)?;
-        let mut items = self.iter(heap).collect::<Eval<'a, Vec<_>>>()?;
-        for item in other.iter(heap) {
+    fn merged(self, arena: &'a Arena, other: Self, identity: &'a Identity) -> Eval<'a, Self> {
+        arena.check_room((self.len() + other.len()) * size_of::<Val<'_>>())?;
+        let mut positions = self.positions(arena, identity)?;
+        let mut items = self.iter(arena).collect::<Eval<'a, Vec<_>>>()?;
+        for item in other.iter(arena) {
             let item = item?;
-            let key = key(heap, item, identity)?;
+            let key = key(arena, item, identity)?;
             match (positions.get(&key), identity) {
                 (Some(&position), Identity::Keys(_)) => items[position] = item,
                 (Some(_), _) => {}
@@ -172,16 +194,16 @@ impl<'a> List<'a> {
                 }
             }
         }
-        Ok(Self::Built(heap.slice(&items)))
+        Ok(Self::Built(arena.slice(&items)))
     }
 
     /// Where the last item of each key is.
-    fn positions(self, heap: &'a Heap, identity: &Identity) -> Eval<'a, HashMap<Key<'a>, usize>> {
+    fn positions(self, arena: &'a Arena, identity: &Identity) -> Eval<'a, HashMap<Key<'a>, usize>> {
         let key_at = |index: usize| match (self, identity) {
-            // The server indexes a set by its JSON but searches it by CEL value. So a whole `number`,
-            // a date or a duration is never found, and such a set is not even equal to itself.
-            (Self::Document(items, _), Identity::Value) => json_key(heap, &items[index]),
-            _ => key(heap, self.at(heap, index)?, identity),
+            // The server indexes a set by its JSON but searches it by CEL value. So a whole
+            // `number`, a date or a duration is never found, and such a set differs from itself.
+            (Self::Document(items, _), Identity::Value) => json_key(arena, &items[index]),
+            _ => key(arena, self.at(arena, index)?, identity),
         };
         (0..self.len())
             .map(|index| Ok((key_at(index)?, index)))
@@ -204,43 +226,49 @@ enum Key<'a> {
     Fields(Vec<Key<'a>>),
 }
 
-fn key<'a>(heap: &'a Heap, item: Val<'a>, identity: &Identity) -> Eval<'a, Key<'a>> {
+fn key<'a>(arena: &'a Arena, item: Val<'a>, identity: &Identity) -> Eval<'a, Key<'a>> {
     Ok(match (item, identity) {
         (Val::Map(Map::Document(entries, _)), Identity::Keys(names)) => {
             let fields = names
                 .iter()
-                .map(|name| json_key(heap, entries.get(name).unwrap_or(&Value::Null)));
+                .map(|name| json_key(arena, entries.get(name).unwrap_or(&Value::Null)));
             Key::Fields(fields.collect::<Eval<'a, _>>()?)
         }
         (Val::Bool(truth), _) => Key::Bool(truth),
         (Val::Int(number), _) => Key::Int(number),
         (Val::Uint(number), _) => Key::Uint(number),
-        (Val::Double(number), _) => Key::Double((number + 0.0).to_bits()),
+        (Val::Double(number), _) => double_key(number),
         (Val::Text(text), _) => Key::Text(text),
         (Val::Duration(nanos), _) => Key::Duration(nanos),
         (Val::Timestamp(time), _) => Key::Timestamp(time.seconds, time.nanos),
-        (Val::Bytes(_), _) => return Err(unhashable(heap, "[]uint8")),
-        (Val::List(_), Identity::Value) => return Err(unhashable(heap, "[]interface {}")),
-        (Val::Map(_), Identity::Value) => return Err(unhashable(heap, "map[string]interface {}")),
+        (Val::Bytes(_), _) => return Err(unhashable(arena, "[]uint8")),
+        (Val::List(_), Identity::Value) => return Err(unhashable(arena, "[]interface {}")),
+        (Val::Map(_), Identity::Value) => return Err(unhashable(arena, "map[string]interface {}")),
         _ => Key::Null,
     })
 }
 
-fn json_key<'a>(heap: &'a Heap, value: &'a Value) -> Eval<'a, Key<'a>> {
+fn json_key<'a>(arena: &'a Arena, value: &'a Value) -> Eval<'a, Key<'a>> {
     Ok(match value {
         Value::Null => Key::Absent,
         Value::Bool(truth) => Key::Bool(*truth),
-        Value::Number(number) => number.as_i64().map_or_else(
-            || Key::Double((number.as_f64().unwrap_or(0.0) + 0.0).to_bits()),
-            Key::Int,
-        ),
+        Value::Number(number) => match number.as_i64() {
+            Some(whole) => Key::Int(whole),
+            None => double_key(number.as_f64().unwrap_or(0.0)),
+        },
         Value::String(text) => Key::Text(text),
-        Value::Array(_) | Value::Object(_) => return Err(unhashable(heap, go_type(value))),
+        Value::Array(_) | Value::Object(_) => return Err(unhashable(arena, go_type(value))),
     })
 }
 
-fn unhashable<'a>(heap: &'a Heap, go_type: &str) -> super::Fault<'a> {
-    heap.crash(format_args!(
+fn double_key(number: f64) -> Key<'static> {
+    // Adding zero turns -0.0 into 0.0, which it equals.
+    Key::Double((number + 0.0).to_bits())
+}
+
+/// Go panics when such a value is the key of a map.
+fn unhashable<'a>(arena: &'a Arena, go_type: &str) -> Fault<'a> {
+    arena.crash(format_args!(
         "runtime error: hash of unhashable type {go_type}"
     ))
 }

@@ -7,12 +7,15 @@ use kindsmith_cel_syntax::{escape, unescape};
 use serde_json::Value;
 
 use super::compare::equal_parts;
-use super::{Eval, Heap, NO_OVERLOAD, Val, order};
+use super::{Arena, Eval, Fault, Val, order};
+
 use crate::shape::{Form, Shape};
+
+type Object = serde_json::Map<String, Value>;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Map<'a> {
-    Document(&'a serde_json::Map<String, Value>, &'a Shape),
+    Document(&'a Object, &'a Shape),
     /// Sorted by key.
     Built(&'a [(Val<'a>, Val<'a>)]),
 }
@@ -26,82 +29,69 @@ impl<'a> Map<'a> {
     }
 
     /// The value under `key`. An object's keys are escaped, and its nulls count as absent.
-    pub(crate) fn get(self, heap: &'a Heap, key: Val<'a>) -> Eval<'a, Option<Val<'a>>> {
-        let found = match (self, key) {
+    pub(crate) fn get(self, arena: &'a Arena, key: Val<'a>) -> Eval<'a, Option<Val<'a>>> {
+        match (self, key) {
             (Self::Built(entries), _) => {
-                return Ok(entries
-                    .binary_search_by(|(own, _)| Key(*own).cmp(&Key(key)))
-                    .ok()
-                    .map(|index| entries[index].1));
+                let found = entries.binary_search_by(|(own, _)| Key(*own).cmp(&Key(key)));
+                Ok(found.ok().map(|index| entries[index].1))
             }
-            (Self::Document(entries, shape), Val::Text(key)) => match shape.form() {
-                Form::Object(properties) => unescape(key).and_then(|name| {
-                    entries
-                        .get(&*name)
-                        .filter(|value| !value.is_null())
-                        .zip(properties.get(&*name))
-                }),
-                _ => entries.get(key).zip(shape.element()),
-            },
-            (Self::Document(..), _) => return Err(NO_OVERLOAD),
-        };
-        found
-            .map(|(value, shape)| Val::read(heap, value, shape))
-            .transpose()
+            (Self::Document(entries, shape), Val::Text(key)) => {
+                read_entry(arena, entries, shape, key).transpose()
+            }
+            (Self::Document(..), _) => Err(Fault::NoOverload),
+        }
     }
 
     /// The entries in the order of their keys, where the server's order is random.
-    pub(crate) fn iter(self, heap: &'a Heap) -> impl Iterator<Item = (Val<'a>, Eval<'a>)> {
+    pub(crate) fn iter(self, arena: &'a Arena) -> impl Iterator<Item = (Val<'a>, Eval<'a>)> {
+        // One of the two is empty. Chaining them gives both variants one type, without a `Box`.
         let (built, document) = match self {
             Self::Built(entries) => (entries, None),
-            Self::Document(entries, shape) => (&[][..], Some((entries, shape))),
+            Self::Document(entries, shape) => (&[][..], Some(read_entries(arena, entries, shape))),
         };
-        let read = document.into_iter().flat_map(move |(entries, shape)| {
-            sorted(entries).filter_map(move |(name, value)| match shape.form() {
-                Form::Object(properties) => {
-                    let key = escape(name).map_or(Val::Text(name), |escaped| heap.text(&escaped));
-                    Some((key, Val::read(heap, value, properties.get(name.as_str())?)))
-                }
-                _ => Some((Val::Text(name), Val::read(heap, value, shape.element()?))),
-            })
-        });
-        built
-            .iter()
-            .map(|&(key, value)| (key, Ok(value)))
-            .chain(read)
+        let built = built.iter().map(|&(key, value)| (key, Ok(value)));
+        built.chain(document.into_iter().flatten())
     }
 
-    pub(super) fn equals(self, heap: &'a Heap, other: Self) -> Eval<'a, bool> {
+    pub(super) fn equals(self, arena: &'a Arena, other: Self) -> Eval<'a, bool> {
         if self.len() != other.len() {
             return Ok(false);
         }
         if let Self::Document(entries, shape) = self
             && let Some(properties) = shape.properties()
         {
-            for (name, value) in sorted(entries) {
-                let same = match other {
-                    _ if properties.contains_key(name.as_str()) => {
-                        self.agrees(heap, other, Val::Text(name))?
-                    }
-                    // The server compares an unknown field only where both sides have it.
-                    Self::Document(others, _) => {
-                        others.get(name).is_none_or(|other| other == value)
-                    }
-                    Self::Built(_) => return Err(NO_OVERLOAD),
-                };
-                if !same {
-                    return Ok(false);
-                }
-            }
-            return Ok(true);
+            return self.object_equals(arena, entries, properties, other);
         }
-        for (key, _) in self.iter(heap) {
-            let same = match self.agrees(heap, other, key) {
+
+        for (key, _) in self.iter(arena) {
+            match self.has_same_value(arena, other, key) {
+                Ok(false) => return Ok(false),
+                Err(fault) if matches!(self, Self::Document(..)) => return Err(fault),
                 // A map that the rule has built passes over values that cannot be compared.
-                Err(_) if matches!(self, Self::Built(_)) => true,
-                same => same?,
+                Ok(true) | Err(_) => {}
+            }
+        }
+        Ok(true)
+    }
+
+    /// Compares an object of the document, which has these `entries` and `properties`.
+    fn object_equals(
+        self,
+        arena: &'a Arena,
+        entries: &'a Object,
+        properties: &BTreeMap<Box<str>, Shape>,
+        other: Self,
+    ) -> Eval<'a, bool> {
+        for (name, value) in sorted(entries) {
+            let is_same = if properties.contains_key(name.as_str()) {
+                self.has_same_value(arena, other, Val::Text(name))?
+            } else if let Self::Document(others, _) = other {
+                // The server compares an unknown field only where both sides have it.
+                others.get(name).is_none_or(|other| other == value)
+            } else {
+                return Err(Fault::NoOverload);
             };
-            if !same {
+            if !is_same {
                 return Ok(false);
             }
         }
@@ -109,49 +99,80 @@ impl<'a> Map<'a> {
     }
 
     /// Whether both have the same value under `key`, or both have none.
-    fn agrees(self, heap: &'a Heap, other: Self, key: Val<'a>) -> Eval<'a, bool> {
-        match (
-            self.get(heap, key).transpose(),
-            other.get(heap, key).transpose(),
-        ) {
-            (Some(own), Some(other)) => equal_parts(heap, own, other),
-            (own, other) => Ok(own.is_none() && other.is_none()),
+    fn has_same_value(self, arena: &'a Arena, other: Self, key: Val<'a>) -> Eval<'a, bool> {
+        let own = self.get(arena, key).transpose();
+        let other = other.get(arena, key).transpose();
+        match (own, other) {
+            (Some(own), Some(other)) => equal_parts(arena, own, other),
+            (None, None) => Ok(true),
+            _ => Ok(false),
         }
     }
 }
 
-/// The entries by name, whether or not `serde_json` keeps them so.
-fn sorted(entries: &serde_json::Map<String, Value>) -> impl Iterator<Item = (&String, &Value)> {
-    let is_sorted = entries.keys().is_sorted();
-    let mut reordered = if is_sorted {
-        Vec::new()
-    } else {
-        entries.iter().collect()
+/// The value that a rule selects with `key` from an object or a map of the document.
+fn read_entry<'a>(
+    arena: &'a Arena,
+    entries: &'a Object,
+    shape: &'a Shape,
+    key: &str,
+) -> Option<Eval<'a>> {
+    let Form::Object(properties) = shape.form() else {
+        return Some(Val::read(arena, entries.get(key)?, shape.element()?));
     };
-    reordered.sort_unstable_by_key(|&(name, _)| name);
-    entries
-        .iter()
-        .take(if is_sorted { usize::MAX } else { 0 })
-        .chain(reordered)
+    let name = unescape(key)?;
+    let value = entries.get(&*name).filter(|value| !value.is_null())?;
+    Some(Val::read(arena, value, properties.get(&*name)?))
+}
+
+/// The entries that have a schema, with an object's names escaped.
+fn read_entries<'a>(
+    arena: &'a Arena,
+    entries: &'a Object,
+    shape: &'a Shape,
+) -> impl Iterator<Item = (Val<'a>, Eval<'a>)> {
+    sorted(entries).filter_map(move |(name, value)| match shape.form() {
+        Form::Object(properties) => {
+            let key = escape(name).map_or(Val::Text(name), |escaped| arena.text(&escaped));
+            Some((key, Val::read(arena, value, properties.get(name.as_str())?)))
+        }
+        _ => Some((Val::Text(name), Val::read(arena, value, shape.element()?))),
+    })
+}
+
+/// The entries by name. It allocates only if `serde_json` does not keep them so.
+fn sorted(entries: &Object) -> impl Iterator<Item = (&String, &Value)> {
+    let mut in_place = None;
+    let mut reordered = Vec::new();
+    if entries.keys().is_sorted() {
+        in_place = Some(entries);
+    } else {
+        reordered.extend(entries);
+        reordered.sort_unstable_by_key(|&(name, _)| name);
+    }
+    in_place.into_iter().flatten().chain(reordered)
 }
 
 #[derive(Default)]
 pub(crate) struct MapBuilder<'a>(BTreeMap<Key<'a>, Val<'a>>);
 
 impl<'a> MapBuilder<'a> {
-    /// Sets or removes the value under `key`, and tells whether there was one.
-    pub(crate) fn set(&mut self, heap: &'a Heap, key: Val<'a>, value: Option<Val<'a>>) -> bool {
-        if let Val::Bytes(_) = key {
-            heap.crash("runtime error: hash of unhashable type types.Bytes");
-        }
-        match value {
-            Some(value) => self.0.insert(Key(key), value).is_some(),
-            None => self.0.remove(&Key(key)).is_some(),
-        }
+    /// Gives the value that was under `key` before.
+    pub(crate) fn insert(
+        &mut self,
+        arena: &'a Arena,
+        key: Val<'a>,
+        value: Val<'a>,
+    ) -> Option<Val<'a>> {
+        self.0.insert(Key::new(arena, key), value)
     }
 
-    pub(crate) fn finish(self, heap: &'a Heap) -> Val<'a> {
-        let mut entries = heap.vec();
+    pub(crate) fn remove(&mut self, arena: &'a Arena, key: Val<'a>) {
+        self.0.remove(&Key::new(arena, key));
+    }
+
+    pub(crate) fn finish(self, arena: &'a Arena) -> Val<'a> {
+        let mut entries = arena.vec();
         entries.extend(self.0.into_iter().map(|(Key(key), value)| (key, value)));
         Val::Map(Map::Built(entries.into_bump_slice()))
     }
@@ -159,6 +180,16 @@ impl<'a> MapBuilder<'a> {
 
 /// Orders values of any type. Numbers that are equal are one key.
 struct Key<'a>(Val<'a>);
+
+impl<'a> Key<'a> {
+    /// Bytes cannot be the key of a Go map, so they end the run.
+    fn new(arena: &Arena, key: Val<'a>) -> Self {
+        if let Val::Bytes(_) = key {
+            arena.crash("runtime error: hash of unhashable type types.Bytes");
+        }
+        Self(key)
+    }
+}
 
 impl Ord for Key<'_> {
     fn cmp(&self, other: &Self) -> Ordering {

@@ -1,23 +1,29 @@
-//! Values at run time. They borrow from the document, the program or the heap, and are `Copy`.
+//! Values at run time. They borrow from the document, the program or the arena, and are `Copy`.
 
+mod arena;
+mod arguments;
 mod compare;
 mod document;
-mod heap;
+mod fault;
 mod list;
 mod map;
+mod named_format;
+mod semver;
 
 use std::fmt;
 use std::net::IpAddr;
 
+use kindsmith_go::net::Prefix;
 use kindsmith_go::quantity::Quantity;
 use kindsmith_go::time::Time;
 
+pub(crate) use self::arena::Arena;
 pub(crate) use self::compare::{equal, order};
-pub(crate) use self::heap::Heap;
+pub(crate) use self::fault::{Fault, OVERFLOW, UNSIGNED_OVERFLOW};
 pub(crate) use self::list::List;
 pub(crate) use self::map::{Map, MapBuilder};
-use crate::library::named::NamedFormat;
-use crate::library::semver::Semver;
+pub(crate) use self::named_format::NamedFormat;
+pub(crate) use self::semver::Semver;
 use crate::types;
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +44,7 @@ pub(crate) enum Val<'a> {
     Optional(Option<&'a Val<'a>>),
     Type(&'static str),
     Ip(&'a IpAddr),
-    Cidr(&'a (IpAddr, u8)),
+    Cidr(&'a Prefix),
     /// The text of a valid URL.
     Url(&'a str),
     Quantity(&'a Quantity),
@@ -48,35 +54,11 @@ pub(crate) enum Val<'a> {
     Untyped(&'a serde_json::Value),
 }
 
-/// Why an expression has no value.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fault<'a> {
-    /// A function does not take these arguments. Its caller adds its name and their types.
-    Arguments,
-    /// An operator does not take its first operand. Its caller adds its name.
-    Operand,
-    NoSuchKey(&'a str),
-    Said(&'a str),
-    /// The run has cost too much.
-    Limit,
-}
-
-pub(crate) const NO_OVERLOAD: Fault<'static> = Fault::Said("no such overload");
-
+/// The result of evaluating something.
 pub(crate) type Eval<'a, T = Val<'a>> = Result<T, Fault<'a>>;
 
-impl fmt::Display for Fault<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Arguments | Self::Operand => NO_OVERLOAD.fmt(f),
-            Self::NoSuchKey(key) => write!(f, "no such key: {key}"),
-            Self::Said(text) => f.write_str(text),
-            Self::Limit => crate::EvalError::CostLimit.fmt(f),
-        }
-    }
-}
-
 impl<'a> Val<'a> {
+    /// A size or an index as an `int`.
     pub(crate) fn count(count: usize) -> Self {
         Self::Int(i64::try_from(count).unwrap_or(i64::MAX))
     }
@@ -123,6 +105,7 @@ impl<'a> Val<'a> {
         }
     }
 
+    /// Whether its type is one of those that Kubernetes adds to CEL.
     pub(crate) fn is_from_library(self) -> bool {
         matches!(
             self,
@@ -148,15 +131,16 @@ impl<'a> Val<'a> {
             Self::Map(map) => map.len() as u64,
             Self::Ip(IpAddr::V4(_)) => 4,
             Self::Ip(IpAddr::V6(_)) => 16,
-            Self::Cidr((_, bits)) => bits.div_ceil(8).into(),
+            Self::Cidr(prefix) => prefix.bits.div_ceil(8).into(),
             _ => 1,
         }
     }
 
-    pub(crate) fn truth(self) -> Eval<'a, bool> {
+    /// The value of an operand that must be a bool.
+    pub(crate) fn as_condition(self) -> Eval<'a, bool> {
         match self {
             Self::Bool(truth) => Ok(truth),
-            _ => Err(NO_OVERLOAD),
+            _ => Err(Fault::NoOverload),
         }
     }
 }

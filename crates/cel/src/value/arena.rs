@@ -1,4 +1,4 @@
-//! Holds what one run builds, and stops a run that the cost limit alone would let grow without end.
+//! The memory of one run, with limits on the work that the server does not charge for.
 
 use std::cell::{Cell, OnceCell};
 use std::fmt;
@@ -8,21 +8,21 @@ use bumpalo::Bump;
 use super::{Eval, Fault, List, Val};
 
 /// Some calls build far more than they cost. These are well above what a request can need.
-const MOST_BYTES: usize = 1 << 29;
-const MOST_VISITS: usize = 1 << 28;
-const MOST_DEPTH: usize = 300;
+const MAX_BYTES: usize = 1 << 29;
+const MAX_VISITS: usize = 1 << 28;
+const MAX_DEPTH: usize = 300;
 
 /// Allocates nothing until it is used, and frees everything at once.
 #[derive(Default)]
-pub(crate) struct Heap {
+pub(crate) struct Arena {
     bump: Bump,
     visits: Cell<usize>,
     depth: Cell<usize>,
     crash: OnceCell<String>,
 }
 
-impl Heap {
-    pub(crate) fn keep<T: Copy>(&self, value: T) -> &T {
+impl Arena {
+    pub(crate) fn alloc<T: Copy>(&self, value: T) -> &T {
         self.bump.alloc(value)
     }
 
@@ -42,24 +42,29 @@ impl Heap {
         bumpalo::format!(in &self.bump, "{}", value).into_bump_str()
     }
 
+    pub(crate) fn no_overload_for(&self, call: impl fmt::Display) -> Fault<'_> {
+        Fault::NoOverloadFor(self.print(call))
+    }
+
     pub(crate) fn fault(&self, message: impl fmt::Display) -> Fault<'_> {
-        Fault::Said(self.print(message))
+        Fault::Message(self.print(message))
     }
 
     /// A fault at which the server's evaluator panics, so that `||` and its like cannot absorb it.
     pub(crate) fn crash(&self, message: impl fmt::Display) -> Fault<'_> {
-        Fault::Said(
-            self.crash
-                .get_or_init(|| format!("internal error: {message}")),
-        )
+        let first = self
+            .crash
+            .get_or_init(|| format!("internal error: {message}"));
+        Fault::Message(first)
     }
 
+    /// The message of the first [`crash`](Self::crash).
     pub(crate) fn crashed(&self) -> Option<&str> {
         self.crash.get().map(String::as_str)
     }
 
     pub(crate) fn optional<'a>(&'a self, value: Option<Val<'a>>) -> Val<'a> {
-        Val::Optional(value.map(|value| self.keep(value)))
+        Val::Optional(value.map(|value| self.alloc(value)))
     }
 
     pub(crate) fn list<'a>(&'a self, items: impl IntoIterator<Item = Val<'a>>) -> Val<'a> {
@@ -68,17 +73,17 @@ impl Heap {
         Val::List(List::Built(list.into_bump_slice()))
     }
 
-    /// Fails if the heap could not take `bytes` more.
-    pub(crate) fn reserve(&self, bytes: usize) -> Eval<'static, ()> {
-        if self.bump.allocated_bytes().saturating_add(bytes) > MOST_BYTES {
+    /// Fails if the arena could not take `bytes` more.
+    pub(crate) fn check_room(&self, bytes: usize) -> Eval<'static, ()> {
+        if self.bump.allocated_bytes().saturating_add(bytes) > MAX_BYTES {
             Err(Fault::Limit)
         } else {
             Ok(())
         }
     }
 
-    /// Notes work on `count` values that the server does not charge for.
-    pub(crate) fn note(&self, count: usize) -> Eval<'static, ()> {
+    /// Counts work on `count` values that the server does not charge for, and fails at the limit.
+    pub(crate) fn count_visits(&self, count: usize) -> Eval<'static, ()> {
         self.visits.set(self.visits.get().saturating_add(count));
         if self.is_exhausted() {
             Err(Fault::Limit)
@@ -94,11 +99,11 @@ impl Heap {
         visit: impl FnOnce() -> Eval<'a, T>,
     ) -> Eval<'a, T> {
         let depth = self.depth.get();
-        self.note(if depth < MOST_DEPTH {
-            count
-        } else {
-            usize::MAX
-        })?;
+        if depth >= MAX_DEPTH {
+            self.visits.set(usize::MAX);
+        }
+        self.count_visits(count)?;
+
         self.depth.set(depth + 1);
         let result = visit();
         self.depth.set(depth);
@@ -106,6 +111,6 @@ impl Heap {
     }
 
     pub(crate) fn is_exhausted(&self) -> bool {
-        self.visits.get() > MOST_VISITS
+        self.visits.get() > MAX_VISITS
     }
 }
