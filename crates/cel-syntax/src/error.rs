@@ -5,9 +5,9 @@ use std::fmt;
 use crate::Span;
 
 /// The server lists no more faults than this for one expression.
-const MOST_LISTED: usize = 100;
+const MAX_LISTED: usize = 100;
 /// The server quotes no line of more bytes than this.
-const LONGEST_QUOTED_LINE: usize = 16_384;
+const MAX_QUOTED_LINE_BYTES: usize = 16_384;
 
 /// Why an expression does not parse.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ const LONGEST_QUOTED_LINE: usize = 16_384;
 pub struct SyntaxError {
     /// The text of the first fault; empty at the end of the source.
     pub span: Span,
-    /// One line about that fault, with the mend where one is known.
+    /// One line about that fault, with the fix where one is known.
     pub message: String,
     /// Every fault, as the server reports them.
     pub server_message: String,
@@ -35,30 +35,31 @@ pub(crate) struct Fault {
     pub(crate) span: Span,
     /// The byte that the server points at, if it points.
     pub(crate) anchor: Option<usize>,
-    pub(crate) ours: String,
-    pub(crate) servers: String,
+    /// In our words.
+    pub(crate) message: String,
+    pub(crate) server_message: String,
 }
 
 impl Fault {
-    pub(crate) fn new(span: Span, ours: impl Into<String>, servers: impl Into<String>) -> Self {
+    pub(crate) fn new(span: Span, message: impl Into<String>, server_message: impl Into<String>) -> Self {
         Self {
             anchor: Some(span.start),
             span,
-            ours: ours.into(),
-            servers: servers.into(),
+            message: message.into(),
+            server_message: server_message.into(),
         }
     }
 }
 
 /// The error that `faults` amount to, if there are any.
-pub(crate) fn gather(source: &str, faults: &[Fault]) -> Option<SyntaxError> {
+pub(crate) fn combine(source: &str, faults: &[Fault]) -> Option<SyntaxError> {
     let first = faults.iter().min_by_key(|fault| fault.anchor)?;
     let listed = faults
         .iter()
-        .map(|fault| (fault.anchor, fault.servers.as_str()));
+        .map(|fault| (fault.anchor, fault.server_message.as_str()));
     Some(SyntaxError {
         span: first.span.clone(),
-        message: first.ours.clone(),
+        message: first.message.clone(),
         server_message: server_report(source, listed),
     })
 }
@@ -71,19 +72,21 @@ pub fn server_report<'a>(
     faults: impl IntoIterator<Item = (Option<usize>, &'a str)>,
 ) -> String {
     let mut faults = faults.into_iter();
-    let mut listed: Vec<_> = faults.by_ref().take(MOST_LISTED).collect();
+    let mut listed: Vec<_> = faults.by_ref().take(MAX_LISTED).collect();
     listed.sort_by_key(|&(anchor, _)| anchor);
     let mut entries: Vec<_> = listed
         .iter()
         .map(|&(anchor, text)| entry(source, anchor, text))
         .collect();
-    match faults.count() {
-        0 => {}
-        more => entries.push(format!("{more} more errors were truncated")),
+    
+    let more = faults.count();
+    if more > 0 {
+        entries.push(format!("{more} more errors were truncated"));
     }
     entries.join("\n")
 }
 
+/// One fault's heading, line and caret. Beyond ASCII the server pads with full-width characters.
 fn entry(source: &str, anchor: Option<usize>, text: &str) -> String {
     let Some((before, after)) = anchor.and_then(|anchor| source.split_at_checked(anchor)) else {
         return format!("ERROR: <input>:-1:0: {text}");
@@ -92,7 +95,7 @@ fn entry(source: &str, anchor: Option<usize>, text: &str) -> String {
     let left = before.rsplit_once('\n').map_or(before, |(_, left)| left);
     let right = after.split_once('\n').map_or(after, |(right, _)| right);
     let heading = format!("ERROR: <input>:{line}:{}: {text}", left.chars().count() + 1);
-    if source.is_empty() || left.len() + right.len() > LONGEST_QUOTED_LINE {
+    if source.is_empty() || left.len() + right.len() > MAX_QUOTED_LINE_BYTES {
         return heading;
     }
     let quoted = [left, right].concat().replace('\t', " ");

@@ -25,33 +25,52 @@ pub fn quote(text: &str) -> String {
     literal
 }
 
-/// The value of the literal `token` that is spelt `text`, or the server's complaint.
-pub(crate) fn read(token: Token, text: &str, negative: bool) -> Result<Literal, &'static str> {
-    match token {
-        Token::True => Ok(Literal::Bool(true)),
-        Token::False => Ok(Literal::Bool(false)),
-        Token::Int => magnitude(text)
-            .and_then(|n| {
-                if negative {
-                    0_i64.checked_sub_unsigned(n)
-                } else {
-                    n.try_into().ok()
-                }
-            })
-            .map(Literal::Int)
-            .ok_or("invalid int literal"),
-        Token::Uint => magnitude(&text[..text.len() - 1])
-            .map(Literal::Uint)
-            .ok_or("invalid uint literal"),
-        Token::Double => match text.parse::<f64>() {
-            Ok(x) if x.is_finite() => Ok(Literal::Double(if negative { -x } else { x })),
-            _ => Err("invalid double literal"),
-        },
-        Token::Text => String::from_utf8(unquote(text, false)?)
-            .map(Literal::String)
-            .map_err(|_| BAD_ESCAPE),
-        Token::Bytes => unquote(&text[1..], true).map(Literal::Bytes),
-        _ => Ok(Literal::Null),
+/// The sign that stands before a number.
+#[derive(Clone, Copy)]
+pub(crate) enum Sign {
+    Plus,
+    Minus,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Text,
+    Bytes,
+}
+
+/// The value of the literal `token` that is spelt `text`, or the server's message.
+pub(crate) fn read(token: Token, text: &str, sign: Sign) -> Result<Literal, &'static str> {
+    Ok(match token {
+        Token::True => Literal::Bool(true),
+        Token::False => Literal::Bool(false),
+        Token::Int => Literal::Int(int(text, sign).ok_or("invalid int literal")?),
+        Token::Uint => {
+            let digits = &text[..text.len() - 1];
+            Literal::Uint(magnitude(digits).ok_or("invalid uint literal")?)
+        }
+        Token::Double => Literal::Double(double(text, sign).ok_or("invalid double literal")?),
+        Token::Text => {
+            let bytes = unquote(text, Content::Text)?;
+            Literal::String(String::from_utf8(bytes).map_err(|_| BAD_ESCAPE)?)
+        }
+        Token::Bytes => Literal::Bytes(unquote(&text[1..], Content::Bytes)?),
+        _ => Literal::Null,
+    })
+}
+
+fn int(digits: &str, sign: Sign) -> Option<i64> {
+    let magnitude = magnitude(digits)?;
+    match sign {
+        Sign::Plus => magnitude.try_into().ok(),
+        Sign::Minus => 0_i64.checked_sub_unsigned(magnitude),
+    }
+}
+
+fn double(digits: &str, sign: Sign) -> Option<f64> {
+    let magnitude = digits.parse().ok().filter(|number: &f64| number.is_finite())?;
+    match sign {
+        Sign::Plus => Some(magnitude),
+        Sign::Minus => Some(-magnitude),
     }
 }
 
@@ -62,34 +81,37 @@ fn magnitude(digits: &str) -> Option<u64> {
     }
 }
 
-fn unquote(literal: &str, is_bytes: bool) -> Result<Vec<u8>, &'static str> {
+/// What stands between the quotes, with its escapes read unless the literal is raw.
+fn unquote(literal: &str, content: Content) -> Result<Vec<u8>, &'static str> {
     let quoted = literal.trim_start_matches(['r', 'R']);
+    let is_raw = quoted.len() < literal.len();
     let is_triple = quoted.starts_with("'''") || quoted.starts_with("\"\"\"");
     let width = if is_triple { 3 } else { 1 };
-    let text = quoted[width..quoted.len() - width]
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
-    if quoted.len() < literal.len() {
+    let text = quoted[width..quoted.len() - width].replace("\r\n", "\n").replace('\r', "\n");
+    if is_raw {
         return Ok(text.into_bytes());
     }
+
     let mut bytes = Vec::with_capacity(text.len());
     let mut chars = text.chars();
-    while let Some(c) = chars.next() {
-        let code = if c == '\\' {
-            escaped(&mut chars, is_bytes)?
-        } else {
-            c
-        };
-        match u8::try_from(code) {
-            Ok(byte) if is_bytes && c == '\\' => bytes.push(byte),
-            _ => bytes.extend(code.encode_utf8(&mut [0; 4]).bytes()),
+    while let Some(mut c) = chars.next() {
+        if c == '\\' {
+            c = escaped(&mut chars, content)?;
+            // In bytes, `\xff` is that one byte and not the character U+00FF.
+            if content == Content::Bytes
+                && let Ok(byte) = u8::try_from(c)
+            {
+                bytes.push(byte);
+                continue;
+            }
         }
+        bytes.extend(c.encode_utf8(&mut [0; 4]).bytes());
     }
     Ok(bytes)
 }
 
 /// Reads what follows a backslash.
-fn escaped(chars: &mut Chars<'_>, is_bytes: bool) -> Result<char, &'static str> {
+fn escaped(chars: &mut Chars<'_>, content: Content) -> Result<char, &'static str> {
     let (leading, digits, radix) = match chars.next().ok_or(BAD_ESCAPE)? {
         'a' => return Ok('\x07'),
         'b' => return Ok('\x08'),
@@ -98,7 +120,7 @@ fn escaped(chars: &mut Chars<'_>, is_bytes: bool) -> Result<char, &'static str> 
         'r' => return Ok('\r'),
         't' => return Ok('\t'),
         'v' => return Ok('\x0b'),
-        'u' | 'U' if is_bytes => return Err(BAD_ESCAPE),
+        'u' | 'U' if content == Content::Bytes => return Err(BAD_ESCAPE),
         'x' | 'X' => (0, 2, 16),
         'u' => (0, 4, 16),
         'U' => (0, 8, 16),

@@ -54,17 +54,14 @@ pub fn escape(property: &str) -> Option<Cow<'_, str>> {
     if RESERVED.contains(&property) {
         return Some(format!("__{property}__").into());
     }
-    Some(
-        ESCAPES
-            .iter()
-            .fold(property.into(), |name, (plain, escaped)| {
-                if name.contains(plain) {
-                    name.replace(plain, escaped).into()
-                } else {
-                    name
-                }
-            }),
-    )
+    
+    let mut name = Cow::Borrowed(property);
+    for (plain, escaped) in ESCAPES {
+        if name.contains(plain) {
+            name = name.replace(plain, escaped).into();
+        }
+    }
+    Some(name)
 }
 
 /// The property that a rule selects by `name`, or `None` if `name` holds an unknown escape.

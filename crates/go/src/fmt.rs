@@ -8,18 +8,29 @@ pub fn quote(text: &str) -> String {
     let mut quoted = String::with_capacity(text.len() + 2);
     quoted.push('"');
     for c in text.chars() {
-        match (c, u32::from(c)) {
-            ('"' | '\\', _) => quoted.extend(['\\', c]),
-            (_, code @ 7..=13) => {
-                quoted.extend(['\\', char::from(b"abtnvfr"[code as usize - 7])]);
-            }
-            _ if is_printable(c) => quoted.push(c),
-            (_, code @ ..0x80) => quoted += &format!("\\x{code:02x}"),
-            (_, code @ ..0x1_0000) => quoted += &format!("\\u{code:04x}"),
-            (_, code) => quoted += &format!("\\U{code:08x}"),
+        match c {
+            '"' | '\\' => quoted.extend(['\\', c]),
+            '\x07' => quoted.push_str(r"\a"),
+            '\x08' => quoted.push_str(r"\b"),
+            '\t' => quoted.push_str(r"\t"),
+            '\n' => quoted.push_str(r"\n"),
+            '\x0b' => quoted.push_str(r"\v"),
+            '\x0c' => quoted.push_str(r"\f"),
+            '\r' => quoted.push_str(r"\r"),
+            c if is_printable(c) => quoted.push(c),
+            c => quoted.push_str(&numeric_escape(c)),
         }
     }
-    quoted + "\""
+    quoted.push('"');
+    quoted
+}
+
+fn numeric_escape(c: char) -> String {
+    match u32::from(c) {
+        code @ ..0x80 => format!("\\x{code:02x}"),
+        code @ 0x80..0x1_0000 => format!("\\u{code:04x}"),
+        code => format!("\\U{code:08x}"),
+    }
 }
 
 /// `strings.ToLower`, which maps each character to exactly one: `İ` becomes `i`.
@@ -30,6 +41,7 @@ pub fn lower_case(text: &str) -> String {
 }
 
 /// `unicode.IsPrint`: anything visible, and the space.
+#[doc(hidden)]
 pub fn is_printable(c: char) -> bool {
     use GeneralCategoryGroup::{Other, Separator};
     matches!(c, ' '..='~') || !matches!(c.general_category_group(), Other | Separator)
@@ -37,18 +49,30 @@ pub fn is_printable(c: char) -> bool {
 
 /// `%v` and `%g` of a float: the fewest digits, with an exponent from a million up.
 pub fn float(number: f64) -> String {
-    if !number.is_finite() {
-        let name = if number > 0.0 { "+Inf" } else { "-Inf" };
-        return if number.is_nan() { "NaN" } else { name }.to_owned();
+    if number.is_nan() {
+        return "NaN".to_owned();
     }
-    match scientific(number) {
-        (digits, exponent @ -4..6) => positional(number, &digits, exponent),
-        (digits, exponent) => format!("{digits}e{exponent:+03}"),
+    if number.is_infinite() {
+        let sign = if number > 0.0 { '+' } else { '-' };
+        return format!("{sign}Inf");
+    }
+
+    let Scientific { mantissa, exponent } = scientific(number);
+    if (-4..6).contains(&exponent) {
+        positional(number, &mantissa, exponent)
+    } else {
+        format!("{mantissa}e{exponent:+03}")
     }
 }
 
-/// The fewest digits that identify `number`, and their exponent.
-fn scientific(number: f64) -> (String, i32) {
+/// A number as `mantissa` × 10^`exponent`.
+struct Scientific {
+    mantissa: String,
+    exponent: i32,
+}
+
+/// Writes `number` with the fewest digits that identify it.
+fn scientific(number: f64) -> Scientific {
     let shortest = format!("{number:e}");
     // Between two texts that are equally close, Go takes the even one and Rust the larger.
     let even = format!("{number:.*e}", decimals(&shortest));
@@ -57,23 +81,29 @@ fn scientific(number: f64) -> (String, i32) {
     } else {
         shortest
     };
-    let (digits, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    (digits.to_owned(), exponent.parse().unwrap_or(0))
+    let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
+    Scientific {
+        mantissa: mantissa.to_owned(),
+        exponent: exponent.parse().unwrap_or(0),
+    }
 }
 
-fn positional(number: f64, digits: &str, exponent: i32) -> String {
-    match decimals(digits).checked_add_signed(-exponent as isize) {
+/// Prints `number` without an exponent, in as many digits as its `mantissa` has.
+fn positional(number: f64, mantissa: &str, exponent: i32) -> String {
+    match decimals(mantissa).checked_add_signed(-exponent as isize) {
         Some(places @ 1..) => format!("{number:.places$}"),
         _ => number.to_string(),
     }
 }
 
+/// How many digits follow the point.
 fn decimals(text: &str) -> usize {
     text.split_once('.')
         .map_or(0, |(_, rest)| crate::split_digits(rest).0.len())
 }
 
 /// `%v` of decoded JSON, such as `map[a:[1 b]]`.
+#[doc(hidden)]
 pub fn value(value: &Value) -> String {
     match value {
         Value::Null => "<nil>".to_owned(),
@@ -89,6 +119,7 @@ pub fn value(value: &Value) -> String {
 }
 
 /// `%T` of decoded JSON.
+#[doc(hidden)]
 pub fn go_type(value: &Value) -> &'static str {
     match value {
         Value::Null => "<nil>",
@@ -130,9 +161,11 @@ fn json_string(text: &str) -> String {
 }
 
 fn json_float(number: f64) -> String {
-    match scientific(number) {
-        (digits, exponent @ -6..21) => positional(number, &digits, exponent),
-        (digits, exponent) => format!("{digits}e{exponent:+}"),
+    let Scientific { mantissa, exponent } = scientific(number);
+    if (-6..21).contains(&exponent) {
+        positional(number, &mantissa, exponent)
+    } else {
+        format!("{mantissa}e{exponent:+}")
     }
 }
 

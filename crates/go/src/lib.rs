@@ -51,8 +51,16 @@ fn is_hex(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }
 
-/// Takes a sign off `text`, and tells whether it was a minus.
-fn split_sign(text: &str) -> (bool, &str) {
-    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-    (text.starts_with('-'), unsigned)
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Plus,
+    Minus,
+}
+
+/// Takes a sign off `text`. Without one it is positive.
+fn split_sign(text: &str) -> (Sign, &str) {
+    match text.strip_prefix('-') {
+        Some(rest) => (Sign::Minus, rest),
+        None => (Sign::Plus, text.strip_prefix('+').unwrap_or(text)),
+    }
 }

@@ -1,68 +1,109 @@
-//! Kubernetes' rules for names. Each check returns its complaints, so none means a good name.
+//! Kubernetes' rules for names. Each check gives the server's messages, and none for a valid name.
 
 use std::borrow::Cow;
 
-const LONGEST_LABEL: usize = 63;
-const LONGEST_SUBDOMAIN: usize = 253;
+const MAX_LABEL_LENGTH: usize = 63;
+const MAX_SUBDOMAIN_LENGTH: usize = 253;
 
-const BAD_LABEL: &str = "a lowercase RFC 1123 label must consist of lower case alphanumeric characters or '-', and must start and end with an alphanumeric character (e.g. 'my-name',  or '123-abc', regex used for validation is '[a-z0-9]([-a-z0-9]*[a-z0-9])?')";
-const BAD_SUBDOMAIN: &str = r"a lowercase RFC 1123 subdomain must consist of lower case alphanumeric characters, '-' or '.', and must start and end with an alphanumeric character (e.g. 'example.com', regex used for validation is '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*')";
-const BAD_1035_LABEL: &str = "a DNS-1035 label must consist of lower case alphanumeric characters or '-', start with an alphabetic character, and end with an alphanumeric character (e.g. 'my-name',  or 'abc-123', regex used for validation is '[a-z]([-a-z0-9]*[a-z0-9])?')";
-const BAD_NAME_PART: &str = "must consist of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
-const BAD_LABEL_VALUE: &str = "a valid label must be an empty string or consist of alphanumeric characters, '-', '_' or '.', and must start and end with an alphanumeric character (e.g. 'MyValue',  or 'my_value',  or '12345', regex used for validation is '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
+const EMPTY: &str = "must be non-empty";
+const BAD_LABEL: &str = "a lowercase RFC 1123 label must consist of lower case alphanumeric \
+    characters or '-', and must start and end with an alphanumeric character \
+    (e.g. 'my-name',  or '123-abc', regex used for validation is '[a-z0-9]([-a-z0-9]*[a-z0-9])?')";
+const BAD_SUBDOMAIN: &str = "a lowercase RFC 1123 subdomain must consist of lower case \
+    alphanumeric characters, '-' or '.', and must start and end with an alphanumeric character \
+    (e.g. 'example.com', regex used for validation is \
+    '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*')";
+const BAD_1035_LABEL: &str = "a DNS-1035 label must consist of lower case alphanumeric characters \
+    or '-', start with an alphabetic character, and end with an alphanumeric character \
+    (e.g. 'my-name',  or 'abc-123', regex used for validation is '[a-z]([-a-z0-9]*[a-z0-9])?')";
+const BAD_NAME_PART: &str = "must consist of alphanumeric characters, '-', '_' or '.', and must \
+    start and end with an alphanumeric character (e.g. 'MyName',  or 'my.name',  or '123-abc', \
+    regex used for validation is '([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9]')";
+const BAD_LABEL_VALUE: &str = "a valid label must be an empty string or consist of alphanumeric \
+    characters, '-', '_' or '.', and must start and end with an alphanumeric character \
+    (e.g. 'MyValue',  or 'my_value',  or '12345', regex used for validation is \
+    '(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])?')";
 
 /// Checks an RFC 1123 label, such as a namespace.
 pub fn dns1123_label(name: &str) -> Vec<String> {
-    let complaint = if is_subdomain(name) {
-        name.contains('.').then_some("must not contain dots")
-    } else {
-        Some(BAD_LABEL)
-    };
-    complaints(name, LONGEST_LABEL, complaint)
+    let mut errors = check_length(name, MAX_LABEL_LENGTH);
+    if !is_subdomain(name) {
+        errors.push(BAD_LABEL.to_owned());
+    } else if name.contains('.') {
+        errors.push("must not contain dots".to_owned());
+    }
+    errors
 }
 
 /// Checks an RFC 1123 subdomain, such as an object's name.
+#[doc(hidden)]
 pub fn dns1123_subdomain(name: &str) -> Vec<String> {
-    let complaint = (!is_subdomain(name)).then_some(BAD_SUBDOMAIN);
-    complaints(name, LONGEST_SUBDOMAIN, complaint)
+    let mut errors = check_length(name, MAX_SUBDOMAIN_LENGTH);
+    if !is_subdomain(name) {
+        errors.push(BAD_SUBDOMAIN.to_owned());
+    }
+    errors
 }
 
 /// Checks an RFC 1035 label, which starts with a letter.
+#[doc(hidden)]
 pub fn dns1035_label(name: &str) -> Vec<String> {
-    let good = is_label(name) && name.starts_with(|c: char| c.is_ascii_lowercase());
-    complaints(name, LONGEST_LABEL, (!good).then_some(BAD_1035_LABEL))
+    let mut errors = check_length(name, MAX_LABEL_LENGTH);
+    if !is_label(name) || !name.starts_with(|c: char| c.is_ascii_lowercase()) {
+        errors.push(BAD_1035_LABEL.to_owned());
+    }
+    errors
 }
 
 /// Checks the key of a label or annotation: a name, with an optional subdomain and `/` before it.
+#[doc(hidden)]
 pub fn qualified_name(key: &str) -> Vec<String> {
-    let (prefix, name) = match key.split_once('/') {
-        None => (Vec::new(), key),
-        Some((_, name)) if name.contains('/') => {
-            return vec![format!(
-                "a qualified name {BAD_NAME_PART} with an optional DNS subdomain prefix and '/' (e.g. 'example.com/MyName')"
-            )];
-        }
-        Some(("", name)) => (vec!["must be non-empty".to_owned()], name),
-        Some((prefix, name)) => (dns1123_subdomain(prefix), name),
+    let Some((prefix, name)) = key.split_once('/') else {
+        return name_part(key);
     };
-    let empty = name.is_empty().then(|| "must be non-empty".to_owned());
-    let complaint = (!is_name_part(name)).then_some(BAD_NAME_PART);
-    let name = empty
-        .into_iter()
-        .chain(complaints(name, LONGEST_LABEL, complaint));
-    let prefix = prefix.iter().map(|text| format!("prefix part {text}"));
-    prefix
-        .chain(name.map(|text| format!("name part {text}")))
-        .collect()
+    if name.contains('/') {
+        return vec![format!(
+            "a qualified name {BAD_NAME_PART} with an optional DNS subdomain prefix and '/' \
+             (e.g. 'example.com/MyName')"
+        )];
+    }
+    let mut errors = prefix_part(prefix);
+    errors.extend(name_part(name));
+    errors
+}
+
+fn prefix_part(prefix: &str) -> Vec<String> {
+    if prefix.is_empty() {
+        return vec![format!("prefix part {EMPTY}")];
+    }
+    let errors = dns1123_subdomain(prefix).into_iter();
+    errors.map(|error| format!("prefix part {error}")).collect()
+}
+
+fn name_part(name: &str) -> Vec<String> {
+    let mut errors = check_length(name, MAX_LABEL_LENGTH);
+    if name.is_empty() {
+        errors.push(EMPTY.to_owned());
+    }
+    if !is_name_part(name) {
+        errors.push(BAD_NAME_PART.to_owned());
+    }
+    let errors = errors.into_iter();
+    errors.map(|error| format!("name part {error}")).collect()
 }
 
 /// Checks the value of a label.
+#[doc(hidden)]
 pub fn label_value(value: &str) -> Vec<String> {
-    let good = value.is_empty() || is_name_part(value);
-    complaints(value, LONGEST_LABEL, (!good).then_some(BAD_LABEL_VALUE))
+    let mut errors = check_length(value, MAX_LABEL_LENGTH);
+    if !value.is_empty() && !is_name_part(value) {
+        errors.push(BAD_LABEL_VALUE.to_owned());
+    }
+    errors
 }
 
 /// Checks a name that only has to be one segment of a URL's path.
+#[doc(hidden)]
 pub fn path_segment(name: &str) -> Vec<String> {
     match name {
         "." | ".." => vec![format!("may not be '{name}'")],
@@ -71,6 +112,7 @@ pub fn path_segment(name: &str) -> Vec<String> {
 }
 
 /// Checks the start of a [`path_segment`].
+#[doc(hidden)]
 pub fn path_segment_prefix(prefix: &str) -> Vec<String> {
     let found = ['/', '%'].into_iter().filter(|&c| prefix.contains(c));
     found.map(|c| format!("may not contain '{c}'")).collect()
@@ -79,21 +121,24 @@ pub fn path_segment_prefix(prefix: &str) -> Vec<String> {
 /// Turns a prefix that ends in a dash into a name to check in its place.
 ///
 /// The server overwrites the byte before the dash too, so `0-` and `_-` pass every check.
+#[doc(hidden)]
 pub fn mask_trailing_dash(prefix: &str) -> Cow<'_, str> {
     match prefix.as_bytes() {
         [kept @ .., _, b'-'] => {
-            let split_character = kept.len() - prefix.floor_char_boundary(kept.len());
-            let whole = &prefix[..kept.len() - split_character];
-            format!("{whole}{}a", "?".repeat(split_character)).into()
+            // If that byte ends a longer character, a `?` stands for each byte that is left of it.
+            let whole = &prefix[..prefix.floor_char_boundary(kept.len())];
+            let broken = "?".repeat(kept.len() - whole.len());
+            format!("{whole}{broken}a").into()
         }
         _ => prefix.into(),
     }
 }
 
-fn complaints(name: &str, longest: usize, shape: Option<&str>) -> Vec<String> {
-    let length =
-        (name.len() > longest).then(|| format!("must be no more than {longest} characters"));
-    length.into_iter().chain(shape.map(str::to_owned)).collect()
+fn check_length(name: &str, max: usize) -> Vec<String> {
+    if name.len() <= max {
+        return Vec::new();
+    }
+    vec![format!("must be no more than {max} characters")]
 }
 
 fn is_subdomain(name: &str) -> bool {
@@ -121,7 +166,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn good_names_earn_no_complaint() {
+    fn valid_names_have_no_errors() {
         assert!(dns1123_label("0a").is_empty());
         assert!(dns1123_subdomain("a.b-c").is_empty());
         assert!(dns1035_label(&mask_trailing_dash("0-")).is_empty());
@@ -131,7 +176,7 @@ mod tests {
     }
 
     #[test]
-    fn each_fault_has_its_complaint() {
+    fn each_error_has_the_servers_message() {
         assert_eq!(dns1123_label("a.b"), ["must not contain dots"]);
         assert_eq!(
             dns1123_label(&"A".repeat(64)),

@@ -1,4 +1,4 @@
-//! IP addresses and prefixes, with the complaints of Go's `netip`.
+//! IP addresses and prefixes, with the error messages of Go's `netip`.
 
 use std::net::{IpAddr, Ipv6Addr};
 
@@ -190,7 +190,7 @@ mod tests {
     }
 
     #[test]
-    fn names_each_fault() {
+    fn each_error_has_gos_message() {
         for (text, fault) in [
             ("host", "unable to parse IP"),
             ("1.2.3.256", "IPv4 field has value >255"),

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::ops::{Add, Sub};
 use std::str::FromStr;
 
-use crate::{Error, split_digits, split_sign, split_while};
+use crate::{Error, Sign, split_digits, split_sign, split_while};
 
 const BAD_SHAPE: &str =
     "quantities must match the regular expression '^([+-]?[0-9.]+)([eEinumkKMGTP]*[-+]?[0-9]*)$'";
@@ -29,8 +29,10 @@ pub struct Quantity {
 impl Quantity {
     /// `AsInt64`, which follows the spelling: `1.5k` is an integer, but not `1000m` or `1.5Ki`.
     pub fn as_i64(self) -> Option<i64> {
-        let whole = self.digits_at(0).filter(|_| self.compact)?;
-        whole.try_into().ok()
+        if !self.compact {
+            return None;
+        }
+        self.digits_at(0)?.try_into().ok()
     }
 
     /// `AsApproximateFloat64`.
@@ -92,62 +94,93 @@ impl FromStr for Quantity {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |fault: &str| Error(fault.to_owned());
-        let (negative, unsigned) = split_sign(text);
+        let (sign, unsigned) = split_sign(text);
         let (whole, rest) = split_digits(unsigned);
         let (fraction, suffix) = rest.strip_prefix('.').map_or(("", rest), split_digits);
-        let (_, exponent) = split_while(suffix, |c| "eEinumkKMGTP".contains(c));
-        if text.is_empty() || !split_digits(split_sign(exponent).1).1.is_empty() {
-            return Err(refuse(BAD_SHAPE));
+        if text.is_empty() || !looks_like_suffix(suffix) {
+            return Err(Error(BAD_SHAPE.to_owned()));
         }
-        let (twos, tens) = multiplier(suffix).ok_or_else(|| refuse(BAD_SUFFIX))?;
-        let significant = whole.trim_start_matches('0');
-        let length = significant.len().max(1) + fraction.len();
-        let scale = tens - fraction.len() as i64;
-        let digits = doubled(&format!("{significant}{fraction}"), twos);
-        let compact = match twos {
-            0 => length <= 18 && scale >= NANO,
-            _ => fraction.is_empty() && length + twos as usize * 3 / 10 <= 14,
+        let multiplier = Multiplier::of(suffix).ok_or_else(|| Error(BAD_SUFFIX.to_owned()))?;
+
+        let mut amount = magnitude(whole, fraction, multiplier)?;
+        // The server caps an amount with a binary suffix at the largest `int64`.
+        let cap = Self {
+            compact: false,
+            ..i64::MAX.into()
         };
-        let mut amount = if compact {
-            let digits = digits.parse().unwrap_or(0);
-            Self {
-                digits,
-                scale,
-                compact,
-            }
-        } else if whole.is_empty() && fraction.is_empty() {
-            return Err(refuse(BAD_NUMBER));
-        } else {
-            Self::rounded(&digits, scale)
-        };
-        if twos > 0 && amount > i64::MAX.into() {
-            amount = Self {
-                compact: false,
-                ..i64::MAX.into()
-            };
+        if multiplier.twos > 0 && amount > cap {
+            amount = cap;
         }
-        amount.digits *= if negative { -1 } else { 1 };
+        if sign == Sign::Minus {
+            amount.digits = -amount.digits;
+        }
         Ok(amount)
     }
 }
 
-/// The powers of two and of ten that a suffix stands for.
-fn multiplier(suffix: &str) -> Option<(u32, i64)> {
-    let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
-    let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
-    if let Some(rank) = binary.iter().position(|known| *known == suffix) {
-        return Some((10 * (rank as u32 + 1), 0));
+/// Whether `text` is suffix letters, a sign and digits, each of them optional.
+fn looks_like_suffix(text: &str) -> bool {
+    let (_letters, rest) = split_while(text, |c| "eEinumkKMGTP".contains(c));
+    let (_sign, rest) = split_sign(rest);
+    rest.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// The amount `whole`.`fraction` × `multiplier`.
+fn magnitude(whole: &str, fraction: &str, multiplier: Multiplier) -> Result<Quantity, Error> {
+    let significant = whole.trim_start_matches('0');
+    let length = significant.len().max(1) + fraction.len();
+    let scale = multiplier.tens - fraction.len() as i64;
+    let digits = times_power_of_two(&format!("{significant}{fraction}"), multiplier.twos);
+
+    // The server's guess at whether it fits an `int64`. Ten doublings add about three digits.
+    let compact = match multiplier.twos {
+        0 => length <= 18 && scale >= NANO,
+        twos => fraction.is_empty() && length + twos as usize * 3 / 10 <= 14,
+    };
+    if compact {
+        let digits = digits.parse().unwrap_or(0);
+        return Ok(Quantity {
+            digits,
+            scale,
+            compact,
+        });
     }
-    if let Some(rank) = decimal.iter().position(|known| *known == suffix) {
-        return Some((0, NANO + 3 * rank as i64));
+    if whole.is_empty() && fraction.is_empty() {
+        return Err(Error(BAD_NUMBER.to_owned()));
     }
-    let exponent: i64 = suffix.strip_prefix(['e', 'E'])?.parse().ok()?;
-    Some((0, (exponent as i32).into()))
+    Ok(Quantity::rounded(&digits, scale))
+}
+
+/// What a suffix stands for: 2^`twos` × 10^`tens`.
+#[derive(Clone, Copy)]
+struct Multiplier {
+    twos: u32,
+    tens: i64,
+}
+
+impl Multiplier {
+    fn of(suffix: &str) -> Option<Self> {
+        let binary = ["Ki", "Mi", "Gi", "Ti", "Pi", "Ei"];
+        if let Some(rank) = binary.iter().position(|known| *known == suffix) {
+            let twos = 10 * (rank as u32 + 1);
+            return Some(Self { twos, tens: 0 });
+        }
+
+        let decimal = ["n", "u", "m", "", "k", "M", "G", "T", "P", "E"];
+        let tens = match decimal.iter().position(|known| *known == suffix) {
+            Some(rank) => NANO + 3 * rank as i64,
+            None => {
+                let exponent: i64 = suffix.strip_prefix(['e', 'E'])?.parse().ok()?;
+                // The server cuts the exponent to 32 bits.
+                i64::from(exponent as i32)
+            }
+        };
+        Some(Self { twos: 0, tens })
+    }
 }
 
 /// Decimal `digits` times 2^`twos`, for `twos` up to 60.
-fn doubled(digits: &str, twos: u32) -> String {
+fn times_power_of_two(digits: &str, twos: u32) -> String {
     let mut carry = 0_u64;
     let mut reversed = Vec::with_capacity(digits.len());
     for digit in digits.bytes().rev() {
@@ -173,13 +206,17 @@ impl Add for Quantity {
 
     fn add(self, other: Self) -> Self {
         let compact = self.compact && other.compact;
-        if other.digits == 0 || self.digits == 0 {
-            let kept = if other.digits == 0 { self } else { other };
-            return Self { compact, ..kept };
+        if other.digits == 0 {
+            return Self { compact, ..self };
         }
+        if self.digits == 0 {
+            return Self { compact, ..other };
+        }
+
         let finest = self.finest_scale().max(other.finest_scale());
         let scale = self.scale.min(other.scale).max(finest);
-        let (left, right) = (self.digits_near(scale), other.digits_near(scale));
+        let left = self.digits_near(scale);
+        let right = other.digits_near(scale);
         let fits = |digits: &i128| i64::try_from(*digits).is_ok();
         Self {
             digits: left + right,
@@ -247,7 +284,7 @@ mod tests {
     }
 
     #[test]
-    fn names_each_fault() {
+    fn each_error_has_gos_message() {
         for (text, fault) in [
             ("", BAD_SHAPE),
             ("1 Gi", BAD_SHAPE),

@@ -29,44 +29,63 @@ const IN_FRAGMENT: &[u8] = b"$&+,/:;=?@!()*";
 /// What Go leaves in a path or fragment that it need not escape anew.
 const TOLERATED: &[u8] = b"!$&'()*+,;=:@[]%";
 
+#[derive(Clone, Copy, PartialEq)]
+enum Syntax {
+    /// Any URL or relative reference.
+    Reference,
+    /// What an HTTP request can name.
+    Request,
+}
+
 impl Url {
     /// `url.Parse`: any URL or relative reference.
     pub fn parse(text: &str) -> Result<Self, Error> {
         let (main, fragment) = text.split_once('#').unwrap_or((text, ""));
-        let url = Self::read(main, false).map_err(|fault| refusal(main, &fault))?;
-        unescape(fragment).map_err(|fault| refusal(text, &fault))?;
+        let url = Self::read(main, Syntax::Reference).map_err(|fault| parse_error(main, &fault))?;
+        unescape(fragment).map_err(|fault| parse_error(text, &fault))?;
         let fragment = fragment.to_owned();
         Ok(Self { fragment, ..url })
     }
 
     /// `url.ParseRequestURI`: an absolute URL or an absolute path, in which `#` is not special.
     pub fn parse_request_uri(text: &str) -> Result<Self, Error> {
-        Self::read(text, true).map_err(|fault| refusal(text, &fault))
+        Self::read(text, Syntax::Request).map_err(|fault| parse_error(text, &fault))
     }
 
-    fn read(text: &str, request: bool) -> Result<Self, String> {
+    /// Reads all but the fragment.
+    fn read(text: &str, syntax: Syntax) -> Result<Self, String> {
         if text.contains(|c: char| c.is_ascii_control()) {
             return Err("net/url: invalid control character in URL".into());
         }
-        let mut url = Self::default();
+        if text.is_empty() && syntax == Syntax::Request {
+            return Err("empty url".into());
+        }
         let (scheme, rest) = split_scheme(text)?;
-        url.scheme = scheme.to_ascii_lowercase();
         let (mut rest, query) = split_off(rest, '?');
-        url.query = query.map(str::to_owned);
+        let mut url = Self {
+            scheme: scheme.to_ascii_lowercase(),
+            query: query.map(str::to_owned),
+            ..Self::default()
+        };
+
         if text != "*" && !rest.starts_with('/') {
             if !scheme.is_empty() {
                 url.opaque = rest.to_owned();
                 return Ok(url);
-            } else if request && text.is_empty() {
-                return Err("empty url".into());
-            } else if request {
+            }
+            if syntax == Syntax::Request {
                 return Err("invalid URI for request".into());
-            } else if split_off(rest, '/').0.contains(':') {
+            }
+            let (first_segment, _) = split_off(rest, '/');
+            if first_segment.contains(':') {
                 return Err("first path segment in URL cannot contain colon".into());
             }
         }
+
+        // Without a scheme, `//` starts a host only in a reference, and `///` never does.
+        let is_network_path = syntax == Syntax::Reference && !rest.starts_with("///");
         if let Some(after) = rest.strip_prefix("//")
-            && (!scheme.is_empty() || !request && !after.starts_with('/'))
+            && (!scheme.is_empty() || is_network_path)
         {
             let (authority, path) = split_while(after, |c| c != '/');
             let (user, host) = match authority.rsplit_once('@') {
@@ -77,6 +96,7 @@ impl Url {
             url.user = user.map(read_user).transpose()?;
             rest = path;
         }
+
         unescape(rest)?;
         url.path = rest.to_owned();
         Ok(url)
@@ -118,7 +138,7 @@ impl Url {
 
     /// The path as written if that is a valid escaping, or else escaped anew.
     pub fn escaped_path(&self) -> String {
-        escaped(&self.path, IN_PATH)
+        normalize_escapes(&self.path, IN_PATH)
     }
 
     /// What follows `?`, as written.
@@ -155,20 +175,22 @@ impl fmt::Display for Url {
         if rooted || self.user.is_some() || !self.host().is_empty() {
             f.write_str("//")?;
         }
-        self.user.iter().try_for_each(|user| write!(f, "{user}@"))?;
+        if let Some(user) = &self.user {
+            write!(f, "{user}@")?;
+        }
         let host = escape(self.host().as_bytes(), IN_HOST);
         write!(f, "{}{host}{}", self.opaque, self.escaped_path())?;
-        self.query
-            .iter()
-            .try_for_each(|query| write!(f, "?{query}"))?;
+        if let Some(query) = &self.query {
+            write!(f, "?{query}")?;
+        }
         if !self.fragment.is_empty() {
-            write!(f, "#{}", escaped(&self.fragment, IN_FRAGMENT))?;
+            write!(f, "#{}", normalize_escapes(&self.fragment, IN_FRAGMENT))?;
         }
         Ok(())
     }
 }
 
-fn refusal(text: &str, fault: &str) -> Error {
+fn parse_error(text: &str, fault: &str) -> Error {
     Error(format!("parse {}: {fault}", quote(text)))
 }
 
@@ -195,6 +217,7 @@ fn read_user(user: &str) -> Result<String, String> {
     Ok(parts.collect::<Result<Vec<_>, _>>()?.join(":"))
 }
 
+/// Checks and unescapes `name:port` or `[address%zone]:port`.
 fn read_host(host: &str) -> Result<String, String> {
     let check_port = |port: &str| match port.strip_prefix(':') {
         Some(digits) if is_port(digits) => Ok(()),
@@ -259,7 +282,8 @@ fn bad_escape(text: &str) -> String {
     format!("invalid URL escape {}", quote(escape))
 }
 
-fn escaped(written: &str, plain: &[u8]) -> String {
+/// `written` if it is validly escaped, or else the same text escaped anew.
+fn normalize_escapes(written: &str, plain: &[u8]) -> String {
     let is_kept = |byte| is_plain(byte, plain) || TOLERATED.contains(&byte);
     if written.bytes().all(is_kept) {
         return written.to_owned();
@@ -267,14 +291,20 @@ fn escaped(written: &str, plain: &[u8]) -> String {
     escape(&unescape(written).unwrap_or_default(), plain)
 }
 
+/// Percent-encodes each byte that is not [plain](is_plain).
 fn escape(bytes: &[u8], plain: &[u8]) -> String {
-    let spelled = bytes.iter().map(|&byte| match byte {
-        _ if is_plain(byte, plain) => char::from(byte).to_string(),
-        _ => format!("%{byte:02X}"),
-    });
-    spelled.collect()
+    let mut escaped = String::with_capacity(bytes.len());
+    for &byte in bytes {
+        if is_plain(byte, plain) {
+            escaped.push(char::from(byte));
+        } else {
+            escaped.push_str(&format!("%{byte:02X}"));
+        }
+    }
+    escaped
 }
 
+/// Whether `byte` needs no escaping in a part of a URL that `also` allows those.
 fn is_plain(byte: u8, also: &[u8]) -> bool {
     byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte) || also.contains(&byte)
 }
@@ -304,7 +334,7 @@ mod tests {
     }
 
     #[test]
-    fn names_each_fault() {
+    fn each_error_has_gos_message() {
         for (text, fault) in [
             ("", "empty url"),
             ("nope", "invalid URI for request"),

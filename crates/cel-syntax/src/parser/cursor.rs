@@ -4,19 +4,19 @@
 //! the same list: drop one stray token, assume one missing token, or else skip to a token that an
 //! enclosing construct can use, and stay silent until one has been used.
 
-use super::{EXPRESSION, OPERATORS, SUFFIXES, Tree};
+use super::tree::{EXPRESSION, OPERATORS, SUFFIXES, Tree};
 use crate::error::Fault;
 use crate::token::{Lexeme, Set, Token};
 use crate::{Expr, Kind, Literal, Name, Span, lexer};
 
-const MOST_DEPTH: usize = 250;
-const MOST_RECOVERIES: usize = 30;
-const LONGEST_ECHO: usize = 40;
+const MAX_DEPTH: usize = 250;
+const MAX_RECOVERIES: usize = 30;
+const MAX_QUOTED_BYTES: usize = 40;
 
 /// A construct was given up, and its fault reported.
 pub(super) struct Abandoned;
 
-pub(super) type Step<T> = Result<T, Abandoned>;
+pub(super) type Parsed<T> = Result<T, Abandoned>;
 
 /// What encloses the construct being parsed.
 #[derive(Clone, Copy, Default)]
@@ -30,12 +30,20 @@ pub(super) struct Context {
     arithmetic: u16,
 }
 
+/// The two kinds of nesting that the server limits apart.
+#[derive(Clone, Copy)]
+pub(super) enum Nesting {
+    Relation,
+    Arithmetic,
+}
+
 pub(super) struct Parser<'a> {
     pub(super) source: &'a str,
     pub(super) faults: Vec<Fault>,
     lexemes: Vec<Lexeme>,
     next: usize,
     context: Context,
+    /// Whether no token has been used since the last fault, so that another would only repeat it.
     recovering: bool,
     recoveries: usize,
     given_up: bool,
@@ -88,11 +96,14 @@ impl<'a> Parser<'a> {
 
     /// Uses the next token if it is `token`, and says where it started.
     pub(super) fn eat(&mut self, token: Token) -> Option<usize> {
-        (self.peek(0) == token).then(|| self.advance().start)
+        if self.peek(0) != token {
+            return None;
+        }
+        Some(self.advance().start)
     }
 
     /// Makes sure that the next token is one of `expected`.
-    pub(super) fn require(&mut self, expected: Set) -> Step<()> {
+    pub(super) fn require(&mut self, expected: Set) -> Parsed<()> {
         if expected.has(self.peek(0)) || (!self.recovering && self.drop_stray(expected)) {
             return Ok(());
         }
@@ -100,7 +111,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Uses `token`, or assumes it if the next token is one of its `followers`.
-    pub(super) fn expect(&mut self, token: Token, followers: Set) -> Step<()> {
+    pub(super) fn expect(&mut self, token: Token, followers: Set) -> Parsed<()> {
         let expected = Set::of(&[token]);
         if self.peek(0) == token || self.drop_stray(expected) {
             self.advance();
@@ -108,7 +119,7 @@ impl<'a> Parser<'a> {
             self.unexpected(
                 0,
                 expected,
-                format!("missing {expected} at {}", self.shown(0)),
+                format!("missing {expected} at {}", self.quoted_token(0)),
             );
         } else {
             return Err(self.mismatch(expected));
@@ -117,17 +128,18 @@ impl<'a> Parser<'a> {
     }
 
     /// Uses the bracket that ends an operand.
-    pub(super) fn close(&mut self, bracket: Token) -> Step<()> {
+    pub(super) fn close(&mut self, bracket: Token) -> Parsed<()> {
         self.expect(bracket, OPERATORS.union(self.context.closers))
     }
 
+    /// Reports and skips the next token if the one after it is `expected`. True if it did.
     fn drop_stray(&mut self, expected: Set) -> bool {
         let is_stray = expected.has(self.peek(1));
         if is_stray {
             self.unexpected(
                 0,
                 expected,
-                format!("extraneous input {} expecting {expected}", self.shown(0)),
+                format!("extraneous input {} expecting {expected}", self.quoted_token(0)),
             );
             self.advance();
         }
@@ -138,7 +150,7 @@ impl<'a> Parser<'a> {
         self.unexpected(
             0,
             expected,
-            format!("mismatched input {} expecting {expected}", self.shown(0)),
+            format!("mismatched input {} expecting {expected}", self.quoted_token(0)),
         );
         Abandoned
     }
@@ -146,36 +158,41 @@ impl<'a> Parser<'a> {
     /// Reports that the next tokens, up to the one `ahead`, begin no construct.
     pub(super) fn no_alternative(&mut self, ahead: usize) -> Abandoned {
         let text = &self.source[self.start()..self.lexeme(ahead).span.end];
-        let servers = match text.get(1..) {
+        let server_message = match text.get(1..) {
             Some(word @ ("true" | "false" | "null")) => {
                 format!("mismatched input '{word}' expecting IDENTIFIER")
             }
-            _ => format!("no viable alternative at input {}", displayed(text)),
+            _ => format!("no viable alternative at input {}", quote_for_server(text)),
         };
         let expected = if self.peek(0) == Token::Dot {
             Set::of(&[Token::Ident])
         } else {
             EXPRESSION
         };
-        self.unexpected(ahead, expected, servers);
+        self.unexpected(ahead, expected, server_message);
         Abandoned
     }
 
-    fn shown(&self, ahead: usize) -> String {
+    fn quoted_token(&self, ahead: usize) -> String {
         match self.lexeme(ahead) {
             Lexeme {
                 token: Token::End, ..
-            } => displayed("<EOF>"),
-            Lexeme { span, .. } => displayed(&self.source[span.clone()]),
+            } => quote_for_server("<EOF>"),
+            Lexeme { span, .. } => quote_for_server(&self.source[span.clone()]),
         }
     }
 
-    fn unexpected(&mut self, ahead: usize, expected: Set, servers: String) {
-        if !std::mem::replace(&mut self.recovering, true) {
-            let span = self.lexeme(ahead).span.clone();
-            let ours = advice(&self.source[span.clone()], expected);
-            self.report(Fault::new(span, ours, format!("Syntax error: {servers}")));
+    /// Reports the token that is `ahead`, unless the parser is still recovering.
+    fn unexpected(&mut self, ahead: usize, expected: Set, server_message: String) {
+        if self.recovering {
+            return;
         }
+        self.recovering = true;
+
+        let span = self.lexeme(ahead).span.clone();
+        let message = unexpected_token_message(&self.source[span.clone()], expected);
+        let server_message = format!("Syntax error: {server_message}");
+        self.report(Fault::new(span, message, server_message));
     }
 
     pub(super) fn report(&mut self, fault: Fault) {
@@ -185,10 +202,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Reports a limit, and skips the rest of the source.
-    pub(super) fn give_up(&mut self, span: Span, ours: &str, servers: &str) {
+    pub(super) fn give_up(&mut self, span: Span, message: &str, server_message: &str) {
         self.report(Fault {
             anchor: None,
-            ..Fault::new(span, ours, servers)
+            ..Fault::new(span, message, server_message)
         });
         self.given_up = true;
         self.next = self.lexemes.len() - 1;
@@ -212,9 +229,9 @@ impl<'a> Parser<'a> {
     fn skip_to(&mut self, operators: Set) -> Tree {
         let start = self.start();
         self.recoveries += 1;
-        if self.recoveries > MOST_RECOVERIES {
+        if self.recoveries > MAX_RECOVERIES {
             let limit =
-                format!("Syntax error: error recovery attempt limit exceeded: {MOST_RECOVERIES}");
+                format!("Syntax error: error recovery attempt limit exceeded: {MAX_RECOVERIES}");
             self.report(Fault::new(start..start, "too many faults", limit));
             self.given_up = true;
         }
@@ -241,26 +258,25 @@ impl<'a> Parser<'a> {
     /// Enters a whole expression. The result is for [`Self::leave`].
     pub(super) fn enter(&mut self, closers: Set) -> Context {
         let outer = self.close_with(closers);
-        self.enter_operand(true);
-        self.enter_operand(false);
+        self.enter_operand(Nesting::Relation);
+        self.enter_operand(Nesting::Arithmetic);
         outer
     }
 
     /// Enters the right operand of a relation, or of arithmetic.
-    pub(super) fn enter_operand(&mut self, of_relation: bool) -> Context {
+    pub(super) fn enter_operand(&mut self, nesting: Nesting) -> Context {
         let outer = self.context;
-        let depth = if of_relation {
-            &mut self.context.relations
-        } else {
-            &mut self.context.arithmetic
+        let depth = match nesting {
+            Nesting::Relation => &mut self.context.relations,
+            Nesting::Arithmetic => &mut self.context.arithmetic,
         };
         *depth += 1;
-        if usize::from(*depth) > MOST_DEPTH {
-            let servers = format!("expression recursion limit exceeded: {MOST_DEPTH}");
+        if usize::from(*depth) > MAX_DEPTH {
+            let server_message = format!("expression recursion limit exceeded: {MAX_DEPTH}");
             self.give_up(
                 self.lexeme(0).span.clone(),
                 "the expression nests too deeply",
-                &servers,
+                &server_message,
             );
         }
         outer
@@ -289,7 +305,7 @@ impl<'a> Parser<'a> {
         let end = self.lexemes[..self.next]
             .last()
             .map_or(start, |last| last.span.end.max(start));
-        if height > MOST_DEPTH {
+        if height > MAX_DEPTH {
             self.give_up(
                 start..end,
                 "the expression chains too many operators",
@@ -312,7 +328,7 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn displayed(text: &str) -> String {
+fn quote_for_server(text: &str) -> String {
     format!(
         "'{}'",
         text.replace('\t', "\\t")
@@ -322,28 +338,31 @@ fn displayed(text: &str) -> String {
 }
 
 /// Our words for meeting `found` in place of one of `expected`.
-fn advice(found: &str, expected: Set) -> String {
-    let wanted = match expected {
-        _ if expected.has(Token::Int) => "a value".to_owned(),
-        _ if expected.has(Token::Ident) => "a name".to_owned(),
-        _ if expected.has(Token::End) => "an operator".to_owned(),
-        _ => expected
-            .names()
-            .collect::<Vec<_>>()
-            .join(" or ")
-            .replace('\'', "`"),
+fn unexpected_token_message(found: &str, expected: Set) -> String {
+    let wants_value = expected.has(Token::Int);
+    let wants_name = !wants_value && expected.has(Token::Ident);
+    let wanted = if wants_value {
+        "a value".to_owned()
+    } else if wants_name {
+        "a name".to_owned()
+    } else if expected.has(Token::End) {
+        "an operator".to_owned()
+    } else {
+        let names: Vec<_> = expected.names().collect();
+        names.join(" or ").replace('\'', "`")
     };
+
     match found {
         "" => format!("expected {wanted}, but the expression ends"),
         "and" => "unexpected `and`: write `&&`".to_owned(),
         "or" => "unexpected `or`: write `||`".to_owned(),
         "not" => "unexpected `not`: negate with `!(…)`".to_owned(),
-        "in" | "true" | "false" | "null" if wanted == "a name" => {
+        "in" | "true" | "false" | "null" if wants_name => {
             format!("`{found}` is a reserved word: select that field as `__{found}__`")
         }
         _ => format!(
             "expected {wanted}, found `{}`",
-            &found[..found.floor_char_boundary(LONGEST_ECHO)]
+            &found[..found.floor_char_boundary(MAX_QUOTED_BYTES)]
         ),
     }
 }

@@ -2,74 +2,46 @@
 
 mod cursor;
 mod primary;
+mod tree;
 
-use self::cursor::{Parser, Step};
+use self::cursor::{Nesting, Parsed, Parser};
+use self::tree::{EXPRESSION, PRIMARY, SUFFIXES, Tree};
 use crate::error::{self, Fault, SyntaxError};
 use crate::token::Set;
 use crate::token::Token::{self, *};
 use crate::{Expr, Kind, Logic, Name, Operator, macros};
 
-const MOST_CODE_POINTS: usize = 100_000;
+const MAX_CODE_POINTS: usize = 100_000;
 
-const PRIMARY: Set = Set::of(&[
-    OpenBracket,
-    OpenBrace,
-    OpenParen,
-    Dot,
-    Minus,
-    True,
-    False,
-    Null,
-    Double,
-    Int,
-    Uint,
-    Text,
-    Bytes,
-    Ident,
-]);
-const EXPRESSION: Set = PRIMARY.with(&[Bang]);
-const RELATIONS: Set = Set::of(&[
-    Equal,
-    NotEqual,
-    In,
-    Less,
-    LessOrEqual,
-    GreaterOrEqual,
-    Greater,
-]);
-const ARITHMETIC: Set = Set::of(&[Plus, Minus, Star, Slash, Percent]);
-const SUFFIXES: Set = Set::of(&[Dot, OpenBracket]);
-const OPERATORS: Set = RELATIONS
-    .union(ARITHMETIC)
-    .union(SUFFIXES)
-    .with(&[And, Or, Question]);
+// The precedences of the binary operators. A higher one binds more tightly.
+const RELATION: u8 = 1;
+const SUM: u8 = 2;
+const PRODUCT: u8 = 3;
 
 /// Parses an expression.
 pub fn parse(source: &str) -> Result<Expr, SyntaxError> {
     let size = source.chars().count();
-    let fits = size <= MOST_CODE_POINTS;
+    let fits = size <= MAX_CODE_POINTS;
     let mut parser = Parser::new(if fits { source } else { "" });
     if !fits {
-        let servers = format!(
-            "expression code point size exceeds limit: size: {size}, limit {MOST_CODE_POINTS}"
+        let server_message = format!(
+            "expression code point size exceeds limit: size: {size}, limit {MAX_CODE_POINTS}"
         );
         parser.give_up(
             0..0,
             "the expression is longer than 100,000 characters",
-            &servers,
+            &server_message,
         );
     }
     let tree = parser.expression(Set::of(&[End]));
     // Whatever is left over has been reported, and nothing follows it.
     let _ = parser.expect(End, Set::default());
-    error::gather(source, &parser.faults).map_or(Ok(*tree.expr), Err)
+    match error::combine(source, &parser.faults) {
+        Some(error) => Err(error),
+        None => Ok(*tree.expr),
+    }
 }
 
-/// An expression, with the height that the server limits: operators, selections and method calls.
-struct Tree {
-    expr: Box<Expr>,
-    height: usize,
-}
 
 impl Parser<'_> {
     /// A whole expression, after which the enclosing construct goes on with one of `closers`.
@@ -89,6 +61,7 @@ impl Parser<'_> {
         }
     }
 
+    /// What follows the `?` of a conditional.
     fn branches(&mut self, condition: Tree, start: usize, anchor: usize) -> Tree {
         let outer = self.close_with(Set::of(&[Colon]));
         let then = self.logic(Logic::Or);
@@ -105,31 +78,33 @@ impl Parser<'_> {
         )
     }
 
+    /// A chain of `||`, whose terms are chains of `&&`, whose terms are relations.
     fn logic(&mut self, logic: Logic) -> Tree {
         let start = self.start();
-        let joint = if logic == Logic::Or { Or } else { And };
+        let operator = if logic == Logic::Or { Or } else { And };
         let mut terms = Vec::new();
         let mut anchor = start;
         loop {
             let term = if logic == Logic::Or {
                 self.logic(Logic::And)
             } else {
-                self.binary(1)
+                self.binary(RELATION)
             };
-            match self.eat(joint) {
+            match self.eat(operator) {
                 Some(at) => anchor = at,
                 None if terms.is_empty() => return term,
                 None => {
                     terms.push(term);
-                    return self.joined(logic, terms, start, anchor);
+                    return self.flatten_logic(logic, terms, start, anchor);
                 }
             }
             terms.push(term);
         }
     }
 
-    fn joined(&mut self, logic: Logic, trees: Vec<Tree>, start: usize, anchor: usize) -> Tree {
-        let height = tallest(&trees);
+    /// Joins the terms, and takes `a && (b && c)` as one chain.
+    fn flatten_logic(&mut self, logic: Logic, trees: Vec<Tree>, start: usize, anchor: usize) -> Tree {
+        let height = max_height(&trees);
         let mut terms = Vec::with_capacity(trees.len());
         for tree in trees {
             match tree.expr.kind {
@@ -144,12 +119,15 @@ impl Parser<'_> {
     fn binary(&mut self, least: u8) -> Tree {
         let start = self.start();
         let mut left = self.unary();
-        while let Some((operator, power)) =
-            binary_operator(self.peek(0)).filter(|&(_, power)| power >= least)
+        while let Some(operator) = binary_operator(self.peek(0))
+            && precedence(operator) >= least
         {
             let anchor = self.advance().start;
-            let outer = self.enter_operand(power == 1);
-            let right = self.binary(power + 1);
+            let outer = self.enter_operand(match precedence(operator) {
+                RELATION => Nesting::Relation,
+                _ => Nesting::Arithmetic,
+            });
+            let right = self.binary(precedence(operator) + 1);
             self.leave(outer);
             left = self.operation(operator, vec![left, right], start, anchor);
         }
@@ -194,6 +172,7 @@ impl Parser<'_> {
         )
     }
 
+    /// An operand with the selections, method calls and indexes that follow it.
     fn member(&mut self) -> Tree {
         let start = self.start();
         let mut tree = self.primary().unwrap_or_else(|_| self.abandon());
@@ -211,7 +190,7 @@ impl Parser<'_> {
         tree
     }
 
-    fn index(&mut self, operand: Tree, start: usize) -> Step<Tree> {
+    fn index(&mut self, operand: Tree, start: usize) -> Parsed<Tree> {
         let anchor = self.advance().start;
         self.require(EXPRESSION.with(&[Question]))?;
         let operator = self
@@ -222,7 +201,7 @@ impl Parser<'_> {
         Ok(self.operation(operator, vec![operand, key], start, anchor))
     }
 
-    fn select(&mut self, operand: Tree, start: usize) -> Step<Tree> {
+    fn select(&mut self, operand: Tree, start: usize) -> Parsed<Tree> {
         if !matches!(self.peek(1), Ident | Backticked | Question) {
             return Err(self.no_alternative(1));
         }
@@ -237,15 +216,15 @@ impl Parser<'_> {
         Ok(self.tree(kind, start, anchor, operand.height + 1))
     }
 
-    fn field(&mut self) -> Step<Name> {
+    fn field(&mut self) -> Parsed<Name> {
         self.require(Set::of(&[Ident, Backticked]))?;
         let name = self.name();
         if name.text.starts_with('`') {
             let escaped = crate::escape(name.text.trim_matches('`')).unwrap_or("a__dash__b".into());
-            let ours = format!("Kubernetes has no backticks: escape the name, as in `{escaped}`");
+            let message = format!("Kubernetes has no backticks: escape the name, as in `{escaped}`");
             self.report(Fault::new(
                 name.span.clone(),
-                ours,
+                message,
                 "unsupported syntax: '`'",
             ));
         }
@@ -253,7 +232,7 @@ impl Parser<'_> {
     }
 
     /// A call, from its dot or its name.
-    fn call(&mut self, target: Option<Tree>, start: usize) -> Step<Tree> {
+    fn call(&mut self, target: Option<Tree>, start: usize) -> Parsed<Tree> {
         let function = if target.is_some() {
             self.advance();
             Some(self.name())
@@ -269,10 +248,11 @@ impl Parser<'_> {
             more = self.eat(Comma).is_some();
         }
         self.close(CloseParen)?;
-        Ok(self.called(target, function, args, start, anchor))
+        Ok(self.call_or_macro(target, function, args, start, anchor))
     }
 
-    fn called(
+    /// Builds a parsed call. `function` is `None` if its name was reported as reserved.
+    fn call_or_macro(
         &mut self,
         target: Option<Tree>,
         function: Option<Name>,
@@ -284,8 +264,8 @@ impl Parser<'_> {
             return self.placeholder(start);
         };
         let height = match &target {
-            Some(target) => tallest(&args).max(target.height) + 1,
-            None => tallest(&args),
+            Some(target) => max_height(&args).max(target.height) + 1,
+            None => max_height(&args),
         };
         match macros::call(target.map(|target| *target.expr), function, exprs(args)) {
             Ok(kind) => self.tree(kind, start, anchor, height),
@@ -305,7 +285,7 @@ impl Parser<'_> {
         start: usize,
         anchor: usize,
     ) -> Tree {
-        let height = tallest(&operands) + 1;
+        let height = max_height(&operands) + 1;
         self.tree(
             Kind::Operation(operator, exprs(operands)),
             start,
@@ -315,26 +295,33 @@ impl Parser<'_> {
     }
 }
 
-/// The operator that `token` spells, and how tightly it binds.
-fn binary_operator(token: Token) -> Option<(Operator, u8)> {
+fn binary_operator(token: Token) -> Option<Operator> {
     Some(match token {
-        Equal => (Operator::Equal, 1),
-        NotEqual => (Operator::NotEqual, 1),
-        Less => (Operator::Less, 1),
-        LessOrEqual => (Operator::LessOrEqual, 1),
-        Greater => (Operator::Greater, 1),
-        GreaterOrEqual => (Operator::GreaterOrEqual, 1),
-        In => (Operator::In, 1),
-        Plus => (Operator::Add, 2),
-        Minus => (Operator::Subtract, 2),
-        Star => (Operator::Multiply, 3),
-        Slash => (Operator::Divide, 3),
-        Percent => (Operator::Remainder, 3),
+        Equal => Operator::Equal,
+        NotEqual => Operator::NotEqual,
+        Less => Operator::Less,
+        LessOrEqual => Operator::LessOrEqual,
+        Greater => Operator::Greater,
+        GreaterOrEqual => Operator::GreaterOrEqual,
+        In => Operator::In,
+        Plus => Operator::Add,
+        Minus => Operator::Subtract,
+        Star => Operator::Multiply,
+        Slash => Operator::Divide,
+        Percent => Operator::Remainder,
         _ => return None,
     })
 }
 
-fn tallest(trees: &[Tree]) -> usize {
+fn precedence(binary: Operator) -> u8 {
+    match binary {
+        Operator::Add | Operator::Subtract => SUM,
+        Operator::Multiply | Operator::Divide | Operator::Remainder => PRODUCT,
+        _ => RELATION,
+    }
+}
+
+fn max_height(trees: &[Tree]) -> usize {
     trees.iter().map(|tree| tree.height).max().unwrap_or(0)
 }
 

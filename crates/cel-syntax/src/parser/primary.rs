@@ -1,7 +1,8 @@
 //! The grammar's operands: names, literals and whatever stands in brackets.
 
-use super::cursor::{Parser, Step};
-use super::{EXPRESSION, PRIMARY, Tree};
+use super::cursor::{Parsed, Parser};
+use crate::literal::Sign;
+use super::tree::{EXPRESSION, PRIMARY, Tree};
 use crate::error::Fault;
 use crate::names::RESERVED;
 use crate::token::Set;
@@ -12,7 +13,7 @@ const ITEM: Set = EXPRESSION.with(&[Question]);
 const FIELD: Set = Set::of(&[Question, Ident, Backticked]);
 
 impl Parser<'_> {
-    pub(super) fn primary(&mut self) -> Step<Tree> {
+    pub(super) fn primary(&mut self) -> Parsed<Tree> {
         self.require(PRIMARY)?;
         match self.peek(0) {
             OpenParen => self.parenthesized(),
@@ -23,7 +24,7 @@ impl Parser<'_> {
         }
     }
 
-    fn parenthesized(&mut self) -> Step<Tree> {
+    fn parenthesized(&mut self) -> Parsed<Tree> {
         self.advance();
         let tree = self.expression(Set::of(&[CloseParen]));
         self.close(CloseParen)?;
@@ -31,7 +32,7 @@ impl Parser<'_> {
     }
 
     /// A variable, a global call or a message literal.
-    fn named(&mut self) -> Step<Tree> {
+    fn named(&mut self) -> Parsed<Tree> {
         let start = self.start();
         let first = usize::from(self.peek(0) == Dot);
         if self.peek(first) != Ident {
@@ -62,11 +63,11 @@ impl Parser<'_> {
         let dot = self.eat(Dot);
         let mut name = self.name();
         if RESERVED.contains(&name.text.as_str()) {
-            let ours = format!("`{}` is a reserved word: choose another name", name.text);
+            let message = format!("`{}` is a reserved word: choose another name", name.text);
             let span = dot.unwrap_or(name.span.start)..name.span.end;
             self.report(Fault::new(
                 span,
-                ours,
+                message,
                 format!("reserved identifier: {}", name.text),
             ));
             return None;
@@ -77,26 +78,28 @@ impl Parser<'_> {
         Some(name)
     }
 
-    fn literal(&mut self) -> Step<Tree> {
+    fn literal(&mut self) -> Parsed<Tree> {
         let start = self.start();
         if self.peek(0) == Minus && !matches!(self.peek(1), Int | Double) {
             return Err(self.no_alternative(1));
         }
-        let negative = self.eat(Minus).is_some();
+        let sign = match self.eat(Minus) {
+            Some(_) => Sign::Minus,
+            None => Sign::Plus,
+        };
         let token = self.peek(0);
         let span = self.advance();
-        Ok(
-            match literal::read(token, &self.source[span.clone()], negative) {
-                Ok(literal) => self.tree(Kind::Literal(literal), start, start, 0),
-                Err(complaint) => {
-                    self.report(Fault::new(start..span.end, complaint, complaint));
-                    self.placeholder(start)
-                }
-            },
-        )
+        
+        match literal::read(token, &self.source[span.clone()], sign) {
+            Ok(literal) => Ok(self.tree(Kind::Literal(literal), start, start, 0)),
+            Err(message) => {
+                self.report(Fault::new(start..span.end, message, message));
+                Ok(self.placeholder(start))
+            }
+        }
     }
 
-    fn list(&mut self) -> Step<Tree> {
+    fn list(&mut self) -> Parsed<Tree> {
         let start = self.start();
         let mut height = 0;
         let elements = self.bracketed(ITEM, CloseBracket, |parser| {
@@ -111,7 +114,7 @@ impl Parser<'_> {
         Ok(self.tree(Kind::List(elements), start, start, height))
     }
 
-    fn map(&mut self) -> Step<Tree> {
+    fn map(&mut self) -> Parsed<Tree> {
         let start = self.start();
         let mut height = 0;
         let entries = self.bracketed(ITEM, CloseBrace, |parser| {
@@ -128,7 +131,7 @@ impl Parser<'_> {
         Ok(self.tree(Kind::Map(entries), start, start, height))
     }
 
-    fn message(&mut self, start: usize) -> Step<Tree> {
+    fn message(&mut self, start: usize) -> Parsed<Tree> {
         let mut name = String::new();
         while self.peek(0) != OpenBrace {
             name.push_str(&self.name().text);
@@ -149,7 +152,7 @@ impl Parser<'_> {
         Ok(self.tree(Kind::Message(name, fields), start, anchor, height))
     }
 
-    fn entry_value(&mut self) -> Step<Tree> {
+    fn entry_value(&mut self) -> Parsed<Tree> {
         self.expect(Colon, EXPRESSION)?;
         Ok(self.expression(Set::of(&[Comma, CloseBrace])))
     }
@@ -159,8 +162,8 @@ impl Parser<'_> {
         &mut self,
         starters: Set,
         closer: Token,
-        mut item: impl FnMut(&mut Self) -> Step<T>,
-    ) -> Step<Vec<T>> {
+        mut item: impl FnMut(&mut Self) -> Parsed<T>,
+    ) -> Parsed<Vec<T>> {
         let enders = Set::of(&[Comma, closer]);
         self.advance();
         self.require(starters.union(enders))?;
@@ -170,7 +173,9 @@ impl Parser<'_> {
             let outer = self.close_with(enders);
             match item(self) {
                 Ok(item) => items.push(item),
-                Err(_) => drop(self.abandon_expression()),
+                Err(_) => {
+                    self.abandon_expression();
+                }
             }
             self.leave(outer);
             more = starters.has(self.peek(1)) && self.eat(Comma).is_some();

@@ -19,47 +19,58 @@ const ISSUERS: [(RangeInclusive<&str>, &[usize]); 12] = [
 ];
 
 pub(super) fn is_isbn10(text: &str) -> bool {
-    let weighted = book_digits(text)
-        .zip(1..)
-        .take(10)
-        .map(|(c, weight)| match (c, weight) {
-            ('X', 10) => Some(100),
-            _ => Some(c.to_digit(10)? * weight),
-        });
-    book_digits(text).count() == 10
-        && weighted
-            .sum::<Option<u32>>()
-            .is_some_and(|sum| sum % 11 == 0)
+    if isbn_digits(text).count() != 10 {
+        return false;
+    }
+    let mut sum = 0;
+    for (c, weight) in isbn_digits(text).zip(1..) {
+        let digit = match c.to_digit(10) {
+            Some(digit) => digit,
+            // The check digit can be ten.
+            None if c == 'X' && weight == 10 => 10,
+            None => return false,
+        };
+        sum += digit * weight;
+    }
+    sum % 11 == 0
 }
 
 pub(super) fn is_isbn13(text: &str) -> bool {
-    let weights = [1, 3].into_iter().cycle();
-    let weighted = book_digits(text)
-        .zip(weights)
-        .map(|(c, weight)| Some(c.to_digit(10)? * weight));
-    book_digits(text).count() == 13
-        && weighted
-            .sum::<Option<u32>>()
-            .is_some_and(|sum| sum % 10 == 0)
+    if isbn_digits(text).count() != 13 {
+        return false;
+    }
+    let mut sum = 0;
+    for (c, weight) in isbn_digits(text).zip([1, 3].into_iter().cycle()) {
+        let Some(digit) = c.to_digit(10) else {
+            return false;
+        };
+        sum += digit * weight;
+    }
+    sum % 10 == 0
 }
 
-fn book_digits(text: &str) -> impl Iterator<Item = char> {
+fn isbn_digits(text: &str) -> impl Iterator<Item = char> {
     text.chars()
         .filter(|&c| c != '-' && !c.is_ascii_whitespace())
 }
 
 pub(super) fn is_credit_card(text: &str) -> bool {
     let digits: String = text.chars().filter(char::is_ascii_digit).collect();
-    let issued = ISSUERS.iter().any(|(starts, lengths)| {
-        lengths.contains(&digits.len()) && starts.contains(&&digits[..starts.start().len()])
-    });
-    let luhn = digits
-        .bytes()
-        .rev()
-        .zip([1, 2].into_iter().cycle())
-        .map(|(digit, weight)| {
-            let product = u32::from(digit - b'0') * weight;
-            product / 10 + product % 10
-        });
-    issued && luhn.sum::<u32>() % 10 == 0
+    has_known_issuer(&digits) && passes_luhn(&digits)
+}
+
+fn has_known_issuer(digits: &str) -> bool {
+    ISSUERS.iter().any(|(prefixes, lengths)| {
+        let prefix_length = prefixes.start().len();
+        lengths.contains(&digits.len()) && prefixes.contains(&&digits[..prefix_length])
+    })
+}
+
+fn passes_luhn(digits: &str) -> bool {
+    let mut sum = 0;
+    for (digit, weight) in digits.bytes().rev().zip([1, 2].into_iter().cycle()) {
+        let product = u32::from(digit - b'0') * weight;
+        sum += product / 10 + product % 10;
+    }
+    sum % 10 == 0
 }

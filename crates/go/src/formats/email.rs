@@ -5,43 +5,61 @@
 use crate::split_while;
 
 pub(super) fn is_address(text: &str) -> bool {
-    let rest = address(text, true).and_then(skip_comments);
+    let rest = address(text, Groups::Allowed).and_then(skip_comments);
     rest.is_some_and(str::is_empty)
 }
 
-fn address(text: &str, may_be_group: bool) -> Option<&str> {
+/// Whether an address may be a group, such as `team: a@b;`. Groups do not nest.
+#[derive(Clone, Copy, PartialEq)]
+enum Groups {
+    Allowed,
+    Refused,
+}
+
+/// `a@b`, `Name <a@b>`, or a group of exactly one address.
+fn address(text: &str, groups: Groups) -> Option<&str> {
     let text = skip_blanks(text);
     if let Some(rest) = mailbox(text) {
-        // A comment here is read as the display name.
-        let name = skip_blanks(rest)
-            .strip_prefix('(')
-            .and_then(|comment| comment.split(')').next());
-        return (!name
-            .unwrap_or_default()
-            .split([' ', '\t'])
-            .any(has_unknown_charset))
-        .then_some(rest);
+        return if has_unreadable_comment(rest) {
+            None
+        } else {
+            Some(rest)
+        };
     }
+
     let rest = if text.starts_with('<') {
         text
     } else {
         skip_blanks(phrase(text)?)
     };
-    match rest.strip_prefix(':') {
-        Some(member) if may_be_group => skip_comments(address(member, false)?)?.strip_prefix(';'),
-        _ => mailbox(rest.strip_prefix('<')?)?.strip_prefix('>'),
+    if groups == Groups::Allowed
+        && let Some(member) = rest.strip_prefix(':')
+    {
+        return skip_comments(address(member, Groups::Refused)?)?.strip_prefix(';');
     }
+    mailbox(rest.strip_prefix('<')?)?.strip_prefix('>')
+}
+
+/// Go reads a comment after a bare mailbox as the display name, and so decodes its words.
+fn has_unreadable_comment(text: &str) -> bool {
+    let Some(inside) = skip_blanks(text).strip_prefix('(') else {
+        return false;
+    };
+    let (comment, _) = split_while(inside, |c| c != ')');
+    comment.split([' ', '\t']).any(has_unknown_charset)
 }
 
 /// `local@domain`.
 fn mailbox(text: &str) -> Option<&str> {
     let local = skip_blanks(text);
-    let rest = quoted(local)
-        .filter(|_| !local.starts_with("\"\""))
-        .or_else(|| dotted(local))?;
+    if local.starts_with("\"\"") {
+        return None;
+    }
+    let rest = quoted(local).or_else(|| dot_atom(local))?;
+
     let domain = skip_blanks(rest.strip_prefix('@')?);
     let Some(literal) = domain.strip_prefix('[') else {
-        return dotted(domain);
+        return dot_atom(domain);
     };
     let (address, rest) = literal.split_once(']')?;
     address.parse::<std::net::IpAddr>().ok().map(|_| rest)
@@ -49,8 +67,11 @@ fn mailbox(text: &str) -> Option<&str> {
 
 /// A display name: one or more words.
 fn phrase(text: &str) -> Option<&str> {
-    let mut rest =
-        word(text).filter(|rest| !has_unknown_charset(&text[..text.len() - rest.len()]))?;
+    let mut rest = word(text)?;
+    let first_word = &text[..text.len() - rest.len()];
+    if has_unknown_charset(first_word) {
+        return None;
+    }
     while let Some(next) = word(skip_comments(rest)?) {
         rest = next;
     }
@@ -74,13 +95,7 @@ fn has_unknown_charset(word: &str) -> bool {
     };
     let is_decodable = match encoding {
         "b" | "B" => text.is_empty() || super::is_base64(text),
-        "q" | "Q" => {
-            text.is_ascii()
-                && text
-                    .split('=')
-                    .skip(1)
-                    .all(|rest| rest.get(..2).is_some_and(crate::is_hex))
-        }
+        "q" | "Q" => is_quoted_printable(text),
         _ => false,
     };
     let known = ["", "utf-8", "iso-8859-1", "us-ascii"];
@@ -90,7 +105,13 @@ fn has_unknown_charset(word: &str) -> bool {
             .any(|known| charset.eq_ignore_ascii_case(known))
 }
 
-fn dotted(text: &str) -> Option<&str> {
+/// Whether `text` is ASCII, with two hexadecimal digits after each `=`.
+fn is_quoted_printable(text: &str) -> bool {
+    let starts_with_byte = |rest: &str| rest.get(..2).is_some_and(crate::is_hex);
+    text.is_ascii() && text.split('=').skip(1).all(starts_with_byte)
+}
+
+fn dot_atom(text: &str) -> Option<&str> {
     let (atom, rest) = split_while(text, is_atom_character);
     atom.split('.').all(|part| !part.is_empty()).then_some(rest)
 }
@@ -128,7 +149,9 @@ fn skip_comments(text: &str) -> Option<&str> {
             (Some(' ' | '\t'), _) => {}
             (_, 0) => return Some(rest),
             (Some(')'), _) => depth -= 1,
-            (Some('\\'), _) => _ = chars.next(),
+            (Some('\\'), _) => {
+                chars.next();
+            }
             (Some(_), _) => {}
             (None, _) => return None,
         }

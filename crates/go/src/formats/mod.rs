@@ -11,7 +11,9 @@ use crate::{is_digits, is_hex, net, time, url::Url};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// `k8s-short-name`: a DNS label. The server checks it in defaults only, so it is never [named](Self::named).
+    /// `k8s-short-name`: a DNS label.
+    ///
+    /// The server checks it in defaults only, so [`named`](Self::named) never gives it.
     ShortName,
     /// `k8s-long-name`: a DNS subdomain, likewise.
     LongName,
@@ -110,10 +112,10 @@ impl Format {
             Self::Ipv6 => text.parse::<std::net::Ipv6Addr>().is_ok(),
             Self::Cidr => is_cidr(text),
             Self::Mac => is_mac(text),
-            Self::Uuid => uuid_marks(text).is_some(),
-            Self::Uuid3 => matches!(uuid_marks(text), Some((3, _))),
-            Self::Uuid4 => matches!(uuid_marks(text), Some((4, 8..=11))),
-            Self::Uuid5 => matches!(uuid_marks(text), Some((5, 8..=11))),
+            Self::Uuid => Uuid::parse(text).is_some(),
+            Self::Uuid3 => Uuid::parse(text).is_some_and(|uuid| uuid.version == 3),
+            Self::Uuid4 => Uuid::parse(text).is_some_and(|uuid| uuid.is_rfc4122(4)),
+            Self::Uuid5 => Uuid::parse(text).is_some_and(|uuid| uuid.is_rfc4122(5)),
             Self::Isbn => checksums::is_isbn10(text) || checksums::is_isbn13(text),
             Self::Isbn10 => checksums::is_isbn10(text),
             Self::Isbn13 => checksums::is_isbn13(text),
@@ -164,37 +166,57 @@ fn is_hostname(text: &str) -> bool {
 }
 
 fn is_cidr(text: &str) -> bool {
-    text.split_once('/').is_some_and(|(address, bits)| {
-        let width = net::parse_sloppy(address).map(net::width);
-        is_digits(bits) && bits.parse().is_ok_and(|bits: u8| Some(bits) <= width)
-    })
+    let Some((address, bits)) = text.split_once('/') else {
+        return false;
+    };
+    let Some(address) = net::parse_sloppy(address) else {
+        return false;
+    };
+    is_digits(bits)
+        && bits
+            .parse()
+            .is_ok_and(|bits: u8| bits <= net::width(address))
 }
 
 fn is_mac(text: &str) -> bool {
-    [(':', 2), ('-', 2), ('.', 4)]
-        .into_iter()
-        .any(|(separator, width)| {
-            let mut groups = text.split(separator);
-            matches!(groups.clone().count() * width / 2, 6 | 8 | 20)
-                && groups.all(|group| group.len() == width && is_hex(group))
-        })
+    let is_grouped = |separator: char, digits: usize| {
+        let bytes = text.split(separator).count() * digits / 2;
+        let is_group = |group: &str| group.len() == digits && is_hex(group);
+        matches!(bytes, 6 | 8 | 20) && text.split(separator).all(is_group)
+    };
+    is_grouped(':', 2) || is_grouped('-', 2) || is_grouped('.', 4)
 }
 
-/// The digits that tell a UUID's version and variant.
-fn uuid_marks(text: &str) -> Option<(u32, u32)> {
-    let mut rest = text;
-    let mut leading = [0; 5];
-    for (position, width) in [8, 4, 4, 4, 12].into_iter().enumerate() {
-        if position > 0 {
-            rest = rest.strip_prefix('-').unwrap_or(rest);
+/// The two digits of a UUID that say what kind it is.
+struct Uuid {
+    version: u32,
+    variant: u32,
+}
+
+impl Uuid {
+    /// Each dash is optional.
+    fn parse(text: &str) -> Option<Self> {
+        let mut rest = text;
+        let mut first_digits = [0; 5];
+        for (position, width) in [8, 4, 4, 4, 12].into_iter().enumerate() {
+            if position > 0 {
+                rest = rest.strip_prefix('-').unwrap_or(rest);
+            }
+            let (group, after) = rest.split_at_checked(width)?;
+            if !is_hex(group) {
+                return None;
+            }
+            first_digits[position] = group.chars().next()?.to_digit(16)?;
+            rest = after;
         }
-        let (group, after) = rest
-            .split_at_checked(width)
-            .filter(|(group, _)| is_hex(group))?;
-        leading[position] = group.chars().next()?.to_digit(16)?;
-        rest = after;
+
+        let [_, _, version, variant, _] = first_digits;
+        rest.is_empty().then_some(Self { version, variant })
     }
-    rest.is_empty().then_some((leading[2], leading[3]))
+
+    fn is_rfc4122(&self, version: u32) -> bool {
+        self.version == version && (0x8..=0xb).contains(&self.variant)
+    }
 }
 
 fn is_rgb_color(text: &str) -> bool {
@@ -220,27 +242,34 @@ fn is_base64(text: &str) -> bool {
             .all(|b| b.is_ascii_alphanumeric() || b == b'+' || b == b'/')
 }
 
-/// Whatever follows a second `t` is ignored, any character may start the fraction, and the offset has no range.
+/// The server is lax: it ignores whatever follows a second `t`, lets any character start the
+/// fraction, and gives the offset no range.
 fn is_date_time(text: &str) -> bool {
     let mut parts = text.split(['t', 'T']);
     let (Some(date), Some(time)) = (parts.next(), parts.next()) else {
         return false;
     };
-    let without_offset = || {
-        let (local, offset) = time.split_at_checked(time.len().checked_sub(6)?)?;
-        (has_shape(offset, "+00:00") || has_shape(offset, "-00:00")).then_some(local)
-    };
-    let local = time.strip_suffix(['z', 'Z']).or_else(without_offset);
-    let Some((clock, fraction)) = local.and_then(|local| local.split_at_checked(8)) else {
+    let Some((clock, fraction)) = strip_zone(time).and_then(|local| local.split_at_checked(8))
+    else {
         return false;
     };
-    time::parse_date(date).is_ok()
-        && has_shape(clock, "00:00:00")
-        && clock
-            .split(':')
-            .zip(["23", "59", "59"])
-            .all(|(part, most)| part <= most)
-        && (fraction.is_empty() || fraction.strip_prefix(|c| c != '\n').is_some_and(is_digits))
+    let is_fraction =
+        fraction.is_empty() || fraction.strip_prefix(|c| c != '\n').is_some_and(is_digits);
+    time::parse_date(date).is_ok() && is_clock(clock) && is_fraction
+}
+
+/// `time` without the `Z` or `±hh:mm` that must end it.
+fn strip_zone(time: &str) -> Option<&str> {
+    if let Some(local) = time.strip_suffix(['z', 'Z']) {
+        return Some(local);
+    }
+    let (local, offset) = time.split_at_checked(time.len().checked_sub(6)?)?;
+    (has_shape(offset, "+00:00") || has_shape(offset, "-00:00")).then_some(local)
+}
+
+fn is_clock(text: &str) -> bool {
+    let mut parts = text.split(':').zip(["23", "59", "59"]);
+    has_shape(text, "00:00:00") && parts.all(|(part, max)| part <= max)
 }
 
 #[cfg(test)]
@@ -248,7 +277,7 @@ mod tests {
     use super::Format;
 
     #[test]
-    fn each_format_draws_the_servers_line() {
+    fn each_format_accepts_what_the_server_does() {
         let cases: [(&str, &[&str], &[&str]); 20] = [
             ("bsonobjectid", &["0123456789abcdefABCDEF00"], &["0123"]),
             (
@@ -328,10 +357,12 @@ mod tests {
         ];
         for (name, good, bad) in cases {
             let format = Format::named(name).unwrap();
-            good.iter()
-                .for_each(|text| assert!(format.accepts(text), "{name} {text}"));
-            bad.iter()
-                .for_each(|text| assert!(!format.accepts(text), "{name} {text}"));
+            for text in good {
+                assert!(format.accepts(text), "{name} {text}");
+            }
+            for text in bad {
+                assert!(!format.accepts(text), "{name} {text}");
+            }
         }
         assert_eq!(Format::named("UUID"), None);
     }

@@ -2,7 +2,7 @@
 
 use regex_syntax::hir::{self, ClassUnicode, ClassUnicodeRange, HirKind};
 
-use super::{before, eat, escape, fault, next};
+use super::{consumed, escape, syntax_error, take_char, take_prefix};
 use crate::Error;
 
 pub(super) const BAD_RANGE: &str = "invalid character class range";
@@ -11,13 +11,21 @@ pub(super) const BAD_RANGE: &str = "invalid character class range";
 pub(super) struct Class {
     pub(super) items: Vec<Item>,
     pub(super) negated: bool,
-    pub(super) ignore_case: bool,
+    pub(super) case: Case,
+}
+
+/// Whether `(?i)` is in force.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Case {
+    #[default]
+    Sensitive,
+    Insensitive,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) enum Item {
     Range(u32, u32),
-    /// `ranges` holds the first and last character of each.
+    /// `ranges` is pairs of characters, the first and last of each range: `09AF`.
     Ascii {
         ranges: &'static str,
         negated: bool,
@@ -29,28 +37,33 @@ pub(super) enum Item {
 }
 
 impl Class {
-    pub(super) fn of(item: Item, ignore_case: bool) -> Self {
+    pub(super) fn of(item: Item, case: Case) -> Self {
         Self {
             items: vec![item],
             negated: false,
-            ignore_case,
+            case,
         }
     }
 
-    pub(super) fn dot(matches_newline: bool) -> Self {
-        let newline = (!matches_newline).then_some(Item::Range(10, 10));
+    pub(super) fn any() -> Self {
         Self {
-            items: newline.into_iter().collect(),
+            items: Vec::new(),
             negated: true,
-            ignore_case: false,
+            case: Case::Sensitive,
+        }
+    }
+
+    pub(super) fn any_but_newline() -> Self {
+        let newline = u32::from('\n');
+        Self {
+            items: vec![Item::Range(newline, newline)],
+            ..Self::any()
         }
     }
 
     pub(super) fn characters(&self) -> ClassUnicode {
         let distinct: std::collections::HashSet<_> = self.items.iter().collect();
-        let sets = distinct
-            .into_iter()
-            .map(|item| item.characters(self.ignore_case));
+        let sets = distinct.into_iter().map(|item| item.characters(self.case));
         let mut all = ClassUnicode::new(sets.flat_map(|set| set.ranges().to_vec()));
         if self.negated {
             all.negate();
@@ -60,7 +73,7 @@ impl Class {
 }
 
 impl Item {
-    pub(super) fn characters(&self, ignore_case: bool) -> ClassUnicode {
+    pub(super) fn characters(&self, case: Case) -> ClassUnicode {
         let (mut set, negated) = match *self {
             Self::Range(first, last) => (ClassUnicode::new(range(first, last)), false),
             Self::Ascii { ranges, negated } => {
@@ -71,9 +84,9 @@ impl Item {
             Self::Unicode {
                 ref property,
                 negated,
-            } => (having(property), negated),
+            } => (with_property(property), negated),
         };
-        if ignore_case {
+        if case == Case::Insensitive {
             set.case_fold_simple();
         }
         if negated {
@@ -90,7 +103,7 @@ fn range(first: u32, last: u32) -> Option<ClassUnicodeRange> {
     (first <= last).then(|| ClassUnicodeRange::new(first, last))
 }
 
-fn having(property: &str) -> ClassUnicode {
+fn with_property(property: &str) -> ClassUnicode {
     match regex_syntax::parse(&format!(r"\p{{{property}}}")).map(hir::Hir::into_kind) {
         Ok(HirKind::Class(hir::Class::Unicode(set))) => set,
         Ok(HirKind::Literal(only)) => {
@@ -105,14 +118,14 @@ fn having(property: &str) -> ClassUnicode {
 /// Takes `[…]` off `text`. `posix_tail` tells how far from its end the last `:]` is.
 pub(super) fn bracketed(
     text: &mut &str,
-    ignore_case: bool,
+    case: Case,
     posix_tail: Option<usize>,
 ) -> Result<Class, Error> {
     let whole = *text;
-    next(text);
-    let negated = eat(text, "^");
+    take_char(text);
+    let negated = take_prefix(text, "^");
     let mut items = Vec::new();
-    while items.is_empty() || !eat(text, "]") {
+    while items.is_empty() || !take_prefix(text, "]") {
         let may_be_posix = posix_tail.is_some_and(|tail| tail + 2 <= text.len());
         items.push(if may_be_posix && text.starts_with("[:") {
             posix(text)?
@@ -125,34 +138,36 @@ pub(super) fn bracketed(
     Ok(Class {
         items,
         negated,
-        ignore_case,
+        case,
     })
 }
 
+/// Takes `a` or `a-z` off `text`, which is inside the class `whole`.
 fn character_range(text: &mut &str, whole: &str) -> Result<Item, Error> {
     let character = |text: &mut &str| match text.as_bytes() {
         [b'\\', ..] => escape::character(text),
-        _ => next(text)
+        _ => take_char(text)
             .map(u32::from)
-            .ok_or_else(|| fault("missing closing ]", whole)),
+            .ok_or_else(|| syntax_error("missing closing ]", whole)),
     };
     let start = *text;
     let first = character(text)?;
-    if *text == "-" || text.starts_with("-]") || !eat(text, "-") {
+    if *text == "-" || text.starts_with("-]") || !take_prefix(text, "-") {
         return Ok(Item::Range(first, first));
     }
     match character(text)? {
-        last if last < first => Err(fault(BAD_RANGE, before(start, text))),
+        last if last < first => Err(syntax_error(BAD_RANGE, consumed(start, text))),
         last => Ok(Item::Range(first, last)),
     }
 }
 
+/// Takes `[:name:]` off `text`.
 fn posix(text: &mut &str) -> Result<Item, Error> {
     let start = *text;
-    let mut name;
-    (name, *text) = start[2..].split_once(":]").unwrap_or_default();
-    let negated = eat(&mut name, "^");
-    let ranges = ascii_class(name).ok_or_else(|| fault(BAD_RANGE, before(start, text)))?;
+    let (mut name, rest) = start[2..].split_once(":]").unwrap_or_default();
+    *text = rest;
+    let negated = take_prefix(&mut name, "^");
+    let ranges = ascii_class(name).ok_or_else(|| syntax_error(BAD_RANGE, consumed(start, text)))?;
     Ok(Item::Ascii { ranges, negated })
 }
 

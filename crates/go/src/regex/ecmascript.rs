@@ -2,8 +2,8 @@
 
 use regex_syntax::hir::{ClassUnicode, Look};
 
-use super::class::{Class, Item};
-use super::parse::{Repeat, Token};
+use super::class::{Case, Class, Item};
+use super::token::{Repeat, Token};
 
 pub(super) fn print(tokens: &[Token]) -> Option<String> {
     let is_unrepeatable =
@@ -46,22 +46,29 @@ fn repeat(Repeat { min, max, greedy }: Repeat) -> String {
 }
 
 fn class(class: &Class) -> Option<String> {
-    let items = class.items.iter().map(|item| match item {
-        Item::Unicode { .. } if class.ignore_case => None,
-        Item::Unicode { property, negated } => Some(format!(
-            r"\{}{{{property}}}",
-            if *negated { 'P' } else { 'p' }
-        )),
-        _ => Some(ranges(&item.characters(class.ignore_case))),
-    });
-    Some(
-        match (items.collect::<Option<String>>()?.as_str(), class.negated) {
-            ("", true) => r"[\s\S]".to_owned(),
-            ("", false) => r"[^\s\S]".to_owned(),
-            (items, true) => format!("[^{items}]"),
-            (items, false) => format!("[{items}]"),
-        },
-    )
+    let mut items = String::new();
+    for item in &class.items {
+        items += &match item {
+            Item::Unicode { .. } if class.case == Case::Insensitive => return None,
+            Item::Unicode {
+                property,
+                negated: false,
+            } => format!(r"\p{{{property}}}"),
+            Item::Unicode {
+                property,
+                negated: true,
+            } => format!(r"\P{{{property}}}"),
+            _ => ranges(&item.characters(class.case)),
+        };
+    }
+
+    // Some engines misread empty brackets, so "nothing" is written as "not anything".
+    if items.is_empty() {
+        let caret = if class.negated { "" } else { "^" };
+        return Some(format!(r"[{caret}\s\S]"));
+    }
+    let caret = if class.negated { "^" } else { "" };
+    Some(format!("[{caret}{items}]"))
 }
 
 fn ranges(set: &ClassUnicode) -> String {
@@ -73,11 +80,15 @@ fn ranges(set: &ClassUnicode) -> String {
     ranges.collect()
 }
 
+/// Prints `c`, escaped if it is a control character or one of the `special` ones.
 fn character(c: char, special: &str) -> String {
-    match c {
-        '\t' | '\n' | '\r' => c.escape_default().to_string(),
-        _ if c.is_control() => format!(r"\x{:02x}", u32::from(c)),
-        _ if special.contains(c) => format!(r"\{c}"),
-        _ => c.to_string(),
+    if matches!(c, '\t' | '\n' | '\r') {
+        c.escape_default().to_string()
+    } else if c.is_control() {
+        format!(r"\x{:02x}", u32::from(c))
+    } else if special.contains(c) {
+        format!(r"\{c}")
+    } else {
+        c.to_string()
     }
 }

@@ -4,7 +4,7 @@ use std::mem::take;
 
 use regex_syntax::hir::{Class, Hir, Repetition};
 
-use super::parse::{Repeat, Token};
+use super::token::{Repeat, Token};
 
 /// The finished alternatives of a group, and the one being read.
 #[derive(Default)]
@@ -43,7 +43,11 @@ pub(super) fn build(tokens: &[Token]) -> Hir {
                     sub,
                 })
             }
-            Token::Close => std::mem::replace(&mut group, outer.pop().unwrap_or_default()).close(),
+            Token::Close => {
+                let inner = group;
+                group = outer.pop().unwrap_or_default();
+                inner.close()
+            }
             Token::Open { .. } => {
                 outer.push(take(&mut group));
                 continue;

@@ -1,15 +1,16 @@
 //! Go's limits on how large a pattern may grow, counted as its tokens arrive.
 
-use super::parse::{Repeat, Token};
+use super::token::{Repeat, Token};
 
 pub(super) const TOO_LARGE: &str = "expression too large";
 const TOO_DEEP: &str = "expression nests too deeply";
 
 /// The most copies of anything that counted repeats may ask for, alone or nested.
-const MOST_COPIES: u32 = 1000;
-const GREATEST_HEIGHT: u32 = 1000;
-const MOST_INSTRUCTIONS: u64 = (128 << 20) / 40;
+const MAX_COPIES: u32 = 1000;
+const MAX_HEIGHT: u32 = 1000;
+const MAX_INSTRUCTIONS: u64 = (128 << 20) / 40;
 
+/// How large a part of a pattern is, by each measure that Go limits.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     copies: u32,
@@ -24,6 +25,7 @@ impl Extent {
         instructions: 1,
     };
 
+    /// Both parts, in sequence or as alternatives.
     fn beside(self, other: Self) -> Self {
         Self {
             copies: self.copies.max(other.copies),
@@ -81,7 +83,7 @@ pub(super) struct Limits {
 
 impl Limits {
     pub(super) fn allow_count(min: u32, max: Option<u32>) -> bool {
-        (min..=MOST_COPIES).contains(&max.unwrap_or(min))
+        (min..=MAX_COPIES).contains(&max.unwrap_or(min))
     }
 
     pub(super) fn count(&mut self, token: &Token) {
@@ -104,14 +106,17 @@ impl Limits {
     }
 
     pub(super) fn has_too_many_copies(&self) -> bool {
-        self.current.last.copies > MOST_COPIES
+        self.current.last.copies > MAX_COPIES
     }
 
     pub(super) fn finish(self) -> Result<(), &'static str> {
-        match self.current.close() {
-            whole if whole.height > GREATEST_HEIGHT => Err(TOO_DEEP),
-            whole if whole.instructions > MOST_INSTRUCTIONS => Err(TOO_LARGE),
-            _ => Ok(()),
+        let whole = self.current.close();
+        if whole.height > MAX_HEIGHT {
+            return Err(TOO_DEEP);
         }
+        if whole.instructions > MAX_INSTRUCTIONS {
+            return Err(TOO_LARGE);
+        }
+        Ok(())
     }
 }

@@ -9,21 +9,22 @@ mod limits;
 mod parse;
 #[cfg(test)]
 mod tests;
+mod token;
 
 use std::thread;
 
 use regex_automata::meta;
 use regex_automata::nfa::thompson::WhichCaptures;
 
-use self::parse::Token;
+use self::token::Token;
 use crate::Error;
 
 /// The memory that one matcher may take, as in Go.
-const LARGEST_MATCHER: usize = 128 << 20;
+const MAX_MATCHER_BYTES: usize = 128 << 20;
 /// The compiler recurses, so a pattern that may nest deeper than this gets a stack of its own.
-const SHALLOW: usize = 48;
+const MAX_INLINE_NESTING: usize = 48;
 /// Enough for the 1000 levels that Go allows, in a debug build.
-const DEEP_STACK: usize = 64 << 20;
+const LARGE_STACK_BYTES: usize = 64 << 20;
 
 /// Checks a pattern as `regexp.Compile` does, without building a matcher.
 pub fn check(pattern: &str) -> Result<(), Error> {
@@ -48,21 +49,14 @@ impl Regex {
         let nesting = tokens
             .iter()
             .filter(|token| matches!(token, Token::Close | Token::Repeat(_)));
-        let matcher = if nesting.count() <= SHALLOW {
+        let matcher = if nesting.count() <= MAX_INLINE_NESTING {
             compile(&tokens)
         } else {
-            thread::scope(|scope| {
-                let roomy = thread::Builder::new().stack_size(DEEP_STACK);
-                roomy
-                    .spawn_scoped(scope, || compile(&tokens))
-                    .ok()?
-                    .join()
-                    .ok()?
-            })
+            compile_on_large_stack(&tokens)
         };
         matcher
             .map(Self)
-            .ok_or_else(|| fault(limits::TOO_LARGE, pattern))
+            .ok_or_else(|| syntax_error(limits::TOO_LARGE, pattern))
     }
 
     /// Whether the pattern matches anywhere in `text`.
@@ -86,30 +80,42 @@ impl Regex {
 fn compile(tokens: &[Token]) -> Option<meta::Regex> {
     let config = meta::Config::new()
         .which_captures(WhichCaptures::Implicit)
-        .nfa_size_limit(Some(LARGEST_MATCHER));
+        .nfa_size_limit(Some(MAX_MATCHER_BYTES));
     meta::Builder::new()
         .configure(config)
         .build_from_hir(&hir::build(tokens))
         .ok()
 }
 
-fn fault(what: &str, piece: &str) -> Error {
+fn compile_on_large_stack(tokens: &[Token]) -> Option<meta::Regex> {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(LARGE_STACK_BYTES);
+        let compiler = builder.spawn_scoped(scope, || compile(tokens)).ok()?;
+        compiler.join().ok()?
+    })
+}
+
+fn syntax_error(what: &str, piece: &str) -> Error {
     Error(format!("error parsing regexp: {what}: `{piece}`"))
 }
 
 /// The start of `text` up to `rest`, which is a tail of it.
-fn before<'a>(text: &'a str, rest: &str) -> &'a str {
+fn consumed<'a>(text: &'a str, rest: &str) -> &'a str {
     &text[..text.len() - rest.len()]
 }
 
 /// Takes the first character off `text`.
-fn next(text: &mut &str) -> Option<char> {
+fn take_char(text: &mut &str) -> Option<char> {
     let c = text.chars().next()?;
     *text = &text[c.len_utf8()..];
     Some(c)
 }
 
 /// Takes `prefix` off `text`, if it is there.
-fn eat(text: &mut &str, prefix: &str) -> bool {
-    text.strip_prefix(prefix).map(|rest| *text = rest).is_some()
+fn take_prefix(text: &mut &str, prefix: &str) -> bool {
+    let Some(rest) = text.strip_prefix(prefix) else {
+        return false;
+    };
+    *text = rest;
+    true
 }

@@ -2,33 +2,21 @@
 
 use regex_syntax::hir::Look;
 
-use super::class::{self, Class};
+use super::class::{self, Case, Class};
 use super::limits::Limits;
-use super::{before, eat, escape, fault, next};
+use super::token::{Repeat, Token};
+use super::{consumed, escape, syntax_error, take_char, take_prefix};
 use crate::{Error, split_digits};
 
-/// One element of a valid pattern. Groups are balanced, and each repeat follows its operand.
-#[derive(Debug)]
-pub(super) enum Token {
-    Literal(char),
-    Class(Class),
-    Look(Look),
-    Open { captures: bool },
-    Close,
-    Or,
-    Repeat(Repeat),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Repeat {
-    pub(super) min: u32,
-    pub(super) max: Option<u32>,
-    pub(super) greedy: bool,
+/// How often a repeat operator asks for its operand.
+struct Bounds {
+    min: u32,
+    max: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Flags {
-    ignore_case: bool,
+    case: Case,
     multi_line: bool,
     dot_all: bool,
     ungreedy: bool,
@@ -55,21 +43,22 @@ pub(super) fn tokens(pattern: &str) -> Result<Vec<Token>, Error> {
         }
     }
     if !parser.outer_flags.is_empty() {
-        return Err(fault("missing closing )", pattern));
+        return Err(syntax_error("missing closing )", pattern));
     }
     parser
         .limits
         .finish()
-        .map_err(|what| fault(what, pattern))?;
+        .map_err(|what| syntax_error(what, pattern))?;
     Ok(parser.tokens)
 }
 
 struct Parser<'a> {
     pattern: &'a str,
     rest: &'a str,
-    /// How far from the end the last `:]` is, so that no search for one is in vain.
+    /// How far from the end the last `:]` is. Searching again at each `[:` would be quadratic.
     posix_tail: Option<usize>,
     flags: Flags,
+    /// For each open group, the flags to restore when it closes.
     outer_flags: Vec<Flags>,
     limits: Limits,
     tokens: Vec<Token>,
@@ -78,18 +67,18 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn element(&mut self) -> Result<(), Error> {
         let Flags {
-            ignore_case,
+            case,
             multi_line,
             dot_all,
             ..
         } = self.flags;
         let start = self.rest;
-        let token = match next(&mut self.rest) {
+        let token = match take_char(&mut self.rest) {
             Some('(') => return self.group(start),
             Some('\\') => return self.escape(start),
             Some(')') => {
                 let outer = self.outer_flags.pop();
-                self.flags = outer.ok_or_else(|| fault("unexpected )", self.pattern))?;
+                self.flags = outer.ok_or_else(|| syntax_error("unexpected )", self.pattern))?;
                 Token::Close
             }
             Some('|') => Token::Or,
@@ -99,14 +88,11 @@ impl<'a> Parser<'a> {
                 Look::Start
             }),
             Some('$') => Token::Look(if multi_line { Look::EndLF } else { Look::End }),
-            Some('.') => Token::Class(Class::dot(dot_all)),
+            Some('.') if dot_all => Token::Class(Class::any()),
+            Some('.') => Token::Class(Class::any_but_newline()),
             Some('[') => {
                 self.rest = start;
-                Token::Class(class::bracketed(
-                    &mut self.rest,
-                    ignore_case,
-                    self.posix_tail,
-                )?)
+                Token::Class(class::bracketed(&mut self.rest, case, self.posix_tail)?)
             }
             c => self.literal(c.unwrap_or_default().into()),
         };
@@ -114,36 +100,33 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// A character that may match another case, or a surrogate, becomes a class.
     fn literal(&self, code: u32) -> Token {
+        let is_caseless = |c: char| c.is_ascii() && !c.is_ascii_alphabetic();
         match char::from_u32(code) {
-            Some(c) if !self.flags.ignore_case || c.is_ascii() && !c.is_ascii_alphabetic() => {
-                Token::Literal(c)
-            }
-            _ => Token::Class(Class::of(
-                class::Item::Range(code, code),
-                self.flags.ignore_case,
-            )),
+            Some(c) if self.flags.case == Case::Sensitive || is_caseless(c) => Token::Literal(c),
+            _ => Token::Class(Class::of(class::Item::Range(code, code), self.flags.case)),
         }
     }
 
     fn escape(&mut self, start: &'a str) -> Result<(), Error> {
-        let token = match next(&mut self.rest) {
+        let token = match take_char(&mut self.rest) {
             Some('A') => Token::Look(Look::Start),
             Some('z') => Token::Look(Look::End),
             Some('b') => Token::Look(Look::WordAscii),
             Some('B') => Token::Look(Look::WordAsciiNegate),
             Some('Q') => {
                 let (quoted, rest) = self.rest.split_once(r"\E").unwrap_or((self.rest, ""));
-                quoted
-                    .chars()
-                    .for_each(|c| self.push(self.literal(c.into())));
+                for c in quoted.chars() {
+                    self.push(self.literal(c.into()));
+                }
                 self.rest = rest;
                 return Ok(());
             }
             _ => {
                 self.rest = start;
                 match escape::class(&mut self.rest)? {
-                    Some(item) => Token::Class(Class::of(item, self.flags.ignore_case)),
+                    Some(item) => Token::Class(Class::of(item, self.flags.case)),
                     None => {
                         let code = escape::character(&mut self.rest)?;
                         self.literal(code)
@@ -156,8 +139,8 @@ impl<'a> Parser<'a> {
     }
 
     fn group(&mut self, start: &str) -> Result<(), Error> {
-        if !eat(&mut self.rest, "?") {
-            self.open(true);
+        if !take_prefix(&mut self.rest, "?") {
+            self.push(Token::Open { captures: true });
             return Ok(());
         }
         let named = self.rest.strip_prefix("P<").or(self.rest.strip_prefix('<'));
@@ -166,10 +149,10 @@ impl<'a> Parser<'a> {
         };
         let (name, rest) = named.split_once('>').unwrap_or_default();
         if name.is_empty() || !name.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'_') {
-            return Err(fault("invalid named capture", before(start, rest)));
+            return Err(syntax_error("invalid named capture", consumed(start, rest)));
         }
         self.rest = rest;
-        self.open(true);
+        self.push(Token::Open { captures: true });
         Ok(())
     }
 
@@ -178,92 +161,98 @@ impl<'a> Parser<'a> {
         let mut flags = self.flags;
         let mut on = true;
         loop {
-            let may_end = !before(start, self.rest).ends_with('-');
-            match next(&mut self.rest) {
-                Some('i') => flags.ignore_case = on,
+            let may_end = !consumed(start, self.rest).ends_with('-');
+            match take_char(&mut self.rest) {
+                Some('i') if on => flags.case = Case::Insensitive,
+                Some('i') => flags.case = Case::Sensitive,
                 Some('m') => flags.multi_line = on,
                 Some('s') => flags.dot_all = on,
                 Some('U') => flags.ungreedy = on,
                 Some('-') if on => on = false,
                 Some(end @ (':' | ')')) if may_end => {
                     if end == ':' {
-                        self.open(false);
+                        self.push(Token::Open { captures: false });
                     }
                     self.flags = flags;
                     return Ok(());
                 }
                 _ => {
-                    let piece = before(start, self.rest);
-                    return Err(fault("invalid or unsupported Perl syntax", piece));
+                    let piece = consumed(start, self.rest);
+                    return Err(syntax_error("invalid or unsupported Perl syntax", piece));
                 }
             }
         }
     }
 
-    fn open(&mut self, captures: bool) {
-        self.outer_flags.push(self.flags);
-        self.push(Token::Open { captures });
-    }
-
+    /// Finishes the repeat that began at `start`. `previous` is where one just before it began.
     fn repeat(
         &mut self,
-        (min, max): (u32, Option<u32>),
+        Bounds { min, max }: Bounds,
         start: &str,
         previous: Option<&str>,
     ) -> Result<(), Error> {
         const BAD_COUNT: &str = "invalid repeat count";
         if !Limits::allow_count(min, max) {
-            return Err(fault(BAD_COUNT, before(start, self.rest)));
+            return Err(syntax_error(BAD_COUNT, consumed(start, self.rest)));
         }
-        let greedy = eat(&mut self.rest, "?") == self.flags.ungreedy;
-        let operator = before(start, self.rest);
+        // `(?U)` swaps the meanings of `x*` and `x*?`.
+        let has_question_mark = take_prefix(&mut self.rest, "?");
+        let greedy = has_question_mark == self.flags.ungreedy;
+        let operator = consumed(start, self.rest);
         if let Some(previous) = previous {
-            return Err(fault(
+            return Err(syntax_error(
                 "invalid nested repetition operator",
-                before(previous, self.rest),
+                consumed(previous, self.rest),
             ));
         }
         if matches!(
             self.tokens.last(),
             None | Some(Token::Open { .. } | Token::Or)
         ) {
-            return Err(fault("missing argument to repetition operator", operator));
+            return Err(syntax_error(
+                "missing argument to repetition operator",
+                operator,
+            ));
         }
         self.push(Token::Repeat(Repeat { min, max, greedy }));
         if self.limits.has_too_many_copies() {
-            return Err(fault(BAD_COUNT, operator));
+            return Err(syntax_error(BAD_COUNT, operator));
         }
         Ok(())
     }
 
     fn push(&mut self, token: Token) {
+        if let Token::Open { .. } = token {
+            self.outer_flags.push(self.flags);
+        }
         self.limits.count(&token);
         self.tokens.push(token);
     }
 }
 
 /// Takes `*`, `+`, `?` or a well-formed `{n,m}` off `text`.
-fn repeat_bounds(text: &mut &str) -> Option<(u32, Option<u32>)> {
+fn repeat_bounds(text: &mut &str) -> Option<Bounds> {
     let mut rest = *text;
-    let bounds = match next(&mut rest)? {
+    let (min, max) = match take_char(&mut rest)? {
         '*' => (0, None),
         '+' => (1, None),
         '?' => (0, Some(1)),
         '{' => {
             let min = count(&mut rest)?;
-            let max = if eat(&mut rest, ",") {
+            let max = if take_prefix(&mut rest, ",") {
                 count(&mut rest)
             } else {
                 Some(min)
             };
-            eat(&mut rest, "}").then_some((min, max))?
+            take_prefix(&mut rest, "}").then_some((min, max))?
         }
         _ => return None,
     };
     *text = rest;
-    Some(bounds)
+    Some(Bounds { min, max })
 }
 
+/// Takes a number without leading zeros off `text`.
 fn count(text: &mut &str) -> Option<u32> {
     let (digits, rest) = split_digits(text);
     if digits.is_empty() || digits.len() > 1 && digits.starts_with('0') {

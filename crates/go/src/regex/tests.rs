@@ -39,7 +39,7 @@ fn finds_leftmost_first() {
 }
 
 #[test]
-fn names_each_fault() {
+fn each_error_has_gos_message() {
     for (pattern, fault) in [
         ("^(ab", "missing closing ): `^(ab`"),
         ("a)", "unexpected ): `a)`"),

@@ -1,4 +1,4 @@
-//! Dates and times in the few layouts that the server reads, with the complaints of `time.Parse`.
+//! Dates and times in the few layouts that the server reads, with the errors of `time.Parse`.
 
 use super::quote;
 use crate::{Error, is_digits, split_digits};
@@ -24,11 +24,13 @@ pub fn parse_date(text: &str) -> Result<Time, Error> {
 }
 
 /// `time.Parse(time.RFC3339, text)`.
+#[doc(hidden)]
 pub fn parse_rfc3339(text: &str) -> Result<Time, Error> {
     parse(text, RFC_3339)
 }
 
 /// A `date-time` value as a rule sees it: RFC 3339, or without a zone in UTC, or empty for 1970.
+#[doc(hidden)]
 pub fn parse_date_time(text: &str) -> Result<Time, Error> {
     match text {
         "" => Ok(Time::default()),
@@ -77,6 +79,7 @@ fn days_since_1970(year: i64, month: i64) -> i64 {
     year * 365 + leap_days + (153 * month + 2) / 5 - 719_468
 }
 
+/// Reads a text piece by piece. An `element` is a piece's name in Go's layouts, such as `2006`.
 struct Reader<'a> {
     text: &'a str,
     layout: &'a str,
@@ -106,32 +109,39 @@ impl Reader<'_> {
         })
     }
 
+    /// Reads `Z` or `±hh:mm`, as seconds east of UTC. The checks come in Go's order.
     fn zone(&mut self) -> Result<i32, Error> {
         if self.literal("Z").is_ok() {
             return Ok(0);
         }
-        let part = |range| {
-            self.rest
-                .get(range)
-                .filter(|digits: &&str| is_digits(digits))?
-                .parse::<i32>()
-                .ok()
+        let [sign, _, _, b':', _, _, ..] = *self.rest.as_bytes() else {
+            return Err(self.mismatch("Z07:00"));
         };
-        let (sign, hours, minutes) = match (self.rest.as_bytes(), part(1..3), part(4..6)) {
-            ([_, _, _, b':', ..], Some(0..), Some(61..)) => {
-                return Err(self.refuse("time zone offset minute out of range"));
-            }
-            ([_, _, _, b':', _, _, ..], Some(25..), _) => {
-                return Err(self.refuse("time zone offset hour out of range"));
-            }
-            ([b'+', _, _, b':', ..], Some(hours), Some(minutes)) => (1, hours, minutes),
-            ([b'-', _, _, b':', ..], Some(hours), Some(minutes)) => (-1, hours, minutes),
-            _ => return Err(self.mismatch("Z07:00")),
+        let two_digits = |start: usize| {
+            let digits = self
+                .rest
+                .get(start..start + 2)
+                .filter(|digits| is_digits(digits))?;
+            digits.parse::<i32>().ok()
         };
+        let hours = two_digits(1).ok_or_else(|| self.mismatch("Z07:00"))?;
+        let minutes = two_digits(4);
+        if minutes.is_some_and(|minutes| minutes > 60) {
+            return Err(self.refuse("time zone offset minute out of range"));
+        }
+        if hours > 24 {
+            return Err(self.refuse("time zone offset hour out of range"));
+        }
+        let (b'+' | b'-', Some(minutes)) = (sign, minutes) else {
+            return Err(self.mismatch("Z07:00"));
+        };
+
         self.rest = &self.rest[6..];
-        Ok(sign * (hours * 3600 + minutes * 60))
+        let offset = hours * 3600 + minutes * 60;
+        Ok(if sign == b'-' { -offset } else { offset })
     }
 
+    /// Reads a number of two digits that must be in `range`.
     fn bounded(
         &mut self,
         element: &str,
@@ -193,7 +203,7 @@ mod tests {
     }
 
     #[test]
-    fn names_each_fault() {
+    fn each_error_has_gos_message() {
         for (text, fault) in [
             (
                 "soon",

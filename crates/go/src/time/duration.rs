@@ -1,7 +1,7 @@
 //! Durations, counted in nanoseconds.
 
 use super::quote;
-use crate::{Error, split_digits, split_sign, split_while};
+use crate::{Error, Sign, split_digits, split_sign, split_while};
 
 const MICROSECOND: u64 = 1_000;
 const MILLISECOND: u64 = 1_000_000;
@@ -9,22 +9,38 @@ const SECOND: u64 = 1_000_000_000;
 const MINUTE: u64 = 60 * SECOND;
 const HOUR: u64 = 60 * MINUTE;
 
-/// Each unit of the `duration` format: its abbreviations, the start of its name, and its length.
-const LENIENT_UNITS: [(&[&str], &str, u64); 8] = [
-    (&["ns"], "nano", 1),
-    (&["us", "µs"], "micro", MICROSECOND),
-    (&["ms"], "milli", MILLISECOND),
-    (&["s"], "sec", SECOND),
-    (&["m"], "min", MINUTE),
-    (&["h", "hr"], "hour", HOUR),
-    (&["d"], "day", 24 * HOUR),
-    (&["w", "wk"], "week", 7 * 24 * HOUR),
+/// A unit of the `duration` format.
+struct Unit {
+    abbreviations: &'static [&'static str],
+    /// Any word that starts with this names the unit.
+    stem: &'static str,
+    nanos: u64,
+}
+
+const LENIENT_UNITS: [Unit; 8] = [
+    unit(&["ns"], "nano", 1),
+    unit(&["us", "µs"], "micro", MICROSECOND),
+    unit(&["ms"], "milli", MILLISECOND),
+    unit(&["s"], "sec", SECOND),
+    unit(&["m"], "min", MINUTE),
+    unit(&["h", "hr"], "hour", HOUR),
+    unit(&["d"], "day", 24 * HOUR),
+    unit(&["w", "wk"], "week", 7 * 24 * HOUR),
 ];
 
+const fn unit(abbreviations: &'static [&'static str], stem: &'static str, nanos: u64) -> Unit {
+    Unit {
+        abbreviations,
+        stem,
+        nanos,
+    }
+}
+
 /// `time.ParseDuration`, such as `1h30m` or `-1.5s`, in nanoseconds.
+#[doc(hidden)]
 pub fn parse_duration(text: &str) -> Result<i64, Error> {
     let refuse = |fault: &str| Error(format!("time: {fault} duration {}", quote(text)));
-    let (negative, mut rest) = split_sign(text);
+    let (sign, mut rest) = split_sign(text);
     match rest {
         "" => return Err(refuse("invalid")),
         "0" => return Ok(0),
@@ -50,25 +66,30 @@ pub fn parse_duration(text: &str) -> Result<i64, Error> {
             "h" => HOUR,
             _ => return Err(refuse(&format!("unknown unit {} in", quote(name)))),
         };
-        total += i128::from(count) * i128::from(unit) + share(fraction, unit);
+        total += i128::from(count) * i128::from(unit) + fraction_of(fraction, unit);
         if total > 1 << 63 {
             return Err(refuse("invalid"));
         }
         rest = after;
     }
-    i64::try_from(if negative { -total } else { total }).map_err(|_| refuse("invalid"))
+
+    if sign == Sign::Minus {
+        total = -total;
+    }
+    i64::try_from(total).map_err(|_| refuse("invalid"))
 }
 
 /// The part of `unit` that the digits after a point stand for. Go works it out in floats.
-fn share(fraction: &str, unit: u64) -> i128 {
+fn fraction_of(fraction: &str, unit: u64) -> i128 {
     let fraction = &fraction[..fraction.len().min(18)];
     let numerator = fraction.parse::<u64>().unwrap_or(0) as f64;
     (numerator * (unit as f64 / 10_f64.powi(fraction.len() as i32))) as i128
 }
 
-/// The `duration` format: Go's syntax, or else the sum of every count and unit anywhere in the text.
+/// The `duration` format: Go's syntax, or else the sum of each count and unit in the text.
 ///
 /// So `1d` and `2 weeks` work, but `1.5d` is five days, `-1d` is one, and a sum wraps around.
+#[doc(hidden)]
 pub fn parse_lenient_duration(text: &str) -> Result<i64, Error> {
     if let Ok(exact) = parse_duration(text) {
         return Ok(exact);
@@ -95,17 +116,19 @@ pub fn parse_lenient_duration(text: &str) -> Result<i64, Error> {
     total.ok_or_else(|| Error(format!("unable to parse {text} as duration")))
 }
 
+/// The nanoseconds in the unit called `name`.
 fn lenient_unit(name: &str) -> Option<i64> {
-    let mut units = LENIENT_UNITS.iter();
-    let unit = units.find(|(short, stem, _)| short.contains(&name) || name.starts_with(stem));
-    unit.map(|&(_, _, length)| length as i64)
+    let is_named = |unit: &&Unit| unit.abbreviations.contains(&name) || name.starts_with(unit.stem);
+    Some(LENIENT_UNITS.iter().find(is_named)?.nanos as i64)
 }
 
 /// `Duration.String`, such as `1h0m0.5s` or `1.5ms`.
+#[doc(hidden)]
 pub fn format_duration(nanos: i64) -> String {
     let sign = if nanos < 0 { "-" } else { "" };
     let length = nanos.unsigned_abs();
-    let (minutes, seconds) = (length % HOUR / MINUTE, decimal(length % MINUTE, SECOND));
+    let minutes = length % HOUR / MINUTE;
+    let seconds = decimal(length % MINUTE, SECOND);
     match length {
         0 => "0s".to_owned(),
         1..MICROSECOND => format!("{nanos}ns"),
@@ -117,6 +140,7 @@ pub fn format_duration(nanos: i64) -> String {
     }
 }
 
+/// `length` / `unit` as a decimal without trailing zeros.
 fn decimal(length: u64, unit: u64) -> String {
     let places = unit.ilog10() as usize;
     let text = format!("{}.{:0places$}", length / unit, length % unit);
@@ -144,7 +168,7 @@ mod tests {
     }
 
     #[test]
-    fn names_each_fault() {
+    fn each_error_has_gos_message() {
         for (text, fault) in [
             ("5", r#"time: missing unit in duration "5""#),
             ("1d", r#"time: unknown unit "d" in duration "1d""#),
