@@ -41,7 +41,11 @@ pub(crate) struct Fault {
 }
 
 impl Fault {
-    pub(crate) fn new(span: Span, message: impl Into<String>, server_message: impl Into<String>) -> Self {
+    pub(crate) fn new(
+        span: Span,
+        message: impl Into<String>,
+        server_message: impl Into<String>,
+    ) -> Self {
         Self {
             anchor: Some(span.start),
             span,
@@ -78,7 +82,7 @@ pub fn server_report<'a>(
         .iter()
         .map(|&(anchor, text)| entry(source, anchor, text))
         .collect();
-    
+
     let more = faults.count();
     if more > 0 {
         entries.push(format!("{more} more errors were truncated"));

@@ -98,7 +98,9 @@ fn scan(text: &[u8]) -> Scan<Scanned> {
     match text {
         [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => Ok(number(text)),
         [b'\'' | b'"', ..] => Ok(Scanned::new(Token::Text, string(text, Backslash::Escapes)?)),
-        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => Ok(prefixed_string(text).unwrap_or_else(|| word(text))),
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            Ok(prefixed_string(text).unwrap_or_else(|| word(text)))
+        }
         [b'`', ..] => backticked(text),
         _ => symbol(text),
     }
@@ -138,7 +140,8 @@ fn word(text: &[u8]) -> Scanned {
         b"false" => Token::False,
         b"null" => Token::Null,
         _ => Token::Ident,
-    }; Scanned { token, length }
+    };
+    Scanned { token, length }
 }
 
 fn number(text: &[u8]) -> Scanned {
@@ -238,8 +241,12 @@ fn unrecognized(source: &str, skipped: Span, stuck: usize) -> Fault {
     let is_at_line_end = matches!(source[stuck..].chars().next(), None | Some('\n' | '\r'));
     match source[start..stuck].rfind('\\') {
         Some(backslash) if !is_at_line_end => {
-            let message = r"unknown escape: double the backslash, or write a raw string such as `r'\d'`";
-            Fault { anchor: Some(start), ..Fault::new(start + backslash..end, message, server_message) }
+            let message =
+                r"unknown escape: double the backslash, or write a raw string such as `r'\d'`";
+            Fault {
+                anchor: Some(start),
+                ..Fault::new(start + backslash..end, message, server_message)
+            }
         }
         _ => Fault::new(start..stuck, "this string is never closed", server_message),
     }

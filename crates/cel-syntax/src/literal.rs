@@ -67,7 +67,10 @@ fn int(digits: &str, sign: Sign) -> Option<i64> {
 }
 
 fn double(digits: &str, sign: Sign) -> Option<f64> {
-    let magnitude = digits.parse().ok().filter(|number: &f64| number.is_finite())?;
+    let magnitude = digits
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())?;
     match sign {
         Sign::Plus => Some(magnitude),
         Sign::Minus => Some(-magnitude),
@@ -87,7 +90,9 @@ fn unquote(literal: &str, content: Content) -> Result<Vec<u8>, &'static str> {
     let is_raw = quoted.len() < literal.len();
     let is_triple = quoted.starts_with("'''") || quoted.starts_with("\"\"\"");
     let width = if is_triple { 3 } else { 1 };
-    let text = quoted[width..quoted.len() - width].replace("\r\n", "\n").replace('\r', "\n");
+    let text = quoted[width..quoted.len() - width]
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     if is_raw {
         return Ok(text.into_bytes());
     }

@@ -7,11 +7,19 @@ use crate::{Comprehension, Expr, Kind, Macro, Name};
 const ACCUMULATOR: &str = "__result__";
 
 /// What `target.function(args)` or `function(args)` stands for.
-pub(crate) fn call(target: Option<Expr>, function: Name, mut args: Vec<Expr>) -> Result<Kind, Fault> {
+pub(crate) fn call(
+    target: Option<Expr>,
+    function: Name,
+    mut args: Vec<Expr>,
+) -> Result<Kind, Fault> {
     match (target, Signature::of(&function.text, args.len())) {
         (None, _) if function.text == "has" && args.len() == 1 => has(args.remove(0)),
         (Some(range), Some(signature)) => comprehension(signature, range, args),
-        (target, _) => Ok(Kind::Call { target: target.map(Box::new), function, args }),
+        (target, _) => Ok(Kind::Call {
+            target: target.map(Box::new),
+            function,
+            args,
+        }),
     }
 }
 
@@ -65,14 +73,25 @@ fn comprehension(signature: Signature, range: Expr, mut args: Vec<Expr>) -> Resu
         let name = variable(signature, &args[1])?;
         if name == first {
             let message = "the two variables need different names";
-            return Err(fault(&args[1], message, &format!("duplicate variable name: {name}")));
+            return Err(fault(
+                &args[1],
+                message,
+                &format!("duplicate variable name: {name}"),
+            ));
         }
         second = Some(name);
     }
 
     let body = args.remove(args.len() - 1);
     let filter = args.into_iter().nth(signature.variables);
-    Ok(Kind::Comprehension(Box::new(Comprehension { kind: signature.kind, range, first, second, filter, body })))
+    Ok(Kind::Comprehension(Box::new(Comprehension {
+        kind: signature.kind,
+        range,
+        first,
+        second,
+        filter,
+        body,
+    })))
 }
 
 /// The name of the variable that `argument` declares.

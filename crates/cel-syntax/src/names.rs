@@ -54,7 +54,7 @@ pub fn escape(property: &str) -> Option<Cow<'_, str>> {
     if RESERVED.contains(&property) {
         return Some(format!("__{property}__").into());
     }
-    
+
     let mut name = Cow::Borrowed(property);
     for (plain, escaped) in ESCAPES {
         if name.contains(plain) {

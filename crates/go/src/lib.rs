@@ -1,5 +1,5 @@
 //! The behaviour of Go and apimachinery that a Kubernetes API server exposes: how it prints values,
-//! which texts it takes for times, addresses, names and patterns, and what it says about the others.
+//! which times, addresses, names and patterns it accepts, and its messages for the others.
 //!
 //! The modules [`fmt`], [`names`] and [`time`] keep working in later releases. The hidden modules
 //! serve kindsmith's own crates, and may change in any release.

@@ -139,7 +139,10 @@ impl<'a> Parser<'a> {
             self.unexpected(
                 0,
                 expected,
-                format!("extraneous input {} expecting {expected}", self.quoted_token(0)),
+                format!(
+                    "extraneous input {} expecting {expected}",
+                    self.quoted_token(0)
+                ),
             );
             self.advance();
         }
@@ -150,7 +153,10 @@ impl<'a> Parser<'a> {
         self.unexpected(
             0,
             expected,
-            format!("mismatched input {} expecting {expected}", self.quoted_token(0)),
+            format!(
+                "mismatched input {} expecting {expected}",
+                self.quoted_token(0)
+            ),
         );
         Abandoned
     }

@@ -42,7 +42,6 @@ pub fn parse(source: &str) -> Result<Expr, SyntaxError> {
     }
 }
 
-
 impl Parser<'_> {
     /// A whole expression, after which the enclosing construct goes on with one of `closers`.
     fn expression(&mut self, closers: Set) -> Tree {
@@ -103,7 +102,13 @@ impl Parser<'_> {
     }
 
     /// Joins the terms, and takes `a && (b && c)` as one chain.
-    fn flatten_logic(&mut self, logic: Logic, trees: Vec<Tree>, start: usize, anchor: usize) -> Tree {
+    fn flatten_logic(
+        &mut self,
+        logic: Logic,
+        trees: Vec<Tree>,
+        start: usize,
+        anchor: usize,
+    ) -> Tree {
         let height = max_height(&trees);
         let mut terms = Vec::with_capacity(trees.len());
         for tree in trees {
@@ -221,7 +226,8 @@ impl Parser<'_> {
         let name = self.name();
         if name.text.starts_with('`') {
             let escaped = crate::escape(name.text.trim_matches('`')).unwrap_or("a__dash__b".into());
-            let message = format!("Kubernetes has no backticks: escape the name, as in `{escaped}`");
+            let message =
+                format!("Kubernetes has no backticks: escape the name, as in `{escaped}`");
             self.report(Fault::new(
                 name.span.clone(),
                 message,

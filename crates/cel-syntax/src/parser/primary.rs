@@ -1,9 +1,9 @@
 //! The grammar's operands: names, literals and whatever stands in brackets.
 
 use super::cursor::{Parsed, Parser};
-use crate::literal::Sign;
 use super::tree::{EXPRESSION, PRIMARY, Tree};
 use crate::error::Fault;
+use crate::literal::Sign;
 use crate::names::RESERVED;
 use crate::token::Set;
 use crate::token::Token::{self, *};
@@ -89,7 +89,7 @@ impl Parser<'_> {
         };
         let token = self.peek(0);
         let span = self.advance();
-        
+
         match literal::read(token, &self.source[span.clone()], sign) {
             Ok(literal) => Ok(self.tree(Kind::Literal(literal), start, start, 0)),
             Err(message) => {

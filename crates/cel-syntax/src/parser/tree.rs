@@ -11,13 +11,39 @@ pub(super) struct Tree {
 }
 
 /// What can start an operand.
-pub(super) const PRIMARY: Set = Set::of(&[OpenBracket, OpenBrace, OpenParen, Dot, Minus, True, False, Null, Double, Int, Uint, Text, Bytes, Ident]);
+pub(super) const PRIMARY: Set = Set::of(&[
+    OpenBracket,
+    OpenBrace,
+    OpenParen,
+    Dot,
+    Minus,
+    True,
+    False,
+    Null,
+    Double,
+    Int,
+    Uint,
+    Text,
+    Bytes,
+    Ident,
+]);
 /// What can start an expression.
 pub(super) const EXPRESSION: Set = PRIMARY.with(&[Bang]);
 /// What starts a selection, a method call or an index.
 pub(super) const SUFFIXES: Set = Set::of(&[Dot, OpenBracket]);
 /// What can follow an operand within an expression.
-pub(super) const OPERATORS: Set = RELATIONS.union(ARITHMETIC).union(SUFFIXES).with(&[And, Or, Question]);
+pub(super) const OPERATORS: Set = RELATIONS
+    .union(ARITHMETIC)
+    .union(SUFFIXES)
+    .with(&[And, Or, Question]);
 
-const RELATIONS: Set = Set::of(&[Equal, NotEqual, In, Less, LessOrEqual, GreaterOrEqual, Greater]);
+const RELATIONS: Set = Set::of(&[
+    Equal,
+    NotEqual,
+    In,
+    Less,
+    LessOrEqual,
+    GreaterOrEqual,
+    Greater,
+]);
 const ARITHMETIC: Set = Set::of(&[Plus, Minus, Star, Slash, Percent]);

@@ -5,15 +5,20 @@ use serde_json::json;
 
 use crate::{document, rule, shape};
 
-const LEAVES: &str = "self ; self.name ; self.surge ; self.numbers ; self.ports ; self.zones ; self.keyed ; self.labels ; \
-    self.start ; self.timeout ; self.key ; self.?absent ; self.ratio ; 0 ; -1 ; 9223372036854775807 ; 1u ; 0.0 / 0.0 ; 1e308 ; \
-    '' ; 'é%' ; '%.9e%s' ; '1.2.3' ; '::1/9' ; '-99999999999999:1' ; null ; true ; [] ; {} ; int ; optional.none()";
-const FORMS: &str = "@ + @ ; @ - @ ; @ * @ ; @ / @ ; @ % @ ; -@ ; !@ ; @ == @ ; @ < @ ; @ in @ ; @ || @ ; @ ? @ : @ ; @[@] ; @[?@] ; \
-    @.name ; @.?a ; has(@.a) ; [@, @] ; {@: @} ; @.all(x, x == @) ; @.map(x, [dyn(x), @]) ; @.transformMap(k, v, @) ; \
-    @.optMap(x, @) ; @.orValue(@) ; size(@) ; int(@) ; uint(@) ; double(@) ; string(@) ; bytes(@) ; timestamp(@) ; \
-    @.charAt(@) ; @.indexOf(@, @) ; @.lastIndexOf(@, @) ; @.substring(@, @) ; @.split(@, @) ; @.replace(@, @, @) ; \
-    @.join(@) ; @.format([@, @]) ; @.findAll(@, @) ; @.sum() ; @.max() ; @.last() ; @.getHours(@) ; sets.contains(@, @) ; \
-    cidr(@).containsIP(@) ; semver(@, true) ; quantity(@).add(@) ; url(@).getQuery() ; format.uri().validate(@)";
+const LEAVES: &str = "\
+    self ; self.name ; self.surge ; self.numbers ; self.ports ; self.zones ; self.keyed ; \
+    self.labels ; self.start ; self.timeout ; self.key ; self.?absent ; self.ratio ; 0 ; -1 ; \
+    9223372036854775807 ; 1u ; 0.0 / 0.0 ; 1e308 ; '' ; 'é%' ; '%.9e%s' ; '1.2.3' ; '::1/9' ; \
+    '-99999999999999:1' ; null ; true ; [] ; {} ; int ; optional.none()";
+const FORMS: &str = "\
+    @ + @ ; @ - @ ; @ * @ ; @ / @ ; @ % @ ; -@ ; !@ ; @ == @ ; @ < @ ; @ in @ ; @ || @ ; \
+    @ ? @ : @ ; @[@] ; @[?@] ; @.name ; @.?a ; has(@.a) ; [@, @] ; {@: @} ; @.all(x, x == @) ; \
+    @.map(x, [dyn(x), @]) ; @.transformMap(k, v, @) ; @.optMap(x, @) ; @.orValue(@) ; \
+    size(@) ; int(@) ; uint(@) ; double(@) ; string(@) ; bytes(@) ; timestamp(@) ; \
+    @.charAt(@) ; @.indexOf(@, @) ; @.lastIndexOf(@, @) ; @.substring(@, @) ; @.split(@, @) ; \
+    @.replace(@, @, @) ; @.join(@) ; @.format([@, @]) ; @.findAll(@, @) ; @.sum() ; @.max() ; \
+    @.last() ; @.getHours(@) ; sets.contains(@, @) ; cidr(@).containsIP(@) ; semver(@, true) ; \
+    quantity(@).add(@) ; url(@).getQuery() ; format.uri().validate(@)";
 
 struct Seeded(u64);
 

@@ -21,14 +21,17 @@ pub(super) fn fill(schema: &Schema, value: &mut Value) {
             }
         }
         (Value::Array(items), Some(inner)) => {
-            items.iter_mut().for_each(|item| fill_inner(inner, item))
+            for item in items {
+                fill_inner(inner, item);
+            }
         }
         _ => {}
     }
 }
 
+/// Also replaces a null that the schema does not allow with the default.
 fn fill_inner(schema: &Schema, value: &mut Value) {
-    if !schema.holds.defaults {
+    if !schema.contains.defaults {
         return;
     }
     if let Some(default) = &schema.default

@@ -4,42 +4,43 @@ use kindsmith_go::fmt::lower_case;
 use kindsmith_go::names;
 use serde_json::Value;
 
-use super::findings::Findings;
+use super::collector::Collector;
 use super::metadata;
-use super::place::Place;
+use super::trail::Trail;
 use super::visit::Visit;
 use crate::cause::{self, abridged};
 
-/// Whether an `apiVersion` or a `kind` can be read at all.
-pub(super) fn decode_type(value: &Value, place: &Place<'_>, findings: &mut Findings) -> bool {
+/// Reports an `apiVersion` or a `kind` that is no string, and tells whether it can be kept.
+pub(super) fn decode_type(value: &Value, trail: &Trail<'_>, collector: &mut Collector) -> bool {
     if !value.is_string() {
-        findings.error(|| place.blame(cause::invalid(value, "must be a string")));
+        collector.error(|| trail.locate(cause::invalid(value, "must be a string")));
     }
     value.is_string()
 }
 
-pub(super) fn check(visit: Visit<'_>, findings: &mut Findings) {
-    if !visit.schema.holds.embedded_resources {
+pub(super) fn check(visit: Visit<'_>, collector: &mut Collector) {
+    if !visit.schema.contains.embedded_resources {
         return;
     }
     if visit.schema.embedded_resource && !visit.schema.is_root && visit.value.is_object() {
-        check_type_field(visit, "apiVersion", api_version_fault, findings);
-        check_type_field(visit, "kind", kind_fault, findings);
-        let place = visit.place.field("metadata");
-        metadata::check_embedded(&visit.value["metadata"], &place, findings);
+        check_type_field(visit, "apiVersion", api_version_fault, collector);
+        check_type_field(visit, "kind", kind_fault, collector);
+        let trail = visit.trail.field("metadata");
+        metadata::check_embedded(&visit.value["metadata"], &trail, collector);
     }
-    visit.children(|child| check(child, findings));
+    visit.children(|child| check(child, collector));
 }
 
 fn check_type_field(
     visit: Visit<'_>,
     name: &str,
     fault: fn(&str) -> Option<String>,
-    findings: &mut Findings,
+    collector: &mut Collector,
 ) {
-    let place = visit.place.field(name);
+    let trail = visit.trail.field(name);
     let Some(text) = visit.value[name].as_str() else {
-        return findings.error(|| place.blame(cause::required("")));
+        collector.error(|| trail.locate(cause::required("")));
+        return;
     };
     let fault = if text.is_empty() {
         Some("must not be empty".to_owned())
@@ -47,7 +48,7 @@ fn check_type_field(
         fault(text)
     };
     if let Some(fault) = fault {
-        findings.error(|| place.blame(cause::invalid(text, fault)));
+        collector.error(|| trail.locate(cause::invalid(text, fault)));
     }
 }
 
@@ -57,7 +58,7 @@ fn api_version_fault(text: &str) -> Option<String> {
 }
 
 fn kind_fault(kind: &str) -> Option<String> {
-    let complaints = names::dns1035_label(&lower_case(kind)).join(",");
-    (!complaints.is_empty())
-        .then(|| format!("may have mixed case, but should otherwise match: {complaints}"))
+    let errors = names::dns1035_label(&lower_case(kind)).join(",");
+    (!errors.is_empty())
+        .then(|| format!("may have mixed case, but should otherwise match: {errors}"))
 }

@@ -1,62 +1,56 @@
 //! Sets and map lists, whose items must differ.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
 
+use kindsmith::diagnostic::Diagnostic;
 use serde_json::Value;
 
-use super::findings::Findings;
+use super::collector::Collector;
 use super::visit::Visit;
 use crate::cause;
 use crate::schema::Identity;
 
 /// Up to this many items, comparing each pair is quicker than hashing.
-const FEW: usize = 8;
+const MAX_PAIRWISE: usize = 8;
 
-pub(super) fn check(visit: Visit<'_>, findings: &mut Findings) {
-    if !visit.schema.holds.unique_lists {
+pub(super) fn check(visit: Visit<'_>, collector: &mut Collector) {
+    if !visit.schema.contains.unique_lists {
         return;
     }
     match (visit.value, &visit.schema.identity) {
-        (Value::Array(items), Identity::Value) => {
-            let identity = |index| &items[index];
-            report(
-                repeats(items.len(), identity),
-                |index| identity(index).clone(),
-                visit,
-                findings,
-            );
+        (Value::Array(items), Identity::Value) => check_set(items, visit, collector),
+        (Value::Array(items), Identity::Keys(keys)) => {
+            check_map_list(items, keys, visit, collector)
         }
-        (Value::Array(items), Identity::Keys(keys)) => check_keyed(items, keys, visit, findings),
         _ => {}
     }
-    visit.children(|child| check(child, findings));
+    visit.children(|child| check(child, collector));
 }
 
-fn check_keyed(items: &[Value], keys: &[String], visit: Visit<'_>, findings: &mut Findings) {
-    if let Some(index) = items
-        .iter()
-        .position(|item| !item.is_object() && !item.is_null())
-    {
-        let detail = "must be an object for an array of list-type map";
-        return findings.error(|| {
-            visit
-                .place
-                .item(index)
-                .blame(cause::invalid(&items[index], detail))
-        });
+fn check_set(items: &[Value], visit: Visit<'_>, collector: &mut Collector) {
+    for duplicate in duplicates(items.len(), |index| &items[index]) {
+        collector.error(|| duplicate.error(items[duplicate.second].clone(), visit));
     }
-    let identity = |index| Key {
+}
+
+fn check_map_list(items: &[Value], keys: &[String], visit: Visit<'_>, collector: &mut Collector) {
+    let has_no_keys = |item: &Value| !item.is_object() && !item.is_null();
+    if let Some(index) = items.iter().position(has_no_keys) {
+        let detail = "must be an object for an array of list-type map";
+        let trail = visit.trail.item(index);
+        collector.error(|| trail.locate(cause::invalid(&items[index], detail)));
+        return;
+    }
+
+    let key_at = |index| Key {
         keys,
         item: &items[index],
     };
-    let shown = |index| {
-        identity(index)
-            .parts()
-            .map(|(key, part)| (key.clone(), part.clone()))
-            .collect()
-    };
-    report(repeats(items.len(), identity), shown, visit, findings);
+    for duplicate in duplicates(items.len(), key_at) {
+        collector.error(|| duplicate.error(key_at(duplicate.second).to_value(), visit));
+    }
 }
 
 /// The key fields of one item.
@@ -72,6 +66,12 @@ impl<'a> Key<'a> {
             .iter()
             .filter_map(move |key| Some((key, item.get(key)?)))
     }
+
+    fn to_value(&self) -> Value {
+        self.parts()
+            .map(|(key, part)| (key.clone(), part.clone()))
+            .collect()
+    }
 }
 
 impl PartialEq for Key<'_> {
@@ -84,35 +84,50 @@ impl Eq for Key<'_> {}
 
 impl Hash for Key<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.parts().for_each(|(_, part)| part.hash(state));
+        for (_, part) in self.parts() {
+            part.hash(state);
+        }
     }
 }
 
-/// The first and the second position of each identity that occurs more than once.
-fn repeats<I: Eq + Hash>(count: usize, identity: impl Fn(usize) -> I) -> Vec<(usize, usize)> {
+/// The indexes of the first two items that have one identity.
+struct Duplicate {
+    first: usize,
+    second: usize,
+}
+
+impl Duplicate {
+    fn error(&self, identity: Value, list: Visit<'_>) -> Diagnostic {
+        let hint = format!("it repeats the item at index {}", self.first);
+        let error = cause::duplicate(identity).hint(hint);
+        list.trail.item(self.second).locate(error)
+    }
+}
+
+/// One entry for each identity that more than one of `count` items have.
+fn duplicates<I: Eq + Hash>(count: usize, identity: impl Fn(usize) -> I) -> Vec<Duplicate> {
+    let mut duplicates = Vec::new();
     let is_new = |index| (0..index).all(|earlier| identity(earlier) != identity(index));
-    if count <= FEW && (0..count).all(is_new) {
-        return Vec::new();
+    if count <= MAX_PAIRWISE && (0..count).all(is_new) {
+        return duplicates;
     }
-    let mut unreported = HashMap::with_capacity(count);
-    let repeat = |index| {
-        let first = unreported.entry(identity(index)).or_insert(Some(index));
-        Some((first.take_if(|first| *first < index)?, index))
-    };
-    (0..count).filter_map(repeat).collect()
-}
 
-fn report(
-    repeats: Vec<(usize, usize)>,
-    shown: impl Fn(usize) -> Value,
-    visit: Visit<'_>,
-    findings: &mut Findings,
-) {
-    for (first, second) in repeats {
-        findings.error(|| {
-            let found = cause::duplicate(shown(second))
-                .hint(format!("it repeats the item at index {first}"));
-            visit.place.item(second).blame(found)
-        });
+    // Where each identity first occurs, or `None` once it has been reported.
+    let mut first_index = HashMap::with_capacity(count);
+    for index in 0..count {
+        match first_index.entry(identity(index)) {
+            Entry::Vacant(entry) => {
+                entry.insert(Some(index));
+            }
+            Entry::Occupied(mut entry) => {
+                if let Some(first) = entry.get_mut().take() {
+                    duplicates.push(Duplicate {
+                        first,
+                        second: index,
+                    });
+                }
+            }
+        }
     }
+    duplicates
 }

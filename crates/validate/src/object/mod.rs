@@ -1,16 +1,16 @@
 //! What the API server does with a custom resource, pass by pass.
 
+mod collector;
 mod defaults;
 mod embedded;
-mod findings;
 mod keywords;
 mod lists;
 mod metadata;
-mod parts;
-mod place;
+mod passes;
 mod prune;
 mod rules;
 mod scale;
+mod trail;
 mod visit;
 
 use kindsmith::diagnostic::{Code, Diagnostic, Reason};
@@ -18,10 +18,11 @@ use kindsmith::model::Version;
 use kindsmith_cel::Budget;
 use serde_json::Value;
 
-use self::findings::{Findings, Mark};
-pub(crate) use self::parts::{
+use self::collector::{Collector, Mark};
+pub(crate) use self::passes::{
     embedded_faults, keyword_faults, metadata_faults, rule_faults, unknown_fields,
 };
+use self::rules::Ratcheting;
 use self::visit::Visit;
 use crate::cause;
 use crate::schema::Schema;
@@ -36,61 +37,67 @@ pub(crate) struct Endpoint<'a> {
 }
 
 impl Endpoint<'_> {
-    /// Judges a create, or an update of the [stored](Self::store) `old`, and leaves the server's answer in `object`.
+    /// Judges a create, or an update of the [stored](Self::store) `old`.
+    ///
+    /// Afterwards `object` is what the server would answer with: pruned, and with its defaults.
     pub(crate) fn admit(&self, object: &mut Value, old: Option<&Value>) -> Vec<Diagnostic> {
-        let mut findings = Findings::new();
-        let has_unreadable_name = has_unreadable_name(object);
-        self.decode(object, &mut findings);
+        let mut collector = Collector::new();
+        // Decoding reports a name that is no string and removes it. It is not also missing.
+        let had_invalid_name =
+            !matches!(object["metadata"]["name"], Value::Null | Value::String(_));
+        self.decode(object, &mut collector);
         self.keep_status(object, old);
 
-        let start = findings.mark();
+        let start = collector.mark();
         match old {
             Some(old) => {
-                metadata::check_update(&object["metadata"], &old["metadata"], &mut findings)
+                metadata::check_update(&object["metadata"], &old["metadata"], &mut collector)
             }
-            None => metadata::check_create(&object["metadata"], &mut findings),
+            None => metadata::check_create(&object["metadata"], &mut collector),
         }
-        if !has_unreadable_name {
-            metadata::require_name(&object["metadata"], &mut findings);
+        if !had_invalid_name {
+            metadata::require_name(&object["metadata"], &mut collector);
         }
         if let Some(paths) = self.version.scale() {
-            scale::check(paths, object, &mut findings);
+            scale::check(paths, object, &mut collector);
         }
-        validate(Visit::root(self.schema, object, old), start, &mut findings);
+        validate(Visit::root(self.schema, object, old), start, &mut collector);
         if old.is_none() {
-            metadata::forget_deletion(object);
+            metadata::clear_deletion_fields(object);
         }
         self.read_back(object);
-        findings.finish()
+        collector.finish()
     }
 
-    fn decode(&self, object: &mut Value, findings: &mut Findings) {
-        prune::prune(self.schema, object, findings);
+    /// Prunes, fills in defaults and prepares the metadata, as the server does with a request.
+    fn decode(&self, object: &mut Value, collector: &mut Collector) {
+        prune::prune(self.schema, object, collector);
         defaults::fill(self.schema, object);
         if let Some(Value::Object(entries)) = object.get_mut("metadata") {
-            metadata::prepare(entries, self.namespaced);
+            if !self.namespaced {
+                entries.remove("namespace");
+            }
+            metadata::prepare(entries);
         }
     }
 
     /// Turns an old object into what the server would read from storage under today's schema.
     pub(crate) fn store(&self, old: &mut Value) {
-        self.decode(old, &mut Findings::counting());
-        // A manifest lost its status when it was created. What was read from a cluster has a real one.
-        if ["uid", "resourceVersion"]
-            .iter()
-            .all(|name| old["metadata"][name].is_null())
-        {
+        self.decode(old, &mut Collector::counting());
+        // A manifest lost its status when it was created. An object from a cluster keeps its own.
+        let metadata = &old["metadata"];
+        let is_manifest = metadata["uid"].is_null() && metadata["resourceVersion"].is_null();
+        if is_manifest {
             self.keep_status(old, None);
-            metadata::forget_deletion(old);
+            metadata::clear_deletion_fields(old);
         }
         self.read_back(old);
     }
 
     /// With the status subresource, a write to the object itself cannot change `status`.
     fn keep_status(&self, object: &mut Value, old: Option<&Value>) {
-        if let Some(entries) = object
-            .as_object_mut()
-            .filter(|_| self.version.has_status_subresource())
+        if self.version.has_status_subresource()
+            && let Some(entries) = object.as_object_mut()
         {
             match old.and_then(|old| old.get("status")) {
                 Some(status) => entries.insert("status".into(), status.clone()),
@@ -99,12 +106,12 @@ impl Endpoint<'_> {
         }
     }
 
-    /// Storing prunes, and reading fills in defaults again.
+    /// Changes `object` as storing it and reading it back does: pruned, and defaulted again.
     fn read_back(&self, object: &mut Value) {
         if let Some(storage) = self.storage {
-            prune::prune(storage, object, &mut Findings::counting());
+            prune::prune(storage, object, &mut Collector::counting());
             defaults::fill(storage, object);
-            prune::prune(self.schema, object, &mut Findings::counting());
+            prune::prune(self.schema, object, &mut Collector::counting());
         } else if self.version.has_status_subresource()
             && object.get("status").is_none()
             && let Some(status) = self.schema.property("status")
@@ -115,62 +122,56 @@ impl Endpoint<'_> {
     }
 }
 
-/// Such a name is reported when it is decoded, and must not be missed as well.
-fn has_unreadable_name(object: &Value) -> bool {
-    !matches!(object["metadata"]["name"], Value::Null | Value::String(_))
-}
-
 /// Prunes, defaults and judges a value that is no resource.
 pub(crate) fn admit_value(schema: &Schema, value: &mut Value) -> Vec<Diagnostic> {
-    let mut findings = Findings::new();
-    prune::prune(schema, value, &mut findings);
+    let mut collector = Collector::new();
+    prune::prune(schema, value, &mut collector);
     defaults::fill(schema, value);
     validate(
         Visit::root(schema, value, None),
-        findings.mark(),
-        &mut findings,
+        collector.mark(),
+        &mut collector,
     );
-    findings.finish()
+    collector.finish()
 }
 
-/// Everything that the schema asks for. Errors found since `start` may keep the rules from running.
-fn validate(visit: Visit<'_>, start: Mark, findings: &mut Findings) {
-    let alone = Visit { old: None, ..visit };
-    keywords::check(visit, findings);
-    embedded::check(alone, findings);
-    if !visit.old.is_some_and(|old| {
-        has_repeats(Visit {
-            value: old,
-            ..alone
-        })
-    }) {
-        lists::check(alone, findings);
+/// Checks all that the schema asks for. Errors since `start` may keep the rules from running.
+fn validate(visit: Visit<'_>, start: Mark, collector: &mut Collector) {
+    let alone = visit.without_old();
+    keywords::check(visit, collector);
+    embedded::check(alone, collector);
+    if !old_has_duplicates(visit) {
+        lists::check(alone, collector);
     }
-    if !visit.schema.holds.rules {
+    if !visit.schema.contains.rules {
         return;
     }
-    let blocker = findings
+    let blocker = collector
         .errors_since(start)
         .find(|error| blocks_rules(error));
     if let Some(path) = blocker.map(|error| error.path.clone()) {
-        let detail = "some validation rules were not checked because the object was invalid; correct the existing errors to complete validation";
-        findings.error(|| {
+        let detail = "some validation rules were not checked because the object was invalid; \
+                      correct the existing errors to complete validation";
+        collector.error(|| {
             cause::invalid(Value::Null, detail)
                 .with_code(Code::RulesNotChecked)
                 .at(path)
                 .field("")
         });
     } else {
-        rules::check(visit, &mut Budget::default(), findings);
+        rules::check(visit, Ratcheting::On, &mut Budget::default(), collector);
     }
 }
 
-/// One repeat anywhere in the old object turns the check off for the whole new one.
-fn has_repeats(visit: Visit<'_>) -> bool {
-    let mut findings = Findings::counting();
-    let start = findings.mark();
-    lists::check(visit, &mut findings);
-    findings.failed_since(start)
+/// One duplicate item anywhere in the old object turns the check off for the whole new one.
+fn old_has_duplicates(visit: Visit<'_>) -> bool {
+    let Some(old) = visit.old else {
+        return false;
+    };
+    let mut collector = Collector::counting();
+    let start = collector.mark();
+    lists::check(Visit::root(visit.schema, old, None), &mut collector);
+    collector.failed_since(start)
 }
 
 /// Rules rely on types and sizes, so they do not run where those are wrong.

@@ -1,120 +1,126 @@
 //! The first pass: takes out unknown fields and misplaced nulls, and decodes metadata.
 
-use kindsmith::diagnostic::{Code, Diagnostic, Focus, Reason, did_you_mean};
-use serde_json::{Map, Value};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, did_you_mean};
+use serde_json::Value;
 
-use super::findings::Findings;
-use super::place::Place;
+use super::collector::Collector;
+use super::trail::Trail;
 use super::{embedded, metadata};
-use crate::cause::abridged;
 use crate::schema::{OtherKeys, Schema};
 
 /// The fields that every resource has, whatever its schema says.
 const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
-pub(super) fn prune(schema: &Schema, value: &mut Value, findings: &mut Findings) {
-    walk(Some(schema), false, value, &Place::Root, findings);
+/// What becomes of a field that the schema does not declare.
+#[derive(Clone, Copy, PartialEq)]
+enum Unknown {
+    Prune,
+    /// `x-kubernetes-preserve-unknown-fields`. A list passes it on to its items.
+    Preserve,
 }
 
-/// `preserving` is inherited from a list by its items.
+pub(super) fn prune(schema: &Schema, value: &mut Value, collector: &mut Collector) {
+    walk(Some(schema), Unknown::Prune, value, &Trail::Root, collector);
+}
+
 fn walk(
     schema: Option<&Schema>,
-    preserving: bool,
+    inherited: Unknown,
     value: &mut Value,
-    place: &Place<'_>,
-    findings: &mut Findings,
+    trail: &Trail<'_>,
+    collector: &mut Collector,
 ) {
-    let preserving = preserving || schema.is_some_and(|schema| schema.preserves_unknown_fields);
+    let unknown = match schema {
+        Some(schema) if schema.preserves_unknown_fields => Unknown::Preserve,
+        None if inherited == Unknown::Preserve => return,
+        _ => inherited,
+    };
     match (value, schema) {
-        (_, None) if preserving => {}
         (Value::Array(items), _) => {
             let schema = schema.and_then(Schema::item);
             for (index, item) in items.iter_mut().enumerate() {
-                walk(schema, preserving, item, &place.item(index), findings);
+                walk(schema, unknown, item, &trail.item(index), collector);
             }
         }
         (Value::Object(entries), Some(schema)) => {
-            object(schema, preserving, entries, place, findings)
+            // `retain` changes and removes entries in one pass, without allocating.
+            entries.retain(|key, value| prune_entry(schema, unknown, key, value, trail, collector));
         }
         (Value::Object(entries), None) => {
             for (key, _) in std::mem::take(entries) {
-                findings.error(|| unknown_field(&place.field(&key)));
+                collector.error(|| unknown_field(&trail.field(&key)));
             }
         }
         _ => {}
     }
 }
 
-fn object(
-    schema: &Schema,
-    preserving: bool,
-    entries: &mut Map<String, Value>,
-    place: &Place<'_>,
-    findings: &mut Findings,
-) {
-    let is_resource = schema.is_root || schema.embedded_resource;
-    entries.retain(|key, value| {
-        let (inner, place) = match (schema.property(key), &schema.other_keys) {
-            (Some(property), _) => (Some(property), place.field(key)),
-            (None, OtherKeys::Unknown) => (None, place.field(key)),
-            (None, _) => (schema.values(), Place::Entry(place, key)),
-        };
-        if value.is_null() && inner.is_some_and(|inner| !inner.nullable && inner.default.is_none())
-        {
-            return false;
+/// Prunes inside one entry of an `object`, and tells whether the entry itself stays.
+fn prune_entry(
+    object: &Schema,
+    unknown: Unknown,
+    key: &str,
+    value: &mut Value,
+    parent: &Trail<'_>,
+    collector: &mut Collector,
+) -> bool {
+    let property = object.property(key);
+    let schema = property.or(object.values());
+    let is_unknown = property.is_none() && matches!(object.other_keys, OtherKeys::Unknown);
+    let trail = if property.is_some() || is_unknown {
+        parent.field(key)
+    } else {
+        Trail::Entry(parent, key)
+    };
+
+    // A null that is not allowed is dropped, unless a default will replace it.
+    if value.is_null() && schema.is_some_and(|schema| !schema.nullable && schema.default.is_none())
+    {
+        return false;
+    }
+    if object.is_resource() && key == "metadata" {
+        return metadata::decode(value, &trail, collector);
+    }
+    if object.is_resource() && RESOURCE_FIELDS.contains(&key) {
+        return object.is_root || embedded::decode_type(value, &trail, collector);
+    }
+    if is_unknown {
+        if unknown == Unknown::Prune {
+            collector.error_with_hint(|| unknown_field(&trail), || unknown_field_hint(object, key));
         }
-        if is_resource && RESOURCE_FIELDS.contains(&key.as_str()) {
-            return match key.as_str() {
-                "metadata" => metadata::decode(value, &place, findings),
-                _ => schema.is_root || embedded::decode_type(value, &place, findings),
-            };
-        }
-        if inner.is_none() && matches!(schema.other_keys, OtherKeys::Unknown) {
-            if !preserving {
-                findings.advised_error(|| unknown_field(&place), || advice(schema, key));
-            }
-            return preserving;
-        }
-        if let Some(reason) = inner.and_then(|inner| inner.deprecation.as_deref()) {
-            findings.warning(|| deprecated_field(&place, reason));
-        }
-        walk(inner, false, value, &place, findings);
-        true
-    });
+        return unknown == Unknown::Preserve;
+    }
+
+    if let Some(reason) = schema.and_then(|schema| schema.deprecation.as_deref()) {
+        collector.warning(|| deprecated_field(&trail, reason));
+    }
+    walk(schema, Unknown::Prune, value, &trail, collector);
+    true
 }
 
-fn unknown_field(place: &Place<'_>) -> Diagnostic {
-    unknown_field_spelled(place, place.path().to_string())
+fn unknown_field(trail: &Trail<'_>) -> Diagnostic {
+    trail.unknown_field(trail.path().to_string())
 }
 
-pub(super) fn unknown_field_spelled(place: &Place<'_>, field: String) -> Diagnostic {
-    let message = format!("unknown field \"{}\"", abridged(&field));
-    Diagnostic::error(Reason::UnknownField, message)
-        .at(place.path())
-        .field(field)
-        .focus(Focus::Key)
-}
-
-fn deprecated_field(place: &Place<'_>, reason: &str) -> Diagnostic {
+fn deprecated_field(trail: &Trail<'_>, reason: &str) -> Diagnostic {
     Diagnostic::new(Code::DeprecatedField, "the field is deprecated")
-        .at(place.path())
+        .at(trail.path())
         .focus(Focus::Key)
         .hint((!reason.is_empty()).then(|| reason.to_owned()))
 }
 
-/// The field that `key` misspells, or else the field one level down that it belongs in.
-fn advice(schema: &Schema, key: &str) -> Option<String> {
-    let implied = RESOURCE_FIELDS
-        .into_iter()
-        .filter(|_| schema.is_root || schema.embedded_resource);
-    let names = schema.properties().map(|(name, _)| name).chain(implied);
-    let misplaced = || {
-        let mut homes = schema
-            .properties()
-            .filter(|(_, inner)| inner.property(key).is_some());
-        homes
-            .next()
-            .map(|(home, _)| format!("`{key}` belongs under `{home}`"))
-    };
-    did_you_mean(key, names).or_else(misplaced)
+/// Names the field that `key` misspells, or else the field one level down that it belongs in.
+fn unknown_field_hint(object: &Schema, key: &str) -> Option<String> {
+    let mut names: Vec<_> = object.properties().map(|(name, _)| name).collect();
+    if object.is_resource() {
+        names.extend(RESOURCE_FIELDS);
+    }
+    if let Some(hint) = did_you_mean(key, names) {
+        return Some(hint);
+    }
+
+    let (parent, _) = object
+        .properties()
+        .find(|(_, schema)| schema.property(key).is_some())?;
+    Some(format!("`{key}` belongs under `{parent}`"))
 }

@@ -9,42 +9,43 @@ use kindsmith_cel::{Budget, EvalError, Outcome, Program};
 use kindsmith_go::fmt::quote;
 use serde_json::Value;
 
-use super::findings::Findings;
+use super::collector::Collector;
 use super::visit::Visit;
 use crate::cause::{self, Printed};
 use crate::field_path;
 use crate::schema::{CompiledRule, Rules, Schema};
 
 /// A longer result of a `messageExpression` is not used.
-const LONGEST_MESSAGE: usize = 5120;
+const MAX_MESSAGE_BYTES: usize = 5120;
 const NO_FURTHER_RULES: &str = "no further validation rules will be run";
 
-pub(super) fn check(visit: Visit<'_>, budget: &mut Budget, findings: &mut Findings) {
-    _ = Run {
-        budget,
-        findings,
-        ratchets: true,
-    }
-    .walk(visit, &|| false);
+/// Whether a rule that fails on a value which an update left unchanged is only a warning.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ratcheting {
+    On,
+    Off,
 }
 
-pub(super) fn check_without_ratcheting(
+pub(super) fn check(
     visit: Visit<'_>,
+    ratcheting: Ratcheting,
     budget: &mut Budget,
-    findings: &mut Findings,
+    collector: &mut Collector,
 ) {
-    _ = Run {
+    let mut run = Run {
         budget,
-        findings,
-        ratchets: false,
-    }
-    .walk(visit, &|| false);
+        collector,
+        ratcheting,
+    };
+    // A run that stops early has reported why.
+    let _ = run.walk(visit, &|| false);
 }
 
+/// Its methods break when a cost limit ends the whole run.
 struct Run<'a> {
     budget: &'a mut Budget,
-    findings: &'a mut Findings,
-    ratchets: bool,
+    collector: &'a mut Collector,
+    ratcheting: Ratcheting,
 }
 
 /// Tells whether the nearest value that has an old counterpart equals it.
@@ -52,9 +53,11 @@ type IsUnchanged<'a> = &'a dyn Fn() -> bool;
 
 impl Run<'_> {
     fn walk(&mut self, visit: Visit<'_>, outer: IsUnchanged<'_>) -> ControlFlow<()> {
-        if !visit.schema.holds.rules || visit.value.is_null() {
+        if !visit.schema.contains.rules || visit.value.is_null() {
             return Continue(());
         }
+
+        // Comparing with the old value is slow, so it waits until a rule fails.
         let unchanged = LazyCell::new(|| visit.is_unchanged());
         let own = || *unchanged;
         let is_unchanged: IsUnchanged<'_> = if visit.old.is_some() { &own } else { outer };
@@ -82,7 +85,7 @@ impl Run<'_> {
                 Ok(check) => check,
                 Err(error) => {
                     let hint = "the definition is at fault: run `kindsmith lint` on it".to_owned();
-                    self.findings.error(|| {
+                    self.collector.error(|| {
                         invalid(visit, &format!("rule compile error: {error}"))
                             .with_code(Code::InvalidRule)
                             .hint(hint)
@@ -96,88 +99,119 @@ impl Run<'_> {
             match check.eval(visit.value, old, self.budget) {
                 Ok(Outcome::Holds) => {}
                 Ok(_) => {
-                    let start = self.findings.mark();
+                    let start = self.collector.mark();
                     // A message sees `oldSelf` only if some rule on its node does.
-                    let old = old.filter(|_| uses_old_self(rules));
-                    let flow = self.refuse(rule, message.as_ref(), Visit { old, ..visit });
-                    if self.ratchets && !check.uses_old_self() && is_unchanged() {
-                        self.findings.forgive_since(start);
+                    let old = if uses_old_self(rules) { old } else { None };
+                    let flow = self.report_failure(rule, message.as_ref(), Visit { old, ..visit });
+                    if self.ratcheting == Ratcheting::On && !check.uses_old_self() && is_unchanged()
+                    {
+                        self.collector.ratchet_since(start);
                     }
                     flow?;
                 }
-                Err(error) => self.abort(rule, &error, visit)?,
+                Err(error) => self.report_error(rule, &error, visit)?,
             }
         }
         Continue(())
     }
 
     /// Reports a rule that is false.
-    fn refuse(
+    fn report_failure(
         &mut self,
         rule: &Rule,
         message: Option<&Program>,
         visit: Visit<'_>,
     ) -> ControlFlow<()> {
-        let ty = type_name(visit.schema);
-        let built = message.map(|message| message.eval(visit.value, visit.old, self.budget));
-        let mut stop = |detail: String| {
-            self.findings
-                .error(|| blame(cause::invalid(ty, detail), rule, visit));
-            Break(())
-        };
-        let built = match &built {
+        let result = message.map(|message| message.eval(visit.value, visit.old, self.budget));
+        if let Some(Err(error)) = &result
+            && let Some(detail) = message_cost_error(rule, error)
+        {
+            let error = || cause::invalid(type_name(visit.schema), detail);
+            self.collector.error(|| locate(error(), rule, visit));
+            return Break(());
+        }
+
+        let computed = match &result {
             Some(Ok(Outcome::Message(text))) => text.trim(),
-            Some(Err(EvalError::OutOfBudget)) => {
-                return stop(format!(
-                    "messageExpression evaluation failed due to running out of cost budget, {NO_FURTHER_RULES}"
-                ));
-            }
-            Some(Err(EvalError::CostLimit)) => {
-                let source = quote(rule.message_expression.as_deref().unwrap_or_default());
-                return stop(format!(
-                    "{NO_FURTHER_RULES} due to call cost exceeds limit for messageExpression: {source}"
-                ));
-            }
             _ => "",
         };
-        self.findings.error(|| {
-            let is_usable = (1..=LONGEST_MESSAGE).contains(&built.len()) && !built.contains('\n');
-            let text = is_usable.then_some(built).or(static_message(rule));
-            let text = text.map_or_else(
-                || format!("failed rule: {}", rule.rule.trim()),
-                str::to_owned,
-            );
-            let found = match rule.reason {
-                Some(RuleReason::Forbidden) => cause::forbidden(text),
-                Some(RuleReason::Required) => cause::required(text),
-                Some(RuleReason::Duplicate) => cause::duplicate(ty).hint(text),
-                _ => cause::invalid(ty, text),
-            };
-            blame(found, rule, visit).hint(former_value(visit))
-        });
+        self.collector
+            .error(|| failure(rule, failure_text(rule, computed), visit));
         Continue(())
     }
 
     /// Reports a rule that gave no answer.
-    fn abort(&mut self, rule: &Rule, error: &EvalError, visit: Visit<'_>) -> ControlFlow<()> {
-        let name = static_message(rule).unwrap_or(rule.rule.trim());
-        self.findings.error(|| {
-            let said = error.to_string();
-            let said = cause::abridged(&said);
-            let detail = match error {
-                EvalError::OutOfBudget => format!("validation failed due to running out of cost budget, {NO_FURTHER_RULES}"),
-                EvalError::CostLimit => format!("'{said}': {NO_FURTHER_RULES} due to call cost exceeds limit for rule: {name}"),
-                EvalError::NoSuchOverload(_) => format!(
-                    "'{said}': call arguments did not match a supported operator, function or macro signature for rule: {name}"
-                ),
-                _ => format!("{said} evaluating rule: {name}"),
-            };
-            invalid(visit, &detail)
-        });
+    fn report_error(
+        &mut self,
+        rule: &Rule,
+        error: &EvalError,
+        visit: Visit<'_>,
+    ) -> ControlFlow<()> {
+        self.collector
+            .error(|| invalid(visit, &evaluation_error(rule, error)));
         match error {
             EvalError::OutOfBudget | EvalError::CostLimit => Break(()),
             _ => Continue(()),
         }
+    }
+}
+
+fn failure(rule: &Rule, text: String, visit: Visit<'_>) -> Diagnostic {
+    let ty = type_name(visit.schema);
+    let error = match rule.reason {
+        Some(RuleReason::Forbidden) => cause::forbidden(text),
+        Some(RuleReason::Required) => cause::required(text),
+        Some(RuleReason::Duplicate) => cause::duplicate(ty).hint(text),
+        _ => cause::invalid(ty, text),
+    };
+    locate(error, rule, visit).hint(former_value(visit))
+}
+
+/// What `messageExpression` has `computed` if that is usable, or else `message`, or else the rule.
+fn failure_text(rule: &Rule, computed: &str) -> String {
+    if (1..=MAX_MESSAGE_BYTES).contains(&computed.len()) && !computed.contains('\n') {
+        return computed.to_owned();
+    }
+    match static_message(rule) {
+        Some(message) => message.to_owned(),
+        None => format!("failed rule: {}", rule.rule.trim()),
+    }
+}
+
+/// The server's words for a `messageExpression` that cost too much. It ignores other errors.
+fn message_cost_error(rule: &Rule, error: &EvalError) -> Option<String> {
+    match error {
+        EvalError::OutOfBudget => Some(format!(
+            "messageExpression evaluation failed due to running out of cost budget, \
+             {NO_FURTHER_RULES}"
+        )),
+        EvalError::CostLimit => {
+            let source = quote(rule.message_expression.as_deref().unwrap_or_default());
+            Some(format!(
+                "{NO_FURTHER_RULES} due to call cost exceeds limit for messageExpression: {source}"
+            ))
+        }
+        _ => None,
+    }
+}
+
+/// The server's words for a rule that gave no answer.
+fn evaluation_error(rule: &Rule, error: &EvalError) -> String {
+    let name = static_message(rule).unwrap_or(rule.rule.trim());
+    let text = error.to_string();
+    let text = cause::abridged(&text);
+    match error {
+        EvalError::OutOfBudget => {
+            format!("validation failed due to running out of cost budget, {NO_FURTHER_RULES}")
+        }
+        EvalError::CostLimit => {
+            format!("'{text}': {NO_FURTHER_RULES} due to call cost exceeds limit for rule: {name}")
+        }
+        EvalError::NoSuchOverload(_) => format!(
+            "'{text}': call arguments did not match a supported operator, function or macro \
+             signature for rule: {name}"
+        ),
+        EvalError::Failed(_) => format!("{text} evaluating rule: {name}"),
     }
 }
 
@@ -194,6 +228,7 @@ fn static_message(rule: &Rule) -> Option<&str> {
         .map(str::trim)
 }
 
+/// A hint that shows the old value, if it is a scalar.
 fn former_value(visit: Visit<'_>) -> Option<String> {
     let is_scalar = |old: &&Value| !old.is_object() && !old.is_array();
     visit
@@ -208,18 +243,21 @@ fn type_name(schema: &Schema) -> &str {
 
 fn invalid(visit: Visit<'_>, detail: &str) -> Diagnostic {
     visit
-        .place
-        .blame(cause::invalid(type_name(visit.schema), detail))
+        .trail
+        .locate(cause::invalid(type_name(visit.schema), detail))
 }
 
 /// Points at the rule's `fieldPath`, which the server appends as if it were one name.
-fn blame(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
+fn locate(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
     let keys = rule
         .field_path
         .as_deref()
         .and_then(field_path::keys)
         .unwrap_or_default();
-    let (mut schema, mut path, mut tail) = (Some(visit.schema), visit.place.path(), String::new());
+
+    let mut schema = Some(visit.schema);
+    let mut path = visit.trail.path();
+    let mut tail = String::new();
     for key in &keys {
         tail += &match schema.and_then(|schema| schema.property(key)) {
             Some(_) if tail.is_empty() => key.clone(),
@@ -229,13 +267,13 @@ fn blame(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
         schema = schema.and_then(|schema| schema.entry(key));
         path = path.join(key.as_str());
     }
-    let place = if tail.is_empty() {
-        *visit.place
+    let trail = if tail.is_empty() {
+        *visit.trail
     } else {
-        visit.place.field(&tail)
+        visit.trail.field(&tail)
     };
     found
         .with_code(Code::RuleFailed)
         .at(path)
-        .field(place.to_string())
+        .field(trail.to_string())
 }

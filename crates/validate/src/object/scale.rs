@@ -4,34 +4,39 @@ use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::Scale;
 use serde_json::Value;
 
-use super::findings::Findings;
+use super::collector::Collector;
 use crate::cause::{self, abridged};
 
-pub(super) fn check(scale: &Scale, object: &Value, findings: &mut Findings) {
-    let replicas = [&scale.spec_replicas_path, &scale.status_replicas_path];
-    let replicas = replicas.map(|path| (path, replicas_fault(object, path)));
-    let selector = scale.label_selector_path.as_ref().map(|path| {
-        let fault = read(object, path, "string", Value::as_str).err();
-        (path, fault.map(|fault| cause::invalid("", fault)))
-    });
-    for (path, fault) in replicas.into_iter().chain(selector) {
-        if let Some(fault) = fault {
-            findings.error(|| fault.at(path.split('.').skip(1).collect()).field(path));
+pub(super) fn check(scale: &Scale, object: &Value, collector: &mut Collector) {
+    for path in [&scale.spec_replicas_path, &scale.status_replicas_path] {
+        if let Some(error) = replicas_error(object, path) {
+            collector.error(|| locate(error, path));
         }
+    }
+    if let Some(path) = &scale.label_selector_path
+        && let Err(detail) = read(object, path, "string", Value::as_str)
+    {
+        collector.error(|| locate(cause::invalid("", detail), path));
     }
 }
 
-fn replicas_fault(object: &Value, path: &str) -> Option<Diagnostic> {
-    match read(object, path, "int64", Value::as_i64).transpose()? {
-        Err(fault) => Some(cause::invalid(0_i64, fault)),
-        Ok(count @ ..0) => Some(cause::invalid(count, "should be a non-negative integer")),
-        Ok(count) => (count > i32::MAX.into()).then(|| {
-            cause::invalid(
-                count,
-                format!("should be less than or equal to {}", i32::MAX),
-            )
-        }),
+fn locate(error: Diagnostic, path: &str) -> Diagnostic {
+    error.at(path.split('.').skip(1).collect()).field(path)
+}
+
+fn replicas_error(object: &Value, path: &str) -> Option<Diagnostic> {
+    let count = match read(object, path, "int64", Value::as_i64) {
+        Ok(count) => count?,
+        Err(detail) => return Some(cause::invalid(0_i64, detail)),
+    };
+    if count < 0 {
+        return Some(cause::invalid(count, "should be a non-negative integer"));
     }
+    if count > i32::MAX.into() {
+        let detail = format!("should be less than or equal to {}", i32::MAX);
+        return Some(cause::invalid(count, detail));
+    }
+    None
 }
 
 /// The value at a path such as `.spec.replicas`, if there is one.
@@ -41,7 +46,8 @@ fn read<'a, T>(
     wanted: &str,
     cast: fn(&'a Value) -> Option<T>,
 ) -> Result<Option<T>, String> {
-    let (mut value, mut walked) = (object, 0);
+    let mut value = object;
+    let mut walked = 0;
     for key in path.split('.').skip(1) {
         walked += 1 + key.len();
         value = match (value, value.get(key)) {

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
-use super::place::Place;
+use super::trail::Trail;
 use crate::schema::{Identity, Schema};
 
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ pub(super) struct Visit<'a> {
     pub(super) value: &'a Value,
     /// Found by property name, map key and list-map keys, never by position.
     pub(super) old: Option<&'a Value>,
-    pub(super) place: &'a Place<'a>,
+    pub(super) trail: &'a Trail<'a>,
 }
 
 impl<'a> Visit<'a> {
@@ -22,8 +22,12 @@ impl<'a> Visit<'a> {
             schema,
             value,
             old,
-            place: &Place::Root,
+            trail: &Trail::Root,
         }
+    }
+
+    pub(super) fn without_old(self) -> Self {
+        Self { old: None, ..self }
     }
 
     /// Calls `visit` for each entry or item that has a schema.
@@ -31,9 +35,9 @@ impl<'a> Visit<'a> {
         match (self.value, self.schema.item()) {
             (Value::Object(entries), _) => {
                 for (key, value) in entries {
-                    let (schema, place) = match (self.schema.property(key), self.schema.values()) {
-                        (Some(property), _) => (property, &Place::Field(self.place, key)),
-                        (None, Some(values)) => (values, &Place::Entry(self.place, key)),
+                    let (schema, trail) = match (self.schema.property(key), self.schema.values()) {
+                        (Some(property), _) => (property, &Trail::Field(self.trail, key)),
+                        (None, Some(values)) => (values, &Trail::Entry(self.trail, key)),
                         (None, None) => continue,
                     };
                     let old = self.old.and_then(|old| old.get(key));
@@ -41,7 +45,7 @@ impl<'a> Visit<'a> {
                         schema,
                         value,
                         old,
-                        place,
+                        trail,
                     });
                 }
             }
@@ -53,7 +57,7 @@ impl<'a> Visit<'a> {
                         schema,
                         value,
                         old,
-                        place: &self.place.item(index),
+                        trail: &self.trail.item(index),
                     });
                 }
             }
@@ -61,24 +65,30 @@ impl<'a> Visit<'a> {
         }
     }
 
-    /// Whether ratcheting forgives this value. An entry without a schema never counts as unchanged,
-    /// and a whole object always has one in its metadata.
+    /// Whether an update left this value as it was, so that ratcheting applies.
+    ///
+    /// An entry without a schema never counts as unchanged, and a whole object always has one in
+    /// its metadata. The items of a map list may have moved.
     pub(super) fn is_unchanged(self) -> bool {
-        let size = match (self.value, self.old) {
-            _ if self.schema.is_root => return false,
-            (Value::Object(new), Some(Value::Object(old))) if new.len() == old.len() => new.len(),
-            (Value::Array(new), Some(Value::Array(old)))
-                if new.len() == old.len() && matches!(self.schema.identity, Identity::Keys(_)) =>
-            {
-                new.len()
-            }
+        if self.schema.is_root {
+            return false;
+        }
+        let is_map_list = matches!(self.schema.identity, Identity::Keys(_));
+        let (size, old_size) = match (self.value, self.old) {
+            (Value::Object(new), Some(Value::Object(old))) => (new.len(), old.len()),
+            (Value::Array(new), Some(Value::Array(old))) if is_map_list => (new.len(), old.len()),
             (new, old) => return Some(new) == old,
         };
+        if size != old_size {
+            return false;
+        }
+
         let mut unchanged = 0;
         self.children(|child| unchanged += usize::from(child.is_unchanged()));
         unchanged == size
     }
 
+    /// The old items by their keys, if this is a map list.
     fn old_items(self) -> Option<KeyedItems<'a>> {
         let (Identity::Keys(keys), Some(Value::Array(old))) = (&self.schema.identity, self.old)
         else {

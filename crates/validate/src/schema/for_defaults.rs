@@ -3,31 +3,32 @@
 use kindsmith::model::Node;
 use kindsmith_go::formats::Format;
 
-use super::{OtherKeys, Schema};
+use super::{CheckedFormat, OtherKeys, Schema};
 
 impl Schema {
-    /// Int-or-string is ignored in favour of `type`, and no format is taken out.
+    /// The schema that a default is checked against: it ignores int-or-string, and keeps
+    /// every format.
     pub(crate) fn for_defaults(node: &Node) -> Self {
         let mut schema = Self::compile(node);
-        schema.reread(node);
+        schema.adapt_for_defaults(node);
         schema
     }
 
-    fn reread(&mut self, node: &Node) {
+    fn adapt_for_defaults(&mut self, node: &Node) {
         self.int_or_string = false;
-        self.format = node
-            .format
-            .clone()
-            .map(|name| (format_for_defaults(&name), name));
+        self.format = node.format.clone().map(|name| CheckedFormat {
+            format: format_for_defaults(&name),
+            name,
+        });
         for (name, property) in &mut self.properties {
-            property.reread(&node.properties[name.as_str()]);
+            property.adapt_for_defaults(&node.properties[name.as_str()]);
         }
         if let (Some(schema), Some(item)) = (&mut self.item, node.item()) {
-            schema.reread(item);
+            schema.adapt_for_defaults(item);
         }
         if let (OtherKeys::Values(schema), Some(values)) = (&mut self.other_keys, node.map_values())
         {
-            schema.reread(values);
+            schema.adapt_for_defaults(values);
         }
     }
 }

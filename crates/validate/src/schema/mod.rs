@@ -18,15 +18,14 @@ use serde_json::Value;
 pub(crate) use self::rules::{CompiledRule, Rules};
 
 /// A longer `enum` is searched as a hash set.
-const SHORT_ENUM: usize = 32;
+const MAX_SCANNED_ENUM: usize = 32;
 
 /// The counterpart of a [`Node`], whose fields have the same meaning.
 pub(crate) struct Schema {
     pub(crate) ty: Option<Type>,
     pub(crate) int_or_string: bool,
     pub(crate) nullable: bool,
-    /// The format with its spelling, if the server checks it.
-    pub(crate) format: Option<(Format, String)>,
+    pub(crate) format: Option<CheckedFormat>,
     pub(crate) default: Option<Value>,
     pub(crate) allowed: Vec<Value>,
     /// `allowed` again, if it is too long to go through for each value.
@@ -51,7 +50,14 @@ pub(crate) struct Schema {
     /// Whether this is the schema of a whole object.
     pub(crate) is_root: bool,
     pub(crate) deprecation: Option<String>,
-    pub(crate) holds: Holds,
+    pub(crate) contains: Contains,
+}
+
+/// A format that the server checks.
+pub(crate) struct CheckedFormat {
+    pub(crate) format: Format,
+    /// As the schema spells it.
+    pub(crate) name: String,
 }
 
 #[derive(Clone, Copy)]
@@ -95,7 +101,7 @@ pub(crate) struct Combinators {
 
 /// What a schema or anything inside it declares, so that a pass can skip the others.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Holds {
+pub(crate) struct Contains {
     pub(crate) defaults: bool,
     pub(crate) rules: bool,
     pub(crate) unique_lists: bool,
@@ -138,7 +144,7 @@ impl Schema {
             format: checked_format(node),
             default: node.default.clone().filter(|default| !default.is_null()),
             allowed: node.allowed.clone(),
-            long_enum: (node.allowed.len() > SHORT_ENUM)
+            long_enum: (node.allowed.len() > MAX_SCANNED_ENUM)
                 .then(|| node.allowed.iter().cloned().collect()),
             minimum: bound(node.minimum, node.exclusive_minimum),
             maximum: bound(node.maximum, node.exclusive_maximum),
@@ -167,9 +173,9 @@ impl Schema {
             embedded_resource: node.embedded_resource,
             is_root: false,
             deprecation: deprecation(node),
-            holds: Holds::default(),
+            contains: Contains::default(),
         };
-        schema.holds = schema.summary();
+        schema.contains = schema.summarize();
         schema
     }
 
@@ -179,26 +185,31 @@ impl Schema {
             (name.clone(), Self::build(property, shape))
         });
         let mut properties: Vec<_> = built.collect();
-        properties.sort_unstable_by(|(a, _), (b, _)| by_length(a, b));
+        properties.sort_unstable_by(|(a, _), (b, _)| by_length_then_text(a, b));
         properties
     }
 
     /// What this schema or anything inside it declares.
-    fn summary(&self) -> Holds {
-        let own = Holds {
+    fn summarize(&self) -> Contains {
+        let mut all = Contains {
             defaults: self.default.is_some(),
             rules: self.rules.is_some(),
             unique_lists: !matches!(self.identity, Identity::Position),
             embedded_resources: self.embedded_resource,
         };
         let properties = self.properties().map(|(_, property)| property);
-        let inner = properties.chain(self.values()).chain(self.item());
-        inner.fold(own, |all, Self { holds, .. }| Holds {
-            defaults: all.defaults || holds.defaults,
-            rules: all.rules || holds.rules,
-            unique_lists: all.unique_lists || holds.unique_lists,
-            embedded_resources: all.embedded_resources || holds.embedded_resources,
-        })
+        for inner in properties.chain(self.values()).chain(self.item()) {
+            all.defaults |= inner.contains.defaults;
+            all.rules |= inner.contains.rules;
+            all.unique_lists |= inner.contains.unique_lists;
+            all.embedded_resources |= inner.contains.embedded_resources;
+        }
+        all
+    }
+
+    /// Whether its values have `apiVersion`, `kind` and `metadata`.
+    pub(crate) fn is_resource(&self) -> bool {
+        self.is_root || self.embedded_resource
     }
 
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Self)> {
@@ -208,7 +219,7 @@ impl Schema {
     }
 
     pub(crate) fn property(&self, name: &str) -> Option<&Self> {
-        let order = |(known, _): &(String, _)| by_length(known, name);
+        let order = |(known, _): &(String, _)| by_length_then_text(known, name);
         let found = self.properties.binary_search_by(order).ok()?;
         Some(&self.properties[found].1)
     }
@@ -255,15 +266,18 @@ impl Combinators {
     }
 }
 
-/// Orders names by length first, which settles most comparisons without reading them.
-#[inline]
-fn by_length(a: &str, b: &str) -> Ordering {
-    a.len().cmp(&b.len()).then_with(|| a.cmp(b))
+fn checked_format(node: &Node) -> Option<CheckedFormat> {
+    let name = node.format.as_ref()?;
+    Some(CheckedFormat {
+        format: Format::named(name)?,
+        name: name.clone(),
+    })
 }
 
-fn checked_format(node: &Node) -> Option<(Format, String)> {
-    let name = node.format.as_ref()?;
-    Some((Format::named(name)?, name.clone()))
+/// The order of properties. Most names differ in length, which is quicker to compare than text.
+#[inline]
+fn by_length_then_text(left: &str, right: &str) -> Ordering {
+    left.len().cmp(&right.len()).then_with(|| left.cmp(right))
 }
 
 /// Why a field is deprecated: what Rust declared, or the paragraph that starts `Deprecated:`.

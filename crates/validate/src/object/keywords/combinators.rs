@@ -2,22 +2,20 @@
 
 use super::{Checks, walk};
 use crate::cause::{self, Printed};
-use crate::object::findings::Findings;
+use crate::object::collector::Collector;
 use crate::object::visit::Visit;
 use crate::schema::{Combinators, Schema};
 
-pub(super) fn check(branches: &Combinators, visit: Visit<'_>, findings: &mut Findings) -> Checks {
-    // A branch is forgiven only with the value that it is on, never field by field.
-    let visit = Visit { old: None, ..visit };
-    let checks = any_of(&branches.any_of, visit, findings)
-        + one_of(&branches.one_of, visit, findings)
-        + all_of(&branches.all_of, visit, findings);
-    if branches
-        .not
-        .as_ref()
-        .is_some_and(|not| Trial::of(not, visit).passed)
+pub(super) fn check(branches: &Combinators, visit: Visit<'_>, collector: &mut Collector) -> Checks {
+    // Ratcheting applies to the value that the branches are on, never to the fields inside it.
+    let visit = visit.without_old();
+    let checks = any_of(&branches.any_of, visit, collector)
+        + one_of(&branches.one_of, visit, collector)
+        + all_of(&branches.all_of, visit, collector);
+    if let Some(not) = &branches.not
+        && Trial::of(not, visit).passed
     {
-        refuse("must not validate the schema (not)", visit, findings);
+        refuse("must not validate the schema (not)", visit, collector);
     }
     checks
 }
@@ -32,10 +30,10 @@ struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     fn of(schema: &'a Schema, visit: Visit<'_>) -> Self {
-        let mut findings = Findings::counting();
-        let start = findings.mark();
-        let checks = walk(Visit { schema, ..visit }, &mut findings);
-        let passed = !findings.failed_since(start);
+        let mut collector = Collector::counting();
+        let start = collector.mark();
+        let checks = walk(Visit { schema, ..visit }, &mut collector);
+        let passed = !collector.failed_since(start);
         Self {
             schema,
             passed,
@@ -43,70 +41,73 @@ impl<'a> Trial<'a> {
         }
     }
 
-    /// The one that ran more checks, or the earlier on a tie.
-    fn further(earlier: Option<Self>, later: Self) -> Option<Self> {
-        earlier
-            .filter(|earlier| earlier.checks >= later.checks)
-            .or(Some(later))
+    /// The one that came closer to passing: it ran more checks, or is the earlier on a tie.
+    fn closer(earlier: Option<Self>, later: Self) -> Self {
+        match earlier {
+            Some(earlier) if earlier.checks >= later.checks => earlier,
+            _ => later,
+        }
     }
 }
 
-fn any_of(branches: &[Schema], visit: Visit<'_>, findings: &mut Findings) -> Checks {
+fn any_of(branches: &[Schema], visit: Visit<'_>, collector: &mut Collector) -> Checks {
     let mut closest = None;
     for trial in branches.iter().map(|branch| Trial::of(branch, visit)) {
         if trial.passed {
             return trial.checks;
         }
-        closest = Trial::further(closest, trial);
+        closest = Some(Trial::closer(closest, trial));
     }
     explain(
         closest,
         "must validate at least one schema (anyOf)",
         visit,
-        findings,
+        collector,
     )
 }
 
-fn one_of(branches: &[Schema], visit: Visit<'_>, findings: &mut Findings) -> Checks {
+fn one_of(branches: &[Schema], visit: Visit<'_>, collector: &mut Collector) -> Checks {
     const DEMAND: &str = "must validate one and only one schema (oneOf)";
-    let (mut closest, mut passed, mut checks) = (None, 0, 0);
+    let mut closest = None;
+    let mut passed = 0;
+    let mut checks = 0;
     for trial in branches.iter().map(|branch| Trial::of(branch, visit)) {
         if trial.passed {
-            (passed, checks) = (passed + 1, trial.checks);
+            passed += 1;
+            checks = trial.checks;
         }
-        closest = Trial::further(closest, trial);
+        closest = Some(Trial::closer(closest, trial));
     }
-    match passed {
-        0 if closest.is_some() => explain(
-            closest,
-            &format!("{DEMAND}. Found none valid"),
-            visit,
-            findings,
-        ),
-        0 | 1 => checks,
-        _ => {
-            refuse(
-                &format!("{DEMAND}. Found {passed} valid alternatives"),
-                visit,
-                findings,
-            );
-            0
-        }
+
+    if passed == 1 || branches.is_empty() {
+        return checks;
     }
+    if passed == 0 {
+        let demand = format!("{DEMAND}. Found none valid");
+        return explain(closest, &demand, visit, collector);
+    }
+    let demand = format!("{DEMAND}. Found {passed} valid alternatives");
+    refuse(&demand, visit, collector);
+    0
 }
 
-fn all_of(branches: &[Schema], visit: Visit<'_>, findings: &mut Findings) -> Checks {
+fn all_of(branches: &[Schema], visit: Visit<'_>, collector: &mut Collector) -> Checks {
     const DEMAND: &str = "must validate all the schemas (allOf)";
-    let (mut failed, mut checks) = (0, 0);
+    let mut failed = 0;
+    let mut checks = 0;
     for schema in branches {
-        let start = findings.mark();
-        checks += walk(Visit { schema, ..visit }, findings);
-        failed += usize::from(findings.failed_since(start));
+        let start = collector.mark();
+        checks += walk(Visit { schema, ..visit }, collector);
+        failed += usize::from(collector.failed_since(start));
     }
-    match failed {
-        0 => {}
-        _ if failed < branches.len() => refuse(DEMAND, visit, findings),
-        _ => refuse(&format!("{DEMAND}. None validated"), visit, findings),
+
+    if failed == 0 {
+        return checks;
+    }
+    if failed < branches.len() {
+        refuse(DEMAND, visit, collector);
+    } else {
+        refuse(&format!("{DEMAND}. None validated"), visit, collector);
     }
     checks
 }
@@ -116,21 +117,21 @@ fn explain(
     closest: Option<Trial<'_>>,
     demand: &str,
     visit: Visit<'_>,
-    findings: &mut Findings,
+    collector: &mut Collector,
 ) -> Checks {
     let Some(Trial { schema, checks, .. }) = closest else {
         return 0;
     };
-    refuse(demand, visit, findings);
-    if findings.is_recording() {
-        walk(Visit { schema, ..visit }, findings);
+    refuse(demand, visit, collector);
+    if collector.is_recording() {
+        walk(Visit { schema, ..visit }, collector);
     }
     checks
 }
 
-fn refuse(demand: &str, visit: Visit<'_>, findings: &mut Findings) {
-    findings.error(|| {
-        let path = visit.place.path();
+fn refuse(demand: &str, visit: Visit<'_>, collector: &mut Collector) {
+    collector.error(|| {
+        let path = visit.trail.path();
         let detail = format!("{} {demand}", path.to_string().printed());
         cause::invalid("", detail).at(path).field("")
     });

@@ -9,50 +9,50 @@ use std::fmt::Display;
 use kindsmith::diagnostic::{Diagnostic, Focus, Reason};
 use serde_json::{Map, Value};
 
-use super::findings::Findings;
-use super::place::Place;
+use super::collector::Collector;
+use super::trail::Trail;
 use super::visit::Visit;
 use crate::cause::{self, Printed, abridged};
 use crate::schema::{OtherKeys, Size};
 
-pub(super) fn check(visit: Visit<'_>, findings: &mut Findings) {
-    let start = findings.mark();
-    walk(visit, findings);
-    findings.merge_since(start);
+pub(super) fn check(visit: Visit<'_>, collector: &mut Collector) {
+    let start = collector.mark();
+    walk(visit, collector);
+    collector.dedup_since(start);
 }
 
-/// How many checks the server would have run. It explains a failed `anyOf` or `oneOf` by the branch
-/// that ran the most, so the count follows its way of counting.
+/// How many checks the server would have run.
+///
+/// It explains a failed `anyOf` or `oneOf` by the branch that ran the most. So the numbers in
+/// [`keywords`] are those that the server counts for each type of value.
 type Checks = usize;
 
-fn walk(visit: Visit<'_>, findings: &mut Findings) -> Checks {
-    let start = findings.mark();
-    let checks = keywords(visit, findings);
-    if findings.failed_since(start) && visit.is_unchanged() {
-        findings.forgive_since(start);
+/// Checks a value and all inside it. Errors become warnings if an update left it unchanged.
+fn walk(visit: Visit<'_>, collector: &mut Collector) -> Checks {
+    let start = collector.mark();
+    let checks = keywords(visit, collector);
+    if collector.failed_since(start) && visit.is_unchanged() {
+        collector.ratchet_since(start);
     }
     checks
 }
 
-fn keywords(visit: Visit<'_>, findings: &mut Findings) -> Checks {
-    let mut checks = scalar::check_type(visit, findings);
-    if let Some(branches) = visit
-        .schema
-        .combinators
-        .as_ref()
-        .filter(|_| !visit.value.is_null())
+fn keywords(visit: Visit<'_>, collector: &mut Collector) -> Checks {
+    let mut checks = scalar::check_type(visit, collector);
+    if let Some(branches) = &visit.schema.combinators
+        && !visit.value.is_null()
     {
-        checks += combinators::check(branches, visit, findings);
+        checks += combinators::check(branches, visit, collector);
     }
     checks += match visit.value {
         Value::Null => 0,
         Value::Bool(_) => 4,
         Value::Number(number) => {
-            number::check(number, visit, findings);
+            number::check(number, visit, collector);
             6
         }
         Value::String(text) => {
-            scalar::check_text(text, visit, findings);
+            scalar::check_text(text, visit, collector);
             5 + usize::from(visit.schema.format.is_some())
         }
         Value::Array(items) => {
@@ -60,34 +60,34 @@ fn keywords(visit: Visit<'_>, findings: &mut Findings) -> Checks {
                 items.len(),
                 visit.schema.item_count,
                 "items",
-                visit.place,
-                findings,
+                visit.trail,
+                collector,
             );
             6
         }
         Value::Object(entries) => {
-            check_object(entries, visit, findings);
+            check_object(entries, visit, collector);
             5
         }
     };
-    scalar::check_enum(visit, findings);
-    visit.children(|child| checks += walk(child, findings));
+    scalar::check_enum(visit, collector);
+    visit.children(|child| checks += walk(child, collector));
     checks
 }
 
-fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, findings: &mut Findings) {
-    let Visit { schema, place, .. } = visit;
+fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, collector: &mut Collector) {
+    let Visit { schema, trail, .. } = visit;
     check_size(
         entries.len(),
         schema.entry_count,
         "properties",
-        place,
-        findings,
+        trail,
+        collector,
     );
     if matches!(schema.other_keys, OtherKeys::Forbidden) {
         for key in entries.keys().filter(|key| schema.property(key).is_none()) {
-            findings.error(|| {
-                let path = place.path();
+            collector.error(|| {
+                let path = trail.path();
                 let detail = format!("{path}.{} in body is a forbidden property", abridged(key));
                 let found = cause::invalid(key, detail).at(path.join(key.as_str()));
                 found.field(path.to_string()).focus(Focus::Key)
@@ -99,21 +99,22 @@ fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, findings: &mut F
         .iter()
         .filter(|name| !entries.contains_key(*name))
     {
-        findings.error(|| cause::required("").at(place.field(name).path()));
+        collector.error(|| cause::required("").at(trail.field(name).path()));
     }
 }
 
-fn check_size(size: usize, limits: Size, noun: &str, place: &Place<'_>, findings: &mut Findings) {
+fn check_size(size: usize, limits: Size, noun: &str, trail: &Trail<'_>, collector: &mut Collector) {
     let count = size as i64;
     if let Some(min) = limits.min.filter(|&min| count < min) {
-        findings.error(|| in_body(count, place, format!("should have at least {min} {noun}")));
+        collector.error(|| in_body(count, trail, format!("should have at least {min} {noun}")));
     }
     if let Some(max) = limits.max.filter(|&max| count > max) {
-        findings.error(|| cause::too_many(size, max).at(place.path()));
+        collector.error(|| cause::too_many(size, max).at(trail.path()));
     }
 }
 
-fn in_body(value: impl Printed, place: &Place<'_>, demand: impl Display) -> Diagnostic {
-    let path = place.path();
+/// The error for a failed keyword: `spec.size in body should be …`.
+fn in_body(value: impl Printed, trail: &Trail<'_>, demand: impl Display) -> Diagnostic {
+    let path = trail.path();
     cause::in_body(Reason::FieldValueInvalid, value, &path, demand).at(path)
 }

@@ -5,17 +5,18 @@ use serde_json::Number;
 
 use super::in_body;
 use crate::cause::{self, Printed};
-use crate::object::findings::Findings;
-use crate::object::place::Place;
+use crate::object::collector::Collector;
+use crate::object::trail::Trail;
 use crate::object::visit::Visit;
+use crate::schema::Bound;
 
 /// Above this, a float cannot tell neighbouring integers apart.
-const LARGEST_EXACT: f64 = 9_007_199_254_740_991.0;
+const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
 
-pub(super) fn check(number: &Number, visit: Visit<'_>, findings: &mut Findings) {
+pub(super) fn check(number: &Number, visit: Visit<'_>, collector: &mut Collector) {
     match number.as_i64() {
-        Some(whole) => check_as(whole, visit, findings),
-        None => check_as(number.as_f64().unwrap_or_default(), visit, findings),
+        Some(whole) => check_as(whole, visit, collector),
+        None => check_as(number.as_f64().unwrap_or_default(), visit, collector),
     }
 }
 
@@ -49,41 +50,53 @@ impl Arithmetic for f64 {
     }
 }
 
-fn check_as<N: Arithmetic>(number: N, visit: Visit<'_>, findings: &mut Findings) {
-    let Visit { schema, place, .. } = visit;
+fn check_as<N: Arithmetic>(number: N, visit: Visit<'_>, collector: &mut Collector) {
+    let Visit { schema, trail, .. } = visit;
     match schema.multiple_of.map(N::cast) {
-        Some(factor) if factor <= N::default() => findings.error(|| unusable_factor(factor, place)),
-        Some(factor) if !number.is_multiple(factor) => findings.error(|| {
+        Some(factor) if factor <= N::default() => {
+            collector.error(|| unusable_factor(factor, trail))
+        }
+        Some(factor) if !number.is_multiple(factor) => collector.error(|| {
             in_body(
                 number,
-                place,
+                trail,
                 format!("should be a multiple of {}", factor.printed()),
             )
         }),
         _ => {}
     }
-    let bounds = [
-        (schema.minimum, "greater", N::gt as fn(&N, &N) -> bool),
-        (schema.maximum, "less", N::lt),
-    ];
-    for (bound, side, is_inside) in bounds {
-        let Some(bound) = bound else { continue };
-        let limit = N::cast(bound.limit);
-        if !is_inside(&number, &limit) && (bound.exclusive || number != limit) {
-            let or_equal = if bound.exclusive { "" } else { " or equal to" };
-            findings.error(|| {
-                in_body(
-                    number,
-                    place,
-                    format!("should be {side} than{or_equal} {}", limit.printed()),
-                )
-            });
+
+    if let Some(minimum) = schema.minimum {
+        let limit = N::cast(minimum.limit);
+        if number < limit || (minimum.exclusive && number == limit) {
+            collector.error(|| out_of_bounds(number, "greater", minimum, trail));
+        }
+    }
+    if let Some(maximum) = schema.maximum {
+        let limit = N::cast(maximum.limit);
+        if number > limit || (maximum.exclusive && number == limit) {
+            collector.error(|| out_of_bounds(number, "less", maximum, trail));
         }
     }
 }
 
-fn unusable_factor(factor: impl Printed, place: &Place<'_>) -> Diagnostic {
-    let path = place.path();
+fn out_of_bounds<N: Arithmetic>(
+    number: N,
+    side: &str,
+    bound: Bound,
+    trail: &Trail<'_>,
+) -> Diagnostic {
+    let or_equal = if bound.exclusive { "" } else { " or equal to" };
+    let limit = N::cast(bound.limit).printed();
+    in_body(
+        number,
+        trail,
+        format!("should be {side} than{or_equal} {limit}"),
+    )
+}
+
+fn unusable_factor(factor: impl Printed, trail: &Trail<'_>) -> Diagnostic {
+    let path = trail.path();
     let detail = format!(
         "factor MultipleOf declared for {path} must be positive: {}",
         factor.printed()
@@ -103,5 +116,5 @@ pub(super) fn truncated(number: f64) -> i64 {
 /// The server's test for an integer, which lets a positive number be a billionth too large.
 pub(super) fn is_roughly_whole(number: f64) -> bool {
     let is_near = || number > 1.0 && number.fract() / (number + number.trunc()) < 1e-9;
-    number.abs() <= LARGEST_EXACT && (number.fract() == 0.0 || is_near())
+    number.abs() <= MAX_EXACT_INTEGER && (number.fract() == 0.0 || is_near())
 }

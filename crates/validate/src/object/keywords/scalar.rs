@@ -9,53 +9,69 @@ use serde_json::Value;
 use super::number::{is_roughly_whole, truncated};
 use super::{Checks, in_body};
 use crate::cause::{self, Printed};
-use crate::object::findings::Findings;
-use crate::object::place::Place;
+use crate::object::collector::Collector;
+use crate::object::trail::Trail;
 use crate::object::visit::Visit;
 use crate::quoting;
-use crate::schema::Schema;
+use crate::schema::{CheckedFormat, Pattern, Schema};
 
-pub(super) fn check_type(visit: Visit<'_>, findings: &mut Findings) -> Checks {
-    let Visit {
-        schema,
-        value,
-        place,
-        ..
-    } = visit;
-    let wanted = match &schema.ty {
-        _ if schema.int_or_string => "integer,string",
-        Some(ty) => ty.as_str(),
-        None if schema.format.is_none() && !value.is_null() => return 0,
-        None => "",
-    };
+pub(super) fn check_type(visit: Visit<'_>, collector: &mut Collector) -> Checks {
+    let Visit { schema, value, .. } = visit;
+    let is_untyped = schema.ty.is_none() && !schema.int_or_string;
+    if is_untyped && schema.format.is_none() && !value.is_null() {
+        return 0;
+    }
+
     let fits = match value {
-        Value::Null => schema.nullable || wanted.is_empty(),
+        Value::Null => schema.nullable || wanted_type(schema).is_empty(),
         _ => has_type(schema, value) || format_excuses_type(schema, value),
     };
     if !fits {
-        findings.error(|| {
-            let found = match (&schema.format, value) {
-                (Some((_, format)), Value::Bool(_) | Value::Number(_) | Value::Object(_))
-                    if format != go_format(value) =>
-                {
-                    must_be(format, go_format(value), place)
-                }
-                _ => must_be(wanted, type_name(value), place),
-            };
-            match wanted {
-                "string" | "integer,string" => quoting::advise_quotes(found, value),
-                "array" if !value.is_null() => found.hint("start each item with `- `".to_owned()),
-                _ => found.hint(quoting::from_text(value)),
-            }
-        });
+        collector.error(|| wrong_type(visit));
     }
     usize::from(fits) + usize::from(!value.is_null())
 }
 
+/// The type as the server's message names it.
+fn wanted_type(schema: &Schema) -> &str {
+    if schema.int_or_string {
+        return "integer,string";
+    }
+    schema.ty.as_ref().map_or("", Type::as_str)
+}
+
+fn wrong_type(visit: Visit<'_>) -> Diagnostic {
+    let Visit {
+        schema,
+        value,
+        trail,
+        ..
+    } = visit;
+    let error = match (&schema.format, value) {
+        // Beside a format, the server compares that with the Go type of these values.
+        (Some(format), Value::Bool(_) | Value::Number(_) | Value::Object(_))
+            if format.name != go_format(value) =>
+        {
+            must_be(&format.name, go_format(value), trail)
+        }
+        _ => must_be(wanted_type(schema), type_name(value), trail),
+    };
+
+    if schema.int_or_string || schema.ty == Some(Type::String) {
+        quoting::advise_quotes(error, value)
+    } else if schema.ty == Some(Type::Array) && !value.is_null() {
+        error.hint("start each item with `- `".to_owned())
+    } else {
+        error.hint(quoting::from_text(value))
+    }
+}
+
 fn has_type(schema: &Schema, value: &Value) -> bool {
     let is_integer = || value.is_i64() || value.as_f64().is_some_and(is_roughly_whole);
+    if schema.int_or_string {
+        return value.is_string() || is_integer();
+    }
     match schema.ty {
-        _ if schema.int_or_string => value.is_string() || is_integer(),
         Some(Type::String) => value.is_string(),
         Some(Type::Object) => value.is_object(),
         Some(Type::Array) => value.is_array(),
@@ -66,7 +82,7 @@ fn has_type(schema: &Schema, value: &Value) -> bool {
     }
 }
 
-/// An accident of the server: beside a checked format, any string or list passes for the type.
+/// A bug of the server: beside a checked format, any string or list passes for the type.
 fn format_excuses_type(schema: &Schema, value: &Value) -> bool {
     let is_numeric =
         schema.int_or_string || matches!(schema.ty, Some(Type::Integer | Type::Number));
@@ -93,54 +109,52 @@ fn go_format(value: &Value) -> &'static str {
     }
 }
 
-fn must_be(wanted: &str, found: &str, place: &Place<'_>) -> Diagnostic {
-    let path = place.path();
+fn must_be(wanted: &str, found: &str, trail: &Trail<'_>) -> Diagnostic {
+    let path = trail.path();
     let demand = format!("must be of type {wanted}: {}", found.printed());
     cause::in_body(Reason::FieldValueTypeInvalid, found, &path, demand).at(path)
 }
 
-pub(super) fn check_text(text: &str, visit: Visit<'_>, findings: &mut Findings) {
-    let Visit { schema, place, .. } = visit;
+pub(super) fn check_text(text: &str, visit: Visit<'_>, collector: &mut Collector) {
+    let Visit { schema, trail, .. } = visit;
     let length = || text.chars().count() as i64;
-    if let Some(max) = schema
-        .length
-        .max
-        .filter(|&max| text.len() as i64 > max && length() > max)
+
+    // The server reports only the first of these three. Few enough bytes need no counting.
+    if let Some(max) = schema.length.max
+        && text.len() as i64 > max
+        && length() > max
     {
-        findings.error(|| {
-            cause::too_long(max)
-                .at(place.path())
-                .hint(format!("it has {} characters", length()))
-        });
-    } else if let Some(min) = schema.length.min.filter(|&min| length() < min) {
-        findings.error(|| in_body(text, place, format!("should be at least {min} chars long")));
+        let hint = || format!("it has {} characters", length());
+        collector.error(|| cause::too_long(max).at(trail.path()).hint(hint()));
+    } else if let Some(min) = schema.length.min
+        && length() < min
+    {
+        collector.error(|| in_body(text, trail, format!("should be at least {min} chars long")));
     } else if let Some(pattern) = &schema.pattern {
-        let source = &pattern.source;
-        match pattern.regex() {
-            Ok(regex) if regex.is_match(text) => {}
-            Ok(_) => findings.error(|| in_body(text, place, format!("should match '{source}'"))),
-            Err(error) => findings.error(|| {
-                in_body(
-                    text,
-                    place,
-                    format!("should match '{source}, but pattern is invalid: {error}'"),
-                )
-            }),
-        }
+        check_pattern(text, pattern, trail, collector);
     }
-    if let Some((format, name)) = schema
-        .format
-        .as_ref()
-        .filter(|(format, _)| !format.accepts(text))
+
+    if let Some(CheckedFormat { format, name }) = &schema.format
+        && !format.accepts(text)
     {
-        findings.error(|| {
-            must_be(name, text, place)
-                .hint(sample(*format).map(|text| format!("write it like `{text}`")))
-        });
+        let hint = || example(*format).map(|example| format!("write it like `{example}`"));
+        collector.error(|| must_be(name, text, trail).hint(hint()));
     }
 }
 
-fn sample(format: Format) -> Option<&'static str> {
+fn check_pattern(text: &str, pattern: &Pattern, trail: &Trail<'_>, collector: &mut Collector) {
+    let source = &pattern.source;
+    match pattern.regex() {
+        Ok(regex) if regex.is_match(text) => {}
+        Ok(_) => collector.error(|| in_body(text, trail, format!("should match '{source}'"))),
+        Err(error) => collector.error(|| {
+            let demand = format!("should match '{source}, but pattern is invalid: {error}'");
+            in_body(text, trail, demand)
+        }),
+    }
+}
+
+fn example(format: Format) -> Option<&'static str> {
     Some(match format {
         Format::Date => "2024-12-31",
         Format::DateTime => "2024-12-31T23:59:00Z",
@@ -151,19 +165,19 @@ fn sample(format: Format) -> Option<&'static str> {
     })
 }
 
-pub(super) fn check_enum(visit: Visit<'_>, findings: &mut Findings) {
+pub(super) fn check_enum(visit: Visit<'_>, collector: &mut Collector) {
     let Visit {
         schema,
         value,
-        place,
+        trail,
         ..
     } = visit;
     if schema.allowed.is_empty() || is_member(value, schema) {
         return;
     }
     let spelled = |member: &Value| member.as_str().map_or_else(|| json(member), str::to_owned);
-    findings.advised_error(
-        || cause::not_supported(value, schema.allowed.iter().map(spelled)).at(place.path()),
+    collector.error_with_hint(
+        || cause::not_supported(value, schema.allowed.iter().map(spelled)).at(trail.path()),
         || {
             did_you_mean(
                 value.as_str()?,

@@ -2,56 +2,60 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use kindsmith::diagnostic::Focus;
+use kindsmith::diagnostic::{Diagnostic, Focus};
 use kindsmith_go::fmt::{is_printable, lower_case, quote};
 use kindsmith_go::names;
 use serde_json::Value;
 
 use super::{DELETION_FIELDS, items, owners, text};
 use crate::cause::{self, abridged};
-use crate::object::findings::Findings;
-use crate::object::place::Place;
+use crate::object::collector::Collector;
+use crate::object::trail::Trail;
 
-const ANNOTATIONS_BYTES: usize = 256 << 10;
-const LONGEST_MANAGER: usize = 128;
-const METADATA: Place<'static> = Place::Field(&Place::Root, "metadata");
+const MAX_ANNOTATIONS_BYTES: usize = 256 << 10;
+const MAX_MANAGER_BYTES: usize = 128;
+const MAX_SUBRESOURCE_BYTES: usize = 256;
+const METADATA: Trail<'static> = Trail::Field(&Trail::Root, "metadata");
 
-type NameCheck = fn(&str) -> Vec<String>;
+/// How `name` and `generateName` are checked. Each check gives its errors.
+struct NameRules {
+    name: fn(&str) -> Vec<String>,
+    prefix: fn(&str) -> Vec<String>,
+}
 
-pub(in crate::object) fn require_name(metadata: &Value, findings: &mut Findings) {
+const DNS_SUBDOMAIN: NameRules = NameRules {
+    name: names::dns1123_subdomain,
+    prefix: |prefix| names::dns1123_subdomain(&names::mask_trailing_dash(prefix)),
+};
+const PATH_SEGMENT: NameRules = NameRules {
+    name: names::path_segment,
+    prefix: names::path_segment_prefix,
+};
+
+pub(in crate::object) fn require_name(metadata: &Value, collector: &mut Collector) {
     if text(metadata, "name").is_empty() {
         let missing = || cause::required("name or generateName is required");
-        findings.error(|| METADATA.field("name").blame(missing()));
+        collector.error(|| METADATA.field("name").locate(missing()));
     }
 }
 
-pub(in crate::object) fn check_create(metadata: &Value, findings: &mut Findings) {
-    let prefix: NameCheck = |prefix| names::dns1123_subdomain(&names::mask_trailing_dash(prefix));
-    check_shared(
-        metadata,
-        [names::dns1123_subdomain, prefix],
-        &METADATA,
-        findings,
-    );
+pub(in crate::object) fn check_create(metadata: &Value, collector: &mut Collector) {
+    check_shared(metadata, &DNS_SUBDOMAIN, &METADATA, collector);
 }
 
 /// On an update the name only has to fit in a URL.
-pub(in crate::object) fn check_update(metadata: &Value, old: &Value, findings: &mut Findings) {
-    check_shared(
-        metadata,
-        [names::path_segment, names::path_segment_prefix],
-        &METADATA,
-        findings,
-    );
+pub(in crate::object) fn check_update(metadata: &Value, old: &Value, collector: &mut Collector) {
+    check_shared(metadata, &PATH_SEGMENT, &METADATA, collector);
     if old.get("deletionTimestamp").is_some() {
-        return check_no_new_finalizers(metadata, old, findings);
+        check_no_new_finalizers(metadata, old, collector);
+        return;
     }
     for name in DELETION_FIELDS {
         if let Some(value) = metadata.get(name) {
-            findings.error(|| {
+            collector.error(|| {
                 METADATA
                     .field(name)
-                    .blame(cause::invalid(value, "field is immutable"))
+                    .locate(cause::invalid(value, "field is immutable"))
             });
         }
     }
@@ -59,121 +63,87 @@ pub(in crate::object) fn check_update(metadata: &Value, old: &Value, findings: &
 
 pub(in crate::object) fn check_embedded(
     metadata: &Value,
-    place: &Place<'_>,
-    findings: &mut Findings,
+    trail: &Trail<'_>,
+    collector: &mut Collector,
 ) {
-    check_shared(
-        metadata,
-        [names::path_segment, names::path_segment_prefix],
-        place,
-        findings,
-    );
+    check_shared(metadata, &PATH_SEGMENT, trail, collector);
     if let Some(generation @ ..0) = metadata["generation"].as_i64() {
         let negative = || cause::invalid(generation, "must be greater than or equal to 0");
-        findings.error(|| place.field("generation").blame(negative()));
+        collector.error(|| trail.field("generation").locate(negative()));
     }
     for (index, entry) in items(metadata, "managedFields").iter().enumerate() {
-        check_manager(entry, &place.field("managedFields").item(index), findings);
+        check_manager(entry, &trail.field("managedFields").item(index), collector);
     }
 }
 
-fn check_shared(
-    metadata: &Value,
-    [name, prefix]: [NameCheck; 2],
-    place: &Place<'_>,
-    findings: &mut Findings,
-) {
+/// The checks that are the same for a new, an updated and an embedded object.
+fn check_shared(metadata: &Value, rules: &NameRules, trail: &Trail<'_>, collector: &mut Collector) {
     let checks = [
-        ("generateName", prefix),
-        ("name", name),
+        ("generateName", rules.prefix),
+        ("name", rules.name),
         ("namespace", names::dns1123_label),
     ];
     for (field, check) in checks {
-        if let Some(value) = metadata[field].as_str() {
-            let place = place.field(field);
-            complain(
-                value,
-                check(value),
-                &place,
-                (&place, Focus::Value),
-                findings,
-            );
+        let Some(value) = metadata[field].as_str() else {
+            continue;
+        };
+        for error in check(value) {
+            collector.error(|| trail.field(field).locate(cause::invalid(value, error)));
         }
     }
-    check_labels(&metadata["labels"], &place.field("labels"), findings);
+
+    check_labels(&metadata["labels"], &trail.field("labels"), collector);
     check_annotations(
         &metadata["annotations"],
-        &place.field("annotations"),
-        findings,
+        &trail.field("annotations"),
+        collector,
     );
-    check_finalizers(
-        items(metadata, "finalizers"),
-        &place.field("finalizers"),
-        findings,
-    );
-    owners::check(
-        items(metadata, "ownerReferences"),
-        &place.field("ownerReferences"),
-        findings,
-    );
+    let finalizers = items(metadata, "finalizers");
+    check_finalizers(finalizers, &trail.field("finalizers"), collector);
+    let owners = items(metadata, "ownerReferences");
+    owners::check(owners, &trail.field("ownerReferences"), collector);
 }
 
-fn check_labels(labels: &Value, place: &Place<'_>, findings: &mut Findings) {
+fn check_labels(labels: &Value, trail: &Trail<'_>, collector: &mut Collector) {
     for (key, value) in entries(labels) {
-        let entry = place.field(key);
-        complain(
-            key,
-            names::qualified_name(key),
-            place,
-            (&entry, Focus::Key),
-            findings,
-        );
-        complain(
-            value,
-            names::label_value(value),
-            place,
-            (&entry, Focus::Value),
-            findings,
-        );
+        let entry = trail.field(key);
+        for error in names::qualified_name(key) {
+            collector.error(|| invalid_entry(key, error, trail, &entry).focus(Focus::Key));
+        }
+        for error in names::label_value(value) {
+            collector.error(|| invalid_entry(value, error, trail, &entry));
+        }
     }
 }
 
-fn check_annotations(annotations: &Value, place: &Place<'_>, findings: &mut Findings) {
+fn check_annotations(annotations: &Value, trail: &Trail<'_>, collector: &mut Collector) {
     let mut size = 0;
     for (key, value) in entries(annotations) {
         size += key.len() + value.len();
-        let complaints = names::qualified_name(&lower_case(key));
-        complain(
-            key,
-            complaints,
-            place,
-            (&place.field(key), Focus::Key),
-            findings,
-        );
+        let entry = trail.field(key);
+        for error in names::qualified_name(&lower_case(key)) {
+            collector.error(|| invalid_entry(key, error, trail, &entry).focus(Focus::Key));
+        }
     }
-    if size > ANNOTATIONS_BYTES {
-        findings.error(|| place.blame(cause::too_long(ANNOTATIONS_BYTES as i64)));
+    if size > MAX_ANNOTATIONS_BYTES {
+        collector.error(|| trail.locate(cause::too_long(MAX_ANNOTATIONS_BYTES as i64)));
     }
 }
 
-fn check_finalizers(finalizers: &[Value], place: &Place<'_>, findings: &mut Findings) {
+fn check_finalizers(finalizers: &[Value], trail: &Trail<'_>, collector: &mut Collector) {
     for (index, name) in finalizers.iter().filter_map(Value::as_str).enumerate() {
-        complain(
-            name,
-            names::qualified_name(name),
-            place,
-            (&place.item(index), Focus::Value),
-            findings,
-        );
+        for error in names::qualified_name(name) {
+            collector.error(|| invalid_entry(name, error, trail, &trail.item(index)));
+        }
     }
     let has = |name: &str| finalizers.iter().any(|finalizer| finalizer == name);
     if has("orphan") && has("foregroundDeletion") {
         let detail = "finalizer orphan and foregroundDeletion cannot be both set";
-        findings.error(|| place.blame(cause::invalid(Value::from(finalizers), detail)));
+        collector.error(|| trail.locate(cause::invalid(Value::from(finalizers), detail)));
     }
 }
 
-fn check_no_new_finalizers(metadata: &Value, old: &Value, findings: &mut Findings) {
+fn check_no_new_finalizers(metadata: &Value, old: &Value, collector: &mut Collector) {
     let known: HashSet<_> = items(old, "finalizers").iter().collect();
     let added = items(metadata, "finalizers")
         .iter()
@@ -182,69 +152,60 @@ fn check_no_new_finalizers(metadata: &Value, old: &Value, findings: &mut Finding
     if !added.is_empty() {
         let added = added.into_iter().map(quote).collect::<Vec<_>>().join(", ");
         let detail = format!(
-            "no new finalizers can be added if the object is being deleted, found new finalizers []string{{{}}}",
+            "no new finalizers can be added if the object is being deleted, \
+             found new finalizers []string{{{}}}",
             abridged(&added)
         );
-        findings.error(|| METADATA.field("finalizers").blame(cause::forbidden(detail)));
+        collector.error(|| {
+            METADATA
+                .field("finalizers")
+                .locate(cause::forbidden(detail))
+        });
     }
 }
 
-fn check_manager(entry: &Value, place: &Place<'_>, findings: &mut Findings) {
-    let choices: [(&str, &[&str], &str); 2] = [
-        (
-            "operation",
-            &["Apply", "Update"],
-            "must be `Apply` or `Update`",
-        ),
-        ("fieldsType", &["", "FieldsV1"], "must be `FieldsV1`"),
-    ];
-    for (name, allowed, detail) in choices {
-        if !allowed.contains(&text(entry, name)) {
-            findings.error(|| {
-                place
-                    .field(name)
-                    .blame(cause::invalid(text(entry, name), detail))
-            });
+/// Checks one entry of `managedFields`.
+fn check_manager(entry: &Value, trail: &Trail<'_>, collector: &mut Collector) {
+    let invalid = |name, detail: &str| {
+        trail
+            .field(name)
+            .locate(cause::invalid(text(entry, name), detail))
+    };
+    if !matches!(text(entry, "operation"), "Apply" | "Update") {
+        collector.error(|| invalid("operation", "must be `Apply` or `Update`"));
+    }
+    if !matches!(text(entry, "fieldsType"), "" | "FieldsV1") {
+        collector.error(|| invalid("fieldsType", "must be `FieldsV1`"));
+    }
+
+    for (position, c) in text(entry, "manager").char_indices() {
+        if !is_printable(c) {
+            let code = u32::from(c);
+            let detail = || format!("invalid character U+{code:04X} (at position {position})");
+            collector.error(|| invalid("manager", &detail()));
         }
     }
-    let manager = text(entry, "manager");
-    for (position, c) in manager.char_indices().filter(|&(_, c)| !is_printable(c)) {
-        let detail = || {
-            format!(
-                "invalid character U+{:04X} (at position {position})",
-                u32::from(c)
-            )
-        };
-        findings.error(|| {
-            place
-                .field("manager")
-                .blame(cause::invalid(manager, detail()))
-        });
-    }
-    for (name, longest) in [
-        ("manager", LONGEST_MANAGER),
-        ("subresource", 2 * LONGEST_MANAGER),
+
+    for (name, max) in [
+        ("manager", MAX_MANAGER_BYTES),
+        ("subresource", MAX_SUBRESOURCE_BYTES),
     ] {
-        if text(entry, name).len() > longest {
-            findings.error(|| place.field(name).blame(cause::too_long(longest as i64)));
+        if text(entry, name).len() > max {
+            collector.error(|| trail.field(name).locate(cause::too_long(max as i64)));
         }
     }
 }
 
-/// The server names only the `field` that holds the culprit; we point at the culprit too.
-fn complain(
+/// The server names only the `collection` as the field. Our path leads to the `entry` itself.
+fn invalid_entry(
     value: &str,
-    complaints: Vec<String>,
-    field: &Place<'_>,
-    (culprit, focus): (&Place<'_>, Focus),
-    findings: &mut Findings,
-) {
-    for complaint in complaints {
-        findings.error(|| {
-            let found = cause::invalid(value, complaint).at(culprit.path());
-            found.field(field.to_string()).focus(focus.clone())
-        });
-    }
+    error: String,
+    collection: &Trail<'_>,
+    entry: &Trail<'_>,
+) -> Diagnostic {
+    cause::invalid(value, error)
+        .at(entry.path())
+        .field(collection.to_string())
 }
 
 fn entries(map: &Value) -> impl Iterator<Item = (&str, &str)> {

@@ -4,9 +4,9 @@ use kindsmith::diagnostic::{Diagnostic, Reason, did_you_mean};
 use serde_json::{Map, Value};
 
 use crate::cause::abridged;
-use crate::object::findings::Findings;
-use crate::object::place::Place;
-use crate::object::prune::unknown_field_spelled;
+use crate::object::collector::Collector;
+use crate::object::trail::Trail;
+
 use crate::quoting;
 
 /// The Go type of a field.
@@ -80,14 +80,14 @@ static MANAGED_FIELDS_ENTRY: Struct = Struct {
 /// Leaves `value` well-typed and without empty fields, and tells whether it can be kept.
 pub(in crate::object) fn decode(
     value: &mut Value,
-    place: &Place<'_>,
-    findings: &mut Findings,
+    trail: &Trail<'_>,
+    collector: &mut Collector,
 ) -> bool {
     Decoder {
-        findings,
+        collector,
         within: None,
     }
-    .read(Field::Struct(&OBJECT_META), value, place)
+    .read(Field::Struct(&OBJECT_META), value, trail)
 }
 
 /// The fields of an owner reference in Go's order, which its messages show.
@@ -96,19 +96,25 @@ pub(super) fn owner_fields() -> impl Iterator<Item = &'static str> {
 }
 
 struct Decoder<'a> {
-    findings: &'a mut Findings,
+    collector: &'a mut Collector,
     /// The struct and field being read.
-    within: Option<(&'static str, &'static str)>,
+    within: Option<StructField>,
+}
+
+#[derive(Clone, Copy)]
+struct StructField {
+    owner: &'static str,
+    name: &'static str,
 }
 
 impl Decoder<'_> {
-    /// Whether the value has the type. A null becomes the type's zero.
-    fn read(&mut self, field: Field, value: &mut Value, place: &Place<'_>) -> bool {
+    /// Decodes `value` in place, and tells whether it has the type. A null becomes the zero value.
+    fn read(&mut self, field: Field, value: &mut Value, trail: &Trail<'_>) -> bool {
         match (field, &mut *value) {
             (Field::Text | Field::KeptText, Value::Null) => *value = "".into(),
             (Field::Struct(_), Value::Null) => {
                 *value = Map::new().into();
-                return self.read(field, value, place);
+                return self.read(field, value, trail);
             }
             (_, Value::Null)
             | (Field::Any, _)
@@ -116,33 +122,33 @@ impl Decoder<'_> {
             | (Field::OptionalBool, Value::Bool(_)) => {}
             (Field::Integer | Field::OptionalInteger, Value::Number(number)) if number.is_i64() => {
             }
-            (Field::Time, Value::String(text)) => return self.read_time(text, place),
+            (Field::Time, Value::String(text)) => return self.read_time(text, trail),
             (Field::TextMap, Value::Object(entries)) => {
-                entries.retain(|key, entry| self.read(Field::Text, entry, &place.field(key)));
+                entries.retain(|key, entry| self.read(Field::Text, entry, &trail.field(key)));
             }
             (Field::TextList, Value::Array(items)) => {
-                return self.read_items(Field::Text, items, place);
+                return self.read_items(Field::Text, items, trail);
             }
             (Field::List(item), Value::Array(items)) => {
-                return self.read_items(Field::Struct(item), items, place);
+                return self.read_items(Field::Struct(item), items, trail);
             }
             (Field::Struct(shape), Value::Object(entries)) => {
-                self.read_struct(shape, entries, place)
+                self.read_struct(shape, entries, trail)
             }
             _ => {
                 let within = self.within;
-                self.findings
-                    .error(|| mismatch(field, within, value).at(place.path()));
+                self.collector
+                    .error(|| mismatch(field, within, value).at(trail.path()));
                 return false;
             }
         }
         true
     }
 
-    fn read_items(&mut self, item: Field, items: &mut [Value], place: &Place<'_>) -> bool {
+    fn read_items(&mut self, item: Field, items: &mut [Value], trail: &Trail<'_>) -> bool {
         let mut all_fit = true;
         for (index, value) in items.iter_mut().enumerate() {
-            all_fit &= self.read(item, value, &place.item(index));
+            all_fit &= self.read(item, value, &trail.item(index));
         }
         all_fit
     }
@@ -151,22 +157,12 @@ impl Decoder<'_> {
         &mut self,
         shape: &'static Struct,
         entries: &mut Map<String, Value>,
-        place: &Place<'_>,
+        trail: &Trail<'_>,
     ) {
         let outer = self.within;
-        entries.retain(|key, value| {
-            let place = place.field(key);
-            let Some(&(name, field)) = shape.fields.iter().find(|(name, _)| name == key) else {
-                let names = shape.fields.iter().map(|&(name, _)| name);
-                self.findings.error(|| {
-                    unknown_field_spelled(&place, place.to_string()).hint(did_you_mean(key, names))
-                });
-                return false;
-            };
-            self.within = Some((shape.name, name));
-            self.read(field, value, &place) && !is_omitted(field, value)
-        });
+        entries.retain(|key, value| self.read_field(shape, key, value, &trail.field(key)));
         self.within = outer;
+
         for &(name, field) in shape.fields {
             if matches!(field, Field::KeptText) {
                 entries.entry(name).or_insert_with(|| "".into());
@@ -174,8 +170,32 @@ impl Decoder<'_> {
         }
     }
 
+    /// Decodes one field of a struct, and tells whether it is written back.
+    fn read_field(
+        &mut self,
+        owner: &'static Struct,
+        key: &str,
+        value: &mut Value,
+        trail: &Trail<'_>,
+    ) -> bool {
+        let Some(&(name, field)) = owner.fields.iter().find(|(name, _)| *name == key) else {
+            let names = owner.fields.iter().map(|&(name, _)| name);
+            self.collector.error(|| {
+                trail
+                    .unknown_field(trail.to_string())
+                    .hint(did_you_mean(key, names))
+            });
+            return false;
+        };
+        self.within = Some(StructField {
+            owner: owner.name,
+            name,
+        });
+        self.read(field, value, trail) && !is_omitted(field, value)
+    }
+
     /// A time is written back in UTC and in whole seconds.
-    fn read_time(&mut self, text: &mut String, place: &Place<'_>) -> bool {
+    fn read_time(&mut self, text: &mut String, trail: &Trail<'_>) -> bool {
         match kindsmith_go::time::parse_rfc3339(text) {
             Ok(time) => {
                 if let Ok(instant) = jiff::Timestamp::from_second(time.seconds) {
@@ -185,8 +205,8 @@ impl Decoder<'_> {
             }
             Err(error) => {
                 let message = abridged(&error.to_string()).into_owned();
-                self.findings.error(|| {
-                    Diagnostic::error(Reason::FieldValueTypeInvalid, message).at(place.path())
+                self.collector.error(|| {
+                    Diagnostic::error(Reason::FieldValueTypeInvalid, message).at(trail.path())
                 });
                 false
             }
@@ -194,6 +214,7 @@ impl Decoder<'_> {
     }
 }
 
+/// Whether Go's `omitempty` leaves the value out.
 fn is_omitted(field: Field, value: &Value) -> bool {
     match (field, value) {
         (_, Value::Null) => true,
@@ -206,7 +227,8 @@ fn is_omitted(field: Field, value: &Value) -> bool {
     }
 }
 
-fn mismatch(field: Field, within: Option<(&str, &str)>, value: &Value) -> Diagnostic {
+/// Go's error for a value that does not have the type of `field`.
+fn mismatch(field: Field, within: Option<StructField>, value: &Value) -> Diagnostic {
     let found = match value {
         Value::Null | Value::Bool(_) => "bool",
         Value::Number(_) => "number",
@@ -223,8 +245,8 @@ fn mismatch(field: Field, within: Option<(&str, &str)>, value: &Value) -> Diagno
         Field::List(item) => format!("[]v1.{}", item.name),
         Field::Struct(shape) => format!("v1.{}", shape.name),
     };
-    let target = within.map_or("value".to_owned(), |(shape, name)| {
-        format!("struct field {shape}.{name}")
+    let target = within.map_or("value".to_owned(), |StructField { owner, name }| {
+        format!("struct field {owner}.{name}")
     });
     let message = format!("json: cannot unmarshal {found} into Go {target} of type {wanted}");
     let error = Diagnostic::error(Reason::FieldValueTypeInvalid, message);

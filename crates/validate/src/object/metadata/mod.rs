@@ -4,6 +4,7 @@ mod check;
 mod decode;
 mod owners;
 
+use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
 pub(super) use self::check::{check_create, check_embedded, check_update, require_name};
@@ -11,28 +12,29 @@ pub(super) use self::decode::decode;
 
 /// The server appends five random characters to `generateName`; these stand for them.
 const GENERATED_SUFFIX: &str = "xxxxx";
-const LONGEST_GENERATED_PREFIX: usize = 58;
+const MAX_GENERATED_PREFIX: usize = 58;
 const DELETION_FIELDS: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
 
 /// Makes the changes that the server makes to decoded metadata before it validates.
-pub(super) fn prepare(metadata: &mut Map<String, Value>, namespaced: bool) {
-    if !namespaced {
-        metadata.remove("namespace");
-    }
-    if let (None, Some(Value::String(prefix))) =
-        (metadata.get("name"), metadata.get("generateName"))
+pub(super) fn prepare(metadata: &mut Map<String, Value>) {
+    if !metadata.contains_key("name")
+        && let Some(Value::String(prefix)) = metadata.get("generateName")
     {
-        let prefix = &prefix[..prefix.floor_char_boundary(LONGEST_GENERATED_PREFIX)];
+        let prefix = &prefix[..prefix.floor_char_boundary(MAX_GENERATED_PREFIX)];
         metadata.insert("name".into(), format!("{prefix}{GENERATED_SUFFIX}").into());
     }
     if let Some(Value::Array(references)) = metadata.get_mut("ownerReferences") {
-        let mut seen = std::collections::HashSet::new();
-        references.retain(|reference| seen.insert(reference.clone()));
+        *references = without_duplicates(references);
     }
 }
 
+fn without_duplicates(values: &[Value]) -> Vec<Value> {
+    let distinct: IndexSet<&Value> = values.iter().collect();
+    distinct.into_iter().cloned().collect()
+}
+
 /// A new object is never being deleted, whatever its manifest says.
-pub(super) fn forget_deletion(object: &mut Value) {
+pub(super) fn clear_deletion_fields(object: &mut Value) {
     if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
         metadata.retain(|name, _| !DELETION_FIELDS.contains(&name.as_str()));
     }

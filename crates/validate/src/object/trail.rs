@@ -1,20 +1,24 @@
-//! Where a walk is in a document. It lives on the stack, and is spelled out only for a fault.
+//! The steps that a walk has taken into a document.
+//!
+//! It is a linked list on the stack, so a valid document allocates no path.
 
 use std::fmt;
 
-use kindsmith::diagnostic::{Diagnostic, Path, Step};
+use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
+
+use crate::cause::abridged;
 
 #[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
+pub(super) enum Trail<'a> {
     Root,
     /// A declared property.
-    Field(&'a Place<'a>, &'a str),
+    Field(&'a Trail<'a>, &'a str),
     /// An entry of a map.
-    Entry(&'a Place<'a>, &'a str),
-    Item(&'a Place<'a>, usize),
+    Entry(&'a Trail<'a>, &'a str),
+    Item(&'a Trail<'a>, usize),
 }
 
-impl<'a> Place<'a> {
+impl<'a> Trail<'a> {
     pub(super) fn field(&'a self, name: &'a str) -> Self {
         Self::Field(self, name)
     }
@@ -23,29 +27,38 @@ impl<'a> Place<'a> {
         Self::Item(self, index)
     }
 
-    /// Its `Display` is how schema errors spell the place: `a.key`.
+    /// The path to here. It prints as errors of OpenAPI keywords spell a field: `a.key`.
     pub(super) fn path(&self) -> Path {
         let mut steps = Vec::new();
-        let mut place = self;
+        let mut trail = self;
         loop {
-            let (parent, step) = match *place {
+            let (parent, step) = match *trail {
                 Self::Root => return steps.into_iter().rev().collect(),
                 Self::Field(parent, key) | Self::Entry(parent, key) => (parent, Step::from(key)),
                 Self::Item(parent, index) => (parent, Step::from(index)),
             };
             steps.push(step);
-            place = parent;
+            trail = parent;
         }
     }
 
-    /// Points `diagnostic` here, in the spelling of all but schema errors.
-    pub(super) fn blame(&self, diagnostic: Diagnostic) -> Diagnostic {
+    /// Points `diagnostic` here, and spells its field as all other errors do: `a[key]`.
+    pub(super) fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
         diagnostic.at(self.path()).field(self.to_string())
+    }
+
+    /// The error for an unknown field here, which the server spells as `field`.
+    pub(super) fn unknown_field(&self, field: String) -> Diagnostic {
+        let message = format!("unknown field \"{}\"", abridged(&field));
+        Diagnostic::error(Reason::UnknownField, message)
+            .at(self.path())
+            .field(field)
+            .focus(Focus::Key)
     }
 }
 
 /// As the server's `field.Path` prints: `a[key]`.
-impl fmt::Display for Place<'_> {
+impl fmt::Display for Trail<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Root => Ok(()),

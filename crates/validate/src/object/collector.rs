@@ -5,16 +5,17 @@ use std::collections::HashSet;
 use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 
 /// Roughly how much text one document's findings may hold. Further ones are only counted.
-const ROOM: usize = 4 << 20;
+const MAX_TEXT_BYTES: usize = 4 << 20;
 /// What a finding takes besides its text.
-const OVERHEAD: usize = 256;
+const OVERHEAD_BYTES: usize = 256;
 /// How many findings get a hint that takes a search.
-const ADVISED: usize = 256;
+const MAX_SEARCHED_HINTS: usize = 256;
 
-pub(super) struct Findings {
+pub(super) struct Collector {
     recorded: Vec<Diagnostic>,
+    /// How many more bytes of findings may be recorded.
     room: usize,
-    /// Recorded or not.
+    /// How many errors were found, recorded or not.
     errors: usize,
 }
 
@@ -25,15 +26,15 @@ pub(super) struct Mark {
     errors: usize,
 }
 
-impl Findings {
+impl Collector {
     pub(super) fn new() -> Self {
         Self {
-            room: ROOM,
+            room: MAX_TEXT_BYTES,
             ..Self::counting()
         }
     }
 
-    /// Findings that build no message: for trying a value against a branch.
+    /// A collector that only counts errors, and builds no message.
     pub(super) fn counting() -> Self {
         Self {
             recorded: Vec::new(),
@@ -51,14 +52,17 @@ impl Findings {
         self.record(build);
     }
 
-    /// An error with a hint that is dear to find, which a flood of errors goes without.
-    pub(super) fn advised_error(
+    /// An error whose hint takes a search. After very many findings the hint is left out.
+    pub(super) fn error_with_hint(
         &mut self,
         build: impl FnOnce() -> Diagnostic,
-        advise: impl FnOnce() -> Option<String>,
+        find_hint: impl FnOnce() -> Option<String>,
     ) {
-        let is_advised = self.recorded.len() < ADVISED;
-        self.error(|| build().hint(is_advised.then(advise).flatten()));
+        if self.recorded.len() < MAX_SEARCHED_HINTS {
+            self.error(|| build().hint(find_hint()));
+        } else {
+            self.error(build);
+        }
     }
 
     pub(super) fn warning(&mut self, build: impl FnOnce() -> Diagnostic) {
@@ -69,7 +73,7 @@ impl Findings {
     fn record(&mut self, build: impl FnOnce() -> Diagnostic) {
         if self.is_recording() {
             let found = build();
-            let size = OVERHEAD + found.field.len() + found.message.len();
+            let size = OVERHEAD_BYTES + found.field.len() + found.message.len();
             self.room = self.room.saturating_sub(size);
             self.recorded.push(found);
         }
@@ -92,8 +96,8 @@ impl Findings {
             .filter(|found| found.is_error())
     }
 
-    /// Ratcheting: what an update leaves unchanged may stay wrong, which earns a warning.
-    pub(super) fn forgive_since(&mut self, mark: Mark) {
+    /// Turns the errors since `mark` into warnings: an update may leave an invalid value as it is.
+    pub(super) fn ratchet_since(&mut self, mark: Mark) {
         self.errors = mark.errors;
         for found in &mut self.recorded[mark.recorded..] {
             found.set_code(Code::Ratcheted);
@@ -102,20 +106,21 @@ impl Findings {
     }
 
     /// Keeps the first of each set of identical findings.
-    pub(super) fn merge_since(&mut self, mark: Mark) {
+    pub(super) fn dedup_since(&mut self, mark: Mark) {
         if self.recorded.len() < mark.recorded + 2 {
             return;
         }
         let mut seen = HashSet::new();
         for found in self.recorded.split_off(mark.recorded) {
-            if seen.insert((
+            let key = (
                 found.severity as u8,
                 found.field.clone(),
                 found.message.clone(),
-            )) {
+            );
+            if seen.insert(key) {
                 self.recorded.push(found);
-            } else {
-                self.errors -= usize::from(found.is_error());
+            } else if found.is_error() {
+                self.errors -= 1;
             }
         }
     }
@@ -123,10 +128,13 @@ impl Findings {
     /// The findings in the order of their paths, with those about the whole object last.
     pub(super) fn finish(self) -> Vec<Diagnostic> {
         let mut all = self.recorded;
+        let is_root = |found: &Diagnostic| found.path.steps().is_empty();
         all.sort_by(|a, b| {
-            let is_whole = |found: &Diagnostic| found.path.steps().is_empty();
-            (is_whole(a), &a.path).cmp(&(is_whole(b), &b.path))
+            is_root(a)
+                .cmp(&is_root(b))
+                .then_with(|| a.path.cmp(&b.path))
         });
+
         let omitted = self.errors - all.iter().filter(|found| found.is_error()).count();
         if omitted > 0 {
             let message = format!("{omitted} more errors are not shown");

@@ -6,15 +6,16 @@ use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith_cel::Budget;
 use serde_json::Value;
 
-use super::findings::Findings;
-use super::place::Place;
+use super::collector::Collector;
+use super::rules::Ratcheting;
+use super::trail::Trail;
 use super::visit::Visit;
 use super::{embedded, keywords, metadata, prune, rules};
 use crate::schema::Schema;
 
 /// What pruning would take out of `value`, other than in embedded metadata.
 pub(crate) fn unknown_fields(schema: &Schema, value: &Value) -> Vec<Diagnostic> {
-    let mut found = collect(|findings| prune::prune(schema, &mut value.clone(), findings));
+    let mut found = collect(|collector| prune::prune(schema, &mut value.clone(), collector));
     found.retain(|found| found.reason == Reason::UnknownField);
     found
 }
@@ -22,17 +23,18 @@ pub(crate) fn unknown_fields(schema: &Schema, value: &Value) -> Vec<Diagnostic> 
 /// What is wrong with the embedded resources in `value`.
 pub(crate) fn embedded_faults(schema: &Schema, value: &Value) -> Vec<Diagnostic> {
     let mut decoded = value.clone();
-    let mut found = collect(|findings| prune::prune(schema, &mut decoded, findings));
+    let mut found = collect(|collector| prune::prune(schema, &mut decoded, collector));
     found.retain(|found| found.is_error() && found.reason != Reason::UnknownField);
     if found.is_empty() {
-        found = collect(|findings| embedded::check(Visit::root(schema, &decoded, None), findings));
+        found =
+            collect(|collector| embedded::check(Visit::root(schema, &decoded, None), collector));
     }
     found
 }
 
 /// Where `value` breaks an OpenAPI keyword.
 pub(crate) fn keyword_faults(schema: &Schema, value: &Value) -> Vec<Diagnostic> {
-    collect(|findings| keywords::check(Visit::root(schema, value, None), findings))
+    collect(|collector| keywords::check(Visit::root(schema, value, None), collector))
 }
 
 /// The rules that `value` breaks, whether or not it equals `old`.
@@ -42,26 +44,32 @@ pub(crate) fn rule_faults(
     old: Option<&Value>,
     budget: &mut Budget,
 ) -> Vec<Diagnostic> {
-    collect(|findings| {
-        rules::check_without_ratcheting(Visit::root(schema, value, old), budget, findings)
+    collect(|collector| {
+        rules::check(
+            Visit::root(schema, value, old),
+            Ratcheting::Off,
+            budget,
+            collector,
+        )
     })
 }
 
 /// What is wrong with the metadata of a new cluster-scoped `document`.
 pub(crate) fn metadata_faults(document: &Value) -> Vec<Diagnostic> {
-    collect(|findings| {
+    collect(|collector| {
         let mut value = document["metadata"].clone();
-        metadata::decode(&mut value, &Place::Root.field("metadata"), findings);
+        metadata::decode(&mut value, &Trail::Root.field("metadata"), collector);
         if let Value::Object(entries) = &mut value {
-            metadata::prepare(entries, false);
+            entries.remove("namespace");
+            metadata::prepare(entries);
         }
-        metadata::require_name(&value, findings);
-        metadata::check_create(&value, findings);
+        metadata::require_name(&value, collector);
+        metadata::check_create(&value, collector);
     })
 }
 
-fn collect(pass: impl FnOnce(&mut Findings)) -> Vec<Diagnostic> {
-    let mut findings = Findings::new();
-    pass(&mut findings);
-    findings.finish()
+fn collect(pass: impl FnOnce(&mut Collector)) -> Vec<Diagnostic> {
+    let mut collector = Collector::new();
+    pass(&mut collector);
+    collector.finish()
 }
