@@ -1,4 +1,4 @@
-"""Fills fuzz/corpus from the fixtures, the generated CRDs and the reference data, if there is any."""
+"""Fills fuzz/corpus from the fixtures, the generated CRDs and any reference data."""
 
 import hashlib
 import json

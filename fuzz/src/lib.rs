@@ -26,14 +26,15 @@ fn pick<'a>(node: &'a mut Value, rng: &mut Rng) -> &'a mut Value {
     if weights.is_empty() || rng.u8(..12) == 0 {
         return node;
     }
-    let mut lot = rng.usize(..weights.iter().sum::<usize>());
-    let index = weights.iter().position(|&weight| {
-        let is_drawn = lot < weight;
-        lot = lot.saturating_sub(weight);
-        is_drawn
-    });
-    let child = index.and_then(|index| children(node).nth(index));
-    pick(child.expect("the lot is below the total weight"), rng)
+
+    let mut remaining = rng.usize(..weights.iter().sum::<usize>());
+    for (child, weight) in children(node).zip(weights) {
+        if remaining < weight {
+            return pick(child, rng);
+        }
+        remaining -= weight;
+    }
+    unreachable!("the number drawn is below the total weight")
 }
 
 fn children(node: &mut Value) -> Box<dyn Iterator<Item = &mut Value> + '_> {
@@ -49,6 +50,8 @@ fn weight(node: &mut Value) -> usize {
     1 + node.as_str().map_or(0, |text| text.len() / 4) + children(node).map(weight).sum::<usize>()
 }
 
+/// Mostly makes a change that suits the node's type; otherwise replaces it with `donor`, another
+/// node of the same tree, or with an extreme value.
 fn mutate(node: &mut Value, donor: Value, rng: &mut Rng) {
     match (node, donor, rng.u8(..8)) {
         (Value::String(text), _, 2..) => *text = mutate_text(text),

@@ -1,4 +1,4 @@
-//! Reads a text as a pattern, as each string format, and as a quantity, time, address, URL and name.
+//! Reads a text as a pattern, each string format, a quantity, a time, an address, a URL and a name.
 #![no_main]
 
 use kindsmith_go::formats::Format;

@@ -25,7 +25,7 @@ fn shortcut_agrees(text: &str) {
             .into_iter()
             .next()?
             .ok()
-            .map(|it| it.value)
+            .map(|document| document.value)
     };
     assert_eq!(
         first(&format!("#  \n{text}")),

@@ -44,7 +44,7 @@ fn run(wanted: &[String]) -> Result {
     }
     table::heading();
     for (name, group) in GROUPS {
-        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+        if wanted.is_empty() || wanted.contains(&name.to_owned()) {
             group(TempDir::new()?.path())?;
         }
     }
@@ -75,6 +75,8 @@ fn release(workspace: &str, package: &str, program: &str) -> Result<PathBuf> {
 
 /// Writes a file, and the directories that lead to it.
 fn write(path: &Path, text: &str) -> Result {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(parent) = path.parent() {
+        fs::create_dir_all(parent)?;
+    }
     Ok(fs::write(path, text)?)
 }

@@ -1,4 +1,4 @@
-//! The manifests to validate: Gateway API's HTTPRoutes or, without the reference data, our Workloads.
+//! The manifests to validate: Gateway API's HTTPRoutes, or our Workloads if those are not at hand.
 
 use std::env;
 use std::fs::{self, File};
@@ -58,7 +58,9 @@ impl Manifests {
         })
     }
 
-    /// Writes `count` documents to one file. None stays in memory, which a child would be charged for.
+    /// Writes `count` documents to one file.
+    ///
+    /// It streams them, because a child process's peak memory would include ours.
     pub(crate) fn write_stream(&self, path: &Path, count: usize) -> Result {
         let mut file = BufWriter::new(File::create(path)?);
         for text in self.texts.iter().cycle().take(count) {
@@ -69,9 +71,10 @@ impl Manifests {
 
     /// Writes `count` files, a hundred to a directory.
     pub(crate) fn write_tree(&self, root: &Path, count: usize) -> Result {
-        let mut texts = self.texts.iter().cycle().take(count).enumerate();
-        texts.try_for_each(|(n, text)| {
-            crate::write(&root.join(format!("{}/{n}.yaml", n / 100)), text)
-        })
+        for (index, text) in self.texts.iter().cycle().take(count).enumerate() {
+            let path = root.join(format!("{}/{index}.yaml", index / 100));
+            crate::write(&path, text)?;
+        }
+        Ok(())
     }
 }

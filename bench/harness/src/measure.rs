@@ -29,10 +29,10 @@ pub(crate) fn once(mut command: Command) -> Result<Usage> {
         .wait4()?;
     let wall = start.elapsed().as_secs_f64();
     if !ended.status.success() {
-        let mut said = String::new();
+        let mut stderr = String::new();
         log.rewind()?;
-        log.read_to_string(&mut said)?;
-        return Err(format!("{command:?}: {}\n{said}", ended.status).into());
+        log.read_to_string(&mut stderr)?;
+        return Err(format!("{command:?}: {}\n{stderr}", ended.status).into());
     }
     Ok(Usage {
         cpu: (ended.rusage.utime + ended.rusage.stime).as_secs_f64(),
@@ -46,10 +46,14 @@ pub(crate) fn pair(
     runs: usize,
     mut first: impl FnMut() -> Result<Command>,
     mut second: impl FnMut() -> Result<Command>,
-) -> Result<(Usage, Usage)> {
-    let turns = (0..runs).map(|_| Ok((once(first()?)?, once(second()?)?)));
-    let (firsts, seconds): (Vec<_>, Vec<_>) = turns.collect::<Result<_>>()?;
-    Ok((median(&firsts), median(&seconds)))
+) -> Result<[Usage; 2]> {
+    let mut first_runs = Vec::new();
+    let mut second_runs = Vec::new();
+    for _ in 0..runs {
+        first_runs.push(once(first()?)?);
+        second_runs.push(once(second()?)?);
+    }
+    Ok([median(&first_runs), median(&second_runs)])
 }
 
 fn median(runs: &[Usage]) -> Usage {

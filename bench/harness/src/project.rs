@@ -26,7 +26,9 @@ pub fn registry() -> kindsmith::Registry {
 ";
 
 pub(crate) fn run(directory: &Path) -> Result {
-    let (ours, peer) = (directory.join("ours"), directory.join("peer"));
+    let ours = directory.join("ours");
+    let peer = directory.join("peer");
+
     let mut init = command(
         directory,
         release(".", "kindsmith-cli", "kindsmith")?,
@@ -48,7 +50,8 @@ pub(crate) fn run(directory: &Path) -> Result {
 fn first_build(ours: &Path, peer: &Path) -> Result {
     once(cargo(ours, &["fetch"]))?;
     once(cargo(peer, &["fetch"]))?;
-    let (ours, peer) = (once(generate(ours))?, once(cargo(peer, &["run"]))?);
+    let ours = once(generate(ours))?;
+    let peer = once(cargo(peer, &["run"]))?;
     table::row(
         "First build of a project, CPU",
         ours.cpu,
@@ -62,7 +65,7 @@ fn first_build(ours: &Path, peer: &Path) -> Result {
 fn edit_loop(ours: &Path, peer: &Path) -> Result {
     let mut edit_ours = editor(&ours.join("schema/src/workload/v1beta1.rs"), "10..=")?;
     let mut edit_peer = editor(&peer.join("src/v1beta1.rs"), "min = 10, max = ")?;
-    let (ours, peer) = pair(
+    let [ours, peer] = pair(
         9,
         || edit_ours().map(|()| generate(ours)),
         || edit_peer().map(|()| cargo(peer, &["run"])),
@@ -72,16 +75,22 @@ fn edit_loop(ours: &Path, peer: &Path) -> Result {
     Ok(())
 }
 
-/// Each call gives the bound of 95 that follows `lead` another value.
+/// Gives a function that lowers the bound of 95 after `lead` in the file by one more on each call.
 fn editor(path: &Path, lead: &'static str) -> Result<impl FnMut() -> Result + use<>> {
-    let (path, text, mut bound) = (path.to_owned(), fs::read_to_string(path)?, 95);
-    let (before, after) = text
-        .split_once(&format!("{lead}95"))
-        .ok_or("the bound to edit is gone")?;
-    let (before, after) = (before.to_owned(), after.to_owned());
+    let path = path.to_owned();
+    let text = fs::read_to_string(&path)?;
+    let original = format!("{lead}95");
+    if !text.contains(&original) {
+        return Err("the bound to edit is gone".into());
+    }
+
+    let mut bound = 95;
     Ok(move || {
         bound -= 1;
-        write(&path, &format!("{before}{lead}{bound}{after}"))
+        write(
+            &path,
+            &text.replacen(&original, &format!("{lead}{bound}"), 1),
+        )
     })
 }
 
@@ -103,7 +112,7 @@ fn scaling(project: &Path) -> Result {
         xtask.env("CARGO_MANIFEST_DIR", project.join("xtask"));
         Ok(xtask)
     };
-    let (large, small) = pair(3, || generate("xtask-200"), || generate("xtask-20"))?;
+    let [large, small] = pair(3, || generate("xtask-200"), || generate("xtask-20"))?;
     table::row(
         "Generate 200 kinds, CPU",
         large.cpu,
@@ -114,6 +123,7 @@ fn scaling(project: &Path) -> Result {
     Ok(())
 }
 
+/// The source of a schema crate with `count` kinds.
 fn kinds(count: usize) -> String {
     let kind = |n| {
         format!(

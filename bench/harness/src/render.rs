@@ -13,7 +13,7 @@ pub(crate) fn run(directory: &Path) -> Result {
         write(&directory.join(file), &workloads)?;
     }
     let render = |file| Ok(command(directory, &platformctl, &["render", file]));
-    let (large, small) = pair(9, || render("large.yaml"), || render("small.yaml"))?;
+    let [large, small] = pair(9, || render("large.yaml"), || render("small.yaml"))?;
     let work = "Render 2,000 Workloads, CPU";
     table::row(work, large.cpu, "200", small.cpu, Target::Within(12.0));
     Ok(())

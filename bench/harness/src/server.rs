@@ -35,15 +35,15 @@ pub(crate) fn dry_run(url: &str, manifests: &Manifests) -> Result<f64> {
     }
     // For five seconds after a CRD is established, the server delays each create.
     thread::sleep(Duration::from_secs(7));
-    manifests.texts.iter().try_for_each(ask)?;
+    // One round warms the server's caches.
+    for text in &manifests.texts {
+        ask(text)?;
+    }
 
     let start = Instant::now();
-    manifests
-        .texts
-        .iter()
-        .cycle()
-        .take(REQUESTS)
-        .try_for_each(ask)?;
+    for text in manifests.texts.iter().cycle().take(REQUESTS) {
+        ask(text)?;
+    }
     Ok(start.elapsed().as_secs_f64() / REQUESTS as f64)
 }
 

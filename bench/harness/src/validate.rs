@@ -42,7 +42,7 @@ struct Bench<'a> {
 
 impl Bench<'_> {
     fn throughput(&self) -> Result {
-        let (ours, peer) = pair(
+        let [ours, peer] = pair(
             7,
             || Ok(self.ours("many.yaml", "text")),
             || Ok(self.peer("many.yaml")),
@@ -50,7 +50,8 @@ impl Bench<'_> {
         let work = format!("Validate 20,000 {}s, CPU", self.manifests.kind);
         table::row(&work, ours.cpu, "the peer", peer.cpu, Target::Faster(6.0));
 
-        let (work, each) = ("The same, per document", ours.cpu / MANY as f64);
+        let work = "The same, per document";
+        let each = ours.cpu / MANY as f64;
         match env::var("KINDSMITH_E2E_URL") {
             Ok(url) => {
                 let server = server::dry_run(&url, &self.manifests)?;
@@ -63,7 +64,7 @@ impl Bench<'_> {
 
     fn cores(&self, layout: &str, input: &str) -> Result {
         let pinned = |cores, format| on_cores(cores, &self.ours(input, format));
-        let (two, one) = pair(9, || Ok(pinned(2, "text")), || Ok(pinned(1, "text")))?;
+        let [two, one] = pair(9, || Ok(pinned(2, "text")), || Ok(pinned(1, "text")))?;
         if pinned(2, "json").output()?.stdout != pinned(1, "json").output()?.stdout {
             return Err("the output depends on the number of cores".into());
         }
@@ -75,7 +76,7 @@ impl Bench<'_> {
     fn scaling(&self) -> Result {
         let mut peak = 0.0_f64;
         for format in ["text", "json", "github", "sarif"] {
-            let (large, small) = pair(
+            let [large, small] = pair(
                 3,
                 || Ok(self.ours("tenfold.yaml", format)),
                 || Ok(self.ours("many.yaml", format)),
@@ -89,12 +90,13 @@ impl Bench<'_> {
     }
 
     fn cold_start(&self) -> Result {
-        let (ours, peer) = pair(
+        let [ours, peer] = pair(
             51,
             || Ok(self.ours("one.yaml", "text")),
             || Ok(self.peer("one.yaml")),
         )?;
-        let (work, beside) = ("One document with all CRDs, wall", "the peer with one CRD");
+        let work = "One document with all CRDs, wall";
+        let beside = "the peer with one CRD";
         table::row(work, ours.wall, beside, peer.wall, Target::Within(1.0));
         Ok(())
     }

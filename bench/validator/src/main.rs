@@ -1,4 +1,4 @@
-//! `peer-validator CRD MANIFESTS`: serde_yaml, jsonschema and kube-cel, with everything compiled once.
+//! `peer-validator CRD MANIFESTS`: serde_yaml, jsonschema and kube-cel, all compiled once.
 
 use std::error::Error;
 use std::{env, fs};
@@ -15,14 +15,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let stored = versions.find(|version| version["storage"] == true);
     let schema = &stored.ok_or("no stored version")?["schema"]["openAPIV3Schema"];
     let keywords = jsonschema::draft4::new(schema)?;
-    let (rules, cel) = (kube_cel::compile_schema(schema), kube_cel::Validator::new());
+    let rules = kube_cel::compile_schema(schema);
+    let cel = kube_cel::Validator::new();
 
-    let (mut valid, mut invalid) = (0, 0);
+    let mut valid = 0;
+    let mut invalid = 0;
     for document in serde_yaml::Deserializer::from_str(&fs::read_to_string(manifests)?) {
         let object = Value::deserialize(document)?;
-        match keywords.is_valid(&object) & cel.validate_compiled(&rules, &object, None).is_ok() {
-            true => valid += 1,
-            false => invalid += 1,
+        let meets_keywords = keywords.is_valid(&object);
+        let meets_rules = cel.validate_compiled(&rules, &object, None).is_ok();
+        if meets_keywords && meets_rules {
+            valid += 1;
+        } else {
+            invalid += 1;
         }
     }
     println!("{valid} valid, {invalid} invalid");
