@@ -4,8 +4,12 @@
 //! `.tplt`, and copies the others.
 
 mod engine;
+mod finding;
 mod functions;
+mod limits;
+mod maps;
 mod select;
+mod source;
 #[cfg(test)]
 mod tests;
 
@@ -15,42 +19,11 @@ use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith_yaml::Source as Text;
 
 pub use self::engine::Context;
+pub use self::finding::Finding;
 pub use self::select::{Candidate, Choice, Collisions, Placement};
 
-/// The most bytes that one template may write.
-const MAX_OUTPUT: usize = 16 << 20;
-
-/// What the name of a template ends in.
-const SUFFIX: &str = ".tplt";
-
-/// A tree of files.
-#[derive(Clone, Debug)]
-pub struct Source {
-    /// What messages call it, such as its directory.
-    pub name: String,
-    /// Its files, in any order.
-    pub files: Vec<File>,
-}
-
-/// A file of a source, or of the output.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct File {
-    /// Its path in the tree, with `/` between the parts.
-    pub path: String,
-    /// Its bytes.
-    pub contents: Arc<[u8]>,
-    /// Whether it is a program.
-    pub is_executable: bool,
-}
-
-/// A diagnostic, with the text that its location is in.
-#[derive(Clone, Debug)]
-pub struct Finding {
-    /// What was found.
-    pub diagnostic: Box<Diagnostic>,
-    /// The text to take an excerpt from.
-    pub text: Option<Arc<Text>>,
-}
+use self::source::SUFFIX;
+pub use self::source::{File, Source};
 
 /// The output files, sorted by path.
 ///
@@ -65,7 +38,9 @@ pub fn render(
     collisions: Collisions<'_>,
     context: &Context,
 ) -> Result<Vec<File>, Vec<Finding>> {
-    let (chosen, mut errors) = select::select(sources, place, collisions);
+    let mut errors = Vec::new();
+    let chosen = select::select(sources, place, collisions, &mut errors);
+
     let mut files = Vec::new();
     for (path, candidate) in chosen {
         match contents(candidate, context) {
@@ -88,7 +63,7 @@ pub fn render(
 ///
 /// # Errors
 ///
-/// Where Go would fail, where Go's result cannot be had, and past a limit.
+/// If Go would fail, if Go's result cannot be reproduced, or if the template exceeds a limit.
 pub fn execute(name: &str, template: &str, context: &Context) -> Result<String, Finding> {
     engine::execute(template, context).map_err(|failure| {
         let text = Text::new(name, template);
@@ -104,6 +79,7 @@ pub fn function_names() -> impl Iterator<Item = &'static str> {
     functions::names()
 }
 
+/// Runs the file if it is a template, and copies it otherwise.
 fn contents(candidate: Candidate<'_>, context: &Context) -> Result<Arc<[u8]>, Finding> {
     let File { path, contents, .. } = candidate.file;
     if !path.ends_with(SUFFIX) {
@@ -116,19 +92,4 @@ fn contents(candidate: Candidate<'_>, context: &Context) -> Result<Arc<[u8]>, Fi
         )
     })?;
     execute(&candidate.to_string(), template, context).map(|text| text.into_bytes().into())
-}
-
-impl Finding {
-    pub(crate) fn new(diagnostic: Diagnostic, text: impl Into<Option<Arc<Text>>>) -> Self {
-        Self {
-            diagnostic: Box::new(diagnostic),
-            text: text.into(),
-        }
-    }
-
-    /// An error about whole files.
-    pub(crate) fn error(message: String, hint: &str) -> Self {
-        let error = Diagnostic::error(Reason::Template, message);
-        Self::new(error.hint(hint.to_owned()), None)
-    }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::{File, Finding, SUFFIX, Source};
+use super::finding::Finding;
+use super::source::{File, SUFFIX, Source};
 
 /// Where a file goes.
 #[derive(Clone, Debug)]
@@ -46,75 +47,99 @@ pub struct Candidate<'a> {
     pub file: &'a File,
 }
 
+/// The file for each output path.
 type Chosen<'a> = BTreeMap<String, Candidate<'a>>;
 
+/// The files of one source that go to the same output path.
+#[derive(Default)]
+struct Group<'a> {
+    specific: Vec<Candidate<'a>>,
+    generic: Vec<Candidate<'a>>,
+}
+
+/// Chooses a file for each output path. A source that is given twice counts once.
 pub(super) fn select<'a>(
     sources: &[&'a Source],
     place: impl Fn(&str) -> Option<Placement>,
     collisions: Collisions<'_>,
-) -> (Chosen<'a>, Vec<Finding>) {
-    let (mut chosen, mut errors) = (Chosen::new(), Vec::new());
+    errors: &mut Vec<Finding>,
+) -> Chosen<'a> {
+    let mut chosen = Chosen::new();
     for (index, source) in sources.iter().enumerate() {
-        if sources[..index].iter().any(|it| it.name == source.name) {
+        if sources[..index]
+            .iter()
+            .any(|earlier| earlier.name == source.name)
+        {
             continue;
         }
-        for (path, later) in within(source, &place, &mut errors) {
-            let earlier = chosen.get(&path).copied();
-            match earlier.map(|earlier| (earlier, collisions.settle(&path, earlier, later))) {
-                None | Some((_, Some(Choice::Later))) => drop(chosen.insert(path, later)),
-                Some((_, Some(Choice::Earlier))) => {}
-                Some((earlier, None)) => errors.push(collision(
-                    &path,
-                    [earlier, later],
-                    "remove one, or let the later source overwrite the earlier",
-                )),
+        for (path, later) in select_within(source, &place, errors) {
+            let Some(&earlier) = chosen.get(&path) else {
+                chosen.insert(path, later);
+                continue;
+            };
+            match collisions.resolve(&path, earlier, later) {
+                Some(Choice::Earlier) => {}
+                Some(Choice::Later) => {
+                    chosen.insert(path, later);
+                }
+                None => {
+                    let hint = "remove one, or let the later source overwrite the earlier";
+                    errors.push(collision(&path, earlier, later, hint));
+                }
             }
         }
     }
     errors.extend(files_in_place_of_folders(&chosen));
-    (chosen, errors)
+    chosen
 }
 
-fn within<'a>(
+/// Chooses among the files of one source: a specific file wins over a generic one.
+fn select_within<'a>(
     source: &'a Source,
     place: impl Fn(&str) -> Option<Placement>,
     errors: &mut Vec<Finding>,
 ) -> Chosen<'a> {
-    let mut rivals = BTreeMap::<_, Vec<_>>::new();
+    let mut groups = BTreeMap::<String, Group<'a>>::new();
     for file in &source.files {
         let candidate = Candidate { source, file };
         let Some(placement) = place(file.path.strip_suffix(SUFFIX).unwrap_or(&file.path)) else {
             continue;
         };
-        match contained(&placement.path) {
-            Some(path) => rivals
-                .entry(path)
-                .or_default()
-                .push((placement.is_specific, candidate)),
-            None => errors.push(Finding::error(
-                format!(
-                    "{candidate} would go to {:?}, which is no file inside the output",
-                    placement.path
-                ),
-                "rename it",
-            )),
+        let Some(path) = normalize(&placement.path) else {
+            let message = format!(
+                "{candidate} would go to {:?}, which is no file inside the output",
+                placement.path
+            );
+            errors.push(Finding::error(message, "rename it"));
+            continue;
+        };
+        let group = groups.entry(path).or_default();
+        if placement.is_specific {
+            group.specific.push(candidate);
+        } else {
+            group.generic.push(candidate);
         }
     }
+
     let mut chosen = Chosen::new();
-    for (path, mut rivals) in rivals {
-        rivals.sort_by_key(|&(is_specific, it)| (!is_specific, &it.file.path));
-        match rivals[..] {
-            [(rank, first), (same, second), ..] if rank == same => {
-                errors.push(collision(&path, [first, second], "remove one"));
-            }
-            _ => drop(chosen.insert(path, rivals[0].1)),
+    for (path, Group { specific, generic }) in groups {
+        let mut best = if specific.is_empty() {
+            generic
+        } else {
+            specific
+        };
+        best.sort_by_key(|candidate| &candidate.file.path);
+        if let [first, second, ..] = best[..] {
+            errors.push(collision(&path, first, second, "remove one"));
+        } else {
+            chosen.insert(path, best[0]);
         }
     }
     chosen
 }
 
 /// `path` without `.` and `..`, unless it is absolute, climbs out, or names no file.
-fn contained(path: &str) -> Option<String> {
+fn normalize(path: &str) -> Option<String> {
     if path.starts_with('/') || path.ends_with('/') || path.contains(['\\', '\0', '\n', '\r']) {
         return None;
     }
@@ -122,30 +147,37 @@ fn contained(path: &str) -> Option<String> {
     for part in path.split('/') {
         match part {
             "" | "." => {}
-            ".." => drop(parts.pop()?),
+            ".." => {
+                parts.pop()?;
+            }
             name => parts.push(name),
         }
     }
     (!parts.is_empty()).then(|| parts.join("/"))
 }
 
-fn files_in_place_of_folders(chosen: &Chosen<'_>) -> impl Iterator<Item = Finding> {
-    chosen.iter().filter_map(|(path, file)| {
+/// An error for each output path that is both a file and a folder.
+fn files_in_place_of_folders(chosen: &Chosen<'_>) -> Vec<Finding> {
+    let mut errors = Vec::new();
+    for (path, file) in chosen {
         let folder = format!("{path}/");
-        let (below, other) = chosen.range(folder.clone()..).next()?;
-        below.starts_with(&folder).then(|| {
+        // If any path is inside the folder, the next one in order is.
+        if let Some((next, other)) = chosen.range(folder.clone()..).next()
+            && next.starts_with(&folder)
+        {
             let message = format!("{path} is a file for {file}, and a folder for {other}");
-            Finding::error(message, "rename one")
-        })
-    })
+            errors.push(Finding::error(message, "rename one"));
+        }
+    }
+    errors
 }
 
-fn collision(path: &str, [first, second]: [Candidate<'_>; 2], hint: &str) -> Finding {
+fn collision(path: &str, first: Candidate<'_>, second: Candidate<'_>, hint: &str) -> Finding {
     Finding::error(format!("{path} comes from both {first} and {second}"), hint)
 }
 
 impl Collisions<'_> {
-    fn settle(self, path: &str, earlier: Candidate<'_>, later: Candidate<'_>) -> Option<Choice> {
+    fn resolve(self, path: &str, earlier: Candidate<'_>, later: Candidate<'_>) -> Option<Choice> {
         match self {
             Self::Error => None,
             Self::First => Some(Choice::Earlier),

@@ -1,15 +1,16 @@
 use serde_json::json;
 
+use super::limits::MAX_OUTPUT;
 use super::*;
 
 fn run(template: &str) -> Result<String, String> {
     let context = Context::new(&json!({ "a": { "name": "x" }, "count": 1_000_000 }));
-    execute("t", template, &context).map_err(|it| it.diagnostic.to_string())
+    execute("t", template, &context).map_err(|error| error.diagnostic.to_string())
 }
 
 #[track_caller]
 fn assert_refused(template: &str, cause: &str) {
-    let error = run(template).map(|it| it.len()).unwrap_err();
+    let error = run(template).map(|output| output.len()).unwrap_err();
     assert!(error.contains(cause), "{template:.200}: {error}");
 }
 
@@ -105,7 +106,11 @@ fn output_stops_at_16_mib() {
 
 #[test]
 fn runaway_templates_are_stopped() {
-    let twice = r#"{{ define "a" }}{{ if lt . 50 }}{{ template "a" add1 . }}{{ template "a" add1 . }}{{ end }}{{ end }}"#;
+    let twice = concat!(
+        r#"{{ define "a" }}{{ if lt . 50 }}"#,
+        r#"{{ template "a" add1 . }}{{ template "a" add1 . }}"#,
+        "{{ end }}{{ end }}",
+    );
     for (template, cause) in [
         (r#"{{ repeat 999999999999 "x" }}"#, "16 MiB"),
         (r#"{{ indent 999999999999 "x" }}"#, "16 MiB"),
@@ -174,10 +179,13 @@ fn tree(sources: &[&Source], collisions: Collisions<'_>) -> Vec<String> {
             is_specific: special.is_some(),
         })
     };
-    let show = |it: &File| format!("{}={}", it.path, String::from_utf8_lossy(&it.contents));
+    let show = |file: &File| format!("{}={}", file.path, String::from_utf8_lossy(&file.contents));
     match render(sources, place, collisions, &Context::new(&json!({}))) {
         Ok(files) => files.iter().map(show).collect(),
-        Err(errors) => errors.into_iter().map(|it| it.diagnostic.message).collect(),
+        Err(errors) => errors
+            .into_iter()
+            .map(|error| error.diagnostic.message)
+            .collect(),
     }
 }
 

@@ -1,22 +1,26 @@
-//! The state of a running template: where it is, what it has spent, and the maps that it changed.
+//! The state of a running template: its position, its use of the limits, and its changed maps.
+
+use std::sync::Arc;
 
 use gotmpl::Value;
 use kindsmith::diagnostic::did_you_mean;
 
-use super::maps::Maps;
 use crate::template::functions::value::{self, show};
-use crate::template::functions::{Function, Outcome, within_limit};
+use crate::template::functions::{Function, Outcome};
+use crate::template::limits::within_limit;
+use crate::template::maps::Maps;
 
-/// The most operands that a template may evaluate, and the most turns of all its loops.
+/// The most operands that a template may evaluate, and the most iterations of all its loops.
 pub(super) const MAX_STEPS: u64 = 2_000_000;
 
 /// The most bytes that its functions may read and make, together.
 const MAX_WORK: usize = 512 << 20;
 
-// No template can spell these names. Each takes an offset, then a value.
-/// Passes the value on.
+// The functions that the rewriter inserts. No template can spell their names. Each takes an offset
+// into the template, then a value.
+/// Records the offset, and returns the value.
 pub(super) const AT: &str = "@at";
-/// Follows the keys that come after the value.
+/// Looks up the keys that come after the value.
 pub(super) const FIELD: &str = "@field";
 /// Turns the value into the text of an action.
 pub(super) const SHOW: &str = "@show";
@@ -54,37 +58,45 @@ impl Machine {
         }
     }
 
+    /// Calls one of the template functions, and counts its work.
     pub(super) fn call(&mut self, name: &str, function: Function, args: &[Value]) -> Outcome {
-        self.step()?;
-        let args = args.iter().map(|argument| self.refreshed(argument));
-        let args = args.collect::<Result<Vec<_>, _>>()?;
-        if !matches!(function, Function::Picks(_)) {
-            args.iter()
-                .try_for_each(|it| self.spend(value::size(it)?))?;
+        self.count_step()?;
+        let args = args
+            .iter()
+            .map(|argument| self.refreshed(argument))
+            .collect::<Outcome<Vec<_>>>()?;
+
+        let reads_whole_values = !matches!(function, Function::Picks(_));
+        if reads_whole_values {
+            for argument in &args {
+                self.count_work(value::size(argument)?)?;
+            }
         }
+
         let result = match function {
             Function::Picks(function) | Function::Makes(function) => function(&args),
             Function::Changes(function) => function(&mut self.maps, &args),
         };
         let result = result.map_err(|cause| format!("error calling {name}: {cause}"))?;
-        if !matches!(function, Function::Picks(_)) {
-            self.spend(within_limit(value::size(&result)?)?)?;
+        if reads_whole_values {
+            self.count_work(within_limit(value::size(&result)?)?)?;
         }
         Ok(result)
     }
 
+    /// Implements [`AT`].
     fn at(&mut self, args: &[Value]) -> Outcome {
         let [Value::Int(offset), value, ..] = args else {
             return Err("an intrinsic lacks its arguments".to_owned());
         };
         self.offset = *offset as usize;
-        self.step()?;
+        self.count_step()?;
         // For gotmpl's own functions, which compare and slice.
-        self.spend(value.len().unwrap_or_default())?;
-        Ok(self.maps.latest(value))
+        self.count_work(value.len().unwrap_or_default())?;
+        Ok(self.maps.current_value(value))
     }
 
-    /// Unlike gotmpl, and like Go, it refuses to read a key of nil.
+    /// Implements [`FIELD`]. Unlike gotmpl, and like Go, it refuses to read a key of nil.
     fn field(&mut self, args: &[Value]) -> Outcome {
         let mut value = self.at(args)?;
         for key in args.iter().skip(2).filter_map(Value::as_str) {
@@ -95,16 +107,17 @@ impl Machine {
                 ));
             };
             let Some(entry) = map.get(key) else {
-                let probe = || "where it may be absent, use `index`, `dig` or `hasKey`".to_owned();
-                self.hint =
-                    Some(did_you_mean(key, map.keys().map(|it| &**it)).unwrap_or_else(probe));
+                let advice = "where it may be absent, use `index`, `dig` or `hasKey`";
+                let suggestion = did_you_mean(key, map.keys().map(Arc::as_ref));
+                self.hint = Some(suggestion.unwrap_or_else(|| advice.to_owned()));
                 return Err(format!("map has no entry for key {key:?}"));
             };
-            value = self.maps.latest(entry);
+            value = self.maps.current_value(entry);
         }
         Ok(value)
     }
 
+    /// Implements [`SHOW`].
     fn show(&mut self, args: &[Value]) -> Outcome {
         Ok(match self.at(args)? {
             Value::Nil => value::text("<no value>"),
@@ -113,21 +126,23 @@ impl Machine {
         })
     }
 
+    /// `value` with the latest version of every map in it.
     fn refreshed(&mut self, value: &Value) -> Outcome {
-        let (value, work) = self.maps.refreshed(value)?;
-        self.spend(work).map(|()| value)
+        let mut work = 0;
+        let value = self.maps.refreshed(value, &mut work)?;
+        self.count_work(work)?;
+        Ok(value)
     }
 
-    fn step(&mut self) -> Result<(), String> {
+    fn count_step(&mut self) -> Result<(), String> {
         self.steps += 1;
         if self.steps > MAX_STEPS {
-            Err(too_many_steps())
-        } else {
-            Ok(())
+            return Err(too_many_steps());
         }
+        Ok(())
     }
 
-    fn spend(&mut self, bytes: usize) -> Result<(), String> {
+    fn count_work(&mut self, bytes: usize) -> Result<(), String> {
         self.work += bytes;
         if self.work > MAX_WORK {
             return Err(format!(

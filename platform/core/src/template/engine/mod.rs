@@ -1,10 +1,10 @@
-//! Runs one Go template on gotmpl, and closes the gaps between the two.
+//! Runs one Go template on gotmpl, and corrects where gotmpl differs from Go.
 //!
-//! gotmpl parses, and runs the control flow. In between, [`rewrite`] sends each read, call and print
-//! through the [`Machine`], which adds positions, limits and Go's shared maps.
+//! gotmpl parses, and runs the control flow. In between, [`rewrite`] sends each read, call and
+//! print through the [`Machine`], which adds positions, limits and Go's shared maps.
 
+mod failure;
 mod machine;
-mod maps;
 mod parse;
 mod rewrite;
 
@@ -14,16 +14,14 @@ use std::{fmt, thread};
 
 use gotmpl::{Template, TemplateError, Value};
 
+use self::failure::Failure;
 use self::machine::{MAX_STEPS, Machine};
-pub(super) use self::maps::Maps;
-use super::MAX_OUTPUT;
 use super::functions::{self, value};
+use super::limits::MAX_OUTPUT;
+use super::maps::{self, Maps};
 
 /// Enough for the deepest nesting that the limits allow, in a debug build.
-const STACK: usize = 128 << 20;
-
-/// gotmpl's messages may quote a whole value.
-const MAX_MESSAGE: usize = 1000;
+const STACK_BYTES: usize = 128 << 20;
 
 /// The data that templates read as `.`. They cannot change it.
 #[derive(Clone, Debug)]
@@ -41,18 +39,13 @@ impl Context {
     }
 }
 
-/// Why a template failed, and at which of its bytes.
-pub(super) struct Failure {
-    pub(super) offset: usize,
-    pub(super) message: String,
-    pub(super) hint: Option<String>,
-}
-
+/// Runs a template on a thread of its own, which has a large stack and contains gotmpl's panics.
 pub(super) fn execute(source: &str, context: &Context) -> Result<String, Failure> {
     thread::scope(|scope| {
-        let worker = thread::Builder::new().stack_size(STACK);
-        let worker = worker.spawn_scoped(scope, || run(source, context));
-        let worker = worker.map_err(|error| Failure::new(0, format!("cannot start: {error}")))?;
+        let worker = thread::Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(scope, || run(source, context))
+            .map_err(|error| Failure::new(0, format!("cannot start: {error}")))?;
         let crashed = |_| Err(Failure::new(0, "the template engine failed on this file"));
         worker.join().unwrap_or_else(crashed)
     })
@@ -65,14 +58,14 @@ fn run(source: &str, context: &Context) -> Result<String, Failure> {
     }
     let machine = Arc::new(Mutex::new(Machine::new(Maps::new(context.maps.clone()))));
     for (name, function) in machine::INTRINSICS {
-        template = template.func(name, with(&machine, function));
+        template = template.func(name, bind(&machine, function));
     }
     for (name, function) in functions::all() {
         let call = move |machine: &mut Machine, args: &[Value]| machine.call(name, function, args);
-        template = template.func(name, with(&machine, call));
+        template = template.func(name, bind(&machine, call));
     }
 
-    let mut output = Capped(String::new());
+    let mut output = LimitedOutput(String::new());
     match template.execute_template_fmt(&mut output, parse::MAIN, &context.root) {
         Ok(()) => Ok(output.0),
         Err(error) => {
@@ -82,7 +75,8 @@ fn run(source: &str, context: &Context) -> Result<String, Failure> {
     }
 }
 
-fn with<F>(
+/// Turns a method of `machine` into a function that gotmpl can call.
+fn bind<F>(
     machine: &Arc<Mutex<Machine>>,
     function: F,
 ) -> impl Fn(&[Value]) -> gotmpl::Result<Value> + Send + Sync + use<F>
@@ -107,33 +101,14 @@ fn describe(error: TemplateError) -> String {
 }
 
 /// Refuses the write that would take it past [`MAX_OUTPUT`].
-struct Capped(String);
+struct LimitedOutput(String);
 
-impl fmt::Write for Capped {
+impl fmt::Write for LimitedOutput {
     fn write_str(&mut self, text: &str) -> fmt::Result {
         if self.0.len() + text.len() > MAX_OUTPUT {
             return Err(fmt::Error);
         }
         self.0.push_str(text);
         Ok(())
-    }
-}
-
-impl Failure {
-    fn new(offset: usize, message: impl Into<String>) -> Self {
-        let mut message = message.into();
-        if message.len() > MAX_MESSAGE {
-            message.replace_range(message.floor_char_boundary(MAX_MESSAGE).., "…");
-        }
-        Self {
-            offset,
-            message,
-            hint: None,
-        }
-    }
-
-    fn hint(self, hint: impl Into<Option<String>>) -> Self {
-        let hint = hint.into();
-        Self { hint, ..self }
     }
 }

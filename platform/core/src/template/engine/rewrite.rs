@@ -7,7 +7,7 @@ use gotmpl::parse::{
     BranchNode, CommandNode, Expr, ListNode, Node, Number, PipeNode, Pos, SmolStr,
 };
 
-use super::Failure;
+use super::failure::Failure;
 use super::machine::{AT, FIELD, SHOW};
 use crate::template::functions;
 
@@ -17,9 +17,8 @@ pub(super) fn rewrite(mut body: ListNode, source: &str) -> Checked<ListNode> {
     let mut rewriter = Rewriter {
         source,
         scopes: vec![HashSet::from(["$".into()])],
-        is_in_loop: false,
     };
-    rewriter.list(&mut body)?;
+    rewriter.list(&mut body, Enclosure::NoLoop)?;
     Ok(body)
 }
 
@@ -27,56 +26,68 @@ struct Rewriter<'a> {
     source: &'a str,
     /// The variables of each open block.
     scopes: Vec<HashSet<SmolStr>>,
-    is_in_loop: bool,
+}
+
+/// Whether a node is in the body of a `range`, where `break` and `continue` are allowed.
+#[derive(Clone, Copy, PartialEq)]
+enum Enclosure {
+    Loop,
+    NoLoop,
 }
 
 impl Rewriter<'_> {
-    fn list(&mut self, list: &mut ListNode) -> Checked {
-        list.nodes.iter_mut().try_for_each(|node| self.node(node))
+    fn list(&mut self, list: &mut ListNode, enclosure: Enclosure) -> Checked {
+        for node in &mut list.nodes {
+            self.node(node, enclosure)?;
+        }
+        Ok(())
     }
 
-    fn node(&mut self, node: &mut Node) -> Checked {
+    fn node(&mut self, node: &mut Node, enclosure: Enclosure) -> Checked {
         match node {
             Node::Text(_) | Node::Define(_) => {}
-            Node::List(list) => self.list(list)?,
+            Node::List(list) => self.list(list, enclosure)?,
             Node::Action(action) => {
                 self.pipeline(&mut action.pipe)?;
                 if action.pipe.decl.is_empty() {
                     action.pipe.commands.push(call(SHOW, action.pos, []));
                 }
             }
-            Node::If(block) | Node::With(block) => self.block(block, [self.is_in_loop; 2])?,
+            Node::If(block) | Node::With(block) => self.block(block, enclosure, enclosure)?,
             Node::Range(block) => {
-                self.block(block, [true, false])?;
-                let pos = block.pos;
+                self.block(block, Enclosure::Loop, Enclosure::NoLoop)?;
                 declare_before_looping(&mut block.pipe);
-                *node = scoped(mem::replace(node, Node::Break(pos)), pos);
+
+                let pos = block.pos;
+                let placeholder = Node::Break(pos);
+                let range = mem::replace(node, placeholder);
+                *node = scoped(range, pos);
             }
             Node::Template(template) => match &mut template.pipe {
                 Some(pipe) => self.pipeline(pipe)?,
-                // Without an argument, gotmpl would pass the dot.
-                none => *none = Some(piped(call(AT, template.pos, [Expr::Nil(template.pos)]))),
+                None => {
+                    // Without an argument, Go passes nil, but gotmpl would pass the dot.
+                    let nil = call(AT, template.pos, [Expr::Nil(template.pos)]);
+                    template.pipe = Some(piped(nil));
+                }
             },
-            Node::Break(_) | Node::Continue(_) if self.is_in_loop => {}
             Node::Break(pos) | Node::Continue(pos) => {
-                let message = "{{break}} or {{continue}} outside the body of a {{range}}";
-                return Err(Failure::new(pos.offset, message));
+                if enclosure == Enclosure::NoLoop {
+                    let message = "{{break}} or {{continue}} outside the body of a {{range}}";
+                    return Err(Failure::new(pos.offset, message));
+                }
             }
         }
         Ok(())
     }
 
-    fn block(&mut self, block: &mut BranchNode, [in_body, in_else]: [bool; 2]) -> Checked {
+    fn block(&mut self, block: &mut BranchNode, of_body: Enclosure, of_else: Enclosure) -> Checked {
         self.scopes.push(HashSet::new());
         self.pipeline(&mut block.pipe)?;
-        let outer = mem::replace(&mut self.is_in_loop, in_body);
-        self.list(&mut block.body)?;
-        self.is_in_loop = in_else;
-        block
-            .else_body
-            .iter_mut()
-            .try_for_each(|it| self.list(it))?;
-        self.is_in_loop = outer;
+        self.list(&mut block.body, of_body)?;
+        if let Some(else_body) = &mut block.else_body {
+            self.list(else_body, of_else)?;
+        }
         self.scopes.pop();
         Ok(())
     }
@@ -84,34 +95,35 @@ impl Rewriter<'_> {
     fn pipeline(&mut self, pipe: &mut PipeNode) -> Checked {
         for (stage, command) in mem::take(&mut pipe.commands).into_iter().enumerate() {
             let CommandNode { pos, args } = command;
-            let mut args = args.into_iter();
-            match args.next() {
+            let mut operands = args.into_iter();
+            match operands.next() {
                 Some(Expr::Identifier(pos, name)) => {
-                    known(&name, pos)?;
-                    let operands = args.map(|operand| self.operand(operand, pos));
-                    let args = [Ok(Expr::Identifier(pos, name))]
-                        .into_iter()
-                        .chain(operands);
-                    let args = args.collect::<Checked<_>>()?;
-                    pipe.commands.extend((stage > 0).then(|| call(AT, pos, [])));
+                    check_function(&name, pos)?;
+                    let mut args = vec![Expr::Identifier(pos, name)];
+                    for operand in operands {
+                        args.push(self.operand(operand, pos)?);
+                    }
+                    if stage > 0 {
+                        // The piped value is an operand too.
+                        pipe.commands.push(call(AT, pos, []));
+                    }
                     pipe.commands.push(CommandNode { pos, args });
                 }
                 Some(Expr::Nil(_)) => return Err(Failure::new(pos.offset, "nil is not a command")),
-                Some(only) if stage == 0 && args.len() == 0 => {
+                Some(only) if stage == 0 && operands.len() == 0 => {
                     let args = vec![self.operand(only, pos)?];
                     pipe.commands.push(CommandNode { pos, args });
                 }
                 _ => {
-                    return Err(Failure::new(
-                        pos.offset,
-                        "can't give argument to non-function",
-                    ));
+                    let message = "can't give argument to non-function";
+                    return Err(Failure::new(pos.offset, message));
                 }
             }
         }
+
         for name in &pipe.decl {
             if pipe.is_assign {
-                self.declared(name, pipe.pos)?;
+                self.check_declared(name, pipe.pos)?;
             } else if let Some(scope) = self.scopes.last_mut() {
                 scope.insert(name.clone());
             }
@@ -119,13 +131,13 @@ impl Rewriter<'_> {
         Ok(())
     }
 
-    /// After `operand` is evaluated, the machine is `at` the command that uses it.
-    fn operand(&mut self, operand: Expr, at: Pos) -> Checked<Expr> {
+    /// Wraps `operand` so that, once it is evaluated, errors point at the `command` that uses it.
+    fn operand(&mut self, operand: Expr, command: Pos) -> Checked<Expr> {
         let pos = operand.pos();
         let value = match operand {
             Expr::Field(_, keys) => field(Expr::Dot(pos), &keys, pos),
             Expr::Variable(_, name, keys) => {
-                self.declared(&name, pos)?;
+                self.check_declared(&name, pos)?;
                 field(Expr::Variable(pos, name, Vec::new()), &keys, pos)
             }
             Expr::Chain(_, inner, keys) => field(self.operand(*inner, pos)?, &keys, pos),
@@ -133,42 +145,46 @@ impl Rewriter<'_> {
                 self.pipeline(&mut pipe)?;
                 Expr::Pipe(pos, pipe)
             }
-            Expr::Identifier(_, ref name) => known(name, pos).map(|()| operand)?,
+            Expr::Identifier(_, ref name) => {
+                check_function(name, pos)?;
+                operand
+            }
             // Go drops the carriage returns of a raw string.
-            Expr::String(_, text) if self.rest(pos).starts_with('`') => {
+            Expr::String(_, text) if self.source_from(pos).starts_with('`') => {
                 Expr::String(pos, text.replace('\r', "").into())
             }
-            Expr::String(..) => self.without_raw_bytes(pos).map(|()| operand)?,
+            Expr::String(..) => {
+                self.check_escapes(pos)?;
+                operand
+            }
             Expr::Dot(_) | Expr::Number(..) | Expr::Bool(..) | Expr::Nil(_) => operand,
         };
-        Ok(Expr::Pipe(at, piped(call(AT, at, [value]))))
+        Ok(Expr::Pipe(command, piped(call(AT, command, [value]))))
     }
 
-    fn rest(&self, pos: Pos) -> &str {
+    fn source_from(&self, pos: Pos) -> &str {
         self.source.get(pos.offset..).unwrap_or_default()
     }
 
-    fn declared(&self, name: &str, pos: Pos) -> Checked {
+    fn check_declared(&self, name: &str, pos: Pos) -> Checked {
         if self.scopes.iter().any(|scope| scope.contains(name)) {
             return Ok(());
         }
-        Err(Failure::new(
-            pos.offset,
-            format!("undefined variable {name:?}"),
-        ))
+        let message = format!("undefined variable {name:?}");
+        Err(Failure::new(pos.offset, message))
     }
 
-    /// To Go, `\xe9` and `\351` are one byte. To gotmpl they are `é`.
-    fn without_raw_bytes(&self, pos: Pos) -> Checked {
-        let literal = self.rest(pos).strip_prefix('"');
+    /// Refuses `\xe9` and `\351` in the string literal at `pos`: one byte to Go, but `é` to gotmpl.
+    fn check_escapes(&self, pos: Pos) -> Checked {
+        let literal = self.source_from(pos).strip_prefix('"');
         let mut rest = literal.unwrap_or_default().as_bytes();
         loop {
             rest = match rest {
                 [] | [b'"', ..] => return Ok(()),
                 [b'\\', b'2' | b'3', ..] | [b'\\', b'x', b'8'..=b'f', ..] => {
-                    let failure =
-                        Failure::new(pos.offset, "byte escapes above 127 are not supported");
-                    return Err(failure.hint("write the character, or its `\\u` escape".to_owned()));
+                    let message = "byte escapes above 127 are not supported";
+                    let hint = "write the character, or its `\\u` escape";
+                    return Err(Failure::new(pos.offset, message).hint(hint.to_owned()));
                 }
                 [b'\\', _, rest @ ..] | [_, rest @ ..] => rest,
             };
@@ -176,7 +192,7 @@ impl Rewriter<'_> {
     }
 }
 
-fn known(name: &str, pos: Pos) -> Checked {
+fn check_function(name: &str, pos: Pos) -> Checked {
     if functions::names().any(|known| known == name) {
         return Ok(());
     }
@@ -201,7 +217,8 @@ fn declare_before_looping(pipe: &mut PipeNode) {
 
 /// `{{if true}}node{{end}}`, since gotmpl opens no scope around a `range`.
 fn scoped(node: Node, pos: Pos) -> Node {
-    let (args, nodes) = (vec![Expr::Bool(pos, true)], vec![node]);
+    let args = vec![Expr::Bool(pos, true)];
+    let nodes = vec![node];
     Node::If(BranchNode {
         pos,
         pipe: piped(CommandNode { pos, args }),
@@ -210,6 +227,7 @@ fn scoped(node: Node, pos: Pos) -> Node {
     })
 }
 
+/// `receiver.key1.key2`, as a call of [`FIELD`].
 fn field(receiver: Expr, keys: &[SmolStr], pos: Pos) -> Expr {
     if keys.is_empty() {
         return receiver;
@@ -223,7 +241,7 @@ fn field(receiver: Expr, keys: &[SmolStr], pos: Pos) -> Expr {
     )
 }
 
-/// An intrinsic's first argument is its place in the file.
+/// A call of `intrinsic`, whose first argument is its offset in the file.
 fn call(intrinsic: &str, pos: Pos, args: impl IntoIterator<Item = Expr>) -> CommandNode {
     let head = [
         Expr::Identifier(pos, intrinsic.into()),
@@ -233,6 +251,7 @@ fn call(intrinsic: &str, pos: Pos, args: impl IntoIterator<Item = Expr>) -> Comm
     CommandNode { pos, args }
 }
 
+/// A pipeline of one command.
 fn piped(command: CommandNode) -> PipeNode {
     PipeNode {
         pos: command.pos,

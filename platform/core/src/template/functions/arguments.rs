@@ -3,7 +3,7 @@
 use gotmpl::Value;
 
 use super::Outcome;
-use super::value::Map;
+use crate::template::maps::Map;
 
 /// The type of one parameter.
 pub(super) trait Parameter<'a>: Sized {
@@ -12,24 +12,56 @@ pub(super) trait Parameter<'a>: Sized {
     fn of(value: &'a Value) -> Option<Self>;
 }
 
-macro_rules! parameters {
-    ($($type:ty, $name:literal, $pattern:pat => $value:expr;)*) => {$(
-        impl<'a> Parameter<'a> for $type {
-            const NAME: &'static str = $name;
+impl<'a> Parameter<'a> for &'a str {
+    const NAME: &'static str = "string";
 
-            fn of(value: &'a Value) -> Option<Self> {
-                if let $pattern = value { Some($value) } else { None }
-            }
-        }
-    )*};
+    fn of(value: &'a Value) -> Option<Self> {
+        value.as_str()
+    }
 }
 
-parameters! {
-    &'a str, "string", Value::String(text) => text;
-    i64, "int", Value::Int(number) => *number;
-    bool, "bool", Value::Bool(truth) => *truth;
-    &'a [Value], "list", Value::List(items) => items;
-    &'a Map, "map", Value::Map(map) => map;
+impl Parameter<'_> for i64 {
+    const NAME: &'static str = "int";
+
+    fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Int(number) => Some(*number),
+            _ => None,
+        }
+    }
+}
+
+impl Parameter<'_> for bool {
+    const NAME: &'static str = "bool";
+
+    fn of(value: &Value) -> Option<Self> {
+        match value {
+            Value::Bool(truth) => Some(*truth),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Parameter<'a> for &'a [Value] {
+    const NAME: &'static str = "list";
+
+    fn of(value: &'a Value) -> Option<Self> {
+        match value {
+            Value::List(items) => Some(items),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Parameter<'a> for &'a Map {
+    const NAME: &'static str = "map";
+
+    fn of(value: &'a Value) -> Option<Self> {
+        match value {
+            Value::Map(map) => Some(map),
+            _ => None,
+        }
+    }
 }
 
 impl<'a> Parameter<'a> for &'a Value {
@@ -40,11 +72,13 @@ impl<'a> Parameter<'a> for &'a Value {
     }
 }
 
+/// Reads one argument as an `A`.
 pub(super) fn typed<'a, A: Parameter<'a>>(value: &'a Value) -> Outcome<A> {
     let found = value.type_name();
     A::of(value).ok_or_else(|| format!("wrong type for value; expected {}; got {found}", A::NAME))
 }
 
+/// Reads the arguments of a function that takes exactly one. [`two`] and [`three`] do likewise.
 pub(super) fn one<'a, A: Parameter<'a>>(args: &'a [Value]) -> Outcome<A> {
     let [a] = exactly(args)?;
     typed(a)
@@ -62,6 +96,7 @@ pub(super) fn three<'a, A: Parameter<'a>, B: Parameter<'a>, C: Parameter<'a>>(
     Ok((typed(a)?, typed(b)?, typed(c)?))
 }
 
+/// Reads any number of arguments of one type.
 pub(super) fn each<'a, A: Parameter<'a>>(args: &'a [Value]) -> Outcome<Vec<A>> {
     args.iter().map(typed).collect()
 }

@@ -14,34 +14,37 @@ use super::value::{Numbers, from_json, text, to_json};
 use super::{Outcome, Table};
 
 pub(super) const FUNCTIONS: Table = &[
-    (
-        "toYaml",
-        Makes(|args| to_yaml(&to_json(one(args)?)).map(text)),
-    ),
+    ("toYaml", Makes(encode_yaml)),
     ("fromYaml", Makes(|args| decoded_map(yaml(one(args)?)?))),
-    (
-        "toJson",
-        Makes(|args| Ok(text(kindsmith_go::fmt::json(&to_json(one(args)?))))),
-    ),
+    ("toJson", Makes(encode_json)),
     ("fromJson", Makes(|args| decoded_map(json(one(args)?)?))),
-    (
-        "b64enc",
-        Makes(|args| Ok(text(BASE64_STANDARD.encode(one::<&str>(args)?)))),
-    ),
+    ("b64enc", Makes(b64enc)),
     ("b64dec", Makes(b64dec)),
-    (
-        "sha256sum",
-        Makes(|args| Ok(text(format!("{:x}", Sha256::digest(one::<&str>(args)?))))),
-    ),
-    (
-        "urlquery",
-        Makes(|args| Ok(text(gotmpl::url_encode(one(args)?)))),
-    ),
-    (
-        "html",
-        Makes(|args| Ok(text(gotmpl::html_escape(one(args)?)))),
-    ),
+    ("sha256sum", Makes(sha256sum)),
+    ("urlquery", Makes(urlquery)),
+    ("html", Makes(html)),
 ];
+
+fn encode_yaml(args: &[Value]) -> Outcome {
+    to_yaml(&to_json(one(args)?)).map(text)
+}
+
+fn encode_json(args: &[Value]) -> Outcome {
+    Ok(text(kindsmith_go::fmt::json(&to_json(one(args)?))))
+}
+
+fn sha256sum(args: &[Value]) -> Outcome {
+    let digest = Sha256::digest(one::<&str>(args)?);
+    Ok(text(format!("{digest:x}")))
+}
+
+fn urlquery(args: &[Value]) -> Outcome {
+    Ok(text(gotmpl::url_encode(one(args)?)))
+}
+
+fn html(args: &[Value]) -> Outcome {
+    Ok(text(gotmpl::html_escape(one(args)?)))
+}
 
 fn json(text: &str) -> Outcome<Json> {
     serde_json::from_str(text).map_err(|error| error.to_string())
@@ -64,6 +67,10 @@ fn decoded_map(json: Json) -> Outcome {
         return Err("the text holds no map".to_owned());
     }
     Ok(from_json(&json, Numbers::Floats))
+}
+
+fn b64enc(args: &[Value]) -> Outcome {
+    Ok(text(BASE64_STANDARD.encode(one::<&str>(args)?)))
 }
 
 fn b64dec(args: &[Value]) -> Outcome {

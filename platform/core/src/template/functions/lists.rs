@@ -7,32 +7,18 @@ use gotmpl::Value;
 
 use super::Function::{Makes, Picks};
 use super::arguments::{each, first_and_rest, one, two};
-use super::value::{list, nil_list, shown, text};
-use super::{Outcome, Table, within_limit};
+use super::value::{list, nil_list, show_non_nil, text};
+use super::{Outcome, Table};
+use crate::template::limits::within_limit;
 
 pub(super) const FUNCTIONS: Table = &[
     ("list", Makes(|args| Ok(list(args.to_vec())))),
-    (
-        "first",
-        Picks(|args| Ok(items(args)?.first().cloned().unwrap_or(Value::Nil))),
-    ),
-    (
-        "last",
-        Picks(|args| Ok(items(args)?.last().cloned().unwrap_or(Value::Nil))),
-    ),
-    ("rest", Makes(|args| Ok(others(items(args)?.split_first())))),
-    (
-        "initial",
-        Makes(|args| Ok(others(items(args)?.split_last()))),
-    ),
-    (
-        "reverse",
-        Makes(|args| Ok(list(items(args)?.iter().rev().cloned()))),
-    ),
-    (
-        "compact",
-        Makes(|args| Ok(keep(items(args)?, Value::is_truthy))),
-    ),
+    ("first", Picks(first)),
+    ("last", Picks(last)),
+    ("rest", Makes(rest)),
+    ("initial", Makes(initial)),
+    ("reverse", Makes(reverse)),
+    ("compact", Makes(compact)),
     ("slice", Makes(slice)),
     ("append", Makes(append)),
     ("prepend", Makes(prepend)),
@@ -40,47 +26,71 @@ pub(super) const FUNCTIONS: Table = &[
     ("has", Makes(has)),
     ("uniq", Makes(uniq)),
     ("without", Makes(without)),
-    (
-        "toStrings",
-        Makes(|args| Ok(list(strings(one(args)?).into_iter().map(text)))),
-    ),
+    ("toStrings", Makes(to_strings)),
     ("sortAlpha", Makes(sort_alpha)),
     ("join", Makes(join)),
 ];
 
+/// The items of the only argument.
 fn items(args: &[Value]) -> Outcome<&[Value]> {
     one(args)
 }
 
-fn others(split: Option<(&Value, &[Value])>) -> Value {
-    split.map_or_else(nil_list, |(_, others)| list(others.to_vec()))
+fn first(args: &[Value]) -> Outcome {
+    Ok(items(args)?.first().cloned().unwrap_or(Value::Nil))
 }
 
-fn keep(items: &[Value], mut is_kept: impl FnMut(&Value) -> bool) -> Value {
-    list(items.iter().filter(|it| is_kept(it)).cloned())
+fn last(args: &[Value]) -> Outcome {
+    Ok(items(args)?.last().cloned().unwrap_or(Value::Nil))
 }
 
-/// The same for two values exactly if they are deeply equal.
+fn rest(args: &[Value]) -> Outcome {
+    match items(args)? {
+        [] => Ok(nil_list()),
+        [_, rest @ ..] => Ok(list(rest.to_vec())),
+    }
+}
+
+fn initial(args: &[Value]) -> Outcome {
+    match items(args)? {
+        [] => Ok(nil_list()),
+        [initial @ .., _] => Ok(list(initial.to_vec())),
+    }
+}
+
+fn reverse(args: &[Value]) -> Outcome {
+    Ok(list(items(args)?.iter().rev().cloned()))
+}
+
+fn compact(args: &[Value]) -> Outcome {
+    let kept = items(args)?.iter().filter(|item| item.is_truthy());
+    Ok(list(kept.cloned()))
+}
+
+/// A text that two values share exactly if they are deeply equal.
 fn identity(value: &Value) -> String {
     format!("{value:?}")
 }
 
-/// Sprig's, which hides Go's: it takes no string, and makes nil of an empty list.
+/// Sprig's `slice`, which replaces Go's: it takes no string, and returns nil for an empty list.
 fn slice(args: &[Value]) -> Outcome {
     let (items, bounds): (&[Value], _) = first_and_rest(args)?;
     if items.is_empty() {
         return Ok(Value::Nil);
     }
     let bounds = each::<i64>(bounds)?;
-    let bound = |index, default| {
-        bounds
-            .get(index)
-            .map_or(Some(default), |&it| usize::try_from(it).ok())
-    };
-    let part = bound(0, 0)
-        .zip(bound(1, items.len()))
-        .and_then(|(start, end)| items.get(start..end));
-    Ok(list(part.ok_or("slice bounds out of range")?.to_vec()))
+    let start = bounds
+        .first()
+        .map_or(Ok(0), |&start| usize::try_from(start));
+    let end = bounds
+        .get(1)
+        .map_or(Ok(items.len()), |&end| usize::try_from(end));
+    if let (Ok(start), Ok(end)) = (start, end)
+        && let Some(part) = items.get(start..end)
+    {
+        return Ok(list(part.to_vec()));
+    }
+    Err("slice bounds out of range".to_owned())
 }
 
 fn append(args: &[Value]) -> Outcome {
@@ -95,11 +105,10 @@ fn prepend(args: &[Value]) -> Outcome {
 
 fn concat(args: &[Value]) -> Outcome {
     let all = each::<&[Value]>(args)?.concat();
-    Ok(if all.is_empty() {
-        nil_list()
-    } else {
-        list(all)
-    })
+    if all.is_empty() {
+        return Ok(nil_list());
+    }
+    Ok(list(all))
 }
 
 fn has(args: &[Value]) -> Outcome {
@@ -108,30 +117,45 @@ fn has(args: &[Value]) -> Outcome {
     }
     let (needle, items): (&Value, &[Value]) = two(args)?;
     let needle = identity(needle);
-    Ok(Value::Bool(items.iter().any(|it| identity(it) == needle)))
+    Ok(Value::Bool(
+        items.iter().any(|item| identity(item) == needle),
+    ))
 }
 
 fn uniq(args: &[Value]) -> Outcome {
     let mut seen = HashSet::new();
-    Ok(keep(items(args)?, |it| seen.insert(identity(it))))
+    let mut unique = Vec::new();
+    for item in items(args)? {
+        if seen.insert(identity(item)) {
+            unique.push(item.clone());
+        }
+    }
+    Ok(list(unique))
 }
 
 fn without(args: &[Value]) -> Outcome {
-    let (items, unwanted) = first_and_rest(args)?;
+    let (items, unwanted): (&[Value], _) = first_and_rest(args)?;
     let unwanted: HashSet<_> = unwanted.iter().map(identity).collect();
-    Ok(keep(items, |it| !unwanted.contains(&identity(it))))
+    let kept = items
+        .iter()
+        .filter(|item| !unwanted.contains(&identity(item)));
+    Ok(list(kept.cloned()))
 }
 
-/// What is no list counts as a list of one.
+fn to_strings(args: &[Value]) -> Outcome {
+    Ok(list(strings(one(args)?).into_iter().map(text)))
+}
+
+/// The text of each item. Any other value counts as a list of one.
 fn strings(value: &Value) -> Vec<String> {
     match value {
-        Value::List(items) => shown(items).collect(),
-        other => shown(slice::from_ref(other)).collect(),
+        Value::List(items) => show_non_nil(items).collect(),
+        other => show_non_nil(slice::from_ref(other)).collect(),
     }
 }
 
 fn sort_alpha(args: &[Value]) -> Outcome {
-    let mut sorted: Vec<_> = shown(items(args)?).collect();
+    let mut sorted: Vec<_> = show_non_nil(items(args)?).collect();
     sorted.sort();
     Ok(list(sorted.into_iter().map(text)))
 }
@@ -139,11 +163,7 @@ fn sort_alpha(args: &[Value]) -> Outcome {
 fn join(args: &[Value]) -> Outcome {
     let (separator, items): (&str, &Value) = two(args)?;
     let parts = strings(items);
-    within_limit(
-        parts
-            .len()
-            .saturating_sub(1)
-            .saturating_mul(separator.len()),
-    )?;
+    let separators = parts.len().saturating_sub(1);
+    within_limit(separators.saturating_mul(separator.len()))?;
     Ok(text(parts.join(separator)))
 }

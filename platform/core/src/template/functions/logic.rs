@@ -8,10 +8,7 @@ use super::{Outcome, Table};
 
 pub(super) const FUNCTIONS: Table = &[
     ("default", Picks(default)),
-    (
-        "empty",
-        Picks(|args| Ok(Value::Bool(!one::<&Value>(args)?.is_truthy()))),
-    ),
+    ("empty", Picks(empty)),
     ("coalesce", Picks(coalesce)),
     ("ternary", Picks(ternary)),
     ("kindIs", Picks(kind_is)),
@@ -21,24 +18,26 @@ pub(super) const FUNCTIONS: Table = &[
 
 fn default(args: &[Value]) -> Outcome {
     let (fallback, given) = first_and_rest(args)?;
-    Ok(given
-        .first()
-        .filter(|it| it.is_truthy())
-        .unwrap_or(fallback)
-        .clone())
+    match given.first() {
+        Some(value) if value.is_truthy() => Ok(value.clone()),
+        _ => Ok(Value::clone(fallback)),
+    }
+}
+
+fn empty(args: &[Value]) -> Outcome {
+    let value: &Value = one(args)?;
+    Ok(Value::Bool(!value.is_truthy()))
 }
 
 fn coalesce(args: &[Value]) -> Outcome {
-    Ok(args
-        .iter()
-        .find(|it| it.is_truthy())
-        .cloned()
-        .unwrap_or(Value::Nil))
+    let first = args.iter().find(|value| value.is_truthy());
+    Ok(first.cloned().unwrap_or(Value::Nil))
 }
 
 fn ternary(args: &[Value]) -> Outcome {
     let (yes, no, condition): (&Value, &Value, bool) = three(args)?;
-    Ok(if condition { yes } else { no }.clone())
+    let chosen = if condition { yes } else { no };
+    Ok(chosen.clone())
 }
 
 fn kind_is(args: &[Value]) -> Outcome {

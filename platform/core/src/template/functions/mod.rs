@@ -15,9 +15,9 @@ pub(super) mod value;
 use gotmpl::Value;
 use kindsmith::diagnostic::did_you_mean;
 
-use super::MAX_OUTPUT;
-use super::engine::Maps;
+use super::maps::Maps;
 
+/// What a function returns: a value, or the text of an error.
 pub(super) type Outcome<T = Value> = Result<T, String>;
 
 /// A function, by what it costs and may do.
@@ -76,12 +76,4 @@ pub(super) fn advice_for_unknown(name: &str) -> String {
         return "templates see no environment, clock, network, files or randomness".to_owned();
     }
     did_you_mean(name, names()).unwrap_or_else(|| "only a part of Sprig is available".to_owned())
-}
-
-/// Refuses a value of `size` bytes. A function whose result can outgrow its arguments asks first.
-pub(super) fn within_limit(size: usize) -> Outcome<usize> {
-    if size > MAX_OUTPUT {
-        return Err("a value would be larger than 16 MiB".to_owned());
-    }
-    Ok(size)
 }

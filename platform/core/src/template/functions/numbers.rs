@@ -4,37 +4,26 @@ use gotmpl::Value;
 
 use super::Function::Makes;
 use super::arguments::{first_and_rest, one, two};
-use super::value::{NODE_SIZE, list};
-use super::{Outcome, Table, within_limit};
+use super::value::list;
+use super::{Outcome, Table};
+use crate::template::limits::{NODE_SIZE, within_limit};
 
 pub(super) const FUNCTIONS: Table = &[
     ("int", Makes(|args| integer(one(args)?).map(Value::Int))),
     ("int64", Makes(|args| integer(one(args)?).map(Value::Int))),
     ("atoi", Makes(|args| decimal(one(args)?).map(Value::Int))),
-    (
-        "add1",
-        Makes(|args| Ok(Value::Int(integer(one(args)?)?.wrapping_add(1)))),
-    ),
+    ("add1", Makes(add1)),
     ("add", Makes(|args| fold(args, i64::wrapping_add))),
     ("mul", Makes(|args| fold(args, i64::wrapping_mul))),
     ("max", Makes(|args| fold(args, i64::max))),
     ("min", Makes(|args| fold(args, i64::min))),
-    (
-        "sub",
-        Makes(|args| binary(args, |a, b| Some(a.wrapping_sub(b)))),
-    ),
-    (
-        "div",
-        Makes(|args| binary(args, |a, b| (b != 0).then(|| a.wrapping_div(b)))),
-    ),
-    (
-        "mod",
-        Makes(|args| binary(args, |a, b| (b != 0).then(|| a.wrapping_rem(b)))),
-    ),
+    ("sub", Makes(sub)),
+    ("div", Makes(|args| divide(args, i64::wrapping_div))),
+    ("mod", Makes(|args| divide(args, i64::wrapping_rem))),
     ("until", Makes(until)),
 ];
 
-/// Sprig makes 0 of what is no number, and reads `010` as octal. Those are refused.
+/// Converts as Sprig does, but fails where Sprig would give 0 for a word or read `010` as octal.
 fn integer(value: &Value) -> Outcome<i64> {
     match value {
         Value::Nil => Ok(0),
@@ -58,24 +47,39 @@ fn decimal(text: &str) -> Outcome<i64> {
         .map_err(|_| format!("{text:?} is no whole number"))
 }
 
+fn add1(args: &[Value]) -> Outcome {
+    Ok(Value::Int(integer(one(args)?)?.wrapping_add(1)))
+}
+
+/// Combines one or more arguments, from left to right.
 fn fold(args: &[Value], combine: fn(i64, i64) -> i64) -> Outcome {
     let (first, rest) = first_and_rest(args)?;
-    let step = |total, next| Ok(combine(total, integer(next)?));
-    rest.iter().try_fold(integer(first)?, step).map(Value::Int)
+    let mut total = integer(first)?;
+    for next in rest {
+        total = combine(total, integer(next)?);
+    }
+    Ok(Value::Int(total))
 }
 
-fn binary(args: &[Value], combine: fn(i64, i64) -> Option<i64>) -> Outcome {
-    let (a, b) = two(args)?;
-    let result = combine(integer(a)?, integer(b)?);
-    result
-        .map(Value::Int)
-        .ok_or_else(|| "integer divide by zero".to_owned())
+fn sub(args: &[Value]) -> Outcome {
+    let (left, right) = two(args)?;
+    Ok(Value::Int(integer(left)?.wrapping_sub(integer(right)?)))
 }
 
+fn divide(args: &[Value], operation: fn(i64, i64) -> i64) -> Outcome {
+    let (dividend, divisor) = two(args)?;
+    let dividend = integer(dividend)?;
+    let divisor = integer(divisor)?;
+    if divisor == 0 {
+        return Err("integer divide by zero".to_owned());
+    }
+    Ok(Value::Int(operation(dividend, divisor)))
+}
+
+/// Counts from 0 towards the argument, which is left out and may be negative.
 fn until(args: &[Value]) -> Outcome {
     let end: i64 = one(args)?;
     within_limit((end.unsigned_abs() as usize).saturating_mul(NODE_SIZE))?;
-    Ok(list(
-        (0..end.abs()).map(|index| Value::Int(index * end.signum())),
-    ))
+    let step = end.signum();
+    Ok(list((0..end.abs()).map(|index| Value::Int(index * step))))
 }

@@ -3,17 +3,19 @@
 use gotmpl::Value;
 use kindsmith_go::fmt::quote;
 
+use super::Outcome;
 use super::arguments::first_and_rest;
 use super::value::{show, text};
-use super::{Outcome, within_limit};
+use crate::template::limits::within_limit;
 
 pub(super) fn printf(args: &[Value]) -> Outcome {
     let (mut format, operands): (&str, _) = first_and_rest(args)?;
-    let (mut out, mut operands) = (String::new(), operands.iter());
+    let mut operands = operands.iter();
+    let mut out = String::new();
     while let Some((literal, rest)) = format.split_once('%') {
         out.push_str(literal);
-        let directive;
-        (directive, format) = Directive::parse(rest)?;
+        format = rest;
+        let directive = Directive::parse(&mut format)?;
         match directive.verb {
             '%' => out.push('%'),
             verb => {
@@ -40,68 +42,65 @@ struct Directive<'a> {
 }
 
 impl<'a> Directive<'a> {
-    /// Reads what follows a `%`, and returns the rest.
-    fn parse(text: &'a str) -> Outcome<(Self, &'a str)> {
-        let (flags, rest) =
-            text.split_at(text.len() - text.trim_start_matches(['-', '+', '0']).len());
-        let (width, rest) = number(rest)?;
-        let (precision, rest) = match rest.strip_prefix('.').map(number).transpose()? {
-            Some((precision, rest)) => (Some(precision), rest),
-            None => (None, rest),
-        };
-        let mut rest = rest.chars();
+    /// Takes a directive, without its `%`, off the start of `text`.
+    fn parse(text: &mut &'a str) -> Outcome<Self> {
+        let flags = take_while(text, |c| matches!(c, '-' | '+' | '0'));
+        let width = take_number(text)?;
+        let mut precision = None;
+        if let Some(rest) = text.strip_prefix('.') {
+            *text = rest;
+            precision = Some(take_number(text)?);
+        }
+
+        let mut rest = text.chars();
         let verb = rest.next().ok_or("the format ends in a %")?;
-        Ok((
-            Self {
-                flags,
-                width,
-                precision,
-                verb,
-            },
-            rest.as_str(),
-        ))
+        *text = rest.as_str();
+        Ok(Self {
+            flags,
+            width,
+            precision,
+            verb,
+        })
     }
 
+    /// Formats `operand`.
     fn apply(&self, operand: &Value) -> Outcome<String> {
         let has_plus = self.flags.contains('+');
-        let is_bare = self.width == 0 && !has_plus;
-        let (sign, body) = match (self.verb, operand, self.precision) {
-            ('d' | 'x' | 'X' | 'o' | 'b', Value::Int(number), None) => {
-                (self.sign(*number < 0), self.digits(number.unsigned_abs()))
-            }
+        let formatted = match (self.verb, operand, self.precision) {
+            ('d' | 'x' | 'X' | 'o' | 'b', Value::Int(number), None) => self.integer(*number),
+            ('v', Value::Int(number), None) if !has_plus => self.integer(*number),
             ('f', Value::Float(number), precision) => {
                 let precision = precision.unwrap_or(6);
-                (
-                    self.sign(number.is_sign_negative()),
-                    format!("{:.precision$}", number.abs()),
-                )
+                let sign = if number.is_sign_negative() {
+                    "-"
+                } else {
+                    self.plus()
+                };
+                self.padded(sign, &format!("{:.precision$}", number.abs()))
             }
-            ('s' | 'v', Value::String(text), precision) => (
-                "",
-                text.chars().take(precision.unwrap_or(usize::MAX)).collect(),
-            ),
-            ('q', Value::String(text), None) if !has_plus => ("", quote(text)),
-            ('t' | 'v', Value::Bool(truth), None) => ("", truth.to_string()),
-            ('v', Value::Int(number), None) if !has_plus => {
-                (self.sign(*number < 0), self.digits(number.unsigned_abs()))
+            ('s' | 'v', Value::String(text), precision) => {
+                let kept: String = text.chars().take(precision.unwrap_or(usize::MAX)).collect();
+                self.padded("", &kept)
             }
-            ('v', other, None) if is_bare => ("", show(other)),
+            ('q', Value::String(text), None) if !has_plus => self.padded("", &quote(text)),
+            ('t' | 'v', Value::Bool(truth), None) => self.padded("", &truth.to_string()),
+            ('v', other, None) if self.width == 0 && !has_plus => show(other),
             (verb, other, _) => {
-                return Err(format!(
-                    "this %{verb} is not supported for {}",
-                    other.type_name()
-                ));
+                let found = other.type_name();
+                return Err(format!("this %{verb} is not supported for {found}"));
             }
         };
-        Ok(self.padded(sign, &body))
+        Ok(formatted)
     }
 
-    fn sign(&self, is_negative: bool) -> &'static str {
-        match (is_negative, self.flags.contains('+')) {
-            (true, _) => "-",
-            (false, true) => "+",
-            (false, false) => "",
-        }
+    fn integer(&self, number: i64) -> String {
+        let sign = if number < 0 { "-" } else { self.plus() };
+        self.padded(sign, &self.digits(number.unsigned_abs()))
+    }
+
+    /// The sign of a number that is not negative.
+    fn plus(&self) -> &'static str {
+        if self.flags.contains('+') { "+" } else { "" }
     }
 
     fn digits(&self, number: u64) -> String {
@@ -126,13 +125,22 @@ impl<'a> Directive<'a> {
     }
 }
 
-fn number(text: &str) -> Outcome<(usize, &str)> {
-    let rest = text.trim_start_matches(|c: char| c.is_ascii_digit());
-    match &text[..text.len() - rest.len()] {
-        "" => Ok((0, rest)),
-        digits => match digits.parse::<u16>() {
-            Ok(number) => Ok((number.into(), rest)),
-            Err(_) => Err(format!("a width or precision is above {}", u16::MAX)),
-        },
+/// Takes the characters that `belongs` accepts off the start of `text`.
+fn take_while<'a>(text: &mut &'a str, belongs: fn(char) -> bool) -> &'a str {
+    let end = text.find(|c| !belongs(c)).unwrap_or(text.len());
+    let (taken, rest) = text.split_at(end);
+    *text = rest;
+    taken
+}
+
+/// Takes a width or a precision off the start of `text`. Without digits, it is 0.
+fn take_number(text: &mut &str) -> Outcome<usize> {
+    let digits = take_while(text, |c| c.is_ascii_digit());
+    if digits.is_empty() {
+        return Ok(0);
+    }
+    match digits.parse::<u16>() {
+        Ok(number) => Ok(number.into()),
+        Err(_) => Err(format!("a width or precision is above {}", u16::MAX)),
     }
 }

@@ -1,6 +1,5 @@
 //! Makes, measures, prints and converts the values of templates.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 
 use gotmpl::Value;
@@ -8,14 +7,7 @@ use kindsmith_go::fmt;
 use serde_json::Value as Json;
 
 use super::Outcome;
-
-pub(in crate::template) type Map = Arc<BTreeMap<Arc<str>, Value>>;
-
-/// The least that a value counts for in [`size`].
-pub(in crate::template) const NODE_SIZE: usize = 16;
-
-pub(in crate::template) const MAX_DEPTH: usize = 500;
-pub(in crate::template) const TOO_DEEP: &str = "a value nests too deeply, or holds itself";
+use crate::template::limits::{NODE_SIZE, check_depth};
 
 /// Go's nil slice, which is an empty list to all but the encoders: they write `null`.
 static NIL_LIST: LazyLock<Arc<[Value]>> = LazyLock::new(|| Vec::new().into());
@@ -38,27 +30,38 @@ pub(super) fn dict(entries: impl IntoIterator<Item = (Arc<str>, Value)>) -> Valu
 
 /// About how many bytes it would take to write `value` out.
 pub(in crate::template) fn size(value: &Value) -> Outcome<usize> {
-    fn at_depth(value: &Value, depth: usize) -> Outcome<usize> {
-        let inner = |value| at_depth(value, depth + 1);
-        let content: Outcome<usize> = match value {
-            _ if depth > MAX_DEPTH => Err(TOO_DEEP.to_owned()),
-            Value::String(text) => return Ok(text.len().max(NODE_SIZE)),
-            Value::List(items) => items.iter().map(inner).sum(),
-            Value::Map(map) => map.iter().map(|(key, it)| Ok(key.len() + inner(it)?)).sum(),
-            _ => Ok(0),
-        };
-        Ok(NODE_SIZE + content?)
-    }
-    at_depth(value, 0)
+    size_at_depth(value, 0)
 }
 
-/// `%v`. gotmpl's own differs for floats: Go writes a million as `1e+06`.
+fn size_at_depth(value: &Value, depth: usize) -> Outcome<usize> {
+    check_depth(depth)?;
+    let mut size = NODE_SIZE;
+    match value {
+        Value::String(text) => size = size.max(text.len()),
+        Value::List(items) => {
+            for item in items.iter() {
+                size += size_at_depth(item, depth + 1)?;
+            }
+        }
+        Value::Map(map) => {
+            for (key, entry) in map.iter() {
+                size += key.len() + size_at_depth(entry, depth + 1)?;
+            }
+        }
+        _ => {}
+    }
+    Ok(size)
+}
+
+/// Prints as Go's `%v` does. gotmpl differs for floats: Go writes a million as `1e+06`.
 pub(in crate::template) fn show(value: &Value) -> String {
     match value {
         Value::Float(number) => fmt::float(*number),
         Value::List(items) => format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(" ")),
         Value::Map(map) => {
-            let entries = map.iter().map(|(key, it)| format!("{key}:{}", show(it)));
+            let entries = map
+                .iter()
+                .map(|(key, value)| format!("{key}:{}", show(value)));
             format!("map[{}]", entries.collect::<Vec<_>>().join(" "))
         }
         other => other.to_string(),
@@ -66,10 +69,10 @@ pub(in crate::template) fn show(value: &Value) -> String {
 }
 
 /// The `%v` of each value that is not nil.
-pub(super) fn shown(values: &[Value]) -> impl Iterator<Item = String> {
+pub(super) fn show_non_nil(values: &[Value]) -> impl Iterator<Item = String> {
     values
         .iter()
-        .filter(|it| !matches!(it, Value::Nil))
+        .filter(|value| !matches!(value, Value::Nil))
         .map(show)
 }
 
@@ -92,7 +95,10 @@ pub(in crate::template) fn from_json(json: &Json, numbers: Numbers) -> Value {
         },
         Json::String(string) => text(string.as_str()),
         Json::Array(items) => list(items.iter().map(inner)),
-        Json::Object(map) => dict(map.iter().map(|(key, it)| (key.as_str().into(), inner(it)))),
+        Json::Object(map) => dict(
+            map.iter()
+                .map(|(key, value)| (key.as_str().into(), inner(value))),
+        ),
     }
 }
 
@@ -103,7 +109,10 @@ pub(super) fn to_json(value: &Value) -> Json {
         Value::Float(number) => (*number).into(),
         Value::String(text) => (**text).into(),
         Value::List(items) if !Arc::ptr_eq(items, &NIL_LIST) => items.iter().map(to_json).collect(),
-        Value::Map(map) => map.iter().map(|(key, it)| (&**key, to_json(it))).collect(),
+        Value::Map(map) => map
+            .iter()
+            .map(|(key, value)| (&**key, to_json(value)))
+            .collect(),
         _ => Json::Null,
     }
 }
