@@ -1,5 +1,6 @@
-//! What the example platform makes of its kinds. Nothing here knows a cluster or a clock.
+//! The logic of the example platform: Workloads, PlatformSetups and templates. It does no I/O.
 
+mod paths;
 pub mod setup;
 pub mod template;
 pub mod workload;

@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use kindsmith::diagnostic::{Diagnostic, Path, Reason, Step};
-use kindsmith::model::{Definition, Node};
+use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith::{Object, Resource, Schema};
-use kindsmith_validate::{Refusal, Validator, ValueValidator, Verdict, definition};
+use kindsmith_validate::{Refusal, Validator};
 use kindsmith_yaml::Document;
 use platform_schema::platform_setup::{ClusterType, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::config_schema::ConfigSchema;
 use super::layout::{COMPONENTS, CONFIGS};
 use crate::template::{Finding, Source};
 
@@ -47,14 +47,7 @@ pub(super) struct Service {
     pub(super) spec: ServiceSpec,
     /// The file that defines it.
     pub(super) file: String,
-    config: Option<ConfigSchema>,
-}
-
-#[derive(Debug)]
-struct ConfigSchema {
-    default: Value,
-    when_enabled: ValueValidator,
-    when_disabled: ValueValidator,
+    pub(super) config_schema: Option<ConfigSchema>,
 }
 
 impl Catalog {
@@ -67,26 +60,25 @@ impl Catalog {
     ///
     /// With each fault of those files.
     pub fn new(source: Source) -> Result<Self, Vec<Finding>> {
-        let (mut services, mut errors) = (BTreeMap::<String, Service>::new(), Vec::new());
-        let files = source.files.iter().filter(|file| is_definition(&file.path));
-        let documents = files.flat_map(|file| {
+        let mut services = BTreeMap::new();
+        let mut errors = Vec::new();
+        for file in source.files.iter().filter(|file| is_definition(&file.path)) {
             let name = format!("{}/{}", source.name.trim_end_matches('/'), file.path);
-            kindsmith_yaml::read(&name, &file.contents)
-        });
-        for document in documents {
-            match document {
-                Ok(document) => {
-                    let faults = add(&mut services, &document).err();
-                    errors.extend(faults.iter().flat_map(Refusal::errors).map(|error| {
-                        Finding::new(document.locate(error.clone()), document.source().clone())
-                    }));
-                }
-                Err(malformed) => {
-                    let text = malformed.text().clone();
-                    errors.push(Finding::new(*malformed.diagnostic, text));
+            for document in kindsmith_yaml::read(&name, &file.contents) {
+                match document {
+                    Ok(document) => {
+                        if let Err(refusal) = add_service(&mut services, &document) {
+                            errors.extend(findings_of(&refusal, &document));
+                        }
+                    }
+                    Err(malformed) => {
+                        let text = malformed.text().clone();
+                        errors.push(Finding::new(*malformed.diagnostic, text));
+                    }
                 }
             }
         }
+
         if errors.is_empty() {
             Ok(Self { source, services })
         } else {
@@ -99,7 +91,20 @@ fn is_definition(path: &str) -> bool {
     path.starts_with("services/") && (path.ends_with(".yaml") || path.ends_with(".yml"))
 }
 
-fn add(services: &mut BTreeMap<String, Service>, document: &Document) -> Result<(), Refusal> {
+fn findings_of(refusal: &Refusal, document: &Document) -> Vec<Finding> {
+    let located = refusal
+        .errors()
+        .iter()
+        .map(|error| document.locate(error.clone()));
+    located
+        .map(|error| Finding::new(error, document.source().clone()))
+        .collect()
+}
+
+fn add_service(
+    services: &mut BTreeMap<String, Service>,
+    document: &Document,
+) -> Result<(), Refusal> {
     let verdict = Validator::of::<ServiceSpec>()?.create(document.value.clone());
     let definition: Object<ServiceSpec> = verdict.located(document).decode()?;
     let name = definition.name().to_owned();
@@ -108,9 +113,13 @@ fn add(services: &mut BTreeMap<String, Service>, document: &Document) -> Result<
         let error = Diagnostic::error(Reason::FieldValueDuplicate, message);
         return Err(error.at(["metadata", "name"].into()).into());
     }
-    let schema = definition.spec.config_schema.as_ref();
+
+    let config_schema = match &definition.spec.config_schema {
+        Some(schema) => Some(ConfigSchema::new(json!(schema))?),
+        None => None,
+    };
     let service = Service {
-        config: schema.map(|it| ConfigSchema::new(json!(it))).transpose()?,
+        config_schema,
         spec: definition.spec,
         file: document.source().file().to_string(),
     };
@@ -123,87 +132,4 @@ impl Service {
         let types = self.spec.cluster_types.as_deref().unwrap_or_default();
         types.is_empty() || types.contains(&cluster)
     }
-
-    /// Defaults and validates `config`, if the service has a schema for it.
-    pub(super) fn judge(&self, config: Option<&Value>, is_enabled: bool) -> Option<Verdict> {
-        let schema = self.config.as_ref()?;
-        let validator = if is_enabled {
-            &schema.when_enabled
-        } else {
-            &schema.when_disabled
-        };
-        Some(validator.validate(config.unwrap_or(&schema.default).clone()))
-    }
-}
-
-impl ConfigSchema {
-    fn new(mut schema: Value) -> Result<Self, Refusal> {
-        let node = node_of(&schema)?;
-        relax(&mut schema);
-        Ok(Self {
-            default: node.default.clone().unwrap_or(json!({})),
-            when_enabled: ValueValidator::new(&node),
-            when_disabled: ValueValidator::new(&node_of(&schema)?),
-        })
-    }
-}
-
-/// Reads `schema` as the server reads a CRD's, so that a misspelt keyword is found. The other
-/// demands on a CRD, such as its cost, do not apply.
-fn node_of(schema: &Value) -> Result<Node, Refusal> {
-    let crd = json!({
-        "apiVersion": Definition::API_VERSION,
-        "kind": Definition::KIND,
-        "spec": { "versions": [{ "name": "v1", "schema": { "openAPIV3Schema": schema } }] },
-    });
-    let in_file = |found: Diagnostic| {
-        let inside = found
-            .path
-            .steps()
-            .iter()
-            .skip_while(|it| **it != "openAPIV3Schema".into());
-        let start = ["spec", "configSchema"].map(Step::from);
-        let path: Path = start.into_iter().chain(inside.skip(1).cloned()).collect();
-        found.at(path)
-    };
-    let definition = definition::parse(&crd)
-        .map_err(|refusal| Vec::from_iter(refusal.into_iter().map(&in_file)))?;
-    let unknown = definition::lint(&crd)
-        .into_iter()
-        .filter(|it| it.reason == Reason::UnknownField);
-    let unknown: Vec<_> = unknown
-        .map(|found| {
-            let error = Diagnostic::error(found.reason, "unknown keyword").hint(found.hint);
-            in_file(error.at(found.path).focus(found.focus))
-        })
-        .collect();
-    if !unknown.is_empty() {
-        return Err(unknown.into());
-    }
-    let mut versions = definition.spec.versions.into_iter();
-    Ok(versions.next().and_then(|it| it.schema).unwrap_or_default())
-}
-
-/// A service that is off need not be configured: this drops what asks for a setting to be there.
-fn relax(schema: &mut Value) {
-    const DEMANDS: [&str; 6] = [
-        "required",
-        "minProperties",
-        "allOf",
-        "anyOf",
-        "oneOf",
-        "x-kubernetes-validations",
-    ];
-    let Some(schema) = schema
-        .as_object_mut()
-        .filter(|it| it.contains_key("properties"))
-    else {
-        return;
-    };
-    schema.retain(|keyword, _| !DEMANDS.contains(&keyword.as_str()));
-    let properties = schema.get_mut("properties").and_then(Value::as_object_mut);
-    properties
-        .into_iter()
-        .flat_map(Map::values_mut)
-        .for_each(relax);
 }

@@ -6,7 +6,7 @@ use kindsmith_yaml::Document;
 use platform_schema::platform_setup::{PlatformSetup, PlatformSetupSpec};
 use serde_json::Value;
 
-use super::legacy::{self, Migrated, Origins};
+use super::legacy::{self, Origins};
 use crate::template::Finding;
 
 /// A document in the current format or a legacy one.
@@ -17,30 +17,31 @@ pub struct Config {
     object: Value,
     /// `None` for a document that is written in the current format.
     origins: Option<Origins>,
+    /// The errors and warnings of the migration.
     notes: Vec<Diagnostic>,
 }
 
 impl Config {
-    /// Takes a document with neither `apiVersion` nor `kind` for a legacy one, and migrates it.
+    /// A document with neither `apiVersion` nor `kind` is a legacy one, and is migrated.
     pub fn new(document: Document) -> Self {
-        let is_legacy = |map: &serde_json::Map<_, _>| {
-            !map.contains_key("apiVersion") && !map.contains_key("kind")
-        };
-        let (object, origins, notes) = if document.value.as_object().is_some_and(is_legacy) {
-            let Migrated {
-                object,
-                origins,
-                notes,
-            } = legacy::migrate(&document);
-            (object, Some(origins), notes)
-        } else {
-            (document.value.clone(), None, Vec::new())
-        };
+        let is_legacy = document.value.as_object().is_some_and(|fields| {
+            !fields.contains_key("apiVersion") && !fields.contains_key("kind")
+        });
+        if !is_legacy {
+            return Self {
+                object: document.value.clone(),
+                document,
+                origins: None,
+                notes: Vec::new(),
+            };
+        }
+
+        let migrated = legacy::migrate(&document);
         Self {
             document,
-            object,
-            origins,
-            notes,
+            object: migrated.object,
+            origins: Some(migrated.origins),
+            notes: migrated.notes,
         }
     }
 
@@ -54,46 +55,70 @@ impl Config {
         self.origins.is_some()
     }
 
-    /// Why it is no PlatformSetup, valid or not: it is of another kind, or cannot be migrated.
+    /// Why it cannot be read as a PlatformSetup: it is of another kind, or cannot be migrated.
     pub fn obstacle(&self) -> Option<Diagnostic> {
-        let other_kind = || {
+        if let Some(error) = self.notes.iter().find(|note| note.is_error()) {
+            return Some(self.document.locate(error.clone()));
+        }
+        if self.object["kind"] != "PlatformSetup" {
             let error = Diagnostic::error(Reason::UnknownKind, "this is no PlatformSetup");
-            (self.object["kind"] != "PlatformSetup").then_some(error)
-        };
-        let error = self.notes.iter().find(|it| it.is_error()).cloned();
-        error.or_else(other_kind).map(|it| self.document.locate(it))
+            return Some(self.document.locate(error));
+        }
+        None
     }
 
-    /// The setup with its defaults, if it is valid, and what there is to say besides the reader's
-    /// own diagnostics. With an `earlier` revision, the transition rules must hold too.
+    /// The setup with its defaults, if it is valid, and all diagnostics except the YAML reader's.
+    /// With an `earlier` revision, the transition rules must hold too.
     pub fn load(&self, earlier: Option<&Self>) -> (Option<PlatformSetup>, Vec<Diagnostic>) {
         let mut found = self.notes.clone();
         if found.iter().any(Diagnostic::is_error) {
             return (None, found);
         }
-        let decoded = self.judge(earlier).and_then(|verdict| {
-            let advice = verdict.diagnostics().iter().filter(|it| !it.is_error());
-            found.extend(advice.map(|it| self.as_written(it.clone())));
-            verdict.decode()
-        });
-        let errors = decoded.as_ref().err().into_iter().flat_map(Refusal::errors);
-        found.extend(errors.map(|it| self.as_written(it.clone())));
-        let is_well_read = !self.document.diagnostics.iter().any(Diagnostic::is_error);
-        (decoded.ok().filter(|_| is_well_read), found)
+
+        match self.decode(earlier, &mut found) {
+            Ok(setup) => {
+                let has_yaml_error = self.document.diagnostics.iter().any(Diagnostic::is_error);
+                let setup = if has_yaml_error { None } else { Some(setup) };
+                (setup, found)
+            }
+            Err(refusal) => {
+                for error in refusal.errors() {
+                    found.push(self.as_written(error.clone()));
+                }
+                (None, found)
+            }
+        }
     }
 
-    fn judge(&self, earlier: Option<&Self>) -> Result<Verdict, Refusal> {
+    fn decode(
+        &self,
+        earlier: Option<&Self>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Result<PlatformSetup, Refusal> {
+        let verdict = self.validate(earlier)?;
+        for diagnostic in verdict.diagnostics() {
+            if !diagnostic.is_error() {
+                warnings.push(self.as_written(diagnostic.clone()));
+            }
+        }
+        verdict.decode()
+    }
+
+    fn validate(&self, earlier: Option<&Self>) -> Result<Verdict, Refusal> {
         let validator = Validator::of::<PlatformSetupSpec>()?;
-        // On its own first: an update would excuse a fault that the earlier revision has too.
+        // As a create first: an update would allow a fault that the earlier revision has too.
         let mut verdict = validator.create(self.object.clone());
-        if let Some(earlier) = earlier.filter(|_| verdict.is_valid()) {
-            // The file is the identity: a legacy revision has no name of its own.
+        if let Some(earlier) = earlier
+            && verdict.is_valid()
+        {
+            // Both are the same file, and a legacy revision has no name of its own.
             let mut old = earlier.object.clone();
             if let Some(old) = old.as_object_mut() {
                 old.insert("metadata".into(), self.object["metadata"].clone());
             }
             verdict = validator.update(self.object.clone(), old);
         }
+
         if self.is_legacy() {
             return Ok(verdict);
         }
@@ -103,7 +128,7 @@ impl Config {
         Ok(verdict.located(&text))
     }
 
-    /// Leads a diagnostic about the PlatformSetup back to the place where the value is written.
+    /// Gives a diagnostic about the PlatformSetup the path that its value has in the file.
     fn as_written(&self, mut found: Diagnostic) -> Diagnostic {
         if let Some(origins) = &self.origins {
             found.path = origins.of(&found.path);

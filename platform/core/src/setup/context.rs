@@ -8,56 +8,54 @@ use serde_json::{Value, json};
 
 use super::catalog::Service;
 use super::layout::BOOTSTRAP_SERVICES;
+use crate::paths::concat;
 
 /// The services of a cluster's catalogs, by name.
-pub(super) type Offer<'a> = BTreeMap<&'a str, &'a Service>;
+pub(super) type Services<'a> = BTreeMap<&'a str, &'a Service>;
 
-/// The context's `catalog`.
-pub(super) fn catalog(offer: &Offer<'_>) -> Value {
-    let entry = |Service { spec, .. }: &Service| {
-        json!({
+/// What templates see as `.catalog`.
+pub(super) fn catalog(services: &Services<'_>) -> Value {
+    let mut entries = json!({});
+    for (&name, Service { spec, .. }) in services {
+        entries[name] = json!({
             "status": spec.status,
             "chartPath": spec.chart_path,
             "clusterTypes": spec.cluster_types.as_deref().unwrap_or_default(),
-        })
-    };
-    let services: Value = offer.iter().map(|(&name, it)| (name, entry(it))).collect();
-    json!({ "services": services })
+        });
+    }
+    json!({ "services": entries })
 }
 
-/// The context's `cluster`. `schema` is that of a cluster, and `at` this one's path.
+/// What templates see as `.cluster`. `schema` is that of a cluster, and `path` leads to this one.
 pub(super) fn cluster(
     cluster: &Cluster,
     schema: &Value,
-    offer: &Offer<'_>,
-    at: &Path,
+    services: &Services<'_>,
+    path: &Path,
     found: &mut Vec<Diagnostic>,
 ) -> Value {
-    let at = at.join("services");
-    found.extend(cluster.services.keys().filter_map(|name| {
-        let warning = misplaced(name, cluster.r#type, offer)?;
-        Some(warning.at(at.join(name.as_str())).focus(Focus::Key))
-    }));
+    let path = path.join("services");
+    for name in cluster.services.keys() {
+        if let Some(warning) = check_available(name, cluster.r#type, services) {
+            found.push(warning.at(path.join(name.as_str())).focus(Focus::Key));
+        }
+    }
 
     let mut value = json!(cluster);
-    for (&name, service) in offer.iter().filter(|(_, it)| it.suits(cluster.r#type)) {
-        let faults = complete(&mut value["services"][name], name, service);
-        let config = at.join(name).join("config");
-        found.extend(faults.into_iter().map(|fault| {
-            let path = config
-                .steps()
-                .iter()
-                .chain(fault.path.steps())
-                .cloned()
-                .collect();
-            fault.at(path)
-        }));
+    for (&name, service) in services {
+        if !service.suits(cluster.r#type) {
+            continue;
+        }
+        let config = path.join(name).join("config");
+        for fault in apply_defaults(&mut value["services"][name], name, service) {
+            let path = concat(&config, fault.path.steps());
+            found.push(fault.at(path));
+        }
     }
-    settle_unset(&mut value, schema);
-    if value["terraform"]["provider"]
-        .as_str()
-        .is_none_or(|it| it == "none")
-    {
+
+    normalize_unset(&mut value, schema);
+    let provider = value["terraform"]["provider"].as_str();
+    if matches!(provider, None | Some("none")) {
         value["terraform"] = json!({ "provider": "none" });
     }
     // Published catalogs read the old name.
@@ -72,53 +70,71 @@ pub(super) fn is_enabled(name: &str, entry: &Value) -> bool {
     BOOTSTRAP_SERVICES.contains(&name) || entry["status"] == "enabled"
 }
 
-fn misplaced(name: &str, cluster: ClusterType, offer: &Offer<'_>) -> Option<Diagnostic> {
+/// A warning if no catalog has the service `name` for this type of cluster.
+fn check_available(
+    name: &str,
+    cluster: ClusterType,
+    services: &Services<'_>,
+) -> Option<Diagnostic> {
     let warning = |code, message| {
         Diagnostic::warning(Reason::FieldValueNotSupported, message).with_code(code)
     };
-    match offer.get(name) {
-        Some(service) if service.suits(cluster) => None,
-        Some(_) => Some(warning(
-            Code::InapplicableSetting,
-            "this service is not meant for this type of cluster, so it gets no defaults or checks",
-        )),
-        None => Some(
-            warning(
-                Code::UnresolvedReference,
-                "no catalog of this cluster has this service",
-            )
-            .hint(did_you_mean(name, offer.keys().copied())),
-        ),
+    let Some(service) = services.get(name) else {
+        let message = "no catalog of this cluster has this service";
+        let suggestion = did_you_mean(name, services.keys().copied());
+        return Some(warning(Code::UnresolvedReference, message).hint(suggestion));
+    };
+    if service.suits(cluster) {
+        return None;
     }
+    let message =
+        "this service is not meant for this type of cluster, so it gets no defaults or checks";
+    Some(warning(Code::InapplicableSetting, message))
 }
 
-fn complete(entry: &mut Value, name: &str, service: &Service) -> Vec<Diagnostic> {
+/// Fills in the status and the config of a cluster's `entry` for a service, and returns the
+/// config's diagnostics.
+fn apply_defaults(entry: &mut Value, name: &str, service: &Service) -> Vec<Diagnostic> {
     if entry["status"].is_null() {
         entry["status"] = json!(service.spec.status);
     }
-    let config = entry.get("config").filter(|it| !it.is_null());
-    let Some(verdict) = service.judge(config, is_enabled(name, entry)) else {
+    let Some(schema) = &service.config_schema else {
         return Vec::new();
     };
-    let (config, faults) = verdict.into_parts();
+
+    let validator = if is_enabled(name, entry) {
+        &schema.when_enabled
+    } else {
+        &schema.when_disabled
+    };
+    let config = match entry["config"].take() {
+        Value::Null => schema.default.clone(),
+        given => given,
+    };
+    let (config, faults) = validator.validate(config).into_parts();
     entry["config"] = config.unwrap_or_default();
     faults
 }
 
 /// An unset string becomes `""`, and any other unset field is absent.
-fn settle_unset(value: &mut Value, schema: &Value) {
+fn normalize_unset(value: &mut Value, schema: &Value) {
     let Some(map) = value.as_object_mut() else {
         return;
     };
     for (name, field) in schema["properties"].as_object().into_iter().flatten() {
-        match map.get_mut(name).filter(|it| !it.is_null()) {
-            Some(value) => settle_unset(value, field),
-            None if field["type"] == "string" => drop(map.insert(name.clone(), "".into())),
-            None => drop(map.remove(name)),
+        if let Some(value) = map.get_mut(name)
+            && !value.is_null()
+        {
+            normalize_unset(value, field);
+        } else if field["type"] == "string" {
+            map.insert(name.clone(), "".into());
+        } else {
+            map.remove(name);
         }
     }
     if let Some(entry) = schema.get("additionalProperties") {
-        map.values_mut()
-            .for_each(|value| settle_unset(value, entry));
+        for value in map.values_mut() {
+            normalize_unset(value, entry);
+        }
     }
 }

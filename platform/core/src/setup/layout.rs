@@ -27,9 +27,9 @@ pub enum Parts {
 impl Parts {
     /// Whether `path`, in the output, belongs to these parts.
     pub fn covers(self, path: &str) -> bool {
-        let folder = path
-            .split('/')
-            .nth(if path.starts_with(CONFIGS) { 2 } else { 1 });
+        // The paths are `COMPONENTS/<folder>/…` and `CONFIGS/<cluster>/<folder>/…`.
+        let depth = if path.starts_with(CONFIGS) { 2 } else { 1 };
+        let folder = path.split('/').nth(depth);
         match self {
             Self::All => true,
             Self::Helm => folder == Some("helm"),
@@ -38,7 +38,7 @@ impl Parts {
     }
 }
 
-/// What decides for one cluster.
+/// The settings of one cluster that decide which files it gets.
 pub(super) struct Layout<'a> {
     pub(super) cluster: &'a str,
     pub(super) provider: Option<&'a str>,
@@ -48,23 +48,14 @@ pub(super) struct Layout<'a> {
 }
 
 impl Layout<'_> {
+    /// Where the catalog's file at `path` goes, unless the cluster does not get it.
     pub(super) fn place(&self, path: &str) -> Option<Placement> {
         let (tree, inside) = path.split_once('/')?;
-        let provider_file = match inside.split_once('/') {
-            Some(("helm", file)) if self.parts != Parts::Terraform && self.uses_chart_of(file) => {
-                None
-            }
-            Some(("terraform", file)) if self.parts != Parts::Helm => {
-                let provider = self.provider?;
-                match file.split_once('/') {
-                    Some((folder, _)) if folder.to_lowercase() != provider => return None,
-                    found => found.map(|(_, file)| file),
-                }
-            }
-            Some(("helm" | "terraform", _)) => return None,
-            _ if self.parts == Parts::All => None,
-            _ => return None,
-        };
+        if !self.includes(inside) {
+            return None;
+        }
+
+        let provider_file = split_provider(inside).map(|(_, file)| file);
         let path = match (tree, provider_file) {
             (COMPONENTS, _) => path.to_owned(),
             (CONFIGS, Some(file)) => format!("{CONFIGS}/{}/terraform/{file}", self.cluster),
@@ -75,6 +66,23 @@ impl Layout<'_> {
         Some(Placement { path, is_specific })
     }
 
+    /// Whether the cluster gets the file at `path`, which is relative to either tree.
+    fn includes(&self, path: &str) -> bool {
+        match path.split_once('/') {
+            Some(("helm", file)) => self.parts != Parts::Terraform && self.uses_chart_of(file),
+            Some(("terraform", _)) => self.parts != Parts::Helm && self.uses_provider_of(path),
+            _ => self.parts == Parts::All,
+        }
+    }
+
+    /// A file directly in `terraform/` is for every cluster that has a provider.
+    fn uses_provider_of(&self, path: &str) -> bool {
+        let Some(provider) = self.provider else {
+            return false;
+        };
+        split_provider(path).is_none_or(|(folder, _)| folder.to_lowercase() == provider)
+    }
+
     /// The innermost chart decides, and a folder that is no service's always passes.
     fn uses_chart_of(&self, file: &str) -> bool {
         let mut folders = file.rmatch_indices('/').map(|(end, _)| &file[..end]);
@@ -82,4 +90,9 @@ impl Layout<'_> {
             .find_map(|folder| self.charts.get(folder).copied())
             .unwrap_or(true)
     }
+}
+
+/// Splits `terraform/<provider>/<file>` into the provider and the file.
+fn split_provider(path: &str) -> Option<(&str, &str)> {
+    path.strip_prefix("terraform/")?.split_once('/')
 }

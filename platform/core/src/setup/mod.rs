@@ -4,6 +4,7 @@
 
 mod catalog;
 mod config;
+mod config_schema;
 mod context;
 mod layout;
 mod legacy;

@@ -7,9 +7,11 @@ use kindsmith::schema_of;
 use platform_schema::platform_setup::{Cluster, ClusterType, PlatformSetup};
 use serde_json::{Value, json};
 
-use super::context::{self, Offer};
+use super::catalog::Catalog;
+use super::config::Config;
+use super::context::{self, Services};
 use super::layout::{Layout, Parts};
-use super::{Catalog, Config};
+
 use crate::template::{self, Collisions, Context, File, Finding};
 
 /// The caller's choices.
@@ -39,40 +41,46 @@ pub fn render<'a>(
     catalogs_of: impl Fn(&Cluster) -> Vec<&'a Catalog>,
     options: &Options,
 ) -> Rendering {
-    let mut run = Run {
+    let mut renderer = Renderer {
         config,
         options,
         findings: Vec::new(),
     };
-    let schema = schema_of::<Cluster>()
-        .map(|it| json!(it))
-        .unwrap_or_else(|errors| {
-            run.findings
-                .extend(errors.into_iter().map(|it| Finding::new(it, None)));
-            Value::Null
-        });
-    let clusters = setup.spec.clusters.iter().enumerate();
-    let targets: Vec<_> = clusters
-        .map(|(index, cluster)| run.target(index, cluster, catalogs_of(cluster), &schema))
-        .collect();
-    // Templates would only repeat a fault of the settings, in worse words.
-    let files = if run.has_failed() {
-        Vec::new()
-    } else {
-        run.tree(&targets)
-    };
+    let schema = renderer.cluster_schema();
+    let mut targets = Vec::new();
+    for (index, cluster) in setup.spec.clusters.iter().enumerate() {
+        targets.push(renderer.prepare(index, cluster, catalogs_of(cluster), &schema));
+    }
 
-    let mut seen = HashSet::new();
-    run.findings.retain(|Finding { diagnostic: it, .. }| {
-        seen.insert((it.location.clone(), it.field.clone(), it.message.clone()))
-    });
+    // After an error in the settings, the templates would only fail on it again, less clearly.
+    let mut files = Vec::new();
+    if !renderer.has_failed() {
+        files = renderer.render_all(&targets);
+    }
     Rendering {
-        files: (!run.has_failed()).then_some(files),
-        findings: run.findings,
+        files: (!renderer.has_failed()).then_some(files),
+        findings: without_duplicates(renderer.findings),
     }
 }
 
-struct Run<'a> {
+fn without_duplicates(findings: Vec<Finding>) -> Vec<Finding> {
+    let mut seen = HashSet::new();
+    let mut unique = Vec::new();
+    for finding in findings {
+        let Diagnostic {
+            location,
+            field,
+            message,
+            ..
+        } = &*finding.diagnostic;
+        if seen.insert((location.clone(), field.clone(), message.clone())) {
+            unique.push(finding);
+        }
+    }
+    unique
+}
+
+struct Renderer<'a> {
     config: &'a Config,
     options: &'a Options,
     findings: Vec<Finding>,
@@ -82,90 +90,119 @@ struct Run<'a> {
 struct Target<'a> {
     cluster: &'a Cluster,
     catalogs: Vec<&'a Catalog>,
-    offer: Offer<'a>,
-    /// The context's `cluster`.
+    services: Services<'a>,
+    /// What templates see as `.cluster`.
     settings: Value,
 }
 
-impl Run<'_> {
+impl Renderer<'_> {
     fn has_failed(&self) -> bool {
-        self.findings.iter().any(|it| it.diagnostic.is_error())
+        self.findings
+            .iter()
+            .any(|finding| finding.diagnostic.is_error())
     }
 
-    fn target<'a>(
+    fn cluster_schema(&mut self) -> Value {
+        match schema_of::<Cluster>() {
+            Ok(schema) => json!(schema),
+            Err(errors) => {
+                for error in errors {
+                    self.findings.push(Finding::new(error, None));
+                }
+                Value::Null
+            }
+        }
+    }
+
+    /// Completes and checks the settings of the cluster at `index`.
+    fn prepare<'a>(
         &mut self,
         index: usize,
         cluster: &'a Cluster,
-        mut catalogs: Vec<&'a Catalog>,
+        listed: Vec<&'a Catalog>,
         schema: &Value,
     ) -> Target<'a> {
-        let mut seen = HashSet::new();
-        catalogs.retain(|it| seen.insert(it.source.name.clone()));
-        let offer = self.offer(&catalogs);
-        let (at, mut found) = (Path::from(["spec", "clusters"]).join(index), Vec::new());
-        let settings = context::cluster(cluster, schema, &offer, &at, &mut found);
+        // A catalog that is listed twice counts once.
+        let mut catalogs: Vec<&Catalog> = Vec::new();
+        for catalog in listed {
+            if !catalogs
+                .iter()
+                .any(|known| known.source.name == catalog.source.name)
+            {
+                catalogs.push(catalog);
+            }
+        }
+
+        let services = self.merge_services(&catalogs);
+        let path = Path::from(["spec", "clusters"]).join(index);
+        let mut found = Vec::new();
+        let settings = context::cluster(cluster, schema, &services, &path, &mut found);
         let target = Target {
             cluster,
             catalogs,
-            offer,
+            services,
             settings,
         };
+
         if self.options.parts == Parts::Terraform && target.provider().is_none() {
-            let message = format!(
-                "only Terraform was asked for, but {} has no provider",
-                cluster.name
-            );
+            let name = &cluster.name;
+            let message = format!("only Terraform was asked for, but {name} has no provider");
             let error = Diagnostic::error(Reason::FieldValueRequired, message);
-            found.push(error.at(at.join("terraform").join("provider")));
+            found.push(error.at(path.join("terraform").join("provider")));
         }
-        self.findings
-            .extend(found.into_iter().map(|it| self.config.finding(it)));
+        for diagnostic in found {
+            self.findings.push(self.config.finding(diagnostic));
+        }
         target
     }
 
-    fn offer<'a>(&mut self, catalogs: &[&'a Catalog]) -> Offer<'a> {
-        let mut offer = Offer::new();
-        for (name, later) in catalogs.iter().flat_map(|it| &it.services) {
-            if let Some(earlier) = offer
-                .insert(name, later)
-                .filter(|_| !self.options.overwrites)
+    fn merge_services<'a>(&mut self, catalogs: &[&'a Catalog]) -> Services<'a> {
+        let mut services = Services::new();
+        for (name, later) in catalogs.iter().flat_map(|catalog| &catalog.services) {
+            let replaced = services.insert(name, later);
+            if let Some(earlier) = replaced
+                && !self.options.overwrites
             {
-                self.findings.push(Finding::error(
-                    format!(
-                        "the service {name} comes from both {} and {}",
-                        earlier.file, later.file
-                    ),
-                    "remove one, or let the later source overwrite the earlier",
-                ));
+                let message = format!(
+                    "the service {name} comes from both {} and {}",
+                    earlier.file, later.file
+                );
+                let hint = "remove one, or let the later source overwrite the earlier";
+                self.findings.push(Finding::error(message, hint));
             }
         }
-        offer
+        services
     }
 
-    fn tree(&mut self, targets: &[Target<'_>]) -> Vec<File> {
+    /// The files of all clusters. Those that go to the same path must be equal.
+    fn render_all(&mut self, targets: &[Target<'_>]) -> Vec<File> {
+        // Each file, with the first cluster that rendered it.
         let mut tree = BTreeMap::<String, (&str, File)>::new();
         for target in targets {
             let name = target.cluster.name.as_str();
-            for file in self.files(target, targets) {
-                let (first, known) = tree
-                    .entry(file.path.clone())
-                    .or_insert((name, file.clone()));
+            for file in self.render_cluster(target, targets) {
+                let path = file.path.clone();
+                let Some((first, known)) = tree.get(&path) else {
+                    tree.insert(path, (name, file));
+                    continue;
+                };
                 if *known != file {
-                    self.findings.push(Finding::error(
-                        format!(
-                            "{} is shared, but differs between {first} and {name}",
-                            file.path
-                        ),
-                        "move what depends on the cluster to platform-configs",
-                    ));
+                    let message =
+                        format!("{path} is shared, but differs between {first} and {name}");
+                    let hint = "move what depends on the cluster to platform-configs";
+                    self.findings.push(Finding::error(message, hint));
                 }
             }
         }
         tree.into_values().map(|(_, file)| file).collect()
     }
 
-    fn files(&mut self, target: &Target<'_>, all: &[Target<'_>]) -> Vec<File> {
-        let sources: Vec<_> = target.catalogs.iter().map(|it| &it.source).collect();
+    fn render_cluster(&mut self, target: &Target<'_>, all: &[Target<'_>]) -> Vec<File> {
+        let sources: Vec<_> = target
+            .catalogs
+            .iter()
+            .map(|catalog| &catalog.source)
+            .collect();
         let layout = target.layout(self.options.parts);
         let collisions = if self.options.overwrites {
             Collisions::Last
@@ -173,33 +210,36 @@ impl Run<'_> {
             Collisions::Error
         };
         let context = target.context(all, self.options);
-        template::render(&sources, |path| layout.place(path), collisions, &context).unwrap_or_else(
-            |errors| {
-                self.findings
-                    .extend(errors.into_iter().map(|it| target.blamed(it)));
+
+        match template::render(&sources, |path| layout.place(path), collisions, &context) {
+            Ok(files) => files,
+            Err(errors) => {
+                for error in errors {
+                    self.findings.push(target.name_in_hint(error));
+                }
                 Vec::new()
-            },
-        )
+            }
+        }
     }
 }
 
 impl Target<'_> {
     fn provider(&self) -> Option<&str> {
-        self.settings["terraform"]["provider"]
-            .as_str()
-            .filter(|&it| it != "none")
+        let provider = self.settings["terraform"]["provider"].as_str();
+        provider.filter(|&provider| provider != "none")
     }
 
     fn layout(&self, parts: Parts) -> Layout<'_> {
         let mut charts = BTreeMap::new();
-        for (name, service) in &self.offer {
+        for (name, service) in &self.services {
             let chart = service
                 .spec
                 .chart_path
                 .trim_start_matches("./")
                 .trim_matches('/');
-            *charts.entry(chart).or_default() |=
-                context::is_enabled(name, &self.settings["services"][name]);
+            // Several services may share a chart.
+            let is_enabled = context::is_enabled(name, &self.settings["services"][name]);
+            *charts.entry(chart).or_default() |= is_enabled;
         }
         Layout {
             cluster: &self.cluster.name,
@@ -211,12 +251,12 @@ impl Target<'_> {
 
     fn context(&self, all: &[Target<'_>], options: &Options) -> Context {
         let mut data =
-            json!({ "cluster": self.settings, "catalog": context::catalog(&self.offer) });
+            json!({ "cluster": self.settings, "catalog": context::catalog(&self.services) });
         if self.cluster.r#type == ClusterType::Hub {
             let spokes = all
                 .iter()
-                .filter(|it| it.cluster.r#type == ClusterType::Spoke);
-            data["spokes"] = spokes.map(|it| it.settings.clone()).collect();
+                .filter(|target| target.cluster.r#type == ClusterType::Spoke);
+            data["spokes"] = spokes.map(|target| target.settings.clone()).collect();
         }
         if !options.env.is_empty() {
             data["env"] = json!(options.env);
@@ -225,14 +265,12 @@ impl Target<'_> {
     }
 
     /// Names this cluster in the hint, so that a fault that several share is still one finding.
-    fn blamed(&self, mut finding: Finding) -> Finding {
-        let advice = finding.diagnostic.hint.take().map(|it| format!(": {it}"));
-        let hint = format!(
-            "for cluster {}{}",
-            self.cluster.name,
-            advice.unwrap_or_default()
-        );
-        finding.diagnostic.hint = Some(hint);
+    fn name_in_hint(&self, mut finding: Finding) -> Finding {
+        let name = &self.cluster.name;
+        finding.diagnostic.hint = Some(match &finding.diagnostic.hint {
+            Some(advice) => format!("for cluster {name}: {advice}"),
+            None => format!("for cluster {name}"),
+        });
         finding
     }
 }

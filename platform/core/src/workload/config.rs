@@ -17,7 +17,7 @@ pub fn admit(settings: &Value) -> Result<Verdict, Refusal> {
     Ok(ValueValidator::new(&schema_of::<PlatformConfig>()?).validate(merged))
 }
 
-/// The sizes for which the API server would refuse every pod.
+/// An error for each size with which the API server would refuse every pod.
 pub fn check(config: &PlatformConfig) -> Vec<Diagnostic> {
     let Sizes {
         small,
@@ -26,33 +26,29 @@ pub fn check(config: &PlatformConfig) -> Vec<Diagnostic> {
     } = &config.sizes;
     [("small", small), ("medium", medium), ("large", large)]
         .into_iter()
-        .filter_map(|(size, resources)| {
-            let (field, message) = fault(resources)?;
-            let error = Diagnostic::error(Reason::FieldValueInvalid, message);
-            Some(error.at(["sizes", size, field].into()))
-        })
+        .filter_map(|(size, resources)| check_size(size, resources))
         .collect()
 }
 
-fn fault(resources: &Resources) -> Option<(&'static str, String)> {
+fn check_size(size: &str, resources: &Resources) -> Option<Diagnostic> {
     let Resources {
         cpu_request,
         memory_request,
         memory_limit,
     } = resources;
-    let negative = [
-        ("cpuRequest", cpu_request),
-        ("memoryRequest", memory_request),
-    ]
-    .into_iter()
-    .find(|(_, amount)| amount.to_f64() < 0.0)
-    .map(|(field, _)| (field, "must not be negative".to_owned()));
-    negative.or_else(|| {
-        (memory_request.to_f64() > memory_limit.to_f64()).then(|| {
-            (
-                "memoryRequest",
-                format!("{memory_request} is above the memoryLimit of {memory_limit}"),
-            )
-        })
-    })
+    let error = |field: &str, message: &str| {
+        Diagnostic::error(Reason::FieldValueInvalid, message).at(["sizes", size, field].into())
+    };
+
+    if cpu_request.to_f64() < 0.0 {
+        return Some(error("cpuRequest", "must not be negative"));
+    }
+    if memory_request.to_f64() < 0.0 {
+        return Some(error("memoryRequest", "must not be negative"));
+    }
+    if memory_request.to_f64() > memory_limit.to_f64() {
+        let message = format!("{memory_request} is above the memoryLimit of {memory_limit}");
+        return Some(error("memoryRequest", &message));
+    }
+    None
 }

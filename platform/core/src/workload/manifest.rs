@@ -1,4 +1,4 @@
-//! A rendered object, and the kinds that there are.
+//! A rendered object, its kinds and its labels.
 
 use std::fmt;
 
@@ -14,7 +14,7 @@ pub mod label {
     pub const MANAGED_BY: &str = "app.kubernetes.io/managed-by";
     /// What a dependency's objects are for.
     pub(crate) const COMPONENT: &str = "app.kubernetes.io/component";
-    /// The team that answers for the Workload.
+    /// The team that owns the Workload.
     pub(crate) const OWNER: &str = "platform.kindsmith.dev/owner";
     /// The Workload that the object was rendered for.
     pub const WORKLOAD: &str = "platform.kindsmith.dev/workload";

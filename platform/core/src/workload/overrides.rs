@@ -6,7 +6,8 @@ use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
 use platform_schema::workload::v1beta1::Override;
 use serde_json::Value;
 
-use super::{Kind, Manifest, at, label};
+use super::manifest::{Kind, Manifest, label};
+use crate::paths::{concat, value_at};
 
 /// How many guarded keys of one patch are reported. Each error holds a whole path.
 const MAX_REPORTED: usize = 32;
@@ -41,30 +42,27 @@ const IDENTITY: [&str; 7] = [
     "uid",
 ];
 
-/// Patches `manifests`, which are those that bear the Workload's name, and says what it refused.
+/// Patches `manifests`, which are those named after the Workload, and returns the errors.
 pub(super) fn apply(overrides: &[Override], manifests: &mut [Manifest]) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for (index, Override { kind, patch }) in overrides.iter().enumerate() {
-        let (kind, place) = (
-            Kind::from(*kind),
-            Path::from(["spec", "overrides"]).join(index),
-        );
-        let Some(target) = manifests.iter_mut().find(|it| it.kind == kind) else {
-            errors.push(not_rendered(kind, manifests).at(place.join("kind")));
+        let kind = Kind::from(*kind);
+        let path = Path::from(["spec", "overrides"]).join(index);
+        let Some(target) = manifests.iter_mut().find(|manifest| manifest.kind == kind) else {
+            errors.push(not_rendered(kind, manifests).at(path.join("kind")));
             continue;
         };
-        let place = place.join("patch");
-        let refusals = merge(&mut target.body, &Value::Object(patch.clone()));
-        errors.extend(refusals.into_iter().map(|(steps, error)| {
-            let path = place.steps().iter().cloned().chain(steps).collect();
-            error.at(path).focus(Focus::Key)
-        }));
+
+        let path = path.join("patch");
+        for (steps, error) in merge(&mut target.body, &Value::Object(patch.clone())) {
+            errors.push(error.at(concat(&path, &steps)).focus(Focus::Key));
+        }
     }
     errors
 }
 
 fn not_rendered(kind: Kind, manifests: &[Manifest]) -> Diagnostic {
-    let kinds: BTreeSet<_> = manifests.iter().map(|it| it.kind).collect();
+    let kinds: BTreeSet<_> = manifests.iter().map(|manifest| manifest.kind).collect();
     let kinds: Vec<_> = kinds.iter().map(Kind::to_string).collect();
     let message = format!("this Workload renders no {kind}, only {}", kinds.join(", "));
     Diagnostic::error(Reason::FieldValueNotSupported, message)
@@ -83,16 +81,17 @@ fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
     let mut patched = object.clone();
     json_patch::merge(&mut patched, patch);
     for (steps, value) in guarded(object, usize::MAX) {
-        let cause = replaced_part(patch, &steps);
-        if at(&patched, &steps) != Some(value) && at(patch, &steps).is_none() {
-            errors.entry(cause.to_vec()).or_insert_with(|| {
-                let lost: Path = steps.iter().cloned().collect();
-                forbidden(format!(
-                    "Forbidden: this removes {lost}, which is guarded by the platform"
-                ))
-            });
+        let is_changed = value_at(&patched, &steps) != Some(value);
+        let is_named = value_at(patch, &steps).is_some();
+        if is_changed && !is_named {
+            let cause = replaced_part(patch, &steps).to_vec();
+            let lost: Path = steps.into_iter().collect();
+            let message =
+                format!("Forbidden: this removes {lost}, which is guarded by the platform");
+            errors.entry(cause).or_insert(forbidden(message));
         }
     }
+
     if errors.is_empty() {
         *object = patched;
     }
@@ -102,36 +101,62 @@ fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
 /// The start of `steps` at which `patch` stops merging, and puts its own value.
 fn replaced_part<'a>(patch: &Value, steps: &'a [Step]) -> &'a [Step] {
     let mut value = patch;
-    let merged = steps.iter().take_while(|step| {
-        let inner = at(value, std::slice::from_ref(step)).filter(|_| value.is_object());
-        inner.inspect(|inner| value = inner).is_some()
-    });
-    &steps[..merged.count()]
-}
-
-/// The outermost guarded values of an object or a patch, up to `limit` of them.
-fn guarded(root: &Value, limit: usize) -> BTreeMap<Vec<Step>, &Value> {
-    type Found<'a> = BTreeMap<Vec<Step>, &'a Value>;
-    fn walk<'a>(value: &'a Value, steps: &mut Vec<Step>, found: &mut Found<'a>, limit: usize) {
-        if found.len() == limit {
-            return;
-        }
-        if is_guarded(steps) {
-            found.insert(steps.clone(), value);
-            return;
-        }
-        let entries = value.as_object().into_iter().flatten();
-        let entries = entries.map(|(key, inner)| (Step::Key(key.clone()), inner));
-        let items = value.as_array().into_iter().flatten().enumerate();
-        for (step, inner) in entries.chain(items.map(|(index, inner)| (index.into(), inner))) {
-            steps.push(step);
-            walk(inner, steps, found, limit);
-            steps.pop();
+    for (depth, step) in steps.iter().enumerate() {
+        // A merge patch goes into maps only.
+        let inner = match step {
+            Step::Key(key) => value.get(key),
+            Step::Index(_) => None,
+        };
+        match inner {
+            Some(inner) => value = inner,
+            None => return &steps[..depth],
         }
     }
-    let mut found = Found::new();
-    walk(root, &mut Vec::new(), &mut found, limit);
+    steps
+}
+
+/// Values by their paths.
+type Guarded<'a> = BTreeMap<Vec<Step>, &'a Value>;
+
+/// The outermost guarded values of an object or a patch, up to `limit` of them.
+fn guarded(root: &Value, limit: usize) -> Guarded<'_> {
+    let mut found = Guarded::new();
+    collect_guarded(root, &mut Vec::new(), &mut found, limit);
     found
+}
+
+fn collect_guarded<'a>(
+    value: &'a Value,
+    steps: &mut Vec<Step>,
+    found: &mut Guarded<'a>,
+    limit: usize,
+) {
+    if found.len() == limit {
+        return;
+    }
+    if is_guarded(steps) {
+        found.insert(steps.clone(), value);
+        return;
+    }
+
+    let mut visit = |step, child| {
+        steps.push(step);
+        collect_guarded(child, steps, found, limit);
+        steps.pop();
+    };
+    match value {
+        Value::Object(entries) => {
+            for (key, entry) in entries {
+                visit(Step::Key(key.clone()), entry);
+            }
+        }
+        Value::Array(items) => {
+            for (index, item) in items.iter().enumerate() {
+                visit(Step::Index(index), item);
+            }
+        }
+        _ => {}
+    }
 }
 
 fn is_guarded(steps: &[Step]) -> bool {

@@ -1,4 +1,4 @@
-//! From a document of either version to a valid Workload of the hub's.
+//! From a document of either version to a valid Workload of the hub version.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,8 @@ use platform_schema::workload::v1alpha1;
 use platform_schema::workload::v1beta1::{DependencyType, WorkloadSpec};
 use serde_json::Value;
 
-use super::{Workload, calls};
+use super::Workload;
+use super::accessors::calls;
 
 static VALIDATOR: LazyLock<Validator> = LazyLock::new(|| {
     let versions = Registry::new()
@@ -43,19 +44,21 @@ pub fn to_hub(object: Value) -> Result<Workload, Vec<Diagnostic>> {
     let was_hub = is_hub(&object);
     let hub = convert::to_version(definition(), object, WorkloadSpec::VERSION)
         .map_err(|error| vec![*error])?;
-    // The server takes the annotation on trust, so what it restores has met no rule yet.
+    // The server does not validate the annotation, so the fields that it restores are unchecked.
     if !was_hub {
         let verdict = admit(hub.clone());
         if !verdict.is_valid() {
             return Err(verdict.errors().cloned().map(in_annotation).collect());
         }
     }
-    let workload: Workload = serde_json::from_value(hub).map_err(|error| {
-        vec![Diagnostic::error(
-            Reason::FieldValueInvalid,
-            error.to_string(),
-        )]
-    })?;
+
+    let workload: Workload = match serde_json::from_value(hub) {
+        Ok(workload) => workload,
+        Err(error) => {
+            let error = Diagnostic::error(Reason::FieldValueInvalid, error.to_string());
+            return Err(vec![error]);
+        }
+    };
     if workload.name().is_empty() {
         let message = "Required value: the rendered objects are named after it";
         let error = Diagnostic::error(Reason::FieldValueRequired, message);
@@ -64,7 +67,7 @@ pub fn to_hub(object: Value) -> Result<Workload, Vec<Diagnostic>> {
     Ok(workload)
 }
 
-/// Points a finding about `workload` at the place in `written`, the document that it came from.
+/// Gives a finding about `workload` its path in `written`, which may be of the older version.
 pub fn as_written(found: Diagnostic, workload: &Workload, written: &Value) -> Diagnostic {
     if is_hub(written) {
         return found;
@@ -76,6 +79,7 @@ pub fn as_written(found: Diagnostic, workload: &Workload, written: &Value) -> Di
         Step::Index(index) => Some(*index),
         Step::Key(_) => None,
     });
+
     let field = |name| Path::from(["spec", name]);
     let path = match (&keys[..], index) {
         (["spec", "owner"], _) => field("team"),

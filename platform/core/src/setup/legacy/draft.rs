@@ -4,14 +4,14 @@ use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith_yaml::Document;
 use serde_json::{Value, json};
 
-use super::Origins;
+use super::origins::Origins;
 
 /// The keys from the cluster down to a value.
 pub(super) type Keys<'k> = &'k [&'k str];
 
 pub(super) struct Draft<'a> {
     pub(super) cluster: &'a mut Value,
-    /// The cluster's own.
+    /// The path of the cluster in the file.
     pub(super) path: Path,
     pub(super) document: &'a Document,
     pub(super) origins: &'a mut Origins,
@@ -29,7 +29,7 @@ impl Draft<'_> {
         let found = keys
             .iter()
             .try_fold(&*self.cluster, |value, key| value.get(key));
-        found.filter(|it| !is_blank(it))
+        found.filter(|value| !is_blank(value))
     }
 
     pub(super) fn get_mut(&mut self, keys: Keys<'_>) -> Option<&mut Value> {
@@ -41,10 +41,12 @@ impl Draft<'_> {
         self.get(keys)?.as_str()
     }
 
-    /// Those of the map at `keys`, sorted.
+    /// The keys of the map at `keys`, sorted.
     pub(super) fn keys(&self, keys: Keys<'_>) -> Vec<String> {
-        let map = self.get(keys).and_then(Value::as_object);
-        let mut keys: Vec<_> = map.into_iter().flat_map(|it| it.keys().cloned()).collect();
+        let Some(Value::Object(map)) = self.get(keys) else {
+            return Vec::new();
+        };
+        let mut keys: Vec<_> = map.keys().cloned().collect();
         keys.sort();
         keys
     }
@@ -54,15 +56,20 @@ impl Draft<'_> {
         self.document.plain_text(&self.origin(keys))
     }
 
-    /// Makes the maps on the way. `false` if something else is in the place of one.
+    /// Sets a value, and creates its parents. Returns `false` if a parent is not a map.
     pub(super) fn set(&mut self, keys: Keys<'_>, value: impl Into<Value>) -> bool {
-        let slot = keys.iter().try_fold(&mut *self.cluster, |parent, &key| {
-            if is_blank(parent) {
-                *parent = json!({});
+        let mut slot = &mut *self.cluster;
+        for &key in keys {
+            if is_blank(slot) {
+                *slot = json!({});
             }
-            Some(parent.as_object_mut()?.entry(key).or_insert(Value::Null))
-        });
-        slot.map(|slot| *slot = value.into()).is_some()
+            let Some(map) = slot.as_object_mut() else {
+                return false;
+            };
+            slot = map.entry(key).or_insert(Value::Null);
+        }
+        *slot = value.into();
+        true
     }
 
     pub(super) fn take(&mut self, keys: Keys<'_>) -> Option<Value> {
@@ -70,18 +77,16 @@ impl Draft<'_> {
         self.get_mut(parent)?.as_object_mut()?.remove(*last)
     }
 
-    /// Moves a value, if there is one. It is an error if `to` has one too.
+    /// Moves a value, and returns whether it did. It is an error if `to` has a value too.
     pub(super) fn relocate(&mut self, from: Keys<'_>, to: Keys<'_>) -> bool {
-        let Some(value) = self.take(from).filter(|it| !is_blank(it)) else {
+        let Some(value) = self.take(from).filter(|value| !is_blank(value)) else {
             return false;
         };
-        let (old, new) = (self.name_of(from), self.name_of(to));
+        let old = self.name_of(from);
+        let new = self.name_of(to);
         if self.get(to).is_some() {
-            self.refuse(
-                from,
-                &format!("has both {old} and {new}"),
-                "keep one of them",
-            );
+            let problem = format!("has both {old} and {new}");
+            self.refuse(from, &problem, "keep one of them");
             return false;
         }
         if !self.set(to, value) {
@@ -95,18 +100,17 @@ impl Draft<'_> {
 
     /// Removes a value, with a warning if it holds any setting.
     pub(super) fn discard(&mut self, keys: Keys<'_>, why: &str) {
-        let settings = self.keys(keys).into_iter();
-        let settings: Vec<_> = settings
-            .filter(|it| self.get(&[keys, &[it]].concat()).is_some())
-            .collect();
-        match self.take(keys) {
-            Some(Value::Object(_)) if settings.is_empty() => {}
-            Some(Value::Object(_)) => {
-                let message = format!("dropped, with its {}: {why}", settings.join(", "));
-                self.warn(keys, message);
-            }
-            Some(other) if !is_blank(&other) => self.warn(keys, format!("dropped: {why}")),
-            _ => {}
+        let mut settings = self.keys(keys);
+        settings.retain(|name| self.get(&[keys, &[name]].concat()).is_some());
+        let Some(removed) = self.take(keys) else {
+            return;
+        };
+
+        if !settings.is_empty() {
+            let message = format!("dropped, with its {}: {why}", settings.join(", "));
+            self.warn(keys, message);
+        } else if !removed.is_object() && !is_blank(&removed) {
+            self.warn(keys, format!("dropped: {why}"));
         }
     }
 
@@ -131,6 +135,7 @@ impl Draft<'_> {
             .fold(self.path.clone(), |path, &key| path.join(key))
     }
 
+    /// Where the value at `keys` is in the file.
     fn origin(&self, keys: Keys<'_>) -> Path {
         self.origins.of(&self.path_of(keys))
     }

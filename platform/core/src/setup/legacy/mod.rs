@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use self::draft::Draft;
 pub(super) use self::origins::Origins;
-use self::steps::STEPS;
+use self::steps::{STEPS, Step};
 
 /// A PlatformSetup that has not been validated.
 pub(super) struct Migrated {
@@ -22,11 +22,16 @@ pub(super) struct Migrated {
 
 /// `document` holds a map. Whatever has an unexpected shape is left for validation to report.
 pub(super) fn migrate(document: &Document) -> Migrated {
-    let (mut origins, mut notes) = (Origins::default(), Vec::new());
+    let mut origins = Origins::default();
+    let mut notes = Vec::new();
     let mut spec = document.value.clone();
-    let version = spec.as_object_mut().and_then(|it| it.remove("version"));
-    let first = first_step(&version.unwrap_or_default());
-    notes.extend(first.is_none().then(unknown_version));
+    let version = spec
+        .as_object_mut()
+        .and_then(|fields| fields.remove("version"));
+    let steps = steps_from(&version.unwrap_or_default());
+    if steps.is_none() {
+        notes.push(unknown_version());
+    }
 
     let clusters = spec.get_mut("clusters").and_then(Value::as_array_mut);
     for (index, cluster) in clusters.into_iter().flatten().enumerate() {
@@ -37,10 +42,11 @@ pub(super) fn migrate(document: &Document) -> Migrated {
             origins: &mut origins,
             notes: &mut notes,
         };
-        for (_, step) in &STEPS[first.unwrap_or(STEPS.len())..] {
-            step(&mut draft);
+        for step in steps.unwrap_or_default() {
+            (step.apply)(&mut draft);
         }
     }
+
     if let Some(top) = spec.as_object_mut() {
         top.retain(|_, value| !draft::is_blank(value));
     }
@@ -58,17 +64,18 @@ pub(super) fn migrate(document: &Document) -> Migrated {
     }
 }
 
-fn first_step(version: &Value) -> Option<usize> {
-    let version = if version.is_null() {
-        ""
-    } else {
-        version.as_str()?
+/// The steps that a file of `version` needs, unless that version is unknown.
+fn steps_from(version: &Value) -> Option<&'static [Step]> {
+    let version = match version {
+        Value::Null => "",
+        other => other.as_str()?,
     };
-    STEPS.iter().position(|&(from, _)| from == version)
+    let first = STEPS.iter().position(|step| step.from == version)?;
+    Some(&STEPS[first..])
 }
 
 fn unknown_version() -> Diagnostic {
-    let known: Vec<_> = STEPS[1..].iter().map(|&(version, _)| version).collect();
+    let known: Vec<_> = STEPS[1..].iter().map(|step| step.from).collect();
     Diagnostic::error(Reason::FieldValueNotSupported, "unknown version")
         .at(["version"].into())
         .hint(format!("the versions are {}", known.join(", ")))

@@ -5,19 +5,41 @@ use serde_json::{Value, json};
 use super::draft::{Draft, is_blank};
 use crate::setup::layout::BOOTSTRAP_SERVICES;
 
-type Step = fn(&mut Draft<'_>);
+/// The migration of a cluster from one version to the next.
+pub(super) struct Step {
+    /// The `version` that it starts from; empty for a file without one.
+    pub(super) from: &'static str,
+    pub(super) apply: fn(&mut Draft<'_>),
+}
 
-/// Each step, with the `version` that it starts from.
-pub(super) const STEPS: [(&str, Step); 6] = [
-    ("", from_unversioned),
-    ("v1alpha1", from_v1alpha1),
-    ("v1alpha2", from_v1alpha2),
-    ("v1alpha3", from_v1alpha3),
-    ("v1alpha4", from_v1alpha4),
-    ("v1alpha5", to_resource),
+pub(super) static STEPS: [Step; 6] = [
+    Step {
+        from: "",
+        apply: from_unversioned,
+    },
+    Step {
+        from: "v1alpha1",
+        apply: from_v1alpha1,
+    },
+    Step {
+        from: "v1alpha2",
+        apply: from_v1alpha2,
+    },
+    Step {
+        from: "v1alpha3",
+        apply: from_v1alpha3,
+    },
+    Step {
+        from: "v1alpha4",
+        apply: from_v1alpha4,
+    },
+    Step {
+        from: "v1alpha5",
+        apply: to_resource,
+    },
 ];
 
-/// Each service that had other keys. Case does not count.
+/// Each renamed service, with its old keys. They match in any case.
 const SERVICE_KEYS: [(&str, &[&str]); 11] = [
     ("argo-cd", &["argocd"]),
     ("cert-manager", &["certManager"]),
@@ -41,6 +63,7 @@ const SERVICE_KEYS: [(&str, &[&str]); 11] = [
     ("oauth2-proxy", &["oauth2Proxy"]),
 ];
 
+/// The old and the new path of each directory that moved in the user's repository.
 const MOVED_DIRECTORIES: [(&str, &str); 3] = [
     ("customer-service-catalog/helm", "platform-configs"),
     ("platform-configs/helm", "platform-configs"),
@@ -50,11 +73,12 @@ const MOVED_DIRECTORIES: [(&str, &str); 3] = [
 const GENERAL_CATALOG: &str = "oci://ghcr.io/kubara-io/catalogs/general:2.0.0";
 
 fn from_unversioned(draft: &mut Draft<'_>) {
-    match draft.text(&["type"]) {
-        Some("worker") => draft.set(&["type"], "spoke"),
-        Some("controlplane") => draft.set(&["type"], "hub"),
-        _ => false,
-    };
+    for (old, new) in [("worker", "spoke"), ("controlplane", "hub")] {
+        if draft.text(&["type"]) == Some(old) {
+            draft.set(&["type"], new);
+        }
+    }
+
     rename_services(draft);
     draft.relocate(
         &["services", "cert-manager", "clusterIssuer"],
@@ -76,6 +100,7 @@ fn from_unversioned(draft: &mut Draft<'_>) {
             draft.take(&ingress);
         }
     }
+
     let provider = ["terraform", "provider"];
     if draft.get(&["terraform", "projectId"]).is_some() && draft.get(&provider).is_none() {
         draft.set(&provider, "stackit");
@@ -85,21 +110,37 @@ fn from_unversioned(draft: &mut Draft<'_>) {
 }
 
 fn rename_services(draft: &mut Draft<'_>) {
-    let services = draft.get_mut(&["services"]).and_then(Value::as_object_mut);
-    // A key without a value still names a service.
-    let unset = services
-        .into_iter()
-        .flat_map(|it| it.values_mut())
-        .filter(|it| is_blank(it));
-    unset.for_each(|service| *service = json!({}));
-
+    if let Some(services) = draft.get_mut(&["services"]) {
+        fill_blank_services(services);
+    }
     for key in &draft.keys(&["services"]) {
-        let is_key = |name: &&str| name.eq_ignore_ascii_case(key);
-        let known = SERVICE_KEYS
-            .iter()
-            .find(|(new, old)| is_key(new) || old.iter().any(is_key));
-        if let Some((canonical, _)) = known.filter(|(canonical, _)| canonical != key) {
-            draft.relocate(&["services", key], &["services", canonical]);
+        if let Some(name) = current_name(key)
+            && name != key
+        {
+            draft.relocate(&["services", key], &["services", name]);
+        }
+    }
+}
+
+/// Today's name of the service that `key` stands for, if it is a renamed one.
+fn current_name(key: &str) -> Option<&'static str> {
+    let is_key = |name: &str| name.eq_ignore_ascii_case(key);
+    for (name, old_names) in SERVICE_KEYS {
+        if is_key(name) || old_names.iter().copied().any(is_key) {
+            return Some(name);
+        }
+    }
+    None
+}
+
+/// A key without a value still names a service, so it gets an empty map.
+fn fill_blank_services(services: &mut Value) {
+    let Some(services) = services.as_object_mut() else {
+        return;
+    };
+    for service in services.values_mut() {
+        if is_blank(service) {
+            *service = json!({});
         }
     }
 }
@@ -108,20 +149,20 @@ fn from_v1alpha1(draft: &mut Draft<'_>) {
     let config = |key| ["services", "metallb", "config", key];
     draft.relocate(&["publicLoadBalancerIP"], &config("publicLoadBalancerIPs"));
 
-    let (private, pool) = (["privateLoadBalancerIP"], config("loadBalancerAddressPool"));
-    match draft
-        .get(&private)
-        .map(|ip| ip.as_str().map(|ip| format!("{ip}/32")))
-    {
-        Some(Some(range)) if draft.relocate(&private, &pool) => {
-            draft.set(&pool, [range]);
+    let private = ["privateLoadBalancerIP"];
+    let pool = config("loadBalancerAddressPool");
+    match draft.get(&private) {
+        None => {}
+        Some(Value::String(ip)) => {
+            let range = format!("{ip}/32");
+            if draft.relocate(&private, &pool) {
+                draft.set(&pool, [range]);
+            }
         }
-        Some(None) => draft.refuse(
-            &private,
-            "has a privateLoadBalancerIP that is no string",
-            "write one address",
-        ),
-        _ => {}
+        Some(_) => {
+            let problem = "has a privateLoadBalancerIP that is no string";
+            draft.refuse(&private, problem, "write one address");
+        }
     }
 }
 
@@ -137,18 +178,18 @@ fn from_v1alpha2(draft: &mut Draft<'_>) {
     }
 }
 
+/// Updates the path at `keys` if it leads through one of the [`MOVED_DIRECTORIES`].
 fn move_directory(draft: &mut Draft<'_>, keys: &[&str]) {
+    // With a slash at each end, only whole segments match.
     let path = format!("/{}/", draft.text(keys).unwrap_or_default());
-    let moved = MOVED_DIRECTORIES.iter().find_map(|(old, new)| {
-        let (before, after) = path.split_once(&format!("/{old}/"))?;
-        Some((old, new, format!("{before}/{new}/{after}")))
-    });
-    if let Some((old, new, path)) = moved {
-        draft.set(keys, &path[1..path.len() - 1]);
-        draft.warn(
-            keys,
-            format!("{old} is now {new}: move that directory in the repository"),
-        );
+    for (old, new) in MOVED_DIRECTORIES {
+        if let Some((before, after)) = path.split_once(&format!("/{old}/")) {
+            let moved = format!("{before}/{new}/{after}");
+            draft.set(keys, &moved[1..moved.len() - 1]);
+            let message = format!("{old} is now {new}: move that directory in the repository");
+            draft.warn(keys, message);
+            return;
+        }
     }
 }
 
@@ -169,6 +210,7 @@ fn from_v1alpha4(draft: &mut Draft<'_>) {
     draft.relocate(&["argocd", "repo", "https"], &["argocd", "repo", "git"]);
 }
 
+/// The last step, from the legacy file's shape to the custom resource's.
 fn to_resource(draft: &mut Draft<'_>) {
     for service in BOOTSTRAP_SERVICES {
         draft.discard(
@@ -176,47 +218,45 @@ fn to_resource(draft: &mut Draft<'_>) {
             "the bootstrap catalog always installs it",
         );
     }
+
     let provider = ["terraform", "provider"];
     let is_unset = draft.get(&provider).is_none_or(|it| it == "none");
     if is_unset && draft.get(&["terraform"]).is_some_and(Value::is_object) {
         draft.take(&provider);
         draft.discard(&["terraform"], "its provider is none");
     }
+
+    // An unquoted `1.30` was read as the number 1.3.
     let version = ["terraform", "kubernetesVersion"];
-    let spelling = draft
-        .get(&version)
-        .filter(|it| it.is_number())
-        .and_then(|_| draft.spelling(&version));
-    if let Some(spelling) = spelling.map(str::to_owned) {
+    if draft.get(&version).is_some_and(Value::is_number)
+        && let Some(spelling) = draft.spelling(&version)
+    {
+        let spelling = spelling.to_owned();
         draft.set(&version, spelling);
     }
 
-    let mut services = draft
-        .take(&["services"])
-        .filter(|it| !is_blank(it))
-        .unwrap_or(json!({}));
-    for service in services
-        .as_object_mut()
-        .into_iter()
-        .flat_map(|it| it.values_mut())
-    {
-        if is_blank(service) {
-            *service = json!({});
+    // The services are cleaned apart from the rest, since a blank one must stay.
+    let services = draft.take(&["services"]).filter(|value| !is_blank(value));
+    let mut services = services.unwrap_or(json!({}));
+    fill_blank_services(&mut services);
+    if let Some(services) = services.as_object_mut() {
+        for service in services.values_mut() {
+            remove_blanks(service);
         }
-        remove_blanks(service);
     }
     remove_blanks(draft.cluster);
     draft.set(&["services"], services);
 }
 
-/// What is blank in a service's config, or in annotations, is meant to be.
+/// Removes blank values at any depth, except inside `config` and `annotations`, where they count.
 fn remove_blanks(value: &mut Value) {
     let Some(map) = value.as_object_mut() else {
         return;
     };
     map.retain(|_, value| !is_blank(value));
-    let typed = map
-        .iter_mut()
-        .filter(|(key, _)| !matches!(key.as_str(), "config" | "annotations"));
-    typed.for_each(|(_, value)| remove_blanks(value));
+    for (key, value) in map {
+        if key != "config" && key != "annotations" {
+            remove_blanks(value);
+        }
+    }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use self::leaves::Leaf;
-use super::{Kind, Manifest};
+use super::manifest::{Kind, Manifest};
 
 /// The differences between two renderings. It prints as the report of `platformctl diff`.
 #[derive(Debug)]
@@ -30,33 +30,61 @@ enum Action {
     Changed,
 }
 
+/// What makes objects of the two sides the same object.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Identity<'a> {
+    kind: Kind,
+    /// `None` if namespaces are ignored.
+    namespace: Option<&'a str>,
+    name: &'a str,
+}
+
 impl<'a> Diff<'a> {
     /// Pairs objects by kind and name, and by namespace too where a side has several.
     pub fn between(old: &'a [Manifest], new: &'a [Manifest]) -> Self {
-        let has_several =
-            |side: &[Manifest]| side.iter().any(|it| it.namespace != side[0].namespace);
-        let spans_namespaces = has_several(old) || has_several(new);
-        let identity =
-            |kind, it: &'a Manifest| (kind, spans_namespaces.then_some(&it.namespace), &it.name);
-        let index = |side: &'a [Manifest]| -> BTreeMap<_, _> {
-            side.iter().map(|it| (identity(it.kind, it), it)).collect()
+        let spans_namespaces = has_several_namespaces(old) || has_several_namespaces(new);
+        let identify = |manifest: &'a Manifest| {
+            let identity = Identity {
+                kind: manifest.kind,
+                namespace: spans_namespaces.then_some(manifest.namespace.as_str()),
+                name: &manifest.name,
+            };
+            (identity, manifest)
         };
-        let (old, new) = (index(old), index(new));
+        let old: BTreeMap<_, _> = old.iter().map(identify).collect();
+        let new: BTreeMap<_, _> = new.iter().map(identify).collect();
+
         let identities: BTreeSet<_> = old.keys().chain(new.keys()).collect();
-        let changes = identities
-            .into_iter()
-            .filter_map(|key| match (old.get(key), new.get(key)) {
-                (Some(before), Some(after)) => {
-                    let autoscaler = identity(Kind::HorizontalPodAutoscaler, after);
-                    Change::between(before, after, new.contains_key(&autoscaler))
+        let mut changes = Vec::new();
+        for identity in identities {
+            match (old.get(identity), new.get(identity)) {
+                (Some(before), Some(after)) if before.body != after.body => {
+                    let mut change = Change::between(before, after);
+                    let autoscaler = Identity {
+                        kind: Kind::HorizontalPodAutoscaler,
+                        ..*identity
+                    };
+                    if new.contains_key(&autoscaler) {
+                        change.warnings.extend(replicas_warning(before, after));
+                    }
+                    changes.push(change);
                 }
-                (Some(removed), None) => Some(Change::whole(removed, Action::Removed)),
-                (None, added) => added.map(|it| Change::whole(it, Action::Added)),
-            });
+                (Some(removed), None) => changes.push(Change::whole(removed, Action::Removed)),
+                (None, Some(added)) => changes.push(Change::whole(added, Action::Added)),
+                _ => {}
+            }
+        }
         Self {
-            changes: changes.collect(),
+            changes,
             spans_namespaces,
         }
+    }
+
+    fn count(&self, action: Action) -> usize {
+        self.changes
+            .iter()
+            .filter(|change| change.action == action)
+            .count()
     }
 
     /// Whether both sides are the same.
@@ -66,9 +94,12 @@ impl<'a> Diff<'a> {
 }
 
 impl<'a> Change<'a> {
+    /// An object that is added or removed.
     fn whole(manifest: &'a Manifest, action: Action) -> Self {
-        let loses_data = action == Action::Removed && manifest.kind == Kind::StatefulSet;
-        let warnings = Vec::from_iter(loses_data.then(|| "its data is deleted with it".to_owned()));
+        let mut warnings = Vec::new();
+        if action == Action::Removed && manifest.kind == Kind::StatefulSet {
+            warnings.push("its data is deleted with it".to_owned());
+        }
         Self {
             manifest,
             action,
@@ -77,30 +108,21 @@ impl<'a> Change<'a> {
         }
     }
 
-    fn between(old: &'a Manifest, new: &'a Manifest, is_autoscaled: bool) -> Option<Self> {
+    fn between(old: &'a Manifest, new: &'a Manifest) -> Self {
         let leaves = leaves::changed(&old.body, &new.body);
         let immutable = immutable_paths(new.kind)
             .iter()
             .chain(&["metadata.namespace"]);
-        let mut warnings: Vec<_> = immutable
+        let warnings = immutable
             .filter(|path| leaves.iter().any(|leaf| leaf.is_below(path)))
             .map(|path| format!("{path} is immutable, so the object must be recreated"))
             .collect();
-        let replicas = [old, new].map(|it| it.body["spec"]["replicas"].as_u64());
-        if let [Some(count), None] = replicas
-            && is_autoscaled
-        {
-            warnings.push(format!(
-                "spec.replicas goes as an autoscaler arrives, so a plain apply drops from {count} to 1 \
-                 until the autoscaler acts; the controller hands the count over instead"
-            ));
-        }
-        (!leaves.is_empty()).then_some(Self {
+        Self {
             manifest: new,
             action: Action::Changed,
             leaves,
             warnings,
-        })
+        }
     }
 
     fn restarts_pods(&self) -> bool {
@@ -110,6 +132,24 @@ impl<'a> Change<'a> {
                 .iter()
                 .any(|leaf| leaf.is_below("spec.template"))
     }
+}
+
+fn has_several_namespaces(manifests: &[Manifest]) -> bool {
+    manifests
+        .iter()
+        .any(|manifest| manifest.namespace != manifests[0].namespace)
+}
+
+/// The warning for an object that loses its `spec.replicas` to an autoscaler.
+fn replicas_warning(old: &Manifest, new: &Manifest) -> Option<String> {
+    let count = old.body["spec"]["replicas"].as_u64()?;
+    if new.body["spec"]["replicas"].is_u64() {
+        return None;
+    }
+    Some(format!(
+        "spec.replicas goes as an autoscaler arrives, so a plain apply drops from {count} to 1 \
+         until the autoscaler acts; the controller hands the count over instead"
+    ))
 }
 
 fn immutable_paths(kind: Kind) -> &'static [&'static str] {
@@ -143,11 +183,11 @@ impl fmt::Display for Diff<'_> {
             if self.spans_namespaces {
                 write!(f, " in {}", manifest.namespace)?;
             }
-            f.write_str(if change.restarts_pods() {
-                " [restarts pods]\n"
-            } else {
-                "\n"
-            })?;
+            if change.restarts_pods() {
+                write!(f, " [restarts pods]")?;
+            }
+            writeln!(f)?;
+
             for leaf in leaves {
                 if manifest.kind == Kind::Secret && !leaf.is_below("metadata") {
                     writeln!(f, "    {}: (masked) -> (masked)", leaf.path)?;
@@ -155,12 +195,14 @@ impl fmt::Display for Diff<'_> {
                     writeln!(f, "    {leaf}")?;
                 }
             }
-            warnings
-                .iter()
-                .try_for_each(|it| writeln!(f, "    warning: {it}"))?;
+            for warning in warnings {
+                writeln!(f, "    warning: {warning}")?;
+            }
         }
-        let [added, removed, changed] = [Action::Added, Action::Removed, Action::Changed]
-            .map(|action| self.changes.iter().filter(|it| it.action == action).count());
+
+        let added = self.count(Action::Added);
+        let removed = self.count(Action::Removed);
+        let changed = self.count(Action::Changed);
         writeln!(f, "{added} added, {removed} removed, {changed} changed")
     }
 }

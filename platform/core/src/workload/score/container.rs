@@ -1,10 +1,10 @@
-//! The fields of the container that the mapping computes, read backwards.
+//! Imports the fields that the export computes instead of copying: port, size and variables.
 
 use std::collections::HashSet;
 
 use kindsmith::Quantity;
 use kindsmith::diagnostic::Path;
-use platform_schema::platform_config::Resources;
+use platform_schema::platform_config::{Resources, Sizes};
 use platform_schema::workload::Size;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -17,120 +17,129 @@ const PROBES: [&str; 2] = ["livenessProbe", "readinessProbe"];
 /// Sets the port, and returns the ways in which a route may refer to it: by name and by number.
 pub(super) fn port(draft: &mut Draft<'_>, main: &Path) -> Vec<Value> {
     let ports = Path::from(["service", "ports"]);
-    let (mut sources, mut references) = (Vec::new(), Vec::new());
-    if let Some(entry) = draft.first_of(&ports, "port") {
-        let [published, target] = ["port", "targetPort"].map(|key| entry.join(key));
-        draft.allow(&entry.join("protocol"), "TCP");
-        let number = draft.take(&published);
-        let service_port = draft.config.service_port;
-        if number.is_some_and(|it| it.is_u64() && *it != service_port) {
-            draft.warn(
-                &published,
-                format!(
-                    "the platform's Services listen on {service_port}, so callers must use that"
-                ),
-            );
-        }
-        references.extend(number.cloned().into_iter().chain([key(&entry).into()]));
-        sources.push(if draft.take(&target).is_some() {
-            target
+    // Each place that may give the container's port.
+    let mut sources = Vec::new();
+    let mut references = Vec::new();
+    if let Some(entry) = draft.only_entry(&ports, "port") {
+        draft.allow_only(&entry.join("protocol"), "TCP");
+        references.push(key(&entry).into());
+        references.extend(published_port(draft, &entry).cloned());
+
+        let target = entry.join("targetPort");
+        if draft.take(&target).is_some() {
+            sources.push(target);
         } else {
-            published
-        });
+            sources.push(entry.join("port"));
+        }
     }
+
     for probe in PROBES {
         let get = main.join(probe).join("httpGet");
-        draft.allow(&get.join("scheme"), "HTTP");
+        draft.allow_only(&get.join("scheme"), "HTTP");
         sources.push(get.join("port"));
     }
-    if PROBES
+    let has_probe = PROBES
         .iter()
-        .all(|&probe| draft.get(&main.join(probe)).is_none())
-        && draft.get(main).is_some()
-    {
-        draft.warn(
-            main,
-            "there is no probe, but the platform always probes: the default healthPath must answer",
-        );
+        .any(|&probe| draft.get(&main.join(probe)).is_some());
+    if !has_probe && draft.get(main).is_some() {
+        let message =
+            "there is no probe, but the platform always probes: the default healthPath must answer";
+        draft.warn(main, message);
     }
 
     let field = Path::from(["spec", "container", "port"]);
-    let given: Vec<_> = sources
-        .iter()
-        .filter_map(|it| Some((it, draft.take(it)?)))
-        .collect();
-    if let Some(&(first, number)) = given.first() {
-        for (other, _) in given.iter().filter(|(_, other)| *other != number) {
-            draft.refuse(
-                other,
-                format!("must equal {first}, since a Workload has one port"),
-            );
-        }
-        draft.put(field, number.clone(), first.clone());
+    if let Some(given) = draft.take_agreeing(&sources, "port") {
+        draft.put(field, given.value.clone(), given.path);
     } else {
         draft.origins.insert(field, ports);
     }
     references
 }
 
+/// The `port` of an `entry` of `service.ports`. It gets a warning if it is not the platform's.
+fn published_port<'a>(draft: &mut Draft<'a>, entry: &Path) -> Option<&'a Value> {
+    let path = entry.join("port");
+    let number = draft.take(&path)?;
+    let port = draft.config.service_port;
+    if number.is_u64() && *number != port {
+        let message = format!("the platform's Services listen on {port}, so callers must use that");
+        draft.warn(&path, message);
+    }
+    Some(number)
+}
+
 /// Picks the size with exactly the amounts asked for, or else the smallest that covers them.
 pub(super) fn size(draft: &mut Draft<'_>, main: &Path) {
-    type Pick = fn(&Resources) -> &Quantity;
-    const AMOUNTS: [(&str, Pick); 3] = [
-        ("requests.cpu", |it| &it.cpu_request),
-        ("requests.memory", |it| &it.memory_request),
-        ("limits.memory", |it| &it.memory_limit),
-    ];
-
-    let place = main.join("resources");
-    let cpu_limit = below(&place, "limits.cpu");
+    let path = main.join("resources");
+    let cpu_limit = below(&path, "limits.cpu");
     if draft.get(&cpu_limit).is_some() {
         draft.refuse_entry(
             &cpu_limit,
             "the platform sets no CPU limits, since they only throttle",
         );
     }
-    let asked: Vec<_> = AMOUNTS
-        .into_iter()
-        .filter_map(|(keys, pick)| Some((amount(draft, &below(&place, keys))?, pick)))
-        .collect();
-    if asked.is_empty() {
+
+    let asked = Amounts {
+        cpu_request: amount(draft, &below(&path, "requests.cpu")),
+        memory_request: amount(draft, &below(&path, "requests.memory")),
+        memory_limit: amount(draft, &below(&path, "limits.memory")),
+    };
+    if asked == Amounts::default() {
         return;
     }
+
     let sizes = &draft.config.sizes;
-    let first_size = |suits: fn(&f64, &f64) -> bool| {
+    let size = if let Some(size) = asked.smallest_size(sizes, |offered, asked| offered == asked) {
+        size
+    } else if let Some(size) = asked.smallest_size(sizes, |offered, asked| offered >= asked) {
+        draft.warn(&path, format!("rounded up to {}", describe(size, sizes)));
+        size
+    } else {
+        let largest = describe(Size::Large, sizes);
+        draft.refuse_entry(&path, format!("this is more than {largest}"));
+        return;
+    };
+    draft.put(["spec", "size"].into(), json!(size), path);
+}
+
+/// The resources that a Score container asks for.
+#[derive(Default, PartialEq)]
+struct Amounts {
+    cpu_request: Option<f64>,
+    memory_request: Option<f64>,
+    memory_limit: Option<f64>,
+}
+
+impl Amounts {
+    /// The first size in which each amount that is offered `fits` the one that is asked for.
+    fn smallest_size(&self, sizes: &Sizes, fits: fn(f64, f64) -> bool) -> Option<Size> {
+        let is_met = |offered: &Quantity, asked: Option<f64>| {
+            asked.is_none_or(|asked| fits(offered.to_f64(), asked))
+        };
         [Size::Small, Size::Medium, Size::Large]
             .into_iter()
             .find(|&size| {
-                asked
-                    .iter()
-                    .all(|(amount, pick)| suits(&pick(sizes.of(size)).to_f64(), amount))
+                let offered = sizes.of(size);
+                is_met(&offered.cpu_request, self.cpu_request)
+                    && is_met(&offered.memory_request, self.memory_request)
+                    && is_met(&offered.memory_limit, self.memory_limit)
             })
-    };
-    let describe = |size| {
-        let Resources {
-            cpu_request,
-            memory_request,
-            memory_limit,
-        } = sizes.of(size);
-        format!(
-            "size {}: {cpu_request} of CPU and {memory_request} of memory, up to {memory_limit}",
-            json!(size)
-        )
-    };
-    let exact = first_size(f64::eq);
-    let Some(size) = exact.or_else(|| first_size(f64::ge)) else {
-        return draft.refuse_entry(
-            &place,
-            format!("this is more than {}", describe(Size::Large)),
-        );
-    };
-    if exact.is_none() {
-        draft.warn(&place, format!("rounded up to {}", describe(size)));
     }
-    draft.put(["spec", "size"].into(), json!(size), place);
 }
 
+fn describe(size: Size, sizes: &Sizes) -> String {
+    let Resources {
+        cpu_request,
+        memory_request,
+        memory_limit,
+    } = sizes.of(size);
+    let name = json!(size);
+    format!(
+        "size {name}: {cpu_request} of CPU and {memory_request} of memory, up to {memory_limit}"
+    )
+}
+
+/// Takes the number or the quantity at `path`.
 fn amount(draft: &mut Draft<'_>, path: &Path) -> Option<f64> {
     let value = draft.take(path)?;
     let amount = value
@@ -145,29 +154,27 @@ fn amount(draft: &mut Draft<'_>, path: &Path) -> Option<f64> {
 
 /// Resolves the variables, and leaves out those that a dependency sets to the same effect.
 pub(super) fn env(draft: &mut Draft<'_>, main: &Path, scope: &Scope<'_>) {
-    let (list, variables) = (
-        Path::from(["spec", "container", "env"]),
-        main.join("variables"),
-    );
+    let list = Path::from(["spec", "container", "env"]);
+    let variables = main.join("variables");
     let provided: HashSet<_> = scope.provided_variables().collect();
     let is_provided = |name: &str, value: &Value| {
         value
             .as_str()
-            .is_some_and(|it| provided.contains(&(name, it)))
+            .is_some_and(|value| provided.contains(&(name, value)))
     };
+
     let mut count = 0;
     for path in draft.entries(&variables) {
-        let (name, written) = (key(&path), draft.take(&path).unwrap_or(&Value::Null));
+        let name = key(&path);
+        let written = draft.take(&path).unwrap_or(&Value::Null);
         if is_provided(name, written) {
             continue;
         }
-        let value = scope.resolve(draft, written, &path);
-        if let Some(value) = value.filter(|value| !is_provided(name, value)) {
-            draft.put(
-                list.join(count),
-                json!({ "name": name, "value": value }),
-                path,
-            );
+        if let Some(value) = scope.resolve(draft, written, &path)
+            && !is_provided(name, &value)
+        {
+            let variable = json!({ "name": name, "value": value });
+            draft.put(list.join(count), variable, path);
             count += 1;
         }
     }

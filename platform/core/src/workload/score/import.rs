@@ -1,22 +1,19 @@
 //! Reads a Score document into a Workload.
 //!
-//! Each step takes from the document what it understands. Whatever is left at the end is what the
-//! platform does not allow, so nothing is dropped unseen. The Workload's own rules then judge the result.
+//! Each step takes from the document what it understands. Whatever is left at the end is refused,
+//! so nothing is dropped silently. The Workload's own rules then validate the result.
 
-use kindsmith::Resource;
 use kindsmith::diagnostic::{Diagnostic, Path, Reason};
-use kindsmith::model::Node;
 use kindsmith::score::{API_VERSION, Mapping, mapped_fields};
 use platform_schema::platform_config::PlatformConfig;
-use platform_schema::workload::v1beta1::WorkloadSpec;
 use serde_json::Value;
 
-use super::draft::{Draft, below};
+use super::draft::{Draft, below, key};
 use super::placeholders::{self, Scope};
-use super::{container, resources};
-use crate::workload::{Translator, Workload, admit, definition, to_hub};
+use super::{container, mapping, resources};
+use crate::workload::{Translator, Workload, admit, to_hub};
 
-/// What came of a Score document.
+/// The result of importing a Score document.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Imported {
@@ -36,74 +33,84 @@ pub fn import(score: &Value, owner: Option<&str>, config: &PlatformConfig) -> Im
             findings: vec![error],
         };
     }
+
     let mut draft = Draft::new(score, config);
     draft.take(&["apiVersion"].into());
     metadata(&mut draft, owner);
-    let main = draft.first_of(&["containers"].into(), "container");
+
+    let main = draft.only_entry(&["containers"].into(), "container");
     let main = main.unwrap_or_else(|| ["containers", "main"].into());
-    let service = container::port(&mut draft, &main);
+    let port_references = container::port(&mut draft, &main);
     copied_fields(&mut draft, &main);
     container::size(&mut draft, &main);
+
     let scope = Scope::new(score, resources::dependencies(&mut draft));
-    resources::route(&mut draft, &scope, &service);
+    resources::route(&mut draft, &scope, &port_references);
     container::env(&mut draft, &main, &scope);
+
     draft.refuse_leftovers(score, &Path::default());
-    judge(draft)
+    finish(draft)
 }
 
-fn judge(mut draft: Draft<'_>) -> Imported {
-    let verdict = admit(draft.workload.clone());
-    let translator = Translator {
-        config: draft.config.clone(),
-        ..Translator::default()
-    };
-    let workload = match verdict.is_valid() {
-        true => to_hub(draft.workload.take()),
-        false => Err(verdict.errors().cloned().collect()),
-    };
-    let workload = workload.and_then(|it| translator.render_among(&it, []).map(|_| it));
-    for error in workload.as_ref().err().into_iter().flatten() {
-        draft.findings.push(draft.in_score(error.clone()));
+fn finish(mut draft: Draft<'_>) -> Imported {
+    let mut workload = None;
+    match validate(draft.workload.take(), draft.config) {
+        Ok(valid) => workload = Some(valid),
+        Err(errors) => {
+            for error in errors {
+                draft.findings.push(draft.in_score(error));
+            }
+        }
     }
-    let is_valid = !draft.findings.iter().any(Diagnostic::is_error);
+
+    let has_errors = draft.findings.iter().any(Diagnostic::is_error);
     Imported {
-        workload: workload.ok().filter(|_| is_valid),
+        workload: if has_errors { None } else { workload },
         findings: draft.findings,
     }
 }
 
-/// The schema of the version that is mapped to Score.
-pub(super) fn schema() -> Option<&'static Node> {
-    definition().version(WorkloadSpec::VERSION)?.schema.as_ref()
+/// The Workload, if the API server would admit `object` and the translator would render it.
+fn validate(object: Value, config: &PlatformConfig) -> Result<Workload, Vec<Diagnostic>> {
+    let verdict = admit(object.clone());
+    if !verdict.is_valid() {
+        return Err(verdict.errors().cloned().collect());
+    }
+    let workload = to_hub(object)?;
+    let translator = Translator {
+        config: config.clone(),
+        ..Translator::default()
+    };
+    translator.render_among(&workload, [])?;
+    Ok(workload)
 }
 
+/// Imports the name and the annotations, and sets the owner.
 fn metadata(draft: &mut Draft<'_>, owner: Option<&str>) {
     let name = Path::from(["metadata", "name"]);
     for path in draft.entries(&["metadata"].into()) {
-        match draft.take(&path) {
-            Some(value) if path == name || path == ["metadata", "annotations"].into() => {
-                draft.put(path.clone(), value.clone(), path);
-            }
-            None => {}
-            Some(_) => draft.warn(&path, "left out: a Workload's metadata has no such field"),
+        let Some(value) = draft.take(&path) else {
+            continue;
+        };
+        if matches!(key(&path), "name" | "annotations") {
+            draft.put(path.clone(), value.clone(), path);
+        } else {
+            draft.warn(&path, "left out: a Workload's metadata has no such field");
         }
     }
-    match (owner, draft.score["metadata"]["name"].as_str()) {
-        (Some(owner), _) => draft.workload["spec"]["owner"] = owner.into(),
-        (None, Some(own_name)) => {
-            draft.put(["spec", "owner"].into(), own_name.into(), name.clone());
-            draft.warn(
-                &name,
-                "Score has no owner, so this name stands in; give the team with --owner",
-            );
-        }
-        (None, None) => {}
+
+    if let Some(owner) = owner {
+        draft.workload["spec"]["owner"] = owner.into();
+    } else if let Some(own_name) = draft.score["metadata"]["name"].as_str() {
+        draft.put(["spec", "owner"].into(), own_name.into(), name.clone());
+        let message = "Score has no owner, so this name stands in; give the team with --owner";
+        draft.warn(&name, message);
     }
 }
 
-/// Reads each plain path of the declared mapping backwards.
+/// Imports each field that the declared mapping copies to Score unchanged.
 fn copied_fields(draft: &mut Draft<'_>, main: &Path) {
-    for field in schema().map(mapped_fields).unwrap_or_default() {
+    for field in mapping::schema().map(mapped_fields).unwrap_or_default() {
         let Some(Mapping::Copied { targets, .. }) = &field.node.notes.score else {
             continue;
         };
@@ -112,24 +119,14 @@ fn copied_fields(draft: &mut Draft<'_>, main: &Path) {
             .iter()
             .map(|target| in_container(target, main))
             .collect();
-        let given: Vec<_> = sources
-            .iter()
-            .filter_map(|it| Some((it, draft.take(it)?)))
-            .collect();
-        let Some(&(first, value)) = given.first() else {
-            draft
-                .origins
-                .extend(sources.first().map(|source| (path, source.clone())));
-            continue;
-        };
-        for (other, _) in given.iter().filter(|(_, other)| *other != value) {
-            draft.refuse(
-                other,
-                format!("must equal {first}, since a Workload has one {path}"),
-            );
+
+        if let Some(given) = draft.take_agreeing(&sources, &path.to_string()) {
+            placeholders::refuse_in(draft, given.value, &given.path);
+            draft.put(path, given.value.clone(), given.path);
+        } else if let Some(source) = sources.first() {
+            // If the field is required, the error points at where it should have been.
+            draft.origins.insert(path, source.clone());
         }
-        placeholders::refuse_in(draft, value, first);
-        draft.put(path, value.clone(), first.clone());
     }
 }
 

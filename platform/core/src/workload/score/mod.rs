@@ -3,6 +3,7 @@
 mod container;
 mod draft;
 mod import;
+mod mapping;
 mod placeholders;
 mod resources;
 

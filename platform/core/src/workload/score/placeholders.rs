@@ -38,11 +38,14 @@ impl<'a> Scope<'a> {
     }
 
     pub(super) fn provided_variables(&self) -> impl Iterator<Item = (&str, &str)> {
-        let variables = self.resources.values().flat_map(|it| &it.variables);
+        let variables = self
+            .resources
+            .values()
+            .flat_map(|provided| &provided.variables);
         variables.map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
-    /// `value` without placeholders, or nothing after an error. What is no text is left to the schema.
+    /// `value` with its placeholders resolved, or `None` after an error. Only strings change.
     pub(super) fn resolve(
         &self,
         draft: &mut Draft<'_>,
@@ -52,82 +55,101 @@ impl<'a> Scope<'a> {
         let Some(text) = value.as_str() else {
             return Some(value.clone());
         };
-        let resolved = self
-            .expand(text)
-            .map_err(|error| draft.findings.push(error.at(path.clone())));
-        resolved.ok().map(Value::String)
+        match self.expand(text) {
+            Ok(resolved) => Some(Value::String(resolved)),
+            Err(error) => {
+                draft.findings.push(error.at(path.clone()));
+                None
+            }
+        }
     }
 
     fn expand(&self, text: &str) -> Result<String, Box<Diagnostic>> {
-        let (mut resolved, mut rest) = (String::new(), text);
-        while let Some((before, after)) = rest.split_once('$') {
-            resolved.push_str(before);
-            let Some(opened) = after.strip_prefix('{') else {
+        let mut resolved = String::new();
+        let mut rest = text;
+        while let Some(dollar) = rest.find('$') {
+            resolved.push_str(&rest[..dollar]);
+            rest = &rest[dollar..];
+
+            if !rest.starts_with("${") {
+                // Both `$$` and a lone `$` stand for `$`.
                 resolved.push('$');
-                rest = after.strip_prefix('$').unwrap_or(after);
+                rest = rest.strip_prefix("$$").unwrap_or(&rest[1..]);
                 continue;
-            };
-            let start = text.len() - after.len() - 1;
-            let (reference, after) = opened.split_once('}').unwrap_or((opened, ""));
-            let value = match opened.len() > reference.len() {
-                _ if self.resolved_bytes.get() > MAX_RESOLVED_BYTES => {
-                    Err("together they stand for too much text".to_owned())
+            }
+
+            let length = rest.find('}').map_or(rest.len(), |brace| brace + 1);
+            match self.value_of(&rest[..length]) {
+                Ok(value) => resolved.push_str(&value),
+                Err(hint) => {
+                    let start = text.len() - rest.len();
+                    let message = "the platform cannot resolve this placeholder";
+                    let error = Diagnostic::error(Reason::FieldValueInvalid, message)
+                        .focus(Focus::Text(start..start + length))
+                        .hint(hint);
+                    return Err(Box::new(error));
                 }
-                true => self
-                    .look_up(reference)
-                    .inspect(|it| self.resolved_bytes.update(|bytes| bytes + it.len())),
-                false => Err("close it with `}`, or write `$$` for a literal `$`".to_owned()),
-            };
-            resolved += &value.map_err(|hint| {
-                Diagnostic::error(
-                    Reason::FieldValueInvalid,
-                    "the platform cannot resolve this placeholder",
-                )
-                .focus(Focus::Text(start..text.len() - after.len()))
-                .hint(hint)
-            })?;
-            rest = after;
+            }
+            rest = &rest[length..];
         }
         Ok(resolved + rest)
     }
 
-    /// The value of `reference`, or advice.
-    fn look_up(&self, reference: &str) -> Result<String, String> {
-        match reference.split('.').collect::<Vec<_>>()[..] {
-            ["metadata", ref keys @ ..] => {
-                match keys
-                    .iter()
-                    .fold(&self.score["metadata"], |it, &key| &it[key])
-                {
-                    Value::String(text) => Ok(text.clone()),
-                    scalar @ (Value::Number(_) | Value::Bool(_)) => Ok(scalar.to_string()),
-                    _ => Err("metadata has no such value".to_owned()),
-                }
-            }
-            ["resources", name, output] => {
-                let provided = self.resources.get(name);
-                let provided = provided.ok_or(
-                    "it names no resource that becomes a dependency; write the value itself",
-                )?;
-                let found = provided.outputs.iter().find(|(key, _)| *key == output);
-                found.map(|(_, value)| value.clone()).ok_or_else(|| {
-                    let known: Vec<_> = provided.outputs.iter().map(|&(key, _)| key).collect();
-                    format!(
-                        "the outputs that a Workload can hold are {}; for the rest, read what the platform sets: {}",
-                        known.join(", "),
-                        provided.names.join(", ")
-                    )
-                })
-            }
-            _ => Err(
-                "write ${metadata.KEY} or ${resources.NAME.OUTPUT}, or `$$` for a literal `$`"
-                    .to_owned(),
-            ),
+    /// The value of `placeholder`, which starts with `${`. The error is a hint for the user.
+    fn value_of(&self, placeholder: &str) -> Result<String, String> {
+        if self.resolved_bytes.get() > MAX_RESOLVED_BYTES {
+            return Err("together they stand for too much text".to_owned());
         }
+        let Some(reference) = placeholder["${".len()..].strip_suffix('}') else {
+            return Err("close it with `}`, or write `$$` for a literal `$`".to_owned());
+        };
+
+        let value = match reference.split('.').collect::<Vec<_>>()[..] {
+            ["metadata", ref keys @ ..] => self.metadata(keys)?,
+            ["resources", name, output] => self.output(name, output)?,
+            _ => {
+                let hint =
+                    "write ${metadata.KEY} or ${resources.NAME.OUTPUT}, or `$$` for a literal `$`";
+                return Err(hint.to_owned());
+            }
+        };
+        self.resolved_bytes.update(|bytes| bytes + value.len());
+        Ok(value)
+    }
+
+    fn metadata(&self, keys: &[&str]) -> Result<String, String> {
+        let mut value = &self.score["metadata"];
+        for &key in keys {
+            value = &value[key];
+        }
+        match value {
+            Value::String(text) => Ok(text.clone()),
+            Value::Number(_) | Value::Bool(_) => Ok(value.to_string()),
+            _ => Err("metadata has no such value".to_owned()),
+        }
+    }
+
+    fn output(&self, resource: &str, output: &str) -> Result<String, String> {
+        let Some(provided) = self.resources.get(resource) else {
+            let hint = "it names no resource that becomes a dependency; write the value itself";
+            return Err(hint.to_owned());
+        };
+        if let Some((_, value)) = provided.outputs.iter().find(|(key, _)| *key == output) {
+            return Ok(value.clone());
+        }
+
+        let known: Vec<_> = provided.outputs.iter().map(|&(key, _)| key).collect();
+        Err(format!(
+            "the outputs that a Workload can hold are {}; \
+             for the rest, read what the platform sets: {}",
+            known.join(", "),
+            provided.names.join(", ")
+        ))
     }
 }
 
-/// Refuses what is meant as a placeholder in a field where Score expands none. `${HOME}` is the shell's.
+/// Refuses Score's placeholders in a field where Score expands none. Others, such as `${HOME}`, are
+/// left for the shell.
 pub(super) fn refuse_in(draft: &mut Draft<'_>, value: &Value, path: &Path) {
     match value {
         Value::String(text) if text.contains("${resources.") || text.contains("${metadata.") => {

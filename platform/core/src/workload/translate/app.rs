@@ -1,4 +1,4 @@
-//! The objects that bear the Workload's own name.
+//! The objects that are named after the Workload itself.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +8,7 @@ use platform_schema::workload::v1beta1::Scaling;
 use serde_json::{Value, json};
 
 use super::dependencies::{self, Variable};
-use super::parts::{Pod, Port, Unit, peer, selector};
+use super::parts::{Pod, Port, Unit, Volume, peer, selector};
 use crate::workload::{Kind, Manifest, Workload};
 
 const DEFAULT_REPLICAS: u8 = 1;
@@ -32,21 +32,20 @@ pub(super) fn render(
         scaling: workload.spec.scaling.unwrap_or_default(),
         config,
     };
-    let always = [
-        app.unit.manifest(
-            Kind::ServiceAccount,
-            json!({ "automountServiceAccountToken": false }),
-        ),
+
+    let account = json!({ "automountServiceAccountToken": false });
+    let mut manifests = vec![
+        app.unit.manifest(Kind::ServiceAccount, account),
         app.unit.service(config.service_port, app.port),
         app.deployment(),
         app.network_policy(callers),
     ];
-    let route = workload.spec.route.as_ref().map(|it| app.route(it));
-    let sometimes = [app.autoscaler(), app.disruption_budget(), route];
-    always
-        .into_iter()
-        .chain(sometimes.into_iter().flatten())
-        .collect()
+    manifests.extend(app.autoscaler());
+    manifests.extend(app.disruption_budget());
+    if let Some(route) = &workload.spec.route {
+        manifests.push(app.route(route));
+    }
+    manifests
 }
 
 struct App<'a> {
@@ -58,12 +57,15 @@ struct App<'a> {
 
 impl App<'_> {
     fn deployment(&self) -> Manifest {
-        let mut spec = self.unit.running(Pod {
+        let mut spec = self.unit.pod_controller_spec(Pod {
             uid: self.config.run_as_user,
             has_writable_root: false,
             resources: self.config.sizes.of(self.unit.workload.spec.size),
             port: self.port,
-            scratch: ("tmp", "/tmp"),
+            scratch: Volume {
+                name: "tmp",
+                mount_path: "/tmp",
+            },
             container: self.container(),
         });
         spec["template"]["spec"]["serviceAccountName"] = json!(self.unit.name);
@@ -88,8 +90,10 @@ impl App<'_> {
             ("args", json!(declared.args)),
             ("env", self.env()),
         ];
-        for (key, list) in lists.into_iter().filter(|(_, list)| list.get(0).is_some()) {
-            container[key] = list;
+        for (key, list) in lists {
+            if list.as_array().is_some_and(|items| !items.is_empty()) {
+                container[key] = list;
+            }
         }
         container
     }
@@ -98,7 +102,7 @@ impl App<'_> {
         let workload = self.unit.workload;
         let own = workload.spec.container.env.iter();
         let mut env: Vec<_> = own
-            .map(|it| Variable::text(&it.name, &it.value.0))
+            .map(|variable| Variable::text(&variable.name, &variable.value.0))
             .collect();
         env.sort_by(|a, b| a.name.cmp(&b.name));
         for dependency in &workload.spec.dependencies {
@@ -141,13 +145,14 @@ impl App<'_> {
     }
 
     fn network_policy(&self, callers: &BTreeSet<&str>) -> Manifest {
-        let labels =
-            json!({ "kubernetes.io/metadata.name": self.config.gateway.dataplane_namespace });
-        let route = self.unit.workload.spec.route.iter();
-        let proxies = route.map(|_| json!({ "namespaceSelector": { "matchLabels": labels } }));
-        let callers = callers.iter().copied().map(peer);
-        self.unit
-            .network_policy(self.port, [proxies.collect(), callers.collect()])
+        let mut gateway = Vec::new();
+        if self.unit.workload.spec.route.is_some() {
+            let namespace = &self.config.gateway.dataplane_namespace;
+            let labels = json!({ "kubernetes.io/metadata.name": namespace });
+            gateway.push(json!({ "namespaceSelector": { "matchLabels": labels } }));
+        }
+        let callers = callers.iter().copied().map(peer).collect();
+        self.unit.network_policy(self.port, [gateway, callers])
     }
 
     fn route(&self, Route { host, path }: &Route) -> Manifest {

@@ -4,8 +4,9 @@ use platform_schema::platform_config::{PlatformConfig, Server};
 use platform_schema::workload::v1beta1::{Dependency, DependencyType};
 use serde_json::{Value, json};
 
-use super::parts::{Pod, Port, Unit, peer};
-use super::{Translator, namespace};
+use super::parts::{Pod, Port, Unit, Volume, peer};
+use super::password::PasswordKey;
+use crate::workload::accessors::namespace;
 use crate::workload::{Kind, Manifest, Workload};
 
 const PASSWORD_KEY: &str = "password";
@@ -54,25 +55,36 @@ impl Variable {
     }
 }
 
-/// The name of the Service behind `dependency`, and its port.
+/// Where a dependency is reached.
+pub(in crate::workload) struct Address {
+    /// The name of its Service.
+    pub(in crate::workload) host: String,
+    pub(in crate::workload) port: u16,
+}
+
+/// The address of a dependency of the Workload called `workload`.
 pub(in crate::workload) fn address(
     workload: &str,
     dependency: &Dependency,
     config: &PlatformConfig,
-) -> (String, u16) {
+) -> Address {
     let host = object_name(workload, dependency).unwrap_or_else(|| dependency.name.0.clone());
     let port = match dependency.r#type {
         DependencyType::Postgres => config.postgres.port,
         DependencyType::Redis => config.redis.port,
         DependencyType::Workload => config.service_port,
     };
-    (host, port)
+    Address { host, port }
 }
 
 /// The name of the objects that are rendered for `dependency`, if any are.
 pub(super) fn object_name(workload: &str, dependency: &Dependency) -> Option<String> {
-    (dependency.r#type != DependencyType::Workload)
-        .then(|| format!("{workload}-{}", dependency.name.0))
+    match dependency.r#type {
+        DependencyType::Postgres | DependencyType::Redis => {
+            Some(format!("{workload}-{}", dependency.name.0))
+        }
+        DependencyType::Workload => None,
+    }
 }
 
 /// The variables through which the Workload called `workload` finds `dependency`.
@@ -81,17 +93,12 @@ pub(in crate::workload) fn variables(
     dependency: &Dependency,
     config: &PlatformConfig,
 ) -> Vec<Variable> {
-    let (host, port) = address(workload, dependency, config);
+    let Address { host, port } = address(workload, dependency, config);
     let name = |suffix| dependency.variable(suffix);
-    let url = |scheme| {
-        vec![Variable::text(
-            name("URL"),
-            format!("{scheme}://{host}:{port}"),
-        )]
-    };
+    let url = |scheme| Variable::text(name("URL"), format!("{scheme}://{host}:{port}"));
     match dependency.r#type {
-        DependencyType::Workload => url("http"),
-        DependencyType::Redis => url("redis"),
+        DependencyType::Workload => vec![url("http")],
+        DependencyType::Redis => vec![url("redis")],
         DependencyType::Postgres => vec![
             Variable::text(name("HOST"), &host),
             Variable::text(name("PORT"), port),
@@ -102,46 +109,38 @@ pub(in crate::workload) fn variables(
     }
 }
 
+/// The objects that run `dependency`. A call to another Workload needs none.
 pub(super) fn render(
     workload: &Workload,
     dependency: &Dependency,
-    translator: &Translator,
+    config: &PlatformConfig,
+    key: &PasswordKey,
 ) -> Vec<Manifest> {
-    let Translator { config, key } = translator;
-    let (name, number) = address(workload.name(), dependency, config);
-    let (component, port) = match dependency.r#type {
-        DependencyType::Postgres => (
-            "database",
-            Port {
-                name: "postgres",
-                number,
-            },
-        ),
-        DependencyType::Redis => (
-            "cache",
-            Port {
-                name: "redis",
-                number,
-            },
-        ),
+    let (component, port_name) = match dependency.r#type {
+        DependencyType::Postgres => ("database", "postgres"),
+        DependencyType::Redis => ("cache", "redis"),
         DependencyType::Workload => return Vec::new(),
+    };
+    let address = address(workload.name(), dependency, config);
+    let port = Port {
+        name: port_name,
+        number: address.port,
     };
     let unit = Unit {
         workload,
-        name,
+        name: address.host,
         component: Some(component),
     };
+
     let mut manifests = vec![
-        unit.service(number, port),
+        unit.service(port.number, port),
         unit.network_policy(port, [vec![peer(workload.name())]]),
     ];
     if dependency.r#type == DependencyType::Postgres {
         let password = key.password(namespace(workload), workload.name(), &dependency.name.0);
         let secret = json!({ "type": "Opaque", "stringData": { PASSWORD_KEY: password } });
-        manifests.extend([
-            unit.manifest(Kind::Secret, secret),
-            postgres(&unit, port, config),
-        ]);
+        manifests.push(unit.manifest(Kind::Secret, secret));
+        manifests.push(postgres(&unit, port, config));
     } else {
         manifests.push(redis(&unit, port, config));
     }
@@ -161,17 +160,23 @@ fn postgres(unit: &Unit<'_>, port: Port, config: &PlatformConfig) -> Manifest {
     if port.number != POSTGRES_PORT {
         env.push(Variable::text("PGPORT", port.number));
     }
-    let mut spec = unit.running(Pod {
+    let mut spec = unit.pod_controller_spec(Pod {
         uid: *uid,
         has_writable_root: true,
         resources: &config.sizes.small,
         port,
-        scratch: ("data", POSTGRES_DATA),
+        scratch: Volume {
+            name: "data",
+            mount_path: POSTGRES_DATA,
+        },
         container: json!({
             "name": port.name,
             "image": image,
             "env": env.iter().map(Variable::to_json).collect::<Value>(),
-            "readinessProbe": { "exec": { "command": ["pg_isready", "-U", user] }, "periodSeconds": 3 },
+            "readinessProbe": {
+                "exec": { "command": ["pg_isready", "-U", user] },
+                "periodSeconds": 3,
+            },
         }),
     });
     spec["replicas"] = 1.into();
@@ -189,12 +194,15 @@ fn redis(unit: &Unit<'_>, port: Port, config: &PlatformConfig) -> Manifest {
     if port.number != REDIS_PORT {
         container["args"] = json!(["--port", port.number.to_string()]);
     }
-    let mut spec = unit.running(Pod {
+    let mut spec = unit.pod_controller_spec(Pod {
         uid: *uid,
         has_writable_root: false,
         resources: &config.sizes.small,
         port,
-        scratch: ("data", "/data"),
+        scratch: Volume {
+            name: "data",
+            mount_path: "/data",
+        },
         container,
     });
     spec["replicas"] = 1.into();

@@ -10,10 +10,11 @@ use std::collections::{BTreeSet, HashMap};
 
 use kindsmith::diagnostic::Diagnostic;
 use platform_schema::platform_config::PlatformConfig;
-use platform_schema::workload::v1beta1::DependencyType;
 
 pub use self::password::PasswordKey;
-use super::{Manifest, Workload, overrides};
+use super::accessors::{calls, namespace};
+use super::manifest::Manifest;
+use super::{Workload, overrides};
 
 /// Expands valid Workloads into Kubernetes objects.
 #[derive(Clone, Debug, Default)]
@@ -35,12 +36,13 @@ pub struct Rendering {
 }
 
 impl Translator {
-    /// Renders `workloads`. Those of one namespace admit each other's calls.
+    /// Renders `workloads`. Network policies allow the calls between those of one namespace.
     pub fn render(&self, workloads: &[Workload]) -> Rendering {
-        let mut callers: HashMap<_, BTreeSet<_>> = workloads
-            .iter()
-            .map(|it| ((namespace(it), it.name()), BTreeSet::new()))
-            .collect();
+        // The callers of each Workload, by its namespace and name.
+        let mut callers = HashMap::new();
+        for workload in workloads {
+            callers.insert((namespace(workload), workload.name()), BTreeSet::new());
+        }
         for caller in workloads {
             for callee in calls(caller) {
                 if let Some(callers) = callers.get_mut(&(namespace(caller), callee)) {
@@ -52,22 +54,20 @@ impl Translator {
         let mut names = checks::Names::default();
         let mut rendering = Rendering::default();
         for workload in workloads {
-            let place = namespace(workload);
-            let (manifests, mut findings) =
-                self.expand(workload, &callers[&(place, workload.name())]);
+            let namespace = namespace(workload);
+            let own_callers = &callers[&(namespace, workload.name())];
+            let exists = |name: &str| callers.contains_key(&(namespace, name));
+
+            let mut findings = Vec::new();
+            let manifests = self.expand(workload, own_callers, &mut findings);
             findings.extend(names.claim(workload));
-            findings.extend(checks::callees(workload, |name| {
-                callers.contains_key(&(place, name))
-            }));
+            findings.extend(checks::missing_callees(workload, exists));
             rendering.manifests.extend(manifests);
             rendering.findings.push(findings);
         }
-        if rendering
-            .findings
-            .iter()
-            .flatten()
-            .any(Diagnostic::is_error)
-        {
+
+        let mut findings = rendering.findings.iter().flatten();
+        if findings.any(Diagnostic::is_error) {
             rendering.manifests.clear();
         }
         sort(&mut rendering.manifests);
@@ -85,17 +85,22 @@ impl Translator {
         workload: &'a Workload,
         others: impl IntoIterator<Item = &'a Workload>,
     ) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
-        let others = others.into_iter().filter(|it| it.name() != workload.name());
-        let (mut callers, mut names) = (BTreeSet::new(), checks::Names::default());
+        let others = others
+            .into_iter()
+            .filter(|other| other.name() != workload.name());
+        let mut callers = BTreeSet::new();
+        let mut names = checks::Names::default();
         for other in others.chain([workload]) {
             if calls(other).any(|callee| callee == workload.name()) {
                 callers.insert(other.name());
             }
-            if checks::may_clash(other, workload) && seniority(other) < seniority(workload) {
+            if checks::may_clash(other, workload) && is_older(other, workload) {
                 names.claim(other);
             }
         }
-        let (mut manifests, mut errors) = self.expand(workload, &callers);
+
+        let mut errors = Vec::new();
+        let mut manifests = self.expand(workload, &callers, &mut errors);
         errors.extend(names.claim(workload));
         sort(&mut manifests);
         if errors.is_empty() {
@@ -105,43 +110,45 @@ impl Translator {
         }
     }
 
+    /// The objects of one Workload and of its dependencies.
     fn expand(
         &self,
         workload: &Workload,
         callers: &BTreeSet<&str>,
-    ) -> (Vec<Manifest>, Vec<Diagnostic>) {
-        let mut manifests = app::render(workload, &self.config, callers);
-        let mut errors = checks::own(workload, &self.config);
+        errors: &mut Vec<Diagnostic>,
+    ) -> Vec<Manifest> {
+        let Self { config, key } = self;
+        let mut manifests = app::render(workload, config, callers);
+        errors.extend(checks::own(workload, config));
         errors.extend(overrides::apply(&workload.spec.overrides, &mut manifests));
         for dependency in &workload.spec.dependencies {
-            manifests.extend(dependencies::render(workload, dependency, self));
+            manifests.extend(dependencies::render(workload, dependency, config, key));
         }
-        (manifests, errors)
+        manifests
     }
 }
 
-/// The names of the Workloads that `workload` calls.
-pub fn calls(workload: &Workload) -> impl Iterator<Item = &str> {
-    let dependencies = workload.spec.dependencies.iter();
-    dependencies
-        .filter(|it| it.r#type == DependencyType::Workload)
-        .map(|it| it.name.0.as_str())
-}
-
-fn namespace(workload: &Workload) -> &str {
-    let given = workload.metadata.namespace.as_deref();
-    given.filter(|it| !it.is_empty()).unwrap_or("default")
+/// Whether `left` was created before `right`. Their names break a tie.
+fn is_older(left: &Workload, right: &Workload) -> bool {
+    let by_time = creation_time(left).cmp(&creation_time(right));
+    by_time.then(left.name().cmp(right.name())).is_lt()
 }
 
 /// The server writes times in UTC, so their texts sort as they do.
-fn seniority(workload: &Workload) -> (Option<&str>, &str) {
-    let created = workload.metadata.other.get("creationTimestamp");
-    (created.and_then(|time| time.as_str()), workload.name())
+fn creation_time(workload: &Workload) -> Option<&str> {
+    workload.metadata.other.get("creationTimestamp")?.as_str()
 }
 
+/// Sorts the objects by kind, namespace and name, and the keys inside each.
 fn sort(manifests: &mut [Manifest]) {
-    manifests.sort_by(|a, b| (a.kind, &a.namespace, &a.name).cmp(&(b.kind, &b.namespace, &b.name)));
-    manifests
-        .iter_mut()
-        .for_each(|it| it.body.sort_all_objects());
+    manifests.sort_by_cached_key(|manifest| {
+        (
+            manifest.kind,
+            manifest.namespace.clone(),
+            manifest.name.clone(),
+        )
+    });
+    for manifest in manifests {
+        manifest.body.sort_all_objects();
+    }
 }

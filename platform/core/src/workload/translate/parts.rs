@@ -3,7 +3,7 @@
 use platform_schema::platform_config::Resources;
 use serde_json::{Value, json};
 
-use super::namespace;
+use crate::workload::accessors::namespace;
 use crate::workload::{Kind, Manifest, Workload, label};
 
 /// The objects that share one name, and so one set of pods.
@@ -20,10 +20,15 @@ pub(super) struct Pod<'a> {
     pub(super) has_writable_root: bool,
     pub(super) resources: &'a Resources,
     pub(super) port: Port,
-    /// The volume's name, and where it is mounted.
-    pub(super) scratch: (&'static str, &'static str),
+    pub(super) scratch: Volume,
     /// The container's name, image, probes and so on.
     pub(super) container: Value,
+}
+
+/// An `emptyDir` volume.
+pub(super) struct Volume {
+    pub(super) name: &'static str,
+    pub(super) mount_path: &'static str,
 }
 
 /// The TCP port that a container listens on.
@@ -54,24 +59,30 @@ impl Unit<'_> {
     }
 
     pub(super) fn service(&self, number: u16, target: Port) -> Manifest {
-        let port = json!({ "name": target.name, "protocol": "TCP", "port": number, "targetPort": target.number });
-        self.with_spec(
-            Kind::Service,
-            json!({ "selector": { label::NAME: self.name }, "ports": [port] }),
-        )
+        let port = json!({
+            "name": target.name,
+            "protocol": "TCP",
+            "port": number,
+            "targetPort": target.number,
+        });
+        let spec = json!({ "selector": { label::NAME: self.name }, "ports": [port] });
+        self.with_spec(Kind::Service, spec)
     }
 
-    /// Admits each list of `peers` to `port`, and nothing else. An empty list would admit everyone.
+    /// Admits each list of `peers` to `port`, and nothing else.
     pub(super) fn network_policy(
         &self,
         port: Port,
         peers: impl IntoIterator<Item = Vec<Value>>,
     ) -> Manifest {
+        // A rule with an empty `from` would admit everyone.
+        let ports = json!([{ "protocol": "TCP", "port": port.number }]);
         let rules: Vec<_> = peers
             .into_iter()
             .filter(|from| !from.is_empty())
-            .map(|from| json!({ "from": from, "ports": [{ "protocol": "TCP", "port": port.number }] }))
+            .map(|from| json!({ "from": from, "ports": ports }))
             .collect();
+
         let mut spec = json!({ "podSelector": selector(&self.name), "policyTypes": ["Ingress"] });
         // The server drops an empty list, which GitOps would then show as a difference for ever.
         if !rules.is_empty() {
@@ -81,13 +92,13 @@ impl Unit<'_> {
     }
 
     /// The `selector` and `template` of a Deployment or a StatefulSet.
-    pub(super) fn running(&self, pod: Pod<'_>) -> Value {
+    pub(super) fn pod_controller_spec(&self, pod: Pod<'_>) -> Value {
         let Pod {
             uid,
             has_writable_root,
             resources,
             port,
-            scratch: (volume, mount_path),
+            scratch,
             mut container,
         } = pod;
         container["ports"] =
@@ -104,7 +115,9 @@ impl Unit<'_> {
             "readOnlyRootFilesystem": !has_writable_root,
             "capabilities": { "drop": ["ALL"] },
         });
-        container["volumeMounts"] = json!([{ "name": volume, "mountPath": mount_path }]);
+        container["volumeMounts"] =
+            json!([{ "name": scratch.name, "mountPath": scratch.mount_path }]);
+
         let spec = json!({
             "automountServiceAccountToken": false,
             "securityContext": {
@@ -115,7 +128,7 @@ impl Unit<'_> {
                 "seccompProfile": { "type": "RuntimeDefault" },
             },
             "containers": [container],
-            "volumes": [{ "name": volume, "emptyDir": {} }],
+            "volumes": [{ "name": scratch.name, "emptyDir": {} }],
         });
         json!({
             "selector": selector(&self.name),
@@ -130,7 +143,7 @@ impl Unit<'_> {
             (label::OWNER, &self.workload.spec.owner),
             (label::WORKLOAD, self.workload.name()),
         ];
-        let component = self.component.map(|it| (label::COMPONENT, it));
+        let component = self.component.map(|name| (label::COMPONENT, name));
         always.into_iter().chain(component).collect()
     }
 }
