@@ -1,7 +1,7 @@
 //! The typed client.
 
-use std::fmt;
 use std::marker::PhantomData;
+use std::{fmt, future, mem};
 
 use futures_util::{Stream, StreamExt};
 use kindsmith::{Object, Resource};
@@ -30,7 +30,7 @@ pub struct Client<S> {
     kind: PhantomData<fn() -> S>,
 }
 
-/// What [`Client::watch`] saw.
+/// An event of [`Client::watch`].
 pub enum Event<S: Resource> {
     /// These are all the objects. It comes first, and again whenever events may have been missed.
     Listed(Vec<Object<S>>),
@@ -97,11 +97,8 @@ impl<S: Resource> Client<S> {
             .namespace
             .as_deref()
             .unwrap_or(self.connection.default_namespace());
-        self.api(Some(namespace))
-            .get_opt(name)
-            .await?
-            .map(typed)
-            .transpose()
+        let stored = self.api(Some(namespace)).get_opt(name).await?;
+        stored.map(typed).transpose()
     }
 
     /// The objects that a label `selector` matches. The empty one matches all.
@@ -115,7 +112,7 @@ impl<S: Resource> Client<S> {
         list.items.into_iter().map(typed).collect()
     }
 
-    /// The objects that a label `selector` matches, and then each change. An error does not end it.
+    /// The objects that a label `selector` matches, then each change. An error does not end it.
     pub fn watch(
         &self,
         selector: &str,
@@ -123,28 +120,10 @@ impl<S: Resource> Client<S> {
         let config = watcher::Config::default().labels(selector);
         let mut listed = Vec::new();
         let events = watcher(self.api(self.namespace.as_deref()), config).default_backoff();
-        let batches = events.filter_map(move |event| {
-            std::future::ready(match event {
-                Ok(watcher::Event::Init) => {
-                    listed.clear();
-                    None
-                }
-                Ok(watcher::Event::InitApply(object)) => {
-                    listed.push(object);
-                    None
-                }
-                other => Some((other, std::mem::take(&mut listed))),
-            })
-        });
-        batches.map(|(event, listed)| match event? {
-            watcher::Event::Apply(object) => typed(object).map(Event::Applied),
-            watcher::Event::Delete(object) => typed(object).map(Event::Deleted),
-            _ => listed
-                .into_iter()
-                .map(typed)
-                .collect::<Result<_, _>>()
-                .map(Event::Listed),
-        })
+        // Typed in a second step: `filter_map` stores its item, and `S` need not be `Send`.
+        events
+            .filter_map(move |event| future::ready(gather(event, &mut listed).transpose()))
+            .map(|event| event?.typed())
     }
 
     /// Creates `object`, and returns it as stored.
@@ -154,11 +133,8 @@ impl<S: Resource> Client<S> {
     /// If the server refuses it, as it does when the name is taken.
     pub async fn create(&self, object: &Object<S>) -> Result<Object<S>, Error> {
         let body = serde_json::from_value(untyped(object)?).map_err(mismatch(object.name()))?;
-        typed(
-            self.home_of(object)
-                .create(&PostParams::default(), &body)
-                .await?,
-        )
+        let api = self.api_for(object);
+        typed(api.create(&PostParams::default(), &body).await?)
     }
 
     /// Applies `object` server-side as `manager`, taking over any field that another manager has.
@@ -171,12 +147,11 @@ impl<S: Resource> Client<S> {
         let mut body = untyped(object)?;
         remove(&mut body, "status");
         remove(&mut body["metadata"], "managedFields");
-        let (params, patch) = (PatchParams::apply(manager).force(), Patch::Apply(body));
-        typed(
-            self.home_of(object)
-                .patch(object.name(), &params, &patch)
-                .await?,
-        )
+
+        let params = PatchParams::apply(manager).force();
+        let patch = Patch::Apply(body);
+        let api = self.api_for(object);
+        typed(api.patch(object.name(), &params, &patch).await?)
     }
 
     /// Applies the status of `object` as `manager`, and nothing else of it.
@@ -195,30 +170,73 @@ impl<S: Resource> Client<S> {
         if let Some(uid) = &object.metadata.uid {
             body["metadata"]["uid"] = json!(uid);
         }
-        let (params, patch) = (PatchParams::apply(manager).force(), Patch::Apply(body));
-        typed(
-            self.home_of(object)
-                .patch_status(object.name(), &params, &patch)
-                .await?,
-        )
+
+        let params = PatchParams::apply(manager).force();
+        let patch = Patch::Apply(body);
+        let api = self.api_for(object);
+        typed(api.patch_status(object.name(), &params, &patch).await?)
     }
 
-    fn home_of(&self, object: &Object<S>) -> Api<DynamicObject> {
+    /// The API in the object's namespace, or else in the client's, or else in the connection's.
+    fn api_for(&self, object: &Object<S>) -> Api<DynamicObject> {
         let namespace = object
             .metadata
             .namespace
-            .as_ref()
-            .or(self.namespace.as_ref());
-        self.api(Some(
-            namespace.map_or(self.connection.default_namespace(), String::as_str),
-        ))
+            .as_deref()
+            .or(self.namespace.as_deref())
+            .unwrap_or(self.connection.default_namespace());
+        self.api(Some(namespace))
     }
 
     fn api(&self, namespace: Option<&str>) -> Api<DynamicObject> {
-        let (connection, resource) = (self.connection.clone(), api_resource::<S>());
-        match namespace.filter(|_| S::NAMESPACED) {
-            Some(namespace) => Api::namespaced_with(connection, namespace, &resource),
-            None => Api::all_with(connection, &resource),
+        let connection = self.connection.clone();
+        let resource = api_resource::<S>();
+        match namespace {
+            Some(namespace) if S::NAMESPACED => {
+                Api::namespaced_with(connection, namespace, &resource)
+            }
+            _ => Api::all_with(connection, &resource),
+        }
+    }
+}
+
+/// An [`Event`] whose objects are not yet decoded.
+enum DynamicEvent {
+    Listed(Vec<DynamicObject>),
+    Applied(DynamicObject),
+    Deleted(DynamicObject),
+}
+
+/// kube's watcher reports a list object by object. This gathers them in `listed`, and gives one
+/// event when the list is complete.
+fn gather(
+    event: watcher::Result<watcher::Event<DynamicObject>>,
+    listed: &mut Vec<DynamicObject>,
+) -> watcher::Result<Option<DynamicEvent>> {
+    Ok(match event? {
+        watcher::Event::Init => {
+            listed.clear();
+            None
+        }
+        watcher::Event::InitApply(object) => {
+            listed.push(object);
+            None
+        }
+        watcher::Event::InitDone => Some(DynamicEvent::Listed(mem::take(listed))),
+        watcher::Event::Apply(object) => Some(DynamicEvent::Applied(object)),
+        watcher::Event::Delete(object) => Some(DynamicEvent::Deleted(object)),
+    })
+}
+
+impl DynamicEvent {
+    fn typed<S: Resource>(self) -> Result<Event<S>, Error> {
+        match self {
+            Self::Listed(objects) => {
+                let objects: Result<_, _> = objects.into_iter().map(typed).collect();
+                objects.map(Event::Listed)
+            }
+            Self::Applied(object) => typed(object).map(Event::Applied),
+            Self::Deleted(object) => typed(object).map(Event::Deleted),
         }
     }
 }
@@ -247,6 +265,19 @@ fn remove(object: &mut Value, key: &str) {
     }
 }
 
+impl<S: Resource> fmt::Debug for Event<S>
+where
+    Object<S>: fmt::Debug,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Listed(objects) => f.debug_tuple("Listed").field(objects).finish(),
+            Self::Applied(object) => f.debug_tuple("Applied").field(object).finish(),
+            Self::Deleted(object) => f.debug_tuple("Deleted").field(object).finish(),
+        }
+    }
+}
+
 impl<S> Clone for Client<S> {
     fn clone(&self) -> Self {
         Self {
@@ -259,8 +290,7 @@ impl<S> Clone for Client<S> {
 
 impl<S: Resource> fmt::Debug for Client<S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut client = f.debug_struct("Client");
-        client
+        f.debug_struct("Client")
             .field("kind", &S::KIND)
             .field("namespace", &self.namespace)
             .finish_non_exhaustive()

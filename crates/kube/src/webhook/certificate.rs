@@ -11,7 +11,8 @@ use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
-use super::Error;
+use super::error::Error;
+use super::notice::{Notice, Observer};
 
 pub(super) struct Certificate {
     files: Files,
@@ -23,9 +24,16 @@ struct Files {
     key: PathBuf,
 }
 
+/// The bytes of the two [`Files`].
+#[derive(Clone, PartialEq)]
+struct Contents {
+    chain: Vec<u8>,
+    key: Vec<u8>,
+}
+
 struct Current {
     /// What the files last held, usable or not. Contents are compared, since times can repeat.
-    seen: Option<[Vec<u8>; 2]>,
+    seen: Option<Contents>,
     acceptor: TlsAcceptor,
 }
 
@@ -43,8 +51,8 @@ impl Certificate {
         })
     }
 
-    /// Accepts a connection with the newest pair that was usable.
-    pub(super) fn acceptor(&self, notify: impl Fn(&str)) -> TlsAcceptor {
+    /// The TLS acceptor for the newest pair that was usable.
+    pub(super) fn acceptor(&self, observer: &Observer) -> TlsAcceptor {
         let mut current = self.current.lock().unwrap_or_else(PoisonError::into_inner);
         let contents = self.files.read();
         if contents.as_ref().ok() != current.seen.as_ref() {
@@ -52,9 +60,9 @@ impl Certificate {
             match contents.and_then(|contents| self.files.parse(&contents)) {
                 Ok(acceptor) => {
                     current.acceptor = acceptor;
-                    notify("loaded a renewed certificate");
+                    observer(Notice::CertificateRenewed);
                 }
-                Err(error) => notify(&format!("keeping the old certificate: {error}")),
+                Err(error) => observer(Notice::CertificateUnusable(error)),
             }
         }
         current.acceptor.clone()
@@ -62,18 +70,23 @@ impl Certificate {
 }
 
 impl Files {
-    fn read(&self) -> Result<[Vec<u8>; 2], Error> {
+    fn read(&self) -> Result<Contents, Error> {
         let read = |path| fs::read(path).map_err(|cause| unusable(path, cause));
-        Ok([read(&self.chain)?, read(&self.key)?])
+        Ok(Contents {
+            chain: read(&self.chain)?,
+            key: read(&self.key)?,
+        })
     }
 
-    fn parse(&self, [chain, key]: &[Vec<u8>; 2]) -> Result<TlsAcceptor, Error> {
-        let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(chain).collect();
-        let chain = chain.ok().filter(|chain| !chain.is_empty());
-        let chain =
-            chain.ok_or_else(|| unusable(&self.chain, "it holds no certificate in PEM form"))?;
-        let key = PrivateKeyDer::from_pem_slice(key)
+    fn parse(&self, contents: &Contents) -> Result<TlsAcceptor, Error> {
+        let chain: Result<Vec<_>, _> = CertificateDer::pem_slice_iter(&contents.chain).collect();
+        let chain = chain.unwrap_or_default();
+        if chain.is_empty() {
+            return Err(unusable(&self.chain, "it holds no certificate in PEM form"));
+        }
+        let key = PrivateKeyDer::from_pem_slice(&contents.key)
             .map_err(|_| unusable(&self.key, "it holds no unencrypted private key in PEM form"))?;
+
         #[allow(
             deprecated,
             reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time"

@@ -2,79 +2,111 @@
 
 use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use http_body_util::{BodyExt, Full, LengthLimitError, Limited};
 use hyper::body::{Body, Bytes, Incoming};
 use hyper::header::{CONTENT_TYPE, HeaderValue};
 use hyper::{Method, Request, Response, StatusCode};
+use kindsmith::model::Definition;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
-use super::{HEALTH_PATH, PATIENCE, Webhook, review};
+use super::notice::{Notice, Observer};
+use super::review;
 
-type Refusal = (StatusCode, String);
+/// Answers `GET` with 200 for as long as the server runs.
+pub const HEALTH_PATH: &str = "/healthz";
 
-pub(super) async fn respond(
-    webhook: Arc<Webhook>,
-    request: Request<Incoming>,
-) -> Result<Response<Full<Bytes>>, Infallible> {
-    let (status, content_type, body) = match (request.method(), request.uri().path()) {
-        (&Method::GET | &Method::HEAD, HEALTH_PATH) => {
-            (StatusCode::OK, "text/plain", "ok\n".into())
-        }
-        (&Method::POST, path) if path != HEALTH_PATH => {
-            match convert(&webhook, request.into_body()).await {
-                Ok(answer) => (StatusCode::OK, "application/json", answer),
-                Err((status, message)) => {
-                    (webhook.notify)(&format!("refused a request: {message}"));
-                    (status, "text/plain", message + "\n")
-                }
-            }
-        }
-        _ => (
-            StatusCode::NOT_FOUND,
-            "text/plain",
-            format!("POST a ConversionReview, or GET {HEALTH_PATH}\n"),
-        ),
-    };
-    let mut response = Response::new(body.into());
-    *response.status_mut() = status;
-    response
-        .headers_mut()
-        .insert(CONTENT_TYPE, HeaderValue::from_static(content_type));
-    Ok(response)
+/// How long a client may take for its handshake, its headers, or its body.
+pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// All that answering a request needs.
+pub(super) struct Handler {
+    pub(super) kinds: Vec<Definition>,
+    pub(super) max_request_bytes: usize,
+    pub(super) observer: Box<Observer>,
 }
 
-async fn convert(webhook: &Arc<Webhook>, body: Incoming) -> Result<String, Refusal> {
-    let body = read(body, webhook.max_request_bytes).await?;
-    let webhook = webhook.clone();
-    // A long list takes a while, and health checks must not wait for it.
-    spawn_blocking(move || review::answer(&webhook.kinds, &body, &webhook.notify))
-        .await
-        .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
-        .map_err(|message| (StatusCode::BAD_REQUEST, message))
+/// An HTTP error.
+struct Refusal {
+    status: StatusCode,
+    message: String,
+}
+
+impl Handler {
+    pub(super) async fn respond(
+        self: Arc<Self>,
+        request: Request<Incoming>,
+    ) -> Result<Response<Full<Bytes>>, Infallible> {
+        let response = match (request.method(), request.uri().path()) {
+            (&Method::GET | &Method::HEAD, HEALTH_PATH) => text(StatusCode::OK, "ok"),
+            (&Method::POST, path) if path != HEALTH_PATH => {
+                match self.convert(request.into_body()).await {
+                    Ok(answer) => response(StatusCode::OK, "application/json", answer),
+                    Err(Refusal { status, message }) => {
+                        let response = text(status, &message);
+                        (self.observer)(Notice::RequestRefused(message));
+                        response
+                    }
+                }
+            }
+            _ => {
+                let usage = format!("POST a ConversionReview, or GET {HEALTH_PATH}");
+                text(StatusCode::NOT_FOUND, &usage)
+            }
+        };
+        Ok(response)
+    }
+
+    async fn convert(self: &Arc<Self>, body: Incoming) -> Result<String, Refusal> {
+        let body = read(body, self.max_request_bytes).await?;
+        let handler = self.clone();
+        // A long list takes a while, and health checks must not wait for it.
+        spawn_blocking(move || review::answer(&handler.kinds, &body, &*handler.observer))
+            .await
+            .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
+            .map_err(|message| Refusal::new(StatusCode::BAD_REQUEST, message))
+    }
 }
 
 async fn read(body: Incoming, limit: usize) -> Result<Bytes, Refusal> {
     let too_large = || {
-        (
-            StatusCode::PAYLOAD_TOO_LARGE,
-            format!("the body is above the limit of {limit} bytes"),
-        )
+        let message = format!("the body is above the limit of {limit} bytes");
+        Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
     };
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
-    match timeout(PATIENCE, Limited::new(body, limit).collect()).await {
-        Ok(Ok(body)) => Ok(body.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(error)) => Err((
-            StatusCode::BAD_REQUEST,
-            format!("cannot read the body: {error}"),
-        )),
-        Err(_) => Err((
-            StatusCode::REQUEST_TIMEOUT,
-            "the body did not arrive in time".to_owned(),
-        )),
+
+    let Ok(body) = timeout(READ_TIMEOUT, Limited::new(body, limit).collect()).await else {
+        let message = "the body did not arrive in time".to_owned();
+        return Err(Refusal::new(StatusCode::REQUEST_TIMEOUT, message));
+    };
+    match body {
+        Ok(body) => Ok(body.to_bytes()),
+        Err(error) if error.is::<LengthLimitError>() => Err(too_large()),
+        Err(error) => {
+            let message = format!("cannot read the body: {error}");
+            Err(Refusal::new(StatusCode::BAD_REQUEST, message))
+        }
+    }
+}
+
+fn text(status: StatusCode, line: &str) -> Response<Full<Bytes>> {
+    response(status, "text/plain", format!("{line}\n"))
+}
+
+fn response(status: StatusCode, content_type: &'static str, body: String) -> Response<Full<Bytes>> {
+    let mut response = Response::new(body.into());
+    *response.status_mut() = status;
+    let content_type = HeaderValue::from_static(content_type);
+    response.headers_mut().insert(CONTENT_TYPE, content_type);
+    response
+}
+
+impl Refusal {
+    fn new(status: StatusCode, message: String) -> Self {
+        Self { status, message }
     }
 }

@@ -4,14 +4,17 @@
 //! # async fn serve(registry: kindsmith::Registry) -> Result<(), Box<dyn std::error::Error>> {
 //! use kindsmith_kube::webhook::Webhook;
 //!
-//! let webhook = Webhook::new(&registry, "tls.crt", "tls.key")?.on_notice(|it| eprintln!("{it}"));
+//! let webhook = Webhook::new(&registry, "tls.crt", "tls.key")?
+//!     .observer(|notice| eprintln!("{notice}"));
 //! let listener = tokio::net::TcpListener::bind("127.0.0.1:8443").await?;
 //! webhook.serve(listener, std::future::pending()).await;
 //! # Ok(()) }
 //! ```
 
 mod certificate;
+mod error;
 mod http;
+mod notice;
 mod review;
 
 use std::fmt;
@@ -26,52 +29,29 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::{GracefulShutdown, Watcher};
 use kindsmith::Registry;
 use kindsmith::diagnostic::Diagnostic;
-use kindsmith::model::Definition;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
 use self::certificate::Certificate;
-
-/// Answers `GET` with 200 for as long as the server runs.
-pub const HEALTH_PATH: &str = "/healthz";
+pub use self::error::Error;
+pub use self::http::HEALTH_PATH;
+use self::http::{Handler, READ_TIMEOUT};
+pub use self::notice::Notice;
 
 /// The default cap on a request. A list of many objects is converted in one.
 pub const DEFAULT_MAX_REQUEST_BYTES: usize = 32 << 20;
 
-/// How long a client may take for its handshake, its headers, or its body.
-const PATIENCE: Duration = Duration::from_secs(30);
-
 /// How long requests may run on after a shutdown begins. A pod gets 30 s before it is killed.
-const GRACE: Duration = Duration::from_secs(20);
+const GRACE_PERIOD: Duration = Duration::from_secs(20);
 
 /// The pause after a failed `accept`, which mostly means that no file descriptor is free.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
-/// Serves `apiextensions.k8s.io/v1` ConversionReviews for every kind of a [`Registry`]. It takes them at
-/// any path but [`HEALTH_PATH`], so each CRD may name its own.
+/// Serves `apiextensions.k8s.io/v1` ConversionReviews for every kind of a [`Registry`]. It takes
+/// them at any path but [`HEALTH_PATH`], so each CRD may name its own.
 pub struct Webhook {
-    kinds: Vec<Definition>,
     certificate: Certificate,
-    max_request_bytes: usize,
-    notify: Box<dyn Fn(&str) + Send + Sync>,
-}
-
-/// Why a [`Webhook`] cannot start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The registry's types declare something that cannot work.
-    #[error(transparent)]
-    Declaration(Box<Diagnostic>),
-    /// The certificate or its key is unreadable, malformed, or not of a pair.
-    #[error("cannot use {}: {cause}", path.display())]
-    #[non_exhaustive]
-    Certificate {
-        /// The file at fault.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: String,
-    },
+    handler: Handler,
 }
 
 impl Webhook {
@@ -91,35 +71,41 @@ impl Webhook {
             return Err(Error::Declaration(Box::new(error)));
         }
         Ok(Self {
-            kinds: api.kinds,
             certificate: Certificate::load(certificate.into(), key.into())?,
-            max_request_bytes: DEFAULT_MAX_REQUEST_BYTES,
-            notify: Box::new(|_| {}),
+            handler: Handler {
+                kinds: api.kinds,
+                max_request_bytes: DEFAULT_MAX_REQUEST_BYTES,
+                observer: Box::new(|_| {}),
+            },
         })
     }
 
     /// Sets the size above which a request gets 413.
     #[must_use]
-    pub fn max_request_bytes(self, max_request_bytes: usize) -> Self {
-        Self {
-            max_request_bytes,
-            ..self
-        }
+    pub fn max_request_bytes(mut self, max_request_bytes: usize) -> Self {
+        self.handler.max_request_bytes = max_request_bytes;
+        self
     }
 
-    /// Calls `notify` with a line for the log after each failed conversion, refused request and
-    /// change of the certificate.
+    /// Sets the function that gets each [`Notice`], to log or count it.
+    #[must_use]
+    pub fn observer(mut self, observer: impl Fn(Notice) + Send + Sync + 'static) -> Self {
+        self.handler.observer = Box::new(observer);
+        self
+    }
+
+    /// Like [`Self::observer`], with only the text of each notice.
+    #[deprecated(note = "use `observer`, which tells the kinds of notice apart")]
     #[must_use]
     pub fn on_notice(self, notify: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self {
-            notify: Box::new(notify),
-            ..self
-        }
+        self.observer(move |notice| notify(&notice.to_string()))
     }
 
-    /// Serves until `shutdown` completes, then closes `listener` and finishes the requests under way.
+    /// Serves until `shutdown` completes, then closes `listener` and finishes the open requests.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
-        let (webhook, connections) = (Arc::new(self), GracefulShutdown::new());
+        let certificate = Arc::new(self.certificate);
+        let handler = Arc::new(self.handler);
+        let connections = GracefulShutdown::new();
         let mut shutdown = pin!(shutdown);
         loop {
             let accepted = tokio::select! {
@@ -127,34 +113,45 @@ impl Webhook {
                 () = &mut shutdown => break,
             };
             match accepted {
-                Ok((stream, _)) => drop(tokio::spawn(
-                    webhook.clone().converse(stream, connections.watcher()),
-                )),
+                Ok((stream, _)) => {
+                    tokio::spawn(serve_connection(
+                        stream,
+                        certificate.clone(),
+                        handler.clone(),
+                        connections.watcher(),
+                    ));
+                }
                 Err(error) => {
-                    (webhook.notify)(&format!("cannot accept a connection: {error}"));
+                    (handler.observer)(Notice::AcceptFailed(error));
                     sleep(ACCEPT_PAUSE).await;
                 }
             }
         }
+
         drop(listener);
-        if timeout(GRACE, connections.shutdown()).await.is_err() {
-            (webhook.notify)("gave up waiting for open connections");
+        if timeout(GRACE_PERIOD, connections.shutdown()).await.is_err() {
+            (handler.observer)(Notice::ShutdownTimedOut);
         }
     }
+}
 
-    /// A connection that fails is the client's to report: port scans and probes would flood a log.
-    async fn converse(self: Arc<Self>, stream: TcpStream, shutdown: Watcher) {
-        let acceptor = self.certificate.acceptor(&self.notify);
-        let Ok(Ok(stream)) = timeout(PATIENCE, acceptor.accept(stream)).await else {
-            return;
-        };
-        let service = service_fn(|request| http::respond(self.clone(), request));
-        let connection = http1::Builder::new()
-            .timer(TokioTimer::new())
-            .header_read_timeout(PATIENCE)
-            .serve_connection(TokioIo::new(stream), service);
-        let _ = shutdown.watch(connection).await;
-    }
+/// A connection that fails gives no notice, since port scans and probes would flood the log.
+async fn serve_connection(
+    stream: TcpStream,
+    certificate: Arc<Certificate>,
+    handler: Arc<Handler>,
+    shutdown: Watcher,
+) {
+    let acceptor = certificate.acceptor(&*handler.observer);
+    let Ok(Ok(stream)) = timeout(READ_TIMEOUT, acceptor.accept(stream)).await else {
+        return;
+    };
+    let service = service_fn(|request| handler.clone().respond(request));
+    let connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(READ_TIMEOUT)
+        .serve_connection(TokioIo::new(stream), service);
+    let _ = shutdown.watch(connection).await;
 }
 
 impl fmt::Debug for Webhook {

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::notice::{Notice, Observer};
+
 const API_VERSION: &str = "apiextensions.k8s.io/v1";
 const KIND: &str = "ConversionReview";
 
@@ -31,11 +33,12 @@ struct Request<'a> {
     objects: Option<Vec<&'a RawValue>>,
 }
 
-/// The JSON that answers `body`, which is a success or a failure; or why `body` is no review.
+/// The JSON answer to the review in `body`, even if a conversion fails. The error says why `body`
+/// is not a review.
 pub(super) fn answer(
     kinds: &[Definition],
     body: &[u8],
-    notify: impl Fn(&str),
+    observer: &Observer,
 ) -> Result<String, String> {
     let Review {
         api_version,
@@ -46,30 +49,29 @@ pub(super) fn answer(
     if api_version != API_VERSION || kind != KIND {
         return Err(format!("the body must be a {KIND} of {API_VERSION}"));
     }
+
     let objects = request.objects.iter().flatten();
     let converted = objects.map(|object| convert(kinds, object, &request.desired_api_version));
-    let (result, converted) = match converted.collect() {
-        Ok(converted) => (json!({ "status": "Success" }), converted),
+    let mut response = Response {
+        uid: request.uid,
+        result: json!({ "status": "Success" }),
+        converted_objects: Vec::new(),
+    };
+    match converted.collect() {
+        Ok(objects) => response.converted_objects = objects,
         Err(message) => {
             let message = clipped(message);
-            notify(&message);
-            (
-                json!({ "status": "Failure", "message": message }),
-                Vec::new(),
-            )
+            response.result = json!({ "status": "Failure", "message": message });
+            observer(Notice::ConversionFailed(message));
         }
-    };
-    let response = Response {
-        uid: request.uid,
-        result,
-        converted_objects: converted,
-    };
-    serde_json::to_string(&Answer {
+    }
+
+    let answer = Answer {
         api_version,
         kind,
         response,
-    })
-    .map_err(|error| error.to_string())
+    };
+    serde_json::to_string(&answer).map_err(|error| error.to_string())
 }
 
 #[derive(Serialize)]
@@ -95,16 +97,20 @@ fn convert(
 ) -> Result<Box<RawValue>, String> {
     let object: Value = serde_json::from_str(object.get())
         .map_err(|error| format!("cannot read an object: {error}"))?;
-    let [kind, name] = [&object["kind"], &object["metadata"]["name"]]
-        .map(|it| it.as_str().unwrap_or_default().to_owned());
+    let kind = object["kind"].as_str().unwrap_or_default().to_owned();
+    let name = object["metadata"]["name"]
+        .as_str()
+        .unwrap_or_default()
+        .to_owned();
     let failure = |cause: &dyn std::fmt::Display| {
         format!("cannot convert {kind} {name:?} to {desired}: {cause}")
     };
+
     let (group, version) = desired.split_once('/').unwrap_or(("", desired));
     let definition = kinds
         .iter()
-        .find(|it| it.spec.group == group && it.spec.names.kind == kind);
-    let definition = definition.ok_or_else(|| failure(&"this webhook does not know the kind"))?;
+        .find(|known| known.spec.group == group && known.spec.names.kind == kind)
+        .ok_or_else(|| failure(&"this webhook does not know the kind"))?;
     let converted = to_version(definition, object, version).map_err(|error| failure(&error))?;
     serde_json::value::to_raw_value(&converted).map_err(|error| failure(&error))
 }

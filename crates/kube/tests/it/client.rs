@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use futures_util::StreamExt;
 use kindsmith::{ConditionStatus, Object, ObjectMeta, Registry};
-use kindsmith_kube::{Client, Error, Event, condition, kube};
+use kindsmith_kube::{Client, Error, Event, Observation, kube};
 use kindsmith_tests::Server;
 use kindsmith_tests::zoo::{WidgetSpec, WidgetStatus};
 use serde_json::json;
@@ -70,13 +70,13 @@ async fn a_widget_is_created_read_applied_and_given_a_status() {
         ready_replicas: 2,
         ..WidgetStatus::default()
     };
-    status.conditions.set(condition(
-        &applied.metadata,
-        "Ready",
-        true,
-        "Showing",
-        &"long ".repeat(9000),
-    ));
+    let ready = Observation {
+        type_: "Ready",
+        status: ConditionStatus::True,
+        reason: "Showing",
+        message: &"long ".repeat(9000),
+    };
+    status.conditions.set(ready.to_condition(&applied.metadata));
     applied.spec.replicas = 9;
     applied.status = Some(status.clone());
     let reported = client.apply_status(&applied, "test").await.unwrap();
@@ -101,10 +101,11 @@ async fn a_watch_lists_and_then_follows() {
 }
 
 #[test]
+#[expect(deprecated, reason = "the released form must keep working")]
 fn a_condition_is_for_the_generation_that_was_seen() {
     let mut metadata = ObjectMeta::default();
     metadata.generation = Some(7);
-    let ready = condition(&metadata, "Ready", false, "Waiting", "");
+    let ready = kindsmith_kube::condition(&metadata, "Ready", false, "Waiting", "");
     assert_eq!(
         (ready.status, ready.observed_generation),
         (ConditionStatus::False, Some(7))

@@ -3,9 +3,9 @@
 use std::fs;
 use std::io;
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 
-use kindsmith_kube::webhook::Webhook;
+use kindsmith_kube::webhook::{Notice, Webhook};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -54,12 +54,16 @@ fn webhook(files: &TempDir) -> Result<Webhook, kindsmith_kube::webhook::Error> {
 
 impl Running {
     async fn start() -> Self {
+        Self::start_with(|webhook| webhook).await
+    }
+
+    async fn start_with(configure: impl FnOnce(Webhook) -> Webhook) -> Self {
         let files = TempDir::new().unwrap();
         let trust = issue(&files);
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
         let address = listener.local_addr().unwrap();
         let (stop, stopped) = oneshot::channel();
-        let webhook = webhook(&files).unwrap().max_request_bytes(LIMIT);
+        let webhook = configure(webhook(&files).unwrap().max_request_bytes(LIMIT));
         let task =
             tokio::spawn(webhook.serve(listener, async { stopped.await.unwrap_or_default() }));
         Self {
@@ -225,6 +229,54 @@ async fn a_renewed_certificate_is_picked_up_and_a_broken_one_is_not() {
             .to_string()
             .contains("key: with ")
     );
+}
+
+/// Causes a refusal, a failed conversion, a renewal and an unusable key, in that order.
+async fn cause_notices(mut server: Running) {
+    server.post("").await;
+    server.response(OLD, &[json!({ "kind": "Other" })]).await;
+    server.trust = issue(&server.files);
+    assert!(server.is_healthy().await);
+    fs::write(server.files.path().join("key"), "").unwrap();
+    assert!(server.is_healthy().await);
+}
+
+#[tokio::test]
+async fn an_observer_tells_the_kinds_of_notice_apart() {
+    let (sender, notices) = mpsc::channel();
+    let send = move |notice| sender.send(notice).unwrap();
+    cause_notices(Running::start_with(|webhook| webhook.observer(send)).await).await;
+
+    let notices: Vec<_> = notices.try_iter().collect();
+    let is_expected = matches!(
+        notices[..],
+        [
+            Notice::RequestRefused(_),
+            Notice::ConversionFailed(_),
+            Notice::CertificateRenewed,
+            Notice::CertificateUnusable(_),
+        ]
+    );
+    assert!(is_expected, "{notices:?}");
+}
+
+#[tokio::test]
+#[expect(deprecated, reason = "the released form must keep working")]
+async fn on_notice_gets_the_released_lines() {
+    let (sender, lines) = mpsc::channel();
+    let send = move |line: &str| sender.send(line.to_owned()).unwrap();
+    cause_notices(Running::start_with(|webhook| webhook.on_notice(send)).await).await;
+
+    let starts = [
+        "refused a request: the body is no ConversionReview",
+        "cannot convert Other",
+        "loaded a renewed certificate",
+        "keeping the old certificate: cannot use ",
+    ];
+    for start in starts {
+        let line = lines.try_recv().unwrap();
+        assert!(line.starts_with(start), "{line}");
+    }
 }
 
 #[tokio::test]

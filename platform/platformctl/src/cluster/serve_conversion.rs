@@ -30,7 +30,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let webhook = Webhook::new(&platform_schema::registry(), args.tls_cert, args.tls_key)
         .map_err(Error::new)?
         .max_request_bytes(args.max_request_bytes)
-        .on_notice(|notice| log(notice));
+        .observer(log);
     block_on(async {
         let unusable =
             |error| Error::new(format_args!("cannot listen on {}: {error}", args.listen));

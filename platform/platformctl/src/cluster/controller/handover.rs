@@ -19,7 +19,7 @@ pub(super) async fn keep_count(
     objects: &Objects<'_>,
     deployment: &DynamicObject,
 ) -> Result<(), Failure> {
-    let is_held_by = |manager| managers(deployment).any(|it| it == manager);
+    let is_held_by = |manager| managers(deployment).any(|holder| holder == manager);
     if is_held_by(label::MANAGER) && !is_held_by(MANAGER) {
         hold(objects, deployment, count(deployment)).await?;
     }
@@ -38,12 +38,14 @@ pub(super) async fn start_at(
     hold(objects, deployment, min).await.map(Some)
 }
 
+/// Applies `count` as the second manager.
 async fn hold(
     objects: &Objects<'_>,
     deployment: &DynamicObject,
     count: u64,
 ) -> Result<DynamicObject, Failure> {
-    let (kind, name) = (Kind::Deployment, deployment.name_any());
+    let kind = Kind::Deployment;
+    let name = deployment.name_any();
     let patch = Patch::Apply(json!({
         "apiVersion": kind.api_version(),
         "kind": kind.to_string(),

@@ -9,8 +9,6 @@ use kube::api::DynamicObject;
 use kube::runtime::reflector::Store;
 use platform::workload::{Workload, calls};
 
-use super::triggers::{Trigger, trigger, trigger_of};
-
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
@@ -20,7 +18,7 @@ pub(super) struct Known(Mutex<HashMap<String, BTreeMap<String, Entry>>>);
 
 #[derive(Default)]
 struct Entry {
-    /// Nothing if the cluster holds what the type cannot.
+    /// `None` if the stored object does not fit the Rust type.
     workload: Option<Arc<Workload>>,
     failures: u32,
     settled: HashSet<u64>,
@@ -31,7 +29,7 @@ impl Known {
     pub(super) fn neighbours(&self, namespace: &str) -> Vec<Arc<Workload>> {
         let known = self.lock();
         let entries = known.get(namespace).into_iter().flat_map(BTreeMap::values);
-        entries.filter_map(|it| it.workload.clone()).collect()
+        entries.filter_map(|entry| entry.workload.clone()).collect()
     }
 
     /// The fingerprints of the objects that the last reconcile found or left as they should be.
@@ -56,60 +54,49 @@ impl Known {
         self.with(namespace, name, |entry| entry.failures = 0);
     }
 
-    /// Records a change, and returns whom it concerns.
-    pub(super) fn update(&self, object: &DynamicObject, exists: bool) -> Vec<Trigger> {
-        let (namespace, name) = (object.namespace().unwrap_or_default(), object.name_any());
-        let new = exists.then(|| decode(object)).flatten();
+    /// Records a new or changed Workload, and returns the names of those to reconcile.
+    pub(super) fn update(&self, object: &DynamicObject) -> Vec<String> {
+        let name = object.name_any();
+        let new = decode(object);
+        let mut known = self.lock();
+        let entries = known
+            .entry(object.namespace().unwrap_or_default())
+            .or_default();
+        let entry = entries.entry(name.clone()).or_default();
+        let old = std::mem::replace(&mut entry.workload, new.clone());
+        affected(name, old.as_deref(), new.as_deref(), entries)
+    }
+
+    /// Forgets a deleted Workload, and returns the names of those to reconcile.
+    pub(super) fn remove(&self, object: &DynamicObject) -> Vec<String> {
+        let namespace = object.namespace().unwrap_or_default();
+        let name = object.name_any();
         let mut known = self.lock();
         let entries = known.entry(namespace.clone()).or_default();
-        let old = match exists {
-            true => std::mem::replace(
-                &mut entries.entry(name.clone()).or_default().workload,
-                new.clone(),
-            ),
-            false => entries.remove(&name).and_then(|entry| entry.workload),
-        };
-        let mut concerned = vec![name.as_str()];
-        let [before, after] =
-            [&old, &new].map(|side| side.as_ref().map(|it| &it.spec.dependencies));
-        if before != after {
-            concerned.extend(old.iter().chain(&new).flat_map(|it| calls(it)));
-            // One of these may have been waiting for a name that is free now.
-            let rivals = entries
-                .keys()
-                .filter(|it| it.starts_with(&name) || name.starts_with(*it));
-            concerned.extend(rivals.map(String::as_str));
-        }
-        let triggers = concerned
-            .into_iter()
-            .map(|name| trigger(&namespace, name))
-            .collect();
+        let old = entries.remove(&name).and_then(|entry| entry.workload);
+        let affected = affected(name, old.as_deref(), None, entries);
         if entries.is_empty() {
             known.remove(&namespace);
         }
-        triggers
+        affected
     }
 
     /// Starts over from a full list.
-    pub(super) fn reset(&self, store: &Store<DynamicObject>) -> Vec<Trigger> {
+    pub(super) fn reset(&self, store: &Store<DynamicObject>) {
         let mut known = self.lock();
         known.clear();
-        let mut record = |object: &DynamicObject| {
-            let entries = known
-                .entry(object.namespace().unwrap_or_default())
-                .or_default();
-            entries.insert(
-                object.name_any(),
-                Entry {
-                    workload: decode(object),
-                    ..Entry::default()
-                },
-            );
-            trigger_of(object)
-        };
-        store.state().iter().map(|it| record(it)).collect()
+        for object in store.state() {
+            let entry = Entry {
+                workload: decode(&object),
+                ..Entry::default()
+            };
+            let namespace = object.namespace().unwrap_or_default();
+            let entries = known.entry(namespace).or_default();
+            entries.insert(object.name_any(), entry);
+        }
     }
 
+    /// Runs `action` on the entry of a Workload. Without an entry, the result is the default.
     fn with<T: Default>(
         &self,
         namespace: &str,
@@ -117,7 +104,9 @@ impl Known {
         action: impl FnOnce(&mut Entry) -> T,
     ) -> T {
         let mut known = self.lock();
-        let entry = known.get_mut(namespace).and_then(|it| it.get_mut(name));
+        let entry = known
+            .get_mut(namespace)
+            .and_then(|entries| entries.get_mut(name));
         entry.map(action).unwrap_or_default()
     }
 
@@ -126,7 +115,33 @@ impl Known {
     }
 }
 
-/// The reconcile of an object that does not fit says why.
+/// The Workloads of a namespace that are affected when `name` changes from `old` to `new`.
+fn affected(
+    name: String,
+    old: Option<&Workload>,
+    new: Option<&Workload>,
+    entries: &BTreeMap<String, Entry>,
+) -> Vec<String> {
+    let mut affected = vec![name.clone()];
+    let old_dependencies = old.map(|workload| &workload.spec.dependencies);
+    let new_dependencies = new.map(|workload| &workload.spec.dependencies);
+    if old_dependencies == new_dependencies {
+        return affected;
+    }
+
+    for workload in old.into_iter().chain(new) {
+        affected.extend(calls(workload).map(str::to_owned));
+    }
+    // A Workload with a similar name may have been waiting for an object's name that is free now.
+    for other in entries.keys() {
+        if other.starts_with(&name) || name.starts_with(other) {
+            affected.push(other.clone());
+        }
+    }
+    affected
+}
+
+/// `None` if the object does not fit the Rust type. Its reconcile reports why.
 fn decode(object: &DynamicObject) -> Option<Arc<Workload>> {
     let mut object = object.clone();
     object.metadata.managed_fields = None;

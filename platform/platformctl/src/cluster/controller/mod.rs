@@ -1,5 +1,6 @@
 //! `platformctl controller`: keeps a cluster's objects as its Workloads say.
 
+mod context;
 mod handover;
 mod known;
 mod objects;
@@ -20,9 +21,9 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::runtime::controller::{self, Action};
 use kube::runtime::{applier, reflector};
 use kube::{Client, ResourceExt};
-use platform::workload::Translator;
 use platform_schema::workload::v1beta1::WorkloadSpec;
 
+use self::context::Context;
 use self::known::Known;
 pub(super) use self::objects::resource;
 use self::objects::{Failure, api};
@@ -36,8 +37,8 @@ const CONCURRENCY: u16 = 8;
 /// One apply sets off an event for each object. This gathers them into one reconcile.
 const DEBOUNCE: Duration = Duration::from_millis(100);
 
-/// How long reconciles may run on after a shutdown begins. One that is cut short is safe to repeat.
-const GRACE: Duration = Duration::from_secs(10);
+/// How long reconciles may go on after a shutdown begins. One that is cut short is safe to repeat.
+const GRACE_PERIOD: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -49,13 +50,6 @@ pub(crate) struct Args {
     namespace: Option<String>,
     #[command(flatten)]
     settings: Settings,
-}
-
-/// What every reconcile shares.
-struct Context {
-    client: Client,
-    translator: Translator,
-    known: Known,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
@@ -125,10 +119,11 @@ async fn control(
             .concurrency(CONCURRENCY)
             .debounce(DEBOUNCE),
     );
+    let grace_period = shutdown.then(|()| tokio::time::sleep(GRACE_PERIOD));
     tokio::select! {
         // `retry` has logged each failure.
         () = results.for_each(|_| async {}) => {}
-        () = shutdown.then(|()| tokio::time::sleep(GRACE)) => log("gave up waiting for the API server"),
+        () = grace_period => log("gave up waiting for the API server"),
     }
 }
 

@@ -24,6 +24,13 @@ pub(super) type Live = BTreeMap<(Kind, String), DynamicObject>;
 #[derive(Debug)]
 pub(super) struct Failure(pub(super) String);
 
+/// Whether an apply is stored.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Mode {
+    Write,
+    DryRun,
+}
+
 /// The part of the cluster that one Workload may touch.
 pub(super) struct Objects<'a> {
     pub(super) client: &'a Client,
@@ -64,10 +71,14 @@ impl Objects<'_> {
             Err(error) => Err(Failure::from(error).about(format_args!("cannot list {kind}"))),
         };
         let lists = try_join_all(Kind::ALL.map(&list)).await?;
-        let objects = Kind::ALL.into_iter().zip(lists);
-        let objects = objects
-            .flat_map(|(kind, list)| list.into_iter().map(move |it| ((kind, it.name_any()), it)));
-        Ok(objects.filter(|(_, it)| self.owns(it)).collect())
+
+        let mut owned = Live::new();
+        for (kind, objects) in Kind::ALL.into_iter().zip(lists) {
+            for object in objects.into_iter().filter(|object| self.owns(object)) {
+                owned.insert((kind, object.name_any()), object);
+            }
+        }
+        Ok(owned)
     }
 
     /// The object with the kind and name of `manifest`, whoever owns it.
@@ -84,7 +95,7 @@ impl Objects<'_> {
         object
             .owner_references()
             .iter()
-            .any(|it| it.controller == Some(true) && Some(&it.uid) == uid)
+            .any(|owner| owner.controller == Some(true) && Some(&owner.uid) == uid)
     }
 
     /// Applies `manifest` over `live`, and fails if another object has taken that one's place.
@@ -92,7 +103,7 @@ impl Objects<'_> {
         &self,
         manifest: &Manifest,
         live: Option<&DynamicObject>,
-        dry_run: bool,
+        mode: Mode,
     ) -> Result<DynamicObject, Failure> {
         let mut body = manifest.body.clone();
         body["metadata"]["ownerReferences"] = json!([{
@@ -107,14 +118,14 @@ impl Objects<'_> {
         }
         match manifest.kind {
             Kind::Secret => encode_string_data(&mut body),
-            // Only a field that is ours is mended, and this one must be if someone lets others in.
+            // An apply resets only the fields that it owns, and rules that others add must go.
             Kind::NetworkPolicy if body["spec"]["ingress"].is_null() => {
                 body["spec"]["ingress"] = json!([])
             }
             _ => {}
         }
         let params = PatchParams {
-            dry_run,
+            dry_run: mode == Mode::DryRun,
             ..PatchParams::apply(label::MANAGER).force()
         };
         let applied = self
@@ -137,10 +148,8 @@ impl Objects<'_> {
             uid: object.uid(),
             resource_version: None,
         };
-        let (name, params) = (
-            object.name_any(),
-            DeleteParams::background().preconditions(same),
-        );
+        let name = object.name_any();
+        let params = DeleteParams::background().preconditions(same);
         match self.api(kind).delete(&name, &params).await {
             Ok(_) => self.log(format_args!("deleted {kind}/{name}")),
             Err(kube::Error::Api(status)) if status.code == 404 => {}
@@ -170,10 +179,13 @@ impl Objects<'_> {
 
 /// The server stores only `data`, so a manager of `stringData` would own nothing that lasts.
 fn encode_string_data(secret: &mut Value) {
-    let texts = secret
-        .as_object_mut()
-        .and_then(|it| it.remove("stringData"));
-    for (key, text) in texts.iter().filter_map(Value::as_object).flatten() {
+    let Some(fields) = secret.as_object_mut() else {
+        return;
+    };
+    let Some(Value::Object(texts)) = fields.remove("stringData") else {
+        return;
+    };
+    for (key, text) in texts {
         secret["data"][key] = STANDARD.encode(text.as_str().unwrap_or_default()).into();
     }
 }

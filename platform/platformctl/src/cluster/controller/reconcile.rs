@@ -13,27 +13,29 @@ use platform::workload::{self, Kind, Manifest, Workload, label};
 use platform_schema::workload::v1beta1::WorkloadSpec;
 use serde_json::{Value, json};
 
-use super::objects::{Failure, Live, Objects};
+use super::context::Context;
+use super::handover;
+use super::objects::{Failure, Live, Mode, Objects};
 use super::status::{self, Rendered};
-use super::{Context, handover};
 
-/// Watches report every change, so this only mends what an error in one might hide.
+/// Watches report every change, so this only catches what a failed watch might have missed.
 const RESYNC: Duration = Duration::from_secs(600);
 
 pub(super) async fn reconcile(
     cached: Arc<DynamicObject>,
     context: Arc<Context>,
 ) -> Result<Action, Failure> {
-    let (namespace, name) = (cached.namespace().unwrap_or_default(), cached.name_any());
+    let namespace = cached.namespace().unwrap_or_default();
+    let name = cached.name_any();
     let client =
         kindsmith_kube::Client::<WorkloadSpec>::namespaced(context.client.clone(), &namespace);
     // The cache may not show the last status yet, which would then be written twice.
-    let workload = client.get(&name).await?;
-    let Some(mut workload) =
-        workload.filter(|it| !it.metadata.other.contains_key("deletionTimestamp"))
-    else {
+    let Some(mut workload) = client.get(&name).await? else {
         return Ok(Action::await_change());
     };
+    if workload.metadata.other.contains_key("deletionTimestamp") {
+        return Ok(Action::await_change());
+    }
 
     let objects = Objects {
         client: &context.client,
@@ -76,7 +78,7 @@ fn render(
     namespace: &str,
     context: &Context,
 ) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
-    // What an old client's annotation restores has met no rule on its way into the store.
+    // The server has not validated the fields that an old client's annotation restored.
     let verdict = workload::admit(json!(Workload::new(workload.name(), workload.spec.clone())));
     if !verdict.is_valid() {
         return Err(verdict.errors().cloned().collect());
@@ -91,52 +93,53 @@ fn render(
 struct Pass<'a> {
     objects: &'a Objects<'a>,
     live: Live,
+    /// The fingerprints of the objects that the last pass left up to date.
     was_settled: HashSet<u64>,
+    /// The same, for this pass.
     settled: HashSet<u64>,
 }
 
 impl Pass<'_> {
     /// Applies as much as the server takes, and prunes only if that was everything.
     async fn run(&mut self, manifests: &[Manifest]) -> Result<(), Failure> {
-        self.refuse_strangers(manifests).await?;
+        self.refuse_foreign_objects(manifests).await?;
         let mut failures = Vec::new();
         let mut is_deployed = true;
         for manifest in manifests {
             let is_own = manifest.name == self.objects.workload.name();
             let applied = match manifest.kind {
-                Kind::Deployment if is_own => self
-                    .deploy(manifest)
-                    .await
-                    .inspect_err(|_| is_deployed = false),
-                // It would fight over a count that was not handed to it.
+                Kind::Deployment if is_own => {
+                    let deployed = self.deploy(manifest).await;
+                    is_deployed = deployed.is_ok();
+                    deployed
+                }
+                // It would conflict over a replica count that was not handed to it.
                 Kind::HorizontalPodAutoscaler if !is_deployed => continue,
                 _ => self.apply(manifest).await,
             };
-            failures.extend(applied.err().map(|failure| failure.0));
+            if let Err(Failure(message)) = applied {
+                failures.push(message);
+            }
         }
         if !failures.is_empty() {
             return Err(Failure(failures.join("; ")));
         }
-        let is_rendered = |(kind, name): &(Kind, String)| {
-            manifests
-                .iter()
-                .any(|it| it.kind == *kind && it.name == *name)
-        };
-        let stale: Vec<_> = self
-            .live
-            .keys()
-            .rev()
-            .filter(|it| !is_rendered(it))
-            .cloned()
-            .collect();
-        for key in &stale {
+        self.prune(manifests).await
+    }
+
+    /// Deletes the objects that are no longer rendered, in the reverse order of applying.
+    async fn prune(&mut self, manifests: &[Manifest]) -> Result<(), Failure> {
+        let rendered: HashSet<_> = manifests.iter().map(key).collect();
+        let mut stale: Vec<_> = self.live.keys().cloned().collect();
+        stale.retain(|key| !rendered.contains(key));
+        for key in stale.iter().rev() {
             self.delete(key).await?;
         }
         Ok(())
     }
 
-    /// With one name taken nothing is applied, since the rest would select the stranger's pods.
-    async fn refuse_strangers(&mut self, manifests: &[Manifest]) -> Result<(), Failure> {
+    /// Fails if a name belongs to someone else's object, whose pods the rest would select.
+    async fn refuse_foreign_objects(&mut self, manifests: &[Manifest]) -> Result<(), Failure> {
         for manifest in manifests {
             if !self.live.contains_key(&key(manifest))
                 && let Some(object) = self.objects.get(manifest).await?
@@ -152,8 +155,14 @@ impl Pass<'_> {
         Ok(())
     }
 
+    /// Applies the Workload's own Deployment, and hands its replicas to or from the autoscaler.
     async fn deploy(&mut self, manifest: &Manifest) -> Result<(), Failure> {
-        let min = self.objects.workload.spec.scaling.and_then(|it| it.min);
+        let min = self
+            .objects
+            .workload
+            .spec
+            .scaling
+            .and_then(|scaling| scaling.min);
         if self.needs_applying(manifest).await? {
             match (min, self.live.get(&key(manifest))) {
                 (Some(_), Some(live)) => handover::keep_count(self.objects, live).await?,
@@ -188,8 +197,11 @@ impl Pass<'_> {
         };
         let fingerprint = fingerprint(manifest, live);
         if !self.was_settled.contains(&fingerprint) {
-            let applied = self.objects.apply(manifest, Some(live), true).await?;
-            if substance(&applied) != substance(live) {
+            let applied = self
+                .objects
+                .apply(manifest, Some(live), Mode::DryRun)
+                .await?;
+            if comparable(&applied) != comparable(live) {
                 return Ok(true);
             }
         }
@@ -200,7 +212,7 @@ impl Pass<'_> {
     async fn write(&mut self, manifest: &Manifest) -> Result<(), Failure> {
         let applied = self
             .objects
-            .apply(manifest, self.live.get(&key(manifest)), false)
+            .apply(manifest, self.live.get(&key(manifest)), Mode::Write)
             .await?;
         self.objects.log(format_args!("applied {manifest}"));
         self.settled.insert(fingerprint(manifest, &applied));
@@ -222,14 +234,17 @@ fn key(manifest: &Manifest) -> (Kind, String) {
     (manifest.kind, manifest.name.clone())
 }
 
-/// All but the bookkeeping, which the server also moves for an empty list that it then drops.
-fn substance(object: &DynamicObject) -> (ObjectMeta, &Value) {
+/// `object` without its generation and timestamps. The server changes those even for an apply that
+/// only sends an empty list, which it then drops.
+fn comparable(object: &DynamicObject) -> (ObjectMeta, &Value) {
     let mut metadata = ObjectMeta {
         generation: None,
         ..object.metadata.clone()
     };
     if let Some(entries) = &mut metadata.managed_fields {
-        entries.iter_mut().for_each(|entry| entry.time = None);
+        for entry in entries.iter_mut() {
+            entry.time = None;
+        }
         entries.sort_by(|a, b| a.manager.cmp(&b.manager));
     }
     (metadata, &object.data)

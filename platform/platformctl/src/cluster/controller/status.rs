@@ -1,7 +1,7 @@
 //! The status of a Workload, from how its reconcile went and from its Deployment.
 
 use kindsmith::diagnostic::Diagnostic;
-use kindsmith_kube::condition;
+use kindsmith_kube::Observation;
 use kube::api::DynamicObject;
 use platform::workload::Workload;
 use platform_schema::workload::WorkloadStatus;
@@ -27,33 +27,24 @@ pub(super) fn of(
     let mut conditions = workload.status.clone().unwrap_or_default().conditions;
     let (reason, message) = match rendered {
         Rendered::Applied(count) => ("Rendered", format!("{count} objects")),
-        Rendered::Invalid(errors) => (
-            "Invalid",
-            errors
-                .iter()
-                .map(Diagnostic::to_string)
-                .collect::<Vec<_>>()
-                .join("; "),
-        ),
+        Rendered::Invalid(errors) => {
+            let messages: Vec<_> = errors.iter().map(Diagnostic::to_string).collect();
+            ("Invalid", messages.join("; "))
+        }
         Rendered::Failed(failure) => ("ApplyFailed", failure.to_string()),
     };
     let is_applied = matches!(rendered, Rendered::Applied(_));
-    conditions.set(condition(
-        metadata, "Rendered", is_applied, reason, &message,
-    ));
-
-    let (reason, message) =
-        deployment.map_or((UNAVAILABLE, "there is no Deployment"), availability);
-    conditions.set(condition(
-        metadata,
-        "Ready",
-        reason == AVAILABLE,
+    let rendered = Observation {
+        type_: "Rendered",
+        status: is_applied.into(),
         reason,
-        message,
-    ));
+        message: &message,
+    };
+    conditions.set(rendered.to_condition(metadata));
+    conditions.set(readiness(deployment).to_condition(metadata));
 
     let count = |field| {
-        let count = deployment.and_then(|it| it.data["status"][field].as_i64());
+        let count = deployment.and_then(|deployment| deployment.data["status"][field].as_i64());
         count.unwrap_or_default().try_into().ok()
     };
     WorkloadStatus {
@@ -69,7 +60,7 @@ pub(super) fn summary(status: &WorkloadStatus) -> String {
     let conditions = status
         .conditions
         .iter()
-        .map(|it| format!("{} ({})", it.reason, it.message));
+        .map(|condition| format!("{} ({})", condition.reason, condition.message));
     conditions.collect::<Vec<_>>().join(", ")
 }
 
@@ -77,26 +68,36 @@ const AVAILABLE: &str = "Available";
 const PROGRESSING: &str = "Progressing";
 const UNAVAILABLE: &str = "Unavailable";
 
-/// The reason and the message of `Ready`.
-fn availability(deployment: &DynamicObject) -> (&'static str, &'static str) {
+/// The `Ready` condition.
+fn readiness(deployment: Option<&DynamicObject>) -> Observation<'static> {
+    let ready = |reason, message| Observation {
+        type_: "Ready",
+        status: (reason == AVAILABLE).into(),
+        reason,
+        message,
+    };
+    let Some(deployment) = deployment else {
+        return ready(UNAVAILABLE, "there is no Deployment");
+    };
+
     let status = &deployment.data["status"];
     let condition = |name| {
         let mut conditions = status["conditions"].as_array().into_iter().flatten();
         conditions
-            .find(|it| it["type"] == name)
+            .find(|condition| condition["type"] == name)
             .unwrap_or(&Value::Null)
     };
     let progress = condition("Progressing");
     if status["observedGeneration"].as_i64() < deployment.metadata.generation {
-        (
+        ready(
             PROGRESSING,
             "the Deployment's latest change has not been acted on yet",
         )
     } else if condition("Available")["status"] == "True" {
-        (AVAILABLE, "enough replicas are available")
+        ready(AVAILABLE, "enough replicas are available")
     } else if progress["status"] == "True" && progress["reason"] != "NewReplicaSetAvailable" {
-        (PROGRESSING, "the Deployment is rolling out")
+        ready(PROGRESSING, "the Deployment is rolling out")
     } else {
-        (UNAVAILABLE, "too few replicas are available")
+        ready(UNAVAILABLE, "too few replicas are available")
     }
 }

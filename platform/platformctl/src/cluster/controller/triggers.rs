@@ -14,10 +14,11 @@ use kube::runtime::{WatchStreamExt, reflector};
 use platform::workload::{Kind, label};
 use platform_schema::workload::v1beta1::WorkloadSpec;
 
-use super::Context;
+use super::context::Context;
 use super::objects::{Failure, api, resource};
 use crate::output::log;
 
+/// A Workload to reconcile.
 pub(super) type Trigger = ObjectRef<DynamicObject>;
 
 /// A trigger for each change to a Workload, to its callers, or to an object that it owns.
@@ -32,9 +33,12 @@ pub(super) fn queue(
     let events = watcher::watcher(workloads, watcher::Config::default()).default_backoff();
     let workloads = reflector(writer, events).flat_map(move |event| {
         stream::iter(match event {
-            Ok(Event::Apply(object)) => context.known.update(&object, true),
-            Ok(Event::Delete(object)) => context.known.update(&object, false),
-            Ok(Event::InitDone) => context.known.reset(&store),
+            Ok(Event::Apply(object)) => beside(&object, context.known.update(&object)),
+            Ok(Event::Delete(object)) => beside(&object, context.known.remove(&object)),
+            Ok(Event::InitDone) => {
+                context.known.reset(&store);
+                all(&store)
+            }
             Ok(Event::Init | Event::InitApply(_)) => Vec::new(),
             Err(error) => {
                 log(format_args!(
@@ -48,6 +52,7 @@ pub(super) fn queue(
     stream::select(workloads, stream::select_all(owned))
 }
 
+/// A trigger for the owner of each object of `kind` that changes.
 fn owners(
     context: &Context,
     namespace: Option<&str>,
@@ -64,24 +69,20 @@ fn owners(
             stream::iter(match event {
                 Ok(Event::Apply(object) | Event::Delete(object)) => {
                     let owners = object.owner_references().iter();
-                    let owners = owners.filter(|it| it.kind == WorkloadSpec::KIND);
-                    owners
-                        .map(|it| trigger(&object.namespace().unwrap_or_default(), &it.name))
-                        .collect()
+                    let owners = owners.filter(|owner| owner.kind == WorkloadSpec::KIND);
+                    beside(&object, owners.map(|owner| owner.name.clone()).collect())
                 }
                 // A deletion may have been missed, and a list does not show whose it was.
-                Ok(Event::InitDone) => workloads.state().iter().map(|it| trigger_of(it)).collect(),
+                Ok(Event::InitDone) => all(&workloads),
                 Ok(Event::Init | Event::InitApply(_)) => Vec::new(),
                 Err(error) => {
-                    // A cluster without the Gateway API would otherwise hear of it for ever.
+                    // Logged once, since on a cluster without the Gateway API it repeats for ever.
                     let failure = Failure::from(error).0;
-                    if last_failure
-                        .replace(failure.clone())
-                        .is_none_or(|last| last != failure)
-                    {
+                    if last_failure.as_ref() != Some(&failure) {
                         log(format_args!(
                             "cannot watch {kind}, and will keep trying: {failure}"
                         ));
+                        last_failure = Some(failure);
                     }
                     Vec::new()
                 }
@@ -89,13 +90,21 @@ fn owners(
         })
 }
 
-pub(super) fn trigger(namespace: &str, name: &str) -> Trigger {
-    ObjectRef::new_with(name, api_resource::<WorkloadSpec>()).within(namespace)
+/// The triggers for the Workloads called `names` in the namespace of `object`.
+fn beside(object: &impl ResourceExt, names: Vec<String>) -> Vec<Trigger> {
+    let namespace = object.namespace().unwrap_or_default();
+    names.iter().map(|name| trigger(&namespace, name)).collect()
 }
 
-pub(super) fn trigger_of(workload: &DynamicObject) -> Trigger {
-    trigger(
-        &workload.namespace().unwrap_or_default(),
-        &workload.name_any(),
-    )
+fn all(workloads: &Store<DynamicObject>) -> Vec<Trigger> {
+    let mut triggers = Vec::new();
+    for workload in workloads.state() {
+        let namespace = workload.namespace().unwrap_or_default();
+        triggers.push(trigger(&namespace, &workload.name_any()));
+    }
+    triggers
+}
+
+fn trigger(namespace: &str, name: &str) -> Trigger {
+    ObjectRef::new_with(name, api_resource::<WorkloadSpec>()).within(namespace)
 }

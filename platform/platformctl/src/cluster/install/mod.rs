@@ -2,20 +2,20 @@
 
 mod rbac;
 mod servers;
+mod site;
 mod trust;
 
 use std::path::PathBuf;
 
-use kindsmith::model::{ClientConfig, Definition, ServiceReference};
+use kindsmith::model::{ClientConfig, Definition};
 use kindsmith_console::{Error, Exit};
-use platform::workload::{definition, label};
+use platform::workload::definition;
 use serde_json::{Value, json};
 
+use self::site::{Site, global_object};
 use self::trust::Trust;
 use crate::output::Objects;
 use crate::settings::Settings;
-
-const CONTROLLER: &str = "platformctl-controller";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -37,7 +37,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let config = args.settings.config()?;
     let mut crd = definition().clone();
-    let service = webhook_of(&mut crd).and_then(|it| it.service.clone());
+    let service = webhook_of(&mut crd).and_then(|webhook| webhook.service.clone());
     let site = Site {
         service: service.ok_or_else(|| Error::new("the Workload CRD names no webhook Service"))?,
     };
@@ -56,38 +56,10 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     objects.extend(trust.objects);
     objects.extend(servers::webhook(&site, &args.image));
     objects.push(servers::controller(&site, &args.image, &config)?);
-    objects.iter_mut().for_each(Value::sort_all_objects);
+    for object in &mut objects {
+        object.sort_all_objects();
+    }
     args.output.print(&objects)
-}
-
-/// Where the CRD expects its webhook. Everything is installed beside it.
-struct Site {
-    service: ServiceReference,
-}
-
-impl Site {
-    /// An object in the site's namespace, with `fields` beside its metadata.
-    fn object(&self, api_version: &str, kind: &str, name: &str, fields: Value) -> Value {
-        let mut object = global_object(api_version, kind, name, fields);
-        object["metadata"]["namespace"] = json!(self.service.namespace);
-        object
-    }
-
-    /// The Secret with the webhook's certificate.
-    fn tls_secret(&self) -> String {
-        format!("{}-tls", self.service.name)
-    }
-}
-
-fn global_object(api_version: &str, kind: &str, name: &str, mut fields: Value) -> Value {
-    fields["apiVersion"] = api_version.into();
-    fields["kind"] = kind.into();
-    fields["metadata"] = json!({ "name": name, "labels": labels(name) });
-    fields
-}
-
-fn labels(name: &str) -> Value {
-    json!({ label::NAME: name, "app.kubernetes.io/part-of": "platformctl" })
 }
 
 fn namespace(site: &Site) -> Value {

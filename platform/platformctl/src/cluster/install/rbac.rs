@@ -7,7 +7,7 @@ use platform::workload::Kind;
 use platform_schema::workload::v1beta1::WorkloadSpec;
 use serde_json::{Value, json};
 
-use super::{CONTROLLER, Site, global_object};
+use super::site::{CONTROLLER, Site, global_object};
 use crate::cluster::controller::resource;
 
 const GROUP: &str = "rbac.authorization.k8s.io";
@@ -16,7 +16,11 @@ pub(super) fn objects(site: &Site) -> [Value; 3] {
     let version = format!("{GROUP}/v1");
     let binding = json!({
         "roleRef": { "apiGroup": GROUP, "kind": "ClusterRole", "name": CONTROLLER },
-        "subjects": [{ "kind": "ServiceAccount", "name": CONTROLLER, "namespace": site.service.namespace }],
+        "subjects": [{
+            "kind": "ServiceAccount",
+            "name": CONTROLLER,
+            "namespace": site.service.namespace,
+        }],
     });
     [
         site.object("v1", "ServiceAccount", CONTROLLER, json!({})),
@@ -30,8 +34,11 @@ pub(super) fn objects(site: &Site) -> [Value; 3] {
     ]
 }
 
+fn rule(group: &str, resources: &[String], verbs: &[&str]) -> Value {
+    json!({ "apiGroups": [group], "resources": resources, "verbs": verbs })
+}
+
 fn rules() -> Vec<Value> {
-    let rule = |group: &str, resources: &[String], verbs: &[&str]| json!({ "apiGroups": [group], "resources": resources, "verbs": verbs });
     let workloads = WorkloadSpec::PLURAL;
     let mut rules = vec![
         rule(

@@ -6,7 +6,7 @@ use platform::workload::label;
 use platform_schema::platform_config::PlatformConfig;
 use serde_json::{Value, json};
 
-use super::{CONTROLLER, Site, labels};
+use super::site::{CONTROLLER, Site, labels};
 use crate::settings::PASSWORD_KEY;
 
 const WEBHOOK_PORT: u16 = 8443;
@@ -68,10 +68,11 @@ pub(super) fn controller(
         "args": ["controller", format!("--platform={MOUNT}/platform.yaml")],
         "env": [{ "name": PASSWORD_KEY, "valueFrom": { "secretKeyRef": key } }],
     });
-    // The config is part of the pod, not a ConfigMap, so that a change to it restarts the controller.
+    // The config is in the pod, not in a ConfigMap, so that a change restarts the controller.
     let annotation = "platform.kindsmith.dev/config";
     let field = json!({ "fieldPath": format!("metadata.annotations['{annotation}']") });
-    let volume = json!({ "name": "files", "downwardAPI": { "items": [{ "path": "platform.yaml", "fieldRef": field }] } });
+    let file = json!({ "path": "platform.yaml", "fieldRef": field });
+    let volume = json!({ "name": "files", "downwardAPI": { "items": [file] } });
     let mut deployment = deployment(site, CONTROLLER, image, container, volume);
     let spec = &mut deployment["spec"];
     // There is no leader election, so two must not overlap.

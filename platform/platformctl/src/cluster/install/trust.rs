@@ -8,7 +8,7 @@ use base64::engine::general_purpose::STANDARD;
 use kindsmith_console::Error;
 use serde_json::{Value, json};
 
-use super::Site;
+use super::site::Site;
 
 const CERT_MANAGER: &str = "cert-manager.io/v1";
 
@@ -23,12 +23,13 @@ pub(super) struct Trust {
 }
 
 impl Trust {
-    /// A new certificate that vouches for itself, and for nothing else. It works on any cluster.
+    /// A new self-signed certificate that can sign no other. It works on any cluster.
     pub(super) fn self_signed(site: &Site) -> Result<Self, Error> {
         let pair = rcgen::generate_simple_self_signed([host(site)]).map_err(Error::new)?;
-        let [certificate, key] =
-            [pair.cert.pem(), pair.signing_key.serialize_pem()].map(|pem| STANDARD.encode(pem));
-        let secret = json!({ "type": "kubernetes.io/tls", "data": { "tls.crt": certificate, "tls.key": key } });
+        let certificate = STANDARD.encode(pair.cert.pem());
+        let key = STANDARD.encode(pair.signing_key.serialize_pem());
+        let data = json!({ "tls.crt": certificate, "tls.key": key });
+        let secret = json!({ "type": "kubernetes.io/tls", "data": data });
         Ok(Self {
             ca_bundle: Some(certificate),
             objects: vec![site.object("v1", "Secret", &site.tls_secret(), secret)],
@@ -37,7 +38,8 @@ impl Trust {
     }
 
     pub(super) fn cert_manager(site: &Site) -> Self {
-        let (namespace, name) = (&site.service.namespace, &site.service.name);
+        let namespace = &site.service.namespace;
+        let name = &site.service.name;
         let certificate = json!({
             "secretName": site.tls_secret(),
             "dnsNames": [host(site)],
