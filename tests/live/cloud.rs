@@ -23,7 +23,7 @@ fn generated_text(prefix: &str) -> String {
 fn an_admin_role_is_refused_in_the_same_words() {
     let fixture = fixtures("invalid")
         .into_iter()
-        .find(|it| it.name.ends_with("admin-role.yaml"))
+        .find(|fixture| fixture.name.ends_with("admin-role.yaml"))
         .unwrap();
     let xrd = yaml(&generated_text("xrds/cloud.kindsmith.dev_bucketgrants"));
     let verdict = Validator::new(definition::parse(&xrd).unwrap()).create(fixture.object.clone());
@@ -66,34 +66,29 @@ fn reference_definition_of_crossplane_accepts_each_xrd() {
     assert_eq!(server.dry_create(&with_claims).causes(), ours);
 }
 
+/// `value` as a Lua expression.
+fn to_lua(value: &Value) -> String {
+    let fields: Vec<_> = match value {
+        Value::Object(entries) => entries
+            .iter()
+            .map(|(key, value)| format!("[{key:?}]={}", to_lua(value)))
+            .collect(),
+        Value::Array(items) => items.iter().map(to_lua).collect(),
+        Value::Null => return "nil".to_owned(),
+        scalar => return scalar.to_string(),
+    };
+    format!("{{{}}}", fields.join(","))
+}
+
 /// The health status and message of `object`, with only the globals that Argo CD's sandbox has.
 fn health(script: &str, object: &Value) -> String {
-    fn lua(value: &Value) -> String {
-        match value {
-            Value::Object(entries) => format!(
-                "{{{}}}",
-                entries
-                    .iter()
-                    .map(|(k, v)| format!("[{k:?}]={},", lua(v)))
-                    .collect::<String>()
-            ),
-            Value::Array(items) => {
-                format!(
-                    "{{{}}}",
-                    items.iter().map(|item| lua(item) + ",").collect::<String>()
-                )
-            }
-            Value::Null => "nil".to_owned(),
-            scalar => scalar.to_string(),
-        }
-    }
-    let sandbox = format!(
-        "{{ obj = {}, ipairs = ipairs, pairs = pairs }}",
-        lua(object)
-    );
+    let object = to_lua(object);
+    let sandbox = format!("{{ obj = {object}, ipairs = ipairs, pairs = pairs }}");
     let program = format!(
-        "local health = assert(load([====[{script}]====], 'health', 't', {sandbox}))()\nio.write(health.status, '|', health.message)"
+        "local health = assert(load([====[{script}]====], 'health', 't', {sandbox}))()\n\
+         io.write(health.status, '|', health.message)"
     );
+
     let mut child = Command::new("lua")
         .arg("-")
         .stdin(Stdio::piped())
@@ -114,65 +109,55 @@ fn health(script: &str, object: &Value) -> String {
 fn the_health_check_tells_each_state() {
     let script = generated_text("argocd/cloud.kindsmith.dev_health.lua");
     let settings = yaml(&generated_text("argocd/cloud.kindsmith.dev_argocd-cm.yaml"));
+    let customizations = settings["data"]["resource.customizations"].as_str();
+    let customizations = yaml(customizations.unwrap());
     assert_eq!(
-        yaml(
-            settings["data"]["resource.customizations"]
-                .as_str()
-                .unwrap()
-        )["cloud.kindsmith.dev/*"]["health.lua"],
+        customizations["cloud.kindsmith.dev/*"]["health.lua"],
         script
     );
 
+    let check = |fields: &str, expected: &str| {
+        let object = yaml(&format!("# YAML\n{{kind: Bucket, {fields}}}"));
+        assert_eq!(health(&script, &object), expected, "{fields}");
+    };
+    let verified = |conditions: &[&str]| {
+        let conditions = conditions.join(", ");
+        format!("status: {{allVerified: true, conditions: [{conditions}]}}")
+    };
     let ready = "{type: Ready, status: 'True'}";
     let failed = "{type: Synced, status: 'False', reason: ReconcileError, message: denied}";
     let waiting = "{type: ComponentReady, status: 'False', reason: BucketProvisioning}";
+    let unknown = "{type: ComponentReady, status: Unknown}";
     let paused = "metadata: {annotations: {crossplane.io/paused: 'true'}}";
-    for (fields, expected) in [
-        (String::new(), "Progressing|"),
-        ("status: {}".to_owned(), "Progressing|"),
-        (
-            format!("status: {{allVerified: true, conditions: [{ready}]}}"),
-            "Healthy|",
-        ),
-        (
-            format!(
-                "status: {{allVerified: true, conditions: [{ready}, {{type: ComponentReady, status: Unknown}}]}}"
-            ),
-            "Healthy|",
-        ),
-        (
-            format!("status: {{allVerified: false, conditions: [{ready}]}}"),
-            "Progressing|",
-        ),
-        (format!("status: {{conditions: [{ready}]}}"), "Progressing|"),
-        ("status: {allVerified: true}".to_owned(), "Progressing|"),
-        (
-            format!("status: {{allVerified: true, conditions: [{ready}, {waiting}]}}"),
-            "Progressing|ComponentReady is False (BucketProvisioning)",
-        ),
-        (
-            format!("{paused}, status: {{allVerified: true, conditions: [{ready}]}}"),
-            "Suspended|",
-        ),
-        (
-            "status: {conditions: [{type: Synced, status: 'False', reason: ReconcilePaused}]}"
-                .to_owned(),
-            "Suspended|Synced is False (ReconcilePaused)",
-        ),
-        (
-            format!(
-                "{paused}, status: {{allVerified: true, conditions: [{ready}, {failed}, {waiting}]}}"
-            ),
-            "Degraded|Synced is False (ReconcileError): denied; ComponentReady is False (BucketProvisioning)",
-        ),
-    ] {
-        assert_eq!(
-            health(
-                &script,
-                &yaml(&format!("# YAML\n{{kind: Bucket, {fields}}}"))
-            ),
-            expected,
-            "{fields}"
-        );
-    }
+
+    check(&verified(&[ready]), "Healthy|");
+    check(&verified(&[ready, unknown]), "Healthy|");
+
+    check("", "Progressing|");
+    check("status: {}", "Progressing|");
+    check("status: {allVerified: true}", "Progressing|");
+    check(
+        &format!("status: {{conditions: [{ready}]}}"),
+        "Progressing|",
+    );
+    check(
+        &format!("status: {{allVerified: false, conditions: [{ready}]}}"),
+        "Progressing|",
+    );
+    check(
+        &verified(&[ready, waiting]),
+        "Progressing|ComponentReady is False (BucketProvisioning)",
+    );
+
+    check(&format!("{paused}, {}", verified(&[ready])), "Suspended|");
+    check(
+        "status: {conditions: [{type: Synced, status: 'False', reason: ReconcilePaused}]}",
+        "Suspended|Synced is False (ReconcilePaused)",
+    );
+
+    check(
+        &format!("{paused}, {}", verified(&[ready, failed, waiting])),
+        "Degraded|Synced is False (ReconcileError): denied; \
+         ComponentReady is False (BucketProvisioning)",
+    );
 }

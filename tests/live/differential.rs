@@ -1,4 +1,4 @@
-//! Mutations of the platform's examples get the same answer from the validator and from the server.
+//! Mutations of the platform's examples get the same answer from the validator and the server.
 
 mod mutation;
 
@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use kindsmith::diagnostic::Reason;
 use kindsmith::model::{Definition, Version};
-use kindsmith_tests::{Answer, documents};
+use kindsmith_tests::{Answer, Cause, documents};
 use kindsmith_validate::{Validator, Verdict};
 use serde_json::{Value, json};
 
@@ -19,41 +19,39 @@ const MUTATIONS: usize = 2400;
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn mutations_get_the_servers_answer() {
-    let server = &*SERVER;
     let kinds = platform_schema::registry().build().kinds;
     let examples = examples(&kinds);
     let mut mutator = Mutator::new(SEED);
-    let (mut accepted, mut differences) = (0, Vec::new());
+    let mut accepted = 0;
+    let mut differences = Vec::new();
     for example in &examples {
-        let stored = server.create(&example.object).accepted();
+        let schema = example.version.schema.as_ref().unwrap();
+        let stored = SERVER.create(&example.object).accepted();
         for round in 0..MUTATIONS.div_ceil(examples.len()) {
-            let mut mutant =
-                mutator.mutated(&example.object, example.version.schema.as_ref().unwrap());
+            let mut mutant = mutator.mutated(&example.object, schema);
             let (verb, answer, verdict) = if round % 3 == 0 {
-                (
-                    "update",
-                    server.dry_update(&mutant, &stored),
-                    example
-                        .installed
-                        .update(mutant.clone(), example.object.clone()),
-                )
+                let old = example.object.clone();
+                let verdict = example.installed.update(mutant.clone(), old);
+                ("update", SERVER.dry_update(&mutant, &stored), verdict)
             } else {
                 mutant["metadata"]["name"] = "mutant".into();
-                (
-                    "create",
-                    server.dry_create(&mutant),
-                    example.installed.create(mutant.clone()),
-                )
+                let verdict = example.installed.create(mutant.clone());
+                ("create", SERVER.dry_create(&mutant), verdict)
             };
-            accepted += usize::from(verdict.is_valid());
+
+            if verdict.is_valid() {
+                accepted += 1;
+            }
             let difference = difference(&answer, &verdict).or_else(|| example.undecodable(&mutant));
-            differences
-                .extend(difference.map(|difference| format!("{verb} {mutant}\n{difference}")));
+            if let Some(difference) = difference {
+                differences.push(format!("{verb} {mutant}\n{difference}"));
+            }
         }
-        server
-            .send("DELETE", &server.path(&stored), &json!({}))
+        SERVER
+            .send("DELETE", &SERVER.path(&stored), &json!({}))
             .accepted();
     }
+
     let shown = &differences[..differences.len().min(5)];
     assert!(
         shown.is_empty(),
@@ -71,7 +69,7 @@ struct Example<'a> {
     object: Value,
     version: &'a Version,
     declared: Validator,
-    /// The kind as the test server has it: without its webhook, so other versions lose fields in storage.
+    /// The kind as the test server has it. Without a webhook, other versions lose fields there.
     installed: Validator,
 }
 
@@ -81,19 +79,14 @@ fn examples(kinds: &[Definition]) -> Vec<Example<'_>> {
         let mut installed = kind.clone();
         installed.spec.conversion = None;
         for version in &kind.spec.versions {
-            for mut object in version
-                .notes
-                .examples
-                .iter()
-                .flat_map(|example| documents(example.text))
-            {
+            let files = version.notes.examples.iter();
+            for mut object in files.flat_map(|example| documents(example.text)) {
                 object["metadata"] = json!({"name": format!("differential-{}", examples.len())});
-                let [declared, installed] = [kind.clone(), installed.clone()].map(Validator::new);
                 examples.push(Example {
                     object,
                     version,
-                    declared,
-                    installed,
+                    declared: Validator::new(kind.clone()),
+                    installed: Validator::new(installed.clone()),
                 });
             }
         }
@@ -102,6 +95,7 @@ fn examples(kinds: &[Definition]) -> Vec<Example<'_>> {
 }
 
 impl Example<'_> {
+    /// A complaint if the schema accepts `mutant` but serde does not.
     fn undecodable(&self, mutant: &Value) -> Option<String> {
         let (answer, _) = self.declared.create(mutant.clone()).into_parts();
         let error = self.version.notes.round_trip(answer?).unwrap().err()?;
@@ -116,18 +110,8 @@ fn difference(answer: &Answer, verdict: &Verdict) -> Option<String> {
         (..300, Some(object)) => without_metadata(object) == without_metadata(&answer.body),
         (400, None) => same_unknown_fields(answer, verdict),
         (422, None) => {
-            let ours = verdict.errors().map(|error| {
-                (
-                    error.field.clone(),
-                    error.reason.to_string(),
-                    error.message.clone(),
-                )
-            });
-            let theirs = answer
-                .causes()
-                .into_iter()
-                .map(|cause| (cause.field, cause.reason, cause.message));
-            BTreeSet::from_iter(ours) == BTreeSet::from_iter(theirs)
+            let ours: BTreeSet<_> = verdict.errors().map(Cause::from).collect();
+            ours == BTreeSet::from_iter(answer.causes())
         }
         _ => false,
     };

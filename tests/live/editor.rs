@@ -30,28 +30,34 @@ struct Editor {
 
 impl Editor {
     fn start() -> Self {
-        let mut command = Command::new("yaml-language-server");
-        let mut server = command
+        let mut server = Command::new("yaml-language-server")
             .arg("--stdio")
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .spawn()
             .expect("it is on PATH");
-        let (mut output, (sender, messages)) = (
-            BufReader::new(server.stdout.take().unwrap()),
-            mpsc::channel(),
-        );
+        let mut output = BufReader::new(server.stdout.take().unwrap());
+        let (sender, messages) = mpsc::channel();
         std::thread::spawn(move || {
-            std::iter::from_fn(|| read_message(&mut output)).try_for_each(|it| sender.send(it))
+            while let Some(message) = read_message(&mut output) {
+                if sender.send(message).is_err() {
+                    break;
+                }
+            }
         });
+
         let mut editor = Self {
             server,
             messages,
             count: 0,
         };
         let root = format!("file://{}", workspace().display());
-        let capabilities = json!({ "workspace": { "configuration": true } });
-        editor.request("initialize", json!({ "rootUri": root, "workspaceFolders": [{ "uri": root, "name": "it" }], "capabilities": capabilities }));
+        let params = json!({
+            "rootUri": root,
+            "workspaceFolders": [{ "uri": root, "name": "kindsmith" }],
+            "capabilities": { "workspace": { "configuration": true } },
+        });
+        editor.request("initialize", params);
         editor.send(json!({ "method": "initialized", "params": {} }));
         // The settings arrive a moment later, and until then every document is clean.
         kindsmith_tests::Server::wait_until("the schema is in use", || {
@@ -60,7 +66,7 @@ impl Editor {
         editor
     }
 
-    /// Opens `text` where the committed settings apply, and returns each diagnostic as `line: message`.
+    /// Opens `text` under the committed settings, and returns each diagnostic as `line: message`.
     fn open(&mut self, text: &str) -> Vec<String> {
         self.count += 1;
         let uri = self.uri();
@@ -68,29 +74,27 @@ impl Editor {
         self.send(
             json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
         );
-        let published = self.wait_for(|it| {
-            it["method"] == "textDocument/publishDiagnostics" && it["params"]["uri"] == uri
+        let published = self.wait_for(|message| {
+            message["method"] == "textDocument/publishDiagnostics"
+                && message["params"]["uri"] == uri
         });
-        let line = |it: &Value| {
-            format!(
-                "{}: {}",
-                it["range"]["start"]["line"].as_u64().unwrap() + 1,
-                it["message"].as_str().unwrap()
-            )
-        };
-        published["params"]["diagnostics"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(line)
-            .collect()
+
+        let mut lines = Vec::new();
+        for diagnostic in published["params"]["diagnostics"].as_array().unwrap() {
+            let line = diagnostic["range"]["start"]["line"].as_u64().unwrap() + 1;
+            let message = diagnostic["message"].as_str().unwrap();
+            lines.push(format!("{line}: {message}"));
+        }
+        lines
     }
 
-    /// Asks about the place of the `|` in `text`.
+    /// Sends the request `method` for the position of the `|` in `text`.
     fn ask(&mut self, method: &str, text: &str) -> Value {
         let (before, _) = text.split_once('|').unwrap();
         self.open(&text.replace('|', ""));
-        let position = json!({ "line": before.matches('\n').count(), "character": before.rsplit('\n').next().unwrap().len() });
+        let line = before.matches('\n').count();
+        let character = before.rsplit('\n').next().unwrap().len();
+        let position = json!({ "line": line, "character": character });
         self.request(
             method,
             json!({ "textDocument": { "uri": self.uri() }, "position": position }),
@@ -115,24 +119,24 @@ impl Editor {
     fn request(&mut self, method: &str, params: Value) -> Value {
         let id = format!("{method} {}", self.count);
         self.send(json!({ "id": id, "method": method, "params": params }));
-        self.wait_for(|it| it["id"] == id)["result"].take()
+        self.wait_for(|message| message["id"] == id)["result"].take()
     }
 
-    /// Answers the server's own requests meanwhile.
-    fn wait_for(&mut self, is_it: impl Fn(&Value) -> bool) -> Value {
+    /// The next message that `is_wanted`. Meanwhile, it answers the server's requests for settings.
+    fn wait_for(&mut self, is_wanted: impl Fn(&Value) -> bool) -> Value {
         loop {
             let message = self
                 .messages
                 .recv_timeout(Duration::from_secs(120))
                 .unwrap();
-            if is_it(&message) {
+            if is_wanted(&message) {
                 return message;
             }
             if !message["id"].is_null() {
                 let sections = message["params"]["items"].as_array().into_iter().flatten();
                 let result: Value = sections
-                    .map(|it| {
-                        if it["section"] == "yaml" {
+                    .map(|item| {
+                        if item["section"] == "yaml" {
                             settings()
                         } else {
                             json!({})
@@ -204,7 +208,7 @@ fn completion_and_hover() {
     assert!(
         ["size", "scaling", "route", "dependencies"]
             .iter()
-            .all(|it| labels(&fields).contains(it)),
+            .all(|field| labels(&fields).contains(field)),
         "{:?}",
         labels(&fields)
     );
@@ -232,7 +236,8 @@ fn completion_and_hover() {
         "{widget}"
     );
 
-    let hover = editor.ask("textDocument/hover", &WORKLOAD.replace("image:", "im|age:"))["contents"]["value"].to_string();
+    let hover = editor.ask("textDocument/hover", &WORKLOAD.replace("image:", "im|age:"));
+    let hover = hover["contents"]["value"].to_string();
     assert!(
         hover.contains("pinned by a tag or a digest")
             && hover.contains("the latest tag is not allowed"),
@@ -262,7 +267,8 @@ fn mistakes_are_flagged_document_by_document() {
     );
 
     let foreign = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\ndata: {a: b}\n";
-    let widget = "apiVersion: examples.kindsmith.dev/v1alpha1\nkind: Widget\nmetadata: {name: a}\nspec: {message: a, owner: b}\n";
+    let widget = "apiVersion: examples.kindsmith.dev/v1alpha1\nkind: Widget\n\
+                  metadata: {name: a}\nspec: {message: a, owner: b}\n";
     assert_eq!(
         editor.open(&[WORKLOAD, foreign, widget].join("---\n")),
         ["19: Property owner is not allowed."]
@@ -275,7 +281,7 @@ fn every_valid_manifest_is_clean() {
     let mut editor = Editor::start();
     let files = ["fixtures/valid", "schema/manifests", "generated/examples"]
         .into_iter()
-        .flat_map(|it| files_below(&workspace().join(it)));
+        .flat_map(|folder| files_below(&workspace().join(folder)));
     // An example's own schema line is relative to its folder.
     let text = |file| {
         fs::read_to_string(file)

@@ -60,9 +60,9 @@ fn each_fixture_gets_its_expected_verdict() {
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn each_derived_shape_means_what_it_should() {
     let server = Server::connect();
-    Server::crds(&zoo::registry())
-        .iter()
-        .for_each(|crd| server.install(crd));
+    for crd in Server::crds(&zoo::registry()) {
+        server.install(&crd);
+    }
     for zoo::Case { fixture: case, .. } in zoo::cases() {
         case.assert_judged(&server.judge(&case).causes());
     }

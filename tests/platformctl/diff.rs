@@ -61,7 +61,7 @@ fn a_new_caller_changes_its_callee() {
 #[test]
 fn a_cache_in_place_of_a_database() {
     let [old, new] = ["postgres", "redis"]
-        .map(|it| app(&format!("dependencies: [{{name: store, type: {it}}}]")));
+        .map(|store| app(&format!("dependencies: [{{name: store, type: {store}}}]")));
     assert_snapshot!(diff(&old, &new));
 }
 

@@ -37,7 +37,7 @@ fn a_bundle_of_ones_own_must_hold_certificates_only() {
     sandbox.file("both", pair.cert.pem() + &pair.signing_key.serialize_pem());
     let objects = sandbox.run("install --ca-bundle ca").objects();
     assert!(pick(&objects, CRD).pointer(CA_BUNDLE).is_some());
-    assert!(objects.iter().all(|it| it["kind"] != "Secret"));
+    assert!(objects.iter().all(|object| object["kind"] != "Secret"));
     assert!(
         sandbox
             .run("install --ca-bundle both")

@@ -61,6 +61,6 @@ fn pick<'a>(objects: &'a [Value], title: &str) -> &'a Value {
     let (kind, name) = title.split_once('/').unwrap();
     let found = objects
         .iter()
-        .find(|it| it["kind"] == kind && it["metadata"]["name"] == name);
+        .find(|object| object["kind"] == kind && object["metadata"]["name"] == name);
     found.unwrap_or_else(|| panic!("there is no {title}"))
 }

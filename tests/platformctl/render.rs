@@ -100,7 +100,8 @@ fn the_key_decides_the_passwords() {
 
 #[test]
 fn a_config_is_merged_over_the_defaults() {
-    let config = "{sizes: {small: {cpuRequest: 1}}, postgres: {port: 6000}, redis: {port: 7000}, gateway: {name: a}}";
+    let config = "{sizes: {small: {cpuRequest: 1}}, postgres: {port: 6000},
+        redis: {port: 7000}, gateway: {name: a}}";
     let objects = shop()
         .file("config", config)
         .run("render orders.yaml sessions.yaml --platform config --gateway edge/public")
@@ -153,7 +154,8 @@ fn bad_settings_are_refused_with_their_place() {
 #[test]
 fn patches_apply_in_order_and_null_deletes() {
     let overrides = "overrides: [
-        {kind: Service, patch: {metadata: {annotations: {a: '1', b: '2'}}, spec: {ports: [{port: 81}]}}},
+        {kind: Service, patch: {metadata: {annotations: {a: '1', b: '2'}},
+                                spec: {ports: [{port: 81}]}}},
         {kind: Service, patch: {metadata: {annotations: {a: null}}}}]";
     let objects = Sandbox::new()
         .pipe(stream(&[workload("app", overrides)]), "render -")
@@ -219,7 +221,7 @@ fn two_thousand_workloads_that_call_each_other() {
     };
     let workloads = (0..2000).map(calling).chain([workload("hub", "")]);
     let workloads: Vec<_> = workloads
-        .map(|it| serde_json::from_value(it).unwrap())
+        .map(|workload| serde_json::from_value(workload).unwrap())
         .collect();
     let rendering = platform::workload::Translator::default().render(&workloads);
     assert_eq!(rendering.manifests.len(), 4 * 2001);
@@ -227,7 +229,7 @@ fn two_thousand_workloads_that_call_each_other() {
     let hub = rendering
         .manifests
         .iter()
-        .find(|it| it.to_string() == "NetworkPolicy/hub");
+        .find(|manifest| manifest.to_string() == "NetworkPolicy/hub");
     assert_eq!(
         hub.unwrap().body["spec"]["ingress"][0]["from"]
             .as_array()

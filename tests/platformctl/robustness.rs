@@ -52,8 +52,12 @@ fn a_full_disk_is_named_and_a_closed_pipe_ends_quietly() {
         );
 
         // A child that another test is starting may hold the reading end for a moment.
+        let closed_pipe = || {
+            let (_reader, writer) = pipe().unwrap();
+            Stdio::from(writer)
+        };
         let closed = (0..9)
-            .map(|_| into(pipe().map(|(_, end)| end).unwrap().into()))
+            .map(|_| into(closed_pipe()))
             .find(|run| run.status != 0);
         assert!(!closed.unwrap().refusal(2).contains("error"));
     }

@@ -18,7 +18,8 @@ fn import(container: &[&str], rest: &str) -> Run {
     let score = format!(
         "apiVersion: score.dev/v1b1\nmetadata:\n  name: shop\n\
          service:\n  ports:\n    web: {{port: 80, targetPort: 3000}}\n\
-         containers:\n  app:\n    image: shop:1\n    readinessProbe: {{httpGet: {{path: /up, port: 3000}}}}\n{container}{rest}"
+         containers:\n  app:\n    image: shop:1\n    \
+         readinessProbe: {{httpGet: {{path: /up, port: 3000}}}}\n{container}{rest}"
     );
     Sandbox::new()
         .file("score.yaml", score)
@@ -36,7 +37,7 @@ fn to_score_writes_what_the_generator_does_and_names_each_loss() {
     let warnings: Vec<_> = run
         .stderr
         .lines()
-        .filter(|it| it.starts_with("warning"))
+        .filter(|line| line.starts_with("warning"))
         .collect();
     assert_snapshot!(warnings.join("\n") + "\n" + &run.output());
     for name in names.map(|name| format!("score/{name}.score.yaml")) {
@@ -76,7 +77,8 @@ fn the_round_trip_returns_what_score_can_hold() {
     let everything = "size: large, route: {host: a.example, path: /a$b},
         container: {command: [sh, -c], args: ['${HOME} $$'], healthPath: /up,
                     env: [{name: A, value: '${resources.db.host} $(B) $$ $'}, {name: B}]},
-        dependencies: [{name: cache, type: redis}, {name: main-db, type: postgres}, {name: peer, type: workload}]";
+        dependencies: [{name: cache, type: redis}, {name: main-db, type: postgres},
+                       {name: peer, type: workload}]";
     let examples = ["orders", "sessions", "storefront"].map(|name| yaml(&example(name)));
     for config in [
         "{}",
@@ -114,9 +116,11 @@ fn placeholders_are_resolved() {
         "  API: http://${resources.backend.hostname}:${resources.backend.port}/${metadata.name}",
         "  PRICE: $$5 or $6",
     ];
-    let resources = "resources:\n  db: {type: postgres}\n  cache: {type: redis, class: default}\n  \
+    let resources = "resources:\n  db: {type: postgres}\n  \
+        cache: {type: redis, class: default}\n  \
         backend: {type: service-port, params: {workload: orders, port: web}}\n  \
-        public: {type: route, params: {host: '${metadata.name}.example.com', path: /, port: web}}\n";
+        public: {type: route, \
+        params: {host: '${metadata.name}.example.com', path: /, port: web}}\n";
     let run = import(&container, resources);
     assert_snapshot!(run.stderr.clone() + &run.output());
 }
@@ -142,7 +146,8 @@ fn what_the_platform_does_not_allow_is_named_with_its_place() {
         "files: {/etc/motd: {content: hello}}",
         "variables: {1ST: a, COUNT: 3}",
     ];
-    let rest = "  sidecar: {image: 'proxy:1'}\nresources:\n  queue: {type: amqp}\n  db: {type: postgres, id: shared}\n";
+    let rest = "  sidecar: {image: 'proxy:1'}\n\
+        resources:\n  queue: {type: amqp}\n  db: {type: postgres, id: shared}\n";
     assert_snapshot!(import(&container, rest).refusal(1));
 }
 
@@ -183,9 +188,12 @@ fn a_part_of_any_other_shape_is_never_a_crash_or_an_invalid_workload() {
             *mutated.pointer_mut(&pointer).unwrap() = other;
             let imported = platform::workload::score::import(&mutated, None, &Default::default());
             match imported.workload {
-                Some(it) => assert!(platform::workload::admit(json!(it)).is_valid(), "{mutated}"),
+                Some(workload) => {
+                    let verdict = platform::workload::admit(json!(workload));
+                    assert!(verdict.is_valid(), "{mutated}");
+                }
                 None => assert!(
-                    imported.findings.iter().any(|it| it.is_error()),
+                    imported.findings.iter().any(|finding| finding.is_error()),
                     "{mutated}"
                 ),
             }
@@ -206,7 +214,7 @@ fn reference_samples_are_refused_with_positions() {
         );
         let findings = refusal
             .lines()
-            .filter(|it| it.starts_with("error") || it.starts_with("warning"));
+            .filter(|line| line.starts_with("error") || line.starts_with("warning"));
         assert_eq!(findings.count(), refusal.matches("--> -:").count());
     }
 }

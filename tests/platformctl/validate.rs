@@ -19,17 +19,17 @@ pub(crate) fn reported(run: &Run) -> Vec<Cause> {
     let errors = yaml(&run.stdout)["results"][0]["errors"].take();
     let errors = errors.as_array().unwrap();
     assert_eq!(run.status, i32::from(!errors.is_empty()), "{run:?}");
-    assert!(errors.iter().all(|it| it["line"].is_u64()), "{run:?}");
-    let causes = errors.iter().map(|error| {
-        let [field, reason, message] =
-            ["field", "reason", "message"].map(|key| error[key].as_str().unwrap().to_owned());
-        Cause {
-            field,
-            reason,
-            message,
-        }
-    });
-    causes.collect()
+    assert!(errors.iter().all(|error| error["line"].is_u64()), "{run:?}");
+
+    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
+    errors
+        .iter()
+        .map(|error| Cause {
+            field: text(&error["field"]),
+            reason: text(&error["reason"]),
+            message: text(&error["message"]),
+        })
+        .collect()
 }
 
 #[test]

@@ -40,13 +40,14 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     if exit != Exit::Fine {
         return Ok(exit);
     }
+
     let mut objects = Vec::new();
     for input in inputs.0 {
         objects.push(match input {
-            Input::Admitted(it) if args.to == v1alpha1::WorkloadSpec::VERSION => {
-                Converted::V1alpha1(convert::down(&it.workload).map_err(Error::new)?)
+            Input::Admitted(admitted) if args.to == v1alpha1::WorkloadSpec::VERSION => {
+                Converted::V1alpha1(convert::down(&admitted.workload).map_err(Error::new)?)
             }
-            Input::Admitted(it) => Converted::Hub(it.workload),
+            Input::Admitted(admitted) => Converted::Hub(admitted.workload),
             Input::Foreign(mut document) => {
                 document.value.sort_all_objects();
                 Converted::Foreign(document.value)
@@ -58,5 +59,6 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
 }
 
 fn versions() -> PossibleValuesParser {
-    PossibleValuesParser::new(definition().spec.versions.iter().map(|it| it.name.as_str()))
+    let versions = definition().spec.versions.iter();
+    PossibleValuesParser::new(versions.map(|version| version.name.as_str()))
 }

@@ -27,18 +27,21 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let translator = args
         .settings
         .translator(&[args.old.clone(), args.new.clone()])?;
-    let mut sides = [&args.old, &args.new]
-        .map(|path| Inputs::read(slice::from_ref(path), args.namespace.get()));
-    let [old, new] = sides.each_mut().map(|side| side.render(&translator));
-    // The old side's warnings are past mending.
-    let old_errors = sides[0].outcomes().filter(|outcome| !outcome.is_valid());
-    if output::findings(old_errors.chain(sides[1].outcomes()))? != Exit::Fine {
+    let mut old_inputs = Inputs::read(slice::from_ref(&args.old), args.namespace.get());
+    let mut new_inputs = Inputs::read(slice::from_ref(&args.new), args.namespace.get());
+    let old = old_inputs.render(&translator);
+    let new = new_inputs.render(&translator);
+
+    // The old side's warnings can no longer be fixed, so they are not shown.
+    let old_errors = old_inputs.outcomes().filter(|outcome| !outcome.is_valid());
+    if output::findings(old_errors.chain(new_inputs.outcomes()))? != Exit::Fine {
         return Ok(Exit::CouldNotRun);
     }
     if old.is_empty() && new.is_empty() {
         return Err(Error::new(NO_WORKLOAD));
     }
-    sides[1].mention_foreign();
+    new_inputs.mention_foreign();
+
     let diff = Diff::between(&old, &new);
     print(&inert(&diff.to_string()))?;
     Ok(if diff.is_empty() {

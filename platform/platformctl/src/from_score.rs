@@ -14,7 +14,7 @@ pub(crate) struct Args {
     /// A Score file, a directory of them, or `-` for standard input
     #[arg(value_name = "FILE")]
     path: PathBuf,
-    /// The team that answers for the Workload [default: the Workload's name]
+    /// The team that owns the Workload [default: the Workload's name]
     #[arg(long, value_name = "TEAM")]
     owner: Option<String>,
     #[command(flatten)]
@@ -27,14 +27,18 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let paths = slice::from_ref(&args.path);
     let config = args.settings.translator(paths)?.config;
     let mut workloads = Vec::new();
-    let outcomes = documents(find(paths, &Excludes::default())).map(|read| match read {
-        Ok(document) => {
-            let imported = score::import(&document.value, args.owner.as_deref(), &config);
-            workloads.extend(imported.workload);
-            Outcome::of(&document, imported.findings)
+    let mut outcomes = Vec::new();
+    for document in documents(find(paths, &Excludes::default())) {
+        match document {
+            Ok(document) => {
+                let imported = score::import(&document.value, args.owner.as_deref(), &config);
+                workloads.extend(imported.workload);
+                outcomes.push(Outcome::of(&document, imported.findings));
+            }
+            Err(outcome) => outcomes.push(*outcome),
         }
-        Err(outcome) => *outcome,
-    });
+    }
+
     match output::findings(outcomes)? {
         Exit::Fine if workloads.is_empty() => Err(Error::new("found no Score document")),
         Exit::Fine => args.output.print(&workloads),

@@ -1,6 +1,5 @@
 //! Reads Workloads of either version, and keeps each finding with the document that it is about.
 
-use std::mem;
 use std::path::PathBuf;
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
@@ -66,14 +65,22 @@ impl Inputs {
         })
     }
 
-    /// Runs the translator, whose findings join those of each document.
+    /// Runs the translator, and adds its findings to those of each document.
     pub(crate) fn render(&mut self, translator: &Translator) -> Vec<Manifest> {
-        let is_complete = !self.0.iter().any(|it| matches!(it, Input::Refused(_)));
-        let workloads: Vec<_> = self.admitted().map(|it| it.workload.clone()).collect();
+        let is_complete = !self
+            .0
+            .iter()
+            .any(|input| matches!(input, Input::Refused(_)));
+        let workloads: Vec<_> = self
+            .admitted()
+            .map(|admitted| admitted.workload.clone())
+            .collect();
         let rendering = translator.render(&workloads);
         for (admitted, mut findings) in self.admitted().zip(rendering.findings) {
-            // A callee that seems to be missing may be among the refused.
-            findings.retain(|found| is_complete || found.is_error());
+            // The warnings are about missing callees, which may be among the refused inputs.
+            if !is_complete {
+                findings.retain(Diagnostic::is_error);
+            }
             admitted.add(findings);
         }
         rendering.manifests
@@ -90,7 +97,12 @@ impl Inputs {
     /// Shows the findings on standard error. A command goes on only after [`Exit::Fine`].
     pub(crate) fn report(&self) -> Result<Exit, Error> {
         let exit = output::findings(self.outcomes())?;
-        if exit == Exit::Fine && !self.0.iter().any(|it| matches!(it, Input::Admitted(_))) {
+        if exit == Exit::Fine
+            && !self
+                .0
+                .iter()
+                .any(|input| matches!(input, Input::Admitted(_)))
+        {
             return Err(Error::new(NO_WORKLOAD));
         }
         Ok(exit)
@@ -98,7 +110,10 @@ impl Inputs {
 
     /// Says how many documents a command leaves out of its output.
     pub(crate) fn mention_foreign(&self) {
-        let foreign = self.0.iter().filter(|it| matches!(it, Input::Foreign(_)));
+        let foreign = self
+            .0
+            .iter()
+            .filter(|input| matches!(input, Input::Foreign(_)));
         match foreign.count() {
             0 => {}
             1 => output::log("note: skipped 1 document that is no Workload"),
@@ -123,7 +138,9 @@ impl Input {
             Lookup::Found(_) => match admit(&mut document) {
                 Ok(workload) => {
                     let mut admitted = Admitted { workload, document };
-                    namespace.into_iter().for_each(|it| admitted.place_in(it));
+                    if let Some(namespace) = namespace {
+                        admitted.set_namespace(namespace);
+                    }
                     return Self::Admitted(Box::new(admitted));
                 }
                 Err(errors) => errors,
@@ -133,13 +150,17 @@ impl Input {
     }
 }
 
+/// Validates `document` as the API server would, and converts it to the hub version.
 fn admit(document: &mut Document) -> Result<Workload, Vec<Diagnostic>> {
     let verdict = workload::admit(document.value.clone()).located(document);
     let is_valid = verdict.is_valid();
-    (_, document.diagnostics) = verdict.into_parts();
+    let (_, diagnostics) = verdict.into_parts();
+    // The verdict has taken over the diagnostics that the document had.
     if !is_valid {
-        return Err(mem::take(&mut document.diagnostics));
+        document.diagnostics.clear();
+        return Err(diagnostics);
     }
+    document.diagnostics = diagnostics;
     workload::to_hub(document.value.clone())
 }
 
@@ -157,13 +178,11 @@ impl Admitted {
             .extend(findings.into_iter().map(as_written));
     }
 
-    fn place_in(&mut self, namespace: &str) {
-        let own = self
-            .workload
-            .metadata
-            .namespace
-            .replace(namespace.to_owned());
-        if let Some(own) = own.filter(|own| !own.is_empty() && own != namespace) {
+    /// Puts the Workload in `namespace`. It is an error if it names another.
+    fn set_namespace(&mut self, namespace: &str) {
+        let own = self.workload.metadata.namespace.take().unwrap_or_default();
+        self.workload.metadata.namespace = Some(namespace.to_owned());
+        if !own.is_empty() && own != namespace {
             let message = format!("this Workload is in {own}, but --namespace says {namespace}");
             let error = Diagnostic::error(Reason::FieldValueInvalid, message);
             self.add([error.at(["metadata", "namespace"].into())]);

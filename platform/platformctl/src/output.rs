@@ -3,6 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kindsmith_console::{Color, Error, Exit, Format, Outcome, Report, inert, print};
 use serde::Serialize;
 
@@ -56,6 +57,11 @@ impl Objects {
     }
 }
 
+/// Parses the name of a report's format, for clap.
+pub(crate) fn format_parser() -> impl TypedValueParser<Value = Format> {
+    PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>())
+}
+
 /// Shows errors and warnings with their source lines, and the closing count only after an error.
 pub(crate) fn findings(outcomes: impl IntoIterator<Item = Outcome>) -> Result<Exit, Error> {
     let mut report = Report::new(
@@ -75,7 +81,7 @@ pub(crate) fn findings(outcomes: impl IntoIterator<Item = Outcome>) -> Result<Ex
     }
 }
 
-/// Writes one line to standard error, where a failure has no one left to tell.
+/// Writes one line to standard error. If that fails, there is nowhere to report it.
 pub(crate) fn log(line: impl Display) {
     let _ = io::stderr().write_all((inert(&line.to_string()) + "\n").as_bytes());
 }

@@ -27,24 +27,25 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     }
     inputs.mention_foreign();
     if args.summary {
-        return print(&summary(&manifests)).map(|()| Exit::Fine);
+        print(&summary(&manifests))?;
+        return Ok(Exit::Fine);
     }
-    if manifests.iter().any(|it| it.kind == Kind::Secret) {
+    if manifests
+        .iter()
+        .any(|manifest| manifest.kind == Kind::Secret)
+    {
         warn_of_default_key(&translator);
     }
     args.output.print(&manifests)
 }
 
 fn summary(manifests: &[Manifest]) -> String {
-    let width = manifests
-        .iter()
-        .map(|it| it.namespace.len())
-        .max()
-        .unwrap_or_default();
-    let lines = manifests
-        .iter()
-        .map(|it| format!("{:width$}  {it}\n", it.namespace));
-    lines
-        .chain([format!("{} objects\n", manifests.len())])
-        .collect()
+    let widths = manifests.iter().map(|manifest| manifest.namespace.len());
+    let width = widths.max().unwrap_or_default();
+
+    let mut text = String::new();
+    for manifest in manifests {
+        text += &format!("{:width$}  {manifest}\n", manifest.namespace);
+    }
+    text + &format!("{} objects\n", manifests.len())
 }

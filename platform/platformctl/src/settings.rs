@@ -4,7 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_console::{Error, Excludes, Outcome, documents_with, find};
+use kindsmith_console::{Error, Excludes, Outcome, documents_with, find, is_stdin};
 use kindsmith_validate::Refusal;
 use kindsmith_yaml::{Document, Lists};
 use platform::workload::{PasswordKey, Translator, config};
@@ -38,6 +38,7 @@ impl Namespace {
     }
 }
 
+/// Parses the name of a namespace, for clap.
 pub(crate) fn namespace(name: &str) -> Result<String, String> {
     let faults = kindsmith_go::names::dns1123_label(name);
     if faults.is_empty() {
@@ -51,28 +52,25 @@ impl Settings {
     /// `inputs` are the other paths that the command reads.
     pub(crate) fn translator(&self, inputs: &[PathBuf]) -> Result<Translator, Error> {
         let paths = inputs.iter().chain(&self.platform);
-        if paths
-            .filter(|path| kindsmith_console::is_stdin(path))
-            .count()
-            > 1
-        {
+        if paths.filter(|path| is_stdin(path)).count() > 1 {
             return Err(Error::new("standard input can be read only once"));
         }
-        let key = env::var_os(PASSWORD_KEY).filter(|key| !key.is_empty());
-        let key = key.map(|key| PasswordKey::new(key.into_encoded_bytes()));
+
+        let key = match env::var_os(PASSWORD_KEY) {
+            Some(key) if !key.is_empty() => PasswordKey::new(key.into_encoded_bytes()),
+            _ => PasswordKey::default(),
+        };
         Ok(Translator {
             config: self.config()?,
-            key: key.unwrap_or_default(),
+            key,
         })
     }
 
     pub(crate) fn config(&self) -> Result<PlatformConfig, Error> {
-        let config = self
-            .platform
-            .as_deref()
-            .map(read)
-            .transpose()?
-            .unwrap_or_default();
+        let config = match &self.platform {
+            Some(path) => read(path)?,
+            None => PlatformConfig::default(),
+        };
         match &self.gateway {
             Some(gateway) => with_gateway(&config, gateway),
             None => Ok(config),
@@ -100,6 +98,7 @@ fn with_gateway(config: &PlatformConfig, gateway: &str) -> Result<PlatformConfig
         .map_err(|refusal| Error::new(format_args!("--gateway: {refusal}")))
 }
 
+/// Reads a platform config. Its errors are shown on standard error, with their lines.
 fn read(path: &Path) -> Result<PlatformConfig, Error> {
     if path.is_dir() {
         return Err(Error::new(format_args!(
@@ -111,13 +110,10 @@ fn read(path: &Path) -> Result<PlatformConfig, Error> {
     let refusal = match (documents.next(), documents.next()) {
         (None, _) => return Ok(PlatformConfig::default()),
         (Some(Err(outcome)), _) | (_, Some(Err(outcome))) => *outcome,
-        (Some(Ok(_)), Some(Ok(second))) => Outcome::of(
-            &second,
-            [Diagnostic::error(
-                Reason::Syntax,
-                "a platform config is one document",
-            )],
-        ),
+        (Some(Ok(_)), Some(Ok(second))) => {
+            let error = Diagnostic::error(Reason::Syntax, "a platform config is one document");
+            Outcome::of(&second, [error])
+        }
         (Some(Ok(mut document)), None) => match decode(&document) {
             Ok(config) => return Ok(config),
             Err(refusal) => {

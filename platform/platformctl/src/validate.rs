@@ -1,9 +1,9 @@
 //! `platformctl validate`: the API server's checks, then the translator's.
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kindsmith_console::{Error, Exit, Format, Report};
 
 use crate::inputs::Sources;
+use crate::output;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -11,7 +11,7 @@ pub(crate) struct Args {
     sources: Sources,
     /// The format of the report
     #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value_t)]
-    #[arg(value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    #[arg(value_parser = output::format_parser())]
     format: Format,
     /// Exit with status 1 on warnings too
     #[arg(long)]
@@ -22,8 +22,8 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let (mut inputs, translator) = args.sources.read()?;
     inputs.render(&translator);
     let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
-    inputs
-        .outcomes()
-        .try_for_each(|outcome| report.add(outcome))?;
+    for outcome in inputs.outcomes() {
+        report.add(outcome)?;
+    }
     report.finish()
 }

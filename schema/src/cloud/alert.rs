@@ -14,7 +14,8 @@ use super::{CloudStatus, OnDelete};
 #[resource(xrd, group = GROUP, version = VERSION, kind = "Alert", plural = "alerts")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(rule(
-    "self.spec.rules.all(r, self.metadata.name.size() + r.name.size() + self.spec.environment.size() + 2 <= 40)",
+    "self.spec.rules.all(r, self.metadata.name.size() + r.name.size() + \
+     self.spec.environment.size() + 2 <= 40)",
     message = "each rule's uid, <alert>-<rule>-<environment>, has at most 40 characters"
 ))]
 #[resource(condition(COMPONENT_READY, reasons = AlertReason, ready = AlertReason::AlertReady))]

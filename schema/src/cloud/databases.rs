@@ -10,7 +10,11 @@ use super::{CloudStatus, Connection, OnDelete};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "PostgreSQL", plural = "postgresqls")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = PostgreSqlReason, ready = PostgreSqlReason::PostgreSQLReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = PostgreSqlReason,
+    ready = PostgreSqlReason::PostgreSQLReady
+))]
 #[resource(deletion = "The database stays, with its data.")]
 #[resource(outputs = [
     ("host", "The address of the primary."),

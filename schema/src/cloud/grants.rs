@@ -31,7 +31,11 @@ pub struct Grant<Role: Ord> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "ProjectGrant", plural = "projectgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = ProjectGrantReason, ready = ProjectGrantReason::ProjectGrantReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = ProjectGrantReason,
+    ready = ProjectGrantReason::ProjectGrantReady
+))]
 #[resource(deletion = REVOKED)]
 #[resource(example = "../../manifests/cloud/projectgrant.yaml")]
 #[serde(rename_all = "camelCase")]
@@ -45,7 +49,10 @@ pub struct ProjectGrantSpec {
     pub grant: Grant<ProjectRole>,
 }
 
-reasons!(ProjectGrantReason: ProjectGrantReady, ProjectGrantProvisioning, ProjectGrantDegraded, ProjectGrantReferenceNotFound);
+reasons!(
+    ProjectGrantReason:
+    ProjectGrantReady, ProjectGrantProvisioning, ProjectGrantDegraded, ProjectGrantReferenceNotFound
+);
 
 /// The cloud projects.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Schema)]
@@ -63,7 +70,11 @@ pub enum Project {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "BucketGrant", plural = "bucketgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = BucketGrantReason, ready = BucketGrantReason::BucketGrantReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = BucketGrantReason,
+    ready = BucketGrantReason::BucketGrantReady
+))]
 #[resource(deletion = REVOKED)]
 #[resource(example = "../../manifests/cloud/bucketgrant.yaml")]
 #[resource(use_case(
@@ -84,13 +95,20 @@ pub struct BucketGrantSpec {
     pub grant: Grant<BucketRole>,
 }
 
-reasons!(BucketGrantReason: BucketGrantReady, BucketGrantProvisioning, BucketGrantDegraded, BucketGrantReferenceNotFound);
+reasons!(
+    BucketGrantReason:
+    BucketGrantReady, BucketGrantProvisioning, BucketGrantDegraded, BucketGrantReferenceNotFound
+);
 
 /// Lets an Identity publish to a Topic, or consume from one of its Subscriptions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "TopicGrant", plural = "topicgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = TopicGrantReason, ready = TopicGrantReason::TopicGrantReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = TopicGrantReason,
+    ready = TopicGrantReason::TopicGrantReady
+))]
 #[resource(deletion = REVOKED)]
 #[resource(example = "../../manifests/cloud/topicgrant.yaml")]
 #[resource(use_case(
@@ -114,13 +132,20 @@ pub struct TopicGrantSpec {
     pub grant: Grant<TopicRole>,
 }
 
-reasons!(TopicGrantReason: TopicGrantReady, TopicGrantProvisioning, TopicGrantDegraded, TopicGrantReferenceNotFound);
+reasons!(
+    TopicGrantReason:
+    TopicGrantReady, TopicGrantProvisioning, TopicGrantDegraded, TopicGrantReferenceNotFound
+);
 
 /// Gives an Identity access to the tables of one Dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "DatasetGrant", plural = "datasetgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = DatasetGrantReason, ready = DatasetGrantReason::DatasetGrantReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = DatasetGrantReason,
+    ready = DatasetGrantReason::DatasetGrantReady
+))]
 #[resource(deletion = REVOKED)]
 #[resource(example = "../../manifests/cloud/datasetgrant.yaml")]
 #[serde(rename_all = "camelCase")]
@@ -133,16 +158,24 @@ pub struct DatasetGrantSpec {
     pub grant: Grant<DatasetRole>,
 }
 
-reasons!(DatasetGrantReason: DatasetGrantReady, DatasetGrantProvisioning, DatasetGrantDegraded, DatasetGrantReferenceNotFound);
+reasons!(
+    DatasetGrantReason:
+    DatasetGrantReady, DatasetGrantProvisioning, DatasetGrantDegraded, DatasetGrantReferenceNotFound
+);
 
 /// Lets an Identity sign in to one database of a managed SQL instance.
 ///
 /// Unlike other grants it creates something: the database's IAM user, and then its SQL grants. That
 /// takes 2 to 5 minutes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "DatabaseGrant", plural = "databasegrants")]
+#[resource(xrd, group = GROUP, version = VERSION)]
+#[resource(kind = "DatabaseGrant", plural = "databasegrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = DatabaseGrantReason, ready = DatabaseGrantReason::DatabaseGrantReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = DatabaseGrantReason,
+    ready = DatabaseGrantReason::DatabaseGrantReady
+))]
 #[resource(deletion = "The SQL grants are revoked; the database user stays.")]
 #[resource(outputs = [
     ("host", "The instance's address."),
@@ -170,4 +203,8 @@ pub struct DatabaseGrantSpec {
     pub connection: Connection,
 }
 
-reasons!(DatabaseGrantReason: DatabaseGrantReady, DatabaseGrantProvisioning, DatabaseGrantDegraded, DatabaseGrantReferenceNotFound);
+reasons!(
+    DatabaseGrantReason:
+    DatabaseGrantReady, DatabaseGrantProvisioning, DatabaseGrantDegraded,
+    DatabaseGrantReferenceNotFound
+);

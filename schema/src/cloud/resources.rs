@@ -17,8 +17,16 @@ const PROJECT: (&str, &str) = ("project", "The cloud project that it is in.");
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "Identity", plural = "identities")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(name(length = ..=30), rule("self.metadata.name.size() >= 6", message = "name must have 6 to 30 characters"))]
-#[resource(condition(COMPONENT_READY, reasons = IdentityReason, ready = IdentityReason::IdentityReady))]
+#[resource(name(length = ..=30))]
+#[resource(rule(
+    "self.metadata.name.size() >= 6",
+    message = "name must have 6 to 30 characters"
+))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = IdentityReason,
+    ready = IdentityReason::IdentityReady
+))]
 #[resource(deletion = "Both accounts and their binding are deleted.")]
 #[resource(outputs = [
     ("email", "The address of the cloud account."),
@@ -156,7 +164,11 @@ reasons!(TopicReason: TopicReady, TopicProvisioning, TopicDegraded);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "Subscription", plural = "subscriptions")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = SubscriptionReason, ready = SubscriptionReason::SubscriptionReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = SubscriptionReason,
+    ready = SubscriptionReason::SubscriptionReady
+))]
 #[resource(deletion = "The subscription stays, with its undelivered messages.")]
 #[resource(outputs = [
     ("subscription", "The subscription's name in the cloud."),
@@ -193,7 +205,10 @@ pub struct SubscriptionSpec {
     pub connection: Connection,
 }
 
-reasons!(SubscriptionReason: SubscriptionReady, SubscriptionProvisioning, SubscriptionDegraded, SubscriptionReferenceNotFound);
+reasons!(
+    SubscriptionReason:
+    SubscriptionReady, SubscriptionProvisioning, SubscriptionDegraded, SubscriptionReferenceNotFound
+);
 
 /// Where failing messages go.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema)]
@@ -213,7 +228,11 @@ pub struct DeadLetter {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "Dataset", plural = "datasets")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = DatasetReason, ready = DatasetReason::DatasetReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = DatasetReason,
+    ready = DatasetReason::DatasetReady
+))]
 #[resource(deletion = "The dataset stays, with all its tables.")]
 #[resource(outputs = [
     ("dataset", "The dataset's name in the cloud."),
@@ -251,7 +270,11 @@ reasons!(DatasetReason: DatasetReady, DatasetProvisioning, DatasetDegraded);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
 #[resource(xrd, group = GROUP, version = VERSION, kind = "SecretBundle", plural = "secretbundles")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
-#[resource(condition(COMPONENT_READY, reasons = SecretBundleReason, ready = SecretBundleReason::SecretBundleReady))]
+#[resource(condition(
+    COMPONENT_READY,
+    reasons = SecretBundleReason,
+    ready = SecretBundleReason::SecretBundleReady
+))]
 #[resource(deletion = "The secrets stay, with their values.")]
 #[resource(outputs = [
     ("prefix", "What the name of each secret starts with in the cloud."),

@@ -1,5 +1,5 @@
-//! The roles that each grant allows. A list only grows, and never has an admin, editor or owner role
-//! on a project.
+//! The roles that each grant allows. A list only grows, and never has an admin, editor or owner
+//! role on a project.
 
 use kindsmith::Schema;
 use serde::{Deserialize, Serialize};

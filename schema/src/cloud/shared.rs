@@ -20,7 +20,8 @@ const LABEL: &str = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$";
 macro_rules! reasons {
     ($name:ident: $ready:ident, $provisioning:ident, $failed:ident $(, $not_found:ident)?) => {
         /// Why `ComponentReady` has its status.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize, kindsmith::Schema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(serde::Serialize, serde::Deserialize, kindsmith::Schema)]
         pub enum $name {
             /// The real resource exists and is usable.
             $ready,

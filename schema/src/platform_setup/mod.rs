@@ -30,7 +30,8 @@ pub type PlatformSetup = Object<PlatformSetupSpec>;
     kind = "PlatformSetup",
     plural = "platformsetups"
 )]
-#[resource(cluster, short_names = ["ps"], example = "../../manifests/platform-setup/hub-and-spoke.yaml")]
+#[resource(cluster, short_names = ["ps"])]
+#[resource(example = "../../manifests/platform-setup/hub-and-spoke.yaml")]
 #[serde(rename_all = "camelCase")]
 #[rule(
     "self.clusters.size() == 0 || self.clusters.filter(c, c.type == 'hub').size() == 1",

@@ -9,8 +9,10 @@ use super::TEXT;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
 #[serde(rename_all = "camelCase")]
 #[rule(
-    "self.provider == 'none' || (has(self.projectId) && has(self.kubernetesVersion) && has(self.dns))",
-    message = "projectId, kubernetesVersion, and dns are required when terraform.provider is enabled"
+    "self.provider == 'none' || \
+     (has(self.projectId) && has(self.kubernetesVersion) && has(self.dns))",
+    message = "projectId, kubernetesVersion, and dns are required \
+               when terraform.provider is enabled"
 )]
 #[rule(
     "self.provider != 'stackit' || self.kubernetesType in ['ske', 'edge']",
@@ -59,14 +61,13 @@ pub struct Terraform {
 fn no_downgrade() -> String {
     let number =
         |of: &str, position: usize| format!("int({of}.kubernetesVersion.split('.')[{position}])");
-    let [major, minor, old_major, old_minor] = [
-        number("self", 0),
-        number("self", 1),
-        number("oldSelf", 0),
-        number("oldSelf", 1),
-    ];
+    let major = number("self", 0);
+    let minor = number("self", 1);
+    let old_major = number("oldSelf", 0);
+    let old_minor = number("oldSelf", 1);
     format!(
-        "oldSelf.provider == 'none' || !has(self.kubernetesVersion) || !has(oldSelf.kubernetesVersion) || \
+        "oldSelf.provider == 'none' || \
+         !has(self.kubernetesVersion) || !has(oldSelf.kubernetesVersion) || \
          {major} > {old_major} || ({major} == {old_major} && {minor} >= {old_minor})"
     )
 }

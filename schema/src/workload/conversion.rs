@@ -35,6 +35,12 @@ impl Spoke for v1alpha1::WorkloadSpec {
             .into_iter()
             .map(|(name, value)| EnvVar { name, value })
             .collect();
+        let mut dependencies = Vec::new();
+        if database.is_some() {
+            dependencies.push(db());
+        }
+        dependencies.extend(calls.into_iter().map(call));
+
         v1beta1::WorkloadSpec {
             owner: team,
             container: Container {
@@ -51,11 +57,7 @@ impl Spoke for v1alpha1::WorkloadSpec {
                 ..Scaling::default()
             }),
             route: public,
-            dependencies: database
-                .map(|_| db())
-                .into_iter()
-                .chain(calls.into_iter().map(call))
-                .collect(),
+            dependencies,
             overrides: Vec::new(),
         }
     }
@@ -72,11 +74,14 @@ impl Spoke for v1alpha1::WorkloadSpec {
         let calls: Vec<_> = hub
             .dependencies
             .iter()
-            .filter(|it| is_call(it))
-            .map(|it| it.name.clone())
+            .filter(|dependency| is_call(dependency))
+            .map(|dependency| dependency.name.clone())
             .collect();
+        // `database` comes back as a dependency called `db`, which needs a free slot and name.
         let has_room_for_db =
             calls.len() < MAX_DEPENDENCIES && calls.iter().all(|name| name.0 != DB);
+        let shows_database = has_room_for_db && hub.dependencies.iter().any(is_postgres);
+
         Self {
             team: hub.owner.clone(),
             image,
@@ -93,25 +98,26 @@ impl Spoke for v1alpha1::WorkloadSpec {
                 .scaling
                 .and_then(|scaling| scaling.replicas.or(scaling.min)),
             public: hub.route.clone(),
-            database: (has_room_for_db && hub.dependencies.iter().any(is_postgres))
-                .then_some(Database::Postgres),
+            database: shows_database.then_some(Database::Postgres),
             calls,
         }
     }
 
-    /// `database` and `calls` each show a part of `dependencies`, so an edit to one leaves the rest.
+    /// `database` and `calls` each show a part of `dependencies`, so editing one keeps the rest.
     fn keep_unedited(&self, saved: &Self::Hub, hub: &mut Self::Hub) {
         let shown = Self::from_hub(saved);
         let mut dependencies = saved.dependencies.clone();
         if self.calls != shown.calls {
-            dependencies.retain(|it| !is_call(it) && !self.calls.contains(&it.name));
+            dependencies.retain(|dependency| {
+                !is_call(dependency) && !self.calls.contains(&dependency.name)
+            });
             dependencies.extend(self.calls.iter().cloned().map(call));
         }
         match (shown.database, self.database) {
-            (Some(_), None) => dependencies.retain(|it| !is_postgres(it)),
+            (Some(_), None) => dependencies.retain(|dependency| !is_postgres(dependency)),
             (Some(_), Some(_)) if dependencies.iter().any(is_postgres) => {}
             (_, Some(_)) => {
-                dependencies.retain(|it| it.name.0 != DB);
+                dependencies.retain(|dependency| dependency.name.0 != DB);
                 dependencies.insert(0, db());
             }
             (None, None) => {}
@@ -122,7 +128,7 @@ impl Spoke for v1alpha1::WorkloadSpec {
 }
 
 impl v1alpha1::WorkloadSpec {
-    /// The edit wins also where it leaves no room: the last entries that this version does not show go.
+    /// While there are too many `dependencies`, drops the last that this version does not show.
     fn make_room(&self, dependencies: &mut Vec<Dependency>) {
         let shown_database = self
             .database

@@ -10,7 +10,10 @@ use crate::platform_config::PlatformConfig;
 pub(super) fn size(size: Size, score: &mut Writer) {
     let PlatformConfig { sizes, .. } = score.settings();
     let resources = sizes.of(size);
-    let requests = json!({ "cpu": resources.cpu_request.to_string(), "memory": resources.memory_request.to_string() });
+    let requests = json!({
+        "cpu": resources.cpu_request.to_string(),
+        "memory": resources.memory_request.to_string(),
+    });
     let limits = json!({ "memory": resources.memory_limit.to_string() });
     score.set(
         &["containers", "main", "resources"],
@@ -54,39 +57,34 @@ fn dependency(dependency: &Dependency, score: &mut Writer) {
     let PlatformConfig { service_port, .. } = score.settings();
     let name = dependency.name.0.as_str();
     let output = |key| format!("${{resources.{name}.{key}}}");
-    let (resource, variables) = match dependency.r#type {
+    let resource = match dependency.r#type {
+        DependencyType::Postgres => json!({ "type": "postgres" }),
+        DependencyType::Redis => json!({ "type": "redis" }),
+        DependencyType::Workload => {
+            json!({ "type": "service-port", "params": { "workload": name, "port": "http" } })
+        }
+    };
+    score.set(&["resources", name], resource);
+
+    let mut set = |suffix, value: String| set_variable(score, &dependency.variable(suffix), &value);
+    match dependency.r#type {
         DependencyType::Postgres => {
-            let outputs = [
-                ("HOST", "host"),
-                ("PORT", "port"),
-                ("NAME", "name"),
-                ("USER", "username"),
-                ("PASSWORD", "password"),
-            ];
-            (
-                json!({ "type": "postgres" }),
-                outputs.map(|(suffix, key)| (suffix, output(key))).into(),
-            )
+            set("HOST", output("host"));
+            set("PORT", output("port"));
+            set("NAME", output("name"));
+            set("USER", output("username"));
+            set("PASSWORD", output("password"));
         }
         DependencyType::Redis => {
             let [user, password, host, port] = ["username", "password", "host", "port"].map(output);
-            (
-                json!({ "type": "redis" }),
-                vec![("URL", format!("redis://{user}:{password}@{host}:{port}"))],
-            )
+            set("URL", format!("redis://{user}:{password}@{host}:{port}"));
         }
-        // Not the `port` output: score-k8s gives the callee's target port there, on which no Service listens.
-        DependencyType::Workload => (
-            json!({ "type": "service-port", "params": { "workload": name, "port": "http" } }),
-            vec![(
-                "URL",
-                format!("http://{}:{service_port}", output("hostname")),
-            )],
-        ),
-    };
-    score.set(&["resources", name], resource);
-    for (suffix, value) in variables {
-        set_variable(score, &dependency.variable(suffix), &value);
+        DependencyType::Workload => {
+            // Not the `port` output: in score-k8s that is the callee's target port, on which no
+            // Service listens.
+            let host = output("hostname");
+            set("URL", format!("http://{host}:{service_port}"));
+        }
     }
 }
 

@@ -15,7 +15,8 @@ pub type Workload = Object<WorkloadSpec>;
 
 /// One HTTP service, which the platform expands into every Kubernetes object that it needs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(group = GROUP, version = "v1beta1", kind = "Workload", plural = "workloads", short_names = ["wl"])]
+#[resource(group = GROUP, version = "v1beta1", kind = "Workload", plural = "workloads")]
+#[resource(short_names = ["wl"])]
 #[resource(storage, score, status = WorkloadStatus, column(name = "Ready", path = READY))]
 #[resource(rule(name_rule(), message = NAME_MESSAGE))]
 #[resource(conversion_webhook(

@@ -12,11 +12,11 @@ const FULL: &str = "scaling: {min: 2, max: 5}, container: {env: [{name: EMPTY}]}
 
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
-fn objects_are_owned_mended_and_pruned() {
+fn objects_are_owned_restored_and_pruned() {
     let cluster = Cluster::start("lifecycle");
     let mut controller = cluster.controller();
     assert_eq!(
-        cluster.settle(workload("app", FULL), "Rendered"),
+        cluster.apply_and_wait(workload("app", FULL), "Rendered"),
         "13 objects"
     );
     let owner = &cluster.get("secrets/app-db")["metadata"]["ownerReferences"][0];
@@ -38,7 +38,7 @@ fn objects_are_owned_mended_and_pruned() {
         &cluster.path("secrets/app-db"),
         json!({ "metadata": { "labels": labels }, "data": { "password": "eA==" } }),
     );
-    Server::wait_until("all is mended", || {
+    Server::wait_until("all is restored", || {
         cluster.has("services/app")
             && cluster.get("networkpolicies/app")["spec"]
                 .get("ingress")
@@ -51,7 +51,10 @@ fn objects_are_owned_mended_and_pruned() {
     cluster
         .apply(json!({ "apiVersion": "v1", "kind": "Secret", "metadata": metadata }))
         .accepted();
-    assert_eq!(cluster.settle(workload("app", ""), "Rendered"), "4 objects");
+    assert_eq!(
+        cluster.apply_and_wait(workload("app", ""), "Rendered"),
+        "4 objects"
+    );
     for pruned in [
         "secrets/app-db",
         "statefulsets/app-db",
@@ -69,7 +72,7 @@ fn objects_are_owned_mended_and_pruned() {
 fn a_failed_render_or_apply_deletes_nothing() {
     let cluster = Cluster::start("failures");
     let _controller = cluster.controller();
-    cluster.settle(workload("app", FULL), "Rendered");
+    cluster.apply_and_wait(workload("app", FULL), "Rendered");
     let cases = [
         (
             "overrides: [{kind: Deployment, patch: {spec: {replicas: 1}}}]",
@@ -85,12 +88,13 @@ fn a_failed_render_or_apply_deletes_nothing() {
     for (spec, reason, message) in cases {
         assert!(
             cluster
-                .settle(workload("app", spec), reason)
+                .apply_and_wait(workload("app", spec), reason)
                 .contains(message)
         );
         assert!(cluster.has("statefulsets/app-db") && cluster.has("horizontalpodautoscalers/app"));
     }
-    let message = cluster.settle(workload("app", "route: {host: a.example}"), "ApplyFailed");
+    let message =
+        cluster.apply_and_wait(workload("app", "route: {host: a.example}"), "ApplyFailed");
     assert_eq!(
         message,
         "HTTPRoute/app: the cluster does not serve gateway.networking.k8s.io/v1"
@@ -108,7 +112,7 @@ fn a_name_that_is_taken_is_never_taken_over() {
     let stranger = cluster.apply(stranger).accepted();
     assert!(
         cluster
-            .settle(workload("app", FULL), "ApplyFailed")
+            .apply_and_wait(workload("app", FULL), "ApplyFailed")
             .contains("Secret/app-db exists")
     );
     assert_eq!(cluster.get("secrets/app-db"), stranger);
@@ -118,10 +122,10 @@ fn a_name_that_is_taken_is_never_taken_over() {
 
     assert!(
         cluster
-            .settle(workload("app-db", ""), "Invalid")
+            .apply_and_wait(workload("app-db", ""), "Invalid")
             .contains("Workload app also renders")
     );
-    cluster.settle(workload("app", ""), "Rendered");
+    cluster.apply_and_wait(workload("app", ""), "Rendered");
     cluster.await_condition("app-db", "Rendered", "Rendered");
 }
 
@@ -130,7 +134,7 @@ fn a_name_that_is_taken_is_never_taken_over() {
 fn a_policy_follows_the_callers() {
     let cluster = Cluster::start("callers");
     let _controller = cluster.controller();
-    cluster.settle(workload("callee", ""), "Rendered");
+    cluster.apply_and_wait(workload("callee", ""), "Rendered");
     let await_caller = |is_admitted| {
         let policy = || cluster.get("networkpolicies/callee")["spec"]["ingress"].to_string();
         Server::wait_until("the policy follows", || {
@@ -155,11 +159,16 @@ fn a_policy_follows_the_callers() {
 fn ready_follows_the_deployment_at_its_generation() {
     let cluster = Cluster::start("ready");
     let _controller = cluster.controller();
-    cluster.settle(workload("app", "scaling: {replicas: 2}"), "Rendered");
+    cluster.apply_and_wait(workload("app", "scaling: {replicas: 2}"), "Rendered");
     cluster.await_condition("app", "Ready", "Progressing");
     for (available, ready, reason) in [("False", 0, "Unavailable"), ("True", 2, "Available")] {
         let conditions = json!([{ "type": "Available", "status": available }]);
-        let status = json!({ "observedGeneration": 1, "replicas": 2, "readyReplicas": ready, "conditions": conditions });
+        let status = json!({
+            "observedGeneration": 1,
+            "replicas": 2,
+            "readyReplicas": ready,
+            "conditions": conditions,
+        });
         cluster.merge(
             &cluster.path("deployments/app/status"),
             json!({ "status": status }),
@@ -175,7 +184,7 @@ fn ready_follows_the_deployment_at_its_generation() {
             [2, ready, 1]
         );
     }
-    cluster.settle(workload("app", "scaling: {replicas: 3}"), "Rendered");
+    cluster.apply_and_wait(workload("app", "scaling: {replicas: 3}"), "Rendered");
     assert!(cluster.condition("app", "Ready", "Progressing").is_some());
 }
 
@@ -199,7 +208,7 @@ fn assert_writes_nothing(cluster: &Cluster, name: &str) {
 fn a_reconcile_with_nothing_to_change_writes_nothing() {
     let cluster = Cluster::start("quiet");
     let controller = cluster.controller();
-    cluster.settle(workload("app", FULL), "Rendered");
+    cluster.apply_and_wait(workload("app", FULL), "Rendered");
     drop(controller);
     assert_writes_nothing(&cluster, "app");
 }
@@ -209,7 +218,7 @@ fn a_reconcile_with_nothing_to_change_writes_nothing() {
 fn reference_a_route_is_applied_once_the_gateway_api_arrives() {
     let cluster = Cluster::start("routed");
     let controller = cluster.controller();
-    cluster.settle(yaml(&example("orders")), "ApplyFailed");
+    cluster.apply_and_wait(yaml(&example("orders")), "ApplyFailed");
     install_gateway_api(cluster.server);
     assert_eq!(
         cluster.await_condition("orders", "Rendered", "Rendered"),
@@ -219,7 +228,7 @@ fn reference_a_route_is_applied_once_the_gateway_api_arrives() {
     assert_writes_nothing(&cluster, "orders");
 
     let _controller = cluster.controller();
-    cluster.settle(workload("orders", ""), "Rendered");
+    cluster.apply_and_wait(workload("orders", ""), "Rendered");
     assert!(!cluster.has("httproutes/orders"));
 }
 

@@ -38,12 +38,8 @@ impl Cluster {
         let sandbox = Sandbox::new();
         let secret = pick(installed(server), "Secret/platformctl-webhook-tls");
         for file in ["tls.crt", "tls.key"] {
-            sandbox.file(
-                file,
-                STANDARD
-                    .decode(secret["data"][file].as_str().unwrap())
-                    .unwrap(),
-            );
+            let encoded = secret["data"][file].as_str().unwrap();
+            sandbox.file(file, STANDARD.decode(encoded).unwrap());
         }
         let webhook = Daemon::start(
             &sandbox,
@@ -58,11 +54,13 @@ impl Cluster {
         };
         cluster.route_to_webhook();
         cluster.remove_gateway_api();
-        server.create(&json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": { "name": namespace } })).accepted();
+        let metadata = json!({ "name": namespace });
+        let namespace = json!({ "apiVersion": "v1", "kind": "Namespace", "metadata": metadata });
+        server.create(&namespace).accepted();
         cluster
     }
 
-    /// No pod runs here, so the Service becomes an alias. The name in the certificate still counts.
+    /// No pod runs here, so the Service becomes an alias. The certificate's name is still checked.
     fn route_to_webhook(&self) {
         let port: u16 = self
             .webhook
@@ -167,7 +165,7 @@ impl Cluster {
 
     /// Applies `workload`, waits until `Rendered` has `reason`, and returns its message.
     #[track_caller]
-    fn settle(&self, workload: Value, reason: &str) -> String {
+    fn apply_and_wait(&self, workload: Value, reason: &str) -> String {
         let stored = self.apply(workload).accepted();
         self.await_condition(
             stored["metadata"]["name"].as_str().unwrap(),
@@ -192,7 +190,7 @@ impl Cluster {
         let found = workload["status"]["conditions"]
             .as_array()?
             .iter()
-            .find(|it| it["type"] == type_)?;
+            .find(|condition| condition["type"] == type_)?;
         let is_current = found["observedGeneration"] == workload["metadata"]["generation"];
         (is_current && found["reason"] == reason)
             .then(|| found["message"].as_str().unwrap().to_owned())
@@ -213,15 +211,8 @@ fn installed(server: &Server) -> &'static [Value] {
             "--warnings-as-errors",
             "--filename",
         ]);
-        Run::of(
-            kubectl.arg(
-                sandbox
-                    .file("install.yaml", &text)
-                    .path()
-                    .join("install.yaml"),
-            ),
-        )
-        .output();
+        sandbox.file("install.yaml", &text);
+        Run::of(kubectl.arg(sandbox.path().join("install.yaml"))).output();
         kindsmith_tests::documents(&text)
     })
 }

@@ -1,4 +1,4 @@
-//! Stands between the controller and the test server, to count its writes and to cut it off.
+//! A TCP proxy from the controller to the test server, which counts writes and can drop them.
 
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
@@ -30,13 +30,16 @@ impl Relay {
             address: listener.local_addr().unwrap(),
             counts: Arc::default(),
         };
-        let (upstream, counts) = (server.url().replace("http://", ""), relay.counts.clone());
+        let upstream = server.url().replace("http://", "");
+        let counts = relay.counts.clone();
         thread::spawn(move || {
             for client in listener.incoming().map(Result::unwrap) {
-                let (server, counts) = (TcpStream::connect(&upstream).unwrap(), counts.clone());
-                let (mut answers, mut back) =
-                    (server.try_clone().unwrap(), client.try_clone().unwrap());
-                thread::spawn(move || io::copy(&mut answers, &mut back));
+                let server = TcpStream::connect(&upstream).unwrap();
+                let mut from_server = server.try_clone().unwrap();
+                let mut to_client = client.try_clone().unwrap();
+                thread::spawn(move || io::copy(&mut from_server, &mut to_client));
+
+                let counts = counts.clone();
                 thread::spawn(move || {
                     let _ = forward(client, &server, &counts, budget);
                     server.shutdown(Shutdown::Both)
@@ -48,8 +51,9 @@ impl Relay {
 
     /// A kubeconfig that goes through the relay, with the rights of `user`.
     pub(super) fn kubeconfig(&self, user: &str) -> Value {
+        let url = format!("http://{}", self.address);
         json!({
-            "clusters": [{ "name": "relay", "cluster": { "server": format!("http://{}", self.address) } }],
+            "clusters": [{ "name": "relay", "cluster": { "server": url } }],
             "users": [{ "name": "relay", "user": { "as": user } }],
             "contexts": [{ "name": "relay", "context": { "cluster": "relay", "user": "relay" } }],
             "current-context": "relay",
@@ -67,7 +71,7 @@ impl Relay {
     }
 }
 
-/// The client waits for each answer, so a request starts where a read does.
+/// Copies requests to the server. The client waits for each answer, so each read starts a request.
 fn forward(
     mut client: TcpStream,
     mut server: &TcpStream,

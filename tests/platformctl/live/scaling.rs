@@ -27,9 +27,9 @@ fn history(cluster: &Cluster, start: &Value) -> Vec<u64> {
         crate::sandbox::Run::of(cluster.server.kubectl().args(["get", "--raw", &watch])).output();
     let events = Deserializer::from_str(&text)
         .into_iter::<Value>()
-        .map(|it| it.unwrap()["object"].take());
+        .map(|event| event.unwrap()["object"].take());
     let mut counts: Vec<_> = events
-        .map(|it| it["spec"]["replicas"].as_u64().unwrap())
+        .map(|deployment| deployment["spec"]["replicas"].as_u64().unwrap())
         .collect();
     counts.dedup();
     counts
@@ -40,10 +40,10 @@ fn history(cluster: &Cluster, start: &Value) -> Vec<u64> {
 fn a_switch_to_autoscaling_never_lowers_the_count_and_the_way_back_removes_the_autoscaler() {
     let cluster = Cluster::start("switch");
     let _controller = cluster.controller();
-    cluster.settle(app("replicas: 4"), "Rendered");
+    cluster.apply_and_wait(app("replicas: 4"), "Rendered");
     let start = cluster.get("deployments/app");
 
-    cluster.settle(app("min: 2, max: 8"), "Rendered");
+    cluster.apply_and_wait(app("min: 2, max: 8"), "Rendered");
     assert!(cluster.has(AUTOSCALER));
     assert_eq!(history(&cluster, &start), [4]);
 
@@ -51,12 +51,12 @@ fn a_switch_to_autoscaling_never_lowers_the_count_and_the_way_back_removes_the_a
         &cluster.path("deployments/app/scale"),
         json!({ "spec": { "replicas": 6 } }),
     );
-    cluster.settle(app("min: 3, max: 9"), "Rendered");
+    cluster.apply_and_wait(app("min: 3, max: 9"), "Rendered");
     assert_eq!(history(&cluster, &start), [4, 6]);
 
-    cluster.settle(app("replicas: 5"), "Rendered");
+    cluster.apply_and_wait(app("replicas: 5"), "Rendered");
     assert!(!cluster.has(AUTOSCALER));
-    cluster.settle(app("min: 2, max: 8"), "Rendered");
+    cluster.apply_and_wait(app("min: 2, max: 8"), "Rendered");
     assert_eq!(history(&cluster, &start), [4, 6, 5]);
 }
 
@@ -65,20 +65,20 @@ fn a_switch_to_autoscaling_never_lowers_the_count_and_the_way_back_removes_the_a
 fn a_restart_after_any_write_converges() {
     let cluster = Cluster::start("restart");
     // Each controller is killed as it tries its second write.
-    let limp_to = |workload: Value| {
+    let converge_with_restarts = |workload: Value| {
         cluster.apply(workload).accepted();
         let is_done = || cluster.condition("app", "Rendered", "Rendered").is_some();
-        let lives = (0..40).take_while(|_| !is_done()).map(|_| {
+        let mut logs = Vec::new();
+        while logs.len() < 40 && !is_done() {
             let relay = Relay::start(cluster.server, 1);
             let controller = cluster.controller_with(&relay.kubeconfig(CONTROLLER));
             Server::wait_until("it is cut off or done", || relay.writes() > 1 || is_done());
-            controller.log()
-        });
-        let logs: Vec<_> = lives.collect();
+            logs.push(controller.log());
+        }
         assert!(is_done() && logs.len() > 2, "{logs:#?}");
     };
 
-    limp_to(workload(
+    converge_with_restarts(workload(
         "app",
         "scaling: {min: 3, max: 8}, dependencies: [{name: db, type: postgres}]",
     ));
@@ -86,13 +86,13 @@ fn a_restart_after_any_write_converges() {
     assert!(cluster.has("statefulsets/app-db"));
     let start = cluster.get("deployments/app");
 
-    limp_to(app("replicas: 5"));
+    converge_with_restarts(app("replicas: 5"));
     assert!(
         !cluster.has(AUTOSCALER)
             && !cluster.has("statefulsets/app-db")
             && !cluster.has("secrets/app-db")
     );
-    limp_to(app("min: 2, max: 8"));
+    converge_with_restarts(app("min: 2, max: 8"));
     assert!(cluster.has(AUTOSCALER));
     assert_eq!(history(&cluster, &start), [5]);
 }

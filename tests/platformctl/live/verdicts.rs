@@ -12,7 +12,7 @@ fn rendered(cluster: &Cluster) -> Vec<Value> {
     let odd = "route: {host: a.example, path: \"/a-._~!$&'()*+,;=:@%20\"}, size: large";
     let mut inputs: Vec<_> = fixtures("valid/workload")
         .into_iter()
-        .map(|it| it.name)
+        .map(|fixture| fixture.name)
         .collect();
     inputs.push(
         workspace()
@@ -26,16 +26,16 @@ fn rendered(cluster: &Cluster) -> Vec<Value> {
         "other",
         "{servicePort: 81, postgres: {port: 1}, redis: {port: 2}}",
     );
-    let runs = inputs.iter().flat_map(|input| {
-        ["default", "other"].map(|config| {
-            let mut command = cluster.sandbox.command(&format!(
-                "render --platform {config} -n {}",
-                cluster.namespace
-            ));
-            crate::sandbox::Run::of(command.arg(input)).objects()
-        })
-    });
-    runs.flatten().collect()
+
+    let mut objects = Vec::new();
+    for input in &inputs {
+        for config in ["default", "other"] {
+            let arguments = format!("render --platform {config} -n {}", cluster.namespace);
+            let mut command = cluster.sandbox.command(&arguments);
+            objects.extend(crate::sandbox::Run::of(command.arg(input)).objects());
+        }
+    }
+    objects
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn the_server_accepts_every_rendered_object_of_its_own_kinds() {
     let cluster = Cluster::start("rendered");
     for object in rendered(&cluster)
         .iter()
-        .filter(|it| it["kind"] != "HTTPRoute")
+        .filter(|object| object["kind"] != "HTTPRoute")
     {
         cluster.server.dry_create(object).accepted();
     }
@@ -57,14 +57,14 @@ fn reference_gateway_api_takes_the_routes_that_the_translator_does() {
     install_gateway_api(cluster.server);
     let routes: Vec<_> = rendered(&cluster)
         .into_iter()
-        .filter(|it| it["kind"] == "HTTPRoute")
+        .filter(|object| object["kind"] == "HTTPRoute")
         .collect();
     for route in &routes {
         cluster.server.dry_create(route).accepted();
     }
     for fixture in fixtures("untranslatable")
         .iter()
-        .filter(|it| it.name.contains("route-path"))
+        .filter(|fixture| fixture.name.contains("route-path"))
     {
         let mut route = routes[0].clone();
         route["spec"]["rules"][0]["matches"][0]["path"]["value"] =
@@ -89,9 +89,10 @@ fn rendered_pods_meet_the_restricted_standard() {
     );
     let objects = rendered(&cluster);
     let all = objects.iter().chain(super::installed(cluster.server));
-    for template in all.filter_map(|it| it.pointer("/spec/template")) {
+    for template in all.filter_map(|object| object.pointer("/spec/template")) {
         let metadata = json!({ "name": "pod", "namespace": cluster.namespace });
-        let pod = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": template["spec"] });
+        let spec = &template["spec"];
+        let pod = json!({ "apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec });
         cluster.server.dry_create(&pod).accepted();
     }
 }
@@ -105,19 +106,14 @@ fn the_server_refuses_invalid_workloads_in_the_same_words() {
         causes
     };
     for fixture in fixtures("invalid/workload") {
-        let (ours, theirs) = (causes(&fixture), cluster.server.judge(&fixture));
+        let ours = causes(&fixture);
+        let theirs = cluster.server.judge(&fixture);
         // The server refuses an unknown field while decoding, in one message without causes.
-        if let [
-            Cause {
-                reason, message, ..
-            },
-        ] = &ours[..]
-            && reason == "UnknownField"
+        if let [only] = &ours[..]
+            && only.reason == "UnknownField"
         {
-            assert!(
-                theirs.body["message"].as_str().unwrap().ends_with(message),
-                "{theirs:?}"
-            );
+            let message = theirs.body["message"].as_str().unwrap();
+            assert!(message.ends_with(&only.message), "{theirs:?}");
         } else {
             assert_eq!(sorted(ours), sorted(theirs.causes()), "{}", fixture.name);
         }

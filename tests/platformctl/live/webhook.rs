@@ -48,7 +48,7 @@ fn an_old_client_applies_beside_the_controller() {
     billing["spec"].as_object_mut().unwrap().remove("public");
     for replicas in [2, 3] {
         billing["spec"]["replicas"] = replicas.into();
-        cluster.settle(billing.clone(), "Rendered");
+        cluster.apply_and_wait(billing.clone(), "Rendered");
         assert_eq!(
             cluster.get("deployments/billing")["spec"]["replicas"],
             replicas

@@ -104,7 +104,8 @@ fn an_old_key_beside_its_new_one_is_refused() {
             "storage.className",
         ),
         (
-            "privateLoadBalancerIP: a\nservices: {metallb: {config: {loadBalancerAddressPool: []}}}",
+            "privateLoadBalancerIP: a\n\
+             services: {metallb: {config: {loadBalancerAddressPool: []}}}",
             "privateLoadBalancerIP",
             "loadBalancerAddressPool",
         ),
@@ -208,7 +209,8 @@ fn a_platform_setup_comes_out_unchanged() {
 
 #[test]
 fn write_keeps_the_original_and_earlier_backups() {
-    let (sandbox, original) = (Sandbox::new(), legacy("", ""));
+    let sandbox = Sandbox::new();
+    let original = legacy("", "");
     let read = |name| fs::read_to_string(sandbox.path().join(name)).unwrap();
     sandbox
         .file("c.yaml", &original)
@@ -236,7 +238,7 @@ fn write_keeps_the_original_and_earlier_backups() {
 fn write_keeps_a_link_and_the_permissions() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let sandbox = Sandbox::new();
-    let [file, link] = ["real/c.yaml", "link.yaml"].map(|it| sandbox.path().join(it));
+    let [file, link] = ["real/c.yaml", "link.yaml"].map(|path| sandbox.path().join(path));
     sandbox.file("real/c.yaml", legacy("", ""));
     fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
     symlink(&file, &link).unwrap();
@@ -249,7 +251,12 @@ fn write_keeps_a_link_and_the_permissions() {
 #[ignore = "needs an API server and the reference data: cargo xtask e2e"]
 fn reference_configs_of_kubara_migrate_to_what_the_server_accepts() {
     let mut files = files_below(&reference("formats/kubara"));
-    files.retain(|it| it.file_name().unwrap().to_string_lossy().starts_with("v0"));
+    files.retain(|path| {
+        path.file_name()
+            .unwrap()
+            .to_string_lossy()
+            .starts_with("v0")
+    });
     assert_eq!(files.len(), 4);
     for file in files {
         let mut setup = Sandbox::new()

@@ -11,7 +11,8 @@ const RENDER: &str = "setup render config.yaml --out out";
 
 /// A copy of `fixtures/setup`.
 fn platform() -> Sandbox {
-    let (sandbox, root) = (Sandbox::new(), workspace().join("fixtures/setup"));
+    let sandbox = Sandbox::new();
+    let root = workspace().join("fixtures/setup");
     for file in files_below(&root) {
         sandbox.file(
             file.strip_prefix(&root).unwrap().to_str().unwrap(),
@@ -29,11 +30,12 @@ fn edit(sandbox: &Sandbox, path: &str, from: &str, to: &str) {
     sandbox.file(path, read(sandbox, path).replace(from, to));
 }
 
+/// The rendered files, without `.generated-files`, which sorts first.
 fn outputs(sandbox: &Sandbox) -> Vec<String> {
     let files = files_below(&sandbox.path().join("out")).into_iter().skip(1);
     files
-        .map(|it| {
-            it.strip_prefix(sandbox.path())
+        .map(|path| {
+            path.strip_prefix(sandbox.path())
                 .unwrap()
                 .display()
                 .to_string()
@@ -54,10 +56,10 @@ fn a_hub_and_two_spokes() {
     assert_eq!(sandbox.run(RENDER).stderr, "");
     for folder in ["components", "configs/hub", "configs/shop", "configs/lab"] {
         let mut files = outputs(&sandbox);
-        files.retain(|it| it.starts_with(&format!("out/platform-{folder}/")));
+        files.retain(|path| path.starts_with(&format!("out/platform-{folder}/")));
         let files: Vec<_> = files
             .iter()
-            .map(|it| format!("==> {it}\n{}", read(&sandbox, it)))
+            .map(|path| format!("==> {path}\n{}", read(&sandbox, path)))
             .collect();
         insta::assert_snapshot!(folder.replace('/', "_"), files.join("\n"));
     }
@@ -72,8 +74,9 @@ fn the_context_of_a_spoke() {
 }
 
 #[test]
-fn check_finds_stale_output_and_render_mends_it() {
-    let (sandbox, check) = (platform(), format!("{RENDER} --check"));
+fn check_finds_stale_output_and_render_updates_it() {
+    let sandbox = platform();
+    let check = format!("{RENDER} --check");
     assert_eq!(sandbox.run(&check).status, 1);
     assert!(!sandbox.path().join("out").exists());
     sandbox.run(RENDER).output();
@@ -134,7 +137,8 @@ fn service_configs_are_validated_at_their_lines() {
 
 #[test]
 fn a_legacy_file_renders_with_its_catalog_mapped() {
-    let (sandbox, general) = (platform(), "oci://ghcr.io/kubara-io/catalogs/general:2.0.0");
+    let sandbox = platform();
+    let general = "oci://ghcr.io/kubara-io/catalogs/general:2.0.0";
     sandbox.file(
         "config.yaml",
         legacy("", "services:\n  certificates:\n    config: {email: 1}"),
@@ -157,7 +161,8 @@ fn a_legacy_file_renders_with_its_catalog_mapped() {
 
 #[test]
 fn faults_of_service_definitions_have_their_lines() {
-    let (sandbox, file) = (platform(), "general/services/certificates.yaml");
+    let sandbox = platform();
+    let file = "general/services/certificates.yaml";
     edit(&sandbox, file, "minimum", "minimun");
     edit(&sandbox, "general/services/portal.yaml", "[hub]", "[hob]");
     let errors = refusal(&sandbox, "");
@@ -172,7 +177,8 @@ fn faults_of_service_definitions_have_their_lines() {
 
 #[test]
 fn a_later_catalog_wins_only_on_request() {
-    let (sandbox, values) = (platform(), "platform-configs/helm/portal/values.yaml");
+    let sandbox = platform();
+    let values = "platform-configs/helm/portal/values.yaml";
     sandbox.file(&format!("extra/{values}"), "mine");
     assert_mentions(
         &refusal(&sandbox, "--catalog extra"),
@@ -219,7 +225,7 @@ fn one_part_can_be_rendered_alone() {
         &["lab has no provider"],
     );
     sandbox.run(&format!("{RENDER} --only helm")).output();
-    assert!(outputs(&sandbox).iter().all(|it| it.contains("/helm/")));
+    assert!(outputs(&sandbox).iter().all(|path| path.contains("/helm/")));
     sandbox.run(RENDER).output();
     sandbox.run(&format!("{RENDER} --only helm")).output();
     sandbox.run(&format!("{RENDER} --check")).output();
@@ -239,7 +245,7 @@ fn one_part_can_be_rendered_alone() {
     ];
     assert_eq!(
         outputs(&sandbox),
-        expected.map(|it| format!("out/platform-{it}"))
+        expected.map(|path| format!("out/platform-{path}"))
     );
 }
 
@@ -299,9 +305,10 @@ fn links_stay_inside_their_catalog() {
 #[test]
 fn a_program_is_copied_with_its_bytes_and_stays_executable() {
     use std::os::unix::fs::PermissionsExt;
-    let (sandbox, bytes) = (platform(), b"\xff\0{{ .a }}\r\n");
+    let sandbox = platform();
+    let bytes = b"\xff\0{{ .a }}\r\n";
     let [source, copy] =
-        ["general", "out"].map(|it| sandbox.path().join(it).join("platform-components/run"));
+        ["general", "out"].map(|path| sandbox.path().join(path).join("platform-components/run"));
     fs::write(&source, bytes).unwrap();
     sandbox.run(RENDER).output();
     fs::set_permissions(source, fs::Permissions::from_mode(0o755)).unwrap();

@@ -13,13 +13,13 @@ fn fixture(name: &str) -> String {
     fs::read_to_string(workspace().join("fixtures/templates").join(name)).unwrap()
 }
 
-fn ours(template: &str) -> Result<String, String> {
+fn render(template: &str) -> Result<String, String> {
     let context = Context::new(&yaml(&fixture("context.yaml")));
-    execute("t", template, &context).map_err(|it| it.diagnostic.to_string())
+    execute("t", template, &context).map_err(|error| error.diagnostic.to_string())
 }
 
 /// Helm edits what a template prints, so the text travels as a JSON string.
-fn helms(template: &str) -> Result<String, String> {
+fn render_with_helm(template: &str) -> Result<String, String> {
     let sandbox = Sandbox::new();
     let carrier = r#"text: {{ include "c/templates/_case.tpl" (deepCopy .Values.data) | toJson }}"#;
     sandbox
@@ -48,7 +48,7 @@ fn results_are_pinned() {
     let cases = fixture("agreed.txt");
     let results = cases
         .lines()
-        .map(|it| format!("{it}\n{:?}\n\n", ours(it).unwrap()));
+        .map(|template| format!("{template}\n{:?}\n\n", render(template).unwrap()));
     insta::assert_snapshot!(results.collect::<String>());
 }
 
@@ -57,7 +57,7 @@ fn errors_are_pinned() {
     let cases = fixture("refused.txt");
     let errors = cases
         .lines()
-        .map(|it| format!("{it}\n{}\n\n", ours(it).unwrap_err()));
+        .map(|template| format!("{template}\n{}\n\n", render(template).unwrap_err()));
     insta::assert_snapshot!(errors.collect::<String>());
 }
 
@@ -81,11 +81,14 @@ fn every_function_has_a_case_and_is_documented() {
 #[ignore = "needs helm: cargo xtask e2e"]
 fn helm_gives_the_same_bytes() {
     let cases = fixture("agreed.txt");
-    let differences = cases.lines().filter_map(|template| {
-        let (ours, helms) = (ours(template), helms(template));
-        (ours != helms).then(|| format!("{template}\nours: {ours:?}\nhelm: {helms:?}\n\n"))
-    });
-    let differences: String = differences.collect();
+    let mut differences = String::new();
+    for template in cases.lines() {
+        let ours = render(template);
+        let helm = render_with_helm(template);
+        if ours != helm {
+            differences += &format!("{template}\nours: {ours:?}\nhelm: {helm:?}\n\n");
+        }
+    }
     assert!(differences.is_empty(), "{differences}");
 }
 
@@ -93,9 +96,11 @@ fn helm_gives_the_same_bytes() {
 #[ignore = "needs helm: cargo xtask e2e"]
 fn helm_refuses_the_same_templates() {
     for template in fixture("refused.txt").lines() {
-        let answer = helms(template);
+        let answer = render_with_helm(template);
         assert!(
-            answer.as_ref().is_err_and(|it| it.contains("c/templates/")),
+            answer
+                .as_ref()
+                .is_err_and(|error| error.contains("c/templates/")),
             "{template}: {answer:?}"
         );
     }

@@ -20,17 +20,23 @@ fn committed(text: &str) -> Sandbox {
     ] {
         let mut git = Command::new("git");
         git.args(arguments.split(' ')).current_dir(sandbox.path());
-        Run::of(git.env_clear().envs(path()).env("HOME", sandbox.path())).output();
+        Run::of(
+            git.env_clear()
+                .env("PATH", search_path())
+                .env("HOME", sandbox.path()),
+        )
+        .output();
     }
     sandbox
 }
 
-fn path() -> Option<(&'static str, std::ffi::OsString)> {
-    std::env::var_os("PATH").map(|path| ("PATH", path))
+/// The sandbox clears the environment, but Git must still be found.
+fn search_path() -> std::ffi::OsString {
+    std::env::var_os("PATH").unwrap()
 }
 
 fn run(sandbox: &Sandbox, arguments: &str) -> Run {
-    Run::of(sandbox.command(arguments).envs(path()))
+    Run::of(sandbox.command(arguments).env("PATH", search_path()))
 }
 
 fn causes(fixture: &Fixture) -> Vec<Cause> {
@@ -62,7 +68,8 @@ fn transition_rules_agree_with_the_server() {
         for object in fixture.old.iter_mut().chain([&mut fixture.object]) {
             object["metadata"]["name"] = "against".into();
         }
-        let (mut ours, mut servers) = (causes(&fixture), SERVER.judge(&fixture).causes());
+        let mut ours = causes(&fixture);
+        let mut servers = SERVER.judge(&fixture).causes();
         ours.sort();
         servers.sort();
         assert_eq!(ours, servers, "{}", fixture.name);

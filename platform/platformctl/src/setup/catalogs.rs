@@ -1,20 +1,16 @@
 //! Finds the directory of each catalog reference, and reads it once.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith_console::Error;
 use platform::setup::{Catalog, Cluster, PlatformSetup};
-use platform::template::{File, Finding, Source};
+use platform::template::{Finding, Source};
 
-use super::input::{self, cannot};
+use super::input::cannot;
+use super::tree;
 use crate::output::log;
-
-/// Links between folders can make a small tree endless.
-const MAX_ENTRIES: usize = 100_000;
 
 /// One `--catalog`.
 #[derive(Clone)]
@@ -22,7 +18,10 @@ pub(super) enum Argument {
     /// A catalog for every cluster.
     Extra(PathBuf),
     /// The directory that stands for an `oci://` reference.
-    Mapping(String, PathBuf),
+    Mapping {
+        reference: String,
+        directory: PathBuf,
+    },
 }
 
 impl Argument {
@@ -32,7 +31,10 @@ impl Argument {
         }
         let mapping = text.split_once('=');
         let (reference, directory) = mapping.ok_or("nothing is downloaded: write oci://…=DIR")?;
-        Ok(Self::Mapping(reference.to_owned(), directory.into()))
+        Ok(Self::Mapping {
+            reference: reference.to_owned(),
+            directory: directory.into(),
+        })
     }
 }
 
@@ -43,29 +45,28 @@ fn is_oci(reference: &str) -> bool {
 /// The catalogs of one setup. Each is known by its real path, so that a repeat is seen as one.
 #[derive(Default)]
 pub(super) struct Catalogs {
-    /// `None` for one with faults.
+    /// Each catalog by its real path; `None` for one with faults.
     read: BTreeMap<PathBuf, Option<Catalog>>,
-    /// `None` for one that was skipped.
+    /// The real path for each reference of the setup; `None` for one that was skipped.
     references: BTreeMap<String, Option<PathBuf>>,
+    /// The real paths of the catalogs that `--catalog` adds to every cluster.
     extras: Vec<PathBuf>,
     pub(super) faults: Vec<Finding>,
 }
 
 impl Catalogs {
-    /// A reference to a directory starts from `base`.
+    /// Reads the catalogs of `setup` and of `arguments`. The setup's paths are relative to `base`.
     pub(super) fn read(
         setup: &PlatformSetup,
         base: &Path,
         arguments: &[Argument],
     ) -> Result<Self, Error> {
         let mut catalogs = Self::default();
-        for reference in setup
-            .spec
-            .clusters
-            .iter()
-            .flat_map(|it| references(setup, it))
-        {
-            if !catalogs.references.contains_key(reference) {
+        for cluster in &setup.spec.clusters {
+            for reference in references(setup, cluster) {
+                if catalogs.references.contains_key(reference) {
+                    continue;
+                }
                 let root = match directory_of(reference, base, arguments) {
                     Some(directory) => catalogs.open(&directory)?,
                     None => None,
@@ -73,6 +74,7 @@ impl Catalogs {
                 catalogs.references.insert(reference.to_owned(), root);
             }
         }
+
         for argument in arguments {
             if let Argument::Extra(directory) = argument {
                 let root = catalogs.open(directory)?;
@@ -87,8 +89,10 @@ impl Catalogs {
         Ok(catalogs)
     }
 
+    /// The catalogs of `cluster`, in the order in which they apply.
     pub(super) fn of(&self, setup: &PlatformSetup, cluster: &Cluster) -> Vec<&Catalog> {
-        let own = references(setup, cluster).filter_map(|it| self.references.get(it)?.as_ref());
+        let own = references(setup, cluster)
+            .filter_map(|reference| self.references.get(reference)?.as_ref());
         own.chain(&self.extras)
             .filter_map(|root| self.read.get(root)?.as_ref())
             .collect()
@@ -96,22 +100,15 @@ impl Catalogs {
 
     /// Whether writing to `out` would mix the output with a catalog's files.
     pub(super) fn overlap(&self, out: &Path) -> bool {
-        let out = out.ancestors().find_map(|existing| {
-            let real = Path::new(".").join(existing).canonicalize().ok()?;
-            Some(real.join(out.strip_prefix(existing).ok()?))
-        });
-        let is_in = |inner: &Path, outer: &Path| {
-            Catalog::FOLDERS
-                .iter()
-                .any(|it| inner.starts_with(outer.join(it)))
+        let Some(out) = real_path(out) else {
+            return false;
         };
-        out.is_some_and(|out| {
-            self.read
-                .keys()
-                .any(|root| *root == out || is_in(&out, root) || is_in(root, &out))
+        self.read.keys().any(|root| {
+            *root == out || is_in_catalog_folder(&out, root) || is_in_catalog_folder(root, &out)
         })
     }
 
+    /// Reads the catalog in `directory` once, and returns its real path unless it does not exist.
     fn open(&mut self, directory: &Path) -> Result<Option<PathBuf>, Error> {
         let name = directory.display();
         let root = match directory.canonicalize() {
@@ -126,6 +123,7 @@ impl Catalogs {
         if self.read.contains_key(&root) {
             return Ok(Some(root));
         }
+
         let mut folders = Catalog::FOLDERS.to_vec();
         folders.retain(|folder| root.join(folder).symlink_metadata().is_ok());
         if folders.is_empty() && !root.join("Catalog.yaml").exists() {
@@ -134,43 +132,55 @@ impl Catalogs {
                 "{name} is no catalog: it has none of Catalog.yaml, {expected}"
             )));
         }
-        let mut walk = Walk {
-            directory,
-            root: &root,
-            above: vec![root.clone()],
-            entries: 0,
-            files: Vec::new(),
-            faults: &mut self.faults,
-        };
-        folders
-            .into_iter()
-            .try_for_each(|folder| walk.visit(folder.to_owned()))?;
+
         let source = Source {
             name: name.to_string(),
-            files: walk.files,
+            files: tree::read(directory, &root, &folders, &mut self.faults)?,
         };
-        let catalog = Catalog::new(source).map_err(|faults| self.faults.extend(faults));
-        self.read.insert(root.clone(), catalog.ok());
+        let catalog = match Catalog::new(source) {
+            Ok(catalog) => Some(catalog),
+            Err(faults) => {
+                self.faults.extend(faults);
+                None
+            }
+        };
+        self.read.insert(root.clone(), catalog);
         Ok(Some(root))
     }
 }
 
-fn references<'a>(setup: &'a PlatformSetup, cluster: &'a Cluster) -> impl Iterator<Item = &'a str> {
-    let own = cluster.catalogs.iter().flatten();
-    setup
-        .spec
-        .bootstrap_catalog
-        .iter()
-        .chain(own)
-        .map(|it| it.0.as_str())
+/// `path` with its links resolved, though its last parts may not exist yet.
+fn real_path(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find_map(|existing| {
+        let real = Path::new(".").join(existing).canonicalize().ok()?;
+        Some(real.join(path.strip_prefix(existing).ok()?))
+    })
 }
 
+/// Whether `path` is in one of the folders that a catalog at `root` is read from.
+fn is_in_catalog_folder(path: &Path, root: &Path) -> bool {
+    Catalog::FOLDERS
+        .iter()
+        .any(|folder| path.starts_with(root.join(folder)))
+}
+
+/// The bootstrap catalog, then those that `cluster` names.
+fn references<'a>(setup: &'a PlatformSetup, cluster: &'a Cluster) -> impl Iterator<Item = &'a str> {
+    let bootstrap = setup.spec.bootstrap_catalog.iter();
+    let own = cluster.catalogs.iter().flatten();
+    bootstrap.chain(own).map(|reference| reference.0.as_str())
+}
+
+/// The directory for `reference`. An `oci://` one needs a mapping, of which the last one counts.
 fn directory_of(reference: &str, base: &Path, arguments: &[Argument]) -> Option<PathBuf> {
     if !is_oci(reference) {
         return Some(base.join(reference));
     }
     let mapped = arguments.iter().rev().find_map(|argument| match argument {
-        Argument::Mapping(from, directory) if from == reference => Some(directory.clone()),
+        Argument::Mapping {
+            reference: mapped,
+            directory,
+        } if mapped == reference => Some(directory.clone()),
         _ => None,
     });
     if mapped.is_none() {
@@ -179,80 +189,4 @@ fn directory_of(reference: &str, base: &Path, arguments: &[Argument]) -> Option<
         ));
     }
     mapped
-}
-
-/// Collects the files of one catalog, and follows only links that stay inside it.
-struct Walk<'a> {
-    directory: &'a Path,
-    root: &'a Path,
-    /// The real paths of the folders that are open.
-    above: Vec<PathBuf>,
-    entries: usize,
-    files: Vec<File>,
-    faults: &'a mut Vec<Finding>,
-}
-
-impl Walk<'_> {
-    fn visit(&mut self, path: String) -> Result<(), Error> {
-        let shown = self.directory.join(&path);
-        self.entries += 1;
-        if self.entries > MAX_ENTRIES {
-            let name = self.directory.display();
-            return Err(Error::new(format_args!(
-                "{name} has more than {MAX_ENTRIES} files and folders"
-            )));
-        }
-        let real = shown.canonicalize().map_err(cannot("read", &shown))?;
-        let metadata = fs::metadata(&real).map_err(cannot("read", &shown))?;
-        if !real.starts_with(self.root) {
-            self.refuse(&shown, "is a link that leaves its catalog");
-        } else if self.above.contains(&real) {
-            self.refuse(&shown, "is a link to a folder that it is in");
-        } else if metadata.is_dir() {
-            self.above.push(real);
-            names_in(&shown)?
-                .iter()
-                .try_for_each(|name| self.visit(format!("{path}/{name}")))?;
-            self.above.pop();
-        } else if metadata.is_file() {
-            let (contents, is_executable) = (input::read(&shown)?.into(), is_executable(&metadata));
-            self.files.push(File {
-                path,
-                contents,
-                is_executable,
-            });
-        } else {
-            self.refuse(&shown, "is neither a file nor a folder");
-        }
-        Ok(())
-    }
-
-    fn refuse(&mut self, path: &Path, problem: &str) {
-        let error = Diagnostic::error(Reason::Template, format!("{} {problem}", path.display()));
-        self.faults.push(Finding {
-            diagnostic: Box::new(error),
-            text: None,
-        });
-    }
-}
-
-fn names_in(folder: &Path) -> Result<Vec<String>, Error> {
-    let mut names = Vec::new();
-    for entry in fs::read_dir(folder).map_err(cannot("read", folder))? {
-        let entry = entry.map_err(cannot("read", folder))?;
-        let not_utf8 = |_| Error::new(format_args!("the name {:?} is not UTF-8", entry.path()));
-        names.push(entry.file_name().into_string().map_err(not_utf8)?);
-    }
-    names.sort();
-    Ok(names)
-}
-
-#[cfg(unix)]
-fn is_executable(metadata: &fs::Metadata) -> bool {
-    std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o100 != 0
-}
-
-#[cfg(not(unix))]
-fn is_executable(_: &fs::Metadata) -> bool {
-    false
 }

@@ -15,24 +15,25 @@ const MAX_FILE: u64 = 256 << 20;
 
 /// The bytes of a file, or of standard input for `-`.
 pub(super) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let read = || {
-        let reader: Box<dyn Read> = if is_stdin(path) {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path)?)
-        };
-        let mut bytes = Vec::new();
-        if reader.take(MAX_FILE + 1).read_to_end(&mut bytes)? as u64 > MAX_FILE {
-            return Err(io::Error::other(format!(
-                "it is larger than {} MiB",
-                MAX_FILE >> 20
-            )));
-        }
-        Ok(bytes)
-    };
-    read().map_err(cannot("read", path))
+    read_limited(path).map_err(cannot("read", path))
 }
 
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let reader: Box<dyn Read> = if is_stdin(path) {
+        Box::new(io::stdin())
+    } else {
+        Box::new(File::open(path)?)
+    };
+    let mut bytes = Vec::new();
+    reader.take(MAX_FILE + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_FILE {
+        let message = format!("it is larger than {} MiB", MAX_FILE >> 20);
+        return Err(io::Error::other(message));
+    }
+    Ok(bytes)
+}
+
+/// Makes an I/O error into "cannot `verb` `path`: …".
 pub(super) fn cannot(verb: &str, path: &Path) -> impl Fn(io::Error) -> Error {
     move |error| Error::new(format_args!("cannot {verb} {}: {error}", path.display()))
 }
@@ -58,14 +59,14 @@ pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Result<Config, Outcome>
 
 /// The config in `bytes` and its setup, if it is valid. Its findings go to standard error.
 pub(super) fn load(path: &Path, bytes: &[u8]) -> Result<Option<(Config, PlatformSetup)>, Error> {
-    let (loaded, outcome) = match parse(path, bytes)? {
-        Ok(config) => {
-            let (setup, found) = config.load(None);
-            let outcome = Outcome::of(config.document(), found);
-            (setup.map(|setup| (config, setup)), outcome)
+    let config = match parse(path, bytes)? {
+        Ok(config) => config,
+        Err(outcome) => {
+            output::findings([outcome])?;
+            return Ok(None);
         }
-        Err(outcome) => (None, outcome),
     };
-    output::findings([outcome])?;
-    Ok(loaded)
+    let (setup, found) = config.load(None);
+    output::findings([Outcome::of(config.document(), found)])?;
+    Ok(setup.map(|setup| (config, setup)))
 }

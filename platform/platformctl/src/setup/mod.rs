@@ -5,6 +5,7 @@ mod env;
 mod input;
 mod migrate;
 mod render;
+mod tree;
 mod validate;
 
 use std::io::{self, Write};
@@ -35,21 +36,20 @@ pub(crate) fn run(command: Command) -> Result<Exit, Error> {
 fn schema() -> Result<Exit, Error> {
     let generated = kindsmith_generate::generate(&platform_schema::registry());
     let mut files = generated.files().into_iter().flatten();
-    let schema = files.find(|file| file.path.starts_with("jsonschema/kubara.io/"));
-    print_bytes(
-        &schema
-            .ok_or_else(|| Error::new(generated.report()))?
-            .contents,
-    )
+    match files.find(|file| file.path.starts_with("jsonschema/kubara.io/")) {
+        Some(schema) => print_bytes(&schema.contents),
+        None => Err(Error::new(generated.report())),
+    }
 }
 
+/// Prints `bytes` unchanged, even if they are not UTF-8.
 fn print_bytes(bytes: &[u8]) -> Result<Exit, Error> {
-    match str::from_utf8(bytes) {
-        Ok(text) => kindsmith_console::print(text)?,
-        Err(_) => io::stdout()
-            .write_all(bytes)
-            .and_then(|()| io::stdout().flush())
-            .map_err(Error::new)?,
+    if let Ok(text) = str::from_utf8(bytes) {
+        kindsmith_console::print(text)?;
+    } else {
+        let mut stdout = io::stdout();
+        stdout.write_all(bytes).map_err(Error::new)?;
+        stdout.flush().map_err(Error::new)?;
     }
     Ok(Exit::Fine)
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kindsmith_console::{Error, Excludes, Exit, Format, Outcome, Report, documents, find_at};
 use platform::setup::Config;
 
@@ -18,7 +17,7 @@ pub(crate) struct Args {
     against: Option<String>,
     /// The format of the report
     #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value_t)]
-    #[arg(value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    #[arg(value_parser = output::format_parser())]
     format: Format,
     /// Exit with status 1 on warnings too
     #[arg(long)]
@@ -32,7 +31,10 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
         None => None,
     };
     let outcome = match input::parse(&args.file, &bytes)? {
-        Ok(config) => Outcome::of(config.document(), config.load(earlier.as_ref()).1),
+        Ok(config) => {
+            let (_, found) = config.load(earlier.as_ref());
+            Outcome::of(config.document(), found)
+        }
         Err(outcome) => outcome,
     };
     let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
@@ -40,6 +42,7 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
     report.finish()
 }
 
+/// The config in `file` at a Git `revision`, unless the file did not exist then.
 fn earlier(revision: &str, file: &Path) -> Result<Option<Config>, Error> {
     if kindsmith_console::is_stdin(file) {
         return Err(Error::new(

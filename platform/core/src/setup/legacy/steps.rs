@@ -220,7 +220,7 @@ fn to_resource(draft: &mut Draft<'_>) {
     }
 
     let provider = ["terraform", "provider"];
-    let is_unset = draft.get(&provider).is_none_or(|it| it == "none");
+    let is_unset = draft.get(&provider).is_none_or(|name| name == "none");
     if is_unset && draft.get(&["terraform"]).is_some_and(Value::is_object) {
         draft.take(&provider);
         draft.discard(&["terraform"], "its provider is none");
