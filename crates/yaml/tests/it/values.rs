@@ -43,7 +43,10 @@ fn scalars_follow_yaml_1_1() {
 fn keys_are_resolved_and_printed() {
     assert_eq!(
         value("{on: a, n: b, 010: c, 0.1234567891: d, 1e7: e, .inf: f, 'y': g}"),
-        json!({"true": "a", "false": "b", "8": "c", "0.12345679": "d", "1e+07": "e", ".inf": "f", "y": "g"})
+        json!({
+            "true": "a", "false": "b", "8": "c", "0.12345679": "d",
+            "1e+07": "e", ".inf": "f", "y": "g",
+        })
     );
 }
 

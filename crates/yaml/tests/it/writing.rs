@@ -109,7 +109,9 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_read_or_refused_with_a_place(text in "([-?:,\\[\\]{}#&*!|>'\"% \t\n\ré\\\\a]|: |- |---|<<|\\\\'){0,12}") {
+    fn any_text_is_read_or_refused_with_a_place(
+        text in "([-?:,\\[\\]{}#&*!|>'\"% \t\n\ré\\\\a]|: |- |---|<<|\\\\'){0,12}"
+    ) {
         for malformed in read("a.yaml", text).into_iter().filter_map(Result::err) {
             prop_assert!(malformed.diagnostic.location.is_some());
         }
