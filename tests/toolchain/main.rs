@@ -18,6 +18,7 @@ mod objects;
 mod outputs;
 mod schemas;
 mod score;
+mod stored;
 mod verdicts;
 
 /// Declares the kind `Thing`, whose spec is the struct or enum given, and returns its registry.

@@ -5,6 +5,7 @@ mod cargo;
 mod cluster;
 mod core_schemas;
 mod e2e;
+mod semver;
 
 use std::env;
 use std::process::ExitCode;
@@ -16,6 +17,7 @@ Usage: cargo xtask COMMAND
 
   generate [OPTIONS]  Generate files from the types in schema/; see its --help
   e2e [FILTER]        Run the tests that need a real API server
+  semver              Check the promised crates against the last release
   bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers
   core-schemas        Record the types of the kube-apiserver that `e2e` would run
 ";
@@ -25,6 +27,7 @@ fn main() -> ExitCode {
     match arguments.next().unwrap_or_default().to_str() {
         Some("bench") => run(|| bench::run(arguments)),
         Some("core-schemas") => run(core_schemas::run),
+        Some("semver") => run(semver::run),
         Some("e2e") => run(|| e2e::run(arguments)),
         Some("" | "help" | "-h" | "--help") => run(|| print(USAGE).map(|()| Exit::Fine)),
         _ => kindsmith_generate::main(platform_schema::registry()),

@@ -1,6 +1,6 @@
 //! Reads YAML and JSON as kubectl does, and writes YAML that every reader agrees on.
 //!
-//! [`split`] cuts a stream into [`Chunk`]s without parsing it, so that they can be parsed on any
+//! [`split()`] cuts a stream into [`Chunk`]s without parsing it, so that they can be parsed on any
 //! thread. A [`Document`] keeps no positions: it finds them again when a diagnostic needs one.
 //!
 //! ```

@@ -1,4 +1,4 @@
-//! Scans YAML: granit-parser's events, held to kubectl's [dialect](crate::dialect).
+//! Scans YAML: granit-parser's events, held to kubectl's [dialect].
 
 use std::borrow::Cow;
 
