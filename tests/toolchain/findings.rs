@@ -18,8 +18,8 @@ Every error and warning has a code, which stays the same in later releases. Text
 in `error[unknown-field]`, JSON has it as `code`, and SARIF as `ruleId`.
 
 [Settings](settings.md#levels) says how to allow a code or a group, or make it a warning or an
-error. The level below is the default. The generator denies the mistakes of the group `schema` by
-default, except in a kind that is `lenient`.
+error. The level below is the default. In the generator, what `kindsmith lint` would warn of in the
+group `schema` is an error by default, except in a kind that is `lenient`.
 ";
 
 /// Asserts that the checked-in file at `path` is `expected`. With `UPDATE_FILES` set, writes it.

@@ -138,3 +138,32 @@ impl Generated {
         self.findings.render(&root, color)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use kindsmith::diagnostic::{Code, Level, Severity};
+    use kindsmith::{Resource, Schema};
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+
+    /// A kind whose column leads to no field.
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(group = "example.com", version = "v1", kind = "Kiln", plural = "kilns")]
+    #[resource(column(name = "Size", path = ".spec.size"))]
+    struct KilnSpec {}
+
+    #[test]
+    fn the_level_of_a_lint_decides_whether_files_are_made() {
+        let generator = Generator::new(Registry::new().resource::<KilnSpec>());
+        assert!(generator.generate_at(Levels::default()).files().is_none());
+
+        let mut levels = Levels::default();
+        levels.set("schema", Level::Warn).unwrap();
+        let generated = generator.generate_at(levels);
+        let found = generated.diagnostics().next().unwrap();
+        assert_eq!(found.code, Code::DanglingPath);
+        assert_eq!(found.severity, Severity::Warning);
+        assert!(generated.files().is_some());
+    }
+}

@@ -1,7 +1,7 @@
 //! Everything around the schemas.
 
 use super::{crd, expect, with_spec};
-use crate::definition::{check, lint, read};
+use crate::definition::{check, lint, parse};
 
 const SECOND: &str = "{name: v2, schema: {openAPIV3Schema: {type: object}}}";
 
@@ -67,7 +67,7 @@ fn decoding_follows_go() {
 fn a_model_is_judged_like_its_document() {
     let document = crd(&[("/metadata/labels", "{a: b c}"), ("$ROOT/nullable", "true")]);
     assert_eq!(lint(&document).len(), 2);
-    assert_eq!(check(&read(&document).unwrap()), lint(&document));
+    assert_eq!(check(&parse(&document).unwrap()), lint(&document));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use kindsmith::diagnostic::Focus;
 use serde_json::Value;
 
 use super::{expect, expect_each, with_spec};
-use crate::definition::{costs, lint, read};
+use crate::definition::{costs, lint, parse};
 
 fn with_rule(rule: &str) -> Value {
     with_spec(&format!(
@@ -87,7 +87,7 @@ fn where_a_rule_can_stand() {
 fn a_rule_has_a_budget() {
     let fits = with_spec(&all_positive(1_999_999));
     expect(&fits, &[]);
-    assert_eq!(costs(&read(&fits).unwrap())[0].estimate, 9_999_997);
+    assert_eq!(costs(&parse(&fits).unwrap())[0].estimate, 9_999_997);
     expect(
         &with_spec(&all_positive(2_000_000)),
         &["…rule: …by factor of 1.000000x"],
@@ -105,7 +105,7 @@ fn a_rule_costs_once_for_each_value_that_it_runs_on() {
         ))
     };
     assert_eq!(
-        costs(&read(&inside("maxItems: 3,")).unwrap())[0].estimate,
+        costs(&parse(&inside("maxItems: 3,")).unwrap())[0].estimate,
         66
     );
     let hint = lint(&inside("")).remove(0).hint.unwrap();
