@@ -4,6 +4,7 @@
 
 use std::slice;
 
+use kindsmith_import::{CoreTypes, Options};
 use kindsmith_validate::{Validator, compat, definition};
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use serde_json::Value;
@@ -21,7 +22,13 @@ fuzz_target!(|data: &[u8]| {
         return;
     };
     let same = slice::from_ref(&definition);
-    _ = kindsmith_import::import(same, &[]);
+    for core_types in [CoreTypes::Copied, CoreTypes::OfClosestRelease] {
+        let options = Options {
+            core_types,
+            ..Options::default()
+        };
+        _ = kindsmith_import::import(same, &options);
+    }
     for kind in compat::compare(same, same) {
         assert!(kind.changes.is_empty(), "{:?}", kind.changes);
     }

@@ -3,44 +3,60 @@
 use serde_json::{Number, Value};
 
 /// Up to here a float holds every whole number.
-const EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+const LARGEST_EXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
-/// Whether `c` can stand in source text as it is. rustc refuses the marks of text direction, and
-/// clippy the characters without width.
+/// A number with more digits gets separators.
+const MOST_PLAIN_DIGITS: usize = 5;
+
+/// Whether `c` can stand in source text as it is.
 pub(crate) fn is_visible(c: char) -> bool {
-    !c.is_control()
-        && !matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    // rustc refuses the marks of text direction, and clippy the characters without width.
+    let is_zero_width = matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{feff}');
+    let is_layout_mark = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}');
+    !(c.is_control() || is_zero_width || is_layout_mark)
 }
 
 /// A raw string where that saves escapes. The literal breaks its line after each line of `text`.
 pub(crate) fn string(text: &str) -> String {
-    if text.contains(['\\', '"']) && text.chars().all(is_visible) {
-        let longest_run = text
-            .split('"')
-            .skip(1)
-            .map(|rest| rest.len() - rest.trim_start_matches('#').len() + 1)
-            .max();
-        let hashes = "#".repeat(longest_run.unwrap_or(0));
-        if hashes.len() <= u8::MAX.into() {
-            return format!("r{hashes}\"{text}\"{hashes}");
-        }
+    if text.contains(['\\', '"'])
+        && let Some(raw) = raw_string(text)
+    {
+        return raw;
     }
+
     let mut literal = String::from('"');
     let mut rest = text.chars().peekable();
     while let Some(c) = rest.next() {
-        match c {
-            // Whitespace after a continuation would be skipped.
-            '\n' if rest.peek().is_some_and(|next| !next.is_whitespace()) => literal += "\\n\\\n",
-            '\\' | '"' => literal.extend(['\\', c]),
-            _ if is_visible(c) => literal.push(c),
-            _ => literal.extend(c.escape_default()),
+        // Whitespace after a continuation would be skipped.
+        let can_continue = rest.peek().is_some_and(|next| !next.is_whitespace());
+        if c == '\n' && can_continue {
+            literal += "\\n\\\n";
+        } else if c == '\\' || c == '"' || !is_visible(c) {
+            literal.extend(c.escape_default());
+        } else {
+            literal.push(c);
         }
     }
     literal + "\""
 }
 
+fn raw_string(text: &str) -> Option<String> {
+    if !text.chars().all(is_visible) {
+        return None;
+    }
+    // The closing quote needs more hashes than follow any quote inside.
+    let after_each_quote = text.split('"').skip(1);
+    let hashes = after_each_quote
+        .map(|rest| rest.len() - rest.trim_start_matches('#').len() + 1)
+        .max()
+        .unwrap_or(0);
+    let hashes = "#".repeat(u8::try_from(hashes).ok()?.into());
+    Some(format!("r{hashes}\"{text}\"{hashes}"))
+}
+
+/// A minimum or a maximum, as an integer if it is one.
 pub(crate) fn bound(bound: f64) -> String {
-    if bound.fract() == 0.0 && bound.abs() <= EXACT {
+    if bound.fract() == 0.0 && bound.abs() <= LARGEST_EXACT {
         integer(bound as i64)
     } else {
         format!("{bound:?}")
@@ -50,9 +66,13 @@ pub(crate) fn bound(bound: f64) -> String {
 /// With its digits in threes, if there are many.
 pub(crate) fn integer(whole: i64) -> String {
     let digits = whole.unsigned_abs().to_string();
+    if digits.len() <= MOST_PLAIN_DIGITS {
+        return whole.to_string();
+    }
+
     let mut literal = String::from(if whole < 0 { "-" } else { "" });
     for (position, digit) in digits.chars().enumerate() {
-        if digits.len() > 5 && position > 0 && (digits.len() - position).is_multiple_of(3) {
+        if position > 0 && (digits.len() - position).is_multiple_of(3) {
             literal.push('_');
         }
         literal.push(digit);
@@ -65,7 +85,7 @@ pub(crate) fn scalar(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => Some(string(text)),
         Value::Bool(flag) => Some(flag.to_string()),
-        Value::Number(it) => Some(number(it)),
+        Value::Number(value) => Some(number(value)),
         _ => None,
     }
 }

@@ -224,6 +224,7 @@ mod tests {
             modules,
             resources,
             findings: Vec::new(),
+            core_types: None,
         }
         .registered_in(source)
     }

@@ -50,6 +50,8 @@ mod verdict;
 
 pub use catalog::{Catalog, Lookup};
 pub use sample::sample;
+#[doc(hidden)]
+pub use sample::sample_manifest;
 pub use validator::Validator;
 pub use value_validator::ValueValidator;
 pub use verdict::{Refusal, Verdict};

@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::collections::HashSet;
 
-use kindsmith::model::{Node, Type};
-use serde_json::{Map, Value};
+use kindsmith::model::{Definition, Node, Type, Version};
+use serde_json::{Map, Value, json};
 
 use crate::ValueValidator;
 
@@ -52,6 +52,29 @@ const TOO_MANY_ERRORS: usize = 64;
 /// a short search finds any.
 pub fn sample(node: &Node) -> Value {
     Sampler::default().sample(node)
+}
+
+/// A small manifest of `version` of `definition`, with a `spec` and the required fields.
+pub fn sample_manifest(definition: &Definition, version: &Version) -> Value {
+    let mut manifest = json!({
+        "apiVersion": format!("{}/{}", definition.spec.group, version.name),
+        "kind": definition.spec.names.kind,
+        "metadata": {"name": "example"},
+    });
+    let Some(root) = &version.schema else {
+        return manifest;
+    };
+
+    let metadata = root.properties.get("metadata");
+    if let Some(name) = metadata.and_then(|metadata| metadata.properties.get("name")) {
+        manifest["metadata"]["name"] = sample(name);
+    }
+    for (name, field) in &root.properties {
+        if (name == "spec" || root.requires(name)) && manifest.get(name).is_none() {
+            manifest[name] = sample(field);
+        }
+    }
+    manifest
 }
 
 /// One search. Nested bounds multiply sizes, and nested failures multiply tries, so it has a

@@ -1,5 +1,7 @@
 //! `kindsmith import`: the Rust that it writes, and what it does to a workspace.
 
+mod core_types;
+mod names;
 mod round_trip;
 
 use std::fs;
@@ -56,6 +58,35 @@ fn usual_definitions_become_plain_rust() {
         .run("import in.yaml --deny-warnings");
     assert_eq!(run.status, 0, "{run:?}");
     insta::assert_snapshot!(run.stdout + &sources(sandbox.path()));
+}
+
+#[test]
+fn an_operators_definition_gets_our_types_and_kubernetes_names() {
+    let sandbox = workspace();
+    let run = sandbox
+        .file("in.yaml", include_str!("operator.yaml"))
+        .run("import in.yaml --deny-warnings");
+    assert_eq!(run.status, 0, "{run:?}");
+    insta::assert_snapshot!(sources(sandbox.path()));
+}
+
+#[test]
+fn an_example_is_excused_only_where_none_can_be_made_up() {
+    for (pattern, is_excused) in [("^[a-z]+$", false), ("^[QZ]{3}#[0-9]{7}$", true)] {
+        let rule = format!("[{{rule: \"self.serial.matches('{pattern}')\"}}]");
+        let spec = format!(
+            "{{type: object, required: [serial], x-kubernetes-validations: {rule},
+              properties: {{serial: {{type: string, maxLength: 20, description: Which one.}}}}}}"
+        );
+        let sandbox = workspace();
+        let run = sandbox.file("in.yaml", crd(&spec)).run("import in.yaml");
+        assert_eq!(run.status, 0, "{run:?}");
+
+        let sources = sources(sandbox.path());
+        let allow = r#"#[resource(allow = ["missing-example"])]"#;
+        assert_eq!(sources.contains(allow), is_excused, "{sources}");
+        assert!(!sources.contains("missing-docs"), "{sources}");
+    }
 }
 
 #[test]

@@ -4,27 +4,53 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
+use kindsmith_import::{CoreTypes, Options};
 use kindsmith_tests::{Cause, Scratch, Server, documents, files_below, reference, workspace, yaml};
 use kindsmith_validate::{compat, definition};
 use serde_json::{Value, json};
 
-/// What `i32` adds to an `int32` that has no bounds of its own.
-const BOUNDS_OF_I32: [&str; 2] = [
-    "minimum: none -> -2147483648",
-    "maximum: none -> 2147483647",
-];
+#[test]
+#[ignore = "builds a workspace: cargo xtask e2e"]
+fn an_operators_definition_comes_back_exactly_and_without_warnings() {
+    let inputs = [workspace().join("tests/cli/import/operator.yaml")];
+    let generated = imported(&inputs, &[]);
+    assert_eq!(differences(&definitions(&inputs), &generated.crds), [""; 0]);
+    assert!(
+        !generated.printed.contains("warning"),
+        "{}",
+        generated.printed
+    );
+}
+
+#[test]
+#[ignore = "builds a workspace: cargo xtask e2e"]
+fn core_types_change_only_what_is_listed() {
+    let inputs = [workspace().join("tests/cli/import/operator.yaml")];
+    let generated = imported(&inputs, &["--core-types"]);
+    let mut differences = differences(&definitions(&inputs), &generated.crds);
+    differences.retain(|difference| !difference.contains("description"));
+    insta::assert_snapshot!(differences.join("\n"));
+    assert!(
+        !generated.printed.contains("warning"),
+        "{}",
+        generated.printed
+    );
+}
+
+#[test]
+#[ignore = "builds a workspace: cargo xtask e2e"]
+fn our_definitions_survive() {
+    let inputs = ["generated/crds", "generated/xrds"].map(|path| workspace().join(path));
+    let generated = imported(&inputs, &[]).crds;
+    assert_eq!(differences(&definitions(&inputs), &generated), [""; 0]);
+}
 
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
-fn our_definitions_survive() {
-    let inputs = [
-        "generated/crds",
-        "generated/xrds",
-        "tests/cli/import/usual.yaml",
-        "tests/cli/import/odd.yaml",
-    ];
-    let inputs = inputs.map(|path| workspace().join(path));
-    let generated = imported(&inputs);
+fn usual_and_odd_definitions_survive() {
+    let inputs = ["usual.yaml", "odd.yaml"];
+    let inputs = inputs.map(|name| workspace().join("tests/cli/import").join(name));
+    let generated = imported(&inputs, &[]).crds;
     assert_eq!(
         differences(&definitions(&inputs), &generated),
         ["Relic.odd.example.com v1 spec.badExample: example changed"]
@@ -34,8 +60,8 @@ fn our_definitions_survive() {
         .iter()
         .filter(|it| it["kind"] == "CustomResourceDefinition")
     {
-        // Only asked about, since other tests use the platform's kinds.
-        let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions?dryRun=All&fieldValidation=Strict";
+        let path = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions\
+                    ?dryRun=All&fieldValidation=Strict";
         let answer = server.send("POST", path, crd);
         assert!(
             answer.status == 201 || answer.body["reason"] == "AlreadyExists",
@@ -48,7 +74,7 @@ fn our_definitions_survive() {
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn reference_gateway_api_survives() {
     let inputs = [reference("parity/crds/gateway-api")];
-    let generated = imported(&inputs);
+    let generated = imported(&inputs, &[]).crds;
     assert_eq!(generated.len(), 10);
     assert_eq!(differences(&definitions(&inputs), &generated), [""; 0]);
 
@@ -62,9 +88,9 @@ fn reference_gateway_api_survives() {
         .map(|line| serde_json::from_str::<Value>(line).expect("JSON"))
     {
         let object = yaml(case["yaml"].as_str().expect("a manifest"));
-        let namespace = json!({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": object["metadata"]["namespace"]}});
-        if namespace["metadata"]["name"].is_string() {
-            server.create(&namespace);
+        if let Some(name) = object["metadata"]["namespace"].as_str() {
+            let metadata = json!({"name": name});
+            server.create(&json!({"apiVersion": "v1", "kind": "Namespace", "metadata": metadata}));
         }
         let answer = server.dry_create(&object);
         let expected = kindsmith_tests::Answer {
@@ -98,7 +124,11 @@ fn reference_definitions_never_panic() {
             let Ok(definition) = definition::parse(&case["definition"]) else {
                 continue;
             };
-            let is_imported = kindsmith_import::import(&[definition], &[]).is_ok();
+            let options = Options {
+                core_types: CoreTypes::OfClosestRelease,
+                ..Options::default()
+            };
+            let is_imported = kindsmith_import::import(&[definition], &options).is_ok();
             assert!(is_imported || case["accepted"] == false, "{}", case["id"]);
             imported += usize::from(is_imported);
         }
@@ -111,8 +141,14 @@ fn sorted(mut causes: Vec<Cause>) -> Vec<Cause> {
     causes
 }
 
-/// What a new workspace generates for `inputs`, after their code has passed every check of a project.
-fn imported(inputs: &[PathBuf]) -> Vec<Value> {
+/// What a workspace generates.
+struct Generated {
+    crds: Vec<Value>,
+    printed: String,
+}
+
+/// Imports `inputs` into a new workspace, whose code must then pass every check of a project.
+fn imported(inputs: &[PathBuf], flags: &[&str]) -> Generated {
     let scratch = Scratch::wait_for_turn();
     let kindsmith = |arguments: &[&str], paths: &[PathBuf]| {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kindsmith"));
@@ -129,9 +165,9 @@ fn imported(inputs: &[PathBuf]) -> Vec<Value> {
         );
     };
     kindsmith(&["init", ".", "--path"], &[workspace().to_owned()]);
-    kindsmith(&["import"], inputs);
+    kindsmith(&[&["import"], flags].concat(), inputs);
 
-    scratch.cargo("xtask generate");
+    let printed = scratch.cargo("xtask generate");
     scratch.cargo("fmt --check");
     scratch.cargo("clippy --package schema -- -D warnings -D missing_docs");
     scratch.cargo("doc --package schema --no-deps");
@@ -142,7 +178,10 @@ fn imported(inputs: &[PathBuf]) -> Vec<Value> {
     );
     let mut generated = definitions(&[scratch.path().join("generated")]);
     generated.retain(|it| it["metadata"]["name"] != "widgets.example.com");
-    generated
+    Generated {
+        crds: generated,
+        printed,
+    }
 }
 
 /// The CRDs and XRDs at or below `paths`.
@@ -161,7 +200,7 @@ fn definitions(paths: &[PathBuf]) -> Vec<Value> {
         .collect()
 }
 
-/// All that `compat` finds, however harmless, but for the bounds of Rust's integers.
+/// All that `compat` finds, however harmless.
 fn differences(old: &[Value], new: &[Value]) -> Vec<String> {
     let [old, new] = [old, new].map(|all| {
         Vec::from_iter(
@@ -172,7 +211,6 @@ fn differences(old: &[Value], new: &[Value]) -> Vec<String> {
     let changes = compat::compare(&old, &new)
         .into_iter()
         .flat_map(|kind| kind.changes);
-    let changes = changes.filter(|change| !BOUNDS_OF_I32.contains(&change.signature.as_str()));
     changes
         .map(|it| format!("{} {} {}: {}", it.kind, it.version, it.field, it.signature))
         .collect()

@@ -1,5 +1,6 @@
 //! `kindsmith import`: existing definitions become modules of the workspace's schema crate.
 
+mod manifest;
 mod rustfmt;
 mod schema_crate;
 
@@ -8,7 +9,7 @@ use std::mem;
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith::model::{Definition, Node};
 use kindsmith_console::{Error, Exit, Outcome, counted};
-use kindsmith_import::Import;
+use kindsmith_import::{CoreTypes, Import, Options};
 use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
 
@@ -22,6 +23,10 @@ const DROPPED_METADATA: [&str; 2] = ["finalizers", "ownerReferences"];
 pub(crate) struct Args {
     #[command(flatten)]
     inputs: Inputs,
+
+    /// Use k8s-openapi's types in place of copies of Kubernetes' own, and list what that changes
+    #[arg(long)]
+    core_types: bool,
 
     #[command(flatten)]
     output: Output,
@@ -38,6 +43,14 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let settings = options::settings()?;
     let mut report = args.output.report(&settings)?;
     let schema = SchemaCrate::find()?;
+    let mut options = Options {
+        taken_modules: schema.module_names()?,
+        core_types: CoreTypes::Copied,
+    };
+    if args.core_types {
+        options.core_types = schema.manifest()?.core_types()?;
+    }
+
     let mut candidates = Vec::new();
     let mut outcomes = Vec::new();
     for document in kindsmith_console::documents(args.inputs.find(&settings)?) {
@@ -51,7 +64,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         .iter_mut()
         .map(|candidate| mem::take(&mut candidate.definition))
         .collect();
-    let import = kindsmith_import::import(&definitions, &schema.module_names()?);
+    let import = kindsmith_import::import(&definitions, &options);
     let findings = match &import {
         Ok(import) => &import.findings,
         Err(findings) => findings,
@@ -68,6 +81,12 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let summary = match import {
         Ok(import) if !has_failure && !definitions.is_empty() => {
             let written = schema.add(&import)?;
+            // JSON and SARIF have no summary, and the list must not get lost with it.
+            if !report.shows_summary()
+                && let Some(changes) = &import.core_types
+            {
+                eprint!("{changes}");
+            }
             summary(&import, definitions.len(), &written)
         }
         _ => "Nothing was imported.".to_owned(),
@@ -150,9 +169,11 @@ fn order_as_written(node: &mut Node, path: &Path, document: &Document) {
 }
 
 fn summary(import: &Import, kinds: usize, written: &[String]) -> String {
+    let changes = import.core_types.as_ref().map(ToString::to_string);
     format!(
-        "{}\nImported {} in {}. Next, run `cargo xtask generate`.",
+        "{}\n{}Imported {} in {}. Next, run `cargo xtask generate`.",
         written.join("\n"),
+        changes.unwrap_or_default(),
         counted(kinds, "kind"),
         counted(import.resources.len(), "version"),
     )

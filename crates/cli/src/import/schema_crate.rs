@@ -9,13 +9,17 @@ use kindsmith_files::{File, Transaction};
 use kindsmith_import::Import;
 use walkdir::WalkDir;
 
+use super::manifest::{self, Manifest};
 use super::rustfmt::Rustfmt;
 
-const SOURCES: &str = "schema/src";
+const CRATE: &str = "schema";
+const SOURCES: &str = "src";
 const ROOT: &str = "lib.rs";
 
 pub(super) struct SchemaCrate {
-    /// Its `src`, relative to the current directory.
+    /// Its folder, relative to the current directory.
+    package: PathBuf,
+    /// Its `src`, likewise.
     directory: PathBuf,
     /// The text of `lib.rs`.
     root: String,
@@ -30,14 +34,16 @@ pub(super) struct SchemaCrate {
 impl SchemaCrate {
     /// That of the workspace which the current directory is in.
     pub(super) fn find() -> Result<Self, Error> {
-        let directory = find_sources()?;
-        let transaction = Transaction::begin(&directory).map_err(Error::new)?;
+        let package = find_package()?;
+        let directory = package.join(SOURCES);
+        let transaction = Transaction::begin(&package).map_err(Error::new)?;
 
         let read = |path: &PathBuf| fs::read_to_string(path).map_err(unreadable(path));
         let paths = rust_files(&directory).map_err(unreadable(&directory))?;
         let texts = paths.iter().map(read).collect::<Result<_, _>>()?;
         Ok(Self {
             root: read(&directory.join(ROOT))?,
+            package,
             directory,
             paths,
             texts,
@@ -61,6 +67,10 @@ impl SchemaCrate {
         Ok(names)
     }
 
+    pub(super) fn manifest(&self) -> Result<Manifest, Error> {
+        Manifest::read(&self.package)
+    }
+
     pub(super) fn file_that_declares(&self, definition: &Definition) -> Option<&Path> {
         let position = kindsmith_import::declares(&self.texts, definition)?;
         Some(&self.paths[position])
@@ -77,14 +87,17 @@ impl SchemaCrate {
             let formatted = rustfmt.format(&file.text);
             is_all_formatted &= formatted.is_some();
             let text = formatted.as_deref().unwrap_or(&file.text);
-            self.transaction.create(File::new(&file.path, text));
+            let path = format!("{SOURCES}/{}", file.path);
+            self.transaction.create(File::new(path, text));
             lines.push(format!(
                 "created {}",
                 self.directory.join(&file.path).display()
             ));
         }
+        lines.extend(self.add_dependency(import)?);
+        let root_path = Path::new(SOURCES).join(ROOT);
         self.transaction
-            .edit(ROOT, self.root.as_bytes(), root.as_bytes());
+            .edit(root_path, self.root.as_bytes(), root.as_bytes());
         self.transaction.commit().map_err(Error::new)?;
 
         lines.push(format!("updated {}", self.directory.join(ROOT).display()));
@@ -92,6 +105,24 @@ impl SchemaCrate {
             lines.push("rustfmt did not run; `cargo fmt` will tidy these files".to_owned());
         }
         Ok(lines)
+    }
+
+    /// Makes the crate depend on k8s-openapi if `import` needs that. Returns a line about it.
+    fn add_dependency(&mut self, import: &Import) -> Result<Option<String>, Error> {
+        let core_types = import.core_types.as_ref();
+        let Some(core_types) = core_types.filter(|core_types| core_types.is_used()) else {
+            return Ok(None);
+        };
+        let manifest = self.manifest()?;
+        let Some(edited) = manifest.with_k8s_openapi(core_types.release())? else {
+            return Ok(None);
+        };
+
+        let name = manifest::FILE_NAME;
+        self.transaction
+            .edit(name, manifest.text.as_bytes(), edited.as_bytes());
+        let path = self.package.join(name);
+        Ok(Some(format!("updated {}", path.display())))
     }
 
     /// The text of `lib.rs` with the modules of `import` declared and registered.
@@ -111,14 +142,14 @@ impl SchemaCrate {
     }
 }
 
-/// The nearest `schema/src` here or above, relative to the current directory.
-fn find_sources() -> Result<PathBuf, Error> {
+/// The nearest schema crate here or above, relative to the current directory.
+fn find_package() -> Result<PathBuf, Error> {
     let here = env::current_dir().map_err(unreadable(Path::new(".")))?;
-    let has_crate = |folder: &Path| folder.join(SOURCES).join(ROOT).is_file();
+    let has_crate = |folder: &Path| folder.join(CRATE).join(SOURCES).join(ROOT).is_file();
     match here.ancestors().position(has_crate) {
-        Some(depth) => Ok(PathBuf::from("../".repeat(depth) + SOURCES)),
+        Some(depth) => Ok(PathBuf::from("../".repeat(depth) + CRATE)),
         None => Err(Error::new(format_args!(
-            "found no {SOURCES}/{ROOT} here or above; \
+            "found no {CRATE}/{SOURCES}/{ROOT} here or above; \
              run this in a workspace, which `kindsmith init DIR` makes"
         ))),
     }

@@ -171,6 +171,12 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// Whether its format shows the summary that [`finish_with`](Self::finish_with) takes.
+    #[doc(hidden)]
+    pub fn shows_summary(&self) -> bool {
+        matches!(self.style.format, Format::Text | Format::Github)
+    }
+
     pub(crate) fn write_entries(
         &mut self,
         entries: impl IntoIterator<Item = Entry>,

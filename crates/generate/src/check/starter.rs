@@ -1,8 +1,8 @@
 //! Makes up a manifest for a version that lists no example.
 
 use kindsmith::diagnostic::{Code, Diagnostic};
-use kindsmith_validate::{Validator, sample};
-use serde_json::{Value, json};
+use kindsmith_validate::{Validator, sample_manifest};
+use serde_json::Value;
 
 use super::allow;
 use crate::checked::KindVersion;
@@ -10,22 +10,9 @@ use crate::finding::Findings;
 
 /// A small manifest with the required fields. Warns if the server would refuse it.
 pub(super) fn make_up(kind: &KindVersion, validator: &Validator, findings: &mut Findings) -> Value {
-    let root = kind.root;
-    let name_schema = root
-        .properties
-        .get("metadata")
-        .and_then(|metadata| metadata.properties.get("name"));
-    let metadata = json!({ "name": name_schema.map_or("example".into(), sample) });
-    let mut object =
-        json!({ "apiVersion": kind.api_version(), "kind": kind.kind(), "metadata": metadata });
-    for (name, field) in &root.properties {
-        if (name == "spec" || root.requires(name)) && object.get(name).is_none() {
-            object[name] = sample(field);
-        }
-    }
-
+    let object = sample_manifest(kind.definition, kind.version);
     if kind.version.served
-        && !allow::for_kind(root, Code::MissingExample)
+        && !allow::for_kind(kind.root, Code::MissingExample)
         && !findings.has_error()
         && let Some(error) = validator.create(object.clone()).errors().next()
     {

@@ -1,46 +1,44 @@
 //! The keywords that check a value, which are the same on a node and in a combinator's branch.
 
-use std::mem::take;
+use std::mem::{swap, take};
 
 use kindsmith::model::{Items, Node, Type};
 use serde_json::Value;
 
-use crate::attribute::{Meta, SharedText};
+use crate::attribute::{Meta, PushKey, SharedText};
 use crate::{literal, words};
 
 /// Takes the checks of `node` that the derive has keys for.
 pub(super) fn take_checks(node: &mut Node) -> Vec<Meta> {
+    let mut keys = take_plain_checks(node, ValueType::of(node));
+
+    // The branches speak of `node`, so they are taken out of it while it is read.
     let mut combinators = Node::default();
     swap_combinators(node, &mut combinators);
-    let keys = take_combinators(&mut combinators, node);
+    keys.extend(take_combinators(&mut combinators, node));
     swap_combinators(node, &mut combinators);
-    [take_plain(node, Holds::of(node)), keys].concat()
+    keys
 }
 
 /// `[name, "odd-name"]`
 pub(super) fn field_names(names: &[String]) -> Meta {
-    let is_identifier = |name: &str| {
-        name.starts_with(|c: char| c.is_ascii_lowercase())
-            && name.chars().all(|c| c.is_ascii_alphanumeric())
-            && !words::is_keyword(name)
-    };
-    Meta::Array(
-        names
-            .iter()
-            .map(|name| {
-                if is_identifier(name) {
-                    Meta::code(name)
-                } else {
-                    Meta::text(name)
-                }
-            })
-            .collect(),
-    )
+    Meta::Array(names.iter().map(|name| field_name(name)).collect())
+}
+
+fn field_name(name: &str) -> Meta {
+    let is_identifier = name.starts_with(|c: char| c.is_ascii_lowercase())
+        && name.chars().all(|c| c.is_ascii_alphanumeric())
+        && !words::is_keyword(name);
+    if is_identifier {
+        Meta::code(name)
+    } else {
+        Meta::text(name)
+    }
 }
 
 /// The type of the value that is checked.
 #[derive(Clone, Copy, PartialEq)]
-enum Holds {
+enum ValueType {
     Integer,
     Number,
     String,
@@ -50,10 +48,12 @@ enum Holds {
     Other,
 }
 
-impl Holds {
+impl ValueType {
     fn of(node: &Node) -> Self {
+        if node.int_or_string {
+            return Self::IntegerOrString;
+        }
         match node.ty {
-            _ if node.int_or_string => Self::IntegerOrString,
             Some(Type::Integer) => Self::Integer,
             Some(Type::Number) => Self::Number,
             Some(Type::String) => Self::String,
@@ -63,179 +63,181 @@ impl Holds {
         }
     }
 
-    fn strings(self) -> bool {
+    fn has_strings(self) -> bool {
         matches!(self, Self::String | Self::IntegerOrString)
     }
 
-    /// Whether the derive takes `bound` for such a value.
-    fn can_be_bounded_by(self, bound: f64) -> bool {
-        matches!(self, Self::Number | Self::IntegerOrString)
-            || self == Self::Integer && bound.fract() == 0.0
+    fn has_integers(self) -> bool {
+        matches!(self, Self::Integer | Self::Number | Self::IntegerOrString)
     }
 
-    fn can_be(self, value: &Value) -> bool {
+    /// Whether the derive takes `bound` for such a value.
+    fn takes_bound(self, bound: f64) -> bool {
+        match self {
+            Self::Number | Self::IntegerOrString => true,
+            Self::Integer => bound.fract() == 0.0,
+            _ => false,
+        }
+    }
+
+    /// Whether `value` is a string or a number of this type.
+    fn has(self, value: &Value) -> bool {
         match value {
-            Value::String(_) => self.strings(),
-            Value::Number(number) if number.is_i64() => self.can_be_bounded_by(0.0),
+            Value::String(_) => self.has_strings(),
+            Value::Number(number) if number.is_i64() => self.has_integers(),
             Value::Number(_) => self == Self::Number,
             _ => false,
         }
     }
 }
 
-fn take_plain(node: &mut Node, holds: Holds) -> Vec<Meta> {
-    let mut keys = take_range(node, holds);
-    let factor = node
-        .multiple_of
-        .take_if(|factor| *factor > 0.0 && holds.can_be_bounded_by(*factor));
-    keys.extend(factor.map(|factor| Meta::Code(literal::bound(factor)).under("multiple_of")));
-    keys.extend(take_length(node, holds));
-    let pattern = node.pattern.take_if(|_| holds.strings());
-    keys.extend(pattern.map(|text| Meta::Shared(SharedText { text, name: None }).under("pattern")));
-    let format = node
-        .format
-        .take_if(|format| holds.strings() || holds == Holds::Integer && format == "int32");
-    keys.extend(Meta::stated("format", format.as_deref()));
-    keys.extend(take_values(node, holds));
+fn take_plain_checks(node: &mut Node, ty: ValueType) -> Vec<Meta> {
+    let mut keys = take_range(node, ty);
+    let is_factor = |factor: &mut f64| *factor > 0.0 && ty.takes_bound(*factor);
+    if let Some(factor) = node.multiple_of.take_if(is_factor) {
+        keys.push(Meta::Code(literal::bound(factor)).under("multiple_of"));
+    }
+    keys.extend(take_length(node, ty));
+
+    if let Some(text) = node.pattern.take_if(|_| ty.has_strings()) {
+        keys.push(Meta::Shared(SharedText { text, name: None }).under("pattern"));
+    }
+    let is_int32 = ty == ValueType::Integer && node.format.as_deref() == Some("int32");
+    if ty.has_strings() || is_int32 {
+        keys.push_text("format", node.format.take().as_deref());
+    }
+    keys.extend(take_values(node, ty));
     keys
 }
 
-fn take_range(node: &mut Node, holds: Holds) -> Vec<Meta> {
-    let [least, most] = [&mut node.minimum, &mut node.maximum].map(|bound| {
-        bound
-            .take_if(|bound| holds.can_be_bounded_by(*bound))
-            .map(literal::bound)
-    });
-    let (above, least) = match least {
-        Some(least) if take(&mut node.exclusive_minimum) => (Some(least), None),
-        least => (None, least),
+fn take_range(node: &mut Node, ty: ValueType) -> Vec<Meta> {
+    let take_bound = |bound: &mut Option<f64>| {
+        let taken = bound.take_if(|bound| ty.takes_bound(*bound));
+        taken.map(literal::bound)
     };
-    let is_exclusive = most.is_some() && take(&mut node.exclusive_maximum);
-    let above = above.map(|least| Meta::Code(least).under("exclusive_minimum"));
-    above
-        .into_iter()
-        .chain(range(least, most, is_exclusive).map(|it| it.under("range")))
-        .collect()
+    let mut least = take_bound(&mut node.minimum);
+    let most = take_bound(&mut node.maximum);
+
+    let mut keys = Vec::new();
+    // A Rust range cannot leave out its start.
+    if let Some(below) = least.take_if(|_| node.exclusive_minimum) {
+        node.exclusive_minimum = false;
+        keys.push(Meta::Code(below).under("exclusive_minimum"));
+    }
+    let range = match most {
+        Some(above) if node.exclusive_maximum => {
+            node.exclusive_maximum = false;
+            Some(format!("{}..{above}", least.unwrap_or_default()))
+        }
+        most => inclusive_range(least, most),
+    };
+    keys.extend(range.map(|range| Meta::Code(range).under("range")));
+    keys
 }
 
-fn take_length(node: &mut Node, holds: Holds) -> Option<Meta> {
-    let bounds = match holds {
-        _ if holds.strings() => [&mut node.min_length, &mut node.max_length],
-        Holds::List => [&mut node.min_items, &mut node.max_items],
-        Holds::Object => [&mut node.min_properties, &mut node.max_properties],
+fn take_length(node: &mut Node, ty: ValueType) -> Option<Meta> {
+    let (minimum, maximum) = match ty {
+        ValueType::String | ValueType::IntegerOrString => {
+            (&mut node.min_length, &mut node.max_length)
+        }
+        ValueType::List => (&mut node.min_items, &mut node.max_items),
+        ValueType::Object => (&mut node.min_properties, &mut node.max_properties),
         _ => return None,
     };
-    let length = match bounds.map(|bound| bound.take_if(|bound| *bound >= 0).map(literal::integer))
-    {
-        [Some(least), Some(most)] if least == most => Meta::Code(most),
-        [least, most] => range(least, most, false)?,
-    };
-    Some(length.under("length"))
-}
+    let least = minimum.take_if(|bound| *bound >= 0).map(literal::integer);
+    let most = maximum.take_if(|bound| *bound >= 0).map(literal::integer);
 
-fn range(least: Option<String>, most: Option<String>, is_exclusive: bool) -> Option<Meta> {
-    least.as_ref().or(most.as_ref())?;
-    let dots = if most.is_none() || is_exclusive {
-        ".."
+    let length = if least == most {
+        most?
     } else {
-        "..="
+        inclusive_range(least, most)?
     };
-    Some(Meta::Code(
-        [least.unwrap_or_default(), most.unwrap_or_default()].join(dots),
-    ))
+    Some(Meta::Code(length).under("length"))
 }
 
-fn take_values(node: &mut Node, holds: Holds) -> Option<Meta> {
+fn inclusive_range(least: Option<String>, most: Option<String>) -> Option<String> {
+    match (least, most) {
+        (None, None) => None,
+        (Some(least), None) => Some(format!("{least}..")),
+        (least, Some(most)) => Some(format!("{}..={most}", least.unwrap_or_default())),
+    }
+}
+
+/// Takes the allowed values, if they can be the items of one Rust array.
+fn take_values(node: &mut Node, ty: ValueType) -> Option<Meta> {
     let first = node.allowed.first()?;
     let is_like_first =
-        |value: &Value| (value.is_string(), value.is_f64()) == (first.is_string(), first.is_f64());
-    if !node
-        .allowed
-        .iter()
-        .all(|value| holds.can_be(value) && is_like_first(value))
-    {
+        |value: &Value| value.is_string() == first.is_string() && value.is_f64() == first.is_f64();
+    let mut values = node.allowed.iter();
+    if !values.all(|value| ty.has(value) && is_like_first(value)) {
         return None;
     }
-    let values = take(&mut node.allowed);
-    Some(
-        Meta::Array(
-            values
-                .iter()
-                .filter_map(literal::scalar)
-                .map(Meta::Code)
-                .collect(),
-        )
-        .under("values"),
-    )
+    let values = take(&mut node.allowed).into_iter().map(Meta::value);
+    Some(Meta::Array(values.collect()).under("values"))
 }
 
-/// Takes each combinator of `node` whose branches can all be said. They speak of the value at `host`.
+/// Takes each combinator of `node` whose branches can all be said. They speak of the value `host`.
 fn take_combinators(node: &mut Node, host: &Node) -> Vec<Meta> {
     let mut keys = Vec::new();
+    keys.extend(take_branches("all_of", &mut node.all_of, host));
     // An integer-or-string has an `anyOf` of its own, which only `raw` replaces.
-    let any_of = Some(("any_of", &mut node.any_of)).filter(|_| !host.int_or_string);
-    for (key, branches) in [
-        Some(("all_of", &mut node.all_of)),
-        any_of,
-        Some(("one_of", &mut node.one_of)),
-    ]
-    .into_iter()
-    .flatten()
-    {
-        let said: Option<Vec<_>> = branches
-            .iter()
-            .map(|it| Some(Meta::Call("", branch(it, host)?)))
-            .collect();
-        if let Some(said) = said.filter(|said| !said.is_empty()) {
-            branches.clear();
-            keys.push(Meta::Call(key, said));
-        }
+    if !host.int_or_string {
+        keys.extend(take_branches("any_of", &mut node.any_of, host));
     }
-    if let Some(said) = node.not.as_ref().and_then(|it| branch(it, host)) {
+    keys.extend(take_branches("one_of", &mut node.one_of, host));
+    if let Some(negated) = node.not.as_ref().and_then(|not| branch_keys(not, host)) {
         node.not = None;
-        keys.push(Meta::Call("not", said));
+        keys.push(Meta::Call("not", negated));
     }
     keys
+}
+
+fn take_branches(key: &'static str, branches: &mut Vec<Node>, host: &Node) -> Option<Meta> {
+    if branches.is_empty() {
+        return None;
+    }
+    let mut tuples = Vec::new();
+    for branch in branches.iter() {
+        tuples.push(Meta::Call("", branch_keys(branch, host)?));
+    }
+    branches.clear();
+    Some(Meta::Call(key, tuples))
 }
 
 /// The keys of a branch, if they say all of it.
-fn branch(node: &Node, host: &Node) -> Option<Vec<Meta>> {
-    let mut node = node.clone();
-    let mut keys = take_plain(&mut node, Holds::of(host));
-    if !node.required.is_empty()
-        && node
-            .required
-            .iter()
-            .all(|name| host.is_struct() && host.properties.contains_key(name))
-    {
-        keys.push(field_names(&take(&mut node.required)).under("requires"));
+fn branch_keys(branch: &Node, host: &Node) -> Option<Vec<Meta>> {
+    let field_of_host = |name: &str| host.properties.get(name).filter(|_| host.is_struct());
+    let mut branch = branch.clone();
+    let mut keys = take_plain_checks(&mut branch, ValueType::of(host));
+
+    let required = take(&mut branch.required);
+    if required.iter().any(|name| field_of_host(name).is_none()) {
+        return None;
     }
-    for (name, field) in take(&mut node.properties) {
-        let checks = branch(
-            &field,
-            host.properties.get(&name).filter(|_| host.is_struct())?,
-        )?;
-        keys.push(Meta::Call(
-            "property",
-            [vec![Meta::text(&name)], checks].concat(),
-        ));
+    if !required.is_empty() {
+        keys.push(field_names(&required).under("requires"));
     }
-    if let Some(items) = node.items.take() {
-        let Items::Each(item) = items else {
-            return None;
-        };
-        keys.push(Meta::Call(
-            "items",
-            branch(&item, host.item().filter(|_| host.is(Type::Array))?)?,
-        ));
+
+    for (name, field) in take(&mut branch.properties) {
+        let mut parts = vec![Meta::text(&name)];
+        parts.extend(branch_keys(&field, field_of_host(&name)?)?);
+        keys.push(Meta::Call("property", parts));
     }
-    keys.extend(take_combinators(&mut node, host));
-    (node == Node::default()).then_some(keys)
+    match branch.items.take() {
+        Some(Items::Each(item)) if host.is(Type::Array) => {
+            keys.push(Meta::Call("items", branch_keys(&item, host.item()?)?));
+        }
+        Some(_) => return None,
+        None => {}
+    }
+
+    keys.extend(take_combinators(&mut branch, host));
+    (branch == Node::default()).then_some(keys)
 }
 
 fn swap_combinators(a: &mut Node, b: &mut Node) {
-    std::mem::swap(&mut a.all_of, &mut b.all_of);
-    std::mem::swap(&mut a.any_of, &mut b.any_of);
-    std::mem::swap(&mut a.one_of, &mut b.one_of);
-    std::mem::swap(&mut a.not, &mut b.not);
+    swap(&mut a.all_of, &mut b.all_of);
+    swap(&mut a.any_of, &mut b.any_of);
+    swap(&mut a.one_of, &mut b.one_of);
+    swap(&mut a.not, &mut b.not);
 }

@@ -5,139 +5,136 @@ use std::collections::BTreeMap;
 use kindsmith::model::{self, Column, Composite, Definition, Scale, Scope, Strategy, Webhook};
 
 use super::Lowering;
-use super::root::Root;
-use crate::attribute::Meta;
+use super::conventions::Conventions;
+use crate::attribute::{Meta, PushKey};
 use crate::shape::{Kind, Version};
 
-const CREATED: &str = ".metadata.creationTimestamp";
+const CREATION_TIME: &str = ".metadata.creationTimestamp";
 
-impl Lowering {
-    pub(super) fn kind(&mut self, mut definition: Definition) -> Kind {
-        let mut of_kind = of_kind(&definition);
-        let versions = std::mem::take(&mut definition.spec.versions);
-        let is_one_of_several = versions.len() > 1;
-        let is_xrd = definition.notes.composite.is_some();
-        let version = |mut version: model::Version| {
-            let root = version.schema.take().unwrap_or_default();
-            let Root {
-                spec,
-                status,
-                is_flattened,
-                mut flags,
-                keys: of_root,
-            } = self.root(root);
-            flags.extend(Meta::flag("storage", version.storage && is_one_of_several));
-            flags.extend(Meta::flag(
-                "cluster",
-                definition.spec.scope == Some(Scope::Cluster),
-            ));
-            flags.extend(availability(&version));
-            flags.extend(status_subresource(&version, status.is_some()).filter(|_| !is_xrd));
-
-            let mut keys = vec![identity(&definition, &version), flags];
-            if version.storage {
-                keys.append(&mut of_kind);
-            }
-            keys.extend(
-                listing(&version, is_xrd)
-                    .into_iter()
-                    .chain(of_root)
-                    .map(|key| vec![key]),
-            );
-            Version {
-                name: version.name,
-                is_storage: version.storage,
-                is_flattened,
-                spec,
-                status,
-                keys,
-            }
-        };
-        let versions = versions.into_iter().map(version).collect();
+impl Lowering<'_> {
+    pub(super) fn kind(&mut self, definition: &Definition) -> Kind {
+        let mut versions = Vec::new();
+        for version in &definition.spec.versions {
+            versions.push(self.version(definition, version));
+        }
         Kind {
-            group: definition.spec.group,
-            name: definition.spec.names.kind,
+            group: definition.spec.group.clone(),
+            name: definition.spec.names.kind.clone(),
             versions,
+        }
+    }
+
+    fn version(&mut self, definition: &Definition, version: &model::Version) -> Version {
+        let schema = version.schema.clone().unwrap_or_default();
+        let root = self.root(schema, &definition.spec);
+
+        let mut flags = root.flags;
+        flags.extend(version_flags(definition, version));
+        if definition.notes.composite.is_none() {
+            match (&root.status, version.has_status_subresource()) {
+                (Some(_), false) => flags.push(Meta::code(false).under("status_subresource")),
+                (None, true) => flags.push_flag("status_subresource"),
+                _ => {}
+            }
+        }
+        if self.conventions == Conventions::ControllerGen {
+            flags.push_flag("like_controller_gen");
+        }
+
+        let mut keys = vec![identity(definition, version), flags];
+        let mut single_keys = Vec::new();
+        // What holds for the whole kind is stated once, on the version that is stored.
+        if version.storage {
+            keys.push(other_names(definition));
+            single_keys.extend(kind_keys(definition));
+        }
+        single_keys.extend(version.scale().map(scale));
+        single_keys.extend(columns(definition, version));
+        let selectable = version.selectable_fields.iter();
+        let paths: Vec<_> = selectable.map(|field| field.json_path.clone()).collect();
+        single_keys.extend(list("selectable", &paths));
+        single_keys.extend(root.keys);
+        keys.extend(single_keys.into_iter().map(|key| vec![key]));
+
+        Version {
+            name: version.name.clone(),
+            is_storage: version.storage,
+            spec: root.spec,
+            status: root.status,
+            keys,
         }
     }
 }
 
-fn present<const N: usize>(keys: [Option<Meta>; N]) -> Vec<Meta> {
-    keys.into_iter().flatten().collect()
+fn identity(definition: &Definition, version: &model::Version) -> Vec<Meta> {
+    let spec = &definition.spec;
+    vec![
+        Meta::text(&spec.group).under("group"),
+        Meta::text(&version.name).under("version"),
+        Meta::text(&spec.names.kind).under("kind"),
+        Meta::text(&spec.names.plural).under("plural"),
+    ]
 }
 
-fn unless_empty(key: &'static str, text: &str) -> Option<Meta> {
-    Meta::stated(key, Some(text).filter(|text| !text.is_empty()))
+fn other_names(definition: &Definition) -> Vec<Meta> {
+    let names = &definition.spec.names;
+    let mut keys = Vec::new();
+    keys.push_nonempty("singular", &names.singular);
+    keys.push_nonempty("list_kind", &names.list_kind);
+    keys.extend(list("short_names", &names.short_names));
+    keys.extend(list("categories", &names.categories));
+    keys
 }
 
-fn list(key: &'static str, texts: &[String]) -> Option<Meta> {
-    (!texts.is_empty()).then(|| Meta::texts(texts).under(key))
+fn version_flags(definition: &Definition, version: &model::Version) -> Vec<Meta> {
+    let mut flags = Vec::new();
+    if version.storage && definition.spec.versions.len() > 1 {
+        flags.push_flag("storage");
+    }
+    if definition.spec.scope == Some(Scope::Cluster) {
+        flags.push_flag("cluster");
+    }
+    if !version.served {
+        flags.push(Meta::code(false).under("served"));
+    }
+    if version.deprecation_warning.is_some() {
+        flags.push_text("deprecated", version.deprecation_warning.as_deref());
+    } else if version.deprecated {
+        flags.push_flag("deprecated");
+    }
+    flags
 }
 
-fn pairs(key: &'static str, map: &BTreeMap<String, String>) -> Option<Meta> {
-    let pairs = map
-        .iter()
-        .map(|(key, value)| Meta::Call("", vec![Meta::text(key), Meta::text(value)]));
-    (!map.is_empty()).then(|| Meta::Array(pairs.collect()).under(key))
-}
-
-fn identity(Definition { spec, .. }: &Definition, version: &model::Version) -> Vec<Meta> {
-    let names = [
-        ("group", &spec.group),
-        ("version", &version.name),
-        ("kind", &spec.names.kind),
-        ("plural", &spec.names.plural),
-    ];
-    names.map(|(key, name)| Meta::text(name).under(key)).into()
-}
-
-/// What is stated once, on the version that is stored.
-fn of_kind(definition: &Definition) -> Vec<Vec<Meta>> {
-    let Definition {
-        metadata,
-        spec,
-        notes,
-        ..
-    } = definition;
-    let names = present([
-        unless_empty("singular", &spec.names.singular),
-        unless_empty("list_kind", &spec.names.list_kind),
-        list("short_names", &spec.names.short_names),
-        list("categories", &spec.names.categories),
-    ]);
-    let others = present([
-        notes.composite.as_ref().map(xrd),
-        pairs("labels", &metadata.labels),
-        pairs("annotations", &metadata.annotations),
-        conversion(definition),
-        Meta::flag("lenient", notes.lenient),
-    ]);
-    [names]
-        .into_iter()
-        .chain(others.into_iter().map(|key| vec![key]))
-        .collect()
+fn kind_keys(definition: &Definition) -> Vec<Meta> {
+    let mut keys = Vec::new();
+    keys.extend(definition.notes.composite.as_ref().map(xrd));
+    keys.extend(pairs("labels", &definition.metadata.labels));
+    keys.extend(pairs("annotations", &definition.metadata.annotations));
+    keys.extend(conversion(definition));
+    if definition.notes.lenient {
+        keys.push_flag("lenient");
+    }
+    keys
 }
 
 fn xrd(composite: &Composite) -> Meta {
-    let selector = composite.default_revision_selector.as_ref();
-    let labels = selector.and_then(|it| serde_json::from_value(it["matchLabels"].clone()).ok());
-    let keys = present([
-        Meta::stated(
-            "default_composition",
-            composite.default_composition.as_deref(),
-        ),
-        Meta::stated(
-            "enforced_composition",
-            composite.enforced_composition.as_deref(),
-        ),
-        pairs("revision_labels", &labels.unwrap_or_default()),
-        composite
-            .update_policy
-            .as_ref()
-            .map(|policy| Meta::code(policy).under("update_policy")),
-        pairs("crd_labels", &composite.crd_labels),
-        pairs("crd_annotations", &composite.crd_annotations),
-    ]);
+    let mut keys = Vec::new();
+    let default = composite.default_composition.as_deref();
+    keys.push_text("default_composition", default);
+    let enforced = composite.enforced_composition.as_deref();
+    keys.push_text("enforced_composition", enforced);
+
+    if let Some(selector) = &composite.default_revision_selector
+        && let Ok(labels) = serde_json::from_value(selector["matchLabels"].clone())
+    {
+        keys.extend(pairs("revision_labels", &labels));
+    }
+    if let Some(policy) = &composite.update_policy {
+        keys.push(Meta::code(policy).under("update_policy"));
+    }
+    keys.extend(pairs("crd_labels", &composite.crd_labels));
+    keys.extend(pairs("crd_annotations", &composite.crd_annotations));
+
     if keys.is_empty() {
         Meta::code("xrd")
     } else {
@@ -145,102 +142,102 @@ fn xrd(composite: &Composite) -> Meta {
     }
 }
 
-/// The server's default is no conversion, which the derive wants stated where versions differ.
-fn conversion(Definition { spec, .. }: &Definition) -> Option<Meta> {
-    match &spec.conversion {
-        Some(conversion) if conversion.strategy == Some(Strategy::Webhook) => {
-            conversion.webhook.as_ref().map(webhook)
-        }
-        stated => {
-            let differ = spec
-                .versions
-                .windows(2)
-                .any(|pair| pair[0].schema != pair[1].schema);
-            Meta::flag("no_conversion", stated.is_some() || differ)
-        }
+fn conversion(definition: &Definition) -> Option<Meta> {
+    let spec = &definition.spec;
+    if let Some(conversion) = &spec.conversion
+        && conversion.strategy == Some(Strategy::Webhook)
+    {
+        return conversion.webhook.as_ref().map(webhook);
     }
+
+    // The server's default is no conversion, which the derive wants stated where versions differ.
+    let mut neighbours = spec.versions.windows(2);
+    let versions_differ = neighbours.any(|pair| pair[0].schema != pair[1].schema);
+    (spec.conversion.is_some() || versions_differ).then(|| Meta::code("no_conversion"))
 }
 
 fn webhook(webhook: &Webhook) -> Meta {
     let address = webhook.client_config.clone().unwrap_or_default();
     let service = address.service.unwrap_or_default();
-    let versions = &webhook.conversion_review_versions;
-    let keys = present([
-        Meta::stated("url", address.url.as_deref()),
-        unless_empty("service", &service.name),
-        unless_empty("namespace", &service.namespace),
-        Meta::stated("path", service.path.as_deref()),
-        service.port.map(|port| Meta::code(port).under("port")),
-        Meta::stated("ca_bundle", address.ca_bundle.as_deref()),
-        list("review_versions", versions).filter(|_| *versions != ["v1"]),
-    ]);
+
+    let mut keys = Vec::new();
+    keys.push_text("url", address.url.as_deref());
+    keys.push_nonempty("service", &service.name);
+    keys.push_nonempty("namespace", &service.namespace);
+    keys.push_text("path", service.path.as_deref());
+    keys.extend(service.port.map(|port| Meta::code(port).under("port")));
+    keys.push_text("ca_bundle", address.ca_bundle.as_deref());
+    if webhook.conversion_review_versions != ["v1"] {
+        keys.extend(list("review_versions", &webhook.conversion_review_versions));
+    }
     Meta::Call("conversion_webhook", keys)
 }
 
-fn availability(version: &model::Version) -> Vec<Meta> {
-    present([
-        (!version.served).then(|| Meta::code(false).under("served")),
-        Meta::stated("deprecated", version.deprecation_warning.as_deref())
-            .or(Meta::flag("deprecated", version.deprecated)),
-    ])
-}
-
-fn status_subresource(version: &model::Version, has_status: bool) -> Option<Meta> {
-    match (has_status, version.has_status_subresource()) {
-        (true, false) => Some(Meta::code(false).under("status_subresource")),
-        (false, true) => Some(Meta::code("status_subresource")),
-        _ => None,
-    }
-}
-
-/// The scale subresource, columns and selectable fields. The derive adds an Age column, but not to an XRD.
-fn listing(version: &model::Version, is_xrd: bool) -> Vec<Meta> {
-    let mut usual_age = Column::default();
-    (usual_age.name, usual_age.ty, usual_age.json_path) =
-        ("Age".into(), "date".into(), CREATED.into());
-    let shows_age = |columns: &[Column]| {
-        columns
-            .iter()
-            .any(|it| it.json_path == CREATED || it.name.eq_ignore_ascii_case("age"))
-    };
-    let columns = match version.columns.split_last() {
-        Some((last, others @ [_, ..])) if !is_xrd && *last == usual_age && !shows_age(others) => {
-            others
-        }
-        _ => &version.columns,
-    };
-    let selectable: Vec<_> = version
-        .selectable_fields
-        .iter()
-        .map(|it| it.json_path.clone())
-        .collect();
-    let mut keys = Vec::from_iter(version.scale().map(scale));
-    keys.extend(columns.iter().map(column));
-    keys.extend(Meta::flag(
-        "no_age_column",
-        !is_xrd && !columns.is_empty() && !shows_age(&version.columns),
-    ));
-    keys.extend(list("selectable", &selectable));
-    keys
-}
-
 fn scale(scale: &Scale) -> Meta {
-    let keys = present([
-        unless_empty("spec", &scale.spec_replicas_path),
-        unless_empty("status", &scale.status_replicas_path),
-        Meta::stated("selector", scale.label_selector_path.as_deref()),
-    ]);
+    let mut keys = Vec::new();
+    keys.push_nonempty("spec", &scale.spec_replicas_path);
+    keys.push_nonempty("status", &scale.status_replicas_path);
+    keys.push_text("selector", scale.label_selector_path.as_deref());
     Meta::Call("scale", keys)
 }
 
+/// The printer columns. The derive adds an Age column to a CRD's columns, unless they have one.
+fn columns(definition: &Definition, version: &model::Version) -> Vec<Meta> {
+    let keys_for = |columns: &[Column]| columns.iter().map(column).collect::<Vec<_>>();
+    let all = &version.columns;
+    if definition.notes.composite.is_some() || all.is_empty() {
+        return keys_for(all);
+    }
+
+    if let Some((last, others)) = all.split_last()
+        && *last == usual_age_column()
+        && !others.is_empty()
+        && !others.iter().any(shows_age)
+    {
+        return keys_for(others);
+    }
+    let mut keys = keys_for(all);
+    if !all.iter().any(shows_age) {
+        keys.push_flag("no_age_column");
+    }
+    keys
+}
+
+fn usual_age_column() -> Column {
+    let mut age = Column::default();
+    age.name = "Age".into();
+    age.ty = "date".into();
+    age.json_path = CREATION_TIME.into();
+    age
+}
+
+fn shows_age(column: &Column) -> bool {
+    column.json_path == CREATION_TIME || column.name.eq_ignore_ascii_case("age")
+}
+
 fn column(column: &Column) -> Meta {
-    let keys = present([
-        unless_empty("name", &column.name),
-        Some(Meta::code(&column.ty).under("type")),
-        unless_empty("path", &column.json_path),
-        unless_empty("format", &column.format),
-        unless_empty("description", &column.description),
-        (column.priority != 0).then(|| Meta::code(column.priority).under("priority")),
-    ]);
+    let mut keys = Vec::new();
+    keys.push_nonempty("name", &column.name);
+    keys.push(Meta::code(&column.ty).under("type"));
+    keys.push_nonempty("path", &column.json_path);
+    keys.push_nonempty("format", &column.format);
+    keys.push_nonempty("description", &column.description);
+    if column.priority != 0 {
+        keys.push(Meta::code(column.priority).under("priority"));
+    }
     Meta::Call("column", keys)
+}
+
+/// `key = ["a", "b"]`, unless there are no `texts`.
+fn list(key: &'static str, texts: &[String]) -> Option<Meta> {
+    (!texts.is_empty()).then(|| Meta::texts(texts).under(key))
+}
+
+/// `key = [("a", "b")]`, unless `map` is empty.
+fn pairs(key: &'static str, map: &BTreeMap<String, String>) -> Option<Meta> {
+    let mut pairs = Vec::new();
+    for (name, value) in map {
+        pairs.push(Meta::Call("", vec![Meta::text(name), Meta::text(value)]));
+    }
+    (!pairs.is_empty()).then(|| Meta::Array(pairs).under(key))
 }

@@ -3,47 +3,47 @@
 use kindsmith::model::{Node, Rule};
 use kindsmith_cel_syntax::{Expr, Kind, escape, parse, unescape};
 
-use crate::attribute::Meta;
+use crate::attribute::{Meta, PushKey};
 
 pub(super) fn take_rules(node: &mut Node) -> Vec<Meta> {
-    node.rules.drain(..).map(|it| rule(&it)).collect()
+    node.rules.drain(..).map(|rule| attribute(&rule)).collect()
 }
 
-fn rule(rule: &Rule) -> Meta {
-    let reason = rule
-        .reason
-        .as_ref()
-        .map(|reason| reason.as_str().trim_start_matches("FieldValue"));
-    let optional_old_self = |is_optional| match is_optional {
-        true => Meta::code("optional_old_self"),
-        false => Meta::code(false).under("optional_old_self"),
-    };
+fn attribute(rule: &Rule) -> Meta {
+    let mut keys = vec![Meta::text(&rule.rule)];
+    keys.push_text("message", rule.message.as_deref());
+    if let Some(expression) = &rule.message_expression {
+        keys.push_nonempty("message_expression", expression);
+    }
+    if let Some(reason) = &rule.reason {
+        let reason = reason.as_str().trim_start_matches("FieldValue");
+        keys.push(Meta::code(reason).under("reason"));
+    }
+    keys.push_text("field_path", rule.field_path.as_deref());
+    match rule.optional_old_self {
+        Some(true) => keys.push_flag("optional_old_self"),
+        Some(false) => keys.push(Meta::code(false).under("optional_old_self")),
+        None => {}
+    }
+
     let mut sources = rule.message_expression.iter().chain([&rule.rule]);
-    let parts = [
-        Some(Meta::text(&rule.rule)),
-        Meta::stated("message", rule.message.as_deref()),
-        Meta::stated(
-            "message_expression",
-            rule.message_expression
-                .as_deref()
-                .filter(|it| !it.is_empty()),
-        ),
-        reason.map(|reason| Meta::code(reason).under("reason")),
-        Meta::stated("field_path", rule.field_path.as_deref()),
-        rule.optional_old_self.map(optional_old_self),
-        Meta::flag(
-            "verbatim",
-            sources.any(|source| parse(source).is_ok_and(|expr| may_be_escaped(&expr))),
-        ),
-    ];
-    Meta::Call("rule", parts.into_iter().flatten().collect())
+    if sources.any(|source| parse(source).is_ok_and(|expr| selects_reserved_word(&expr))) {
+        keys.push_flag("verbatim");
+    }
+    Meta::Call("rule", keys)
 }
 
-/// Whether `expr` selects a field by a name that the derive would rewrite, such as `self.namespace`.
-fn may_be_escaped(expr: &Expr) -> bool {
-    let is_bare = |name: &str| {
-        escape(name).is_some_and(|it| it != name) && unescape(name).is_none_or(|it| it == name)
-    };
-    matches!(&expr.kind, Kind::Select { field, .. } | Kind::Has { field, .. } if is_bare(&field.text))
-        || expr.children().any(may_be_escaped)
+/// Whether `expr` selects a field by a name that the derive would escape, as in `self.namespace`.
+fn selects_reserved_word(expr: &Expr) -> bool {
+    if let Kind::Select { field, .. } | Kind::Has { field, .. } = &expr.kind
+        && needs_escaping(&field.text)
+    {
+        return true;
+    }
+    expr.children().any(selects_reserved_word)
+}
+
+fn needs_escaping(name: &str) -> bool {
+    let is_escaped_already = unescape(name).is_some_and(|unescaped| unescaped != name);
+    !is_escaped_already && escape(name).is_some_and(|escaped| escaped != name)
 }

@@ -1,109 +1,115 @@
-//! Lays out attributes. rustfmt leaves alone those that hold ranges or paths, so they are wrapped here.
+//! Doc comments and attributes.
 
 use serde_json::Value;
 
-use super::{INDENT, Printer, WIDTH, doc, indented, members};
+use super::members::Members;
+use super::wrap::Piece;
+use super::{Printer, doc};
 use crate::attribute::Meta;
-use crate::layout::Item;
 use crate::literal;
-use crate::shape::{Attributes, Body};
+use crate::shape::{Attributes, Body, ShapeId};
+use crate::usage::Item;
 
-/// Code that stays on one line where it fits, and otherwise has a line for each part.
-enum Piece {
-    Word(String),
-    Group {
-        open: String,
-        parts: Vec<Piece>,
-        close: String,
-    },
+/// What stands above a type or a field. Derives and serde's attributes go between the two.
+pub(super) struct Annotations {
+    pub(super) comment: String,
+    /// `#[schema]` and `#[rule]`.
+    pub(super) attributes: String,
 }
 
-impl<'a> Printer<'a> {
-    /// The doc comment and the other attributes of an item that is `depth` levels in.
-    pub(super) fn attributes(
-        &mut self,
-        attributes: &'a Attributes,
-        depth: usize,
-    ) -> (String, String) {
-        let description = attributes.doc.as_deref();
-        let comment = description.and_then(doc::comment);
-        self.lints
-            .extend(comment.as_deref().map_or(vec!["missing_docs"], doc::lints));
-        let stated = Meta::stated("description", description.filter(|_| comment.is_none()));
-        let mut lines = self.attribute("schema", stated.as_slice(), depth)
-            + &self.attribute("schema", &attributes.keys, depth);
-        for rule in &attributes.rules {
-            lines += &self.piece(rule).wrapped("#[", "]").lines(depth);
-            lines.push('\n');
+impl Printer<'_> {
+    /// The annotations of something that is `depth` levels in.
+    pub(super) fn annotations(&mut self, of: &Attributes, depth: usize) -> Annotations {
+        let mut attributes = String::new();
+        let comment = of.doc.as_deref().and_then(doc::comment);
+        if let Some(comment) = &comment {
+            self.lints.extend(doc::lints(comment));
+        } else {
+            self.lints.insert("missing_docs");
+            if let Some(description) = &of.doc {
+                let key = Meta::text(description).under("description");
+                attributes += &self.attribute("schema", &[key], depth);
+            }
         }
-        (comment.unwrap_or_default(), lines)
+
+        // Each `at(...)` is an attribute of its own.
+        let is_inner = |key: &Meta| matches!(key, Meta::At(..));
+        let (inner, own): (Vec<_>, Vec<_>) = of.keys.iter().cloned().partition(is_inner);
+        attributes += &self.attribute("schema", &own, depth);
+        for key in inner {
+            attributes += &self.attribute("schema", &[key], depth);
+        }
+        for rule in &of.rules {
+            attributes += &self.piece(rule).between("#[", "]").wrapped(depth);
+            attributes.push('\n');
+        }
+
+        Annotations {
+            comment: comment.unwrap_or_default(),
+            attributes,
+        }
     }
 
     /// `#[name(keys)]`, or nothing without keys.
     pub(super) fn attribute(&mut self, name: &str, keys: &[Meta], depth: usize) -> String {
-        let group = match keys {
-            [] => return String::new(),
-            _ => self.group(format!("#[{name}("), keys, ")]"),
-        };
-        group.lines(depth) + "\n"
+        if keys.is_empty() {
+            return String::new();
+        }
+        let attribute = Piece::group(&format!("#[{name}("), self.pieces(keys), ")]");
+        attribute.wrapped(depth) + "\n"
     }
 
-    fn group(&mut self, open: String, parts: &[Meta], close: &str) -> Piece {
-        Piece::Group {
-            open,
-            parts: parts.iter().map(|part| self.piece(part)).collect(),
-            close: close.to_owned(),
-        }
+    fn pieces(&mut self, parts: &[Meta]) -> Vec<Piece> {
+        parts.iter().map(|part| self.piece(part)).collect()
     }
 
     fn piece(&mut self, meta: &Meta) -> Piece {
         match meta {
             Meta::Code(code) => self.word(code.clone()),
-            Meta::Pair(key, value) => self.piece(value).wrapped(&format!("{key} = "), ""),
-            Meta::Call(key, parts) => self.group(format!("{key}("), parts, ")"),
-            Meta::Array(parts) => self.group("[".to_owned(), parts, "]"),
-            Meta::Shared(text) => Piece::Word(
-                self.reference(Item::Constant(text))
-                    .unwrap_or_else(|| literal::string(&text.text)),
-            ),
-            Meta::Variant(id, position) => {
-                let Body::Enum(values) = &self.api[*id].body else {
-                    unreachable!("only an enum has variants")
-                };
-                let variant = members::variants(values)
-                    .members
-                    .swap_remove(*position)
-                    .name;
-                Piece::Word(format!(
-                    "{}::{variant}",
-                    self.reference(Item::Type(*id)).unwrap_or_default()
-                ))
+            Meta::Pair(key, value) => self.piece(value).between(&format!("{key} = "), ""),
+            Meta::Call(key, parts) => Piece::group(&format!("{key}("), self.pieces(parts), ")"),
+            Meta::At(path, keys) => {
+                let mut parts = vec![Piece::Word(literal::string(path))];
+                parts.extend(self.pieces(keys));
+                Piece::group("at(", parts, ")")
             }
+            Meta::Array(parts) => Piece::group("[", self.pieces(parts), "]"),
+            Meta::Shared(shared) => {
+                let constant = self.reference(&Item::Constant(shared.clone()));
+                Piece::Word(constant.unwrap_or_else(|| literal::string(&shared.text)))
+            }
+            Meta::Variant(id, position) => Piece::Word(self.variant(*id, *position)),
             Meta::Json(value) => {
-                let open = format!("{}!(", self.using("serde_json", "json"));
-                self.json(value).wrapped(&open, ")")
+                self.imports.add("serde_json", "json");
+                self.json(value).between("json!(", ")")
             }
         }
     }
 
+    fn variant(&mut self, id: ShapeId, position: usize) -> String {
+        let Body::Enum(values) = &self.api[id].body else {
+            unreachable!("only an enum has variants")
+        };
+        let variants = Members::variants(values).members;
+        let enum_name = self.reference(&Item::Type(id)).unwrap_or_default();
+        format!("{enum_name}::{}", variants[position].name)
+    }
+
     fn json(&mut self, value: &Value) -> Piece {
         match value {
-            Value::Array(items) => Piece::Group {
-                open: "[".to_owned(),
-                parts: items.iter().map(|it| self.json(it)).collect(),
-                close: "]".to_owned(),
-            },
+            Value::Array(items) => {
+                let items = items.iter().map(|item| self.json(item));
+                Piece::group("[", items.collect(), "]")
+            }
             Value::Object(fields) => {
                 let mut fields = Vec::from_iter(fields);
                 fields.sort_by_key(|&(name, _)| name);
-                let parts = fields
-                    .into_iter()
-                    .map(|(name, it)| self.json(it).wrapped(&(literal::string(name) + ": "), ""));
-                Piece::Group {
-                    open: "{".to_owned(),
-                    parts: parts.collect(),
-                    close: "}".to_owned(),
+                let mut parts = Vec::new();
+                for (name, value) in fields {
+                    let key = literal::string(name) + ": ";
+                    parts.push(self.json(value).between(&key, ""));
                 }
+                Piece::group("{", parts, "}")
             }
             scalar => self.word(literal::scalar(scalar).unwrap_or_else(|| "null".to_owned())),
         }
@@ -111,65 +117,20 @@ impl<'a> Printer<'a> {
 
     fn word(&mut self, code: String) -> Piece {
         // Clippy takes 3.14 for a careless π.
-        let is_number = code.starts_with(|c: char| c.is_ascii_digit() || "-.".contains(c));
-        let decimals = |part: &str| part.chars().take_while(char::is_ascii_digit).count();
-        if is_number
-            && code.split("..").any(|number| {
-                number
-                    .split_once('.')
-                    .is_some_and(|(_, it)| decimals(it) > 1)
-            })
-        {
+        if is_number_or_range(&code) && code.split("..").any(has_several_decimals) {
             self.lints.insert("clippy::approx_constant");
         }
         Piece::Word(code)
     }
 }
 
-impl Piece {
-    fn wrapped(self, before: &str, after: &str) -> Self {
-        match self {
-            Self::Word(word) => Self::Word(format!("{before}{word}{after}")),
-            Self::Group { open, parts, close } => Self::Group {
-                open: format!("{before}{open}"),
-                parts,
-                close: format!("{close}{after}"),
-            },
-        }
-    }
+fn is_number_or_range(code: &str) -> bool {
+    code.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '.')
+}
 
-    fn line(&self) -> String {
-        match self {
-            Self::Word(word) => word.clone(),
-            Self::Group { open, parts, close } => {
-                format!(
-                    "{open}{}{close}",
-                    parts.iter().map(Self::line).collect::<Vec<_>>().join(", ")
-                )
-            }
-        }
-    }
-
-    /// The text, for a place that is `depth` levels in, but without that indentation.
-    fn lines(self, depth: usize) -> String {
-        let line = self.line();
-        let fits = !line.contains('\n') && depth * INDENT.len() + line.chars().count() < WIDTH;
-        match self {
-            Self::Group {
-                open,
-                mut parts,
-                close,
-            } if !fits => {
-                if let [Self::Group { .. }] = parts[..] {
-                    return parts.remove(0).wrapped(&open, &close).lines(depth);
-                }
-                let parts: Vec<_> = parts
-                    .into_iter()
-                    .map(|part| part.lines(depth + 1))
-                    .collect();
-                format!("{open}\n{}\n{close}", indented(&parts.join(",\n")))
-            }
-            _ => line,
-        }
-    }
+fn has_several_decimals(number: &str) -> bool {
+    let Some((_, fraction)) = number.split_once('.') else {
+        return false;
+    };
+    fraction.chars().take_while(char::is_ascii_digit).count() > 1
 }

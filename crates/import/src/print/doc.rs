@@ -1,37 +1,44 @@
 //! Descriptions as doc comments that the derive reads back exactly, and rustdoc never runs.
 
+use kindsmith::__derive::description_of;
+
 use crate::literal::is_visible;
 
 /// What can open a code block in Markdown, which rustdoc would compile as a test.
-const OPENS_CODE: [&str; 4] = ["    ", "\t", "```", "~~~"];
+const CODE_OPENERS: [&str; 4] = ["    ", "\t", "```", "~~~"];
 
 /// The comment for `description`; `None` if a comment would lose some of it.
 pub(super) fn comment(description: &str) -> Option<String> {
-    let survives =
-        |line: &str| line == line.trim_end() && line.chars().all(|c| c == '\t' || is_visible(c));
-    if !description.split('\n').all(survives) {
+    if !description.split('\n').all(survives_in_comment) {
         return None;
     }
-    let is_plain =
-        description == description.trim() && !OPENS_CODE.iter().any(|it| description.contains(it));
-    let text = if is_plain {
+    let text = if can_be_markdown(description) {
         description.to_owned()
     } else {
         fenced(description)
     };
-    Some(
-        text.split('\n')
-            .map(|line| {
-                if line.is_empty() {
-                    "///\n".to_owned()
-                } else {
-                    format!("/// {line}\n")
-                }
-            })
-            .collect(),
-    )
+
+    let mut comment = String::new();
+    for line in text.split('\n') {
+        comment += format!("/// {line}").trim_end();
+        comment.push('\n');
+    }
+    Some(comment)
 }
 
+fn survives_in_comment(line: &str) -> bool {
+    line == line.trim_end() && line.chars().all(|c| c == '\t' || is_visible(c))
+}
+
+/// Whether rustdoc finds no test in `description`, and the derive nothing to trim or to unlink.
+fn can_be_markdown(description: &str) -> bool {
+    let has_code = CODE_OPENERS
+        .iter()
+        .any(|opener| description.contains(opener));
+    !has_code && description == description.trim() && description_of(description) == description
+}
+
+/// `text` in a code block, whose fence is longer than any run of backticks inside.
 fn fenced(text: &str) -> String {
     let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest_run.max(2) + 1);
@@ -40,41 +47,37 @@ fn fenced(text: &str) -> String {
 
 /// The lints that `comment` may set off, as prose that was not written for rustdoc.
 pub(super) fn lints(comment: &str) -> Vec<&'static str> {
-    let lines = || {
-        comment
-            .lines()
-            .map(|line| line.trim_start_matches('/').trim_start())
-    };
-    let has_list = lines().any(|line| {
-        let after_number = line.trim_start_matches(|c: char| c.is_ascii_digit());
-        line.starts_with(['*', '-', '+', '>'])
-            || after_number.len() < line.len() && after_number.starts_with(['.', ')'])
-    });
-    let is_prose = !comment.starts_with("/// ```");
-    let risks = [
-        (comment.contains('\t'), "clippy::tabs_in_doc_comments"),
-        (is_prose && has_list, "clippy::doc_lazy_continuation"),
-        (is_prose && has_list, "clippy::doc_overindented_list_items"),
-        (
-            is_prose && has_list && comment.contains("]:"),
-            "clippy::doc_nested_refdefs",
-        ),
-        (
-            is_prose && comment.contains("[^"),
-            "clippy::doc_suspicious_footnotes",
-        ),
-        (is_prose && comment.contains("://"), "rustdoc::bare_urls"),
-        (
-            is_prose && comment.contains('['),
-            "rustdoc::broken_intra_doc_links",
-        ),
-        (
-            is_prose && comment.contains('<'),
-            "rustdoc::invalid_html_tags",
-        ),
-    ];
-    risks
-        .into_iter()
-        .filter_map(|(applies, lint)| applies.then_some(lint))
-        .collect()
+    let mut lints = Vec::new();
+    if comment.contains('\t') {
+        lints.push("clippy::tabs_in_doc_comments");
+    }
+    if comment.starts_with("/// ```") {
+        return lints;
+    }
+
+    if comment.lines().any(starts_list_item_or_quote) {
+        lints.push("clippy::doc_lazy_continuation");
+        lints.push("clippy::doc_overindented_list_items");
+        if comment.contains("]:") {
+            lints.push("clippy::doc_nested_refdefs");
+        }
+    }
+    for (sign, lint) in [
+        ("[^", "clippy::doc_suspicious_footnotes"),
+        ("://", "rustdoc::bare_urls"),
+        ("[", "rustdoc::broken_intra_doc_links"),
+        ("<", "rustdoc::invalid_html_tags"),
+    ] {
+        if comment.contains(sign) {
+            lints.push(lint);
+        }
+    }
+    lints
+}
+
+fn starts_list_item_or_quote(line: &str) -> bool {
+    let text = line.trim_start_matches('/').trim_start();
+    let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
+    let is_numbered = after_number.len() < text.len() && after_number.starts_with(['.', ')']);
+    is_numbered || text.starts_with(['*', '-', '+', '>'])
 }

@@ -1,194 +1,215 @@
 //! Declarations: structs, enums, newtypes and constants.
 
-use super::members::{self, Members};
-use super::{Printer, indented};
+use kindsmith_core_schemas::short_name;
+
+use super::Printer;
+use super::attributes::Annotations;
+use super::members::Members;
+use super::wrap::indented;
 use crate::attribute::Meta;
-use crate::layout::{Item, Module};
-use crate::lower::OF_KINDSMITH;
-use crate::shape::{Body, OBJECT, ShapeId, Slot, Ty, VALUE, Version};
+use crate::kubernetes::RustModule;
+use crate::shape::{Body, ShapeId, Slot, Struct, Ty, Version};
+use crate::usage::{Item, Module};
 use crate::{literal, names};
 
+/// A type without what stands above it.
+struct TypeText {
+    text: String,
+    /// The key of `#[serde]` that its members count on.
+    rename_all: Option<Meta>,
+}
+
+/// A version of a kind, as the type that derives `Resource` declares it.
+#[derive(Clone, Copy)]
+struct Resource<'a> {
+    kind: &'a str,
+    version: &'a Version,
+}
+
 impl<'a> Printer<'a> {
-    pub(super) fn item(&mut self, item: Item<'a>, name: &str) -> String {
+    pub(super) fn item(&mut self, item: &Item) -> String {
+        let name = &self.layout.declarations[item].name;
         match item {
-            Item::Type(id) => self.declaration(id, name),
-            Item::Constant(constant) => {
-                let visibility = if self.module == Module::Shared {
-                    "pub(crate) "
-                } else {
-                    ""
-                };
-                format!(
-                    "{visibility}const {name}: &str = {};\n",
-                    indented(&literal::string(&constant.text)).trim_start()
-                )
-            }
+            Item::Type(id) => self.declaration(*id, name),
+            Item::Constant(constant) => self.constant(name, &constant.text),
         }
+    }
+
+    fn constant(&self, name: &str, text: &str) -> String {
+        // A kind's versions are inside its module, so they see its private items.
+        let visibility = match self.module {
+            Module::Shared => "pub(crate) ",
+            _ => "",
+        };
+        let value = indented(&literal::string(text));
+        format!("{visibility}const {name}: &str = {};\n", value.trim_start())
     }
 
     fn declaration(&mut self, id: ShapeId, name: &str) -> String {
         let shape = &self.api[id];
         let resource = self.resource(id);
-        let (doc, attributes) = self.attributes(&shape.attributes, 0);
-        let (serde, body) = match &shape.body {
-            Body::Struct { fields, is_open } => self.structure(name, fields, *is_open),
+        let annotations = self.annotations(&shape.attributes, 0);
+        let body = match &shape.body {
+            Body::Struct(structure) => self.structure(name, structure),
             Body::Enum(values) => self.enumeration(name, values),
-            Body::Newtype(inner) => (
-                None,
-                format!("pub struct {name}(pub {});\n", self.ty(inner)),
-            ),
+            Body::Newtype(inner) => TypeText {
+                text: format!("pub struct {name}(pub {});\n", self.ty(&inner.ty)),
+                rename_all: None,
+            },
         };
-        let derives = self.derives(&shape.body, resource.is_some());
-        let serde = self.attribute("serde", serde.as_slice(), 0);
-        let (alias, resource) = resource
-            .map(|(kind, version)| (self.alias(kind, name), self.resource_keys(version)))
-            .unwrap_or_default();
-        [alias, doc, derives, resource, serde, attributes, body].concat()
+
+        let mut text = String::new();
+        if let Some(resource) = resource {
+            text += &self.alias(resource.kind, name);
+        }
+        text += &annotations.comment;
+        text += &self.derives(&shape.body, resource);
+        if let Some(resource) = resource {
+            text += &self.resource_attributes(resource.version);
+        }
+        text += &self.attribute("serde", body.rename_all.as_slice(), 0);
+        text + &annotations.attributes + &body.text
     }
 
-    /// The kind and version whose type is `id`.
-    fn resource(&self, id: ShapeId) -> Option<(&'a str, &'a Version)> {
-        let Module::Version(kind, version) = self.module else {
+    /// The version of this module, if `id` is its type.
+    fn resource(&self, id: ShapeId) -> Option<Resource<'a>> {
+        let Module::Version(position) = self.module else {
             return None;
         };
-        let kind = &self.api.kinds[kind];
-        Some((kind.name.as_str(), &kind.versions[version]))
-            .filter(|(_, version)| version.spec.ty == Ty::Shape(id))
+        let kind = &self.api.kinds[position.kind];
+        let version = &kind.versions[position.version];
+        (version.spec.ty == Ty::Shape(id)).then_some(Resource {
+            kind: &kind.name,
+            version,
+        })
     }
 
     fn alias(&mut self, kind: &str, spec: &str) -> String {
-        let object = self.using("kindsmith", "Object");
-        format!(
-            "/// A whole `{kind}`.\npub type {} = {object}<{spec}>;\n\n",
-            names::alias(kind)
-        )
+        self.imports.add("kindsmith", "Object");
+        let alias = names::alias(kind);
+        format!("/// A whole `{kind}`.\npub type {alias} = Object<{spec}>;\n\n")
     }
 
-    fn resource_keys(&mut self, version: &'a Version) -> String {
-        let mut attributes: Vec<_> = version
-            .keys
-            .iter()
-            .map(|keys| self.attribute("resource", keys, 0))
-            .collect();
+    fn resource_attributes(&mut self, version: &Version) -> String {
+        let mut attributes = Vec::new();
+        for keys in &version.keys {
+            attributes.push(self.attribute("resource", keys, 0));
+        }
         if let Some(status) = &version.status {
-            attributes.insert(
-                1,
-                format!("#[resource(status = {})]\n", self.ty(&status.ty)),
-            );
+            // Right after the kind's name.
+            let status = self.ty(&status.ty);
+            attributes.insert(1, format!("#[resource(status = {status})]\n"));
         }
         attributes.concat()
     }
 
-    fn derives(&mut self, body: &Body, is_resource: bool) -> String {
-        let mut traits = match body {
-            Body::Enum(_) => vec!["Clone", "Copy", "Debug", "PartialEq", "Eq"],
-            Body::Struct { fields, .. } if fields.iter().all(|(_, field)| field.is_optional) => {
-                vec!["Clone", "Debug", "Default", "PartialEq"]
+    fn derives(&mut self, body: &Body, resource: Option<Resource>) -> String {
+        let is_all_optional =
+            |structure: &Struct| structure.fields.iter().all(|field| field.slot.is_optional);
+        let standard = match body {
+            Body::Enum(_) => "Clone, Copy, Debug, PartialEq, Eq",
+            Body::Struct(structure) if is_all_optional(structure) => {
+                "Clone, Debug, Default, PartialEq"
             }
-            _ => vec!["Clone", "Debug", "PartialEq"],
+            _ => "Clone, Debug, PartialEq",
         };
-        traits.extend([
-            self.using("serde", "Serialize"),
-            self.using("serde", "Deserialize"),
-            self.using("kindsmith", "Schema"),
-        ]);
-        traits.extend(is_resource.then(|| self.using("kindsmith", "Resource")));
+
+        let mut traits = vec![
+            standard.to_owned(),
+            self.imports.add("serde", "Serialize"),
+            self.imports.add("serde", "Deserialize"),
+            self.imports.add("kindsmith", "Schema"),
+        ];
+        if resource.is_some() {
+            traits.push(self.imports.add("kindsmith", "Resource"));
+        }
         format!("#[derive({})]\n", traits.join(", "))
     }
 
-    /// Its key of `#[serde]`, and its text.
-    fn structure(
-        &mut self,
-        name: &str,
-        fields: &'a [(String, Slot)],
-        is_open: bool,
-    ) -> (Option<Meta>, String) {
-        let Members {
-            rename_all,
-            members,
-            mut scope,
-        } = members::fields(fields.iter().map(|(name, _)| name));
-        let mut lines = Vec::new();
-        for (member, (_, field)) in members.iter().zip(fields) {
-            let (doc, attributes) = self.attributes(&field.attributes, 1);
+    fn structure(&mut self, name: &str, structure: &Struct) -> TypeText {
+        let fields = &structure.fields;
+        let wire_names: Vec<_> = fields.iter().map(|field| &*field.wire_name).collect();
+        let mut members = Members::fields(&wire_names);
+
+        let mut texts = Vec::new();
+        for (member, field) in members.members.iter().zip(fields) {
+            let Annotations {
+                comment,
+                attributes,
+            } = self.annotations(&field.slot.attributes, 1);
             let rename = self.attribute("serde", member.rename.as_slice(), 1);
-            lines.push(format!(
-                "{doc}{rename}{attributes}pub {}: {},\n",
-                member.name,
-                self.slot(field)
-            ));
+            let declaration = format!("pub {}: {},\n", member.name, self.slot(&field.slot));
+            texts.push([comment, rename, attributes, declaration].concat());
         }
-        if is_open {
-            let (name, ty) = (
-                scope.claim(&["other".to_owned()]),
-                self.ty(&Ty::Known(OBJECT)),
-            );
-            lines.push(format!("/// The fields that the schema does not name.\n#[serde(flatten)]\npub {name}: {ty},\n"));
+        if structure.is_open {
+            let name = members.namespace.claim(&["other".to_owned()]);
+            let ty = self.ty(&Ty::AnyObject);
+            let comment = "/// The fields that the schema does not name.";
+            texts.push(format!("{comment}\n#[serde(flatten)]\npub {name}: {ty},\n"));
         }
-        let is_compact = lines.iter().all(|line| line.lines().count() == 1);
-        (
-            rename_all,
-            braced(
-                &format!("pub struct {name}"),
-                &lines.join(if is_compact { "" } else { "\n" }),
-            ),
-        )
+
+        let is_compact = texts.iter().all(|text| text.lines().count() == 1);
+        let separator = if is_compact { "" } else { "\n" };
+        TypeText {
+            text: braced(&format!("pub struct {name}"), &texts.join(separator)),
+            rename_all: members.rename_all,
+        }
     }
 
-    fn enumeration(&mut self, name: &str, values: &[String]) -> (Option<Meta>, String) {
+    fn enumeration(&mut self, name: &str, values: &[String]) -> TypeText {
         // A variant's doc comment would become part of the description.
         self.lints.insert("missing_docs");
-        let Members {
-            rename_all,
-            members,
-            ..
-        } = members::variants(values);
-        let lines = members.iter().map(|it| {
-            format!(
-                "{}{},\n",
-                self.attribute("serde", it.rename.as_slice(), 1),
-                it.name
-            )
-        });
-        (
-            rename_all,
-            braced(&format!("pub enum {name}"), &lines.collect::<String>()),
-        )
+        let variants = Members::variants(values);
+
+        let mut text = String::new();
+        for variant in &variants.members {
+            text += &self.attribute("serde", variant.rename.as_slice(), 1);
+            text += &format!("{},\n", variant.name);
+        }
+        TypeText {
+            text: braced(&format!("pub enum {name}"), &text),
+            rename_all: variants.rename_all,
+        }
     }
 
     fn slot(&mut self, slot: &Slot) -> String {
-        match self.ty(&slot.ty) {
-            ty if slot.is_optional => format!("Option<{ty}>"),
-            ty => ty,
+        let ty = self.ty(&slot.ty);
+        if slot.is_optional {
+            format!("Option<{ty}>")
+        } else {
+            ty
         }
     }
 
     fn ty(&mut self, ty: &Ty) -> String {
         match ty {
-            Ty::Known(OBJECT) => format!(
-                "{}<String, {}>",
-                self.using("serde_json", "Map"),
-                self.using("serde_json", VALUE)
-            ),
-            Ty::Known(VALUE) => self.using("serde_json", VALUE).to_owned(),
-            Ty::Known(name) if OF_KINDSMITH.contains(name) => {
-                self.using("kindsmith", name).to_owned()
+            Ty::Builtin(name) => (*name).to_owned(),
+            Ty::Kindsmith(name) => self.imports.add("kindsmith", name),
+            Ty::K8sOpenapi(name) => {
+                let module = RustModule::of(name);
+                let renamed = format!("{} as {}", module.name, module.alias);
+                self.imports.add(&module.parent, &renamed);
+                format!("{}::{}", module.alias, short_name(name))
             }
-            Ty::Known(name) => (*name).to_owned(),
-            Ty::Shape(id) => self.reference(Item::Type(*id)).unwrap_or_default(),
+            Ty::AnyValue => self.imports.add("serde_json", "Value"),
+            Ty::AnyObject => {
+                self.imports.add("serde_json", "Map");
+                format!("Map<String, {}>", self.ty(&Ty::AnyValue))
+            }
+            Ty::Shape(id) => self.reference(&Item::Type(*id)).unwrap_or_default(),
             Ty::List(item) => format!("Vec<{}>", self.slot(item)),
-            Ty::Map(values) => format!(
-                "{}<String, {}>",
-                self.using("std::collections", "BTreeMap"),
-                self.slot(values)
-            ),
+            Ty::Map(values) => {
+                self.imports.add("std::collections", "BTreeMap");
+                format!("BTreeMap<String, {}>", self.slot(values))
+            }
         }
     }
 }
 
 fn braced(head: &str, members: &str) -> String {
-    match members {
-        "" => format!("{head} {{}}\n"),
-        _ => format!("{head} {{\n{}}}\n", indented(members)),
+    if members.is_empty() {
+        format!("{head} {{}}\n")
+    } else {
+        format!("{head} {{\n{}}}\n", indented(members))
     }
 }

@@ -2,72 +2,68 @@
 
 mod attributes;
 mod doc;
+mod imports;
 mod items;
 mod members;
+mod wrap;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use self::imports::Imports;
+use self::wrap::INDENT;
 use crate::File;
-use crate::layout::{Item, Layout, Module};
+use crate::layout::{Declaration, Layout};
 use crate::shape::Api;
-
-/// The columns of a line, as rustfmt has them.
-const WIDTH: usize = 100;
-const INDENT: &str = "    ";
+use crate::usage::{Item, Module, VersionId};
 
 pub(crate) fn files(api: &Api, layout: &Layout) -> Vec<File> {
     let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (item, (module, name)) in &layout.items {
-        items
-            .entry(*module)
-            .or_default()
-            .push((*item, name.as_str()));
+    for (item, declaration) in &layout.declarations {
+        items.entry(declaration.module).or_default().push(item);
     }
-    let file = |(&module, path): (&Module, &Vec<String>)| {
+
+    let mut files = Vec::new();
+    for (&module, path) in &layout.modules {
         let printer = Printer {
             api,
             layout,
             module,
-            imports: BTreeMap::new(),
+            imports: Imports::default(),
             lints: BTreeSet::new(),
         };
-        let ending = if matches!(module, Module::Kind(_)) {
-            "/mod.rs"
-        } else {
-            ".rs"
+        let ending = match module {
+            Module::Kind(_) => "/mod.rs",
+            _ => ".rs",
         };
-        File {
+        files.push(File {
             path: path.join("/") + ending,
             text: printer.file(items.remove(&module).unwrap_or_default()),
-        }
-    };
-    layout.modules.iter().map(file).collect()
+        });
+    }
+    files
 }
 
 /// Prints one module, and notes on the way what its head must say.
 struct Printer<'a> {
     api: &'a Api,
-    layout: &'a Layout<'a>,
+    layout: &'a Layout,
     module: Module,
-    /// The names to import from each path.
-    imports: BTreeMap<String, BTreeSet<&'a str>>,
+    imports: Imports,
     /// The lints that text taken from the definition would set off.
     lints: BTreeSet<&'static str>,
 }
 
-impl<'a> Printer<'a> {
-    fn file(mut self, mut items: Vec<(Item<'a>, &str)>) -> String {
-        items.sort_by_key(|(item, _)| matches!(item, Item::Type(_)));
-        let items: Vec<_> = items
-            .into_iter()
-            .map(|(item, name)| self.item(item, name))
-            .collect();
-        let head = [self.title() + &self.allowed_lints(), self.submodules()];
-        let parts = head.into_iter().chain(self.import_groups()).chain(items);
-        parts
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join("\n")
+impl Printer<'_> {
+    fn file(mut self, mut items: Vec<&Item>) -> String {
+        // Constants come first.
+        items.sort_by_key(|item| matches!(item, Item::Type(_)));
+        let declarations: Vec<_> = items.into_iter().map(|item| self.item(item)).collect();
+
+        let mut sections = vec![self.title() + &self.allowed_lints(), self.submodules()];
+        sections.extend(self.imports.groups());
+        sections.extend(declarations);
+        sections.retain(|section| !section.is_empty());
+        sections.join("\n")
     }
 
     fn title(&self) -> String {
@@ -80,12 +76,10 @@ impl<'a> Printer<'a> {
                     kind.name, kind.group
                 )
             }
-            Module::Version(kind, version) => {
-                let kind = &self.api.kinds[kind];
-                format!(
-                    "//! `{}` of `{}/{}`.\n",
-                    kind.name, kind.group, kind.versions[version].name
-                )
+            Module::Version(id) => {
+                let kind = &self.api.kinds[id.kind];
+                let version = &kind.versions[id.version].name;
+                format!("//! `{}` of `{}/{version}`.\n", kind.name, kind.group)
             }
         }
     }
@@ -94,99 +88,38 @@ impl<'a> Printer<'a> {
         if self.lints.is_empty() {
             return String::new();
         }
-        let lints: String = self
-            .lints
-            .iter()
-            .map(|lint| format!("{INDENT}{lint},\n"))
-            .collect();
-        format!(
-            "#![allow(\n{lints}{INDENT}reason = \"descriptions and values are those of the imported definition\"\n)]\n"
-        )
+        let mut text = "#![allow(\n".to_owned();
+        for lint in &self.lints {
+            text += &format!("{INDENT}{lint},\n");
+        }
+        let reason = "descriptions and values are those of the imported definition";
+        text + &format!("{INDENT}reason = \"{reason}\"\n)]\n")
     }
 
     fn submodules(&self) -> String {
         let Module::Kind(kind) = self.module else {
             return String::new();
         };
-        let paths = (0..self.api.kinds[kind].versions.len())
-            .map(|version| &self.layout.modules[&Module::Version(kind, version)]);
-        let names: BTreeSet<_> = paths.filter_map(|path| path.last()).collect();
-        names
-            .into_iter()
-            .map(|name| format!("pub mod {name};\n"))
-            .collect()
-    }
-
-    /// The standard library, other crates, and this one.
-    fn import_groups(&self) -> [String; 3] {
-        let mut groups = [const { String::new() }; 3];
-        for (path, names) in &self.imports {
-            let line = import(path, names);
-            match path.split("::").next() {
-                Some("std") => groups[0] += &line,
-                Some("crate") => groups[2] += &line,
-                Some("super") => groups[2].insert_str(0, &line),
-                _ => groups[1] += &line,
-            }
+        let mut names = BTreeSet::new();
+        for version in 0..self.api.kinds[kind].versions.len() {
+            let module = Module::Version(VersionId { kind, version });
+            names.extend(self.layout.modules[&module].last());
         }
-        groups
+        let declarations = names.into_iter().map(|name| format!("pub mod {name};\n"));
+        declarations.collect()
     }
 
-    /// Imports `name` from `path`, and returns it.
-    fn using(&mut self, path: &str, name: &'a str) -> &'a str {
-        self.imports
-            .entry(path.to_owned())
-            .or_default()
-            .insert(name);
-        name
-    }
-
-    /// How this module refers to `item`, if that is declared.
-    fn reference(&mut self, item: Item) -> Option<String> {
-        let (home, name) = &self.layout.items[self.layout.items.get_index_of(&item)?];
-        let path = &self.layout.modules[home];
-        Some(match home {
-            _ if *home == self.module => name.clone(),
-            Module::Shared => self
-                .using(&format!("crate::{}", path.join("::")), name)
-                .to_owned(),
-            Module::Kind(_) => self.using("super", name).to_owned(),
-            Module::Version(..) => format!("super::{}::{name}", path.last()?),
+    /// How this module refers to `item`, if that is declared. Imports it if need be.
+    fn reference(&mut self, item: &Item) -> Option<String> {
+        let Declaration { module, name } = self.layout.declarations.get(item)?;
+        if *module == self.module {
+            return Some(name.clone());
+        }
+        let path = &self.layout.modules[module];
+        Some(match module {
+            Module::Shared => self.imports.add(&format!("crate::{}", path[0]), name),
+            Module::Kind(_) => self.imports.add("super", name),
+            Module::Version(_) => format!("super::{}::{name}", path.last()?),
         })
     }
-}
-
-fn import(path: &str, names: &BTreeSet<&str>) -> String {
-    let names = Vec::from_iter(names.iter().copied());
-    let line = match names[..] {
-        [only] => format!("use {path}::{only};\n"),
-        _ => format!("use {path}::{{{}}};\n", names.join(", ")),
-    };
-    if line.len() <= WIDTH {
-        return line;
-    }
-    let mut lines: Vec<String> = Vec::new();
-    for name in names {
-        match lines
-            .last_mut()
-            .filter(|line| line.len() + name.len() + 2 < WIDTH)
-        {
-            Some(line) => *line += &format!(" {name},"),
-            None => lines.push(format!("{INDENT}{name},")),
-        }
-    }
-    format!("use {path}::{{\n{}\n}};\n", lines.join("\n"))
-}
-
-/// `text` one level further in. A string literal has no line that this would change.
-fn indented(text: &str) -> String {
-    text.split_inclusive('\n')
-        .map(|line| {
-            if line == "\n" {
-                line.to_owned()
-            } else {
-                format!("{INDENT}{line}")
-            }
-        })
-        .collect()
 }

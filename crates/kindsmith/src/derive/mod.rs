@@ -62,7 +62,19 @@ pub fn context(conventions: Conventions) -> Context {
 }
 
 pub fn named<T: ?Sized>(cx: &Context, site: Site, describe: &dyn Fn() -> Node) -> Node {
-    cx.in_type(std::any::type_name::<T>(), site.into(), describe)
+    let type_name = std::any::type_name::<T>();
+    let mut node = cx.in_type(type_name, site.into(), describe);
+    // controller-gen describes a quantity or a time only by the field that holds it.
+    if cx.conventions.like_controller_gen && crate::types::is_scalar(type_name) {
+        node.notes.doc = None;
+    }
+    node
+}
+
+/// The schema of `T` in a kind that follows `conventions`.
+pub fn schema_under<T: crate::Schema>(conventions: Conventions) -> Node {
+    let (node, _) = crate::schema::describe_with(conventions, T::schema);
+    node
 }
 
 pub fn short_type_name<T: ?Sized>() -> String {

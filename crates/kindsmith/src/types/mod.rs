@@ -5,11 +5,24 @@ mod duration;
 mod quantity;
 mod time;
 
+use std::any::type_name;
+
 pub use self::condition::{Condition, ConditionStatus, Conditions};
 pub use self::duration::Duration;
 pub use self::quantity::{IntOrString, Quantity};
 pub use self::time::Time;
 use crate::model::Node;
+
+/// Whether `name` is the [`type_name`] of one of the types here that hold a single value.
+pub(crate) fn is_scalar(name: &str) -> bool {
+    let scalars = [
+        type_name::<Duration>(),
+        type_name::<IntOrString>(),
+        type_name::<Quantity>(),
+        type_name::<Time>(),
+    ];
+    scalars.contains(&name)
+}
 
 /// Why a text is no [`Quantity`], [`Duration`] or [`Time`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -141,8 +141,11 @@ impl Annotated<'_> {
             }
             drop_zeros_with_declared_defaults(&mut value, &self.node);
         }
-        // In full, because the server checks a default without filling it in.
-        wire::prepare(&mut value, &self.node);
+        // In full, because the server checks a default without filling it in. controller-gen
+        // writes a default as it is given, and `{}` must stay `{}` for its CRD to be the same.
+        if is_type_default || !cx.conventions.like_controller_gen {
+            wire::prepare(&mut value, &self.node);
+        }
         value.sort_all_objects();
         self.node.default = Some(value);
         self.node.notes.rust.default_is_fallback = is_serde_default;
