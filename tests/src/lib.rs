@@ -8,6 +8,7 @@
 
 mod fixtures;
 mod json_schema;
+pub mod pools;
 #[cfg(doctest)]
 mod samples;
 mod scratch;

@@ -15,6 +15,7 @@ mod foreign;
 mod layers;
 mod mistakes;
 mod objects;
+mod operator;
 mod outputs;
 mod schemas;
 mod score;

@@ -1,6 +1,7 @@
 //! What the emitters read: the registry's kinds, once every check has passed.
 
 use kindsmith::model::{Definition, Node, Version};
+use kindsmith::operator::Declarations;
 use kindsmith::score;
 use kindsmith_contract::Contract;
 use kindsmith_yaml::Document;
@@ -11,6 +12,7 @@ pub struct CheckedApi<'a> {
     pub(crate) kinds: Vec<Kind<'a>>,
     pub(crate) settings: &'a [(&'static str, Node)],
     pub(crate) environments: &'a [(&'static str, Vec<Definition>)],
+    pub(crate) operator: &'a Declarations,
     pub(crate) contract: Contract,
 }
 

@@ -34,6 +34,7 @@ pub mod diagnostic;
 mod metadata;
 pub mod model;
 mod object;
+pub mod operator;
 mod registry;
 mod resource;
 mod schema;

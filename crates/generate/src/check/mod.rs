@@ -58,6 +58,7 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
         kinds,
         settings: &api.settings,
         environments: &api.environments,
+        operator: &api.operator,
         contract,
     })
 }

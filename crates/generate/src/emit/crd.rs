@@ -10,10 +10,7 @@ use crate::checked::{CheckedApi, file_stem};
 pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
     let mut files = Vec::new();
     for kind in api.kinds() {
-        let definition = kind.definition;
-        let folder = if is_xrd(definition) { "xrds" } else { "crds" };
-        let path = format!("{folder}/{}.yaml", file_stem(definition));
-        files.push(file(path, &[definition])?);
+        files.push(file(path(kind.definition), &[kind.definition])?);
     }
 
     // An environment's file has every XRD, and the CRDs that differ from the usual ones.
@@ -29,11 +26,22 @@ pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
     Ok(files)
 }
 
+pub(super) fn path(definition: &Definition) -> String {
+    let folder = if is_xrd(definition) { "xrds" } else { "crds" };
+    format!("{folder}/{}.yaml", file_stem(definition))
+}
+
 fn is_xrd(definition: &Definition) -> bool {
     definition.notes.composite.is_some()
 }
 
 fn file(path: String, definitions: &[&Definition]) -> serde_json::Result<File> {
+    let yaml = stream(definitions)?;
+    Ok(File::new(path, format!("# {NOTICE}\n{yaml}")))
+}
+
+/// The manifests of `definitions`, as a YAML stream.
+pub(super) fn stream(definitions: &[&Definition]) -> serde_json::Result<String> {
     let mut documents = Vec::new();
     for &definition in definitions {
         documents.push(match Xrd::of(definition) {
@@ -41,8 +49,7 @@ fn file(path: String, definitions: &[&Definition]) -> serde_json::Result<File> {
             None => document(Definition::API_VERSION, Definition::KIND, definition)?,
         });
     }
-    let yaml = documents.join("---\n");
-    Ok(File::new(path, format!("# {NOTICE}\n{yaml}")))
+    Ok(documents.join("---\n"))
 }
 
 fn document(api_version: &str, kind: &str, body: impl Serialize) -> serde_json::Result<String> {

@@ -1,11 +1,13 @@
 //! The built-in emitters: one pure function for each output, from the checked API to files.
 
 mod argocd;
+mod chart;
 mod contract;
 mod crd;
 mod docs;
 mod editor;
 mod example;
+mod operator;
 mod score;
 
 use serde::Serialize;
@@ -33,6 +35,14 @@ pub enum Builtin {
     Contract,
     /// `argocd/`.
     ArgoCd,
+    /// `rbac/`, where the registry declares roles.
+    Roles,
+    /// `webhooks/`, where the registry declares admission webhooks.
+    Webhooks,
+    /// `kustomization.yaml`, where the registry declares it.
+    Kustomization,
+    /// `chart/`, where the registry declares a Helm chart.
+    HelmChart,
 }
 
 impl Builtin {
@@ -45,6 +55,10 @@ impl Builtin {
         Self::Score,
         Self::Contract,
         Self::ArgoCd,
+        Self::Roles,
+        Self::Webhooks,
+        Self::Kustomization,
+        Self::HelmChart,
     ];
 }
 
@@ -58,6 +72,10 @@ impl Emitter for Builtin {
             Self::Score => "score",
             Self::Contract => "contract",
             Self::ArgoCd => "argocd",
+            Self::Roles => "roles",
+            Self::Webhooks => "webhooks",
+            Self::Kustomization => "kustomization",
+            Self::HelmChart => "helm-chart",
         }
     }
 
@@ -70,6 +88,10 @@ impl Emitter for Builtin {
             Self::Score => score::emit(api)?,
             Self::Contract => contract::emit(api)?,
             Self::ArgoCd => argocd::emit(api)?,
+            Self::Roles => operator::emit_roles(api)?,
+            Self::Webhooks => operator::emit_webhooks(api)?,
+            Self::Kustomization => operator::emit_kustomization(api)?,
+            Self::HelmChart => chart::emit(api)?,
         };
         for file in files {
             output.add(file);

@@ -9,6 +9,7 @@ use self::versions::{check_conversion, check_names_differ, join, settle_storage}
 use crate::derive::Declared;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Definition, Node};
+use crate::operator::Declarations;
 use crate::schema::describe;
 use crate::{Resource, Schema};
 
@@ -18,6 +19,7 @@ pub struct Registry {
     versions: Vec<fn() -> &'static Declared>,
     settings: Vec<(&'static str, Describe)>,
     environments: Vec<Environment>,
+    pub(crate) operator: Declarations,
 }
 
 type Describe = fn() -> (Node, Vec<Diagnostic>);
@@ -32,6 +34,8 @@ pub struct Api {
     pub settings: Vec<(&'static str, Node)>,
     /// Each environment's name, with all of `kinds` as they are there.
     pub environments: Vec<(&'static str, Vec<Definition>)>,
+    /// The roles, admission webhooks and packages.
+    pub operator: Declarations,
     /// What is wrong with the declarations. With an error, the schemas are incomplete.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -96,6 +100,8 @@ impl Registry {
             api.settings.push((name, node));
             api.diagnostics.extend(diagnostics);
         }
+        api.diagnostics.extend(self.operator.check(&api.kinds));
+        api.operator = self.operator.clone();
         api
     }
 }
