@@ -41,6 +41,11 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         }
     });
     let namespaced = find(&entries, "cluster").is_none();
+    let scope = if namespaced {
+        quote!(__Namespaced)
+    } else {
+        quote!(__Cluster)
+    };
     let flattened = attr::take(&mut entries, "flatten").is_some();
     let like_controller_gen = attr::take(&mut entries, "like_controller_gen").is_some();
     let like_kube_rs = (input.attrs.iter()).any(|attribute| attribute.path().is_ident("kube"));
@@ -103,6 +108,11 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                         derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls .done()
                     })
                 }
+            }
+
+            #[automatically_derived]
+            impl ::kindsmith::Scoped for #name {
+                type Scope<__Namespaced, __Cluster> = #scope;
             }
         };
     }

@@ -53,7 +53,7 @@ pub use self::context::Context;
 pub use self::metadata::ObjectMeta;
 pub use self::object::Object;
 pub use self::registry::{Api, Environment, Registry};
-pub use self::resource::{NoStatus, Resource};
+pub use self::resource::{NoStatus, Resource, Scoped};
 pub use self::schema::{Schema, schema_of};
 pub use self::types::{
     Condition, ConditionStatus, Conditions, Duration, IntOrString, ParseError, Quantity, Time,

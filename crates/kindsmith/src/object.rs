@@ -101,8 +101,21 @@ impl<S: Resource> Schema for Object<S> {
 
 impl<S: Resource> Serialize for Object<S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let spec = serde_json::to_value(&self.spec).map_err(ser::Error::custom)?;
-        let status = serde_json::to_value(&self.status).map_err(ser::Error::custom)?;
+        Self::serialize_parts(&self.metadata, &self.spec, self.status.as_ref(), serializer)
+    }
+}
+
+impl<S: Resource> Object<S> {
+    /// Writes an object whose metadata may be of another type, such as k8s-openapi's.
+    #[doc(hidden)]
+    pub fn serialize_parts<W: Serializer>(
+        metadata: &impl Serialize,
+        spec: &S,
+        status: Option<&S::Status>,
+        serializer: W,
+    ) -> Result<W::Ok, W::Error> {
+        let spec = serde_json::to_value(spec).map_err(ser::Error::custom)?;
+        let status = serde_json::to_value(status).map_err(ser::Error::custom)?;
         let root = S::declared().root();
         let node = |name: &str| root?.properties.get(name);
         let own_fields = match spec {
@@ -115,7 +128,7 @@ impl<S: Resource> Serialize for Object<S> {
         let mut object = serializer.serialize_map(Some(count))?;
         object.serialize_entry("apiVersion", &S::api_version())?;
         object.serialize_entry("kind", S::KIND)?;
-        object.serialize_entry("metadata", &self.metadata)?;
+        object.serialize_entry("metadata", metadata)?;
         for (name, field) in own_fields {
             object.serialize_entry(name, &field)?;
         }

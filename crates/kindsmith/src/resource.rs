@@ -54,6 +54,13 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
     fn declared() -> &'static Declared;
 }
 
+/// A kind's scope as a type, so that asking for a cluster-scoped object in a namespace does not
+/// compile. [The `Resource` derive](macro@crate::Resource) implements it.
+pub trait Scoped: Resource {
+    /// `Namespaced` or `Cluster`, whichever the kind is. A client library passes its own markers.
+    type Scope<Namespaced, Cluster>;
+}
+
 /// The status of a kind that has none. It has no values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum NoStatus {}

@@ -1,16 +1,17 @@
 //! The typed client.
 
+use std::fmt;
 use std::marker::PhantomData;
-use std::{fmt, future, mem};
 
-use futures_util::{Stream, StreamExt};
+use futures_util::Stream;
 use kindsmith::{Object, Resource};
 use kube::Api;
-use kube::api::{
-    ApiResource, DynamicObject, GroupVersionKind, ListParams, Patch, PatchParams, PostParams,
-};
-use kube::runtime::{WatchStreamExt, watcher};
+use kube::api::{ApiResource, DeleteParams, GroupVersionKind, Patch, PatchParams, PostParams};
 use serde_json::{Value, json};
+
+use crate::error::Error;
+use crate::raw::{Pages, RawObject};
+use crate::watch::{self, Event};
 
 /// Reads and writes the objects of the kind whose `spec` is `S`.
 ///
@@ -28,37 +29,6 @@ pub struct Client<S> {
     connection: kube::Client,
     namespace: Option<String>,
     kind: PhantomData<fn() -> S>,
-}
-
-/// An event of [`Client::watch`].
-pub enum Event<S: Resource> {
-    /// These are all the objects. It comes first, and again whenever events may have been missed.
-    Listed(Vec<Object<S>>),
-    /// This object was created or changed.
-    Applied(Object<S>),
-    /// This object is gone.
-    Deleted(Object<S>),
-}
-
-/// Why a request failed.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum Error {
-    /// The server refused it, or could not be reached.
-    #[error(transparent)]
-    Request(#[from] kube::Error),
-    /// A watch was interrupted. Its stream goes on, after a pause.
-    #[error(transparent)]
-    Watch(#[from] watcher::Error),
-    /// An object does not fit the Rust type, as when the cluster has another version of the CRD.
-    #[error("the object {name:?} does not fit its Rust type: {source}")]
-    #[non_exhaustive]
-    Mismatch {
-        /// The object's name.
-        name: String,
-        /// What does not fit.
-        source: serde_json::Error,
-    },
 }
 
 /// Describes the kind of `S` to kube, for what [`Client`] does not cover.
@@ -93,37 +63,43 @@ impl<S: Resource> Client<S> {
     ///
     /// If the request fails, or the object does not fit `S`.
     pub async fn get(&self, name: &str) -> Result<Option<Object<S>>, Error> {
-        let namespace = self
-            .namespace
-            .as_deref()
-            .unwrap_or(self.connection.default_namespace());
-        let stored = self.api(Some(namespace)).get_opt(name).await?;
-        stored.map(typed).transpose()
+        let stored = self.api_in(None).get_opt(name).await?;
+        stored.map(|object| object.read()).transpose()
     }
 
-    /// The objects that a label `selector` matches. The empty one matches all.
+    /// The objects that a label `selector` matches, all or none. The empty selector matches all.
     ///
     /// # Errors
     ///
-    /// If the request fails, or an object does not fit `S`.
+    /// If a request fails, or an object does not fit `S`. [`Self::list_each`] gives the others too.
     pub async fn list(&self, selector: &str) -> Result<Vec<Object<S>>, Error> {
-        let params = ListParams::default().labels(selector);
-        let list = self.api(self.namespace.as_deref()).list(&params).await?;
-        list.items.into_iter().map(typed).collect()
+        self.list_each(selector).await?.into_iter().collect()
+    }
+
+    /// Each object that a label `selector` matches, or an [`Error::Mismatch`] that names it. They
+    /// are fetched in pages.
+    ///
+    /// # Errors
+    ///
+    /// If a request fails.
+    pub async fn list_each(&self, selector: &str) -> Result<Vec<Result<Object<S>, Error>>, Error> {
+        let mut pages = Pages::new(self.api(self.namespace.as_deref()), selector);
+        let mut objects = Vec::new();
+        while let Some(page) = pages.next().await? {
+            objects.extend(page);
+        }
+        Ok(objects.iter().map(RawObject::read).collect())
     }
 
     /// The objects that a label `selector` matches, then each change. An error does not end it.
+    ///
+    /// An object that does not fit `S` gives an [`Error::Mismatch`] in place of its event. In a
+    /// list, those errors come just before the [`Event::Listed`] of all the other objects.
     pub fn watch(
         &self,
         selector: &str,
     ) -> impl Stream<Item = Result<Event<S>, Error>> + Send + use<S> {
-        let config = watcher::Config::default().labels(selector);
-        let mut listed = Vec::new();
-        let events = watcher(self.api(self.namespace.as_deref()), config).default_backoff();
-        // Typed in a second step: `filter_map` stores its item, and `S` need not be `Send`.
-        events
-            .filter_map(move |event| future::ready(gather(event, &mut listed).transpose()))
-            .map(|event| event?.typed())
+        watch::events(self.api(self.namespace.as_deref()), selector)
     }
 
     /// Creates `object`, and returns it as stored.
@@ -132,9 +108,60 @@ impl<S: Resource> Client<S> {
     ///
     /// If the server refuses it, as it does when the name is taken.
     pub async fn create(&self, object: &Object<S>) -> Result<Object<S>, Error> {
-        let body = serde_json::from_value(untyped(object)?).map_err(mismatch(object.name()))?;
+        let body = raw(object)?;
         let api = self.api_for(object);
-        typed(api.create(&PostParams::default(), &body).await?)
+        api.create(&PostParams::default(), &body).await?.read()
+    }
+
+    /// Replaces the stored object, except for its status. Fields that `S` does not have are lost.
+    ///
+    /// # Errors
+    ///
+    /// If the server refuses it, as it does unless its `resourceVersion` is the stored one.
+    pub async fn replace(&self, object: &Object<S>) -> Result<Object<S>, Error> {
+        let body = raw(object)?;
+        let params = PostParams::default();
+        let api = self.api_for(object);
+        api.replace(object.name(), &params, &body).await?.read()
+    }
+
+    /// Changes the object called `name` by a JSON merge patch, in which `null` removes a field. It
+    /// can repair an object that does not fit `S`.
+    ///
+    /// # Errors
+    ///
+    /// If the server refuses it, or the patched object does not fit `S`.
+    pub async fn patch(&self, name: &str, patch: &Value) -> Result<Object<S>, Error> {
+        let params = PatchParams::default();
+        let api = self.api_in(None);
+        api.patch(name, &params, &Patch::Merge(patch)).await?.read()
+    }
+
+    /// Deletes the object called `name`, if there is one, whether or not it fits `S`. An object
+    /// with finalizers stays until they are removed.
+    ///
+    /// # Errors
+    ///
+    /// If the server refuses it.
+    pub async fn delete(&self, name: &str) -> Result<(), Error> {
+        let params = DeleteParams::background();
+        match self.api_in(None).delete(name, &params).await {
+            Ok(_) => Ok(()),
+            Err(kube::Error::Api(status)) if status.is_not_found() => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    /// Sets the replicas of the object called `name`, as `kubectl scale` does.
+    ///
+    /// # Errors
+    ///
+    /// If the server refuses it, as it does when the kind has no scale subresource.
+    pub async fn scale(&self, name: &str, replicas: i32) -> Result<(), Error> {
+        let params = PatchParams::default();
+        let patch = Patch::Merge(json!({ "spec": { "replicas": replicas } }));
+        self.api_in(None).patch_scale(name, &params, &patch).await?;
+        Ok(())
     }
 
     /// Applies `object` server-side as `manager`, taking over any field that another manager has.
@@ -151,7 +178,7 @@ impl<S: Resource> Client<S> {
         let params = PatchParams::apply(manager).force();
         let patch = Patch::Apply(body);
         let api = self.api_for(object);
-        typed(api.patch(object.name(), &params, &patch).await?)
+        api.patch(object.name(), &params, &patch).await?.read()
     }
 
     /// Applies the status of `object` as `manager`, and nothing else of it.
@@ -174,87 +201,41 @@ impl<S: Resource> Client<S> {
         let params = PatchParams::apply(manager).force();
         let patch = Patch::Apply(body);
         let api = self.api_for(object);
-        typed(api.patch_status(object.name(), &params, &patch).await?)
+        api.patch_status(object.name(), &params, &patch)
+            .await?
+            .read()
     }
 
-    /// The API in the object's namespace, or else in the client's, or else in the connection's.
-    fn api_for(&self, object: &Object<S>) -> Api<DynamicObject> {
-        let namespace = object
-            .metadata
-            .namespace
-            .as_deref()
+    fn api_for(&self, object: &Object<S>) -> Api<RawObject> {
+        self.api_in(object.metadata.namespace.as_deref())
+    }
+
+    /// The API in `namespace`, or else in the client's, or else in the connection's.
+    fn api_in(&self, namespace: Option<&str>) -> Api<RawObject> {
+        let namespace = namespace
             .or(self.namespace.as_deref())
             .unwrap_or(self.connection.default_namespace());
         self.api(Some(namespace))
     }
 
-    fn api(&self, namespace: Option<&str>) -> Api<DynamicObject> {
-        let connection = self.connection.clone();
-        let resource = api_resource::<S>();
-        match namespace {
-            Some(namespace) if S::NAMESPACED => {
-                Api::namespaced_with(connection, namespace, &resource)
-            }
-            _ => Api::all_with(connection, &resource),
-        }
+    fn api(&self, namespace: Option<&str>) -> Api<RawObject> {
+        let namespace = namespace.filter(|_| S::NAMESPACED);
+        RawObject::api(self.connection.clone(), &api_resource::<S>(), namespace)
     }
-}
-
-/// An [`Event`] whose objects are not yet decoded.
-enum DynamicEvent {
-    Listed(Vec<DynamicObject>),
-    Applied(DynamicObject),
-    Deleted(DynamicObject),
-}
-
-/// kube's watcher reports a list object by object. This gathers them in `listed`, and gives one
-/// event when the list is complete.
-fn gather(
-    event: watcher::Result<watcher::Event<DynamicObject>>,
-    listed: &mut Vec<DynamicObject>,
-) -> watcher::Result<Option<DynamicEvent>> {
-    Ok(match event? {
-        watcher::Event::Init => {
-            listed.clear();
-            None
-        }
-        watcher::Event::InitApply(object) => {
-            listed.push(object);
-            None
-        }
-        watcher::Event::InitDone => Some(DynamicEvent::Listed(mem::take(listed))),
-        watcher::Event::Apply(object) => Some(DynamicEvent::Applied(object)),
-        watcher::Event::Delete(object) => Some(DynamicEvent::Deleted(object)),
-    })
-}
-
-impl DynamicEvent {
-    fn typed<S: Resource>(self) -> Result<Event<S>, Error> {
-        match self {
-            Self::Listed(objects) => {
-                let objects: Result<_, _> = objects.into_iter().map(typed).collect();
-                objects.map(Event::Listed)
-            }
-            Self::Applied(object) => typed(object).map(Event::Applied),
-            Self::Deleted(object) => typed(object).map(Event::Deleted),
-        }
-    }
-}
-
-fn typed<S: Resource>(object: DynamicObject) -> Result<Object<S>, Error> {
-    let name = object.metadata.name.as_deref().unwrap_or_default();
-    serde_json::to_value(&object)
-        .and_then(serde_json::from_value)
-        .map_err(mismatch(name))
 }
 
 fn untyped<S: Resource>(object: &Object<S>) -> Result<Value, Error> {
-    serde_json::to_value(object).map_err(mismatch(object.name()))
+    serde_json::to_value(object).map_err(unwritable(object))
 }
 
-fn mismatch(name: &str) -> impl FnOnce(serde_json::Error) -> Error {
-    move |source| Error::Mismatch {
-        name: name.to_owned(),
+fn raw<S: Resource>(object: &Object<S>) -> Result<RawObject, Error> {
+    serde_json::from_value(untyped(object)?).map_err(unwritable(object))
+}
+
+fn unwritable<S: Resource>(object: &Object<S>) -> impl FnOnce(serde_json::Error) -> Error {
+    |source| Error::Mismatch {
+        name: object.name().to_owned(),
+        namespace: object.metadata.namespace.clone(),
         source,
     }
 }
@@ -262,19 +243,6 @@ fn mismatch(name: &str) -> impl FnOnce(serde_json::Error) -> Error {
 fn remove(object: &mut Value, key: &str) {
     if let Some(fields) = object.as_object_mut() {
         fields.remove(key);
-    }
-}
-
-impl<S: Resource> fmt::Debug for Event<S>
-where
-    Object<S>: fmt::Debug,
-{
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Listed(objects) => f.debug_tuple("Listed").field(objects).finish(),
-            Self::Applied(object) => f.debug_tuple("Applied").field(object).finish(),
-            Self::Deleted(object) => f.debug_tuple("Deleted").field(object).finish(),
-        }
     }
 }
 

@@ -41,12 +41,18 @@ impl Observation<'_> {
     /// Give it to [`Conditions::set`](kindsmith::Conditions::set), which keeps the earlier time
     /// unless the status has changed.
     pub fn to_condition(self, metadata: &ObjectMeta) -> Condition {
+        self.at_generation(metadata.generation)
+    }
+
+    /// Like [`Self::to_condition`], for the `metadata.generation` of a
+    /// [`KubeObject`](crate::KubeObject).
+    pub fn at_generation(self, generation: Option<i64>) -> Condition {
         Condition {
             type_: self.type_.to_owned(),
             status: self.status,
             reason: self.reason.to_owned(),
             message: self.message.chars().take(MAX_MESSAGE).collect(),
-            observed_generation: metadata.generation,
+            observed_generation: generation,
             last_transition_time: SystemTime::now().into(),
         }
     }

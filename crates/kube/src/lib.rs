@@ -1,19 +1,33 @@
-//! A typed client and a conversion webhook for any kind that is declared with kindsmith.
+//! Controllers and webhooks, on [kube], for any kind that is declared with kindsmith.
 //!
-//! [`Client`] reads and writes [`Object`](kindsmith::Object)s through [kube], an [`Observation`]
-//! becomes a condition of their status, and [`webhook`] serves the conversions of a
-//! [`Registry`](kindsmith::Registry).
+//! - [`KubeObject`] works wherever a `#[derive(CustomResource)]` type does. A controller that
+//!   watches it as [`Stored`] goes on when one object does not fit its type.
+//! - [`StatusWriter`] turns the result of a reconcile into `Ready`, and an [`Observation`] becomes
+//!   any other condition.
+//! - [`Client`] reads and writes plain [`Object`](kindsmith::Object)s.
+//! - [`webhook`] serves conversion and admission.
 //!
 //! The default feature `v1_34` picks the Kubernetes version of `k8s-openapi`, which kube needs. To
 //! pick another, turn it off.
 
 mod client;
 mod conditions;
+mod error;
+mod object;
+mod raw;
+mod status;
+mod stored;
+mod watch;
 pub mod webhook;
 
-pub use kube;
+pub use {k8s_openapi, kube};
 
-pub use self::client::{Client, Error, Event, api_resource};
+pub use self::client::{Client, api_resource};
 pub use self::conditions::Observation;
 #[expect(deprecated, reason = "released programs import it from here")]
 pub use self::conditions::condition;
+pub use self::error::Error;
+pub use self::object::KubeObject;
+pub use self::status::{Readiness, StatusWriter};
+pub use self::stored::{Stored, Unreadable};
+pub use self::watch::Event;

@@ -25,11 +25,15 @@ pub struct Declared {
 }
 
 impl Declared {
+    pub fn definition(&self) -> &Definition {
+        &self.definition
+    }
+
     pub(crate) fn version(&self) -> Option<&Version> {
         self.definition.spec.versions.first()
     }
 
-    pub(crate) fn root(&self) -> Option<&Node> {
+    pub fn root(&self) -> Option<&Node> {
         self.version()?.schema.as_ref()
     }
 }

@@ -5,5 +5,6 @@
 )]
 
 mod client;
+mod object;
 mod pool;
 mod webhook;
