@@ -160,6 +160,7 @@ fn bounded(generics: &Generics, item: Option<&Item>) -> Generics {
     generics
 }
 
+/// Adds the bounds that evaluating and writing the defaults in `item` need.
 fn default_bounds(item: &Item, subject: &Type, predicates: &mut Vec<WherePredicate>) {
     let writable = |ty: &Type| parse_quote!(#ty: ::kindsmith::__derive::serde::Serialize);
     let defaulted = |ty: &Type| parse_quote!(#ty: ::core::default::Default);
@@ -186,9 +187,11 @@ fn default_bounds(item: &Item, subject: &Type, predicates: &mut Vec<WherePredica
                 default_bounds(&field.item, &field.ty, predicates);
             }
         }
-        Body::Enum { variants, .. } => variants
-            .iter()
-            .for_each(|it| default_bounds(&it.item, subject, predicates)),
+        Body::Enum { variants, .. } => {
+            for variant in variants {
+                default_bounds(&variant.item, subject, predicates);
+            }
+        }
         Body::Newtype { .. } | Body::Type(_) | Body::Unit => {}
     }
 }

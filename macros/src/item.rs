@@ -85,7 +85,7 @@ pub(crate) fn read(input: &DeriveInput, errors: &mut Errors) -> Option<Item> {
     let (mut item, stand_in) =
         annotated(input.ident.span(), &input.attrs, ON_TYPE, "a type", errors);
     let stand_in = stand_in.or_else(|| serde_support::proxy_type(&container).cloned());
-    serde_support::check_container(&container, stand_in.is_some(), errors);
+    serde_support::check_container(&container, stand_in.as_ref(), errors);
     if stand_in.is_some() || serde_support::reads_a_part_with_a_function(&container) {
         item.read_as = Some(parse_quote!(Self));
     }
@@ -178,27 +178,18 @@ fn struct_body(
             "serde writes a unit struct as `null`; write `{}` after the name for an empty object",
         );
     }
-    match (
-        fields_body(
-            &container.ident,
-            style,
-            fields,
-            container.attrs.default(),
-            errors,
-        ),
-        container.attrs.tag(),
-    ) {
-        (Body::Struct { fields, .. }, TagType::Internal { tag }) => Body::Struct {
-            fields,
-            tag: Some((
-                tag.clone(),
-                container.attrs.name().serialize_name().to_string(),
-            )),
-        },
-        (body, _) => body,
+
+    let serde = &container.attrs;
+    let mut body = fields_body(&container.ident, style, fields, serde.default(), errors);
+    if let Body::Struct { tag, .. } = &mut body
+        && let TagType::Internal { tag: key } = serde.tag()
+    {
+        *tag = Some((key.clone(), serde.name().serialize_name().to_string()));
     }
+    body
 }
 
+/// `shared` is the container's `#[serde(default)]`, which every field falls back on.
 fn fields_body(
     owner: &Ident,
     style: Style,
@@ -215,7 +206,7 @@ fn fields_body(
         (Style::Struct, _) => Body::Struct {
             fields: fields
                 .iter()
-                .filter_map(|it| field(it, shared, errors))
+                .filter_map(|parsed| field(parsed, shared, errors))
                 .collect(),
             tag: None,
         },
@@ -236,9 +227,10 @@ fn field(field: &ast::Field, shared: &SerdeDefault, errors: &mut Errors) -> Opti
         return None;
     }
     let member = &field.member;
+    let is_written_by_a_function = serde.serialize_with().is_some();
     let fallback = match (serde.default(), shared) {
         (SerdeDefault::None, SerdeDefault::None) => None,
-        _ if serde.serialize_with().is_some() => Some(Fallback::Opaque),
+        _ if is_written_by_a_function => Some(Fallback::Opaque),
         (SerdeDefault::Default, _) => Some(Fallback::TypeDefault),
         (SerdeDefault::Path(function), _) => Some(Fallback::Value(parse_quote!(#function()))),
         (_, SerdeDefault::Default) => Some(Fallback::OfContainer(member.clone())),
@@ -263,7 +255,7 @@ fn field_item(field: &ast::Field, errors: &mut Errors) -> Item {
         .as_ref()
         .map_or_else(|| syn::spanned::Spanned::span(field.ty), Ident::span);
     let (item, stand_in) = annotated(span, &field.original.attrs, ON_FIELD, "a field", errors);
-    serde_support::check_field(field, stand_in.is_some(), errors);
+    serde_support::check_field(field, stand_in.as_ref(), errors);
     let is_read_as_its_type = field.attrs.deserialize_with().is_none();
     Item {
         read_as: (stand_in.is_some() && is_read_as_its_type).then(|| field.ty.clone()),
@@ -284,7 +276,7 @@ fn enum_body(container: &ast::Container, variants: &[ast::Variant], errors: &mut
     };
     let variants: Vec<_> = variants
         .iter()
-        .filter_map(|it| variant(it, errors))
+        .filter_map(|parsed| variant(parsed, errors))
         .collect();
     if variants.is_empty() {
         errors.add(
@@ -306,7 +298,7 @@ fn variant(variant: &ast::Variant, errors: &mut Errors) -> Option<Variant> {
         _ => (ON_TYPE, "a variant"),
     };
     let (item, stand_in) = annotated(variant.ident.span(), attributes, allowed, place, errors);
-    serde_support::check_variant(variant, stand_in.is_some(), errors);
+    serde_support::check_variant(variant, stand_in.as_ref(), errors);
     let body = match stand_in {
         Some(ty) => Body::Type(ty),
         None => fields_body(

@@ -11,6 +11,8 @@ use syn::{Attribute, Meta, Type};
 
 use crate::errors::Errors;
 
+const CUSTOM_FUNCTIONS: [&str; 3] = ["with", "serialize_with", "deserialize_with"];
+
 const NAME_THE_WIRE_TYPE: &str =
     "hides what is on the wire; name a type that looks the same with `#[schema(with = Type)]`";
 
@@ -32,114 +34,102 @@ pub(crate) fn reads_a_part_with_a_function(container: &Container) -> bool {
         || (variants.iter()).any(|variant| variant.attrs.deserialize_with().is_some())
 }
 
-pub(crate) fn check_container(container: &Container, wire_type_known: bool, errors: &mut Errors) {
+/// `stand_in` is the type that the container looks like on the wire, if one is named.
+pub(crate) fn check_container(container: &Container, stand_in: Option<&Type>, errors: &mut Errors) {
     let serde = &container.attrs;
     let mut check = Check {
         attributes: &container.original.attrs,
         errors,
     };
-    let converts = serde
-        .type_from()
-        .or(serde.type_try_from())
-        .or(serde.type_into())
-        .is_some();
-    check.refuse(
-        converts && !wire_type_known,
-        &["try_from", "from", "into"],
-        NAME_THE_WIRE_TYPE,
-    );
-    check.refuse(
-        serde.remote().is_some() && !wire_type_known,
-        &["remote"],
-        "describes another type; derive `Schema` on a plain struct, and name that with `#[schema(with = Type)]`",
-    );
-    check.refuse(
-        !matches!(serde.identifier(), Identifier::No),
-        &["field_identifier", "variant_identifier"],
-        "makes a key, not a value; use a plain enum",
-    );
+    if stand_in.is_none() {
+        check.refuse(&["try_from", "from", "into"], NAME_THE_WIRE_TYPE);
+        check.refuse(
+            &["remote"],
+            "describes another type; derive `Schema` on a plain struct, \
+             and name that with `#[schema(with = Type)]`",
+        );
+    }
+    if !matches!(serde.identifier(), Identifier::No) {
+        let keys = ["field_identifier", "variant_identifier"];
+        check.refuse(&keys, "makes a key, not a value; use a plain enum");
+    }
 }
 
-pub(crate) fn check_variant(variant: &Variant, wire_type_known: bool, errors: &mut Errors) {
+pub(crate) fn check_variant(variant: &Variant, stand_in: Option<&Type>, errors: &mut Errors) {
     let serde = &variant.attrs;
     let mut check = Check {
         attributes: &variant.original.attrs,
         errors,
     };
     check.names(&variant.ident, serde.name(), serde.aliases());
-    check.one_way(serde.skip_serializing() != serde.skip_deserializing());
-    check.custom(
-        serde
-            .serialize_with()
-            .or(serde.deserialize_with())
-            .is_some()
-            && !wire_type_known,
-    );
+    if serde.skip_serializing() != serde.skip_deserializing() {
+        check.refuse_one_way_skip();
+    }
+    if stand_in.is_none() {
+        check.refuse(&CUSTOM_FUNCTIONS, NAME_THE_WIRE_TYPE);
+    }
     check.refuse(
-        serde.other(),
         &["other"],
         "takes any value, but the server refuses all that are not listed; use a `String`",
     );
     check.refuse(
-        serde.untagged(),
         &["untagged"],
         "on one variant gives the enum two shapes; tag all variants, or none",
     );
 }
 
-pub(crate) fn check_field(field: &Field, wire_type_known: bool, errors: &mut Errors) {
+pub(crate) fn check_field(field: &Field, stand_in: Option<&Type>, errors: &mut Errors) {
     let serde = &field.attrs;
     let mut check = Check {
         attributes: &field.original.attrs,
         errors,
     };
     check.names(&field.original.ident, serde.name(), serde.aliases());
-    check.one_way(serde.skip_serializing() != serde.skip_deserializing());
-    check.custom(
-        serde
-            .serialize_with()
-            .or(serde.deserialize_with())
-            .is_some()
-            && !wire_type_known,
-    );
+    if serde.skip_serializing() != serde.skip_deserializing() {
+        check.refuse_one_way_skip();
+    }
+    if stand_in.is_none() {
+        check.refuse(&CUSTOM_FUNCTIONS, NAME_THE_WIRE_TYPE);
+    }
 }
 
+/// The attributes of one type, variant or field.
 struct Check<'a> {
     attributes: &'a [Attribute],
     errors: &'a mut Errors,
 }
 
 impl Check<'_> {
+    /// Refuses a second name, whether for reading alone or as an alias.
     fn names(&mut self, owner: impl ToTokens, name: &MultiName, aliases: &BTreeSet<Name>) {
         let (written, read) = (name.serialize_name(), name.deserialize_name());
         if written != read {
             let message = format!(
-                "serde's `rename` writes this as `{written}` but reads it as `{read}`; a CRD has one name for both"
+                "serde's `rename` writes this as `{written}` but reads it as `{read}`; \
+                 a CRD has one name for both"
             );
             self.errors.add(owner, message);
         }
+        if aliases.iter().any(|alias| alias != read) {
+            self.refuse(
+                &["alias"],
+                "has no equivalent: the server refuses the other name. \
+                 Keep the old name in an older version of the kind",
+            );
+        }
+    }
+
+    fn refuse_one_way_skip(&mut self) {
         self.refuse(
-            aliases.iter().any(|alias| alias != read),
-            &["alias"],
-            "has no equivalent: the server refuses the other name. Keep the old name in an older version of the kind",
+            &["skip_serializing", "skip_deserializing"],
+            "makes reading and writing differ, and a CRD has one schema for both; \
+             use `skip`, or an `Option`",
         );
     }
 
-    fn one_way(&mut self, applies: bool) {
-        let why = "makes reading and writing differ, and a CRD has one schema for both; use `skip`, or an `Option`";
-        self.refuse(applies, &["skip_serializing", "skip_deserializing"], why);
-    }
-
-    fn custom(&mut self, applies: bool) {
-        self.refuse(
-            applies,
-            &["with", "serialize_with", "deserialize_with"],
-            NAME_THE_WIRE_TYPE,
-        );
-    }
-
-    /// Serde's parser keeps no spans, so the key is looked up again to underline it.
-    fn refuse(&mut self, applies: bool, keys: &[&str], why: &str) {
+    /// Reports the first of `keys` that a `#[serde(...)]` has, if any. Serde's own parser keeps no
+    /// spans, so the tokens are searched.
+    fn refuse(&mut self, keys: &[&str], why: &str) {
         let mut tokens = self
             .attributes
             .iter()
@@ -147,8 +137,11 @@ impl Check<'_> {
                 Meta::List(list) if list.path.is_ident("serde") => list.tokens.clone(),
                 _ => proc_macro2::TokenStream::new(),
             });
-        let is_key = |token: &TokenTree| matches!(token, TokenTree::Ident(name) if keys.iter().any(|key| name == key));
-        if applies && let Some(key) = tokens.find(is_key) {
+        let is_key = |token: &TokenTree| match token {
+            TokenTree::Ident(name) => keys.iter().any(|key| name == key),
+            _ => false,
+        };
+        if let Some(key) = tokens.find(is_key) {
             self.errors.add(&key, format!("serde's `{key}` {why}"));
         }
     }

@@ -14,12 +14,12 @@ impl Contract {
     /// The contract of `kinds`, without environments.
     pub fn of(kinds: &[Definition]) -> Self {
         let versions = kinds.iter().flat_map(|kind| &kind.spec.versions);
-        let use_cases = versions.flat_map(|version| &version.notes.facts.use_cases);
+        let use_cases = versions.flat_map(|version| version.notes.facts.use_cases());
         Self {
             format: Self::FORMAT,
             kinds: kinds.iter().map(describe_kind).collect(),
             use_cases: use_cases
-                .map(|(task, manifests)| use_case(task, manifests.text))
+                .map(|declared| use_case(declared.task, declared.manifests.text))
                 .collect(),
             environments: Vec::new(),
         }
@@ -104,12 +104,15 @@ fn describe_kind(definition: &Definition) -> Kind {
 }
 
 fn outputs(facts: &Facts, root: &Node) -> Option<Outputs> {
-    if facts.outputs.is_empty() {
+    let keys = facts.outputs();
+    let keys: Vec<_> = keys
+        .map(|output| meaning(output.key, output.meaning))
+        .collect();
+    if keys.is_empty() {
         return None;
     }
-    let keys = facts.outputs.iter().map(|(key, text)| meaning(key, text));
     let mut outputs = Outputs {
-        keys: keys.collect(),
+        keys,
         ..Outputs::default()
     };
     for (path, _, role) in root.fields_with_roles() {

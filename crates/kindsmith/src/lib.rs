@@ -52,7 +52,7 @@ use self::__derive as derive;
 pub use self::context::Context;
 pub use self::metadata::ObjectMeta;
 pub use self::object::Object;
-pub use self::registry::{Api, Environment, Registry};
+pub use self::registry::{Api, Environment, NarrowedKinds, Registry, SettingsSchema};
 pub use self::resource::{NoStatus, Resource, Scoped};
 pub use self::schema::{Schema, schema_of};
 pub use self::types::{

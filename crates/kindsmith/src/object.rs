@@ -157,12 +157,14 @@ impl<'de, S: Resource> Deserialize<'de> for Object<S> {
             }
         }
         let root = S::declared().root();
-        root.into_iter()
-            .for_each(|root| wire::prepare(&mut object, root));
+        if let Some(root) = root {
+            wire::prepare(&mut object, root);
+        }
+
         let has_status = root.is_some_and(|root| root.properties.contains_key("status"));
-        let metadata = part(&mut object, "metadata")?.unwrap_or_default();
+        let metadata = take_part(&mut object, "metadata")?.unwrap_or_default();
         let status = if has_status {
-            part(&mut object, "status")?
+            take_part(&mut object, "status")?
         } else {
             None
         };
@@ -172,7 +174,7 @@ impl<'de, S: Resource> Deserialize<'de> for Object<S> {
             }
             wire::read(S::KIND, object).map_err(de::Error::custom)?
         } else {
-            part(&mut object, "spec")?
+            take_part(&mut object, "spec")?
                 .or_else(empty_spec)
                 .ok_or_else(|| de::Error::missing_field("spec"))?
         };
@@ -192,7 +194,11 @@ fn empty_spec<S: Resource>() -> Option<S> {
     serde_json::from_value(spec).ok()
 }
 
-fn part<T: DeserializeOwned, E: de::Error>(object: &mut Value, key: &str) -> Result<Option<T>, E> {
+/// Removes `key` from `object`, and reads its value.
+fn take_part<T: DeserializeOwned, E: de::Error>(
+    object: &mut Value,
+    key: &str,
+) -> Result<Option<T>, E> {
     wire::read(key, take(object, key)).map_err(E::custom)
 }
 
@@ -215,7 +221,7 @@ impl<S: Resource<Status: Clone> + Clone> Clone for Object<S> {
 
 impl<S: Resource<Status: PartialEq> + PartialEq> PartialEq for Object<S> {
     fn eq(&self, other: &Self) -> bool {
-        (&self.metadata, &self.spec, &self.status) == (&other.metadata, &other.spec, &other.status)
+        self.metadata == other.metadata && self.spec == other.spec && self.status == other.status
     }
 }
 

@@ -42,11 +42,9 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
             mut definition,
             diagnostics,
         } = Self::declared().clone();
-        definition
-            .spec
-            .versions
-            .iter_mut()
-            .for_each(|only| only.storage = true);
+        for version in &mut definition.spec.versions {
+            version.storage = true;
+        }
         unless_refused(definition, diagnostics)
     }
 

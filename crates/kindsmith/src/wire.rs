@@ -2,49 +2,47 @@
 
 use serde::de::DeserializeOwned;
 use serde::ser::{Serialize, Serializer};
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::model::{Node, Type};
 
-/// Readies `value` for serde as the server would for storage: nulls go, and defaults come.
+/// Readies `value` for serde as the server would for storage: it drops nulls and fills in defaults.
 pub(crate) fn prepare(value: &mut Value, node: &Node) {
     match value {
-        Value::Object(fields) => {
-            fields.retain(|name, value| {
-                !value.is_null()
-                    || node
-                        .entry(name)
-                        .is_none_or(|field| field.nullable || field.default.is_some())
-            });
-            for (name, field) in &node.properties {
-                if let Some(default) = &field.default {
-                    fields.entry(name).or_insert_with(|| default.clone());
-                }
-            }
-            for (name, value) in fields {
-                node.entry(name)
-                    .into_iter()
-                    .for_each(|field| prepare(value, field));
-            }
-        }
+        Value::Object(fields) => prepare_fields(fields, node),
         Value::Array(items) => {
-            node.item()
-                .into_iter()
-                .for_each(|item| items.iter_mut().for_each(|value| prepare(value, item)));
+            let Some(item) = node.item() else { return };
+            for value in items {
+                prepare(value, item);
+            }
         }
         Value::Null if !node.nullable => *value = node.default.clone().unwrap_or_default(),
         // To the server `1.0` is an integer.
-        Value::Number(number)
-            if number.is_f64() && (node.is(Type::Integer) || node.int_or_string) =>
-        {
-            if let Some(whole) = number
-                .as_f64()
-                .filter(|float| float.fract() == 0.0 && float.abs() < i64::MAX as f64)
+        Value::Number(number) if node.is(Type::Integer) || node.int_or_string => {
+            if let Some(float) = number.as_f64().filter(|_| number.is_f64())
+                && float.fract() == 0.0
+                && float.abs() < i64::MAX as f64
             {
-                *value = (whole as i64).into();
+                *value = (float as i64).into();
             }
         }
         _ => {}
+    }
+}
+
+fn prepare_fields(fields: &mut Map<String, Value>, object: &Node) {
+    let drops_null = |field: &Node| !field.nullable && field.default.is_none();
+    fields.retain(|name, value| !(value.is_null() && object.entry(name).is_some_and(drops_null)));
+
+    for (name, field) in &object.properties {
+        if let Some(default) = &field.default {
+            fields.entry(name).or_insert_with(|| default.clone());
+        }
+    }
+    for (name, value) in fields {
+        if let Some(field) = object.entry(name) {
+            prepare(value, field);
+        }
     }
 }
 
@@ -88,17 +86,13 @@ impl Serialize for Written<'_> {
                     node: node.and_then(Node::item),
                 }))
             }
-            Value::Number(number)
-                if node.is_some_and(|node| node.format.as_deref() == Some("float")) =>
-            {
-                match number
-                    .as_f64()
-                    .filter(|&float| f64::from(float as f32) == float)
-                {
-                    Some(float) => serializer.serialize_f64(widen(float as f32)),
-                    None => number.serialize(serializer),
+            // `serde_json` has widened an `f32`, which then prints with digits that it never had.
+            Value::Number(number) if node.is_some_and(is_f32) => match number.as_f64() {
+                Some(float) if f64::from(float as f32) == float => {
+                    serializer.serialize_f64(widen(float as f32))
                 }
-            }
+                _ => number.serialize(serializer),
+            },
             scalar => scalar.serialize(serializer),
         }
     }
@@ -109,19 +103,14 @@ pub(crate) fn fields<'a>(
     object: &'a Value,
     node: Option<&'a Node>,
 ) -> Vec<(&'a String, Written<'a>)> {
-    let all = object.as_object().into_iter().flatten();
-    let mut fields: Vec<_> = all
-        .filter(|(name, value)| !is_none(name, value, node))
-        .map(|(name, value)| {
-            (
-                name,
-                Written {
-                    value,
-                    node: node.and_then(|node| node.entry(name)),
-                },
-            )
-        })
-        .collect();
+    let mut fields = Vec::new();
+    for (name, value) in object.as_object().into_iter().flatten() {
+        if !(value.is_null() && node.is_some_and(|node| null_means_absent(node, name))) {
+            let node = node.and_then(|node| node.entry(name));
+            fields.push((name, Written { value, node }));
+        }
+    }
+
     let position = |name| {
         node.and_then(|node| node.properties.get_index_of(name))
             .unwrap_or(usize::MAX)
@@ -130,18 +119,17 @@ pub(crate) fn fields<'a>(
     fields
 }
 
-/// Whether a field is a `None` to leave out. It stays where its absence would mean something else.
-fn is_none(name: &str, value: &Value, object: Option<&Node>) -> bool {
-    let null_is_data = |object: &Node, field: &Node| {
-        field.nullable && (object.requires(name) || field.default.is_some())
+/// Whether a `null` in the field `name` can be left out without changing what it means.
+fn null_means_absent(object: &Node, name: &str) -> bool {
+    let Some(field) = object.properties.get(name) else {
+        return false;
     };
-    value.is_null()
-        && object.is_some_and(|object| {
-            object
-                .properties
-                .get(name)
-                .is_some_and(|it| !null_is_data(object, it))
-        })
+    let absence_differs = object.requires(name) || field.default.is_some();
+    !(field.nullable && absence_differs)
+}
+
+fn is_f32(node: &Node) -> bool {
+    node.format.as_deref() == Some("float")
 }
 
 /// The `f64` that prints as `float` does: 0.1, not 0.10000000149.

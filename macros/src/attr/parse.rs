@@ -54,7 +54,7 @@ pub(crate) fn refuse_attributes(
     let refused = ON_FIELD
         .iter()
         .map(|kind| kind.name())
-        .filter(|name| allowed.iter().all(|it| it.name() != *name));
+        .filter(|name| allowed.iter().all(|kind| kind.name() != *name));
     for name in refused {
         for attribute in attributes
             .iter()
@@ -74,6 +74,7 @@ fn list(input: ParseStream, keys: Keys, errors: &mut Errors) -> Result<Vec<Entry
     Ok(entries)
 }
 
+/// Parses the comma-separated entries of `input` into `entries`.
 fn list_into(
     entries: &mut Vec<Entry>,
     input: ParseStream,
@@ -125,7 +126,7 @@ fn entry(
         ));
     }
     let misuse = || Error::new(name.span(), format!("write `{name}{}`", usage(key.takes)));
-    if !starts_right(input, key.takes) {
+    if !has_right_form(input, key.takes) {
         return Err(misuse());
     }
     let argument = argument(input, key.takes, errors)?;
@@ -143,7 +144,8 @@ fn ends_entry(input: ParseStream) -> bool {
     input.is_empty() || input.peek(Token![,])
 }
 
-fn starts_right(input: ParseStream, takes: Takes) -> bool {
+/// Whether what follows a key has the form that it `takes`.
+fn has_right_form(input: ParseStream, takes: Takes) -> bool {
     match takes {
         Takes::Nothing => ends_entry(input),
         Takes::Switch | Takes::OptionalExpr | Takes::Default => {
@@ -213,6 +215,7 @@ fn inside_parens<T>(input: ParseStream, parse: impl FnOnce(ParseStream) -> Resul
     parse.parse2(inner.parse::<TokenStream>()?)
 }
 
+/// Parses the keys that follow the first argument, as in `rule("...", message = "...")`.
 fn after_subject(
     subject: Expr,
     input: ParseStream,
@@ -297,6 +300,7 @@ fn word(input: ParseStream, words: &[&'static str]) -> Result<LitStr> {
     }
 }
 
+/// The error for `wrong`, which is none of the `known` keys or values.
 fn unknown(wrong: &str, what: &str, known: &[&str], span: proc_macro2::Span) -> Error {
     let nearest = known
         .iter()
@@ -308,15 +312,16 @@ fn unknown(wrong: &str, what: &str, known: &[&str], span: proc_macro2::Span) -> 
         })
         .filter(|&(distance, _)| distance <= (wrong.len() / 3).max(1))
         .min();
-    let mend = match (
-        elsewhere(wrong).filter(|(key, _)| known.contains(key)),
-        nearest,
-    ) {
-        (Some((_, ours)), _) => format!("write `{ours}`"),
-        (None, Some((_, name))) => format!("did you mean `{name}`?"),
-        (None, None) => format!("expected one of `{}`", known.join("`, `")),
+    let advice = if let Some((key, spelling)) = elsewhere(wrong)
+        && known.contains(&key)
+    {
+        format!("write `{spelling}`")
+    } else if let Some((_, name)) = nearest {
+        format!("did you mean `{name}`?")
+    } else {
+        format!("expected one of `{}`", known.join("`, `"))
     };
-    Error::new(span, format!("unknown {what} `{wrong}`; {mend}"))
+    Error::new(span, format!("unknown {what} `{wrong}`; {advice}"))
 }
 
 /// Our key and spelling for a key known from other tools.

@@ -10,6 +10,8 @@
 mod partial;
 mod saved;
 
+use std::sync::LazyLock;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -101,36 +103,37 @@ pub fn down<S: Spoke>(object: &Object<S::Hub>) -> Result<Object<S>, Error> {
 /// If either version is unknown or has no conversion, or if a field or the annotation cannot be read.
 pub fn to_version(kind: &Definition, mut object: Value, version: &str) -> Result<Value, Error> {
     let (group, name) = (&kind.spec.group, &kind.spec.names.kind);
-    let from = object["apiVersion"]
-        .as_str()
-        .and_then(|it| it.strip_prefix(group)?.strip_prefix('/'));
-    let from = from
-        .and_then(|from| kind.version(from))
-        .filter(|_| object["kind"] == **name);
-    let from = from.ok_or_else(|| {
-        error(
-            ["apiVersion"],
-            format!("this is no known version of {name}.{group}"),
-        )
-    })?;
-    let to = kind
-        .version(version)
-        .ok_or_else(|| error([], format!("{name}.{group} has no version {version:?}")))?;
-    let steps = [
-        from.notes.spoke.map(|it| it.up),
-        to.notes.spoke.map(|it| it.down),
-    ];
-    if from.name != to.name && steps.iter().all(Option::is_none) {
+    let api_version = object["apiVersion"].as_str().unwrap_or_default();
+    let from = match api_version.split_once('/') {
+        Some((its_group, its_version)) if its_group == group && object["kind"] == **name => {
+            kind.version(its_version)
+        }
+        _ => None,
+    };
+    let Some(from) = from else {
+        let message = format!("this is no known version of {name}.{group}");
+        return Err(error(["apiVersion"], message));
+    };
+    let Some(to) = kind.version(version) else {
         return Err(error(
             [],
-            format!(
-                "{name}.{group} has no conversion from {} to {version}",
-                from.name
-            ),
+            format!("{name}.{group} has no version {version:?}"),
         ));
+    };
+    if from.name == to.name {
+        return Ok(object);
     }
-    for step in steps.into_iter().flatten().filter(|_| from.name != to.name) {
-        object = step(object)?;
+    if from.notes.spoke.is_none() && to.notes.spoke.is_none() {
+        let from = &from.name;
+        let message = format!("{name}.{group} has no conversion from {from} to {version}");
+        return Err(error([], message));
+    }
+
+    if let Some(spoke) = from.notes.spoke {
+        object = (spoke.up)(object)?;
+    }
+    if let Some(spoke) = to.notes.spoke {
+        object = (spoke.down)(object)?;
     }
     Ok(object)
 }
@@ -173,6 +176,7 @@ fn down_value<S: Spoke>(mut object: Value) -> Result<Value, Error> {
     let Some(spec) = object.get_mut("spec").filter(|spec| !spec.is_null()) else {
         return Ok(object);
     };
+    // The spec and the annotation are converted as one value, so that both lose the same gaps.
     let mut both = partial::convert(spec, part::<S::Hub>("spec"), |spec, _| {
         let hub = read_part::<S::Hub, _>("spec", spec)?;
         let spoke = S::from_hub(&hub);
@@ -188,11 +192,10 @@ fn convert_status<From: Resource, To: Resource>(
     convert: fn(From::Status) -> To::Status,
 ) -> Result<(), Error> {
     // Between equal schemas it passes through, to the byte.
-    let differs = part::<From>("status") != part::<To>("status");
-    if let Some(status) = object
-        .get_mut("status")
-        .filter(|status| differs && !status.is_null())
-    {
+    if part::<From>("status") == part::<To>("status") {
+        return Ok(());
+    }
+    if let Some(status) = object.get_mut("status").filter(|status| !status.is_null()) {
         *status = partial::convert(status, part::<From>("status"), |status, _| {
             write_part::<To>("status", &convert(read_part::<From, _>("status", status)?))
         })?;
@@ -202,11 +205,11 @@ fn convert_status<From: Resource, To: Resource>(
 
 /// The schema of `spec` or `status`.
 fn part<R: Resource>(name: &str) -> &'static Node {
-    static NONE: std::sync::LazyLock<Node> = std::sync::LazyLock::new(Node::anything);
+    static ANYTHING: LazyLock<Node> = LazyLock::new(Node::anything);
     R::declared()
         .root()
         .and_then(|root| root.properties.get(name))
-        .unwrap_or(&NONE)
+        .unwrap_or(&ANYTHING)
 }
 
 fn read_part<R: Resource, T: DeserializeOwned>(name: &str, mut value: Value) -> Result<T, Error> {

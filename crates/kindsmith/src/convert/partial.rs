@@ -48,36 +48,36 @@ impl Filling {
     /// look like fields that someone has set.
     pub(super) fn completed(self, value: &Value, node: &Node) -> Value {
         match value {
-            Value::Object(fields) => {
-                let is_set = |name: &str| {
-                    fields.get(name).is_some_and(|it| {
-                        !it.is_null() || node.entry(name).is_none_or(|it| it.nullable)
-                    })
-                };
-                let given = fields.iter().filter(|(name, _)| is_set(name));
-                let given = given.map(|(name, value)| {
-                    (
-                        name,
-                        node.entry(name)
-                            .map_or_else(|| value.clone(), |it| self.completed(value, it)),
-                    )
-                });
-                let gaps = node.properties.iter().filter(|(name, field)| {
-                    !is_set(name) && (node.requires(name) || field.default.is_some())
-                });
-                given
-                    .chain(gaps.map(|(name, field)| (name, self.stand_in(field))))
-                    .collect()
-            }
-            Value::Array(items) => items
-                .iter()
-                .map(|it| {
-                    node.item()
-                        .map_or_else(|| it.clone(), |item| self.completed(it, item))
-                })
-                .collect(),
+            Value::Object(fields) => self.completed_fields(fields, node).into(),
+            Value::Array(items) => match node.item() {
+                Some(item) => items
+                    .iter()
+                    .map(|value| self.completed(value, item))
+                    .collect(),
+                None => value.clone(),
+            },
             other => other.clone(),
         }
+    }
+
+    fn completed_fields(self, fields: &Map<String, Value>, object: &Node) -> Map<String, Value> {
+        let mut completed = Map::new();
+        for (name, value) in fields {
+            let value = match object.entry(name) {
+                Some(field) if value.is_null() && !field.nullable => continue,
+                Some(field) => self.completed(value, field),
+                None => value.clone(),
+            };
+            completed.insert(name.clone(), value);
+        }
+        for (name, field) in &object.properties {
+            if object.requires(name) || field.default.is_some() {
+                completed
+                    .entry(name)
+                    .or_insert_with(|| self.stand_in(field));
+            }
+        }
+        completed
     }
 
     /// A value that the Rust type of `node` can read.
@@ -106,15 +106,18 @@ impl Filling {
 
 /// What both values agree on, if anything.
 fn common(first: Value, second: &Value) -> Option<Value> {
+    if first == *second {
+        return Some(first);
+    }
     match (first, second) {
-        (first, _) if first == *second => Some(first),
         (Value::Object(first), Value::Object(second)) => {
-            let shared = first
-                .into_iter()
-                .filter_map(|(key, value)| common(value, second.get(&key)?).map(|it| (key, it)));
-            Some(shared.collect::<Map<_, _>>())
-                .filter(|shared| !shared.is_empty())
-                .map(Value::Object)
+            let mut shared = Map::new();
+            for (key, value) in first {
+                if let Some(value) = second.get(&key).and_then(|other| common(value, other)) {
+                    shared.insert(key, value);
+                }
+            }
+            (!shared.is_empty()).then_some(shared.into())
         }
         (Value::Array(first), Value::Array(second)) if first.len() == second.len() => first
             .into_iter()

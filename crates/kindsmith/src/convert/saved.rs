@@ -21,15 +21,13 @@ impl Saved {
             if original == returned {
                 continue;
             }
-            let order: Value = original
-                .as_array()
-                .into_iter()
-                .flatten()
-                .map(|item| identity(item, node))
-                .collect();
-            match order_key::<S>(&path).filter(|_| reordered(returned, &order, node) == *original) {
-                Some(key) => lost.insert(key.to_owned(), order),
-                None => lost.insert(path.join("."), original.clone()),
+            let items = original.as_array().into_iter().flatten();
+            let order: Value = items.map(|item| identity(item, node)).collect();
+            match order_key::<S>(&path) {
+                Some(key) if reordered(returned, &order, node) == *original => {
+                    lost.insert(key.to_owned(), order)
+                }
+                _ => lost.insert(path.join("."), original.clone()),
             };
         }
         Ok(lost)
@@ -41,44 +39,47 @@ impl Saved {
         spoke: &S,
         filling: Option<Filling>,
     ) -> Result<Value, Error> {
-        let (schema, mut hub) = (part::<S::Hub>("spec"), write_spec(&spoke.to_hub())?);
         let read = |spec: &Value| {
             read_part::<S::Hub, S::Hub>("spec", spec.clone())
-                .map_err(|it| unreadable::<S>(it.message))
+                .map_err(|error| unreadable::<S>(error.message))
         };
-        let shown = |spec: &Value| write_spec(&S::from_hub(&read(spec)?));
-        let places = saved_whole(schema);
-        let fields: Vec<_> = places
-            .iter()
-            .filter_map(|(path, node)| Some((path, *node, self.0.get(&path.join("."))?)))
-            .collect();
-        let with = |spec: &Value, fields: &[(&Vec<&str>, &Node, &Value)]| {
-            fields
-                .iter()
-                .fold(spec.clone(), |mut spec, &(path, node, saved)| {
-                    *at_mut(&mut spec, path) = filling
-                        .map_or_else(|| saved.clone(), |filling| filling.completed(saved, node));
-                    spec
-                })
-        };
+        let as_spoke = |spec: &Value| write_spec(&S::from_hub(&read(spec)?));
 
-        // All at once first, since several fields may be shown as one.
-        let (edited, restored) = (shown(&hub)?, with(&hub, &fields));
-        if shown(&restored)? == edited {
-            hub = restored;
+        let places = saved_whole(part::<S::Hub>("spec"));
+        let mut saved_fields = Vec::new();
+        for (path, node) in &places {
+            match (self.0.get(&path.join(".")), filling) {
+                (Some(saved), Some(filling)) => {
+                    saved_fields.push((path, filling.completed(saved, node)));
+                }
+                (Some(saved), None) => saved_fields.push((path, saved.clone())),
+                (None, _) => {}
+            }
+        }
+
+        // A saved field is restored only if the spoke's client would see no difference. All are
+        // tried at once first, since several fields may be shown as one.
+        let mut hub = write_spec(&spoke.to_hub())?;
+        let seen_by_client = as_spoke(&hub)?;
+        let mut all_restored = hub.clone();
+        for (path, saved) in &saved_fields {
+            *at_mut(&mut all_restored, path) = saved.clone();
+        }
+        if as_spoke(&all_restored)? == seen_by_client {
+            hub = all_restored;
         } else {
-            for field in fields.chunks(1) {
-                let candidate = with(&hub, field);
-                hub = if shown(&candidate)? == edited {
-                    candidate
-                } else {
-                    hub
-                };
+            for (path, saved) in saved_fields {
+                let mut candidate = hub.clone();
+                *at_mut(&mut candidate, path) = saved;
+                if as_spoke(&candidate)? == seen_by_client {
+                    hub = candidate;
+                }
             }
             let mut merged = read(&hub)?;
-            spoke.keep_unedited(&read(&restored)?, &mut merged);
+            spoke.keep_unedited(&read(&all_restored)?, &mut merged);
             hub = write_spec(&merged)?;
         }
+
         for (path, node) in &places {
             if let Some(order) = order_key::<S>(path).and_then(|key| self.0.get(key)) {
                 *at_mut(&mut hub, path) = reordered(at(&hub, path), order, node);
@@ -95,18 +96,18 @@ impl Saved {
         let saved: Map<_, _> =
             serde_json::from_str(text.as_str().unwrap_or_default()).map_err(unreadable::<S>)?;
         let places = saved_whole(part::<S::Hub>("spec"));
-        let is_known = |(key, value): &(&String, &Value)| {
-            places.iter().any(|(path, _)| {
-                path.join(".") == **key || value.is_array() && order_key::<S>(path) == Some(key)
-            })
-        };
-        match saved.iter().find(|entry| !is_known(entry)) {
-            Some((key, _)) => Err(unreadable::<S>(format!(
-                "{key:.64?} is nothing that {} can restore",
-                <S::Hub>::VERSION
-            ))),
-            None => Ok(Self(saved)),
+        for (key, value) in &saved {
+            let is_saved_as = |path: &[&str]| {
+                let is_order = value.is_array() && order_key::<S>(path) == Some(key);
+                is_order || path.join(".") == *key
+            };
+            if !places.iter().any(|(path, _)| is_saved_as(path)) {
+                let hub = <S::Hub>::VERSION;
+                let cause = format!("{key:.64?} is nothing that {hub} can restore");
+                return Err(unreadable::<S>(cause));
+            }
         }
+        Ok(Self(saved))
     }
 
     /// Sets the annotation of `object` to `saved`, or removes it if that is empty.
@@ -115,10 +116,9 @@ impl Saved {
         if saved.as_object().is_none_or(Map::is_empty) {
             return Ok(());
         }
-        if [&object["metadata"], &object["metadata"]["annotations"]]
-            .iter()
-            .any(|it| !it.is_object() && !it.is_null())
-        {
+        let takes_a_key = |value: &Value| value.is_object() || value.is_null();
+        let metadata = &object["metadata"];
+        if !takes_a_key(metadata) || !takes_a_key(&metadata["annotations"]) {
             return Err(error(
                 ["metadata"],
                 "metadata and its annotations must be objects",
@@ -161,19 +161,21 @@ fn saved_whole(node: &Node) -> Vec<(Vec<&str>, &Node)> {
     if node.properties.is_empty() || node.preserves_unknown_fields() {
         return vec![(Vec::new(), node)];
     }
-    let each = node.properties.iter().flat_map(|(name, field)| {
-        let inner = if node.requires(name) {
-            saved_whole(field)
-        } else {
-            vec![(Vec::new(), field)]
-        };
-        inner
-            .into_iter()
-            .map(|(path, node)| ([vec![name.as_str()], path].concat(), node))
-    });
-    each.collect()
+    let mut parts = Vec::new();
+    for (name, field) in &node.properties {
+        if !node.requires(name) {
+            parts.push((vec![name.as_str()], field));
+            continue;
+        }
+        for (mut path, inner) in saved_whole(field) {
+            path.insert(0, name);
+            parts.push((path, inner));
+        }
+    }
+    parts
 }
 
+/// The key under which the order of the list at `path` is saved, if the spoke declares one.
 fn order_key<S: Spoke>(path: &[&str]) -> Option<&'static str> {
     S::SAVED_ORDERS
         .iter()

@@ -63,7 +63,8 @@ pub(super) fn gather(cx: &Context, root: &Node, version: &mut Version) {
     gather_below(root, "", "", &mut found);
     for column in &mut version.columns {
         if column.name.is_empty() || column.json_path.is_empty() {
-            let hint = "write `column(name = \"...\", path = \".spec...\")`, or put `#[column]` on the field";
+            let hint = "write `column(name = \"...\", path = \".spec...\")`, \
+                        or put `#[column]` on the field";
             cx.error_at(
                 column.origins.site(),
                 "a column of the resource needs a name and a path",
@@ -88,11 +89,9 @@ pub(super) fn gather(cx: &Context, root: &Node, version: &mut Version) {
 /// The server shows the age only where a kind has no columns of its own.
 pub(super) fn add_age(columns: &mut Vec<Column>) {
     const CREATED: &str = ".metadata.creationTimestamp";
-    if !columns.is_empty()
-        && !columns
-            .iter()
-            .any(|it| it.json_path == CREATED || it.name.eq_ignore_ascii_case("age"))
-    {
+    let shows_age =
+        |column: &Column| column.json_path == CREATED || column.name.eq_ignore_ascii_case("age");
+    if !columns.is_empty() && !columns.iter().any(shows_age) {
         columns.push(Column {
             name: "Age".into(),
             ty: "date".into(),
@@ -104,23 +103,15 @@ pub(super) fn add_age(columns: &mut Vec<Column>) {
 
 fn gather_below(node: &Node, name: &str, path: &str, found: &mut Version) {
     for column in &node.notes.rust.columns {
-        let or = |given: &String, inferred: &str| {
-            if given.is_empty() {
-                inferred.to_owned()
-            } else {
-                given.clone()
-            }
-        };
-        let (name, ty) = (
-            or(&column.name, &heading(name)),
-            or(&column.ty, column_type(node)),
-        );
-        found.columns.push(Column {
-            name,
-            ty,
-            json_path: path.to_owned(),
-            ..column.clone()
-        });
+        let mut column = column.clone();
+        column.json_path = path.to_owned();
+        if column.name.is_empty() {
+            column.name = heading(name);
+        }
+        if column.ty.is_empty() {
+            column.ty = column_type(node).to_owned();
+        }
+        found.columns.push(column);
     }
     if node.notes.rust.selectable {
         let origins = node
@@ -152,9 +143,11 @@ fn gather_below(node: &Node, name: &str, path: &str, found: &mut Version) {
 }
 
 fn column_type(node: &Node) -> &str {
+    if node.format.as_deref() == Some("date-time") {
+        return "date";
+    }
     match &node.ty {
         Some(ty @ (Type::Integer | Type::Number | Type::Boolean)) => ty.as_str(),
-        _ if node.format.as_deref() == Some("date-time") => "date",
         _ => "string",
     }
 }

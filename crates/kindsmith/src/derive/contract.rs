@@ -34,10 +34,9 @@ impl<'a> Kind<'a> {
     }
 
     pub fn outputs(mut self, _: Site, keys: impl IntoIterator<Item = Pair>) -> Self {
-        self.version.notes.facts.outputs = keys
-            .into_iter()
-            .map(|(key, meaning)| (key.to_owned(), meaning.to_owned()))
-            .collect();
+        for (key, meaning) in keys {
+            self.version.notes.facts.add_output(key, meaning);
+        }
         self
     }
 
@@ -52,24 +51,19 @@ impl<'a> Kind<'a> {
         ty: impl Into<String>,
         options: Options<ConditionOptions<'a>>,
     ) -> Self {
-        let facts = options(ConditionOptions {
-            cx: self.cx,
-            facts: ConditionFacts {
-                ty: ty.into(),
-                ..ConditionFacts::default()
-            },
-        })
-        .facts;
-        if !facts
-            .reasons
-            .iter()
-            .any(|reason| reason.value == facts.ready)
-        {
-            let hint = "write `condition(\"Type\", reasons = Reason, ready = Reason::Ready)`, with an enum of unit variants";
+        let facts = ConditionFacts {
+            ty: ty.into(),
+            ..ConditionFacts::default()
+        };
+        let ConditionOptions { facts, .. } = options(ConditionOptions { cx: self.cx, facts });
+
+        let mut reasons = facts.reasons.iter();
+        if !reasons.any(|reason| reason.value == facts.ready) {
             self.cx.error_at(
                 Some(&site.into()),
                 "a condition needs its reasons, and the one of them that means ready",
-                hint,
+                "write `condition(\"Type\", reasons = Reason, ready = Reason::Ready)`, \
+                 with an enum of unit variants",
             );
         }
         self.version.notes.facts.condition = Some(facts);
@@ -83,12 +77,10 @@ impl<'a> Kind<'a> {
         options: Options<UseCaseOptions>,
     ) -> Self {
         match options(UseCaseOptions(None)).0 {
-            Some(manifests) => self
-                .version
-                .notes
-                .facts
-                .use_cases
-                .push((task.into(), manifests)),
+            Some(manifests) => {
+                let facts = &mut self.version.notes.facts;
+                facts.add_use_case(task.into(), manifests);
+            }
             None => self.cx.error_at(
                 Some(&site.into()),
                 "a use case needs its manifests",
@@ -98,25 +90,20 @@ impl<'a> Kind<'a> {
         self
     }
 
-    /// What only shows once all attributes are known.
+    /// Reports the mistakes that only show once all attributes are known.
     pub(super) fn check_facts(&self) {
-        let (notes, is_xrd) = (
-            &self.version.notes,
-            self.definition.notes.composite.is_some(),
-        );
-        if let Some(ConditionFacts { ty, .. }) = notes
-            .facts
-            .condition
-            .as_ref()
-            .filter(|it| is_xrd && CROSSPLANE_CONDITIONS.contains(&&*it.ty))
+        let notes = &self.version.notes;
+        if self.definition.notes.composite.is_some()
+            && let Some(ConditionFacts { ty, .. }) = &notes.facts.condition
+            && CROSSPLANE_CONDITIONS.contains(&ty.as_str())
         {
-            let message = format!("Crossplane overwrites the condition `{ty}` with its own");
             self.cx.error_at(
                 notes.origins.of("condition"),
-                message,
+                format!("Crossplane overwrites the condition `{ty}` with its own"),
                 "give yours another type, such as `ComponentReady`",
             );
         }
+
         for (path, field, role) in self.root.fields_with_roles() {
             let demand = match role {
                 Role::Deletion if field.default.is_none() => {
@@ -233,18 +220,18 @@ pub struct RoleOptions(Vec<Role>);
 
 impl RoleOptions {
     pub fn deletion(self, _: Site) -> Self {
-        self.and(Role::Deletion)
+        self.with(Role::Deletion)
     }
 
     pub fn secret_name(self, _: Site, otherwise: impl Into<String>) -> Self {
-        self.and(Role::SecretName(otherwise.into()))
+        self.with(Role::SecretName(otherwise.into()))
     }
 
     pub fn health(self, _: Site) -> Self {
-        self.and(Role::Health)
+        self.with(Role::Health)
     }
 
-    fn and(mut self, role: Role) -> Self {
+    fn with(mut self, role: Role) -> Self {
         self.0.push(role);
         self
     }

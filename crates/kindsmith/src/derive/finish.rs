@@ -5,25 +5,36 @@ use super::claim::select;
 use super::reserved::escape_reserved_words;
 use super::rules::{check_typed, check_visible, lowered};
 use crate::Context;
-use crate::model::{Node, Rule};
+use crate::model::{Node, Rule, ValueNote};
+
+/// Whether a CRD gets the doc comments, or `trim_descriptions` has left them out.
+#[derive(Clone, Copy, PartialEq)]
+enum Descriptions {
+    Kept,
+    Trimmed,
+}
 
 pub(crate) fn finish(mut root: Node, cx: &Context) -> Node {
-    visit(cx, &mut root, "the value", false);
+    visit(cx, &mut root, "the value", Descriptions::Kept);
     root
 }
 
 /// Stops describing the enum values that `node` no longer allows.
 pub(crate) fn refresh_description(node: &mut Node) {
-    let was_trimmed = node.description != description(node, false);
+    let descriptions = if node.description == description(node, Descriptions::Kept) {
+        Descriptions::Kept
+    } else {
+        Descriptions::Trimmed
+    };
     node.notes
         .values
         .retain(|note| node.allowed.iter().any(|value| *value == note.value));
-    node.description = description(node, was_trimmed);
+    node.description = description(node, descriptions);
 }
 
-fn visit(cx: &Context, node: &mut Node, name: &str, trimmed: bool) {
+fn visit(cx: &Context, node: &mut Node, name: &str, mut descriptions: Descriptions) {
     node.notes.doc = node.notes.doc.take().or(node.description.take());
-    node.description = description(node, trimmed);
+    node.description = description(node, descriptions);
     escape_reserved_words(node);
     if node.notes.immutable && check_typed(cx, name, node) {
         node.rules
@@ -31,35 +42,29 @@ fn visit(cx: &Context, node: &mut Node, name: &str, trimmed: bool) {
     }
     keep_immutable_fields_present(cx, node);
 
-    let trimmed = trimmed || node.notes.rust.trim_descriptions;
+    if node.notes.rust.trim_descriptions {
+        descriptions = Descriptions::Trimmed;
+    }
     for (name, field) in &mut node.properties {
-        visit(cx, field, name, trimmed);
+        visit(cx, field, name, descriptions);
     }
     if let Some(element) = node.element_mut() {
-        visit(cx, element, &format!("an entry of {name}"), trimmed);
+        visit(cx, element, &format!("an entry of {name}"), descriptions);
     }
     apply_raw(cx, node);
 }
 
 /// `self == oldSelf` runs only where both exist, so it alone lets a field be removed and set anew.
 fn keep_immutable_fields_present(cx: &Context, object: &mut Node) {
-    let may_be_absent =
-        |name, field: &Node| field.nullable || !(object.requires(name) || field.default.is_some());
-    let rules: Vec<_> = object
-        .properties
-        .iter()
-        .filter(|(name, field)| {
-            field.notes.immutable && may_be_absent(name, field) && check_visible(cx, name, field)
-        })
-        .map(|(name, field)| {
-            let rule = format!(
-                "has({}) == has({})",
-                select("self", [name]),
-                select("oldSelf", [name])
-            );
-            immutability(field, name, rule)
-        })
-        .collect();
+    let mut rules = Vec::new();
+    for (name, field) in &object.properties {
+        let is_always_set = !field.nullable && (object.requires(name) || field.default.is_some());
+        if field.notes.immutable && !is_always_set && check_visible(cx, name, field) {
+            let (new, old) = (select("self", [name]), select("oldSelf", [name]));
+            let rule = format!("has({new}) == has({old})");
+            rules.push(immutability(field, name, rule));
+        }
+    }
     object.rules.extend(rules);
 }
 
@@ -74,46 +79,33 @@ fn immutability(node: &Node, name: &str, rule: String) -> Rule {
 }
 
 /// The text for `kubectl explain`. A deprecation is never trimmed: it earns a warning on use.
-fn description(node: &Node, trimmed: bool) -> Option<String> {
+fn description(node: &Node, descriptions: Descriptions) -> Option<String> {
     let notes = &node.notes;
-    let deprecation = |note: &String| {
-        if note.is_empty() {
-            "do not use.".to_owned()
-        } else {
-            note.clone()
-        }
-    };
-    let values: Vec<_> = notes
-        .values
-        .iter()
-        .filter(|value| value.doc.is_some() || value.deprecated.is_some())
-        .map(|value| {
-            let deprecated = value
-                .deprecated
-                .as_ref()
-                .map(|note| format!("(deprecated: {})", deprecation(note)));
-            let words = value
-                .doc
-                .iter()
-                .chain(&deprecated)
-                .flat_map(|text| text.split_whitespace());
-            format!(
-                "- `{}`: {}",
-                value.value,
-                words.collect::<Vec<_>>().join(" ")
-            )
-        })
-        .collect();
-    let paragraphs = [
-        notes.doc.clone().filter(|doc| !trimmed && !doc.is_empty()),
-        Some(values.join("\n")).filter(|list| !trimmed && !list.is_empty()),
-        notes
-            .deprecated
-            .as_ref()
-            .map(|note| format!("Deprecated: {}", deprecation(note))),
-    ];
-    paragraphs
-        .into_iter()
-        .flatten()
-        .reduce(|text, paragraph| format!("{text}\n\n{paragraph}"))
+    let mut paragraphs = Vec::new();
+    if descriptions == Descriptions::Kept {
+        let values: Vec<_> = notes.values.iter().filter_map(value_line).collect();
+        paragraphs.extend(notes.doc.clone());
+        paragraphs.push(values.join("\n"));
+    }
+    if let Some(note) = &notes.deprecated {
+        paragraphs.push(format!("Deprecated: {}", deprecation(note)));
+    }
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    (!paragraphs.is_empty()).then(|| paragraphs.join("\n\n"))
+}
+
+/// The list item that describes one value of an enum, unless there is nothing to say.
+fn value_line(note: &ValueNote) -> Option<String> {
+    let mut text = note.doc.clone().unwrap_or_default();
+    match &note.deprecated {
+        Some(reason) => text += &format!(" (deprecated: {})", deprecation(reason)),
+        None if note.doc.is_none() => return None,
+        None => {}
+    }
+    let words: Vec<_> = text.split_whitespace().collect();
+    Some(format!("- `{}`: {}", note.value, words.join(" ")))
+}
+
+fn deprecation(note: &str) -> &str {
+    if note.is_empty() { "do not use." } else { note }
 }

@@ -1,5 +1,7 @@
 //! Merges the objects of an enum's variants into one, since a structural schema has no unions.
 
+use std::mem::take;
+
 use indexmap::IndexMap;
 
 use super::flatten::{hand_down_to_fields, remove_default};
@@ -33,19 +35,25 @@ pub(super) fn hoist(cx: &Context, variants: Vec<(String, Node)>) -> Hoisted {
     for (name, node) in variants {
         hoisted.add(cx, name, node);
     }
-    let Hoisted { object, uses, .. } = &mut hoisted;
-    uses.retain(|name, used| {
-        let field = &mut object.properties[name];
-        if used.allowed_in.len() < count {
-            remove_default(cx, name, field, "the variants without it would be refused");
-        } else if used.required_in.len() == count {
-            object.required.push(name.clone());
-            return false;
-        } else if used.required_in.is_empty() {
-            return false;
+
+    for (name, used) in take(&mut hoisted.uses) {
+        let is_in_every_variant = used.allowed_in.len() == count;
+        if is_in_every_variant && used.required_in.len() == count {
+            hoisted.object.required.push(name);
+            continue;
         }
-        check_visible(cx, name, field)
-    });
+        if is_in_every_variant && used.required_in.is_empty() {
+            continue;
+        }
+
+        let field = &mut hoisted.object.properties[&name];
+        if !is_in_every_variant {
+            remove_default(cx, &name, field, "the variants without it would be refused");
+        }
+        if check_visible(cx, &name, field) {
+            hoisted.uses.insert(name, used);
+        }
+    }
     hoisted
 }
 
@@ -86,11 +94,14 @@ impl Hoisted {
                     "rename one, or give both the same type and constraints",
                 ),
                 Some(_) => {}
-                None => drop(self.object.properties.insert(name.clone(), field)),
+                None => {
+                    self.object.properties.insert(name.clone(), field);
+                }
             }
             used.allowed_in.push(variant.clone());
-            used.required_in
-                .extend(node.required.contains(&name).then(|| variant.clone()));
+            if node.required.contains(&name) {
+                used.required_in.push(variant.clone());
+            }
         }
         self.rules.push((variant, node.rules));
     }

@@ -1,10 +1,12 @@
 //! Builds one version of a kind from `#[resource(...)]`. Each method is named after its key.
 
 mod envelope;
+mod options;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
+use self::options::{ScaleOptions, WebhookOptions};
 use super::columns::{self, ColumnOptions};
 use super::rules::RuleOptions;
 use super::structs::{Presence, add_property};
@@ -12,7 +14,7 @@ use super::{Annotated, Options, Site, finish, strings};
 use crate::convert::{Link, Spoke};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::model::{
-    ClientConfig, Conversion, Definition, Example, Node, Origins, Scale, Scope, SelectableField,
+    ClientConfig, Conversion, Definition, Example, Node, Origins, Scope, SelectableField,
     StatusSubresource, Strategy, Type, Version, Webhook,
 };
 use crate::{Context, Object, Resource, score};
@@ -225,15 +227,9 @@ impl<'a> Kind<'a> {
     pub fn status(mut self, site: Site, status: Node) -> Self {
         self.version.subresources.get_or_insert_default().status = Some(StatusSubresource {});
         let presence = Presence::required_if(status.notes.rust.required);
-        self.root.notes.origins.record(
-            "required",
-            status
-                .notes
-                .origins
-                .of("required")
-                .cloned()
-                .unwrap_or(site.into()),
-        );
+        let required_at = status.notes.origins.of("required").cloned();
+        let required_at = required_at.unwrap_or(site.into());
+        self.root.notes.origins.record("required", required_at);
         add_property(self.cx, &mut self.root, "status", status, presence);
         self.for_version("status", site)
     }
@@ -311,13 +307,8 @@ impl<'a> Kind<'a> {
     }
 
     fn converted(mut self, site: Site, conversion: Conversion) -> Self {
-        if self
-            .definition
-            .spec
-            .conversion
-            .replace(conversion)
-            .is_some()
-        {
+        let earlier = self.definition.spec.conversion.replace(conversion);
+        if earlier.is_some() {
             self.cx.error_at(
                 Some(&site.into()),
                 "`no_conversion` contradicts `conversion_webhook`",
@@ -327,88 +318,16 @@ impl<'a> Kind<'a> {
         self.for_kind("conversion", site)
     }
 
+    /// Remembers where a `keyword` of the whole kind was set, for the errors about it.
     pub(super) fn for_kind(mut self, keyword: &'static str, site: Site) -> Self {
         self.definition.notes.origins.record(keyword, site);
         self
     }
 
+    /// The same for a `keyword` of this version.
     pub(super) fn for_version(mut self, keyword: &'static str, site: Site) -> Self {
         self.version.notes.origins.record(keyword, site);
         self
-    }
-}
-
-#[derive(Default)]
-pub struct ScaleOptions {
-    scale: Scale,
-    origins: Origins,
-}
-
-impl ScaleOptions {
-    pub fn spec(mut self, site: Site, path: impl Into<String>) -> Self {
-        self.scale.spec_replicas_path = path.into();
-        self.origins.record("specReplicasPath", site);
-        self
-    }
-
-    pub fn status(mut self, site: Site, path: impl Into<String>) -> Self {
-        self.scale.status_replicas_path = path.into();
-        self.origins.record("statusReplicasPath", site);
-        self
-    }
-
-    pub fn selector(mut self, site: Site, path: impl Into<String>) -> Self {
-        self.scale.label_selector_path = Some(path.into());
-        self.origins.record("labelSelectorPath", site);
-        self
-    }
-}
-
-pub struct WebhookOptions {
-    address: ClientConfig,
-    review_versions: Vec<String>,
-}
-
-impl WebhookOptions {
-    pub fn url(mut self, _: Site, url: impl Into<String>) -> Self {
-        self.address.url = Some(url.into());
-        self
-    }
-
-    pub fn service(mut self, _: Site, name: impl Into<String>) -> Self {
-        self.address.service.get_or_insert_default().name = name.into();
-        self
-    }
-
-    pub fn namespace(mut self, _: Site, namespace: impl Into<String>) -> Self {
-        self.address.service.get_or_insert_default().namespace = namespace.into();
-        self
-    }
-
-    pub fn path(mut self, _: Site, path: impl Into<String>) -> Self {
-        self.address.service.get_or_insert_default().path = Some(path.into());
-        self
-    }
-
-    pub fn port(mut self, _: Site, port: u16) -> Self {
-        self.address.service.get_or_insert_default().port = Some(port.into());
-        self
-    }
-
-    pub fn ca_bundle(mut self, _: Site, base64: impl Into<String>) -> Self {
-        self.address.ca_bundle = Some(base64.into());
-        self
-    }
-
-    pub fn review_versions(
-        self,
-        _: Site,
-        versions: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        Self {
-            review_versions: strings(versions),
-            ..self
-        }
     }
 }
 
@@ -426,7 +345,9 @@ pub(super) fn beside(source_file: &str, relative: &str) -> PathBuf {
     let mut path = PathBuf::from(source_file);
     path.pop();
     for component in Path::new(relative).components() {
-        if component != Component::ParentDir || !path.pop() {
+        if component == Component::ParentDir && path.file_name().is_some() {
+            path.pop();
+        } else {
             path.push(component);
         }
     }

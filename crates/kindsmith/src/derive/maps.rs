@@ -33,57 +33,42 @@ pub(crate) fn map_of(cx: &Context, keys: Node, values: Node) -> Node {
 }
 
 fn key_rules(cx: &Context, keys: &Node) -> Vec<Rule> {
-    let allowed: Vec<_> = keys.allowed.iter().filter_map(Value::as_str).collect();
-    let quoted: Vec<_> = allowed.iter().map(|value| quote(value)).collect();
-    let checks = [
-        keys.min_length.map(|least| {
-            (
-                "minLength",
-                format!("k.size() >= {least}"),
-                format!("have at least {least} characters"),
-            )
-        }),
-        keys.max_length.map(|most| {
-            (
-                "maxLength",
-                format!("k.size() <= {most}"),
-                format!("have at most {most} characters"),
-            )
-        }),
-        keys.pattern.as_ref().map(|it| {
-            (
-                "pattern",
-                format!("k.matches({})", quote(it)),
-                format!("match {it}"),
-            )
-        }),
-        (!allowed.is_empty()).then(|| {
-            (
-                "enum",
-                format!("k in [{}]", quoted.join(", ")),
-                format!("be {}", listed(&allowed, "or")),
-            )
-        }),
-    ];
-    let from_keywords = checks.into_iter().flatten().map(|(keyword, test, demand)| {
-        let site = keys
-            .notes
-            .origins
-            .of(keyword)
-            .cloned()
-            .or_else(|| cx.site());
-        lowered(
+    let mut rules = Vec::new();
+    let mut add = |keyword, test: String, demand: String| {
+        let site = keys.notes.origins.of(keyword).cloned();
+        let (rule, message) = (
             format!("self.all(k, {test})"),
             format!("keys must {demand}"),
-            site,
-        )
-    });
+        );
+        rules.push(lowered(rule, message, site.or_else(|| cx.site())));
+    };
+    if let Some(least) = keys.min_length {
+        let demand = format!("have at least {least} characters");
+        add("minLength", format!("k.size() >= {least}"), demand);
+    }
+    if let Some(most) = keys.max_length {
+        let demand = format!("have at most {most} characters");
+        add("maxLength", format!("k.size() <= {most}"), demand);
+    }
+    if let Some(pattern) = &keys.pattern {
+        let test = format!("k.matches({})", quote(pattern));
+        add("pattern", test, format!("match {pattern}"));
+    }
+    let allowed: Vec<_> = keys.allowed.iter().filter_map(Value::as_str).collect();
+    if !allowed.is_empty() {
+        let quoted: Vec<_> = allowed.iter().map(|value| quote(value)).collect();
+        let test = format!("k in [{}]", quoted.join(", "));
+        add("enum", test, format!("be {}", listed(&allowed, "or")));
+    }
+
     // The loop's variable is called `self` too, so the key's rule reads as it was written.
-    let from_rules = keys.rules.iter().map(|rule| Rule {
-        rule: format!("self.all(self, {})", parenthesized(&rule.rule)),
-        message: rule.message.clone().or_else(|| Some(failed(&rule.rule))),
-        message_expression: None,
-        ..rule.clone()
-    });
-    from_keywords.chain(from_rules).collect()
+    for rule in &keys.rules {
+        rules.push(Rule {
+            rule: format!("self.all(self, {})", parenthesized(&rule.rule)),
+            message: rule.message.clone().or_else(|| Some(failed(&rule.rule))),
+            message_expression: None,
+            ..rule.clone()
+        });
+    }
+    rules
 }

@@ -42,17 +42,17 @@ fn escaped(source: &str, this: &Node) -> Option<String> {
         found: Vec::new(),
     };
     finder.visit(&expr);
-    finder
-        .found
-        .sort_by_key(|name| std::cmp::Reverse(name.span.start));
-    finder.found.first()?;
-    finder
-        .found
-        .into_iter()
-        .try_fold(source.to_owned(), |mut source, name| {
-            source.replace_range(name.span.clone(), &escape(&name.text)?);
-            Some(source)
-        })
+    if finder.found.is_empty() {
+        return None;
+    }
+
+    // From the end, so that the earlier spans stay right.
+    finder.found.sort_by_key(|name| name.span.start);
+    let mut escaped = source.to_owned();
+    for name in finder.found.iter().rev() {
+        escaped.replace_range(name.span.clone(), &escape(&name.text)?);
+    }
+    Some(escaped)
 }
 
 /// Follows an expression through the schema, since the key of a map must stay as it is.
@@ -66,16 +66,14 @@ impl<'a> Finder<'a> {
     fn visit(&mut self, expr: &'a Expr) -> Option<&'a Node> {
         match &expr.kind {
             Kind::Ident(name) => {
-                self.variables
-                    .iter()
-                    .rev()
-                    .find(|(variable, _)| variable == name)?
-                    .1
+                let mut innermost_first = self.variables.iter().rev();
+                let (_, schema) = innermost_first.find(|(variable, _)| variable == name)?;
+                *schema
             }
             Kind::Select { operand, field, .. } | Kind::Has { operand, field } => {
                 let owner = self.visit(operand)?;
                 if owner.properties.contains_key(&field.text)
-                    && escape(&field.text).is_some_and(|it| it != field.text)
+                    && escape(&field.text).is_some_and(|escaped| escaped != field.text)
                 {
                     self.found.push(field);
                 }
@@ -96,10 +94,10 @@ impl<'a> Finder<'a> {
                         .variables
                         .push((&each.first, range.and_then(Node::item))),
                 }
-                each.filter
-                    .iter()
-                    .chain([&each.body])
-                    .for_each(|inner| _ = self.visit(inner));
+                if let Some(filter) = &each.filter {
+                    self.visit(filter);
+                }
+                self.visit(&each.body);
                 self.variables.truncate(depth);
                 range.filter(|_| each.kind == Macro::Filter)
             }

@@ -1,7 +1,5 @@
 //! Enums in serde's three tagged forms: a string, or one object with rules that tie fields to variants.
 
-use std::mem::take;
-
 use super::claim::Claim;
 use super::flatten::remove_default;
 use super::hoist::{Hoisted, Use, hoist, same_schema};
@@ -43,7 +41,10 @@ pub fn externally_tagged(cx: &Context, variants: Vec<Variant>) -> Node {
     if let Some(Variant { name, node, .. }) = variants.iter().find(|variant| !variant.has_data) {
         cx.error_at(
             node.notes.origins.site(),
-            format!("serde writes `{name}` as a string and the variants with data as objects, but a field has one type"),
+            format!(
+                "serde writes `{name}` as a string and the variants with data as objects, \
+                 but a field has one type"
+            ),
             "add `#[serde(tag = \"type\")]` to the enum, or `{}` after the variant",
         );
         return placeholder();
@@ -85,7 +86,9 @@ pub fn internally_tagged(cx: &Context, tag: &str, variants: Vec<Variant>) -> Nod
         );
     }
     for (name, used) in uses {
-        object.rules.extend(tag.ties(&[&name], &used, &object));
+        object
+            .rules
+            .extend(tag.presence_rules(&[&name], &used, &object));
     }
     for (variant, rules) in rules {
         let is_chosen = tag.is(&[variant]);
@@ -135,7 +138,7 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
         Presence::required_if(is_always_set),
     );
     if !is_always_set {
-        object.rules.extend(tag.ties(
+        object.rules.extend(tag.presence_rules(
             &[content],
             &Use {
                 allowed_in: names.clone(),
@@ -147,7 +150,7 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
     for (name, used) in uses {
         object
             .rules
-            .extend(tag.ties(&[content, &name], &used, &object));
+            .extend(tag.presence_rules(&[content, &name], &used, &object));
     }
     object
 }
@@ -188,25 +191,19 @@ fn one_content(cx: &Context, content: &str, variants: Vec<(String, Node)>) -> Op
 
 /// A variant's deprecation is told with its name, not with its fields.
 fn into_data(Variant { name, mut node, .. }: Variant) -> (String, Node) {
-    take(&mut node.notes.deprecated);
+    node.notes.deprecated = None;
     (name, node)
 }
 
 /// A string that is the name of one of `variants`.
 fn names_of(variants: &[Variant]) -> Node {
     let mut node = Node::of(Type::String);
-    for Variant {
-        name,
-        node: Node { notes, .. },
-        ..
-    } in variants
-    {
-        node.allowed.push(name.as_str().into());
-        let (doc, deprecated) = (notes.doc.clone(), notes.deprecated.clone());
+    for variant in variants {
+        node.allowed.push(variant.name.as_str().into());
         node.notes.values.push(ValueNote {
-            value: name.clone(),
-            doc,
-            deprecated,
+            value: variant.name.clone(),
+            doc: variant.node.notes.doc.clone(),
+            deprecated: variant.node.notes.deprecated.clone(),
         });
     }
     node
@@ -233,7 +230,7 @@ impl Tag<'_> {
     }
 
     /// The rules that demand the field at `path` of `object` in some variants, and forbid it in others.
-    fn ties(&self, path: &[&str], used: &Use, object: &Node) -> Vec<Rule> {
+    fn presence_rules(&self, path: &[&str], used: &Use, object: &Node) -> Vec<Rule> {
         let is_set = Claim::Has(super::strings(path.iter().copied()));
         let rule = |claim, demand, variants: &[String], reason| {
             let message = format!(
@@ -255,27 +252,27 @@ impl Tag<'_> {
                 ..claimed(claim, message, self.cx.site())
             }
         };
-        let Use {
-            allowed_in,
-            required_in,
-        } = used;
-        let demanded = (!required_in.is_empty()).then(|| {
-            rule(
-                self.is(required_in).implies(is_set.clone()),
+
+        let mut rules = Vec::new();
+        if !used.required_in.is_empty() {
+            let claim = self.is(&used.required_in).implies(is_set.clone());
+            rules.push(rule(
+                claim,
                 "required",
-                required_in,
+                &used.required_in,
                 RuleReason::Required,
-            )
-        });
-        let forbidden =
-            (allowed_in.len() < object.properties[self.name].allowed.len()).then(|| {
-                rule(
-                    is_set.implies(self.is(allowed_in)),
-                    "only allowed",
-                    allowed_in,
-                    RuleReason::Forbidden,
-                )
-            });
-        demanded.into_iter().chain(forbidden).collect()
+            ));
+        }
+        let variant_count = object.properties[self.name].allowed.len();
+        if used.allowed_in.len() < variant_count {
+            let claim = is_set.implies(self.is(&used.allowed_in));
+            rules.push(rule(
+                claim,
+                "only allowed",
+                &used.allowed_in,
+                RuleReason::Forbidden,
+            ));
+        }
+        rules
     }
 }

@@ -21,13 +21,17 @@ pub fn untagged(cx: &Context, mut variants: Vec<Variant>) -> Node {
         );
         return placeholder();
     }
+    // A variant with an error stands for the whole enum, which then gets no further errors.
+    let is_broken = |variant: &Variant| variant.node.notes.rust.broken;
+    if let Some(broken) = variants.iter().position(is_broken) {
+        return variants.swap_remove(broken).node;
+    }
+    if variants.len() == 1 {
+        return variants.swap_remove(0).node;
+    }
+
     let all = |test: fn(&Node) -> bool| variants.iter().all(|variant| test(&variant.node));
-    if variants.len() == 1 || !all(|node| !node.notes.rust.broken) {
-        let broken = variants
-            .iter()
-            .position(|variant| variant.node.notes.rust.broken);
-        variants.swap_remove(broken.unwrap_or(0)).node
-    } else if all(Node::is_struct) {
+    if all(Node::is_struct) {
         structs(cx, variants)
     } else if all(|node| node.is(Type::Integer) || node.is(Type::Number)) {
         let ty = if all(|node| node.is(Type::Integer)) {
@@ -41,7 +45,7 @@ pub fn untagged(cx: &Context, mut variants: Vec<Variant>) -> Node {
     } else {
         let shapes: Vec<_> = variants
             .iter()
-            .map(|it| format!("`{}` is {}", it.name, it.node.type_in_words()))
+            .map(|Variant { name, node, .. }| format!("`{name}` is {}", node.type_in_words()))
             .collect();
         cx.error(
             format!(
@@ -89,17 +93,12 @@ fn scalars(cx: &Context, ty: Type, variants: Vec<Variant>) -> Node {
             .drain(..)
             .flat_map(|branch| branch.allowed)
             .collect();
-    } else if let [_] = merged.any_of[..] {
-        let Node {
-            ty,
-            notes,
-            mut any_of,
-            ..
-        } = merged;
+    } else if merged.any_of.len() == 1 {
+        let only = merged.any_of.remove(0);
         return Node {
-            ty,
-            notes,
-            ..any_of.remove(0)
+            ty: merged.ty,
+            notes: merged.notes,
+            ..only
         };
     }
     merged
@@ -109,7 +108,7 @@ fn scalars(cx: &Context, ty: Type, variants: Vec<Variant>) -> Node {
 fn integers_or_strings(cx: &Context, variants: Vec<Variant>) -> Node {
     let (integers, strings): (Vec<_>, Vec<_>) = variants
         .into_iter()
-        .partition(|it| it.node.is(Type::Integer));
+        .partition(|variant| variant.node.is(Type::Integer));
     if integers.is_empty() {
         return scalars(cx, Type::String, strings);
     }
@@ -179,21 +178,21 @@ fn structs(cx: &Context, variants: Vec<Variant>) -> Node {
         rules,
     } = hoist(
         cx,
-        variants.into_iter().map(|it| (it.name, it.node)).collect(),
+        variants
+            .into_iter()
+            .map(|variant| (variant.name, variant.node))
+            .collect(),
     );
     let fits = |variant: &String| {
-        let demands = uses.iter().filter_map(|(field, used)| {
-            let is_set = Claim::has(field);
-            match (
-                used.required_in.contains(variant),
-                used.allowed_in.contains(variant),
-            ) {
-                (true, _) => Some(is_set),
-                (_, false) => Some(is_set.negated()),
-                _ => None,
+        let mut demands = Vec::new();
+        for (field, used) in &uses {
+            if used.required_in.contains(variant) {
+                demands.push(Claim::has(field));
+            } else if !used.allowed_in.contains(variant) {
+                demands.push(Claim::has(field).negated());
             }
-        });
-        Claim::All(demands.collect())
+        }
+        Claim::All(demands)
     };
     let fits_any = Claim::Any(rules.iter().map(|(variant, _)| fits(variant)).collect());
     object.rules.push(claimed(
@@ -211,17 +210,15 @@ fn structs(cx: &Context, variants: Vec<Variant>) -> Node {
 
 /// Serde takes the first variant that has all it needs, and ignores the other fields.
 fn ambiguity(variants: &[Variant]) -> Option<(&Variant, &Variant)> {
-    let mut pairs = variants
-        .iter()
-        .enumerate()
-        .flat_map(|(n, later)| variants[..n].iter().map(move |it| (it, later)));
-    pairs.find(|(earlier, later)| {
-        earlier
-            .node
-            .required
-            .iter()
-            .all(|name| later.node.properties.contains_key(name))
-    })
+    for (position, later) in variants.iter().enumerate() {
+        for earlier in &variants[..position] {
+            let mut needed = earlier.node.required.iter();
+            if needed.all(|name| later.node.properties.contains_key(name)) {
+                return Some((earlier, later));
+            }
+        }
+    }
+    None
 }
 
 /// `{path, mode?}`

@@ -19,7 +19,7 @@ pub use definition::{
     ClientConfig, Column, Conversion, Definition, DefinitionMeta, DefinitionSpec, Names, Scale,
     SelectableField, ServiceReference, StatusSubresource, Subresources, Version, Webhook,
 };
-pub use facts::{ConditionFacts, Facts, Role};
+pub use facts::{ConditionFacts, Facts, Output, Role, UseCase};
 pub use indexmap::IndexMap;
 pub use keywords::{ListType, MapType, RuleReason, Scope, Strategy, Type};
 pub use node::{Additional, ExternalDocs, Items, Node, Rule};

@@ -37,6 +37,13 @@ pub struct Notes {
     pub(crate) rust: RustNotes,
 }
 
+impl Notes {
+    /// The name in Rust, if the node is a field of a type that derives `Schema`.
+    pub fn rust_field(&self) -> Option<&str> {
+        self.rust.field_name
+    }
+}
+
 /// What the derives keep for themselves.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RustNotes {

@@ -104,7 +104,7 @@ impl Node {
             ("properties", Some(Step::Key(name))) => self
                 .properties
                 .get(name)
-                .and_then(|it| it.origin(&steps[2..])),
+                .and_then(|inner| inner.origin(&steps[2..])),
             ("items", _) => self.item().and_then(|item| item.origin(&steps[1..])),
             ("additionalProperties", _) => self
                 .map_values()
@@ -112,7 +112,7 @@ impl Node {
             ("allOf", Some(Step::Index(index))) => self
                 .all_of
                 .get(*index)
-                .and_then(|it| it.origin(&steps[2..])),
+                .and_then(|inner| inner.origin(&steps[2..])),
             ("x-kubernetes-validations", Some(Step::Index(index))) => self
                 .rules
                 .get(*index)

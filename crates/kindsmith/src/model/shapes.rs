@@ -4,6 +4,14 @@ use serde_json::Value;
 
 use super::{Additional, Items, Node, Role, Type};
 
+/// The two keywords that bound the length of a string, list or map.
+pub(crate) struct LengthBounds<'a> {
+    /// Their names, the minimum first.
+    pub(crate) keywords: [&'static str; 2],
+    pub(crate) min: &'a mut Option<i64>,
+    pub(crate) max: &'a mut Option<i64>,
+}
+
 impl Node {
     /// A node of type `ty` with no constraints.
     pub fn of(ty: Type) -> Self {
@@ -80,6 +88,23 @@ impl Node {
                 ..
             } => element.innermost_mut(),
             _ => self,
+        }
+    }
+
+    /// `None` for a type that has no length.
+    pub(crate) fn length_bounds_mut(&mut self) -> Option<LengthBounds<'_>> {
+        let bounds = |keywords, min, max| Some(LengthBounds { keywords, min, max });
+        if self.is(Type::String) || self.int_or_string {
+            let keywords = ["minLength", "maxLength"];
+            bounds(keywords, &mut self.min_length, &mut self.max_length)
+        } else if self.is(Type::Array) {
+            let keywords = ["minItems", "maxItems"];
+            bounds(keywords, &mut self.min_items, &mut self.max_items)
+        } else if self.is(Type::Object) {
+            let keywords = ["minProperties", "maxProperties"];
+            bounds(keywords, &mut self.min_properties, &mut self.max_properties)
+        } else {
+            None
         }
     }
 

@@ -5,9 +5,9 @@ use std::ops::{Bound, RangeBounds};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::derive::refresh_description;
-use crate::diagnostic::{Diagnostic, Location, Reason, did_you_mean};
-use crate::model::{Definition, Node, Type};
+use super::narrowing::Narrowing;
+use crate::diagnostic::{Code, Diagnostic, Location, did_you_mean};
+use crate::model::{Definition, Node};
 
 /// A narrowing of the registered kinds, which becomes `environments/<name>.yaml`.
 ///
@@ -27,16 +27,16 @@ use crate::model::{Definition, Node, Type};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Environment {
-    name: &'static str,
-    steps: Vec<(Location, &'static str, Narrowing)>,
+    pub(super) name: &'static str,
+    steps: Vec<Step>,
 }
 
+/// One call on an [`Environment`].
 #[derive(Clone, Debug)]
-enum Narrowing {
-    Without(Vec<Value>),
-    Only(Vec<Value>),
-    Range(Bound<f64>, Bound<f64>),
-    Length(Option<i64>, Option<i64>),
+struct Step {
+    site: Location,
+    path: &'static str,
+    narrowing: Narrowing,
 }
 
 impl Environment {
@@ -56,7 +56,7 @@ impl Environment {
         path: &'static str,
         values: impl IntoIterator<Item = impl Serialize>,
     ) -> Self {
-        self.and(path, Narrowing::Without(wire_values(values)))
+        self.with(path, Narrowing::Without(wire_values(values)))
     }
 
     /// Allows only `values`.
@@ -67,7 +67,7 @@ impl Environment {
         path: &'static str,
         values: impl IntoIterator<Item = impl Serialize>,
     ) -> Self {
-        self.and(path, Narrowing::Only(wire_values(values)))
+        self.with(path, Narrowing::Only(wire_values(values)))
     }
 
     /// Replaces the bounds of a number. An open end stays as it is.
@@ -78,149 +78,81 @@ impl Environment {
         path: &'static str,
         range: impl RangeBounds<N>,
     ) -> Self {
-        let [start, end] =
-            [range.start_bound(), range.end_bound()].map(|bound| bound.map(|&limit| limit.into()));
-        self.and(path, Narrowing::Range(start, end))
+        let start = range.start_bound().map(|&limit| limit.into());
+        let end = range.end_bound().map(|&limit| limit.into());
+        self.with(path, Narrowing::Range(start, end))
     }
 
     /// Replaces the bounds on the length of a string, list or map. An open end stays as it is.
     #[must_use]
     #[track_caller]
     pub fn length(self, path: &'static str, length: impl RangeBounds<u32>) -> Self {
-        let [least, most] = [(length.start_bound(), 1), (length.end_bound(), -1)].map(
-            |(bound, inward)| match bound {
-                Bound::Included(&limit) => Some(i64::from(limit)),
-                Bound::Excluded(&limit) => Some(i64::from(limit) + inward),
-                Bound::Unbounded => None,
-            },
-        );
-        self.and(path, Narrowing::Length(least, most))
+        let least = match length.start_bound() {
+            Bound::Included(&limit) => Some(i64::from(limit)),
+            Bound::Excluded(&limit) => Some(i64::from(limit) + 1),
+            Bound::Unbounded => None,
+        };
+        let most = match length.end_bound() {
+            Bound::Included(&limit) => Some(i64::from(limit)),
+            Bound::Excluded(&limit) => Some(i64::from(limit) - 1),
+            Bound::Unbounded => None,
+        };
+        self.with(path, Narrowing::Length(least, most))
     }
 
     #[track_caller]
-    fn and(mut self, path: &'static str, narrowing: Narrowing) -> Self {
+    fn with(mut self, path: &'static str, narrowing: Narrowing) -> Self {
         let caller = std::panic::Location::caller();
-        self.steps.push((
-            Location::new(caller.file(), caller.line(), caller.column()),
+        self.steps.push(Step {
+            site: Location::new(caller.file(), caller.line(), caller.column()),
             path,
             narrowing,
-        ));
+        });
         self
     }
 
-    /// The name, and each of `kinds` as it is here.
+    /// Each of `kinds` as it is here.
     pub(super) fn apply(
         &self,
         kinds: &[Definition],
         found: &mut Vec<Diagnostic>,
-    ) -> (&'static str, Vec<Definition>) {
+    ) -> Vec<Definition> {
         let mut kinds = kinds.to_vec();
-        for (site, path, narrowing) in &self.steps {
-            let outcomes: Vec<_> = nodes_at(&mut kinds, path)
-                .map(|node| narrowing.apply(node, site))
-                .collect();
-            let unknown = outcomes.is_empty().then(|| {
-                (
-                    format!("no kind has the field `{path}`"),
-                    nearest_path(&kinds, path),
-                )
-            });
-            // A value that some of the kinds lack is fine, as long as one has it.
-            let idle = outcomes
-                .iter()
-                .all(|it| *it == Ok(false))
-                .then(|| (format!("this narrows nothing at `{path}`"), None));
-            let refused = outcomes
-                .into_iter()
-                .find_map(Result::err)
-                .map(|why| (format!("`{path}` {why}"), None));
-            if let Some((message, hint)) = unknown.or(refused).or(idle) {
-                found.push(
-                    Diagnostic::error(Reason::Declaration, message)
-                        .field(self.name)
-                        .hint(hint)
-                        .located(site.clone()),
-                );
+        for step in &self.steps {
+            if let Some(error) = step.apply(&mut kinds) {
+                found.push(error.field(self.name).located(step.site.clone()));
             }
         }
-        (self.name, kinds)
+        kinds
     }
 }
 
-impl Narrowing {
-    /// Returns whether it changed anything.
-    fn apply(&self, field: &mut Node, site: &Location) -> Result<bool, &'static str> {
-        let before = field.clone();
-        let keywords: &[_] = match self {
-            Self::Without(values) => narrow_values(field, site, |allowed| {
-                allowed.retain(|it| !values.contains(it))
-            })?,
-            Self::Only(values) => narrow_values(field, site, |allowed| allowed.clone_from(values))?,
-            Self::Range(start, end)
-                if field.is(Type::Integer) || field.is(Type::Number) || field.int_or_string =>
-            {
-                set_bound(*start, &mut field.minimum, &mut field.exclusive_minimum);
-                set_bound(*end, &mut field.maximum, &mut field.exclusive_maximum);
-                &["minimum", "maximum"]
+impl Step {
+    /// Narrows the field in each kind that has it. Returns the error, if there is one.
+    fn apply(&self, kinds: &mut [Definition]) -> Option<Diagnostic> {
+        let path = self.path;
+        let error = |message| Diagnostic::new(Code::InvalidDeclaration, message);
+        let fields = fields_at(kinds, path);
+        if fields.is_empty() {
+            let message = format!("no kind has the field `{path}`");
+            return Some(error(message).hint(nearest_path(kinds, path)));
+        }
+
+        // A value that some of the kinds lack is fine, as long as one has it.
+        let mut has_narrowed = false;
+        let mut refusal = None;
+        for field in fields {
+            let before = field.clone();
+            match self.narrowing.apply(field, &self.site) {
+                Ok(()) => has_narrowed |= *field != before,
+                Err(why) => refusal = refusal.or(Some(why)),
             }
-            Self::Range(..) => return Err("is no number, so it has no `range`"),
-            Self::Length(least, most) => {
-                let (keywords, min, max) = match field.ty {
-                    Some(Type::String) => (
-                        &["minLength", "maxLength"],
-                        &mut field.min_length,
-                        &mut field.max_length,
-                    ),
-                    Some(Type::Array) => (
-                        &["minItems", "maxItems"],
-                        &mut field.min_items,
-                        &mut field.max_items,
-                    ),
-                    Some(Type::Object) => (
-                        &["minProperties", "maxProperties"],
-                        &mut field.min_properties,
-                        &mut field.max_properties,
-                    ),
-                    _ => return Err("is no string, list or map, so it has no `length`"),
-                };
-                (*min, *max) = (least.or(*min), most.or(*max));
-                keywords
-            }
-        };
-        // Whatever the checks find wrong with these is this narrowing's doing.
-        keywords
-            .iter()
-            .chain(&["default"])
-            .for_each(|keyword| field.notes.origins.record(keyword, site.clone()));
-        Ok(*field != before)
-    }
-}
-
-fn narrow_values(
-    field: &mut Node,
-    site: &Location,
-    narrow: impl Fn(&mut Vec<Value>),
-) -> Result<&'static [&'static str], &'static str> {
-    if let Some(element) = field.element_mut() {
-        return narrow_values(element, site, narrow);
-    }
-    let had_values = !field.allowed.is_empty();
-    narrow(&mut field.allowed);
-    if field.allowed.is_empty() {
-        return Err(if had_values {
-            "would have no value left"
-        } else {
-            "is no enum, so no value can be removed"
-        });
-    }
-    refresh_description(field);
-    field.notes.origins.record("enum", site.clone());
-    Ok(&[])
-}
-
-fn set_bound(bound: Bound<f64>, limit: &mut Option<f64>, is_exclusive: &mut bool) {
-    if let Bound::Included(value) | Bound::Excluded(value) = bound {
-        (*limit, *is_exclusive) = (Some(value), matches!(bound, Bound::Excluded(_)));
+        }
+        match refusal {
+            Some(why) => Some(error(format!("`{path}` {why}"))),
+            None if has_narrowed => None,
+            None => Some(error(format!("this narrows nothing at `{path}`"))),
+        }
     }
 }
 
@@ -232,44 +164,50 @@ fn wire_values(values: impl IntoIterator<Item = impl Serialize>) -> Vec<Value> {
 }
 
 /// The node at `path` in each version of each kind that has one.
-fn nodes_at<'a>(kinds: &'a mut [Definition], path: &'a str) -> impl Iterator<Item = &'a mut Node> {
-    kinds.iter_mut().flat_map(move |kind| {
-        let path = path
-            .strip_prefix(&format!("{}.", kind.spec.names.kind))
-            .unwrap_or(path);
-        kind.spec.versions.iter_mut().filter_map(move |version| {
-            path.split('.')
-                .try_fold(version.schema.as_mut()?, |node, step| {
-                    match step.strip_suffix("[]") {
-                        _ if step == "*" => node.element_mut(),
-                        Some(name) => node.properties.get_mut(name)?.element_mut(),
-                        None => node.properties.get_mut(step),
-                    }
-                })
-        })
-    })
+fn fields_at<'a>(kinds: &'a mut [Definition], path: &str) -> Vec<&'a mut Node> {
+    let mut fields = Vec::new();
+    for kind in kinds {
+        let kind_prefix = format!("{}.", kind.spec.names.kind);
+        let path = path.strip_prefix(&kind_prefix).unwrap_or(path);
+        for version in &mut kind.spec.versions {
+            fields.extend(
+                version
+                    .schema
+                    .as_mut()
+                    .and_then(|root| field_at(root, path)),
+            );
+        }
+    }
+    fields
 }
 
+fn field_at<'a>(mut node: &'a mut Node, path: &str) -> Option<&'a mut Node> {
+    for step in path.split('.') {
+        node = if step == "*" {
+            node.element_mut()?
+        } else if let Some(list) = step.strip_suffix("[]") {
+            node.properties.get_mut(list)?.element_mut()?
+        } else {
+            node.properties.get_mut(step)?
+        };
+    }
+    Some(node)
+}
+
+/// A hint with the path that `wrong` may misspell. It names a kind only if `wrong` does.
 fn nearest_path(kinds: &[Definition], wrong: &str) -> Option<String> {
-    let paths = kinds.iter().flat_map(|kind| {
-        let roots = kind
-            .spec
-            .versions
-            .iter()
-            .filter_map(|version| version.schema.as_ref());
-        roots
-            .flat_map(Node::places)
-            .flat_map(|(path, _)| [format!("{}.{path}", kind.spec.names.kind), path])
-    });
-    let is_same_sort = |path: &String| {
-        path.starts_with(char::is_uppercase) == wrong.starts_with(char::is_uppercase)
-    };
-    did_you_mean(
-        wrong,
-        paths
-            .filter(is_same_sort)
-            .collect::<Vec<_>>()
-            .iter()
-            .map(String::as_str),
-    )
+    let names_a_kind = wrong.starts_with(char::is_uppercase);
+    let mut paths = Vec::new();
+    for kind in kinds {
+        let versions = kind.spec.versions.iter();
+        let roots = versions.filter_map(|version| version.schema.as_ref());
+        for (path, _) in roots.flat_map(Node::places) {
+            if names_a_kind {
+                paths.push(format!("{}.{path}", kind.spec.names.kind));
+            } else {
+                paths.push(path);
+            }
+        }
+    }
+    did_you_mean(wrong, paths.iter().map(String::as_str))
 }

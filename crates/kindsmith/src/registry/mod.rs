@@ -1,11 +1,16 @@
 //! The list of a project's kinds, and how their versions are joined into definitions.
 
+mod api;
 mod environment;
+mod narrowing;
 mod versions;
 
+pub use self::api::{Api, NarrowedKinds, SettingsSchema};
 pub use self::environment::Environment;
 
-use self::versions::{check_conversion, check_names_differ, join, settle_storage};
+use self::versions::{
+    check_conversion, check_names_differ, choose_storage, join, remove_age_from_composite,
+};
 use crate::derive::Declared;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Definition, Node};
@@ -23,22 +28,6 @@ pub struct Registry {
 }
 
 type Describe = fn() -> (Node, Vec<Diagnostic>);
-
-/// What a [`Registry`] declares.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Api {
-    /// A definition for each kind, by group and kind. Versions are in the order of registration.
-    pub kinds: Vec<Definition>,
-    /// The schema of each settings file, with its name.
-    pub settings: Vec<(&'static str, Node)>,
-    /// Each environment's name, with all of `kinds` as they are there.
-    pub environments: Vec<(&'static str, Vec<Definition>)>,
-    /// The roles, admission webhooks and packages.
-    pub operator: Declarations,
-    /// What is wrong with the declarations. With an error, the schemas are incomplete.
-    pub diagnostics: Vec<Diagnostic>,
-}
 
 impl Registry {
     /// An empty registry.
@@ -70,39 +59,52 @@ impl Registry {
 
     /// Runs the derives, and joins each kind's versions.
     pub fn build(&self) -> Api {
+        let mut diagnostics = Vec::new();
+        let kinds = self.join_versions(&mut diagnostics);
+        for kind in &kinds {
+            check_conversion(kind, &mut diagnostics);
+        }
+        check_names_differ(&kinds, &mut diagnostics);
+
         let mut api = Api::default();
-        let mut versions: Vec<_> = self.versions.iter().map(|declared| declared()).collect();
-        api.diagnostics.extend(
-            versions
-                .iter()
-                .flat_map(|version| version.diagnostics.iter().cloned()),
-        );
-        versions.sort_by_key(|version| identity(&version.definition));
-        for kind in versions.chunk_by(|a, b| identity(&a.definition) == identity(&b.definition)) {
-            let mut definitions = kind.iter().map(|version| version.definition.clone());
-            let first = definitions.next().unwrap_or_default();
-            let joined = definitions.fold(first, |joined, next| {
-                join(joined, next, &mut api.diagnostics)
-            });
-            api.kinds.push(settle_storage(joined, &mut api.diagnostics));
+        for environment in &self.environments {
+            let narrowed = environment.apply(&kinds, &mut diagnostics);
+            api.add_environment(environment.name, narrowed);
         }
-        api.kinds
-            .iter()
-            .for_each(|kind| check_conversion(kind, &mut api.diagnostics));
-        check_names_differ(&api.kinds, &mut api.diagnostics);
-        api.environments = self
-            .environments
-            .iter()
-            .map(|it| it.apply(&api.kinds, &mut api.diagnostics))
-            .collect();
         for &(name, describe) in &self.settings {
-            let (node, diagnostics) = describe();
-            api.settings.push((name, node));
-            api.diagnostics.extend(diagnostics);
+            let (schema, found) = describe();
+            api.add_settings(name, schema);
+            diagnostics.extend(found);
         }
-        api.diagnostics.extend(self.operator.check(&api.kinds));
+        diagnostics.extend(self.operator.check(&kinds));
+
         api.operator = self.operator.clone();
+        api.kinds = kinds;
+        api.diagnostics = diagnostics;
         api
+    }
+
+    /// One definition for each kind, sorted by group and kind.
+    fn join_versions(&self, diagnostics: &mut Vec<Diagnostic>) -> Vec<Definition> {
+        let mut versions: Vec<_> = self.versions.iter().map(|declared| declared()).collect();
+        for version in &versions {
+            diagnostics.extend(version.diagnostics.iter().cloned());
+        }
+        versions.sort_by_key(|version| identity(&version.definition));
+
+        let mut kinds: Vec<Definition> = Vec::new();
+        for version in versions {
+            let next = version.definition.clone();
+            match kinds.last_mut() {
+                Some(kind) if identity(kind) == identity(&next) => join(kind, next, diagnostics),
+                _ => kinds.push(next),
+            }
+        }
+        for kind in &mut kinds {
+            choose_storage(kind, diagnostics);
+            remove_age_from_composite(kind);
+        }
+        kinds
     }
 }
 

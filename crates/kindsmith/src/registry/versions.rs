@@ -1,7 +1,10 @@
 //! Joins the versions of a kind, and checks what only shows between versions or between kinds.
 
+use std::collections::HashMap;
+
+use crate::convert::Link;
 use crate::diagnostic::{Diagnostic, Location, Reason};
-use crate::model::{Definition, Node, Strategy, Version, is_unset};
+use crate::model::{Column, Definition, Node, Strategy, Version, is_unset};
 
 fn error(kind: &Definition, site: Option<&Location>, message: String, hint: &str) -> Diagnostic {
     Diagnostic::error(Reason::Declaration, message)
@@ -10,66 +13,20 @@ fn error(kind: &Definition, site: Option<&Location>, message: String, hint: &str
         .located(site.cloned())
 }
 
-/// What belongs to the kind may be stated on any of its versions, but only one way.
-pub(super) fn join(
-    mut kind: Definition,
-    mut next: Definition,
-    found: &mut Vec<Diagnostic>,
-) -> Definition {
-    fn agree<T: Default + PartialEq + Clone>(kept: &mut T, stated: &T) -> bool {
-        if is_unset(kept) {
-            kept.clone_from(stated);
-        }
-        is_unset(stated) || kept == stated
-    }
-    let (spec, names) = (&next.spec, &next.spec.names);
-    let agreements = [
-        ("plural", agree(&mut kind.spec.names.plural, &names.plural)),
-        (
-            "singular",
-            agree(&mut kind.spec.names.singular, &names.singular),
-        ),
-        (
-            "listKind",
-            agree(&mut kind.spec.names.list_kind, &names.list_kind),
-        ),
-        (
-            "shortNames",
-            agree(&mut kind.spec.names.short_names, &names.short_names),
-        ),
-        (
-            "categories",
-            agree(&mut kind.spec.names.categories, &names.categories),
-        ),
-        (
-            "xrd",
-            agree(&mut kind.notes.composite, &next.notes.composite),
-        ),
-        ("scope", agree(&mut kind.spec.scope, &spec.scope)),
-        (
-            "conversion",
-            agree(&mut kind.spec.conversion, &spec.conversion),
-        ),
-        (
-            "labels",
-            agree(&mut kind.metadata.labels, &next.metadata.labels),
-        ),
-        (
-            "annotations",
-            agree(&mut kind.metadata.annotations, &next.metadata.annotations),
-        ),
-    ];
-    for (keyword, _) in agreements.into_iter().filter(|&(_, agrees)| !agrees) {
-        let message = format!("the versions of this kind disagree on its `{keyword}`");
+/// Adds the version of `next` to `kind`. What belongs to the whole kind may be stated on any of its
+/// versions, but only one way.
+pub(super) fn join(kind: &mut Definition, mut next: Definition, found: &mut Vec<Diagnostic>) {
+    for keyword in merge_settings(kind, &next) {
         found.push(error(
-            &kind,
+            kind,
             next.notes.origins.of(keyword),
-            message,
+            format!("the versions of this kind disagree on its `{keyword}`"),
             "it belongs to the kind: give all versions the same",
         ));
     }
     kind.notes.lenient |= next.notes.lenient;
     kind.notes.origins.adopt(&next.notes.origins);
+
     for version in next.spec.versions.drain(..) {
         if kind.version(&version.name).is_none() {
             kind.spec.versions.push(version);
@@ -80,66 +37,92 @@ pub(super) fn join(
             kind.spec.group, version.name, kind.spec.names.kind
         );
         let hint = "give one another `kind` or `version`, or register it once";
-        found.push(error(&kind, next.notes.origins.of("kind"), message, hint));
+        found.push(error(kind, next.notes.origins.of("kind"), message, hint));
     }
-    kind
 }
 
-pub(super) fn settle_storage(mut kind: Definition, found: &mut Vec<Diagnostic>) -> Definition {
-    let stored: Vec<_> = kind
-        .spec
-        .versions
-        .iter()
-        .filter(|version| version.storage)
-        .collect();
+/// Gives `kind` each setting that only `next` states. Returns those that the two state differently.
+fn merge_settings(kind: &mut Definition, next: &Definition) -> Vec<&'static str> {
+    let mut conflicts = Conflicts::default();
+    let (ours, theirs) = (&mut kind.spec.names, &next.spec.names);
+    conflicts.merge("plural", &mut ours.plural, &theirs.plural);
+    conflicts.merge("singular", &mut ours.singular, &theirs.singular);
+    conflicts.merge("listKind", &mut ours.list_kind, &theirs.list_kind);
+    conflicts.merge("shortNames", &mut ours.short_names, &theirs.short_names);
+    conflicts.merge("categories", &mut ours.categories, &theirs.categories);
+    conflicts.merge("xrd", &mut kind.notes.composite, &next.notes.composite);
+
+    let (ours, theirs) = (&mut kind.spec, &next.spec);
+    conflicts.merge("scope", &mut ours.scope, &theirs.scope);
+    conflicts.merge("conversion", &mut ours.conversion, &theirs.conversion);
+
+    let (ours, theirs) = (&mut kind.metadata, &next.metadata);
+    conflicts.merge("labels", &mut ours.labels, &theirs.labels);
+    conflicts.merge("annotations", &mut ours.annotations, &theirs.annotations);
+    conflicts.keywords
+}
+
+#[derive(Default)]
+struct Conflicts {
+    keywords: Vec<&'static str>,
+}
+
+impl Conflicts {
+    fn merge<T: Default + PartialEq + Clone>(
+        &mut self,
+        keyword: &'static str,
+        ours: &mut T,
+        theirs: &T,
+    ) {
+        if is_unset(ours) {
+            ours.clone_from(theirs);
+        } else if !is_unset(theirs) && ours != theirs {
+            self.keywords.push(keyword);
+        }
+    }
+}
+
+/// Leaves exactly one version as `storage`, and reports it where the author has not chosen one.
+pub(super) fn choose_storage(kind: &mut Definition, found: &mut Vec<Diagnostic>) {
+    let versions = &kind.spec.versions;
+    let stored: Vec<_> = versions.iter().filter(|version| version.storage).collect();
     match stored[..] {
-        [] if kind.spec.versions.len() > 1 => {
-            let hint =
-                "add `storage` to the `#[resource]` of the version that objects are stored in";
-            found.push(error(
-                &kind,
-                kind.notes.origins.site(),
-                "no version of this kind is `storage`".to_owned(),
-                hint,
-            ));
-        }
-        [first, second, ..] => {
-            let message = format!("both {} and {} are `storage`", first.name, second.name);
-            found.push(error(
-                &kind,
-                second.notes.origins.of("storage"),
-                message,
-                "objects are stored in one version: keep one",
-            ));
-        }
+        [] if versions.len() > 1 => found.push(error(
+            kind,
+            kind.notes.origins.site(),
+            "no version of this kind is `storage`".to_owned(),
+            "add `storage` to the `#[resource]` of the version that objects are stored in",
+        )),
+        [first, second, ..] => found.push(error(
+            kind,
+            second.notes.origins.of("storage"),
+            format!("both {} and {} are `storage`", first.name, second.name),
+            "objects are stored in one version: keep one",
+        )),
         _ => {}
     }
-    if kind.notes.composite.is_some() {
-        // Crossplane adds the Age column, which a version that does not say `xrd` itself has got from us.
-        kind.spec.versions.iter_mut().for_each(|version| {
-            version
-                .columns
-                .retain(|column| column.origins.site().is_some())
-        });
-    }
+
     // After an error too, so that the server's checks do not report it again.
-    let chosen = kind
-        .spec
-        .versions
-        .iter()
-        .position(|version| version.storage)
-        .unwrap_or(0);
-    kind.spec
-        .versions
-        .iter_mut()
-        .enumerate()
-        .for_each(|(position, version)| version.storage = position == chosen);
-    kind
+    let chosen = versions.iter().position(|version| version.storage);
+    for (position, version) in kind.spec.versions.iter_mut().enumerate() {
+        version.storage = position == chosen.unwrap_or(0);
+    }
+}
+
+/// Crossplane adds an Age column, and a version that does not say `xrd` itself has one from us.
+pub(super) fn remove_age_from_composite(kind: &mut Definition) {
+    if kind.notes.composite.is_none() {
+        return;
+    }
+    for version in &mut kind.spec.versions {
+        let is_declared = |column: &Column| column.origins.site().is_some();
+        version.columns.retain(is_declared);
+    }
 }
 
 /// The server installs the second kind that claims a name in a group, but never serves it.
 pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnostic>) {
-    let mut claimed = std::collections::HashMap::new();
+    let mut claimed = HashMap::new();
     for kind in kinds {
         let names = &kind.spec.names;
         let singular = if names.singular.is_empty() {
@@ -147,14 +130,12 @@ pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnosti
         } else {
             names.singular.clone()
         };
-        let short_names = names
-            .short_names
-            .iter()
-            .map(|name| ("shortNames", name.clone()));
-        for (keyword, name) in [("plural", names.plural.clone()), ("singular", singular)]
-            .into_iter()
-            .chain(short_names)
-        {
+        let mut resource_names = vec![("plural", names.plural.clone()), ("singular", singular)];
+        for name in &names.short_names {
+            resource_names.push(("shortNames", name.clone()));
+        }
+
+        for (keyword, name) in resource_names {
             let owner = *claimed
                 .entry((&kind.spec.group, name.clone()))
                 .or_insert(&names.kind);
@@ -171,97 +152,87 @@ pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnosti
     }
 }
 
-/// Without a conversion the server only relabels an object, and silently drops what the other version lacks.
+/// Checks that every version in use can be converted to the stored one.
 pub(super) fn check_conversion(kind: &Definition, found: &mut Vec<Diagnostic>) {
-    let mut report = |version: &Version, keyword, message, hint| {
-        found.push(error(
-            kind,
-            version.notes.origins.of(keyword),
-            message,
-            hint,
-        ));
-    };
-    let Some(stored) = kind.storage_version() else {
-        return;
-    };
-    let strategy = kind
-        .spec
-        .conversion
-        .as_ref()
-        .and_then(|conversion| conversion.strategy.as_ref());
-    let mut in_use = kind
-        .spec
-        .versions
-        .iter()
-        .filter(|version| version.served || version.storage);
-
-    let Some((spoke, link)) = kind
-        .spec
-        .versions
-        .iter()
-        .find_map(|it| Some((it, it.notes.spoke?)))
-    else {
-        let shape = |version: &Version| version.schema.clone().map(without_prose);
-        if let Some(other) =
-            in_use.find(|version| strategy.is_none() && shape(version) != shape(stored))
-        {
-            let message = format!(
-                "{} and {} differ, and nothing converts between them",
-                other.name, stored.name
-            );
-            let hint = "implement `convert::Spoke` and add `spoke`; or name a webhook elsewhere with \
-                        `conversion_webhook(...)`; or add `no_conversion` to let fields be dropped";
-            report(other, "name", message, hint);
-        }
-        return;
-    };
-    let [group, name, hub] = link.hub;
-    if (group, name) != (&kind.spec.group, &kind.spec.names.kind)
-        || kind.version(hub).is_none_or(|it| it.notes.spoke.is_some())
-    {
-        let message = format!(
-            "the hub {group}/{hub} {name} is not a registered version of this kind, or is a spoke itself"
-        );
-        return report(
-            spoke,
-            "spoke",
-            message,
-            "register the hub, and make every other version its spoke",
-        );
-    }
-    if strategy != Some(&Strategy::Webhook) {
-        let hint = "add `conversion_webhook(service = \"...\", namespace = \"...\")` to the hub";
-        report(
-            spoke,
-            "spoke",
-            "the server does not know where this conversion is served".to_owned(),
-            hint,
-        );
-    }
-    for stray in
-        in_use.filter(|it| it.name != hub && it.notes.spoke.is_none_or(|own| own.hub != link.hub))
-    {
-        let message = format!("{} does not convert to the hub {hub}", stray.name);
-        report(
-            stray,
-            "name",
-            message,
-            "implement `convert::Spoke` with that hub, and add `spoke`",
-        );
+    let mut versions = kind.spec.versions.iter();
+    let first_spoke = versions.find_map(|version| Some((version, version.notes.spoke?)));
+    match first_spoke {
+        Some((spoke, link)) => check_spokes(kind, spoke, link, found),
+        None => found.extend(unconverted_difference(kind)),
     }
 }
 
-fn without_prose(mut node: Node) -> Node {
-    fn clear(node: &mut Node) {
-        (
-            node.description,
-            node.title,
-            node.example,
-            node.external_docs,
-        ) = (None, None, None, None);
-        node.properties.values_mut().for_each(clear);
-        node.element_mut().into_iter().for_each(clear);
+/// Without a conversion the server only relabels an object, and silently drops what the other
+/// version lacks.
+fn unconverted_difference(kind: &Definition) -> Option<Diagnostic> {
+    if strategy(kind).is_some() {
+        return None;
     }
-    clear(&mut node);
-    node
+    let stored = kind.storage_version()?;
+    let shape = |version: &Version| {
+        let mut schema = version.schema.clone()?;
+        remove_documentation(&mut schema);
+        Some(schema)
+    };
+    let mut others = in_use(kind).filter(|version| !version.storage);
+    let other = others.find(|version| shape(version) != shape(stored))?;
+
+    let message = format!(
+        "{} and {} differ, and nothing converts between them",
+        other.name, stored.name
+    );
+    let hint = "implement `convert::Spoke` and add `spoke`; or name a webhook elsewhere with \
+                `conversion_webhook(...)`; or add `no_conversion` to let fields be dropped";
+    Some(error(kind, other.notes.origins.of("name"), message, hint))
+}
+
+/// Checks that the hub of `spoke` is registered and served, and that all others share it.
+fn check_spokes(kind: &Definition, spoke: &Version, link: Link, found: &mut Vec<Diagnostic>) {
+    let at_spoke = spoke.notes.origins.of("spoke");
+    let [group, name, hub] = link.hub;
+    let is_this_kind = group == kind.spec.group && name == kind.spec.names.kind;
+    let registered_hub = kind.version(hub).filter(|hub| hub.notes.spoke.is_none());
+    if !is_this_kind || registered_hub.is_none() {
+        let message = format!(
+            "the hub {group}/{hub} {name} is not a registered version of this kind, \
+             or is a spoke itself"
+        );
+        let hint = "register the hub, and make every other version its spoke";
+        return found.push(error(kind, at_spoke, message, hint));
+    }
+
+    if strategy(kind) != Some(&Strategy::Webhook) {
+        let message = "the server does not know where this conversion is served".to_owned();
+        let hint = "add `conversion_webhook(service = \"...\", namespace = \"...\")` to the hub";
+        found.push(error(kind, at_spoke, message, hint));
+    }
+    for version in in_use(kind).filter(|version| version.name != hub) {
+        if version.notes.spoke.is_none_or(|own| own.hub != link.hub) {
+            let message = format!("{} does not convert to the hub {hub}", version.name);
+            let hint = "implement `convert::Spoke` with that hub, and add `spoke`";
+            found.push(error(kind, version.notes.origins.of("name"), message, hint));
+        }
+    }
+}
+
+fn strategy(kind: &Definition) -> Option<&Strategy> {
+    kind.spec.conversion.as_ref()?.strategy.as_ref()
+}
+
+fn in_use(kind: &Definition) -> impl Iterator<Item = &Version> {
+    let versions = kind.spec.versions.iter();
+    versions.filter(|version| version.served || version.storage)
+}
+
+fn remove_documentation(node: &mut Node) {
+    node.description = None;
+    node.title = None;
+    node.example = None;
+    node.external_docs = None;
+    for field in node.properties.values_mut() {
+        remove_documentation(field);
+    }
+    if let Some(element) = node.element_mut() {
+        remove_documentation(element);
+    }
 }

@@ -13,16 +13,7 @@ pub(crate) fn check(cx: &Context, root: &Node, version: &VersionNotes) {
     }
     let mut copied = vec!["metadata.name"];
     for Mapped { path, node } in mapped_fields(root) {
-        let refusals = match &node.notes.score {
-            None => vec![Refusal {
-                message: "this field has no Score mapping".to_owned(),
-                hint: Some("add `#[score(...)]` with a `path`, a function in `with`, or `not_expressible = \"why\"`".to_owned()),
-            }],
-            Some(Mapping::Copied { targets }) => targets.iter().filter_map(|it| check_copy(it, node, &mut copied).err()).collect(),
-            Some(Mapping::Computed { targets, .. }) => targets.iter().filter_map(|it| DOCUMENT.at(&keys(it)).err()).collect(),
-            Some(Mapping::NotExpressible { .. }) => Vec::new(),
-        };
-        for Refusal { message, hint } in refusals {
+        for Refusal { message, hint } in refusals(node, &mut copied) {
             let site = node.notes.origins.of("score").cloned();
             cx.report(
                 Diagnostic::error(Reason::Declaration, message)
@@ -34,6 +25,34 @@ pub(crate) fn check(cx: &Context, root: &Node, version: &VersionNotes) {
     }
 }
 
+/// What is wrong with the mapping of the field `node`. `copied` holds the targets that are taken.
+fn refusals(node: &Node, copied: &mut Vec<&'static str>) -> Vec<Refusal> {
+    let mut refusals = Vec::new();
+    match &node.notes.score {
+        None => {
+            let hint = "add `#[score(...)]` with a `path`, a function in `with`, \
+                        or `not_expressible = \"why\"`";
+            refusals.push(Refusal {
+                message: "this field has no Score mapping".to_owned(),
+                hint: Some(hint.to_owned()),
+            });
+        }
+        Some(Mapping::Copied { targets }) => {
+            for target in targets {
+                refusals.extend(check_copy(target, node, copied).err());
+            }
+        }
+        Some(Mapping::Computed { targets, .. }) => {
+            for target in targets {
+                refusals.extend(DOCUMENT.at(&keys(target)).err());
+            }
+        }
+        Some(Mapping::NotExpressible { .. }) => {}
+    }
+    refusals
+}
+
+/// Checks that `node` can be copied to `target`, and adds that to `copied`.
 fn check_copy(
     target: &'static str,
     node: &Node,

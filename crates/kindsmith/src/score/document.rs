@@ -5,7 +5,7 @@ use std::ops::Deref;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use super::targets::{DOCUMENT, Place};
+use super::targets::{DOCUMENT, Slot};
 
 /// The contents of a Score file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ impl Serialize for Document {
 }
 
 /// Fields in the order of their place's, and free keys sorted.
-struct Ordered<'a>(&'a Value, Place);
+struct Ordered<'a>(&'a Value, Slot);
 
 impl Serialize for Ordered<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -34,7 +34,7 @@ impl Serialize for Ordered<'_> {
             Self(Value::Object(entries), place) => {
                 let mut entries: Vec<_> = entries.iter().collect();
                 entries.sort_by_key(|&(key, _)| (place.position(key), key));
-                let inner = |key: &str| place.at(&[key]).unwrap_or(Place::Anything);
+                let inner = |key: &str| place.at(&[key]).unwrap_or(Slot::Anything);
                 serializer.collect_map(
                     entries
                         .into_iter()
@@ -42,7 +42,7 @@ impl Serialize for Ordered<'_> {
                 )
             }
             Self(Value::Array(items), _) => {
-                serializer.collect_seq(items.iter().map(|it| Ordered(it, Place::Anything)))
+                serializer.collect_seq(items.iter().map(|it| Ordered(it, Slot::Anything)))
             }
             Self(scalar, _) => scalar.serialize(serializer),
         }

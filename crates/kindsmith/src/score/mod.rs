@@ -119,9 +119,11 @@ pub fn convert_value(
     );
     for Mapped { path, node } in mapped_fields(root) {
         let value = path.iter().fold(object, |value, name| &value[name]);
+        if value.is_null() {
+            continue;
+        }
         let path: Path = path.into_iter().collect();
         match &node.notes.score {
-            _ if value.is_null() => {}
             Some(Mapping::Copied { targets }) => writer.copy(path, targets, value),
             Some(Mapping::Computed { targets, function }) => {
                 writer.call(path, targets, function, value)

@@ -8,46 +8,46 @@ use crate::model::{Node, Type};
 /// The `apiVersion` of a Score file.
 pub const API_VERSION: &str = "score.dev/v1b1";
 
-/// What a place holds.
+/// What one place of a Score file holds.
 #[derive(Clone, Copy)]
-pub(super) enum Place {
+pub(super) enum Slot {
     Text,
-    /// Text that Score restricts as it does the keys of [`Place::Named`].
+    /// Text that Score restricts as it does the keys of [`Slot::Named`].
     Name,
     Integer,
     Boolean,
     Anything,
-    List(&'static Place),
+    List(&'static Slot),
     /// A map with free keys.
-    Map(&'static Place),
+    Map(&'static Slot),
     /// A map whose keys are names: 2 to 63 lower-case letters, digits and inner dashes.
-    Named(&'static Place),
-    Fields(&'static [(&'static str, Place)]),
+    Named(&'static Slot),
+    Fields(&'static [(&'static str, Slot)]),
 }
 
-use Place::{Anything, Boolean, Fields, Integer, List, Map, Name, Named, Text};
+use Slot::{Anything, Boolean, Fields, Integer, List, Map, Name, Named, Text};
 
-const AMOUNTS: Place = Fields(&[("cpu", Text), ("memory", Text)]);
-const HEADER: Place = Fields(&[("name", Text), ("value", Text)]);
-const HTTP_GET: Place = Fields(&[
+const AMOUNTS: Slot = Fields(&[("cpu", Text), ("memory", Text)]);
+const HEADER: Slot = Fields(&[("name", Text), ("value", Text)]);
+const HTTP_GET: Slot = Fields(&[
     ("host", Text),
     ("scheme", Text),
     ("path", Text),
     ("port", Integer),
     ("httpHeaders", List(&HEADER)),
 ]);
-const PROBE: Place = Fields(&[
+const PROBE: Slot = Fields(&[
     ("httpGet", HTTP_GET),
     ("exec", Fields(&[("command", List(&Text))])),
 ]);
-const FILE: Place = Fields(&[
+const FILE: Slot = Fields(&[
     ("mode", Text),
     ("source", Text),
     ("content", Text),
     ("binaryContent", Text),
     ("noExpand", Boolean),
 ]);
-const CONTAINER: Place = Fields(&[
+const CONTAINER: Slot = Fields(&[
     ("image", Text),
     ("command", List(&Text)),
     ("args", List(&Text)),
@@ -69,12 +69,12 @@ const CONTAINER: Place = Fields(&[
     ("livenessProbe", PROBE),
     ("readinessProbe", PROBE),
 ]);
-const PORT: Place = Fields(&[
+const PORT: Slot = Fields(&[
     ("port", Integer),
     ("protocol", Text),
     ("targetPort", Integer),
 ]);
-const RESOURCE: Place = Fields(&[
+const RESOURCE: Slot = Fields(&[
     ("type", Text),
     ("class", Text),
     ("id", Text),
@@ -82,7 +82,7 @@ const RESOURCE: Place = Fields(&[
     ("params", Map(&Anything)),
 ]);
 
-pub(super) const DOCUMENT: Place = Fields(&[
+pub(super) const DOCUMENT: Slot = Fields(&[
     (
         "metadata",
         Fields(&[("name", Name), ("annotations", Map(&Text))]),
@@ -98,35 +98,32 @@ pub(super) struct Refusal {
     pub(super) hint: Option<String>,
 }
 
-impl Place {
+impl Slot {
     /// The place at `keys` below this one. A `*` stands for any key of a map.
     pub(super) fn at(self, keys: &[&str]) -> Result<Self, Refusal> {
-        keys.iter()
-            .enumerate()
-            .try_fold(self, |place, (depth, &key)| {
-                let missing = |hint| Refusal {
-                    message: format!("Score has no `{}`", keys[..=depth].join(".")),
-                    hint,
-                };
-                match place {
-                    Anything => Ok(Anything),
-                    Map(values) => Ok(*values),
-                    Named(values) if key == "*" => Ok(*values),
-                    Named(values) => check_name(key).map(|()| *values),
-                    Fields(fields) => fields
-                        .iter()
-                        .find(|(name, _)| *name == key)
-                        .map(|&(_, place)| place)
-                        .ok_or_else(|| {
-                            let names: Vec<_> = fields.iter().map(|&(name, _)| name).collect();
-                            missing(
-                                did_you_mean(key, names.clone())
-                                    .or_else(|| Some(format!("it has `{}`", names.join("`, `")))),
-                            )
-                        }),
-                    _ => Err(missing(None)),
+        let mut slot = self;
+        for (depth, &key) in keys.iter().enumerate() {
+            let missing = |hint| Refusal {
+                message: format!("Score has no `{}`", keys[..=depth].join(".")),
+                hint,
+            };
+            slot = match slot {
+                Anything => Anything,
+                Map(values) => *values,
+                Named(values) => {
+                    if key != "*" {
+                        check_name(key)?;
+                    }
+                    *values
                 }
-            })
+                Fields(fields) => match fields.iter().find(|(name, _)| *name == key) {
+                    Some(&(_, field)) => field,
+                    None => return Err(missing(Some(field_hint(fields, key)))),
+                },
+                Text | Name | Integer | Boolean | List(_) => return Err(missing(None)),
+            };
+        }
+        Ok(slot)
     }
 
     /// Where the field `key` comes among this place's. What it does not list comes first.
@@ -142,21 +139,21 @@ impl Place {
             Text | Name => node.is(Type::String),
             Integer => node.is(Type::Integer),
             Boolean => node.is(Type::Boolean),
-            List(item) => node.item().is_some_and(|it| item.fits(it)),
+            List(item) => node.item().is_some_and(|inner| item.fits(inner)),
             Map(values) | Named(values) => {
                 node.is(Type::Object)
                     && node
                         .properties
                         .values()
                         .chain(node.map_values())
-                        .all(|it| values.fits(it))
+                        .all(|inner| values.fits(inner))
             }
             Fields(_) => {
                 node.is_struct()
                     && node
                         .properties
                         .iter()
-                        .all(|(name, it)| self.at(&[name]).is_ok_and(|place| place.fits(it)))
+                        .all(|(name, field)| self.at(&[name]).is_ok_and(|slot| slot.fits(field)))
             }
         }
     }
@@ -193,6 +190,11 @@ impl Place {
             Fields(_) => "an object with its own fields",
         }
     }
+}
+
+fn field_hint(fields: &[(&str, Slot)], wrong: &str) -> String {
+    let names: Vec<_> = fields.iter().map(|&(name, _)| name).collect();
+    did_you_mean(wrong, names.clone()).unwrap_or_else(|| format!("it has `{}`", names.join("`, `")))
 }
 
 fn check_name(name: &str) -> Result<(), Refusal> {

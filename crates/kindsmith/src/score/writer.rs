@@ -61,21 +61,19 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn copy(&mut self, source: Path, targets: &[&'static str], value: &Value) {
-        (self.source, self.targets) = (source, targets.to_vec());
+        self.source = source;
+        self.targets = targets.to_vec();
         for target in targets {
             let keys: Vec<_> = target.split('.').collect();
             let has_placeholders = matches!(
                 keys[..],
                 ["containers", _, "variables", ..] | ["resources", _, "params", ..]
             );
-            self.set(
-                &keys,
-                if has_placeholders {
-                    without_placeholders(value)
-                } else {
-                    value.clone()
-                },
-            );
+            if has_placeholders {
+                self.set(&keys, without_placeholders(value));
+            } else {
+                self.set(&keys, value);
+            }
         }
     }
 
@@ -86,7 +84,8 @@ impl<'a> Writer<'a> {
         function: &Function,
         value: &Value,
     ) {
-        (self.source, self.targets) = (source, targets.to_vec());
+        self.source = source;
+        self.targets = targets.to_vec();
         if let Err(error) = (function.call)(value, self) {
             self.report(Diagnostic::error(
                 Reason::FieldValueInvalid,
@@ -97,9 +96,9 @@ impl<'a> Writer<'a> {
 
     pub(super) fn finish(mut self) -> Result<Value, Vec<Diagnostic>> {
         let containers = self.document["containers"].as_object();
-        if self.errors.is_empty()
-            && containers.is_none_or(|all| all.values().any(|it| it["image"].is_null()))
-        {
+        let has_image = |container: &Value| !container["image"].is_null();
+        let is_complete = containers.is_some_and(|containers| containers.values().all(has_image));
+        if self.errors.is_empty() && !is_complete {
             self.source = ["spec"].into();
             self.report(Diagnostic::error(
                 Reason::FieldValueRequired,
@@ -134,16 +133,22 @@ impl<'a> Writer<'a> {
         let value = serde_json::to_value(value)
             .map_err(|error| refusal(error.to_string(), "write a plain value"))?;
         DOCUMENT.at(keys)?.admits(&value)?;
-        let slot = keys.iter().try_fold(&mut self.document, |slot, &key| {
-            (slot.is_null() || slot.is_object()).then(|| &mut slot[key])
-        });
-        let free = slot.filter(|slot| slot.is_null());
-        *free.ok_or_else(|| {
-            refusal(
-                format!("Score's `{target}` is already taken by another field"),
-                "rename one",
-            )
-        })? = value;
+
+        let taken = || {
+            let message = format!("Score's `{target}` is already taken by another field");
+            refusal(message, "rename one")
+        };
+        let mut slot = &mut self.document;
+        for &key in keys {
+            if !slot.is_null() && !slot.is_object() {
+                return Err(taken());
+            }
+            slot = &mut slot[key];
+        }
+        if !slot.is_null() {
+            return Err(taken());
+        }
+        *slot = value;
         Ok(())
     }
 

@@ -53,29 +53,23 @@ impl Annotated<'_> {
             return self.refuse(site, message, "write it as `length = 1..=63`");
         };
 
-        let holds_strings = self.holds_strings();
-        let node = &mut self.node;
-        let ([min_keyword, max_keyword], min, max) = if holds_strings {
-            let keywords = ["minLength", "maxLength"];
-            (keywords, &mut node.min_length, &mut node.max_length)
-        } else if node.is(Type::Array) {
-            let keywords = ["minItems", "maxItems"];
-            (keywords, &mut node.min_items, &mut node.max_items)
-        } else if node.is(Type::Object) {
-            let keywords = ["minProperties", "maxProperties"];
-            (keywords, &mut node.min_properties, &mut node.max_properties)
-        } else {
+        let Some(current) = self.node.length_bounds_mut() else {
             let hint = "bound a number with `range`";
             return self.wrong_type(site, "length", "a string, list or map", hint);
         };
 
-        if least.is_some_and(|least| min.is_none_or(|min| least > min)) {
-            *min = least;
-            node.notes.origins.record(min_keyword, site);
+        let [min_keyword, max_keyword] = current.keywords;
+        let mut tightened = Vec::new();
+        if least.is_some_and(|least| current.min.is_none_or(|min| least > min)) {
+            *current.min = least;
+            tightened.push(min_keyword);
         }
-        if most.is_some_and(|most| max.is_none_or(|max| most < max)) {
-            *max = most;
-            node.notes.origins.record(max_keyword, site);
+        if most.is_some_and(|most| current.max.is_none_or(|max| most < max)) {
+            *current.max = most;
+            tightened.push(max_keyword);
+        }
+        for keyword in tightened {
+            self.node.notes.origins.record(keyword, site);
         }
         self
     }

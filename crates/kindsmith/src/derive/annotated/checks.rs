@@ -127,7 +127,7 @@ impl Annotated<'_> {
         self.written("allOf", site)
     }
 
-    pub(super) fn holds_strings(&self) -> bool {
+    fn holds_strings(&self) -> bool {
         self.node.is(Type::String) || self.node.int_or_string
     }
 

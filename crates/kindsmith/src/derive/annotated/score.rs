@@ -21,8 +21,8 @@ impl Annotated<'_> {
             (false, Some(function), None) => Mapping::Computed { targets, function },
             (true, None, Some(reason)) => Mapping::NotExpressible { reason },
             _ => {
-                let hint = "write `path = \"...\"`; or `with = function` and a `path` for each place that it writes; \
-                            or `not_expressible = \"why\"`";
+                let hint = "write `path = \"...\"`; or `with = function` and a `path` for \
+                            each place that it writes; or `not_expressible = \"why\"`";
                 self.cx.error_at(
                     Some(&site.into()),
                     "this is not one of the three Score mappings",
@@ -79,7 +79,7 @@ pub fn score_function<Field: Holds<T>, T: DeserializeOwned + 'static>(
     Function {
         name: "",
         call: Arc::new(move |value, writer| {
-            Deserialize::deserialize(value).map(|it| function(it, writer))
+            Deserialize::deserialize(value).map(|value| function(value, writer))
         }),
     }
 }

@@ -4,6 +4,7 @@
 use kindsmith_core_schemas::short_name;
 use serde_json::json;
 
+use crate::Context;
 use crate::model::{MapType, Node};
 
 pub(super) const CONDITION: &str = "io.k8s.apimachinery.pkg.apis.meta.v1.Condition";
@@ -17,11 +18,16 @@ const QUALIFIED_NAME: &str = concat!(
     r"(([A-Za-z0-9][-A-Za-z0-9_.]*)?[A-Za-z0-9])$",
 );
 
-pub(super) fn add(name: &str, node: &mut Node) {
+pub(super) fn add(cx: &Context, name: &str, node: &mut Node) {
     match short_name(name) {
         "Condition" if name == CONDITION => constrain_condition(node),
         "ObjectMeta" => keep_embedded_metadata(node),
-        "PortStatus" | "IngressPortStatus" => edit(node, "error", make_qualified_name),
+        "PortStatus" | "IngressPortStatus" => constrain_port_error(cx, node),
+        // controller-gen cannot read these two, and the pod that is made gets them anyway.
+        "AzureDiskVolumeSource" => {
+            edit(node, "cachingMode", |mode| mode.default = None);
+            edit(node, "kind", |kind| kind.default = None);
+        }
         _ => {}
     }
     if inlines_local_object_reference(node) {
@@ -46,6 +52,14 @@ pub(crate) fn constrain_condition(condition: &mut Node) {
     edit(condition, "observedGeneration", |generation| {
         generation.minimum = Some(0.0);
     });
+}
+
+/// The Go source marks `error` both optional and required. A healthy port has none.
+fn constrain_port_error(cx: &Context, port: &mut Node) {
+    edit(port, "error", make_qualified_name);
+    if cx.conventions.like_controller_gen {
+        port.required.push("error".to_owned());
+    }
 }
 
 fn make_qualified_name(text: &mut Node) {

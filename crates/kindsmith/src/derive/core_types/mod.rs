@@ -34,7 +34,7 @@ pub(super) fn complete(cx: &Context, name: &str, node: &mut Node) {
     if let Some(history) = schemas().history(name) {
         add_recorded_facts(cx, history, node);
     }
-    markers::add(name, node);
+    markers::add(cx, name, node);
     node.notes.core_type = Some(name.to_owned());
 }
 
@@ -108,6 +108,10 @@ fn add_field_facts(cx: &Context, facts: &Field, field: &mut Node) {
         field.innermost_mut().pattern = scalars::bytes_pattern(cx);
     }
 
+    // In Go, bytes are a list too, and some have a list type.
+    if !field.is(Type::Array) {
+        return;
+    }
     field.list_type = facts.list_type.clone().map(ListType::from);
     field.list_map_keys.clone_from(&facts.list_keys);
     // A few built-in lists have a key that may be absent, which the server refuses in a CRD.

@@ -2,7 +2,7 @@
 
 use super::Kind;
 use crate::derive::{Annotated, Options, Site, listed};
-use crate::model::StatusSubresource;
+use crate::model::{StatusSubresource, is_unset};
 
 impl<'a> Kind<'a> {
     pub fn optional_spec(mut self, _: Site) -> Self {
@@ -13,7 +13,7 @@ impl<'a> Kind<'a> {
     pub fn status_subresource(mut self, site: Site, exists: bool) -> Self {
         let mut subresources = self.version.subresources.take().unwrap_or_default();
         subresources.status = exists.then_some(StatusSubresource {});
-        self.version.subresources = Some(subresources).filter(|it| *it != Default::default());
+        self.version.subresources = (!is_unset(&subresources)).then_some(subresources);
         self.for_version("status", site)
     }
 

@@ -10,34 +10,29 @@ use crate::{Schema, Time, schema::describe};
 /// Crossplane puts an object's name in a label.
 pub(super) const LONGEST_NAME: i64 = 63;
 
-/// Name, type, priority and path of the columns that follow the author's.
-pub(super) const COLUMNS: [(&str, &str, i32, &str); 5] = [
-    (
-        "SYNCED",
-        "string",
-        0,
-        ".status.conditions[?(@.type=='Synced')].status",
-    ),
-    (
-        "READY",
-        "string",
-        0,
-        ".status.conditions[?(@.type=='Ready')].status",
-    ),
-    (
-        "COMPOSITION",
-        "string",
-        0,
-        ".spec.crossplane.compositionRef.name",
-    ),
-    (
-        "COMPOSITIONREVISION",
-        "string",
-        1,
-        ".spec.crossplane.compositionRevisionRef.name",
-    ),
-    ("AGE", "date", 0, ".metadata.creationTimestamp"),
-];
+/// The columns that follow the author's.
+pub(super) fn crossplane_columns() -> [Column; 5] {
+    let column = |name: &str, path: &str| Column {
+        name: name.to_owned(),
+        ty: "string".to_owned(),
+        json_path: path.to_owned(),
+        ..Column::default()
+    };
+    let revision = ".spec.crossplane.compositionRevisionRef.name";
+    [
+        column("SYNCED", ".status.conditions[?(@.type=='Synced')].status"),
+        column("READY", ".status.conditions[?(@.type=='Ready')].status"),
+        column("COMPOSITION", ".spec.crossplane.compositionRef.name"),
+        Column {
+            priority: 1,
+            ..column("COMPOSITIONREVISION", revision)
+        },
+        Column {
+            ty: "date".to_owned(),
+            ..column("AGE", ".metadata.creationTimestamp")
+        },
+    ]
+}
 
 impl Definition {
     /// The CRD that the API server gets: for an XRD the one that Crossplane derives, and otherwise this one.
@@ -51,17 +46,9 @@ impl Definition {
             .annotations
             .clone_from(&composite.crd_annotations);
         self.spec.names.categories.push("composite".to_owned());
-        let machinery = machinery(&composite, self.spec.scope == Some(Scope::Cluster));
+        let machinery = machinery(&composite, self.spec.scope.as_ref());
         for version in &mut self.spec.versions {
-            version
-                .columns
-                .extend(COLUMNS.map(|(name, ty, priority, path)| Column {
-                    name: name.into(),
-                    ty: ty.into(),
-                    priority,
-                    json_path: path.into(),
-                    ..Column::default()
-                }));
+            version.columns.extend(crossplane_columns());
             version.selectable_fields.clear();
             version.subresources.get_or_insert_default().status = Some(StatusSubresource {});
             version.schema = version
@@ -73,6 +60,7 @@ impl Definition {
     }
 }
 
+/// The root schema that Crossplane makes of the one that is `written` in the XRD.
 fn root(mut written: Node, machinery: Node) -> Node {
     let mut take = |name| written.properties.shift_remove(name).unwrap_or_default();
     let declared_name = take("metadata")
@@ -140,20 +128,15 @@ fn with(mut object: Node, name: &str, field: Node) -> Node {
     object
 }
 
-fn machinery(composite: &Composite, is_cluster_scoped: bool) -> Node {
-    let mut node = describe::<Machinery>().0;
-    node.properties["compositionUpdatePolicy"].default = Some(
-        composite
-            .update_policy
-            .as_deref()
-            .unwrap_or("Automatic")
-            .into(),
-    );
+/// The schema of `spec.crossplane`.
+fn machinery(composite: &Composite, scope: Option<&Scope>) -> Node {
+    let (mut node, _) = describe::<Machinery>();
+    let update_policy = composite.update_policy.as_deref().unwrap_or("Automatic");
+    node.properties["compositionUpdatePolicy"].default = Some(update_policy.into());
+
     // A namespaced object composes only in its own namespace.
-    if let Some(reference) = node.properties["resourceRefs"]
-        .element_mut()
-        .filter(|_| !is_cluster_scoped)
-    {
+    if scope != Some(&Scope::Cluster) {
+        let reference = node.properties["resourceRefs"].innermost_mut();
         reference.properties.shift_remove("namespace");
     }
     node

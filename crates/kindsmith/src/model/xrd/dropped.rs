@@ -1,27 +1,23 @@
 //! What an XRD can say and Crossplane then overwrites, or drops without a word.
 
-use super::derived::{COLUMNS, LONGEST_NAME, kept};
+use super::derived::{LONGEST_NAME, crossplane_columns, kept};
 use crate::diagnostic::{Code, Diagnostic, Focus, Path};
-use crate::model::{Definition, Node, Type, Version};
+use crate::model::{Column, Definition, Node, Type, Version};
 
 impl Definition {
     /// A warning for each part of an XRD that does not reach its CRD.
     #[doc(hidden)]
     pub fn dropped_by_crossplane(&self) -> Vec<Diagnostic> {
         let mut found = Dropped(Vec::new());
-        for (index, version) in self
-            .spec
-            .versions
-            .iter()
-            .enumerate()
-            .filter(|_| self.notes.composite.is_some())
-        {
+        if self.notes.composite.is_none() {
+            return found.0;
+        }
+        for (index, version) in self.spec.versions.iter().enumerate() {
             let path = Path::from(["spec", "versions"]).join(index);
             found.in_version(version, &path);
-            version
-                .schema
-                .iter()
-                .for_each(|root| found.in_root(root, &path.join("schema").join("openAPIV3Schema")));
+            if let Some(root) = &version.schema {
+                found.in_root(root, &path.join("schema").join("openAPIV3Schema"));
+            }
         }
         found.0
     }
@@ -31,11 +27,10 @@ struct Dropped(Vec<Diagnostic>);
 
 impl Dropped {
     fn in_version(&mut self, version: &Version, path: &Path) {
+        let own_columns = crossplane_columns();
         for (index, column) in version.columns.iter().enumerate() {
-            if let Some((name, ..)) = COLUMNS
-                .iter()
-                .find(|(name, ..)| name.eq_ignore_ascii_case(&column.name))
-            {
+            let is_same = |own: &&Column| own.name.eq_ignore_ascii_case(&column.name);
+            if let Some(Column { name, .. }) = own_columns.iter().find(is_same) {
                 let place = path.join("additionalPrinterColumns").join(index);
                 self.add(
                     place,

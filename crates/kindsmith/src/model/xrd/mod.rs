@@ -1,7 +1,7 @@
 //! Crossplane's CompositeResourceDefinition (`apiextensions.crossplane.io/v2`).
 //!
 //! An XRD is a [`Definition`] whose notes hold a [`Composite`]. It says what its author wrote, and
-//! [`Definition::installed`] gives the CRD that Crossplane makes of it.
+//! [`Definition::installed`] gives the CRD that Crossplane makes of version.
 
 mod derived;
 mod dropped;
@@ -121,17 +121,17 @@ impl Xrd {
             versions,
             ..
         } = definition.spec.clone();
-        let version = |it: Version| XrdVersion {
+        let version = |version: Version| XrdVersion {
             subresources: OnlyScale {
-                scale: it.scale().cloned(),
+                scale: version.scale().cloned(),
             },
-            name: it.name,
-            served: it.served,
-            referenceable: it.storage,
-            deprecated: it.deprecated,
-            deprecation_warning: it.deprecation_warning,
-            additional_printer_columns: it.columns,
-            schema: it.schema,
+            name: version.name,
+            served: version.served,
+            referenceable: version.storage,
+            deprecated: version.deprecated,
+            deprecation_warning: version.deprecation_warning,
+            additional_printer_columns: version.columns,
+            schema: version.schema,
         };
         let spec = Spec {
             group,
@@ -160,18 +160,18 @@ impl Xrd {
 
 impl From<Xrd> for Definition {
     fn from(Xrd { metadata, spec }: Xrd) -> Self {
-        let version = |it: XrdVersion| Version {
-            name: it.name,
-            served: it.served,
-            storage: it.referenceable,
-            deprecated: it.deprecated,
-            deprecation_warning: it.deprecation_warning,
-            columns: it.additional_printer_columns,
-            subresources: it.subresources.scale.map(|scale| Subresources {
+        let version = |version: XrdVersion| Version {
+            name: version.name,
+            served: version.served,
+            storage: version.referenceable,
+            deprecated: version.deprecated,
+            deprecation_warning: version.deprecation_warning,
+            columns: version.additional_printer_columns,
+            subresources: version.subresources.scale.map(|scale| Subresources {
                 scale: Some(scale),
                 status: None,
             }),
-            schema: it.schema,
+            schema: version.schema,
             ..Version::default()
         };
         let mut definition = Self {
@@ -179,8 +179,10 @@ impl From<Xrd> for Definition {
             ..Self::default()
         };
         definition.notes.composite = Some(Composite {
-            default_composition: spec.default_composition_ref.map(|it| it.name),
-            enforced_composition: spec.enforced_composition_ref.map(|it| it.name),
+            default_composition: spec.default_composition_ref.map(|reference| reference.name),
+            enforced_composition: spec
+                .enforced_composition_ref
+                .map(|reference| reference.name),
             default_revision_selector: spec.default_composition_revision_selector,
             update_policy: spec.default_composition_update_policy,
             crd_labels: spec.metadata.labels,
