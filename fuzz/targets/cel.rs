@@ -27,7 +27,7 @@ fuzz_target!(|data: &[u8]| {
 fn exercise(rule: &str, shape: &Shape, options: Options, value: &Value) {
     match compile(rule, shape, options) {
         Ok(program) => {
-            program.cost_hint(program.cost() / 2);
+            program.cost_advice(program.cost() / 2);
             _ = program.eval(value, Some(value), &mut Budget::default());
         }
         Err(error) => assert!(rule.get(error.span).is_some(), "a span outside the rule"),

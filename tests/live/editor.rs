@@ -6,8 +6,10 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use kindsmith_tests::{files_below, workspace};
+use kindsmith_tests::{files_below, generated, workspace};
 use serde_json::{Value, json};
+
+use crate::core_types;
 
 const WORKLOAD: &str = "\
 apiVersion: platform.kindsmith.dev/v1beta1
@@ -296,4 +298,32 @@ fn every_valid_manifest_is_clean() {
             file.display()
         );
     }
+}
+
+#[test]
+#[ignore = "needs yaml-language-server: cargo xtask e2e"]
+fn a_core_type_is_completed_and_checked_through_its_reference() {
+    let [(_, schema)] = generated(&core_types::registry(), "jsonschema/core.test/")
+        .try_into()
+        .unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("herd.json");
+    fs::write(&path, schema).unwrap();
+    let start = format!(
+        "# yaml-language-server: $schema={}\napiVersion: core.test/v1\nkind: Herd\n\
+         metadata: {{name: a}}\nspec:\n  template:\n    spec:\n      containers:\n      - name: a\n",
+        path.display()
+    );
+
+    let mut editor = Editor::start();
+    assert_eq!(editor.open(&start), [""; 0]);
+    let offered = editor.completions(&format!("{start}        livenessProbe:\n          |"));
+    assert!(labels(&offered).contains(&"httpGet"), "{offered:?}");
+    let hover = editor.ask(
+        "textDocument/hover",
+        &format!("{start}        liveness|Probe: {{}}"),
+    );
+    assert!(hover.to_string().contains("#probe-v1-core"), "{hover}");
+    let flagged = editor.open(&format!("{start}        imag: a\n"));
+    assert!(flagged[0].starts_with("10: "), "{flagged:?}");
 }

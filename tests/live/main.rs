@@ -5,6 +5,8 @@
 )]
 
 mod cloud;
+mod controller_gen;
+mod core_types;
 mod differential;
 mod editor;
 mod generated;

@@ -9,8 +9,8 @@ mod crossplane {}
 #[doc = include_str!("../../docs/emitters.md")]
 mod emitters {}
 
-#[doc = include_str!("../../docs/migrating.md")]
-mod migrating {}
+#[doc = include_str!("../../docs/kubernetes-types.md")]
+mod kubernetes_types {}
 
 #[doc = include_str!("../../docs/validate.md")]
 mod validate {}

@@ -107,7 +107,7 @@ cases:
 - {spec: {cpu: 0.5}, refused: ["spec.cpu: must be of type integer,string", "anyOf", "spec.cpu: must be of type integer:"]}
 - {spec: {timeout: soon}, refused: ["spec.timeout: must be of type duration"]}
 - {spec: {since: yesterday}, refused: ["spec.since: must be of type date-time"]}
-- {spec: {address: localhost}, refused: ["anyOf", "spec.address: must be of type ipv4"]}
+- {spec: {address: localhost}, refused: ["anyOf", "spec.address: should match", "spec.address: must be of type ipv4"]}
 
 # Strings. A field's pattern and its type's both hold, and the tighter length wins.
 - spec: {anyCase: ABC, label: abc, note: null}

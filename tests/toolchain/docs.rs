@@ -15,10 +15,24 @@ fn a_bar_or_a_tag_stays_text_in_its_cell() {
         letter: String,
     });
     let page = file(&registry, "docs/example.com_things.md");
-    let row = r"| `spec.letter` | string | yes | at most 9 characters<br>matches `` ^(a\|b\|`)$ `` | Such as \<name> or `<a\|b>`.<br>More.<br>Example: `a` |";
-    assert!(page.contains(row), "{page}");
+    let bounds = "at most 9 characters<br/>matches <code>^(a&#124;b&#124;&#96;)&#36;</code>";
+    let about = "Such as &lt;name> or <code>&lt;a&#124;b></code>.<br/>More.<br/>Example: `a`";
+    let field = format!("| `spec.letter` | string | yes | {bounds} | {about} |");
+    let rule = r"| `spec.letter` | a \| b | <code>self == 'a' &#124;&#124; self == 'b'</code> |";
+    assert!(page.contains(&field) && page.contains(rule), "{page}");
+}
+
+#[test]
+fn rustdoc_links_reach_neither_the_crd_nor_the_reference() {
+    let registry = thing!(struct {
+        /// The [`Power`] that [the policy](crate::Policy) asks of {host}.
+        power: String,
+    });
+    let description = "The `Power` that the policy asks of";
+    assert!(file(&registry, "crds/").contains(&format!("{description} {{host}}.")));
+    let page = file(&registry, "docs/example.com_things.md");
     assert!(
-        page.contains(r"| `spec.letter` | a \| b | `self == 'a' \|\| self == 'b'` |"),
+        page.contains(&format!(r"{description} \{{host\}}.")),
         "{page}"
     );
 }
@@ -31,7 +45,7 @@ fn each_field_of_an_enum_shows_its_values_and_their_meaning() {
     );
     assert_eq!(
         page.matches(
-            "`\"On\"`: Always running.<br>`\"Off\"`: Never running.<br>`Auto`: Deprecated: use On"
+            "`\"On\"`: Always running.<br/>`\"Off\"`: Never running.<br/>`Auto`: Deprecated: use On"
         )
         .count(),
         2

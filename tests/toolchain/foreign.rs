@@ -133,3 +133,19 @@ fn our_types_have_a_json_schema() {
     assert!(schema.refusal(&json!({ "value": 10 })).is_some());
     assert_eq!(schemars::schema_for!(Zoo).get("title"), Some(&json!("Zoo")));
 }
+
+#[test]
+fn an_option_takes_the_null_that_kube_rs_sends() {
+    #[derive(Schema)]
+    struct Spec {
+        note: Option<String>,
+        port: Option<kindsmith::IntOrString>,
+        name: String,
+    }
+    let schema = schemars::schema_for!(Spec).to_value();
+    let fields = &schema["properties"];
+    assert_eq!(fields["note"]["type"], json!(["string", "null"]));
+    assert_eq!(fields["port"]["nullable"], true);
+    assert_eq!(fields["name"]["type"], "string");
+    assert!(!schema_of::<Spec>().unwrap().properties["note"].nullable);
+}

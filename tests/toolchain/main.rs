@@ -7,6 +7,7 @@
 mod cloud;
 mod compat;
 mod conversion;
+mod core_types;
 mod docs;
 mod editor;
 mod emitters;
@@ -17,6 +18,7 @@ mod mistakes;
 mod objects;
 mod operator;
 mod outputs;
+mod readable;
 mod schemas;
 mod score;
 mod stored;

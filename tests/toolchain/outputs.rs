@@ -86,7 +86,7 @@ fn a_valid_example_is_made_up_where_none_is_given() {
             oci: Option<String>,
         }
     );
-    let spec = json!({ "name": "EXAMPLEEXA", "owner": "name@example.com", "size": 15, "memory": 1, "git": "example" });
+    let spec = json!({ "name": "EXAMPLEEXA", "owner": "name@example.com", "size": 15, "memory": "1Gi", "git": "example" });
     assert_eq!(yaml(&file(&registry, "examples/"))["spec"], spec);
 }
 
@@ -147,7 +147,7 @@ fn a_crd_too_large_to_apply_earns_a_warning_that_trimming_ends() {
         wordy: Wordy,
     }));
     assert!(
-        warning.contains("262144") && warning.contains("trim_descriptions"),
+        warning.contains("`spec.wordy` of v1 (293 KiB)") && warning.contains("trim_descriptions"),
         "{warning}"
     );
     let trimmed = thing!(struct {

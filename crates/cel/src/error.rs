@@ -4,6 +4,8 @@ use std::fmt;
 
 use kindsmith_cel_syntax::Span;
 
+use crate::types::SELF_TYPE;
+
 /// Why the server would refuse an expression.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -57,22 +59,32 @@ pub(crate) struct Problem {
     pub(crate) span: Span,
     /// The byte that the server points at.
     pub(crate) anchor: usize,
-    pub(crate) message: String,
+    pub(crate) message: Message,
     pub(crate) hint: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Message {
+    /// The server's words.
+    pub(crate) full: String,
+    /// The same without the parts that mean nothing to a rule's author.
+    pub(crate) summary: String,
+}
+
+impl From<String> for Message {
+    fn from(full: String) -> Self {
+        // The server names the type of `self.a` after its path, as `selfType.a`.
+        let summary = full.replace(SELF_TYPE, "self");
+        Self { full, summary }
+    }
 }
 
 impl Problem {
     /// Makes this the first fault of an error. `message` is the server's text for all the faults.
-    ///
-    /// The summary is the server's wording without the parts that mean nothing to a rule's author.
     pub(crate) fn into_error(self, message: String) -> CompileError {
-        let summary = self
-            .message
-            .replace(" (in container '')", "")
-            .replace("selfType", "self");
         CompileError {
             message,
-            summary,
+            summary: self.message.summary,
             span: self.span,
             hint: self.hint,
         }

@@ -31,6 +31,7 @@ mod shape;
 mod types;
 mod value;
 
+pub use cost::CostAdvice;
 pub use error::{CompileError, EvalError};
 pub use outcome::Outcome;
 pub use program::{Budget, Options, Program, Purpose, compile};

@@ -44,7 +44,7 @@ pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program,
     require_result(&checked, shape, options.purpose)?;
 
     let code = eval::plan(&checked).map_err(|problem| {
-        let message = format!("{instantiation} failed: {}", problem.message);
+        let message = format!("{instantiation} failed: {}", problem.message.full);
         problem.into_error(message)
     })?;
     Ok(Program {
@@ -69,7 +69,7 @@ fn require_result(checked: &Checked, shape: &Shape, purpose: Purpose) -> Result<
     let problem = Problem {
         span: checked.root.span.clone(),
         anchor: checked.root.anchor,
-        message: format!("{message}, not '{}'", found.name(shape)),
+        message: format!("{message}, not '{}'", found.name(shape)).into(),
         hint: Some(check::hints::for_result(&found, &wanted).to_owned()),
     };
     Err(problem.into_error(message.to_owned()))
@@ -115,9 +115,9 @@ impl Program {
         cost::estimate(&self.checked, &self.shape)
     }
 
-    /// A sentence on how to bring the [cost](Self::cost) within `limit`.
-    pub fn cost_hint(&self, limit: u64) -> Option<String> {
-        cost::Advisor::new(&self.checked, &self.shape).hint(limit, &self.source)
+    /// How to bring the [cost](Self::cost) within `limit`.
+    pub fn cost_advice(&self, limit: u64) -> Option<cost::CostAdvice> {
+        cost::Advisor::new(&self.checked, &self.shape).advice(limit, &self.source)
     }
 
     /// Runs it with `this` as `self` and `old` as `oldSelf`, and takes the cost out of `budget`.

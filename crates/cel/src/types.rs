@@ -12,6 +12,7 @@ pub(crate) const URL: &str = "kubernetes.URL";
 pub(crate) const QUANTITY: &str = "kubernetes.Quantity";
 pub(crate) const SEMVER: &str = "kubernetes.Semver";
 pub(crate) const FORMAT: &str = "kubernetes.NamedFormat";
+pub(crate) const SELF_TYPE: &str = "selfType";
 pub(crate) const DURATION: &str = "google.protobuf.Duration";
 pub(crate) const TIMESTAMP: &str = "google.protobuf.Timestamp";
 
@@ -178,7 +179,7 @@ impl Type {
             Self::Generic(Generic::Optional, _) => "optional_type",
             Self::Generic(Generic::Type, _) => "type",
             Self::Object(Object(shape)) => {
-                return format!("selfType{}", path(root, shape).unwrap_or_default());
+                return format!("{SELF_TYPE}{}", path(root, shape).unwrap_or_default());
             }
             Self::Var(var) => return format!("_var{var}"),
         };

@@ -6,6 +6,7 @@
 
 mod facts;
 mod history;
+mod links;
 mod release;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,7 @@ use serde::Deserialize;
 
 pub use self::facts::{CoreType, Field, GroupVersionKind, Shape, TypeFacts};
 pub use self::history::History;
+pub use self::links::reference_url;
 pub use self::release::{Release, Releases};
 
 /// The recorded types. They are parsed on the first call, so a program that needs none pays nothing.

@@ -42,6 +42,9 @@ pub struct Diagnostic {
     /// The parts of `message`, if it is about a schema keyword.
     #[doc(hidden)]
     pub keyword_failure: Option<Box<KeywordFailure>>,
+    /// What `hint` proposes, if it is about a rule that is over budget.
+    #[doc(hidden)]
+    pub cost_fix: Option<Box<CostFix>>,
     /// How to fix it.
     pub hint: Option<String>,
     /// The way to the offending value in its document.
@@ -68,6 +71,7 @@ impl Diagnostic {
             message: message.into(),
             summary: None,
             keyword_failure: None,
+            cost_fix: None,
             hint: None,
             path: Path::default(),
             focus: Focus::Value,
@@ -202,6 +206,26 @@ pub enum Focus {
     Key,
     /// A byte range of its string value, such as one name in a CEL rule.
     Text(Range<usize>),
+}
+
+/// Bounds that together bring a rule within its budget.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CostFix {
+    /// For the strings, lists and maps that the rule reads.
+    pub sizes: Vec<SizeLimit>,
+    /// The most values that the lists and maps around the rule may hold together.
+    pub max_runs: Option<u64>,
+}
+
+/// A greatest size for one place at or below a rule's `self`.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SizeLimit {
+    /// Fields as CEL spells them; `None` is each item of a list, or each value of a map.
+    pub steps: Vec<Option<String>>,
+    /// The most characters, items or entries.
+    pub limit: u64,
 }
 
 /// The parts of the server's message for a failed keyword: `{head}: {subject} in body {demand}`.

@@ -2,7 +2,7 @@
 
 use kindsmith::model::{Definition, Node, Version};
 use kindsmith::operator::Declarations;
-use kindsmith::score;
+use kindsmith::{NarrowedKinds, SettingsSchema, score};
 use kindsmith_contract::Contract;
 use kindsmith_yaml::Document;
 use serde_json::Value;
@@ -10,8 +10,8 @@ use serde_json::Value;
 /// All that a registry declares, after every check has passed.
 pub struct CheckedApi<'a> {
     pub(crate) kinds: Vec<Kind<'a>>,
-    pub(crate) settings: &'a [(&'static str, Node)],
-    pub(crate) environments: &'a [(&'static str, Vec<Definition>)],
+    pub(crate) settings: Vec<SettingsSchema<'a>>,
+    pub(crate) environments: Vec<NarrowedKinds<'a>>,
     pub(crate) operator: &'a Declarations,
     pub(crate) contract: Contract,
 }

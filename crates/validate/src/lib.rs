@@ -38,6 +38,7 @@ mod catalog;
 mod cause;
 pub mod compat;
 pub mod definition;
+mod edges;
 mod field_path;
 mod object;
 mod quoting;
@@ -49,9 +50,10 @@ mod value_validator;
 mod verdict;
 
 pub use catalog::{Catalog, Lookup};
+pub use edges::edge_values;
 pub use sample::sample;
 #[doc(hidden)]
-pub use sample::sample_manifest;
+pub use sample::{sample_field, sample_manifest};
 pub use validator::Validator;
 pub use value_validator::ValueValidator;
 pub use verdict::{Refusal, Verdict};

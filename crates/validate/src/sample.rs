@@ -30,6 +30,10 @@ const TEXTS: &[&str] = &[
     "123e4567-e89b-42d3-a456-426614174000",
 ];
 
+/// Plausible amounts of memory or storage, and of CPU.
+const BYTES: &str = "1Gi";
+const CPU: &str = "500m";
+
 /// No made-up string, list or map is longer.
 pub(crate) const MAX_SAMPLE_SIZE: usize = 70_000;
 
@@ -77,6 +81,11 @@ pub fn sample_manifest(definition: &Definition, version: &Version) -> Value {
     manifest
 }
 
+/// Like [`sample`], for the field `name`, so that an amount of CPU gets no unit of memory.
+pub fn sample_field(name: &str, node: &Node) -> Value {
+    Sampler::default().sample_field(name, node)
+}
+
 /// One search. Nested bounds multiply sizes, and nested failures multiply tries, so it has a
 /// budget. Past that its values are cut short, and then fit nothing.
 #[derive(Default)]
@@ -91,6 +100,18 @@ impl Sampler {
             None if self.spend(COST_PER_NODE) => self.search(node),
             _ => Value::Null,
         }
+    }
+
+    fn sample_field(&self, name: &str, node: &Node) -> Value {
+        let is_made_up = node.example.is_none() && node.default.is_none();
+        if is_made_up
+            && node.is_quantity()
+            && name.to_lowercase().contains("cpu")
+            && ValueValidator::new(node).validate(CPU.into()).is_valid()
+        {
+            return CPU.into();
+        }
+        self.sample(node)
     }
 
     /// The first valid candidate, or else the first candidate with fields added that its rules
@@ -131,6 +152,9 @@ impl Sampler {
         if !node.allowed.is_empty() {
             return Box::new(node.allowed.iter().cloned());
         }
+        if node.is_quantity() {
+            return Box::new(quantities(node).chain(numbers(node)));
+        }
         if node.int_or_string {
             return Box::new(numbers(node).chain(texts(node)));
         }
@@ -166,7 +190,7 @@ impl Sampler {
             .take(MAX_TRIED_FIELDS)
             .map_while(move |(name, field)| {
                 let mut more = self.spend_on(object).then(|| object.clone())?;
-                more[name] = self.sample(field);
+                more[name] = self.sample_field(name, field);
                 Some(more)
             })
     }
@@ -192,7 +216,12 @@ impl Sampler {
     pub(crate) fn map(&self, node: &Node, count: usize) -> Value {
         let any_text = Node::of(Type::String);
         let key_schema = node.notes.keys.as_deref().unwrap_or(&any_text);
-        let first_key = self.sample(key_schema);
+        let holds_quantities = node.map_values().is_some_and(Node::is_quantity);
+        let first_key = if holds_quantities && node.notes.keys.is_none() {
+            "memory".into()
+        } else {
+            self.sample(key_schema)
+        };
         let value = node
             .map_values()
             .map(|values| self.sample(values))
@@ -215,7 +244,7 @@ impl Sampler {
         let mut object = Map::new();
         for (name, field) in &node.properties {
             if required.contains(name) {
-                object.insert(name.clone(), self.sample(field));
+                object.insert(name.clone(), self.sample_field(name, field));
             }
         }
 
@@ -276,6 +305,17 @@ fn footprint(value: &Value) -> usize {
         _ => 0,
     };
     size_of::<Value>() + inside
+}
+
+/// Quantities that may fit `node`: a usual one, and the bounds that its rules quote.
+fn quantities(node: &Node) -> impl Iterator<Item = Value> + '_ {
+    let rules = node.rules.iter();
+    let quoted = rules.flat_map(|rule| rule.rule.split(['\'', '"']).skip(1).step_by(2));
+    [BYTES]
+        .into_iter()
+        .chain(quoted)
+        .chain([CPU])
+        .map(Value::from)
 }
 
 /// Numbers that may fit `node`: one step, those near its bounds, their middle, and zero.

@@ -1,6 +1,9 @@
 //! Mistakes in `#[schema]`.
 
-use kindsmith::Schema;
+use std::collections::BTreeMap;
+use std::time::SystemTime;
+
+use kindsmith::{Quantity, Schema, Time};
 use kindsmith_tests::zoo::Power;
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +13,10 @@ use crate::thing;
 #[derive(Serialize, Deserialize, Schema)]
 struct Port {
     name: Option<String>,
+}
+
+fn now() -> Time {
+    SystemTime::now().into()
 }
 
 mistakes! {
@@ -79,6 +86,33 @@ mistakes! {
         name: String,
         #[schema(nullable)]
         power: Option<Power>,
+    });
+    path_to_nothing => thing!(struct {
+        #[schema(at("[].nme", length = ..=9))]
+        #[schema(at("name", length = ..=9))]
+        #[schema(at("[].name.first", length = ..=9))]
+        #[schema(at("[]", required))]
+        ports: Vec<Port>,
+        #[schema(at("cpu", length = ..=9))]
+        limits: BTreeMap<String, Quantity>,
+    });
+    bound_that_is_no_amount => thing!(struct {
+        #[schema(range = "1GB"..)]
+        disk: Quantity,
+        #[schema(multiple_of = 2)]
+        cpu: Quantity,
+        #[schema(range = "1Gi"..)]
+        count: u8,
+    });
+    default_that_changes => thing!(struct {
+        #[serde(default = "now")]
+        since: Time,
+        #[schema(default = fastrand::u64(..1 << 60))]
+        id: u64,
+    });
+    code_that_cannot_be_allowed => thing!(struct {
+        #[schema(allow = ["missing-doc", "rule-too-costly"])]
+        size: u8,
     });
     choice_of_a_required_field => thing!(
         #[schema(exactly_one_of = [git, oci])]

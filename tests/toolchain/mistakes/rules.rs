@@ -1,5 +1,6 @@
 //! Mistakes in CEL.
 
+use k8s_openapi::api::core::v1::{EnvVar, PodTemplateSpec};
 use kindsmith::Schema;
 use serde::{Deserialize, Serialize};
 
@@ -56,6 +57,14 @@ mistakes! {
     rule_over_budget => thing!(struct {
         #[rule("self.all(h, h.matches('^[a-z]+$'))")]
         hosts: Vec<String>,
+    });
+    rule_over_budget_in_a_core_type => thing!(struct {
+        #[schema(length = ..=32)]
+        #[rule("self.all(e, !e.name.matches('^PG[A-Z_]+$') && !e.name.matches('^AWS_[A-Z_]+$'))")]
+        env: Vec<EnvVar>,
+        #[schema(trim_descriptions)]
+        #[schema(at("spec.containers[].image", rule("self.matches('^[a-z./]+:[0-9.]+$')")))]
+        template: PodTemplateSpec,
     });
     schema_over_budget => thing!(struct {
         #[schema(length = ..=3)] a: Vec<Label>, #[schema(length = ..=3)] b: Vec<Label>,

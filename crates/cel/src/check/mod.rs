@@ -11,7 +11,7 @@ use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Name, Span};
 
 use self::literals::Mixing;
 pub(crate) use self::tree::{Access, Call, Checked, Item, Loop, Term, Typed, Variable};
-use crate::error::Problem;
+use crate::error::{Message, Problem};
 use crate::shape::Shape;
 use crate::types::{self, Generic, Inference, Object, Type};
 
@@ -266,13 +266,14 @@ impl<'a> Checker<'a> {
         &mut self,
         span: &Span,
         anchor: usize,
-        message: String,
+        message: impl Into<Message>,
         hint: impl FnOnce(&Self) -> Option<String>,
     ) {
+        let message = message.into();
         if let Some(problems) = &mut self.problems
             && problems.first.anchor <= anchor
         {
-            problems.all.push((anchor, message));
+            problems.all.push((anchor, message.full));
             return;
         }
 
@@ -280,7 +281,7 @@ impl<'a> Checker<'a> {
             .problems
             .take()
             .map_or(Vec::new(), |earlier| earlier.all);
-        all.push((anchor, message.clone()));
+        all.push((anchor, message.full.clone()));
         let first = Problem {
             span: span.clone(),
             anchor,
@@ -296,8 +297,12 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn undeclared(name: &str) -> String {
-    format!("undeclared reference to '{name}' (in container '')")
+fn undeclared(name: &str) -> Message {
+    let summary = format!("undeclared reference to '{name}'");
+    Message {
+        full: format!("{summary} (in container '')"),
+        summary,
+    }
 }
 
 fn literal_type(literal: &Literal) -> Type {

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
-use kindsmith_cel_syntax::Span;
+use kindsmith::diagnostic::SizeLimit;
 
-use super::Estimator;
 use super::paths::Step;
+use super::{Estimator, UnsizedPart};
 use crate::check::Checked;
 use crate::shape::{Shape, SizeBound};
 
@@ -15,10 +15,20 @@ const MAX_CANDIDATES: usize = 32;
 const MIN_WEIGHT: u64 = 1000;
 const MAX_QUOTED_BYTES: usize = 60;
 
+/// How to bring an expression's cost within a limit.
+#[derive(Clone, Debug)]
+pub struct CostAdvice {
+    /// The advice as a sentence.
+    pub hint: String,
+    /// The bounds that are enough together; none if no bounds are.
+    pub sizes: Vec<SizeLimit>,
+}
+
 /// A string, list or map whose size a rule's cost grows with.
 struct Driver<'a> {
     /// Where it is, such as `self.rules[*].name`.
     path: String,
+    steps: Vec<Option<String>>,
     shape: &'a Shape,
     bound: SizeBound,
 }
@@ -43,16 +53,15 @@ impl<'a> Advisor<'a> {
         Self { checked, root }
     }
 
-    /// A sentence on how to bring the cost of the expression `source` within `limit`.
-    pub(crate) fn hint(&self, limit: u64, source: &str) -> Option<String> {
+    /// How to bring the cost of the expression `source` within `limit`.
+    pub(crate) fn advice(&self, limit: u64, source: &str) -> Option<CostAdvice> {
         let mut estimator = Estimator::new(self.checked, self.root, &Shape::max_size);
         let total = estimator.cost();
-        if let Some(hint) = estimator
-            .unsized_part
-            .clone()
-            .and_then(|span| unsized_hint(source, span))
+        if let Some(part) = &estimator.unsized_part
+            && let Some(hint) = unsized_hint(source, part)
         {
-            return Some(hint);
+            let sizes = Vec::new();
+            return Some(CostAdvice { hint, sizes });
         }
 
         // Sizes without a bound come first. Existing bounds are only tightened if there are none.
@@ -63,7 +72,8 @@ impl<'a> Advisor<'a> {
         let are_bounded = drivers.first()?.bound.limit.is_some();
 
         let on_each = if drivers.len() > 1 { " on each" } else { "" };
-        let fix = match self.fitting_bound(&drivers, limit) {
+        let fitting_bound = self.fitting_bound(&drivers, limit);
+        let fix = match fitting_bound {
             Some(bound) if are_bounded => format!("a bound of at most {bound}{on_each} would fit"),
             Some(bound) => format!("a bound of {bound}{on_each} would fit"),
             None => {
@@ -71,7 +81,16 @@ impl<'a> Advisor<'a> {
             }
         };
         let described: Vec<_> = drivers.iter().map(Driver::describe).collect();
-        Some(format!("{}; {fix}", described.join(", ")))
+        let sizes = drivers.into_iter().filter_map(|driver| {
+            Some(SizeLimit {
+                steps: driver.steps,
+                limit: fitting_bound?,
+            })
+        });
+        Some(CostAdvice {
+            hint: format!("{}; {fix}", described.join(", ")),
+            sizes: sizes.collect(),
+        })
     }
 
     /// The sizes that add noticeably to the `total` of a finished estimate, the heaviest first.
@@ -79,8 +98,12 @@ impl<'a> Advisor<'a> {
         let mut candidates = Vec::new();
         for (steps, &shape) in &estimator.paths.consulted {
             if let Some(bound) = shape.bound() {
-                let path = print_path(steps);
-                candidates.push(Driver { path, shape, bound });
+                candidates.push(Driver {
+                    path: print_path(steps),
+                    steps: steps.iter().map(field_name).collect(),
+                    shape,
+                    bound,
+                });
             }
         }
         candidates.sort_by_key(|driver| Reverse(driver.shape.max_size()));
@@ -135,14 +158,27 @@ impl<'a> Advisor<'a> {
 }
 
 /// For a part of the expression whose size no schema can bound.
-fn unsized_hint(source: &str, span: Span) -> Option<String> {
-    let part = source.get(span)?;
+fn unsized_hint(source: &str, part: &UnsizedPart) -> Option<String> {
+    if let Some(key) = &part.map_key {
+        return Some(format!(
+            "the server knows no size for a map's value that is read as `.{key}`: \
+             write `['{key}']`"
+        ));
+    }
+    let part = source.get(part.span.clone())?;
     let shown = &part[..part.floor_char_boundary(MAX_QUOTED_BYTES)];
     let ellipsis = if shown.len() < part.len() { "…" } else { "" };
     Some(format!(
         "no bound helps, because the server knows no size for `{shown}{ellipsis}`: \
          work on fields directly, and build text with `'%s'.format([…])`"
     ))
+}
+
+fn field_name(step: &Step<'_>) -> Option<String> {
+    match step {
+        Step::Field(name) => Some((*name).to_owned()),
+        Step::Element | Step::Key | Step::Index => None,
+    }
 }
 
 fn print_path(steps: &[Step<'_>]) -> String {

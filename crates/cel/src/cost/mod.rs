@@ -7,6 +7,7 @@ mod paths;
 use kindsmith_cel_syntax::{Literal, Macro, Span};
 
 pub(crate) use self::advice::Advisor;
+pub use self::advice::CostAdvice;
 use self::paths::{Path, Paths, Step};
 use crate::check::{Access, Checked, Item, Loop, Term, Typed, Variable};
 use crate::library::price::{LIST_PRICE, MAP_PRICE, MESSAGE_PRICE};
@@ -78,7 +79,14 @@ struct Estimator<'a> {
     /// The paths of the variables of each enclosing loop.
     loops: Vec<[Path; 2]>,
     /// The first part whose unknown size made the cost unbounded.
-    unsized_part: Option<Span>,
+    unsized_part: Option<UnsizedPart>,
+}
+
+/// A part of an expression whose size the server does not know.
+struct UnsizedPart {
+    span: Span,
+    /// Set if the part reads this key of a map as if it were a field.
+    map_key: Option<String>,
 }
 
 impl<'a> Estimator<'a> {
@@ -268,10 +276,19 @@ impl<'a> Estimator<'a> {
         [first_step, Step::Element].map(|step| self.paths.append(range, step))
     }
 
+    fn is_map(&self, node: &Typed) -> bool {
+        matches!(self.checked.type_of(node), Type::Generic(Generic::Map, _))
+    }
+
     /// Remembers `part` if it is the first whose `size` gave an unbounded `cost`.
     fn note_unsized(&mut self, cost: u64, part: &Typed, size: Size) {
         if cost.min(size.max) >= UNBOUNDED_COST && self.unsized_part.is_none() {
-            self.unsized_part = Some(part.span.clone());
+            let map_key = match &part.term {
+                Term::Select(operand, key, _) if self.is_map(operand) => Some(key.clone()),
+                _ => None,
+            };
+            let span = part.span.clone();
+            self.unsized_part = Some(UnsizedPart { span, map_key });
         }
     }
 }

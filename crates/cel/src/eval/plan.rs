@@ -259,7 +259,7 @@ impl Planner<'_> {
         self.problem.get_or_insert(Problem {
             span: node.span.clone(),
             anchor: node.anchor,
-            message,
+            message: message.into(),
             hint: Some(hint.to_owned()),
         });
     }

@@ -98,14 +98,23 @@ fn a_run_stops_at_its_own_limit_or_at_the_budget() {
 fn names_what_lacks_a_bound_and_one_that_fits() {
     let program = rule("self.free != 'short' && self.words.all(w, w.matches('^[a-z]+$'))").unwrap();
     assert_eq!(
-        program.cost_hint(LIMIT).unwrap(),
+        program
+            .cost_advice(LIMIT)
+            .map(|advice| advice.hint)
+            .unwrap(),
         "`self.words` has no maxItems, `self.words[*]` has no maxLength; a bound of 2048 on each would fit"
     );
 }
 
 #[test]
 fn advises_when_bounds_are_too_loose_or_cannot_help() {
-    let hint = |source, limit| rule(source).unwrap().cost_hint(limit).unwrap();
+    let hint = |source, limit| {
+        rule(source)
+            .unwrap()
+            .cost_advice(limit)
+            .map(|advice| advice.hint)
+            .unwrap()
+    };
     assert_eq!(
         hint("self.numbers.all(n, n > 0)", 30),
         "`self.numbers` has maxItems 7; a bound of at most 4 would fit"

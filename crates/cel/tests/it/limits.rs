@@ -54,7 +54,7 @@ fn random_rules_compile_or_are_refused_and_never_panic() {
         match compile(&source, &shape, Options::default()) {
             Err(error) => assert!(source.get(error.span).is_some(), "{source}"),
             Ok(program) => {
-                program.cost_hint(program.cost() / 2);
+                program.cost_advice(program.cost() / 2);
                 ran += usize::from(
                     program
                         .eval(&document, None, &mut Budget::default())

@@ -1,11 +1,11 @@
 //! The server's checks of a CRD, pointed at the Rust that the CRD came from.
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Severity, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, Severity, Step};
 use kindsmith::model::{Definition, Node, Scope, Type, Version};
 use serde_json::Value;
 
 use super::examples::check_field_examples;
-use super::{allow, wording};
+use super::{allow, bounds, wording};
 use crate::finding::{Findings, Fragment};
 
 /// Adds what is wrong with `definition` to `findings`. Returns whether none of it is an error.
@@ -20,14 +20,20 @@ pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
     let document = serde_json::to_value(definition).unwrap_or_default();
     let mut is_sound = true;
     for mut fault in faults {
-        // The server accepts these, but they are never what the author meant.
-        if fault.reason == Reason::Declaration && !definition.notes.lenient {
+        if is_never_meant(&fault) && !definition.notes.lenient {
             fault.severity = Severity::Error;
         }
         is_sound &= !findings.counts_as_error(&fault);
         add_at_origin(fault, definition, &document, findings);
     }
     is_sound
+}
+
+/// Whether `fault` is a mistake that the server accepts. A format for other tools or for newer
+/// servers may be meant, and so may a column that shows a list's first item.
+fn is_never_meant(fault: &Diagnostic) -> bool {
+    let may_be_meant = matches!(fault.code, Code::UncheckedFormat | Code::ColumnOfMany);
+    fault.reason == Reason::Declaration && !may_be_meant
 }
 
 /// Adds a `fault` of the CRD `document` at its line of Rust, and in terms of Rust.
@@ -44,7 +50,9 @@ fn add_at_origin(
     };
     let origin = definition.origin(&fault.path).cloned();
     let subject = subject(definition, &fault.path);
+    let attributes = bounds::hint(definition, &fault);
     let fault = wording::for_rust(fault, text)
+        .hint(attributes)
         .located(origin)
         .field(subject);
     findings.add_about(fault, fragment);

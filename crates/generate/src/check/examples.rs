@@ -100,8 +100,8 @@ fn judge(
 /// Validates the manifests of each use case. Those of unregistered groups are not checked.
 pub(super) fn check_use_cases(kinds: &[Definition], validators: &Catalog, findings: &mut Findings) {
     let versions = kinds.iter().flat_map(|kind| &kind.spec.versions);
-    for (_, manifests) in versions.flat_map(|version| &version.notes.facts.use_cases) {
-        check_use_case(manifests, validators, findings);
+    for use_case in versions.flat_map(|version| version.notes.facts.use_cases()) {
+        check_use_case(use_case.manifests, validators, findings);
     }
 }
 

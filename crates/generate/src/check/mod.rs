@@ -1,14 +1,16 @@
 //! Everything that must hold before a file is written.
 
 mod allow;
+mod bounds;
 mod definition;
 mod environments;
 mod examples;
+mod readable;
 mod starter;
 mod wording;
 
-use kindsmith::Api;
 use kindsmith::model::Definition;
+use kindsmith::{Api, NarrowedKinds, SettingsSchema};
 use kindsmith_contract::Contract;
 use kindsmith_validate::{Catalog, Validator};
 
@@ -38,11 +40,16 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
 
     if kinds.len() == api.kinds.len() {
         examples::check_use_cases(&api.kinds, &validators, findings);
-        for (name, narrowed) in &api.environments {
+        for NarrowedKinds {
+            name,
+            kinds: narrowed,
+            ..
+        } in api.environments()
+        {
             environments::check(name, narrowed, &api.kinds, findings);
         }
     }
-    for (name, root) in &api.settings {
+    for SettingsSchema { name, root, .. } in api.settings() {
         definition::check_settings(name, root, findings);
     }
     if findings.has_error() {
@@ -50,14 +57,19 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
     }
 
     let mut contract = Contract::of(&api.kinds);
-    for (name, narrowed) in &api.environments {
+    for NarrowedKinds {
+        name,
+        kinds: narrowed,
+        ..
+    } in api.environments()
+    {
         contract.add_environment(name, narrowed);
     }
     link(&mut kinds, &mut contract);
     Some(CheckedApi {
         kinds,
-        settings: &api.settings,
-        environments: &api.environments,
+        settings: api.settings().collect(),
+        environments: api.environments().collect(),
         operator: &api.operator,
         contract,
     })
@@ -99,6 +111,7 @@ fn with_examples<'a>(
             starter: Default::default(),
         };
         examples::check_field_examples(root, "", findings);
+        readable::check(root, checked.kind(), findings);
         checked.examples = examples::read(&checked, validator, findings);
         checked.starter = match checked.examples.first() {
             Some(example) => example.document.value.clone(),

@@ -2,14 +2,12 @@
 
 use kindsmith::diagnostic::{Code, Diagnostic, Group, Path, Step};
 
-const TRIM_DESCRIPTIONS: &str = "annotations hold 262144 bytes: \
-    add `#[schema(trim_descriptions)]` to the largest fields, or apply server-side";
+const TRIM_DESCRIPTIONS: &str =
+    "`#[schema(trim_descriptions)]` on a field leaves the descriptions inside it out of the CRD";
 const SET_LIST_KEY: &str =
     "a key of a list is always set: remove the `Option`, or add `#[schema(default = ...)]`";
 const ADD_LIST_KEYS: &str = "old items are found by key: \
     give the list `#[schema(list_map_keys = [...])]`, or put the rule on the list itself";
-const ADD_BOUND: &str =
-    "set a bound with `#[schema(length = ..=N)]`, on a newtype for the items of a list";
 const BOUND_RULE_INPUTS: &str = "bound the strings, lists and maps that the costliest rules read";
 
 /// A rule that is over its own budget takes the total over too, which then adds nothing.
@@ -57,16 +55,12 @@ fn message_for_rust(fault: &Diagnostic, text: Option<&str>) -> Option<String> {
 fn hint_for_rust(fault: &Diagnostic) -> Option<String> {
     let is_in_rule = is_under_keyword(&fault.path, "x-kubernetes-validations");
     let hint = match fault.code {
-        Code::TooLarge | Code::TooLargeToStore | Code::TooLargeToApply => TRIM_DESCRIPTIONS,
+        Code::TooLarge | Code::TooLargeToStore | Code::TooLargeToApply => {
+            return Some(format!("{}\n{TRIM_DESCRIPTIONS}", fault.hint.as_ref()?));
+        }
         Code::OptionalListKey => SET_LIST_KEY,
         Code::UncorrelatableOldSelf => ADD_LIST_KEYS,
         Code::SchemaTooCostly if !is_in_rule => BOUND_RULE_INPUTS,
-        Code::SchemaTooCostly | Code::RuleTooCostly => {
-            return fault
-                .hint
-                .as_ref()
-                .map(|hint| format!("{hint}\n{ADD_BOUND}"));
-        }
         _ => {
             let needs_hint = fault.hint.is_none() && is_refused_default(fault);
             return needs_hint.then(|| "change the default, or what it breaks".to_owned());

@@ -67,7 +67,8 @@ fn llms_txt(api: &CheckedApi) -> String {
     text += &section("Use cases", links);
 
     let environments = api.environments.iter();
-    let links = environments.map(|(name, _)| format!("[{name}](environments/{name}.yaml)"));
+    let links =
+        environments.map(|environment| format!("[{0}](environments/{0}.yaml)", environment.name));
     text += &section("Environments", links);
     text
 }

@@ -14,7 +14,8 @@ pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
     }
 
     // An environment's file has every XRD, and the CRDs that differ from the usual ones.
-    for (name, definitions) in api.environments {
+    for environment in &api.environments {
+        let (name, definitions) = (environment.name, environment.kinds);
         let mut own = Vec::new();
         for (definition, usual) in definitions.iter().zip(api.kinds()) {
             if is_xrd(definition) || definition != usual.definition {

@@ -2,58 +2,20 @@
 
 use kindsmith::model::Node;
 use kindsmith_contract::words::{constraints, first_paragraph, literal, summary, wrap};
-use kindsmith_validate::sample;
+use kindsmith_validate::sample_field;
 use serde_json::{Map, Value, json};
 
-use super::{MARK, sorted};
+use super::sorted;
 use crate::File;
 use crate::checked::{CheckedApi, KindVersion};
+use crate::emitter::MARK;
 
 const COMMENT_WIDTH: usize = 86;
 
+/// What every object starts with.
+const HEADER_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
+
 type Lines = serde_json::Result<Vec<String>>;
-
-pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
-    api.served()
-        .map(|version| {
-            Ok(File::new(
-                version.example_path(),
-                manifest(version)?.join("\n") + "\n",
-            ))
-        })
-        .collect()
-}
-
-fn manifest(it: &KindVersion) -> Lines {
-    let mut lines = vec![
-        format!("# yaml-language-server: $schema=../{}", it.schema_path()),
-        format!("# {MARK}. Copy it, and edit the copy."),
-        "#".to_owned(),
-    ];
-    lines.extend(comment(&format!(
-        "{}: {}",
-        it.kind(),
-        summary(it.definition)
-    )));
-    for key in ["apiVersion", "kind", "metadata"] {
-        lines.extend(plain(key, &it.starter[key])?);
-    }
-    for (name, node) in
-        it.root.properties.iter().filter(|(name, _)| {
-            !["apiVersion", "kind", "metadata", "status"].contains(&name.as_str())
-        })
-    {
-        lines.extend(
-            it.starter
-                .get(name)
-                .map(|value| entry(name, value, node, Detail::Commented))
-                .transpose()?
-                .into_iter()
-                .flatten(),
-        );
-    }
-    Ok(lines)
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
@@ -63,28 +25,64 @@ enum Detail {
     Bare,
 }
 
-fn entry(key: &str, value: &Value, node: &Node, detail: Detail) -> Lines {
-    let heading = |suffix| format!("{}:{suffix}", literal(&key.into()));
-    let body = match (value, node.element()) {
-        (Value::Object(set), None) if !node.properties.is_empty() => {
-            indented(fields(set, node, detail)?)
+impl Detail {
+    /// Only the first of several items or entries gets comments.
+    fn at(self, position: usize) -> Self {
+        if position == 0 { self } else { Self::Bare }
+    }
+}
+
+pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
+    let mut files = Vec::new();
+    for checked in api.served() {
+        let text = manifest(checked)?.join("\n") + "\n";
+        files.push(File::new(checked.example_path(), text));
+    }
+    Ok(files)
+}
+
+fn manifest(checked: &KindVersion) -> Lines {
+    let schema = checked.schema_path();
+    let mut lines = vec![
+        format!("# yaml-language-server: $schema=../{schema}"),
+        format!("# {MARK}. Copy it, and edit the copy."),
+        "#".to_owned(),
+    ];
+    let summary = summary(checked.definition);
+    lines.extend(comment(&format!("{}: {summary}", checked.kind())));
+
+    for key in HEADER_FIELDS {
+        lines.extend(uncommented(key, &checked.starter[key])?);
+    }
+    for (name, node) in &checked.root.properties {
+        let is_written_by_users = !HEADER_FIELDS.contains(&name.as_str()) && name != "status";
+        if is_written_by_users && let Some(value) = checked.starter.get(name) {
+            lines.extend(entry(name, value, node, Detail::Commented)?);
         }
-        (Value::Object(entries), Some(values)) if is_struct(values) => {
+    }
+    Ok(lines)
+}
+
+/// The YAML of `key: value`, where `node` is the schema of the value.
+fn entry(key: &str, value: &Value, node: &Node, detail: Detail) -> Lines {
+    let has_fields = |node: &Node| !node.properties.is_empty();
+    let body = match (value, node.element()) {
+        (Value::Object(set), None) if has_fields(node) => indented(fields(set, node, detail)?),
+        (Value::Object(entries), Some(values)) if has_fields(values) => {
             indented(map_entries(entries, values, detail)?)
         }
-        (Value::Array(items), Some(item)) if is_struct(item) => list_items(items, item, detail)?,
-        _ => return plain(key, value),
+        (Value::Array(items), Some(item)) if has_fields(item) => list_items(items, item, detail)?,
+        _ => return uncommented(key, value),
     };
-    let emptiness = match value {
+    let if_empty = match value {
         Value::Object(set) if set.is_empty() => " {}",
         Value::Array(items) if items.is_empty() => " []",
         _ => "",
     };
-    Ok([heading(emptiness)].into_iter().chain(body).collect())
-}
 
-fn is_struct(node: &Node) -> bool {
-    !node.properties.is_empty()
+    let mut lines = vec![format!("{}:{if_empty}", literal(&key.into()))];
+    lines.extend(body);
+    Ok(lines)
 }
 
 fn fields(set: &Map<String, Value>, object: &Node, detail: Detail) -> Lines {
@@ -93,125 +91,108 @@ fn fields(set: &Map<String, Value>, object: &Node, detail: Detail) -> Lines {
         let shown = match set.get(name) {
             Some(value) => entry(name, value, node, detail)?,
             None if detail == Detail::Bare || node.notes.deprecated.is_some() => continue,
-            None => entry(name, &sample(node), node, Detail::Bare)?
-                .iter()
-                .map(|line| format!("# {line}"))
-                .collect(),
+            None => commented_out(entry(name, &sample_field(name, node), node, Detail::Bare)?),
         };
         if detail == Detail::Commented {
-            lines.extend((!lines.is_empty()).then(String::new));
-            lines.extend(comment(&about(node, object.requires(name))));
+            if !lines.is_empty() {
+                lines.push(String::new());
+            }
+            lines.extend(comment(&about(name, node, object)));
         }
         lines.extend(shown);
     }
-    let mut extras: Vec<_> = set
-        .iter()
-        .filter(|(name, _)| !object.properties.contains_key(*name))
-        .collect();
-    extras.sort_by_key(|&(name, _)| name);
-    for (name, value) in extras {
-        lines.extend(plain(name, value)?);
+
+    for (name, value) in by_key(set) {
+        if !object.properties.contains_key(name) {
+            lines.extend(uncommented(name, value)?);
+        }
     }
     Ok(lines)
 }
 
-/// Only the first of several alike gets comments.
-fn details(first: Detail) -> impl Iterator<Item = Detail> {
-    [first].into_iter().chain(std::iter::repeat(Detail::Bare))
-}
-
 fn map_entries(entries: &Map<String, Value>, values: &Node, detail: Detail) -> Lines {
-    let mut entries: Vec<_> = entries.iter().collect();
-    entries.sort_by_key(|&(key, _)| key);
-    let each = entries
-        .into_iter()
-        .zip(details(detail))
-        .map(|((key, value), detail)| entry(key, value, values, detail));
-    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+    let mut lines = Vec::new();
+    for (position, (key, value)) in by_key(entries).into_iter().enumerate() {
+        lines.extend(entry(key, value, values, detail.at(position))?);
+    }
+    Ok(lines)
 }
 
 fn list_items(items: &[Value], item: &Node, detail: Detail) -> Lines {
     let mut lines = Vec::new();
-    for (value, detail) in items.iter().zip(details(detail)) {
-        let mut own = indented(
-            value
-                .as_object()
-                .map(|set| fields(set, item, detail))
-                .transpose()?
-                .unwrap_or_default(),
-        );
-        match own
-            .iter()
-            .position(|line| !line.is_empty() && !line.trim_start().starts_with('#'))
-        {
+    for (position, value) in items.iter().enumerate() {
+        let mut item_lines = match value {
+            Value::Object(set) => indented(fields(set, item, detail.at(position))?),
+            _ => Vec::new(),
+        };
+
+        // The dash goes before the first field that is set, and the comments above it move left.
+        let is_field = |line: &String| !line.is_empty() && !line.trim_start().starts_with('#');
+        match item_lines.iter().position(is_field) {
             Some(first_field) => {
-                own[first_field].replace_range(..1, "-");
-                own[..first_field]
-                    .iter_mut()
-                    .for_each(|comment| *comment = comment.trim_start().to_owned());
+                item_lines[first_field].replace_range(..1, "-");
+                for comment in &mut item_lines[..first_field] {
+                    *comment = comment.trim_start().to_owned();
+                }
             }
-            None => own.insert(0, format!("- {value}")),
+            None => item_lines.insert(0, format!("- {value}")),
         }
-        lines.extend(own);
+        lines.extend(item_lines);
     }
     Ok(lines)
 }
 
-fn plain(key: &str, value: &Value) -> Lines {
-    Ok(kindsmith_yaml::to_string(&sorted(json!({ key: value })))?
-        .lines()
-        .map(str::to_owned)
-        .collect())
+fn uncommented(key: &str, value: &Value) -> Lines {
+    let yaml = kindsmith_yaml::to_string(&sorted(json!({ key: value })))?;
+    Ok(yaml.lines().map(str::to_owned).collect())
 }
 
-fn indented(lines: Vec<String>) -> Vec<String> {
-    lines
-        .into_iter()
-        .map(|line| {
-            if line.is_empty() {
-                line
-            } else {
-                format!("  {line}")
-            }
-        })
-        .collect()
+fn by_key(entries: &Map<String, Value>) -> Vec<(&String, &Value)> {
+    let mut entries: Vec<_> = entries.iter().collect();
+    entries.sort_by_key(|&(key, _)| key);
+    entries
 }
 
-/// A field's first paragraph, and in brackets what it must be.
-fn about(node: &Node, is_required: bool) -> String {
-    let values: Vec<_> = node
-        .item()
-        .unwrap_or(node)
-        .allowed
-        .iter()
-        .map(literal)
-        .collect();
-    let facts: Vec<_> = [
-        is_required.then(|| "required".to_owned()),
-        (!values.is_empty()).then(|| format!("one of {}", values.join(", "))),
-        node.default
-            .as_ref()
-            .map(|default| format!("default {}", literal(default))),
-    ]
-    .into_iter()
-    .flatten()
-    .chain(
-        constraints(node)
-            .into_iter()
-            .filter(|phrase| !phrase.starts_with("matches ")),
-    )
-    .collect();
-    let doc = first_paragraph(node.notes.doc.as_deref().unwrap_or_default());
-    if facts.is_empty() {
-        doc
-    } else {
-        format!("{doc} ({})", facts.join("; ").replace('`', ""))
+fn indented(mut lines: Vec<String>) -> Vec<String> {
+    for line in lines.iter_mut().filter(|line| !line.is_empty()) {
+        line.insert_str(0, "  ");
     }
+    lines
+}
+
+/// The first paragraph about the field `name` of `object`, and in brackets what it must be.
+fn about(name: &str, field: &Node, object: &Node) -> String {
+    let mut facts = Vec::new();
+    if object.requires(name) {
+        facts.push("required".to_owned());
+    }
+    let values = &field.item().unwrap_or(field).allowed;
+    if !values.is_empty() {
+        let values: Vec<_> = values.iter().map(literal).collect();
+        facts.push(format!("one of {}", values.join(", ")));
+    }
+    if let Some(default) = &field.default {
+        facts.push(format!("default {}", literal(default)));
+    }
+    // A pattern is too long for a comment, and the editor checks it.
+    let mut without_pattern = field.clone();
+    without_pattern.pattern = None;
+    without_pattern
+        .all_of
+        .retain(|branch| branch.pattern.is_none());
+    facts.extend(constraints(&without_pattern));
+
+    let doc = first_paragraph(field.notes.doc.as_deref().unwrap_or_default());
+    if facts.is_empty() {
+        return doc;
+    }
+    format!("{doc} ({})", facts.join("; ").replace('`', ""))
 }
 
 fn comment(text: &str) -> Vec<String> {
-    wrap(text, COMMENT_WIDTH)
-        .iter()
-        .map(|line| format!("# {line}"))
-        .collect()
+    commented_out(wrap(text, COMMENT_WIDTH))
+}
+
+fn commented_out(lines: Vec<String>) -> Vec<String> {
+    lines.iter().map(|line| format!("# {line}")).collect()
 }

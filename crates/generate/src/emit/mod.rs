@@ -3,6 +3,7 @@
 mod argocd;
 mod chart;
 mod contract;
+mod core_types;
 mod crd;
 mod docs;
 mod editor;
@@ -15,7 +16,7 @@ use serde_json::Value;
 
 use crate::File;
 use crate::checked::CheckedApi;
-use crate::emitter::{EmitError, Emitter, MARK, NOTICE, Output};
+use crate::emitter::{EmitError, Emitter, NOTICE, Output};
 
 /// An emitter that runs unless it is left out with [`without`](crate::Generator::without).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

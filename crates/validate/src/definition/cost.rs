@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use kindsmith::diagnostic::{Code, Diagnostic, Path};
+use kindsmith::diagnostic::{Code, CostFix, Diagnostic, Path};
 use kindsmith_cel::{Program, Purpose, Shape};
 
 use super::crd_path::CrdPath;
@@ -110,15 +110,15 @@ impl CostedExpression {
         };
         let fault = over_budget(what, self.cost.estimate, Cost::EXPRESSION_BUDGET)?
             .with_code(Code::RuleTooCostly);
-        Some(self.locate(fault.hint(self.hint(Cost::EXPRESSION_BUDGET))))
+        Some(self.locate(self.advised(fault, Cost::EXPRESSION_BUDGET)))
     }
 
     fn locate(&self, fault: Diagnostic) -> Diagnostic {
         fault.at(self.cost.path.clone()).field(&self.field)
     }
 
-    /// How to bring the cost down to `budget`: by making one run cheaper, or by having fewer.
-    fn hint(&self, budget: u64) -> Option<String> {
+    /// Adds to `fault` how to bring the cost down to `budget`: by cheaper runs, or by fewer.
+    fn advised(&self, mut fault: Diagnostic, budget: u64) -> Diagnostic {
         let runs = self.runs.max(1);
         let cost_per_run = self.program.cost().max(1);
         let is_bounded = self.cardinality.0.is_some();
@@ -130,7 +130,7 @@ impl CostedExpression {
 
         let budget_per_run = budget / assumed_runs;
         let cheaper_run = if cost_per_run > budget_per_run {
-            self.program.cost_hint(budget_per_run)
+            self.program.cost_advice(budget_per_run)
         } else {
             None
         };
@@ -139,21 +139,34 @@ impl CostedExpression {
         } else {
             budget / cost_per_run
         };
-        if runs == 1 || affordable_runs == 0 {
-            return cheaper_run;
+
+        let mut lines = Vec::new();
+        let mut fix = CostFix::default();
+        if runs > 1 && affordable_runs > 0 {
+            let fewer_runs = if !is_bounded {
+                "a list or map around it has no bound: set `maxItems` or `maxProperties` there"
+            } else if cheaper_run.is_some() {
+                "or else lower `maxItems` or `maxProperties` around it"
+            } else {
+                "lower `maxItems` or `maxProperties` around it"
+            };
+            lines.push(format!(
+                "the rule runs on up to {runs} values; {fewer_runs}, \
+                 to allow at most {affordable_runs}"
+            ));
+            // With bounds around it already, cheaper runs are enough by themselves.
+            fix.max_runs = (!is_bounded || cheaper_run.is_none()).then_some(affordable_runs);
+        }
+        if let Some(advice) = cheaper_run {
+            lines.insert(0, advice.hint);
+            fix.sizes = advice.sizes;
         }
 
-        let fewer_runs = if !is_bounded {
-            "a list or map around it has no bound: set `maxItems` or `maxProperties` there"
-        } else if cheaper_run.is_some() {
-            "or else lower `maxItems` or `maxProperties` around it"
-        } else {
-            "lower `maxItems` or `maxProperties` around it"
-        };
-        let mut hint = cheaper_run.map(|hint| hint + "\n").unwrap_or_default();
-        hint += &format!("the rule runs on up to {runs} values; {fewer_runs}, ");
-        hint += &format!("to allow at most {affordable_runs}");
-        Some(hint)
+        if !lines.is_empty() {
+            fault.hint = Some(lines.join("\n"));
+            fault.cost_fix = Some(Box::new(fix));
+        }
+        fault
     }
 }
 
@@ -179,18 +192,17 @@ pub(super) fn check_total(
         .collect();
     costliest.sort_by_key(|expression| Reverse(expression.cost.estimate));
     for expression in costliest.into_iter().take(MAX_CONTRIBUTORS) {
-        let fault = forbidden(
+        let mut fault = forbidden(
             "contributed to estimated rule cost total exceeding \
              cost limit for entire OpenAPIv3 schema",
         )
         .with_code(Code::SchemaTooCostly);
         // One that is over its own budget already has its hint.
-        let mut hint = None;
         if expression.cost.estimate <= Cost::EXPRESSION_BUDGET {
             let equal_share = Cost::SCHEMA_BUDGET / costed.len() as u64;
-            hint = expression.hint(equal_share.min(expression.cost.estimate - 1));
+            fault = expression.advised(fault, equal_share.min(expression.cost.estimate - 1));
         }
-        out.push(expression.locate(fault.hint(hint)));
+        out.push(expression.locate(fault));
     }
 
     let hint = "`kindsmith lint --costs` lists what each rule costs".to_owned();

@@ -1,6 +1,8 @@
 //! How large a definition may be.
 
-use kindsmith::diagnostic::{Code, Diagnostic};
+use std::cmp::Reverse;
+
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path};
 use serde_json::Value;
 
 /// The server reads no larger request.
@@ -13,13 +15,16 @@ const MAX_STORED: usize = 3 << 19;
 const MAX_ANNOTATIONS: usize = 256 << 10;
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
+/// How many fields a finding names.
+const NAMED_FIELDS: usize = 3;
+
 pub(super) fn check(document: &Value) -> Option<Diagnostic> {
-    let size = kindsmith_go::fmt::json(document).len();
+    let size = json_size(document);
     let too_large = |code, limit: usize, limiter: &str, hint: &str| {
         let message =
             format!("the definition takes {size} bytes as JSON, and {limiter} at most {limit}");
         let found = Diagnostic::new(code, message).hint(hint.to_owned());
-        found.at(["metadata", "name"].into()).field("")
+        blame_largest_fields(found, document).field("")
     };
 
     let trim = "trim descriptions, or drop old versions";
@@ -52,4 +57,59 @@ fn room_to_record(annotations: &Value) -> Option<usize> {
         .map(|(key, value)| key.len() + value.as_str().map_or(0, str::len))
         .sum();
     Some(MAX_ANNOTATIONS.saturating_sub(LAST_APPLIED.len() + used))
+}
+
+/// A field of a version's `spec` or `status`.
+struct SizedField {
+    label: String,
+    path: Path,
+    kibibytes: usize,
+}
+
+/// Points `found` at the largest field, and names the largest few in its hint.
+fn blame_largest_fields(found: Diagnostic, document: &Value) -> Diagnostic {
+    let mut fields = sized_fields(document);
+    fields.retain(|field| field.kibibytes > 0);
+    fields.sort_by_key(|field| Reverse(field.kibibytes));
+    fields.truncate(NAMED_FIELDS);
+    let Some(largest) = fields.first() else {
+        return found.at(["metadata", "name"].into());
+    };
+
+    let names: Vec<_> = (fields.iter())
+        .map(|field| format!("{} ({} KiB)", field.label, field.kibibytes))
+        .collect();
+    let advice = found.hint.clone().unwrap_or_default();
+    let hint = format!("{advice}; the largest fields are {}", names.join(", "));
+    found.at(largest.path.clone()).focus(Focus::Key).hint(hint)
+}
+
+fn sized_fields(document: &Value) -> Vec<SizedField> {
+    let versions = document["spec"]["versions"].as_array();
+    let mut fields = Vec::new();
+    for (index, version) in versions.into_iter().flatten().enumerate() {
+        let version_name = version["name"].as_str().unwrap_or_default();
+        let root = Path::from(["spec", "versions"]).join(index);
+        let root = root.join("schema").join("openAPIV3Schema");
+        for (part_name, part) in properties(&version["schema"]["openAPIV3Schema"]) {
+            let part_path = root.join("properties").join(part_name);
+            for (name, field) in properties(part) {
+                fields.push(SizedField {
+                    label: format!("`{part_name}.{name}` of {version_name}"),
+                    path: part_path.join("properties").join(name),
+                    kibibytes: json_size(field) >> 10,
+                });
+            }
+        }
+    }
+    fields
+}
+
+fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let properties = schema["properties"].as_object().into_iter().flatten();
+    properties.map(|(name, field)| (name.as_str(), field))
+}
+
+fn json_size(value: &Value) -> usize {
+    kindsmith_go::fmt::json(value).len()
 }

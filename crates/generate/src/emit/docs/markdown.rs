@@ -1,61 +1,52 @@
 //! A Markdown page, built block by block.
 
+use super::escape;
 use crate::File;
-use crate::NOTICE;
+use crate::emitter::NOTICE;
 
 pub(super) struct Page(String);
 
 impl Page {
     pub(super) fn new(title: &str) -> Self {
-        Self(format!("<!-- {NOTICE} -->\n\n# {title}\n"))
+        // MDX has no HTML comments, but every dialect hides a link definition.
+        let title = escape::inline(title);
+        Self(format!("# {title}\n\n[//]: # ({NOTICE})\n"))
     }
 
     pub(super) fn heading(&mut self, level: usize, text: &str) {
-        self.block(&format!("{} {text}", "#".repeat(level)));
+        self.block(&format!("{} {}", "#".repeat(level), escape::inline(text)));
     }
 
     /// Adds prose, such as a doc comment.
     pub(super) fn text(&mut self, text: &str) {
         if !text.is_empty() {
-            self.block(&without_html(text));
+            self.block(&escape::blocks(text));
         }
     }
 
     pub(super) fn yaml(&mut self, text: &str) {
-        let fence = "`".repeat(
-            text.split(|c| c != '`')
-                .map(str::len)
-                .max()
-                .unwrap_or(0)
-                .max(2)
-                + 1,
-        );
-        self.block(&format!("{fence}yaml\n{}\n{fence}", text.trim_end()));
+        self.block(&escape::fenced("yaml", text));
     }
 
     /// Adds a table without its empty columns. A line break in a cell is kept.
-    pub(super) fn table<const N: usize>(&mut self, headings: [&str; N], rows: &[[String; N]]) {
+    pub(super) fn table<const N: usize>(
+        &mut self,
+        headings: [&str; N],
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
+        let rows: Vec<_> = rows.into_iter().collect();
         let used: Vec<_> = (0..N)
             .filter(|&column| rows.iter().any(|row| !row[column].is_empty()))
             .collect();
-        let line = |cell: &dyn Fn(usize) -> String| {
-            used.iter()
-                .map(|&column| format!("| {} ", cell(column)))
-                .collect::<String>()
-                + "|"
-        };
-        let head = [
-            line(&|column| headings[column].to_owned()),
+
+        let mut lines = vec![
+            table_row(used.iter().map(|&column| headings[column])),
             "|---".repeat(used.len()) + "|",
         ];
-        let body = rows.iter().map(|row| {
-            line(&|column| {
-                without_html(&row[column])
-                    .replace('|', "\\|")
-                    .replace('\n', "<br>")
-            })
-        });
-        self.block(&head.into_iter().chain(body).collect::<Vec<_>>().join("\n"));
+        for row in &rows {
+            lines.push(table_row(used.iter().map(|&column| row[column].as_str())));
+        }
+        self.block(&lines.join("\n"));
     }
 
     pub(super) fn into_file(self, path: String) -> File {
@@ -67,26 +58,10 @@ impl Page {
     }
 }
 
-/// Keeps a placeholder such as `<name>` from being read as a tag. Code and `<https://...>` stay as they are.
-fn without_html(text: &str) -> String {
-    let mut escaped = String::new();
-    let mut rest = text;
-    while let Some(start) = rest.find(['`', '<']) {
-        escaped += &rest[..start];
-        rest = &rest[start..];
-        let fence = &rest[..rest.len() - rest.trim_start_matches('`').len()];
-        let kept = match fence {
-            "" if rest.starts_with("<http") => 1,
-            "" => {
-                escaped.push('\\');
-                1
-            }
-            _ => rest[fence.len()..]
-                .find(fence)
-                .map_or(fence.len(), |inner| inner + 2 * fence.len()),
-        };
-        escaped += &rest[..kept];
-        rest = &rest[kept..];
+fn table_row<'a>(cells: impl Iterator<Item = &'a str>) -> String {
+    let mut row = String::new();
+    for cell in cells {
+        row += &format!("| {} ", escape::cell(cell));
     }
-    escaped + rest
+    row + "|"
 }

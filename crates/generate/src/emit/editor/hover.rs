@@ -5,42 +5,45 @@ use kindsmith_contract::words::{
     code, constraints, deprecation, literal, rule_message, value_meaning, written_rules,
 };
 
-use super::node::Keywords;
+use super::keywords::Keywords;
+use crate::emit::core_types;
 
 pub(super) fn add(schema: &mut Keywords, node: &Node) {
-    let default = node
-        .default
-        .iter()
-        .map(|default| format!("Default: {}", code(&literal(default))));
-    let facts = default
-        .chain(constraints(node))
-        .chain(written_rules(node).map(rule_message));
-    let facts: Vec<_> = facts.map(|fact| format!("- {fact}")).collect();
-    let link = node
-        .external_docs
-        .as_ref()
-        .and_then(|docs| docs.url.as_ref())
-        .map(|url| format!("See <{url}>."));
-    let paragraphs = [node.notes.doc.clone(), Some(facts.join("\n")), link];
-    let text = paragraphs
-        .into_iter()
-        .flatten()
-        .filter(|it| !it.is_empty())
-        .reduce(|a, b| format!("{a}\n\n{b}"));
-    // Editors built on yaml-language-server render the second; the others show the first.
-    schema.set("description", text.clone());
-    schema.set("markdownDescription", text);
-    schema.set(
-        "deprecationMessage",
-        node.notes.deprecated.as_deref().map(deprecation),
-    );
+    let text = text(node);
+    if !text.is_empty() {
+        // Editors built on yaml-language-server render the second; the others show the first.
+        schema.set("description", Some(text.clone()));
+        schema.set("markdownDescription", Some(text));
+    }
+    let deprecated = node.notes.deprecated.as_deref();
+    schema.set("deprecationMessage", deprecated.map(deprecation));
 
-    let meanings: Vec<_> = node
-        .allowed
-        .iter()
+    let meanings: Vec<_> = (node.allowed.iter())
         .map(|value| value_meaning(node, value))
         .collect();
     if meanings.iter().any(|meaning| !meaning.is_empty()) {
         schema.list("enumDescriptions", meanings);
     }
+}
+
+fn text(node: &Node) -> String {
+    let mut facts = Vec::new();
+    if let Some(link) = core_types::link(node) {
+        facts.push(format!("Type: {link}"));
+    }
+    if let Some(default) = &node.default {
+        facts.push(format!("Default: {}", code(&literal(default))));
+    }
+    facts.extend(constraints(node));
+    facts.extend(written_rules(node).map(rule_message));
+    let facts: Vec<_> = facts.iter().map(|fact| format!("- {fact}")).collect();
+
+    let mut paragraphs = vec![node.notes.doc.clone().unwrap_or_default(), facts.join("\n")];
+    if let Some(docs) = &node.external_docs
+        && let Some(url) = &docs.url
+    {
+        paragraphs.push(format!("See <{url}>."));
+    }
+    paragraphs.retain(|paragraph| !paragraph.is_empty());
+    paragraphs.join("\n\n")
 }

@@ -3,7 +3,7 @@
 use kindsmith::model::Node;
 use serde_json::{Value, json};
 
-use super::node::checks;
+use super::checks;
 
 const SUBDOMAIN: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
 const LABEL_VALUE: &str = "^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$";
@@ -30,13 +30,22 @@ pub(super) fn of_root(declared: Option<&Node>) -> Value {
     name["pattern"] = SUBDOMAIN.into();
     name["patternErrorMessage"] = "A name has lower-case letters, digits, - and . only.".into();
     if let Some(own) = declared.and_then(|metadata| metadata.properties.get("name")) {
-        name["allOf"] = vec![checks(own)].into();
+        name["allOf"] = vec![checks::of(own)].into();
     }
     schema
 }
 
 pub(super) fn of_embedded() -> Value {
     let text = |description: &str| json!({ "type": "string", "description": description });
+    let label_value = json!({ "type": "string", "maxLength": 63, "pattern": LABEL_VALUE });
+    let map = |description: &str, values: Value| {
+        json!({
+            "type": ["object", "null"],
+            "description": description,
+            "additionalProperties": values,
+        })
+    };
+    let list = |description: &str, item_type: &str| json!({ "type": "array", "description": description, "items": { "type": item_type } });
     let mut schema = json!({
         "type": "object",
         "description": "The object's name, namespace, labels and annotations.",
@@ -45,18 +54,10 @@ pub(super) fn of_embedded() -> Value {
             "name": text("The object's name."),
             "generateName": text("A prefix from which the server makes a name."),
             "namespace": text("The object's namespace."),
-            "labels": {
-                "type": ["object", "null"],
-                "description": "What selectors match.",
-                "additionalProperties": { "type": "string", "maxLength": 63, "pattern": LABEL_VALUE },
-            },
-            "annotations": {
-                "type": ["object", "null"],
-                "description": "Notes for tools.",
-                "additionalProperties": { "type": "string" },
-            },
-            "finalizers": { "type": "array", "description": "What must finish before deletion.", "items": { "type": "string" } },
-            "ownerReferences": { "type": "array", "description": "The objects that own this one.", "items": { "type": "object" } },
+            "labels": map("What selectors match.", label_value),
+            "annotations": map("Notes for tools.", json!({ "type": "string" })),
+            "finalizers": list("What must finish before deletion.", "string"),
+            "ownerReferences": list("The objects that own this one.", "object"),
         },
     });
     for key in SET_BY_THE_SERVER {

@@ -1,6 +1,8 @@
 //! `jsonschema/`: draft-07 schemas made for editors. They never refuse what the server accepts.
 
+mod checks;
 mod hover;
+mod keywords;
 mod metadata;
 mod node;
 mod rules;
@@ -8,9 +10,10 @@ mod snippets;
 
 use std::collections::BTreeMap;
 
-use kindsmith::model::{Definition, Node, Version};
+use kindsmith::model::Node;
 use serde_json::{Map, Value, json};
 
+use self::node::Translator;
 use super::json_file;
 use crate::File;
 use crate::checked::{CheckedApi, KindVersion};
@@ -18,121 +21,108 @@ use crate::checked::{CheckedApi, KindVersion};
 const DRAFT: &str = "http://json-schema.org/draft-07/schema#";
 
 pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
-    let schemas: Vec<_> = api.served().map(|it| (it, of_version(it))).collect();
-    let all = standalone("all.json".into(), any_kind(&schemas));
-    let kinds = schemas
-        .into_iter()
-        .map(|(version, schema)| json_file(version.schema_path(), with_draft(schema)));
-    let settings = api
-        .settings
-        .iter()
-        .map(|(name, node)| standalone(format!("{name}.json"), of_settings(node)));
-    Ok(kinds.chain(settings).chain([all]).collect())
+    let mut files = Vec::new();
+    let mut shared = Translator::default();
+    let mut schemas = Vec::new();
+    for checked in api.served() {
+        let mut translator = Translator::default();
+        let schema = of_version(checked, &mut translator);
+        if shared.adopt_definitions(&translator) {
+            schemas.push((checked, schema.clone()));
+        } else {
+            schemas.push((checked, of_version(checked, &mut shared)));
+        }
+        files.push(schema_file(&checked.schema_path(), schema, translator));
+    }
+    files.push(schema_file(
+        "jsonschema/all.json",
+        any_kind(schemas),
+        shared,
+    ));
+
+    for settings in &api.settings {
+        // A settings file is merged over its defaults, so whatever those give may be left out.
+        let mut root = settings.root.clone();
+        inherit_defaults(&mut root);
+        files.push(plain_file(
+            &format!("jsonschema/{}.json", settings.name),
+            &root,
+        ));
+    }
+    Ok(files)
 }
 
 /// The schema of a file to which later releases may add keys.
 pub(super) fn open_schema(path: &str, mut root: Node) -> File {
-    fn open(node: &mut Node) {
-        node.preserve_unknown_fields = node.is_struct().then_some(true);
-        node.properties.values_mut().for_each(open);
-        node.element_mut().into_iter().for_each(open);
-    }
-    open(&mut root);
-    json_file(path.to_owned(), with_draft(node::translate(&root).into()))
+    allow_unknown_fields(&mut root);
+    plain_file(path, &root)
 }
 
-fn standalone(name: String, schema: Value) -> File {
-    json_file(format!("jsonschema/{name}"), with_draft(schema))
+fn plain_file(path: &str, root: &Node) -> File {
+    let mut translator = Translator::default();
+    let schema = translator.translate(root);
+    schema_file(path, schema, translator)
 }
 
-fn with_draft(mut schema: Value) -> Value {
+/// The file of `schema`, with the definitions that `translator` has made for it.
+fn schema_file(path: &str, mut schema: Value, translator: Translator) -> File {
     schema["$schema"] = DRAFT.into();
-    schema
+    for (name, definition) in translator.into_definitions() {
+        schema["definitions"][name] = definition;
+    }
+    json_file(path.to_owned(), schema)
 }
 
-fn of_version(it: &KindVersion) -> Value {
-    let mut schema = Value::from(node::translate(&it.installed_root));
-    schema["title"] = format!("{} {}", it.kind(), it.version.name).into();
+fn of_version(checked: &KindVersion, translator: &mut Translator) -> Value {
+    let root = &checked.installed_root;
+    let mut schema = translator.translate(root);
+    schema["title"] = format!("{} {}", checked.kind(), checked.version.name).into();
     schema["required"] = ["apiVersion", "kind", "metadata"]
         .into_iter()
-        .chain(node::must_be_written(it.root))
+        .chain(snippets::must_be_written(checked.root))
         .collect();
-    schema["properties"]["apiVersion"]["const"] = it.api_version().into();
-    schema["properties"]["kind"]["const"] = it.kind().into();
-    schema["properties"]["metadata"] =
-        metadata::of_root(it.installed_root.properties.get("metadata"));
-    if let Some(warning) = deprecation(it.definition, it.version) {
-        schema["properties"]["apiVersion"]["deprecationMessage"] = warning.into();
+    schema["defaultSnippets"] = json!([snippets::whole_object(checked)]);
+
+    let fields = &mut schema["properties"];
+    fields["apiVersion"]["const"] = checked.api_version().into();
+    fields["kind"]["const"] = checked.kind().into();
+    fields["metadata"] = metadata::of_root(root.properties.get("metadata"));
+    if checked.version.deprecated {
+        let standard = format!("{} {} is deprecated", checked.api_version(), checked.kind());
+        let warning = checked.version.deprecation_warning.clone();
+        fields["apiVersion"]["deprecationMessage"] = warning.unwrap_or(standard).into();
     }
-    schema["defaultSnippets"] = json!([snippets::whole_object(it)]);
     schema
-}
-
-fn deprecation(definition: &Definition, version: &Version) -> Option<String> {
-    let standard = || {
-        format!(
-            "{}/{} {} is deprecated",
-            definition.spec.group, version.name, definition.spec.names.kind
-        )
-    };
-    version
-        .deprecated
-        .then(|| version.deprecation_warning.clone().unwrap_or_else(standard))
-}
-
-/// A settings file is merged over its defaults, so whatever those give may be left out.
-fn of_settings(root: &Node) -> Value {
-    fn inherit_defaults(node: &mut Node) {
-        for (name, field) in &mut node.properties {
-            field.default = node
-                .default
-                .as_ref()
-                .and_then(|default| default.get(name))
-                .cloned()
-                .or(field.default.take());
-            inherit_defaults(field);
-        }
-    }
-    let mut root = root.clone();
-    inherit_defaults(&mut root);
-    node::translate(&root).into()
 }
 
 /// Picks by `apiVersion` and `kind` with `if`, so that a foreign document gets no errors at all.
-fn any_kind(schemas: &[(&KindVersion, Value)]) -> Value {
-    let when = |fixed: Value, then: Value| {
-        let keys: Vec<_> = ["apiVersion", "kind"]
-            .into_iter()
-            .filter(|key| fixed.get(key).is_some())
-            .collect();
-        json!({ "if": { "type": "object", "required": keys, "properties": fixed }, "then": then })
-    };
+fn any_kind(schemas: Vec<(&KindVersion, Value)>) -> Value {
+    let mut snippets = Vec::new();
+    let mut choices = Vec::new();
+    let mut definitions = Map::new();
     let mut kinds_by_version = BTreeMap::<_, Vec<_>>::new();
-    let (mut choices, mut definitions, mut snippets) = (Vec::new(), Map::new(), Vec::new());
-    for (it, schema) in schemas {
-        let (api_version, name) = (it.api_version(), it.file_stem());
-        let identity =
-            json!({ "apiVersion": { "const": api_version }, "kind": { "const": it.kind() } });
+    for (checked, schema) in schemas {
+        let (api_version, name) = (checked.api_version(), checked.file_stem());
         choices.push(when(
-            identity,
+            &[("apiVersion", &api_version), ("kind", checked.kind())],
             json!({ "$ref": format!("#/definitions/{name}") }),
         ));
-        definitions.insert(name, schema.clone());
-        snippets.push(snippets::whole_object(it));
-        kinds_by_version
-            .entry(api_version)
-            .or_default()
-            .push(it.kind());
+        definitions.insert(name, schema);
+        snippets.push(snippets::whole_object(checked));
+        let kinds = kinds_by_version.entry(api_version).or_default();
+        kinds.push(checked.kind());
     }
-    choices.extend(kinds_by_version.iter().map(|(api_version, kinds)| {
-        when(
-            json!({ "apiVersion": { "const": api_version } }),
+    for (api_version, kinds) in &kinds_by_version {
+        choices.push(when(
+            &[("apiVersion", api_version)],
             json!({ "properties": { "kind": { "enum": kinds } } }),
-        )
-    }));
+        ));
+    }
+
+    let api_versions: Vec<_> = kinds_by_version.keys().collect();
     let mut schema = json!({
         "title": "Any kind of this API",
-        "properties": { "apiVersion": { "examples": kinds_by_version.keys().collect::<Vec<_>>() }, "kind": {} },
+        "properties": { "apiVersion": { "examples": api_versions }, "kind": {} },
         "defaultSnippets": snippets,
         "definitions": definitions,
     });
@@ -140,4 +130,33 @@ fn any_kind(schemas: &[(&KindVersion, Value)]) -> Value {
         schema["allOf"] = choices.into();
     }
     schema
+}
+
+/// The schema that holds an object to `then` if it has all of `fields` with these values.
+fn when(fields: &[(&str, &str)], then: Value) -> Value {
+    let names: Vec<_> = fields.iter().map(|(name, _)| name).collect();
+    let values: Value = (fields.iter())
+        .map(|&(name, value)| (name, json!({ "const": value })))
+        .collect();
+    json!({ "if": { "type": "object", "required": names, "properties": values }, "then": then })
+}
+
+/// Gives each field the value that the default of the object around it has for it.
+fn inherit_defaults(node: &mut Node) {
+    for (name, field) in &mut node.properties {
+        if let Some(inherited) = node.default.as_ref().and_then(|object| object.get(name)) {
+            field.default = Some(inherited.clone());
+        }
+        inherit_defaults(field);
+    }
+}
+
+fn allow_unknown_fields(node: &mut Node) {
+    node.preserve_unknown_fields = node.is_struct().then_some(true);
+    for field in node.properties.values_mut() {
+        allow_unknown_fields(field);
+    }
+    if let Some(element) = node.element_mut() {
+        allow_unknown_fields(element);
+    }
 }

@@ -1,24 +1,27 @@
 //! The CEL rules that JSON Schema can say exactly: logic over which fields are set, and to what.
 
-use kindsmith::model::{Node, Type};
+use kindsmith::model::{Node, Rule, Type};
 use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Operator, parse, unescape};
 use kindsmith_contract::words::rule_message;
 use serde_json::{Value, json};
 
 /// A schema for each such rule of `object`.
-pub(super) fn exact_equivalents(object: &Node) -> impl Iterator<Item = Value> {
-    object
-        .rules
-        .iter()
-        .filter(|_| object.is_struct())
-        .filter_map(|rule| {
-            let Truth { holds, .. } = Translator { object }.truth(&parse(&rule.rule).ok()?)?;
-            // No object equals a string, so this always fails, and any validator then prints the message.
-            let message = rule_message(rule);
-            let refusal =
-                json!({ "const": message, "errorMessage": message, "doNotSuggest": true });
-            Some(json!({ "if": { "type": "object", "not": holds }, "then": refusal }))
-        })
+pub(super) fn exact_equivalents(object: &Node) -> Vec<Value> {
+    if !object.is_struct() {
+        return Vec::new();
+    }
+    let rules = object.rules.iter();
+    rules.filter_map(|rule| equivalent(rule, object)).collect()
+}
+
+fn equivalent(rule: &Rule, object: &Node) -> Option<Value> {
+    let expr = parse(&rule.rule).ok()?;
+    let Truth { holds, .. } = RuleReader { object }.truth(&expr)?;
+
+    // No object equals a string, so this always fails, and any validator then prints the message.
+    let message = rule_message(rule);
+    let refusal = json!({ "const": message, "errorMessage": message, "doNotSuggest": true });
+    Some(json!({ "if": { "type": "object", "not": holds }, "then": refusal }))
 }
 
 /// The objects for which an expression is true, and those for which it is false. For the rest it is
@@ -48,17 +51,26 @@ impl Truth {
     }
 }
 
-struct Translator<'a> {
+/// A field that a rule reads.
+struct Selected<'a> {
+    /// The way from `self` to the object that has the field.
+    owner: Vec<&'a str>,
+    name: &'a str,
+    node: &'a Node,
+}
+
+/// Reads the rules of `object`. Each method gives `None` for what JSON Schema cannot say exactly.
+struct RuleReader<'a> {
     object: &'a Node,
 }
 
-impl<'a> Translator<'a> {
+impl<'a> RuleReader<'a> {
     fn truth(&self, expr: &Expr) -> Option<Truth> {
         match &expr.kind {
             Kind::Literal(Literal::Bool(constant)) => Some(Truth::decided((*constant).into())),
             Kind::Has { operand, field } => self.presence(operand, &field.text),
             Kind::Select { operand, field, .. }
-                if self.field(operand, &field.text)?.2.is(Type::Boolean) =>
+                if self.field(operand, &field.text)?.node.is(Type::Boolean) =>
             {
                 self.membership(expr, vec![true.into()])
             }
@@ -97,33 +109,17 @@ impl<'a> Translator<'a> {
                 if constant(one) == Some(1.into()) && is_sum(sum) =>
             {
                 let terms = self.counted(sum)?;
-                let exactly_one = json!({ "oneOf": terms });
-                Some(Truth::decided(if operator == Operator::Equal {
-                    exactly_one
-                } else {
-                    any(vec![exactly_one, not(any(terms))])
-                }))
+                let mut accepted = vec![json!({ "oneOf": terms })];
+                if operator == Operator::LessOrEqual {
+                    accepted.push(not(any(terms)));
+                }
+                Some(Truth::decided(any(accepted)))
             }
             (Operator::Equal, [left, right]) => match constant(right) {
                 Some(value) => self.membership(left, vec![value]),
                 None => Some(equal(self.truth(left)?, self.truth(right)?)),
             },
-            (
-                Operator::In,
-                [
-                    field,
-                    Expr {
-                        kind: Kind::List(items),
-                        ..
-                    },
-                ],
-            ) if !items.is_empty() => self.membership(
-                field,
-                items
-                    .iter()
-                    .map(|item| constant(&item.value))
-                    .collect::<Option<_>>()?,
-            ),
+            (Operator::In, [field, list]) => self.membership(field, constants(list)?),
             _ => None,
         }
     }
@@ -138,7 +134,7 @@ impl<'a> Translator<'a> {
                 Some([self.counted(left)?, self.counted(right)?].concat())
             }
             (Operator::Conditional, [test, one, zero])
-                if (constant(one)?, constant(zero)?) == (1.into(), 0.into()) =>
+                if constant(one)? == 1 && constant(zero)? == 0 =>
             {
                 self.truth(test)
                     .filter(Truth::is_decided)
@@ -150,18 +146,15 @@ impl<'a> Translator<'a> {
 
     /// `has(owner.field)`.
     fn presence(&self, owner: &Expr, field: &str) -> Option<Truth> {
-        let (path, name, node) = self.field(owner, field)?;
-        let not_null = node
-            .nullable
-            .then(|| json!({ "properties": { name: { "not": { "type": "null" } } } }));
-        let written = node
-            .default
-            .is_none()
-            .then(|| json!({ "required": [name] }));
-        Some(inside(
-            &path,
-            Truth::decided(all(not_null.into_iter().chain(written).collect())),
-        ))
+        let Selected { owner, name, node } = self.field(owner, field)?;
+        let mut demands = Vec::new();
+        if node.nullable {
+            demands.push(json!({ "properties": { name: { "not": { "type": "null" } } } }));
+        }
+        if node.default.is_none() {
+            demands.push(json!({ "required": [name] }));
+        }
+        Some(inside(&owner, Truth::decided(all(demands))))
     }
 
     /// Whether the field that `expr` selects is one of `values`.
@@ -174,45 +167,57 @@ impl<'a> Translator<'a> {
         else {
             return None;
         };
-        let (path, name, node) = self.field(operand, &field.text)?;
+        let Selected { owner, name, node } = self.field(operand, &field.text)?;
         if node.nullable || !matches!(node.ty, Some(Type::String | Type::Integer | Type::Boolean)) {
             return None;
         }
-        let by_default = node
-            .default
-            .as_ref()
-            .map(|default| values.contains(default));
         let is_listed = json!({ "enum": values });
-        let outcome = |test: Value, outcome| match by_default == Some(outcome) {
-            true => json!({ "properties": { name: test } }),
-            false => json!({ "properties": { name: test }, "required": [name] }),
+        let mut truth = Truth {
+            holds: json!({ "properties": { name: is_listed } }),
+            fails: json!({ "properties": { name: not(is_listed) } }),
         };
-        Some(inside(
-            &path,
-            Truth {
-                holds: outcome(is_listed.clone(), true),
-                fails: outcome(not(is_listed), false),
-            },
-        ))
+
+        // An absent field has the outcome of its default, and without one it is an error.
+        let default_is_listed = node.default.as_ref().map(|value| values.contains(value));
+        if default_is_listed != Some(true) {
+            truth.holds["required"] = json!([name]);
+        }
+        if default_is_listed != Some(false) {
+            truth.fails["required"] = json!([name]);
+        }
+        Some(inside(&owner, truth))
     }
 
-    /// The path from `self` to `owner`, and its `field`. No step on the way is defaulted or nullable.
-    fn field(&self, owner: &Expr, field: &str) -> Option<(Vec<&'a str>, &'a str, &'a Node)> {
-        let (path, owner) = match &owner.kind {
+    /// The `field` of the object that `owner` selects, if no step to it is defaulted or nullable.
+    fn field(&self, owner: &Expr, field: &str) -> Option<Selected<'a>> {
+        let (owner, object) = match &owner.kind {
             Kind::Ident(name) if name == "self" => (Vec::new(), self.object),
             Kind::Select {
                 operand,
                 field,
                 optional: false,
             } => {
-                let (path, name, node) = self.field(operand, &field.text)?;
-                let is_plain = node.default.is_none() && !node.nullable && name != "metadata";
-                is_plain.then(|| ([path, vec![name]].concat(), node))?
+                let mut outer = self.field(operand, &field.text)?;
+                if outer.node.default.is_some() || outer.node.nullable || outer.name == "metadata" {
+                    return None;
+                }
+                outer.owner.push(outer.name);
+                (outer.owner, outer.node)
             }
             _ => return None,
         };
-        let (name, node) = owner.properties.get_key_value(&*unescape(field)?)?;
-        Some((path, name, node))
+        let (name, node) = object.properties.get_key_value(&*unescape(field)?)?;
+        Some(Selected { owner, name, node })
+    }
+}
+
+/// The items of a list of constants that is not empty.
+fn constants(list: &Expr) -> Option<Vec<Value>> {
+    match &list.kind {
+        Kind::List(items) if !items.is_empty() => {
+            items.iter().map(|item| constant(&item.value)).collect()
+        }
+        _ => None,
     }
 }
 
@@ -261,20 +266,26 @@ fn not(schema: Value) -> Value {
     }
 }
 
-fn all(schemas: Vec<Value>) -> Value {
-    combine("allOf", true, schemas)
+fn all(mut schemas: Vec<Value>) -> Value {
+    if schemas.contains(&json!(false)) {
+        return json!(false);
+    }
+    schemas.retain(|schema| *schema != json!(true));
+    combined("allOf", schemas).unwrap_or(json!(true))
 }
 
-fn any(schemas: Vec<Value>) -> Value {
-    combine("anyOf", false, schemas)
+fn any(mut schemas: Vec<Value>) -> Value {
+    if schemas.contains(&json!(true)) {
+        return json!(true);
+    }
+    schemas.retain(|schema| *schema != json!(false));
+    combined("anyOf", schemas).unwrap_or(json!(false))
 }
 
-fn combine(keyword: &str, neutral: bool, mut schemas: Vec<Value>) -> Value {
-    schemas.retain(|schema| *schema != neutral);
+/// `schemas` under `keyword`, or the only one by itself.
+fn combined(keyword: &str, mut schemas: Vec<Value>) -> Option<Value> {
     match schemas.len() {
-        _ if schemas.contains(&(!neutral).into()) => (!neutral).into(),
-        0 => neutral.into(),
-        1 => schemas.remove(0),
-        _ => json!({ keyword: schemas }),
+        0 | 1 => schemas.pop(),
+        _ => Some(json!({ keyword: schemas })),
     }
 }

@@ -2,65 +2,77 @@
 
 use kindsmith::model::{Node, Type};
 use kindsmith_contract::words::{literal, summary};
-use kindsmith_validate::sample;
+use kindsmith_validate::sample_field;
 use serde_json::{Value, json};
 
-use super::node::must_be_written;
 use crate::checked::KindVersion;
 
-/// An editor completes a single field well enough by itself.
-pub(super) fn of_struct(node: &Node) -> Option<Value> {
-    let names: Vec<_> = must_be_written(node).collect();
-    (names.len() > 1).then(
-        || json!({ "label": names.join(", "), "bodyText": text(|stops| fields(node, stops)) }),
-    )
+/// The required fields that have no default.
+pub(super) fn must_be_written(object: &Node) -> impl Iterator<Item = &str> {
+    let has_default = |name: &str| {
+        let field = object.properties.get(name);
+        field.is_some_and(|field| field.default.is_some())
+    };
+    let required = object.required.iter().map(String::as_str);
+    required.filter(move |name| !has_default(name))
 }
 
-pub(super) fn whole_object(it: &KindVersion) -> Value {
-    let body = text(|stops| {
-        let head = [
-            format!("apiVersion: {}", it.api_version()),
-            format!("kind: {}", it.kind()),
-            "metadata:".to_owned(),
-        ];
-        let name = format!("  name: {}", stops.next("name"));
-        head.into_iter()
-            .chain([name])
-            .chain(fields(it.root, stops))
-            .collect()
-    });
-    json!({ "label": format!("{} {}", it.kind(), it.version.name), "description": summary(it.definition), "bodyText": body })
+/// `None` for fewer than two fields, which an editor completes well enough by itself.
+pub(super) fn of_struct(object: &Node) -> Option<Value> {
+    let names: Vec<_> = must_be_written(object).collect();
+    if names.len() < 2 {
+        return None;
+    }
+    let lines = field_lines(object, &mut TabStops::default());
+    Some(json!({ "label": names.join(", "), "bodyText": lines.join("\n") }))
 }
 
-fn text(lines: impl FnOnce(&mut TabStops) -> Vec<String>) -> String {
-    lines(&mut TabStops(0)).join("\n")
+pub(super) fn whole_object(checked: &KindVersion) -> Value {
+    let mut stops = TabStops::default();
+    let mut lines = vec![
+        format!("apiVersion: {}", checked.api_version()),
+        format!("kind: {}", checked.kind()),
+        "metadata:".to_owned(),
+        format!("  name: {}", stops.next("name")),
+    ];
+    lines.extend(field_lines(checked.root, &mut stops));
+    json!({
+        "label": format!("{} {}", checked.kind(), checked.version.name),
+        "description": summary(checked.definition),
+        "bodyText": lines.join("\n"),
+    })
 }
 
-fn fields(object: &Node, stops: &mut TabStops) -> Vec<String> {
+/// The YAML of the fields that must be written, with a tab stop for each value.
+fn field_lines(object: &Node, stops: &mut TabStops) -> Vec<String> {
     let mut lines = Vec::new();
-    for (name, field) in
-        must_be_written(object).filter_map(|name| object.properties.get_key_value(name))
-    {
-        let key = escaped(&literal(&name.as_str().into()));
+    for name in must_be_written(object) {
+        let Some(field) = object.properties.get(name) else {
+            continue;
+        };
+        let key = escaped(&literal(&name.into()));
         if !field.is(Type::Object) && !field.is(Type::Array) {
-            lines.push(format!("{key}: {}", stops.next(&literal(&sample(field)))));
+            let value = stops.next(&literal(&sample_field(name, field)));
+            lines.push(format!("{key}: {value}"));
             continue;
         }
-        let (shape, first) = field.item().map_or((field, "  "), |item| (item, "- "));
-        let inner = Some(fields(shape, stops)).filter(|inner| !inner.is_empty());
-        let inner = inner.unwrap_or_else(|| vec![stops.next("")]);
+
+        let mut inner = field_lines(field.item().unwrap_or(field), stops);
+        if inner.is_empty() {
+            inner.push(stops.next(""));
+        }
         lines.push(format!("{key}:"));
-        lines.extend(
-            [first]
-                .into_iter()
-                .chain(std::iter::repeat("  "))
-                .zip(inner)
-                .map(|(lead, line)| format!("{lead}{line}")),
-        );
+        for (position, line) in inner.iter().enumerate() {
+            let starts_item = position == 0 && field.item().is_some();
+            let lead = if starts_item { "- " } else { "  " };
+            lines.push(format!("{lead}{line}"));
+        }
     }
     lines
 }
 
+/// Numbers the places that the Tab key visits.
+#[derive(Default)]
 struct TabStops(usize);
 
 impl TabStops {

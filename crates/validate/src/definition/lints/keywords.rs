@@ -68,14 +68,38 @@ pub(super) fn wrong_type_for_keyword(site: &NodeSite<'_>, out: &mut Vec<Diagnost
     }
 }
 
-pub(super) fn misspelt_format(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
-    if let Some(format) = &site.node.format
-        && site.node.is(Type::String)
-        && Format::named(format).is_none()
-        && let Some(hint) = did_you_mean(format, COMMON_FORMATS)
-    {
+pub(super) fn unchecked_format(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
+    let Some(format) = &site.node.format else {
+        return;
+    };
+    if !site.node.is(Type::String) || Format::named(format).is_some() {
+        return;
+    }
+
+    let found = if let Some(pattern) = name_pattern(format) {
+        let message = format!("Kubernetes 1.34 and older do not check the format `{format}`");
+        let hint =
+            format!("to check it there too, use a greatest length and the pattern `{pattern}`");
+        site.finding(Code::UncheckedFormat, "format", message, &hint)
+    } else if let Some(hint) = did_you_mean(format, COMMON_FORMATS) {
         let message = format!("the server does not check the format `{format}`");
-        out.push(site.finding(Code::MisspeltFormat, "format", message, &hint));
+        site.finding(Code::MisspeltFormat, "format", message, &hint)
+    } else {
+        let message = format!("no release of Kubernetes checks the format `{format}`");
+        let hint = "remove it, and say what it means with a pattern or a rule";
+        site.finding(Code::UncheckedFormat, "format", message, hint)
+    };
+    out.push(found);
+}
+
+/// The pattern of a format for names, which the server checks only from 1.35 on.
+fn name_pattern(format: &str) -> Option<&'static str> {
+    match format {
+        "k8s-short-name" => Some("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$"),
+        "k8s-long-name" => {
+            Some(r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$")
+        }
+        _ => None,
     }
 }
 

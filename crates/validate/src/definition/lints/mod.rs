@@ -21,7 +21,7 @@ const NODE_LINTS: &[fn(&NodeSite<'_>, &mut Vec<Diagnostic>)] = &[
     bounds::exclusive_without_bound,
     bounds::inexact_bounds,
     bounds::inexact_multiple,
-    keywords::misspelt_format,
+    keywords::unchecked_format,
     keywords::set_of_objects,
     keywords::enum_type_mismatch,
     keywords::undeclared_required_fields,
@@ -30,6 +30,7 @@ const NODE_LINTS: &[fn(&NodeSite<'_>, &mut Vec<Diagnostic>)] = &[
 /// These run on every version that has a schema.
 const VERSION_LINTS: &[fn(&VersionSite<'_>, &mut Vec<Diagnostic>)] = &[
     version::column_paths,
+    version::columns_of_many,
     version::scale_paths,
     version::required_status,
 ];

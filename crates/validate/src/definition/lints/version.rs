@@ -23,6 +23,19 @@ pub(super) fn column_paths(site: &VersionSite<'_>, out: &mut Vec<Diagnostic>) {
     }
 }
 
+pub(super) fn columns_of_many(site: &VersionSite<'_>, out: &mut Vec<Diagnostic>) {
+    for (index, column) in site.version.columns.iter().enumerate() {
+        let path = &column.json_path;
+        if path.contains("[*]") || path.contains(".*.") || path.ends_with(".*") {
+            let message = "this path finds several values, but the column shows only the first";
+            let hint = "show the whole list, pick one item with `[0]` or a filter, \
+                        or have the controller write a summary to the status";
+            let found = finding(Code::ColumnOfMany, message, hint);
+            out.push(site.at.nth(COLUMNS, index).key("jsonPath").locate(found));
+        }
+    }
+}
+
 pub(super) fn scale_paths(site: &VersionSite<'_>, out: &mut Vec<Diagnostic>) {
     for scale in subresources::scale_paths(site.version) {
         if scale.fault().is_none()

@@ -32,7 +32,8 @@ fn bounds_that_the_server_miscasts() {
 fn keywords_without_effect() {
     expect_each(&[
         "{x-kubernetes-int-or-string: true, minimum: 0, pattern: a}",
-        "{type: string, format: k8s-short-name}",
+        "{type: string, format: k8s-short-name} => warning .format: Kubernetes 1.34 and older",
+        "{type: string, format: bogus} => warning .format: no release",
         "{type: string, minimum: 1} => warning .minimum: …no effect on a value of type string",
         "{type: array, items: {type: string}, maxLength: 1} => warning .maxLength: …no effect",
         "{type: integer, exclusiveMaximum: true} => warning .exclusiveMaximum: …without `maximum`",

@@ -148,7 +148,8 @@ fn list_types() {
 fn defaults() {
     expect_each(&[
         "{x-kubernetes-int-or-string: true, default: true}",
-        "{type: string, format: k8s-short-name, default: a.b} => .default: …of type k8s-short-name",
+        "{type: string, format: k8s-short-name, default: a.b} => .default: …of type k8s-short-name \
+         => warning .format: Kubernetes 1.34",
         "{type: integer, format: int32, default: 1.5} => .default: …of type int32",
         "{type: object, x-kubernetes-embedded-resource: true, \
          x-kubernetes-preserve-unknown-fields: true, default: {apiVersion: v1, kind: A, \
