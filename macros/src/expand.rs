@@ -115,7 +115,7 @@ fn field(field: &Field) -> TokenStream {
     }
 }
 
-/// The call that gives a field the value which serde uses for it, unless serde would not write that.
+/// The call that gives a field the value which serde uses for it, unless serde would omit that.
 fn serde_default(field: &Field, fallback: &Fallback) -> TokenStream {
     let ty = &field.ty;
     let default = quote!(::core::default::Default);

@@ -1,7 +1,7 @@
 //! The derives of the `kindsmith` crate, which re-exports and documents them.
 //!
-//! A derive reads its item into a small tree, refuses what no CRD can say, and expands the rest into
-//! plain calls. What depends on other types or on constants is checked when those calls run.
+//! A derive reads its item into a small tree, refuses what no CRD can say, and expands the rest
+//! into plain calls. What depends on other types or on constants is checked when those calls run.
 
 mod attr;
 mod errors;
@@ -21,7 +21,8 @@ pub fn derive_schema(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
     let mut errors = Errors::default();
     let item = item::read(&input, &mut errors);
-    // The impls are emitted even after an error, so that one typo does not break each use of the type.
+    // The impls are emitted even after an error, so that a typo does not break each use of the
+    // type.
     let mut output = expand::schema(&input, item.filter(|_| errors.is_empty()).as_ref());
     output.extend(errors.into_compile_errors());
     output.into()

@@ -99,7 +99,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                 const FLATTENED: bool = #flattened;
 
                 fn declared() -> &'static derive::Declared {
-                    static DECLARED: ::std::sync::OnceLock<derive::Declared> = ::std::sync::OnceLock::new();
+                    static DECLARED: ::std::sync::OnceLock<derive::Declared> =
+                        ::std::sync::OnceLock::new();
                     DECLARED.get_or_init(|| {
                         let cx = &derive::context(derive::Conventions {
                             like_controller_gen: #like_controller_gen,

@@ -56,8 +56,8 @@ impl History {
         }
     }
 
-    /// Sorts the rows, and opens each range that reaches an end of the `recorded` releases. So a row
-    /// stays as it is when a release is added in which it still holds.
+    /// Sorts the rows, and opens each range that reaches an end of the `recorded` releases. So a
+    /// row stays as it is when a release is added in which it still holds.
     pub(crate) fn finish(&mut self, recorded: &[Release]) {
         self.fields
             .sort_by(|Row(_, a), Row(_, b)| a.name.cmp(&b.name));

@@ -1,8 +1,8 @@
 //! The facts of Kubernetes' own types, for each supported release.
 //!
-//! `cargo xtask core-schemas` records them in `schemas.json`, from the OpenAPI v3 that a real server
-//! publishes. A type's key is its name there, such as `io.k8s.api.core.v1.PodSpec`, which is also the
-//! schema name that k8s-openapi gives it. There are no descriptions.
+//! `cargo xtask core-schemas` records them in `schemas.json`, from the OpenAPI v3 that a real
+//! server publishes. A type's key is its name there, such as `io.k8s.api.core.v1.PodSpec`, which is
+//! also the schema name that k8s-openapi gives it. There are no descriptions.
 
 mod facts;
 mod history;
@@ -19,7 +19,7 @@ pub use self::history::History;
 pub use self::links::reference_url;
 pub use self::release::{Release, Releases};
 
-/// The recorded types. They are parsed on the first call, so a program that needs none pays nothing.
+/// The recorded types. They are parsed on the first call.
 pub fn schemas() -> &'static Schemas {
     static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
         serde_json::from_str(include_str!("../schemas.json"))

@@ -3,17 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::table::ROWS;
+use crate::table::{ROWS, Row};
 use crate::{Code, Level, Reason, did_you_mean};
-
-pub(crate) struct Row {
-    pub(crate) code: Code,
-    pub(crate) name: &'static str,
-    pub(crate) level: Level,
-    pub(crate) group: Group,
-    pub(crate) reason: Reason,
-    pub(crate) explanation: &'static str,
-}
 
 impl Code {
     /// Every code, in the order of the manual.

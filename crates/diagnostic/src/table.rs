@@ -3,8 +3,16 @@
 //! A row is the explanation, then `Variant: name, default level, group, usual reason`. A name never
 //! changes once it is released.
 
-use crate::code::Row;
 use crate::{Group, Level, Reason};
+
+pub(crate) struct Row {
+    pub(crate) code: Code,
+    pub(crate) name: &'static str,
+    pub(crate) level: Level,
+    pub(crate) group: Group,
+    pub(crate) reason: Reason,
+    pub(crate) explanation: &'static str,
+}
 
 macro_rules! codes {
     ($(

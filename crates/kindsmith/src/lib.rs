@@ -1,7 +1,8 @@
 //! Declare Kubernetes APIs as annotated Rust structs.
 //!
-//! [`Schema`](macro@Schema) describes a type and [`Resource`](macro@Resource) makes it the `spec` of a
-//! kind; their pages list every attribute. A [`Registry`] of kinds is what the generator takes.
+//! [`Schema`](macro@Schema) describes a type and [`Resource`](macro@Resource) makes it the `spec`
+//! of a kind; their pages list every attribute. A [`Registry`] of kinds is what the generator
+//! takes.
 //!
 //! ```
 //! use kindsmith::{Object, Resource, Schema};

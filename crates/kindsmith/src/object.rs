@@ -20,7 +20,7 @@ use crate::{Context, ObjectMeta, Resource, Schema};
 pub struct Object<S: Resource> {
     /// Its name, namespace, labels and so on.
     pub metadata: ObjectMeta,
-    /// What its author wants: `spec`, or with `#[resource(flatten)]` every field but the others here.
+    /// The desired state: `spec`, or with `#[resource(flatten)]` all the other top-level fields.
     pub spec: S,
     /// What its controller last saw.
     pub status: Option<S::Status>,

@@ -32,7 +32,8 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
         format!("{}/{}", Self::GROUP, Self::VERSION)
     }
 
-    /// A definition of the kind with this version alone. A [`Registry`](crate::Registry) joins versions.
+    /// A definition of the kind with this version alone. A [`Registry`](crate::Registry) joins
+    /// versions.
     ///
     /// # Errors
     ///

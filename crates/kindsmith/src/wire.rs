@@ -64,7 +64,8 @@ pub(crate) fn written(value: &Value, node: &Node) -> serde_json::Result<Value> {
     Ok(written)
 }
 
-/// Serializes `value` without its `None`s: fields in the order of their declaration, map keys sorted.
+/// Serializes `value` without its `None`s: fields in the order of their declaration, map keys
+/// sorted.
 pub(crate) struct Written<'a> {
     pub(crate) value: &'a Value,
     /// `None` inside a free-form value, where a `null` is data.

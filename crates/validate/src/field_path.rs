@@ -13,7 +13,9 @@ const DELIMITERS: [char; 3] = ['.', '[', ']'];
 /// Which steps a path may use.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Notation {
+    /// Only `.name`.
     Dots,
+    /// Both `.name` and `['any key']`.
     Brackets,
 }
 
@@ -64,23 +66,27 @@ pub(crate) fn resolve<'a>(
             span: start..text.len(),
             hint: None,
         })?;
-        let is_map = node
-            .is_some_and(|node| node.properties.is_empty() && node.additional_properties.is_some());
-        node = match node.and_then(|node| node.properties.get(&key)) {
-            None if is_map => node.and_then(Node::map_values),
-            None => {
-                let names = node.iter().flat_map(|node| node.properties.keys());
-                return Err(PathError {
-                    message: "does not refer to a valid field".into(),
-                    span: start..text.len() - after.len(),
-                    hint: did_you_mean(&key, names.map(String::as_str)),
-                });
-            }
-            found => found,
-        };
+
+        if let Some(map) = node.filter(|node| has_only_map_keys(node)) {
+            node = map.map_values();
+        } else if let Some(field) = node.and_then(|node| node.properties.get(&key)) {
+            node = Some(field);
+        } else {
+            let names = node.iter().flat_map(|node| node.properties.keys());
+            return Err(PathError {
+                message: "does not refer to a valid field".into(),
+                span: start..text.len() - after.len(),
+                hint: did_you_mean(&key, names.map(String::as_str)),
+            });
+        }
         rest = after;
     }
     Ok(node)
+}
+
+/// Whether `node` declares no field and takes any key.
+fn has_only_map_keys(node: &Node) -> bool {
+    node.properties.is_empty() && node.additional_properties.is_some()
 }
 
 /// The first key of `text`, and what follows it.
@@ -100,9 +106,13 @@ fn first_key(text: &str, notation: Notation) -> Result<(String, &str), String> {
     }
 }
 
-/// A delimiter, or the text up to the next one.
+/// A delimiter or the text up to the next one, and what follows it.
 fn token(text: &str) -> (&str, &str) {
-    text.split_at(text.find(DELIMITERS).map_or(text.len(), |end| end.max(1)))
+    match text.find(DELIMITERS) {
+        Some(0) => text.split_at(1),
+        Some(delimiter) => text.split_at(delimiter),
+        None => (text, ""),
+    }
 }
 
 /// The key up to `']`, and what follows.

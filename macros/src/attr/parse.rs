@@ -1,4 +1,4 @@
-//! Reads attributes by the grammar. A bad entry is reported and skipped, so the rest are still read.
+//! Reads attributes by the grammar. A bad entry is reported and skipped, and the rest are read.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use syn::ext::IdentExt;

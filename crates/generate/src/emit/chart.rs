@@ -93,7 +93,8 @@ impl Markers {
             .or_insert_with(|| "keep".to_owned());
 
         let conversion = marked.spec.conversion.as_mut();
-        let address = conversion.and_then(|it| it.webhook.as_mut()?.client_config.as_mut());
+        let webhook = conversion.and_then(|conversion| conversion.webhook.as_mut());
+        let address = webhook.and_then(|webhook| webhook.client_config.as_mut());
         if let Some(address) = address {
             self.mark_address(address);
             annotations.insert(INJECT_CA_FROM.to_owned(), self.certificate.clone());

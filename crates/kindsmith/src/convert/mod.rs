@@ -1,11 +1,13 @@
 //! Hub-and-spoke conversion between the versions of a kind, without loss.
 //!
-//! One version, the hub, can hold everything. Each other is a [`Spoke`]. Going down to a spoke, whatever
-//! would not come back up is saved in an annotation, so a field added to the hub cannot be forgotten.
-//! Going up, a saved value is restored unless a client of the spoke has edited what it was shown as.
+//! One version, the hub, can hold everything. Each other is a [`Spoke`]. Converting to a spoke
+//! saves in an annotation whatever a round trip would lose, so a field added to the hub cannot be
+//! forgotten. Converting to the hub restores a saved value, unless a client has edited the spoke's
+//! fields that stand for it.
 //!
-//! The annotation is `<group>/<hub version>-spec`. It holds a compact JSON object with sorted keys: the
-//! dotted path of each field that differs, below required structs, with its whole value or `null`.
+//! The annotation is `<group>/<hub version>-spec`. It holds a compact JSON object with sorted keys:
+//! the dotted path of each field that differs, below required structs, with its whole value or
+//! `null`.
 
 mod partial;
 mod saved;
@@ -47,7 +49,8 @@ use crate::{Object, Resource, wire};
 ///     }
 /// }
 ///
-/// let mut old = convert::down::<OldPool>(&Object::new("a", Pool { size: 1, zone: Some("eu".into()) }))?;
+/// let pool = Object::new("a", Pool { size: 1, zone: Some("eu".into()) });
+/// let mut old = convert::down::<OldPool>(&pool)?;
 /// assert_eq!(old.metadata.annotations["example.com/v2-spec"], r#"{"zone":"eu"}"#);
 /// old.spec.count = 2;
 /// let new = convert::up(&old)?.spec;
@@ -58,8 +61,9 @@ pub trait Spoke: Resource {
     /// The version that can hold all that this one can. Its status converts to and from this one's.
     type Hub: Resource<Status: From<Self::Status> + Into<Self::Status>>;
 
-    /// Keyed lists of the hub whose items survive the trip but whose order does not, each as the key to
-    /// save its order under, and its dotted path. This keeps their items out of the annotation.
+    /// Keyed lists of the hub whose items survive a round trip but whose order does not, each as
+    /// the key to save its order under, and its dotted path. This keeps their items out of the
+    /// annotation.
     const SAVED_ORDERS: &'static [(&'static str, &'static str)] = &[];
 
     /// This version's fields as the hub's. What it cannot say is left unset.
@@ -68,8 +72,9 @@ pub trait Spoke: Resource {
     /// As much of `hub` as this version can say.
     fn from_hub(hub: &Self::Hub) -> Self;
 
-    /// Called when a client's edit means that a saved field cannot be restored whole. `hub` follows the
-    /// edit, and `saved` is the same with the saved fields. Copy over the parts that the edit leaves alone.
+    /// Called when a client's edit means that a saved field cannot be restored whole. `hub` follows
+    /// the edit, and `saved` is the same with the saved fields. Copy over the parts that the edit
+    /// leaves alone.
     fn keep_unedited(&self, _saved: &Self::Hub, _hub: &mut Self::Hub) {}
 }
 
@@ -96,11 +101,11 @@ pub fn down<S: Spoke>(object: &Object<S::Hub>) -> Result<Object<S>, Error> {
 
 /// Converts an object of `kind`, which came from a [`Registry`](crate::Registry), to `version`.
 ///
-/// It does not validate, and takes objects that lack required fields, as server-side apply sends them.
+/// It does not validate, and takes the partial objects that server-side apply sends.
 ///
 /// # Errors
 ///
-/// If either version is unknown or has no conversion, or if a field or the annotation cannot be read.
+/// If either version is unknown or has no conversion, or a field or the annotation is unreadable.
 pub fn to_version(kind: &Definition, mut object: Value, version: &str) -> Result<Value, Error> {
     let (group, name) = (&kind.spec.group, &kind.spec.names.kind);
     let api_version = object["apiVersion"].as_str().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! Converts values that lack required fields, though the Rust types cannot hold them.
 //!
-//! The gaps are filled twice, in two different ways. Where the two results differ, they came from the
-//! filling, and are left out.
+//! The gaps are filled twice, in two different ways. Where the two results differ, they came from
+//! the filling, and are left out.
 
 use serde_json::{Map, Value};
 

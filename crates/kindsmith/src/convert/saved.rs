@@ -7,7 +7,7 @@ use super::{Error, Spoke, error, part, read_part, write_spec};
 use crate::Resource;
 use crate::model::Node;
 
-/// The annotation's contents: fields of the hub's spec by their dotted paths, and orders by their keys.
+/// The annotation's contents: fields of the hub's spec by dotted path, and list orders by key.
 #[derive(Default)]
 pub(super) struct Saved(Map<String, Value>);
 
@@ -156,7 +156,8 @@ fn unreadable<S: Spoke>(cause: impl std::fmt::Display) -> Error {
     Box::new(error.hint(hint))
 }
 
-/// The parts of a spec that are saved whole or not at all: its fields, and those of its required structs.
+/// The parts of a spec that are saved whole or not at all: its fields, and those of its required
+/// structs.
 fn saved_whole(node: &Node) -> Vec<(Vec<&str>, &Node)> {
     if node.properties.is_empty() || node.preserves_unknown_fields() {
         return vec![(Vec::new(), node)];

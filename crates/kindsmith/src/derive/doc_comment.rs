@@ -78,7 +78,7 @@ fn opening_fence(line: &str) -> Option<&str> {
     (fence.len() >= 3 && !info.contains('`')).then_some(fence)
 }
 
-/// The block that `opening` starts, taken from `lines`, without a doctest's attributes and hidden code.
+/// Takes the block that `opening` starts from `lines`, less a doctest's attributes and hidden code.
 fn code_block<'a>(opening: &str, fence: &str, lines: &mut impl Iterator<Item = &'a str>) -> String {
     let (indent, info) = opening.split_once(fence).unwrap_or_default();
     let mut attributes = info.split([',', ' ', '\n']).filter(|word| !word.is_empty());

@@ -4,8 +4,8 @@ use std::mem::take;
 
 use super::claim::Claim;
 use super::listed;
+use super::property::{Presence, add_property};
 use super::rules::{check_visible, claimed, guarded};
-use super::structs::{Presence, add_property};
 use crate::Context;
 use crate::model::{Node, Type};
 
@@ -136,7 +136,7 @@ fn make_all_or_nothing(cx: &Context, part: &mut Node) {
     }
 }
 
-/// The server fills in a default whatever else is set, so a field that comes and goes can have none.
+/// The server fills in a default whatever else is set, so a conditional field can have none.
 /// Only a default that an attribute declares is an error: serde's still applies on reading.
 pub(super) fn remove_default(cx: &Context, name: &str, field: &mut Node, consequence: &str) {
     if field.default.take().is_some() && !field.notes.rust.default_is_fallback {

@@ -8,8 +8,8 @@ use std::path::{Component, Path, PathBuf};
 
 use self::options::{ScaleOptions, WebhookOptions};
 use super::columns::{self, ColumnOptions};
+use super::property::{Presence, add_property};
 use super::rules::RuleOptions;
-use super::structs::{Presence, add_property};
 use super::{Annotated, Options, Site, finish, strings};
 use crate::convert::{Link, Spoke};
 use crate::diagnostic::{Diagnostic, Location};

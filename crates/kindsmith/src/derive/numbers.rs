@@ -16,7 +16,8 @@ impl Number {
     pub(crate) fn as_bound(self) -> Option<f64> {
         match self {
             Self::Float(float) => float.is_finite().then_some(float),
-            // The limit of a 64-bit type goes on to the check that explains how the server overflows.
+            // The limit of a 64-bit type goes on to the check that explains how the server
+            // overflows.
             Self::Whole(whole) if whole >= i64::MAX.into() => Some(whole as f64),
             Self::Whole(whole) => Some(whole as f64).filter(|&float| float as i128 == whole),
             Self::Text(_) => None,

@@ -1,4 +1,4 @@
-//! Escapes the reserved words that a rule uses as field names: `self.namespace` as `self.__namespace__`.
+//! Escapes reserved words that are field names in a rule: `self.namespace` as `self.__namespace__`.
 //!
 //! Kubernetes 1.31 refuses the bare word, and 1.34 cannot see the bounds behind it.
 

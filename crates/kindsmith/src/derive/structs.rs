@@ -4,6 +4,7 @@ use std::mem::take;
 
 use super::Site;
 use super::flatten::flatten_into;
+use super::property::{Presence, add_property};
 use crate::Context;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::model::{Node, Type};
@@ -82,47 +83,7 @@ pub fn element(mut node: Node) -> Node {
     node
 }
 
-/// Whether an object must have a field.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Presence {
-    Required,
-    Optional,
-}
-
-impl Presence {
-    pub(crate) fn required_if(is_required: bool) -> Self {
-        if is_required {
-            Self::Required
-        } else {
-            Self::Optional
-        }
-    }
-
-    fn of(field: &Node) -> Self {
-        let rust = &field.notes.rust;
-        let can_be_left_out = rust.optional || rust.has_fallback || field.default.is_some();
-        Self::required_if(rust.required || !can_be_left_out)
-    }
-}
-
-pub(crate) fn add_property(
-    cx: &Context,
-    object: &mut Node,
-    name: &str,
-    field: Node,
-    presence: Presence,
-) {
-    if object.properties.contains_key(name) {
-        let message = format!("two fields are called `{name}` on the wire");
-        return cx.error_at(field.notes.origins.site(), message, "rename one");
-    }
-    if presence == Presence::Required {
-        object.required.push(name.to_owned());
-    }
-    object.properties.insert(name.to_owned(), field);
-}
-
-/// Server-side apply refuses the `null` that kube-rs sends for `None`, unless the field is nullable.
+/// Server-side apply refuses the `null` that kube-rs sends for `None` unless the field is nullable.
 pub(super) fn take_null_if_optional(cx: &Context, field: &mut Node) {
     let rust = &field.notes.rust;
     if cx.conventions.like_kube_rs && rust.optional && !rust.required && field.allowed.is_empty() {

@@ -1,10 +1,10 @@
-//! Enums in serde's three tagged forms: a string, or one object with rules that tie fields to variants.
+//! Enums in serde's three tagged forms: a string, or an object whose rules tie fields to variants.
 
 use super::claim::Claim;
 use super::flatten::remove_default;
 use super::hoist::{Hoisted, Use, hoist, same_schema};
+use super::property::{Presence, add_property};
 use super::rules::{self, OneOf, check_visible, claimed, guarded};
-use super::structs::{Presence, add_property};
 use super::{Site, listed};
 use crate::Context;
 use crate::context::placeholder;
@@ -229,7 +229,7 @@ impl Tag<'_> {
         Claim::Is(self.name.to_owned(), variants.to_vec())
     }
 
-    /// The rules that demand the field at `path` of `object` in some variants, and forbid it in others.
+    /// The rules that require `object`'s field at `path` in some variants, and forbid it in others.
     fn presence_rules(&self, path: &[&str], used: &Use, object: &Node) -> Vec<Rule> {
         let is_set = Claim::Has(super::strings(path.iter().copied()));
         let rule = |claim, demand, variants: &[String], reason| {

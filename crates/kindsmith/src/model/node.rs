@@ -182,7 +182,8 @@ pub enum Additional {
     Allowed(bool),
 }
 
-// By hand, because `untagged` buffers each subtree again at every level and loses the place of an error.
+// By hand, because `untagged` buffers each subtree again at every level and loses the place of an
+// error.
 impl<'de> Deserialize<'de> for Items {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct Visitor;

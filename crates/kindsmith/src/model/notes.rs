@@ -116,7 +116,7 @@ pub struct VersionNotes {
 }
 
 impl VersionNotes {
-    /// Reads `object` into the version's Rust type and writes it out again; `None` without such a type.
+    /// Reads `object` into the version's Rust type and writes it back; `None` without such a type.
     #[doc(hidden)]
     pub fn round_trip(&self, object: Value) -> Option<serde_json::Result<Value>> {
         self.round_trip.map(|round_trip| round_trip(object))

@@ -64,7 +64,7 @@ impl Origins {
 }
 
 impl Definition {
-    /// The Rust behind the value at `path` of this definition as a document, or the nearest there is.
+    /// The line of Rust that declares the value at `path` of this definition, or the nearest one.
     pub fn origin(&self, path: &Path) -> Option<&Location> {
         match path.steps() {
             [_, versions, Step::Index(index), rest @ ..] if key(versions) == Some("versions") => {

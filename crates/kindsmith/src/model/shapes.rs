@@ -108,7 +108,7 @@ impl Node {
         }
     }
 
-    /// Whether this is an amount such as `500m` or `1Gi`, going by the units that its pattern names.
+    /// Whether this is an amount such as `500m` or `1Gi`, going by the units in its pattern.
     #[doc(hidden)]
     pub fn is_quantity(&self) -> bool {
         let names_units = |pattern: &String| pattern.contains("[KMGTPE]i");
@@ -138,8 +138,8 @@ impl Node {
         self.not.is_some() || lists.iter().any(|branches| !branches.is_empty())
     }
 
-    /// This node and all below it, outermost first, each with a path such as `spec.env[].name`. A `*`
-    /// stands for any key of a map.
+    /// This node and all below it, outermost first, each with a path such as `spec.env[].name`. A
+    /// `*` stands for any key of a map.
     #[doc(hidden)]
     pub fn places(&self) -> Vec<(String, &Node)> {
         fn walk<'a>(path: &str, node: &'a Node, places: &mut Vec<(String, &'a Node)>) {

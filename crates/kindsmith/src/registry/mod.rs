@@ -42,7 +42,7 @@ impl Registry {
         self
     }
 
-    /// Adds a settings file that is no Kubernetes object, and is merged over its defaults when read.
+    /// Adds a settings file: not a Kubernetes object, and merged over its defaults when read.
     /// It gets an editor schema, `jsonschema/<name>.json`.
     #[must_use]
     pub fn settings<T: Schema>(mut self, name: &'static str) -> Self {

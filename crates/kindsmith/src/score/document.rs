@@ -42,7 +42,7 @@ impl Serialize for Ordered<'_> {
                 )
             }
             Self(Value::Array(items), _) => {
-                serializer.collect_seq(items.iter().map(|it| Ordered(it, Slot::Anything)))
+                serializer.collect_seq(items.iter().map(|item| Ordered(item, Slot::Anything)))
             }
             Self(scalar, _) => scalar.serialize(serializer),
         }

@@ -76,8 +76,8 @@ pub struct Converted {
     pub lost: Vec<Diagnostic>,
 }
 
-/// Converts `object`. The mapping's functions get `settings` from [`Writer::settings`]; pass `&()` for
-/// their defaults.
+/// Converts `object`. The mapping's functions get `settings` from [`Writer::settings`]; pass `&()`
+/// for their defaults.
 ///
 /// # Errors
 ///

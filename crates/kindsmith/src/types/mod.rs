@@ -1,4 +1,4 @@
-//! Kubernetes' well-known field types. Those read from text keep it, so a value is written back as it came.
+//! Kubernetes' well-known field types. One that is parsed from text is written back unchanged.
 
 mod condition;
 mod duration;

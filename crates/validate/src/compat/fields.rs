@@ -7,7 +7,7 @@ use kindsmith::model::{Additional, Node, Type};
 
 use super::change::affects;
 use super::log::{ChangeLog, Effect, breaking, review, safe, widened};
-use super::pair::{NodePair, is_checked_whole};
+use super::pair::{NodePair, depends_on_set_fields};
 use super::schema;
 use crate::ValueValidator;
 use crate::sample::sample;
@@ -48,7 +48,7 @@ pub(super) fn compare(log: &mut ChangeLog, pair: NodePair) {
             Some(_) => log.below(["items"], "[]"),
             None => log.below(["additionalProperties"], ".*"),
         };
-        schema::compare(&mut log, pair.inner(before, after, None));
+        schema::compare(&mut log, pair.child(before, after, None));
     }
 }
 
@@ -112,7 +112,7 @@ fn compare_field(parent_log: &mut ChangeLog, parent: NodePair, field: &FieldPair
         log.add("", signature.to_owned(), effect);
     }
     if let (Some(old), Some(new)) = (field.old, field.new) {
-        schema::compare(log, parent.inner(old, new, Some(field.name)));
+        schema::compare(log, parent.child(old, new, Some(field.name)));
     }
 }
 
@@ -171,7 +171,7 @@ fn new_field(parent: NodePair, field: &Node) -> Effect {
         let message = "the field is new, and its own default is refused";
         return breaking(affects::WRITERS, message);
     }
-    if parent.is_checked_outside || is_checked_whole(parent.new) {
+    if parent.is_checked_outside || depends_on_set_fields(parent.new) {
         let message = "the field is new, and its default counts in the checks around it";
         return review(affects::WRITERS, message);
     }

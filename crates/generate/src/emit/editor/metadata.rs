@@ -45,7 +45,13 @@ pub(super) fn of_embedded() -> Value {
             "additionalProperties": values,
         })
     };
-    let list = |description: &str, item_type: &str| json!({ "type": "array", "description": description, "items": { "type": item_type } });
+    let list = |description: &str, item_type: &str| {
+        json!({
+            "type": "array",
+            "description": description,
+            "items": { "type": item_type },
+        })
+    };
     let mut schema = json!({
         "type": "object",
         "description": "The object's name, namespace, labels and annotations.",

@@ -16,7 +16,7 @@ const JUST_NOW: Duration = Duration::from_secs(3);
 /// One evaluation of a default.
 pub struct DefaultValue {
     json: serde_json::Result<Value>,
-    /// Whether it is a type's `Default`, which knows nothing of the defaults that attributes declare.
+    /// Whether it is a type's `Default`, which ignores the defaults that attributes declare.
     is_type_default: bool,
 }
 

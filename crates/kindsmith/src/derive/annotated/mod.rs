@@ -1,4 +1,4 @@
-//! Applies the attributes of a type, variant or field to its node. Each key has a method of its name.
+//! Applies the attributes of a type, variant or field to its node, with one method for each key.
 
 mod amounts;
 mod at;

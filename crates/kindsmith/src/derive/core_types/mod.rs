@@ -1,7 +1,8 @@
 //! Gives Kubernetes' own types the meaning that their JSON Schema in k8s-openapi lacks.
 //!
 //! The Rust type decides which fields there are, since it may be of any release. The recorded
-//! [schemas](kindsmith_core_schemas) add list and map types, defaults and which fields are required.
+//! [schemas](kindsmith_core_schemas) add list and map types, defaults and which fields are
+//! required.
 
 mod markers;
 mod scalars;

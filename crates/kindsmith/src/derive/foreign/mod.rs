@@ -1,4 +1,4 @@
-//! Both ways between our schemas and schemars': a foreign type as a field, and ours in a foreign type.
+//! Converts schemas from and to schemars: for a foreign type as a field, and for ours inside one.
 
 mod core_names;
 mod from_json_schema;

@@ -35,7 +35,7 @@ pub(super) fn crossplane_columns() -> [Column; 5] {
 }
 
 impl Definition {
-    /// The CRD that the API server gets: for an XRD the one that Crossplane derives, and otherwise this one.
+    /// The CRD that the API server gets: this one, or for an XRD the one that Crossplane derives.
     #[must_use]
     pub fn installed(mut self) -> Self {
         let Some(composite) = self.notes.composite.take() else {
