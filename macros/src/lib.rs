@@ -7,6 +7,7 @@ mod attr;
 mod errors;
 mod expand;
 mod item;
+mod kube_attribute;
 mod resource;
 mod serde_support;
 

@@ -7,6 +7,7 @@ use syn::DeriveInput;
 use crate::attr::grammar::ON_RESOURCE;
 use crate::attr::{self, Argument, Entry};
 use crate::errors::Errors;
+use crate::kube_attribute;
 
 /// The keys that have no default, each with an example of its value.
 const IDENTITY: [(&str, &str); 4] = [
@@ -48,7 +49,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
     };
     let flattened = attr::take(&mut entries, "flatten").is_some();
     let like_controller_gen = attr::take(&mut entries, "like_controller_gen").is_some();
-    let like_kube_rs = (input.attrs.iter()).any(|attribute| attribute.path().is_ident("kube"));
+    let kube_entries = kube_attribute::entries(&input.attrs);
+    let like_kube_rs = !kube_entries.is_empty();
     let needs_spec = |entry: &&Entry| {
         ["optional_spec", "spoke", "score"]
             .iter()
@@ -106,7 +108,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                             like_controller_gen: #like_controller_gen,
                             like_kube_rs: #like_kube_rs,
                         });
-                        derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls .done()
+                        let __kind = derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls;
+                        derive::compare_with_kube::<Self>(__kind.done(), &[#(#kube_entries),*])
                     })
                 }
             }

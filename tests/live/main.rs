@@ -10,6 +10,8 @@ mod core_types;
 mod differential;
 mod editor;
 mod generated;
+mod kube_derive;
+mod packaging;
 
 use std::sync::LazyLock;
 

@@ -6,6 +6,7 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod features;
 mod fixtures;
 mod json_schema;
 pub mod pools;
@@ -23,7 +24,7 @@ use serde_json::Value;
 pub use self::fixtures::{Cause, Fixture, fixtures};
 pub use self::json_schema::JsonSchema;
 pub use self::scratch::Scratch;
-pub use self::server::{Answer, Server};
+pub use self::server::{Answer, Server, stdout_of};
 
 /// The root of the workspace.
 pub fn workspace() -> &'static Path {

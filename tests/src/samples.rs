@@ -12,5 +12,8 @@ mod emitters {}
 #[doc = include_str!("../../docs/kubernetes-types.md")]
 mod kubernetes_types {}
 
+#[doc = include_str!("../../docs/packaging.md")]
+mod packaging {}
+
 #[doc = include_str!("../../docs/validate.md")]
 mod validate {}

@@ -114,6 +114,22 @@ impl Server {
         kubectl
     }
 
+    /// helm, aimed at this server, and with none of the user's own settings or caches.
+    pub fn helm(&self) -> Command {
+        let mut helm = Command::new("helm");
+        let kubeconfig = e2e_variable("KINDSMITH_E2E_KUBECONFIG");
+        helm.arg(format!("--kubeconfig={kubeconfig}"));
+        for folder in [
+            "HELM_CACHE_HOME",
+            "HELM_CONFIG_HOME",
+            "HELM_DATA_HOME",
+            "KUBECACHEDIR",
+        ] {
+            helm.env(folder, format!("{kubeconfig}.{folder}"));
+        }
+        helm
+    }
+
     /// Creates `crd`, in place of any of its name, and waits until its kind is served.
     pub fn install(&self, crd: &Value) {
         let path = format!("{CRDS}/{}", crd["metadata"]["name"].as_str().unwrap());
@@ -251,6 +267,16 @@ impl Server {
         };
         Some(format!("{base}{scope}/{}", resource["name"].as_str()?))
     }
+}
+
+/// Runs `command`, and returns what it prints. Panics if it fails.
+#[track_caller]
+pub fn stdout_of(command: &mut Command) -> String {
+    let output = command.output();
+    let output = output.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{command:?} failed:\n{errors}");
+    String::from_utf8(output.stdout).unwrap()
 }
 
 /// The CRD that Crossplane installs for `xrd`.

@@ -13,6 +13,7 @@ mod editor;
 mod emitters;
 mod findings;
 mod foreign;
+mod kube_attribute;
 mod layers;
 mod mistakes;
 mod objects;

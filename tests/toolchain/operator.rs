@@ -22,7 +22,7 @@ fn nothing_is_generated_unless_it_is_declared() {
 #[test]
 fn the_declarations_become_manifests() {
     let mut text = String::new();
-    for folder in ["rbac/", "webhooks/", "kustomization"] {
+    for folder in ["rbac/", "webhooks/", "kustomization", "kustomizeconfig"] {
         for (path, contents) in generated(&pools::registry(), folder) {
             text += &format!("==> {path}\n{contents}");
         }

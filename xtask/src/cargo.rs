@@ -12,6 +12,13 @@ pub(crate) const REFERENCE: &str = "KINDSMITH_REFERENCE";
 pub(crate) fn command(arguments: &[&str]) -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.args(arguments);
+    // These describe xtask itself. Build scripts such as ring's run again whenever one differs.
+    for (name, _) in env::vars_os() {
+        let text = name.to_string_lossy();
+        if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+            cargo.env_remove(name);
+        }
+    }
     cargo
 }
 

@@ -1,4 +1,4 @@
-//! A throw-away etcd and kube-apiserver on 127.0.0.1.
+//! A throw-away etcd, kube-apiserver and kube-controller-manager on 127.0.0.1.
 
 use std::ffi::OsString;
 use std::hash::{BuildHasher, RandomState};
@@ -9,13 +9,14 @@ use std::time::{Duration, Instant};
 use std::{env, fs, io, thread};
 
 use kindsmith_console::Error;
-use serde_json::json;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const START_TIMEOUT: Duration = Duration::from_secs(120);
 
 const HOW_TO_INSTALL: &str = "\
-put kube-apiserver, etcd and kubectl on PATH or in $KUBEBUILDER_ASSETS. With micromamba: \
+put kube-apiserver, kube-controller-manager, etcd and kubectl on PATH or in $KUBEBUILDER_ASSETS. \
+With micromamba: \
 `micromamba create -p ./k8s -c conda-forge kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd`, \
 then set KUBEBUILDER_ASSETS to the full path of ./k8s/bin";
 
@@ -28,11 +29,25 @@ pub(crate) struct Cluster {
 }
 
 impl Cluster {
+    /// A cluster that also collects garbage and aggregates roles. No other controller runs, so a
+    /// Deployment gets no pods, and its status is a test's to write.
     pub(crate) fn start() -> Result<Self, Error> {
-        Self::start_with(&[])
+        let mut manager = Command::new(find_program("kube-controller-manager")?);
+        manager.args([
+            "--kubeconfig=kubeconfig",
+            "--controllers=garbage-collector-controller,clusterrole-aggregation-controller",
+            "--leader-elect=false",
+            "--secure-port=0",
+        ]);
+        let mut cluster = Self::start_with(&[])?;
+        cluster
+            .spawn("kube-controller-manager", &mut manager)
+            .and_then(|()| cluster.wait_until("kube-controller-manager", Self::aggregates_roles))
+            .map_err(|error| Error::new(format_args!("cannot start the controllers: {error}")))?;
+        Ok(cluster)
     }
 
-    /// `flags` go to kube-apiserver.
+    /// The API server alone, with these further `flags`.
     pub(crate) fn start_with(flags: &[&str]) -> Result<Self, Error> {
         let mut apiserver = Command::new(find_program("kube-apiserver")?);
         apiserver.args(flags);
@@ -108,7 +123,7 @@ impl Cluster {
                 "--disable-admission-plugins=ServiceAccount",
             ]),
         )?;
-        cluster.wait_until(|cluster| {
+        cluster.wait_until("kube-apiserver", |cluster| {
             cluster.get("/readyz").is_ok() && cluster.get("/api/v1/namespaces/default").is_ok()
         })?;
         // Plain HTTP for the tests, which then need no TLS library.
@@ -120,7 +135,9 @@ impl Cluster {
                 &format!("--port={proxy_port}"),
             ]),
         )?;
-        cluster.wait_until(|_| TcpStream::connect(("127.0.0.1", proxy_port)).is_ok())?;
+        cluster.wait_until("kubectl-proxy", |_| {
+            TcpStream::connect(("127.0.0.1", proxy_port)).is_ok()
+        })?;
         Ok(cluster)
     }
 
@@ -159,14 +176,21 @@ impl Cluster {
         Ok(())
     }
 
-    fn wait_until(&mut self, is_ready: impl Fn(&Self) -> bool) -> io::Result<()> {
+    /// The role `view` has no rules until the controller manager has filled it.
+    fn aggregates_roles(&self) -> bool {
+        let role = self.get("/apis/rbac.authorization.k8s.io/v1/clusterroles/view");
+        let role: Value = serde_json::from_slice(&role.unwrap_or_default()).unwrap_or_default();
+        role["rules"][0].is_object()
+    }
+
+    fn wait_until(&mut self, server: &str, is_ready: impl Fn(&Self) -> bool) -> io::Result<()> {
         let start = Instant::now();
         while !is_ready(self) {
             if let Some(name) = self.stopped_server()? {
                 return Err(self.failure_of(name));
             }
             if start.elapsed() > START_TIMEOUT {
-                return Err(self.failure_of("kube-apiserver"));
+                return Err(self.failure_of(server));
             }
             thread::sleep(Duration::from_millis(250));
         }

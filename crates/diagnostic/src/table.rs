@@ -130,6 +130,10 @@ codes! {
     UnreadableValue: "unreadable-value", Warn, Schema, Declaration;
     /// A kube-rs type writes `None` as `null`, which the server refuses for an enum.
     NullEnum: "null-enum", Warn, Schema, Declaration;
+    /// `#[kube]` and `#[resource]` on one type disagree on a name, the scope or a subresource.
+    KubeMismatch: "kube-mismatch", Deny, Schema, Declaration;
+    /// `#[kube]` declares something that the generated CRD lacks, such as a short name.
+    KubeOmission: "kube-omission", Warn, Schema, Declaration;
     /// The server does not check this `format`, in some releases or in any.
     UncheckedFormat: "unchecked-format", Warn, Schema, Declaration;
     /// A printer column's path finds several values, of which the server shows only the first.

@@ -38,16 +38,45 @@ pub(super) fn emit_kustomization(api: &CheckedApi) -> Result<Vec<File>, EmitErro
         return Ok(Vec::new());
     }
     let mut resources: Vec<_> = api.kinds().map(|kind| crd::path(kind.definition)).collect();
-    for manifests in [roles(api, ControllerRole::namespace)?, webhooks(api)] {
-        resources.extend(manifests.into_iter().map(|manifest| manifest.path));
-    }
-    let kustomization = sorted(json!({
+    let roles = roles(api, ControllerRole::namespace)?;
+    let webhooks = webhooks(api);
+    let manifests = roles.iter().chain(&webhooks);
+    resources.extend(manifests.map(|manifest| manifest.path.clone()));
+    let mut kustomization = json!({
         "apiVersion": "kustomize.config.k8s.io/v1beta1",
         "kind": "Kustomization",
         "resources": resources,
-    }));
-    let file = yaml_file("kustomization.yaml".to_owned(), &kustomization)?;
-    Ok(vec![file])
+    });
+
+    let mut files = Vec::new();
+    if !webhooks.is_empty() {
+        let file = namespace_configuration()?;
+        kustomization["configurations"] = json!([file.path]);
+        files.push(file);
+    }
+    files.push(yaml_file(
+        "kustomization.yaml".to_owned(),
+        &sorted(kustomization),
+    )?);
+    Ok(files)
+}
+
+/// Makes an overlay's `namespace` reach the admission webhooks. By itself, kustomize moves them only
+/// together with a Service that is among the resources.
+fn namespace_configuration() -> serde_json::Result<File> {
+    let fields = [
+        "MutatingWebhookConfiguration",
+        "ValidatingWebhookConfiguration",
+    ]
+    .map(|kind| {
+        json!({
+            "group": "admissionregistration.k8s.io",
+            "kind": kind,
+            "path": "webhooks/clientConfig/service/namespace",
+        })
+    });
+    let configuration = sorted(json!({ "namespace": fields }));
+    yaml_file("kustomizeconfig.yaml".to_owned(), &configuration)
 }
 
 /// The roles of the controllers, each in the namespace that `namespace_of` gives, and of the users.
