@@ -34,6 +34,21 @@ fn it_depends_on_the_source_that_is_given_or_else_on_its_own() {
 }
 
 #[test]
+fn only_an_operator_has_a_controller_and_depends_on_kube() {
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.run("init api").status, 0);
+    assert!(!manifest(&sandbox).contains("kindsmith-kube"));
+    assert!(!sandbox.path().join("api/controller").exists());
+
+    let sandbox = Sandbox::new();
+    let run = sandbox.run("init api --operator --git https://git.example.com/k.git");
+    assert_eq!(run.status, 0);
+    let dependency = "kindsmith-kube = { git = \"https://git.example.com/k.git\" }";
+    assert!(manifest(&sandbox).contains(dependency));
+    assert!(sandbox.path().join("api/controller/src/main.rs").is_file());
+}
+
+#[test]
 fn it_overwrites_nothing() {
     let sandbox = Sandbox::new();
     let run = sandbox.file("api/README.md", "mine").run("init api");

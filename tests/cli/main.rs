@@ -8,6 +8,7 @@ mod inputs;
 mod links;
 mod lint;
 mod manual;
+mod operator;
 mod packages;
 mod reports;
 #[cfg(target_os = "linux")]

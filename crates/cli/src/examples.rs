@@ -34,6 +34,7 @@ Examples:
 pub(crate) const INIT: &str = "\
 Examples:
   kindsmith init our-api
+  kindsmith init --operator our-operator
   kindsmith init other-api --git https://git.example.com/kindsmith.git";
 
 pub(crate) const IMPORT: &str = "\

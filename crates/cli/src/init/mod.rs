@@ -1,66 +1,25 @@
 //! `kindsmith init`: a small workspace to start from.
 
+mod files;
 mod source;
 
 use std::path::{Path, PathBuf};
 
 use kindsmith_console::{Error, Exit, inert, print};
 use kindsmith_files::{File, Transaction};
-use kindsmith_settings::EDITOR_SCHEMA;
 
+use self::files::Template;
 use self::source::Source;
-
-/// Each file's path, and its text with `{{...}}` for what depends on the [`Source`]. They are
-/// stored under other names, since Cargo leaves a directory that has a manifest out of a package.
-const FILES: [(&str, &str); 17] = [
-    (
-        ".cargo/config.toml",
-        include_str!("template/cargo-config.toml"),
-    ),
-    (
-        ".github/workflows/ci.yaml",
-        include_str!("template/ci.yaml"),
-    ),
-    (".gitignore", "/target\n*.snap.new\n"),
-    (
-        ".vscode/extensions.json",
-        include_str!("template/vscode-extensions.json"),
-    ),
-    (".vscode/kindsmith.schema.json", EDITOR_SCHEMA),
-    (
-        ".vscode/settings.json",
-        include_str!("template/vscode-settings.json"),
-    ),
-    ("Cargo.toml", include_str!("template/workspace.toml.in")),
-    ("README.md", include_str!("template/readme.md")),
-    ("kindsmith.yaml", include_str!("template/settings.yaml")),
-    ("schema/Cargo.toml", include_str!("template/schema.toml")),
-    (
-        "schema/manifests/hello.yaml",
-        include_str!("template/hello.yaml"),
-    ),
-    ("schema/src/lib.rs", include_str!("template/lib.rs.in")),
-    (
-        "schema/src/widget.rs",
-        include_str!("template/widget.rs.in"),
-    ),
-    ("xtask/Cargo.toml", include_str!("template/xtask.toml")),
-    ("xtask/src/main.rs", include_str!("template/main.rs.in")),
-    (
-        "xtask/tests/generated.rs",
-        include_str!("template/generated.rs.in"),
-    ),
-    (
-        "xtask/tests/snapshots/generated__widget_crd.snap",
-        include_str!("template/widget-crd.snap.in"),
-    ),
-];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// Where to make the workspace; it may exist, but no file in it is overwritten
     #[arg(value_name = "DIR")]
     directory: PathBuf,
+
+    /// Add a small controller, with its generated role, kustomization and Helm chart
+    #[arg(long)]
+    operator: bool,
 
     /// Depend on kindsmith at this Git URL [default: where this command was installed from]
     #[arg(long, value_name = "URL")]
@@ -78,9 +37,17 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         (None, None) => Source::of_this_program(),
     };
 
+    let own_files = if args.operator {
+        files::OPERATOR
+    } else {
+        files::API
+    };
+    let mut templates = [files::COMMON, own_files].concat();
+    templates.sort_by_key(|&(name, _)| name);
+
     let mut transaction = Transaction::begin(&args.directory).map_err(Error::new)?;
-    check_no_file_exists(&args.directory)?;
-    for (name, template) in FILES {
+    check_no_file_exists(&args.directory, &templates)?;
+    for (name, template) in templates {
         let text = source.fill_in(&template.replace("\r\n", "\n"));
         transaction.create(File::new(name, text));
     }
@@ -95,8 +62,8 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
 }
 
 /// Names all the files that are in the way at once.
-fn check_no_file_exists(directory: &Path) -> Result<(), Error> {
-    let existing: Vec<_> = FILES
+fn check_no_file_exists(directory: &Path, templates: &[Template]) -> Result<(), Error> {
+    let existing: Vec<_> = templates
         .iter()
         .map(|&(name, _)| name)
         .filter(|name| directory.join(name).symlink_metadata().is_ok())

@@ -58,6 +58,7 @@ impl Source {
         template
             .replace("{{kindsmith}}", &self.dependency("crates/kindsmith"))
             .replace("{{generate}}", &self.dependency("crates/generate"))
+            .replace("{{kube}}", &self.dependency("crates/kube"))
     }
 
     /// How `Cargo.toml` names the crate that is in `folder` of kindsmith's repository.
