@@ -1,6 +1,6 @@
 //! Writes the impls of `Schema` and `JsonSchema`. This cannot fail: checking came first.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Generics, Type, WherePredicate, parse_quote};
@@ -54,8 +54,10 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
 fn annotated(item: &Item, subject: &TokenStream) -> TokenStream {
     let (site, body, docs) = (site(item.span), body(&item.body), &item.docs);
     let calls = attr::calls(&item.entries, subject);
-    let read_by =
-        (item.read_as.as_ref()).map(|ty| quote!(.read_by(derive::Probe::<#ty>::NEW.reader())));
+    let read_by = item.read_as.as_ref().map(|ty| {
+        let probe = probe(ty);
+        quote!(.read_by(#probe.reader()))
+    });
     quote!(derive::Annotated::new(cx, #site, #body, &[#(#docs),*]) #read_by #calls)
 }
 
@@ -64,7 +66,8 @@ fn body(body: &Body) -> TokenStream {
         Body::Unit => quote!(derive::object(cx, ::std::vec![])),
         Body::Type(ty) => {
             // An error belongs at the type, but `cx` must keep the derive's hygiene.
-            let method = quote_spanned!(ty.span()=> ::kindsmith::__derive::Probe::<#ty>::NEW.node);
+            let probe = probe(ty);
+            let method = quote_spanned!(ty.span()=> #probe.node);
             quote!(#method(cx))
         }
         Body::Newtype { inner, transparent } => {
@@ -99,6 +102,24 @@ fn body(body: &Body) -> TokenStream {
             }
         }
     }
+}
+
+/// The value whose methods describe and read `ty`, by the traits that it has.
+fn probe(ty: &Type) -> TokenStream {
+    let derive = quote_spanned!(ty.span()=> ::kindsmith::__derive);
+    if borrows(ty.to_token_stream()) {
+        quote_spanned!(ty.span()=> #derive::Probe::<#ty, #derive::Borrowing>::NEW)
+    } else {
+        quote_spanned!(ty.span()=> #derive::Probe::<#ty>::NEW)
+    }
+}
+
+fn borrows(ty: TokenStream) -> bool {
+    ty.into_iter().any(|token| match token {
+        TokenTree::Punct(punct) => matches!(punct.as_char(), '&' | '\''),
+        TokenTree::Group(group) => borrows(group.stream()),
+        TokenTree::Ident(_) | TokenTree::Literal(_) => false,
+    })
 }
 
 fn field(field: &Field) -> TokenStream {

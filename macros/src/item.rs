@@ -86,7 +86,9 @@ pub(crate) fn read(input: &DeriveInput, errors: &mut Errors) -> Option<Item> {
         annotated(input.ident.span(), &input.attrs, ON_TYPE, "a type", errors);
     let stand_in = stand_in.or_else(|| serde_support::proxy_type(&container).cloned());
     serde_support::check_container(&container, stand_in.as_ref(), errors);
-    if stand_in.is_some() || serde_support::reads_a_part_with_a_function(&container) {
+    let has_own_reading =
+        stand_in.is_some() || serde_support::reads_a_part_with_a_function(&container);
+    if has_own_reading && input.generics.lifetimes().next().is_none() {
         item.read_as = Some(parse_quote!(Self));
     }
     item.body = match (stand_in, &container.data) {

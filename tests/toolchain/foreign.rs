@@ -149,3 +149,25 @@ fn an_option_takes_the_null_that_kube_rs_sends() {
     assert_eq!(fields["name"]["type"], "string");
     assert!(!schema_of::<Spec>().unwrap().properties["note"].nullable);
 }
+
+#[test]
+fn a_type_may_borrow() {
+    #[derive(serde::Deserialize, schemars::JsonSchema)]
+    struct Theirs<'a> {
+        name: &'a str,
+    }
+    #[derive(serde::Deserialize, Schema)]
+    struct Ours<'a> {
+        name: &'a str,
+        #[schema(with = String)]
+        alias: &'a str,
+        #[serde(borrow)]
+        theirs: Option<Theirs<'a>>,
+    }
+    #[derive(serde::Deserialize, Schema)]
+    #[schema(with = String)]
+    struct Fixed(&'static str);
+
+    assert_eq!(schema_of::<Ours>().unwrap().required, ["name", "alias"]);
+    assert!(schema_of::<Fixed>().unwrap().is(Type::String));
+}

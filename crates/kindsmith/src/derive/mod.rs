@@ -27,7 +27,7 @@ pub use self::annotated::{Annotated, DefaultValue, score_function};
 pub use self::core_types::core_type;
 pub use self::doc_comment::description_of;
 pub(crate) use self::finish::{finish, refresh_description};
-pub use self::foreign::{Probe, json_schema};
+pub use self::foreign::{Borrowing, Probe, json_schema};
 pub use self::kind::{Declared, Kind};
 pub use self::kube_attribute::{KubeEntry, compare_with_kube};
 pub(crate) use self::maps::map_of;

@@ -9,7 +9,7 @@ mod unions;
 use schemars::generate::SchemaSettings;
 use schemars::{Schema, SchemaGenerator};
 
-pub use self::probe::{ForeignSchema, NoReader, Probe, ReadableForeignSchema};
+pub use self::probe::{Borrowing, ForeignSchema, NoReader, Probe, ReadableForeignSchema};
 pub use self::to_json_schema::json_schema;
 use crate::Context;
 use crate::context::short_name;

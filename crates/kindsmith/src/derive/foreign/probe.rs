@@ -12,13 +12,19 @@ use serde::de::DeserializeOwned;
 use crate::model::{Node, Reader};
 use crate::{Context, Schema};
 
-pub struct Probe<T: ?Sized>(PhantomData<T>);
+pub struct Probe<T: ?Sized, Ownership = Owned>(PhantomData<Ownership>, PhantomData<T>);
 
-impl<T: ?Sized> Probe<T> {
-    pub const NEW: Self = Self(PhantomData);
+pub struct Owned;
+
+/// For a type with a lifetime, which is never read. Rust ignores lifetimes when it picks a method,
+/// so it would take `&str` for `DeserializeOwned`, and only then refuse it.
+pub struct Borrowing;
+
+impl<T: ?Sized, Ownership> Probe<T, Ownership> {
+    pub const NEW: Self = Self(PhantomData, PhantomData);
 }
 
-impl<T: Schema + ?Sized> Probe<T> {
+impl<T: Schema + ?Sized, Ownership> Probe<T, Ownership> {
     pub fn node(self, cx: &Context) -> Node {
         T::schema(cx)
     }
@@ -49,7 +55,7 @@ pub trait ForeignSchema<T: ?Sized>: Sized {
     }
 }
 
-impl<T: ?Sized> ForeignSchema<T> for &Probe<T> {}
+impl<T: ?Sized, Ownership> ForeignSchema<T> for &Probe<T, Ownership> {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no schema",
@@ -80,4 +86,4 @@ pub trait NoReader: Sized {
     }
 }
 
-impl<T: ?Sized> NoReader for Probe<T> {}
+impl<T: ?Sized, Ownership> NoReader for Probe<T, Ownership> {}
