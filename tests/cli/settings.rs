@@ -95,14 +95,27 @@ fn a_code_beats_its_group_and_a_flag_beats_the_file() {
 }
 
 #[test]
-fn differing_definitions_are_a_warning_but_no_document() {
+fn differing_definitions_count_only_once_they_have_a_level() {
     let sandbox = project("crds: [crds]");
     sandbox.file("crds/other.yaml", crd("type: string"));
-    let run = sandbox.run("validate --deny-warnings apps");
+    let run = sandbox.run("validate --warn conflicting-definitions --deny-warnings apps");
     assert_ends(run, 1, "1 valid, 0 invalid, 0 skipped; 1 warning");
 
-    let run = sandbox.run("validate --allow conflicting-definitions -o json apps");
+    let run = sandbox.run("validate --deny-warnings apps");
+    assert_ends(run, 0, "1 valid, 0 invalid, 0 skipped");
+    let run = sandbox.run("validate -o json apps");
     assert_eq!(run.json()["results"].as_array().map(Vec::len), Some(1));
+}
+
+#[test]
+fn a_settings_file_further_down_is_no_manifest() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .file("crd.yaml", crd("type: string"))
+        .file("apps/kindsmith.yaml", "crds: [crds]")
+        .file("apps/kiln.yaml", KILN);
+    let run = sandbox.run("validate --crd crd.yaml apps");
+    assert_ends(run, 0, "1 valid, 0 invalid, 0 skipped");
 }
 
 #[test]

@@ -204,7 +204,7 @@ fn the_last_of_two_definitions_wins_with_a_warning() {
         );
     assert_eq!(run.status, 0);
     assert!(
-        run.stdout
+        run.stderr
             .contains("crd.yaml and loose.yaml define Kiln.example.com differently"),
         "{run:?}"
     );

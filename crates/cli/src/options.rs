@@ -46,18 +46,19 @@ pub(crate) struct Exclusions {
 
 impl Exclusions {
     pub(crate) fn compile(&self, settings: &Settings) -> Result<Excludes, Error> {
-        let from_flags = Excludes::new(&self.exclude)?;
-        let Some(directory) = &settings.directory else {
+        // A settings file is YAML, but no manifest, whichever folder it is in.
+        let mut patterns = self.exclude.clone();
+        patterns.push(FILE_NAME.to_owned());
+        let from_flags = Excludes::new(&patterns)?;
+        let Some(directory) = settings
+            .directory
+            .as_ref()
+            .filter(|_| self.exclude.is_empty())
+        else {
             return Ok(from_flags);
         };
-
-        // The settings file is YAML, but no manifest.
-        let mut patterns = vec![FILE_NAME.to_owned()];
-        if self.exclude.is_empty() {
-            patterns.extend_from_slice(&settings.exclude);
-        }
         from_flags
-            .and_below(directory, &patterns)
+            .and_below(directory, &settings.exclude)
             .map_err(|error| locate_bad_glob(settings).unwrap_or(error))
     }
 }

@@ -85,10 +85,14 @@ impl Levels {
         self
     }
 
-    /// The level that is set for `code` or its group, if any.
+    /// The level that is set for `code` or its group, if any. A group's level never raises a note.
     pub fn get(&self, code: Code) -> Option<Level> {
-        let level = self.codes.get(&code).or(self.groups.get(&code.group()));
-        level.copied()
+        if let Some(&level) = self.codes.get(&code) {
+            return Some(level);
+        }
+        let level = *self.groups.get(&code.group())?;
+        let raises_a_note = code.default_level() == Level::Note && level > Level::Note;
+        (!raises_a_note).then_some(level)
     }
 
     /// Whether findings with `code` are reported.
@@ -115,6 +119,13 @@ mod tests {
             levels.set(name, level).unwrap();
         }
         levels
+    }
+
+    #[test]
+    fn denying_a_group_leaves_its_notes_alone() {
+        let compat = levels(&[("compat", Level::Deny)]);
+        assert_eq!(compat.get(Code::ChangeNeedsReview), Some(Level::Deny));
+        assert_eq!(compat.get(Code::SafeChange), None);
     }
 
     #[test]

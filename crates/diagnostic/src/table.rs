@@ -162,8 +162,9 @@ codes! {
     /// A document was skipped, because no definition of its API group is known. Kinds under `skip`
     /// are not reported.
     SkippedKind: "skipped-kind", Allow, Manifests, UnknownKind;
-    /// Two definitions of one kind differ. The last one is used.
-    ConflictingDefinitions: "conflicting-definitions", Warn, Manifests, Declaration;
+    /// Two definitions of one kind differ. The last one is used. Until this has a level, it is only
+    /// mentioned on standard error.
+    ConflictingDefinitions: "conflicting-definitions", Allow, Manifests, Declaration;
     /// Text follows the end of a document, and kubectl drops it.
     DroppedText: "dropped-text", Warn, Manifests, Syntax;
 

@@ -2,7 +2,7 @@ use kindsmith::Schema;
 
 #[derive(Schema)]
 struct Thing {
-    #[schema(range = "1"..=5)]
+    #[schema(range = 'a'..=5)]
     size: u8,
 }
 

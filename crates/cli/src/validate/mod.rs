@@ -3,10 +3,11 @@
 mod definitions;
 mod history;
 
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use kindsmith::diagnostic::{Code, Diagnostic, Levels};
-use kindsmith_console::{Error, Exit, Input, Outcome, find, is_stdin};
+use kindsmith_console::{Error, Exit, Input, Outcome, find, inert, is_stdin};
 use kindsmith_settings::{KindName, Settings};
 use kindsmith_validate::{Catalog, Lookup, Validator, definition};
 use kindsmith_yaml::Document;
@@ -69,8 +70,13 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         report.add(fault)?;
     }
     report.check(inputs, |document| checker.outcome(document))?;
+    let has_level = checker.levels.get(Code::ConflictingDefinitions).is_some();
     for conflict in conflicts {
-        report.add(conflict)?;
+        if has_level {
+            report.add(conflict)?;
+        } else {
+            mention(&conflict);
+        }
     }
 
     let has_no_definition = checker.catalog.iter().next().is_none();
@@ -79,6 +85,14 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             "{error}; no definition is known: give one with --crd"
         ))),
         finished => finished,
+    }
+}
+
+/// Warns on standard error, which nothing counts: a second `--crd` may be meant to replace one.
+fn mention(conflict: &Outcome) {
+    for diagnostic in conflict.diagnostics() {
+        // The report matters more than this line.
+        let _ = writeln!(io::stderr(), "warning: {}", inert(&diagnostic.message));
     }
 }
 

@@ -32,7 +32,10 @@ fn command(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
         .subject()
         .map(|subject| format!(" in {subject}"))
         .unwrap_or_default();
-    let title = property(&format!("{}{subject}", diagnostic.reason));
+    let title = property(&format!(
+        "{}{subject} [{}]",
+        diagnostic.reason, diagnostic.code
+    ));
     let place = place.unwrap_or_default();
     let message = data(&full_message(diagnostic));
     format!("::{level} file={file}{place},title={title}::{message}\n")
