@@ -27,6 +27,16 @@ fn by_default_the_crd_trusts_a_new_certificate() {
     let objects = Sandbox::new().run("install").objects();
     let certificate = &pick(&objects, "Secret/platformctl-webhook-tls")["data"]["tls.crt"];
     assert_eq!(pick(&objects, CRD).pointer(CA_BUNDLE), Some(certificate));
+    let admission = pick(
+        &objects,
+        "ValidatingWebhookConfiguration/platformctl-webhook",
+    );
+    for index in [0, 1] {
+        assert_eq!(
+            &admission["webhooks"][index]["clientConfig"]["caBundle"],
+            certificate
+        );
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@
 //!   any other condition.
 //! - [`Client`] reads and writes plain [`Object`](kindsmith::Object)s.
 //! - [`webhook`] serves conversion and admission.
+//! - [`migrate_storage`] rewrites stored objects, so that an old version can be removed.
 //!
 //! The default feature `v1_34` picks the Kubernetes version of `k8s-openapi`, which kube needs. To
 //! pick another, turn it off.
@@ -13,6 +14,7 @@
 mod client;
 mod conditions;
 mod error;
+mod migrate;
 mod object;
 mod raw;
 mod status;
@@ -27,6 +29,7 @@ pub use self::conditions::Observation;
 #[expect(deprecated, reason = "released programs import it from here")]
 pub use self::conditions::condition;
 pub use self::error::Error;
+pub use self::migrate::{Migration, MigrationError, migrate_storage};
 pub use self::object::KubeObject;
 pub use self::status::{Readiness, StatusWriter};
 pub use self::stored::{Stored, Unreadable};

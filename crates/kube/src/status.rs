@@ -46,6 +46,15 @@ impl Readiness {
         }
     }
 
+    /// Sets the message.
+    #[must_use]
+    pub fn with_message(self, message: impl Display) -> Self {
+        Self {
+            message: message.to_string(),
+            ..self
+        }
+    }
+
     /// Ready with the reason `Reconciled`, or not with `ReconcileFailed` and the error's text.
     pub fn of<T, E: Display>(result: &Result<T, E>) -> Self {
         match result {

@@ -36,7 +36,7 @@ enum Command {
     /// Check, migrate and render a PlatformSetup
     #[command(subcommand)]
     Setup(setup::Command),
-    /// Serve the conversion webhook over HTTPS
+    /// Serve the conversion and admission webhooks over HTTPS
     #[cfg(feature = "cluster")]
     ServeConversion(cluster::serve_conversion::Args),
     /// Keep a cluster's objects as its Workloads say

@@ -243,3 +243,24 @@ fn without_its_rights_it_says_so_and_stops() {
             .contains("forbidden")
     );
 }
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn a_workload_that_cannot_be_read_stops_no_other() {
+    let cluster = Cluster::start("unreadable");
+    let mut deep = workload("deep", "overrides: [{kind: Deployment, patch: {}}]");
+    deep["spec"]["overrides"][0]["patch"] =
+        (0..130).fold(json!(1), |inner, _| json!({ "a": inner }));
+    assert_eq!(cluster.apply(deep).status, 201);
+
+    let controller = cluster.controller();
+    cluster.apply_and_wait(workload("app", ""), "Rendered");
+    let cause = controller.await_line(r#"the object "deep" in the namespace "unreadable""#);
+    assert!(cause.contains("recursion limit"), "{cause}");
+    // The tests' client cannot read the object either, and gives its text as the message.
+    Server::wait_until("its status says so", || {
+        let text = cluster.get("workloads/deep")["message"].take();
+        text.as_str().unwrap().contains(r#""reason":"Unreadable""#)
+    });
+    cluster.delete("workloads/deep");
+}

@@ -44,7 +44,12 @@ impl Daemon {
 
     /// Asks it to stop, as a kubelet does, and returns its exit status.
     pub(super) fn terminate(&mut self) -> Option<i32> {
-        let kill = format!("kill -TERM {}", self.child.id());
+        self.signal("TERM");
+        self.await_exit()
+    }
+
+    fn signal(&self, name: &str) {
+        let kill = format!("kill -{name} {}", self.child.id());
         assert!(
             Command::new("sh")
                 .args(["-c", &kill])
@@ -52,6 +57,9 @@ impl Daemon {
                 .unwrap()
                 .success()
         );
+    }
+
+    pub(super) fn await_exit(&mut self) -> Option<i32> {
         Server::wait_until("it has stopped", || {
             self.child.try_wait().unwrap().is_some()
         });

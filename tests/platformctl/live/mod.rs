@@ -1,7 +1,9 @@
 //! `platformctl` against a real API server, with what `install` prints applied to it.
 
+mod admission;
 mod controller;
 mod daemon;
+mod election;
 mod relay;
 mod scaling;
 mod verdicts;
@@ -16,7 +18,7 @@ use serde_json::{Value, json};
 
 use self::daemon::Daemon;
 use crate::sandbox::Run;
-use crate::{SERVER, Sandbox, example, pick};
+use crate::{SERVER, Sandbox, example, pick, stream};
 
 const CRDS: &str = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 const ROUTES: &str = "httproutes.gateway.networking.k8s.io";
@@ -60,13 +62,14 @@ impl Cluster {
         cluster
     }
 
+    fn webhook_port(&self) -> u16 {
+        let port = self.webhook.await_line("listening on https://127.0.0.1:");
+        port.parse().unwrap()
+    }
+
     /// No pod runs here, so the Service becomes an alias. The certificate's name is still checked.
     fn route_to_webhook(&self) {
-        let port: u16 = self
-            .webhook
-            .await_line("listening on https://127.0.0.1:")
-            .parse()
-            .unwrap();
+        let port = self.webhook_port();
         let alias = json!({ "type": "ExternalName", "externalName": "127.0.0.1" });
         self.merge(
             "/api/v1/namespaces/kindsmith-system/services/platformctl-webhook",
@@ -89,25 +92,31 @@ impl Cluster {
         Server::wait_until("HTTPRoute is gone", || self.server.get(&path).status == 404);
     }
 
-    /// The controller, over TLS and with a token of the ServiceAccount that `install` prints.
+    /// The controller, over TLS and with its own rights.
     fn controller(&self) -> Daemon {
+        self.controller_with(&self.kubeconfig())
+    }
+
+    /// A kubeconfig with a token of the ServiceAccount that `install` prints.
+    fn kubeconfig(&self) -> Value {
         let kubectl =
             |arguments: &str| Run::of(self.server.kubectl().args(arguments.split(' '))).output();
         let mut config = yaml(&kubectl("config view --flatten --output=json"));
         let token = kubectl("create token platformctl-controller --namespace=kindsmith-system");
         config["users"][0]["user"] = json!({ "token": token.trim() });
-        self.controller_with(&config)
+        config
     }
 
     fn controller_with(&self, kubeconfig: &Value) -> Daemon {
         self.sandbox.file("kubeconfig", kubeconfig.to_string());
-        Daemon::start(
-            &self.sandbox,
-            &format!(
-                "controller --kubeconfig kubeconfig --namespace {}",
-                self.namespace
-            ),
-        )
+        self.another_controller("")
+    }
+
+    /// A controller with `flags`, and the kubeconfig that was last written.
+    fn another_controller(&self, flags: &str) -> Daemon {
+        let namespace = self.namespace;
+        let command = format!("controller --kubeconfig kubeconfig --namespace {namespace} {flags}");
+        Daemon::start(&self.sandbox, command.trim_end())
     }
 
     /// The path of `plural/name`, or of a whole `plural`, in the test's namespace.
@@ -198,11 +207,22 @@ impl Cluster {
 }
 
 /// The output of `install`, which the server has accepted without a warning.
+///
+/// Admission is off until a test turns it on for its namespace, since it outlasts the webhook on a
+/// server that all tests share. Others store invalid Workloads for the controller to cope with.
 fn installed(server: &Server) -> &'static [Value] {
     static OBJECTS: OnceLock<Vec<Value>> = OnceLock::new();
     OBJECTS.get_or_init(|| {
         let sandbox = Sandbox::new();
-        let text = sandbox.run("install").output();
+        let mut objects = sandbox.run("install").objects();
+        let selector = json!({ "kubernetes.io/metadata.name": "none" });
+        let lists = objects
+            .iter_mut()
+            .filter_map(|object| object.get_mut("webhooks"));
+        for webhook in lists.flat_map(|list| list.as_array_mut().unwrap()) {
+            webhook["namespaceSelector"] = json!({ "matchLabels": selector });
+        }
+
         let mut kubectl = server.kubectl();
         kubectl.args([
             "apply",
@@ -211,9 +231,9 @@ fn installed(server: &Server) -> &'static [Value] {
             "--warnings-as-errors",
             "--filename",
         ]);
-        sandbox.file("install.yaml", &text);
+        sandbox.file("install.yaml", stream(&objects));
         Run::of(kubectl.arg(sandbox.path().join("install.yaml"))).output();
-        kindsmith_tests::documents(&text)
+        objects
     })
 }
 

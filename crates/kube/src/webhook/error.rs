@@ -20,4 +20,13 @@ pub enum Error {
         /// What is wrong with it.
         cause: String,
     },
+    /// A version is to be held to its hub's rules, but the registry does not have both.
+    #[error("the registry must have {kind} {version} and its hub; add them with `resource`")]
+    #[non_exhaustive]
+    Unregistered {
+        /// The kind.
+        kind: &'static str,
+        /// The old version.
+        version: &'static str,
+    },
 }

@@ -12,8 +12,9 @@ use kindsmith::model::Definition;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 
+use super::admission::{Admission, is_admission_path};
 use super::notice::{Notice, Observer};
-use super::review;
+use super::{clipped, conversion};
 
 /// Answers `GET` with 200 for as long as the server runs.
 pub const HEALTH_PATH: &str = "/healthz";
@@ -24,6 +25,7 @@ pub(super) const READ_TIMEOUT: Duration = Duration::from_secs(30);
 /// All that answering a request needs.
 pub(super) struct Handler {
     pub(super) kinds: Vec<Definition>,
+    pub(super) admission: Admission,
     pub(super) max_request_bytes: usize,
     pub(super) observer: Box<Observer>,
 }
@@ -41,32 +43,45 @@ impl Handler {
     ) -> Result<Response<Full<Bytes>>, Infallible> {
         let response = match (request.method(), request.uri().path()) {
             (&Method::GET | &Method::HEAD, HEALTH_PATH) => text(StatusCode::OK, "ok"),
-            (&Method::POST, path) if path != HEALTH_PATH => {
-                match self.convert(request.into_body()).await {
-                    Ok(answer) => response(StatusCode::OK, "application/json", answer),
-                    Err(Refusal { status, message }) => {
-                        let response = text(status, &message);
-                        (self.observer)(Notice::RequestRefused(message));
-                        response
-                    }
+            (&Method::POST, path) if path != HEALTH_PATH => match self.review(request).await {
+                Ok(answer) => response(StatusCode::OK, "application/json", answer),
+                Err(Refusal { status, message }) => {
+                    let response = text(status, &message);
+                    (self.observer)(Notice::RequestRefused(message));
+                    response
                 }
-            }
+            },
             _ => {
-                let usage = format!("POST a ConversionReview, or GET {HEALTH_PATH}");
+                let usage =
+                    format!("POST a ConversionReview or an AdmissionReview, or GET {HEALTH_PATH}");
                 text(StatusCode::NOT_FOUND, &usage)
             }
         };
         Ok(response)
     }
 
-    async fn convert(self: &Arc<Self>, body: Incoming) -> Result<String, Refusal> {
-        let body = read(body, self.max_request_bytes).await?;
+    async fn review(self: &Arc<Self>, request: Request<Incoming>) -> Result<String, Refusal> {
+        let path = request.uri().path().to_owned();
+        let body = read(request.into_body(), self.max_request_bytes).await?;
         let handler = self.clone();
         // A long list takes a while, and health checks must not wait for it.
-        spawn_blocking(move || review::answer(&handler.kinds, &body, &*handler.observer))
+        spawn_blocking(move || handler.answer(&path, &body))
             .await
             .map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))?
-            .map_err(|message| Refusal::new(StatusCode::BAD_REQUEST, message))
+    }
+
+    fn answer(&self, path: &str, body: &[u8]) -> Result<String, Refusal> {
+        let bad_request = |message| Refusal::new(StatusCode::BAD_REQUEST, message);
+        if let Some(route) = self.admission.route(path) {
+            return route.answer(body, &*self.observer).map_err(bad_request);
+        }
+        match conversion::answer(&self.kinds, body, &*self.observer) {
+            Err(_) if is_admission_path(path) => {
+                let message = clipped(format!("this webhook has no function for {path}"));
+                Err(Refusal::new(StatusCode::NOT_FOUND, message))
+            }
+            answer => answer.map_err(bad_request),
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! The HTTPS server that converts objects for the API server.
+//! The HTTPS server that converts, defaults and validates objects for the API server.
 //!
 //! ```no_run
 //! # async fn serve(registry: kindsmith::Registry) -> Result<(), Box<dyn std::error::Error>> {
@@ -11,11 +11,12 @@
 //! # Ok(()) }
 //! ```
 
+mod admission;
 mod certificate;
+mod conversion;
 mod error;
 mod http;
 mod notice;
-mod review;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -27,16 +28,20 @@ use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::{GracefulShutdown, Watcher};
-use kindsmith::Registry;
+use kindsmith::convert::Spoke;
 use kindsmith::diagnostic::Diagnostic;
+use kindsmith::{Registry, Resource};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
 
+use self::admission::Admission;
+pub use self::admission::{Findings, Request};
 use self::certificate::Certificate;
 pub use self::error::Error;
 pub use self::http::HEALTH_PATH;
 use self::http::{Handler, READ_TIMEOUT};
 pub use self::notice::Notice;
+use crate::object::KubeObject;
 
 /// The default cap on a request. A list of many objects is converted in one.
 pub const DEFAULT_MAX_REQUEST_BYTES: usize = 32 << 20;
@@ -47,8 +52,14 @@ const GRACE_PERIOD: Duration = Duration::from_secs(20);
 /// The pause after a failed `accept`, which mostly means that no file descriptor is free.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
+/// The most bytes of a message. It may quote its input, which may be huge.
+const MAX_MESSAGE: usize = 1000;
+
 /// Serves `apiextensions.k8s.io/v1` ConversionReviews for every kind of a [`Registry`]. It takes
 /// them at any path but [`HEALTH_PATH`], so each CRD may name its own.
+///
+/// It also serves `admission.k8s.io/v1` AdmissionReviews, at the path of each function that it is
+/// given. Functions run on threads that may block. They see creates and updates, not deletions.
 pub struct Webhook {
     certificate: Certificate,
     handler: Handler,
@@ -74,10 +85,75 @@ impl Webhook {
             certificate: Certificate::load(certificate.into(), key.into())?,
             handler: Handler {
                 kinds: api.kinds,
+                admission: Admission::default(),
                 max_request_bytes: DEFAULT_MAX_REQUEST_BYTES,
                 observer: Box::new(|_| {}),
             },
         })
+    }
+
+    /// Adds a validating function for the kind and version of `S`, at
+    /// `/validate/<group>/<version>/<plural>`. The object has passed its schema and rules.
+    ///
+    /// An object that does not fit `S` is refused, unless only its metadata or status changes.
+    ///
+    /// ```
+    /// # use kindsmith::{Resource, Schema};
+    /// # use kindsmith_kube::webhook::{Findings, Webhook};
+    /// # use serde::{Deserialize, Serialize};
+    /// # #[derive(Serialize, Deserialize, Schema, Resource)]
+    /// # #[resource(group = "example.com", version = "v1", kind = "Pool", plural = "pools")]
+    /// # struct PoolSpec { size: u32, zone: Option<String> }
+    /// # fn with_admission(webhook: Webhook) -> Webhook {
+    /// webhook
+    ///     .mutate::<PoolSpec>(|pool, _request| {
+    ///         pool.spec.zone.get_or_insert_with(|| "eu".to_owned());
+    ///         Findings::new()
+    ///     })
+    ///     .validate::<PoolSpec>(|pool, request| {
+    ///         let mut findings = Findings::new();
+    ///         if request.old.as_ref().is_some_and(|old| pool.spec.size < old.spec.size) {
+    ///             findings.invalid("spec.size", pool.spec.size, "a pool cannot shrink");
+    ///         }
+    ///         findings
+    ///     })
+    /// # }
+    /// ```
+    #[must_use]
+    pub fn validate<S: Resource>(
+        mut self,
+        validate: impl Fn(&KubeObject<S>, &Request<S>) -> Findings + Send + Sync + 'static,
+    ) -> Self {
+        self.handler.admission.add_validator(validate);
+        self
+    }
+
+    /// Sets the defaulting function for the kind and version of `S`, at
+    /// `/mutate/<group>/<version>/<plural>`. Only what it changes is patched.
+    ///
+    /// The object has the schema's defaults, but has not been validated. One that does not fit `S`
+    /// goes on unchanged, with a warning.
+    #[must_use]
+    pub fn mutate<S: Resource>(
+        mut self,
+        mutate: impl Fn(&mut KubeObject<S>, &Request<S>) -> Findings + Send + Sync + 'static,
+    ) -> Self {
+        self.handler.admission.set_defaulter(mutate);
+        self
+    }
+
+    /// Holds a write through the old version `S` to the schema and rules of its hub, which the
+    /// server does not check. This is one more validating function at the path of `S`.
+    ///
+    /// # Errors
+    ///
+    /// If the registry lacks `S` or its hub.
+    pub fn hold_to_hub<S: Spoke>(mut self) -> Result<Self, Error> {
+        let Handler {
+            admission, kinds, ..
+        } = &mut self.handler;
+        admission.add_hub_rules::<S>(kinds)?;
+        Ok(self)
     }
 
     /// Sets the size above which a request gets 413.
@@ -152,6 +228,11 @@ async fn serve_connection(
         .header_read_timeout(READ_TIMEOUT)
         .serve_connection(TokioIo::new(stream), service);
     let _ = shutdown.watch(connection).await;
+}
+
+fn clipped(mut message: String) -> String {
+    message.truncate(message.floor_char_boundary(MAX_MESSAGE));
+    message
 }
 
 impl fmt::Debug for Webhook {

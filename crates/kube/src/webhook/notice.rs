@@ -20,6 +20,8 @@ pub enum Notice {
     AcceptFailed(io::Error),
     /// Connections were still open at the end of the grace period of a shutdown.
     ShutdownTimedOut,
+    /// Admission refused a write, with this message.
+    WriteRefused(String),
 }
 
 /// The function that gets each [`Notice`].
@@ -29,6 +31,7 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::ConversionFailed(message) => f.write_str(message),
+            Self::WriteRefused(message) => write!(f, "refused a write: {message}"),
             Self::RequestRefused(message) => write!(f, "refused a request: {message}"),
             Self::CertificateRenewed => f.write_str("loaded a renewed certificate"),
             Self::CertificateUnusable(error) => write!(f, "keeping the old certificate: {error}"),

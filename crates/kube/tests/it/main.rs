@@ -4,7 +4,9 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod admission;
 mod client;
 mod object;
+mod operator;
 mod pool;
 mod webhook;

@@ -11,16 +11,17 @@ pub(crate) fn registry() -> Registry {
 #[derive(Serialize, Deserialize, Schema, Resource)]
 #[resource(group = "example.com", version = "v2", kind = "Pool", plural = "pools")]
 #[resource(storage, conversion_webhook(service = "pools", namespace = "system"))]
-struct Pool {
-    image: String,
-    size: u8,
-    zone: Option<String>,
+pub(crate) struct Pool {
+    pub(crate) image: String,
+    #[schema(range = ..=100)]
+    pub(crate) size: u8,
+    pub(crate) zone: Option<String>,
 }
 
 #[derive(Serialize, Deserialize, Schema, Resource)]
 #[resource(group = "example.com", version = "v1", kind = "Pool", plural = "pools")]
 #[resource(spoke)]
-struct OldPool {
+pub(crate) struct OldPool {
     image: String,
     count: u8,
 }

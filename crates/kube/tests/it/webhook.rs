@@ -5,6 +5,7 @@ use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, mpsc};
 
+use kindsmith_kube::k8s_openapi::ByteString;
 use kindsmith_kube::webhook::{Notice, Webhook};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -23,7 +24,7 @@ const LIMIT: usize = 4096;
 const OLD: &str = "example.com/v1";
 const NEW: &str = "example.com/v2";
 
-struct Running {
+pub(crate) struct Running {
     files: TempDir,
     trust: TlsConnector,
     address: SocketAddr,
@@ -57,7 +58,7 @@ impl Running {
         Self::start_with(|webhook| webhook).await
     }
 
-    async fn start_with(configure: impl FnOnce(Webhook) -> Webhook) -> Self {
+    pub(crate) async fn start_with(configure: impl FnOnce(Webhook) -> Webhook) -> Self {
         let files = TempDir::new().unwrap();
         let trust = issue(&files);
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -84,7 +85,19 @@ impl Running {
     }
 
     async fn post(&self, body: &str) -> (u16, String) {
-        answer(self.send(&post(body.len()), body).await.unwrap()).await
+        self.post_to("/convert", body).await
+    }
+
+    pub(crate) async fn post_to(&self, path: &str, body: &str) -> (u16, String) {
+        let head = format!("POST {path} HTTP/1.1\r\nContent-Length: {}", body.len());
+        answer(self.send(&head, body).await.unwrap()).await
+    }
+
+    /// How an API server on this machine reaches it.
+    pub(crate) fn client_config(&self) -> kindsmith::model::ClientConfig {
+        let certificate = ByteString(fs::read(self.files.path().join("crt")).unwrap());
+        let url = format!("https://{}", self.address);
+        serde_json::from_value(json!({ "url": url, "caBundle": certificate })).unwrap()
     }
 
     async fn is_healthy(&self) -> bool {

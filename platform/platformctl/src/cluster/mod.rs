@@ -1,5 +1,6 @@
 //! The commands that run in a cluster, and the one that installs them.
 
+mod admission;
 pub(crate) mod controller;
 pub(crate) mod install;
 pub(crate) mod serve_conversion;

@@ -1,14 +1,16 @@
-//! `platformctl serve-conversion`: the conversion webhook for the platform's kinds.
+//! `platformctl serve-conversion`: the webhook that converts and validates Workloads.
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
 use kindsmith_console::{Error, Exit};
 use kindsmith_kube::webhook::{DEFAULT_MAX_REQUEST_BYTES, Webhook};
+use platform_schema::workload::{v1alpha1, v1beta1};
 use tokio::net::TcpListener;
 
-use super::{block_on, shutdown_signal};
+use super::{admission, block_on, shutdown_signal};
 use crate::output::log;
+use crate::settings::Settings;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -24,11 +26,18 @@ pub(crate) struct Args {
     /// Refuse larger requests
     #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_MAX_REQUEST_BYTES)]
     max_request_bytes: usize,
+    #[command(flatten)]
+    settings: Settings,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
+    let translator = args.settings.translator(&[])?;
     let webhook = Webhook::new(&platform_schema::registry(), args.tls_cert, args.tls_key)
+        .and_then(Webhook::hold_to_hub::<v1alpha1::WorkloadSpec>)
         .map_err(Error::new)?
+        .validate::<v1beta1::WorkloadSpec>(move |workload, request| {
+            admission::validate(&translator, workload, request)
+        })
         .max_request_bytes(args.max_request_bytes)
         .observer(log);
     block_on(async {

@@ -1,5 +1,6 @@
 //! What every reconcile shares.
 
+use kindsmith_kube::StatusWriter;
 use kube::Client;
 use platform::workload::Translator;
 
@@ -7,6 +8,7 @@ use super::known::Known;
 
 pub(super) struct Context {
     pub(super) client: Client,
+    pub(super) status: StatusWriter,
     pub(super) translator: Translator,
     pub(super) known: Known,
 }

@@ -4,13 +4,17 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use kindsmith_kube::Stored;
 use kube::ResourceExt;
-use kube::api::DynamicObject;
 use kube::runtime::reflector::Store;
 use platform::workload::{Workload, calls};
+use platform_schema::workload::v1beta1::WorkloadSpec;
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// A Workload in the cluster, which may not fit the Rust type.
+pub(super) type StoredWorkload = Stored<WorkloadSpec>;
 
 /// The Workloads, by namespace and name.
 #[derive(Default)]
@@ -55,9 +59,9 @@ impl Known {
     }
 
     /// Records a new or changed Workload, and returns the names of those to reconcile.
-    pub(super) fn update(&self, object: &DynamicObject) -> Vec<String> {
+    pub(super) fn update(&self, object: &StoredWorkload) -> Vec<String> {
         let name = object.name_any();
-        let new = decode(object);
+        let new = readable(object);
         let mut known = self.lock();
         let entries = known
             .entry(object.namespace().unwrap_or_default())
@@ -68,7 +72,7 @@ impl Known {
     }
 
     /// Forgets a deleted Workload, and returns the names of those to reconcile.
-    pub(super) fn remove(&self, object: &DynamicObject) -> Vec<String> {
+    pub(super) fn remove(&self, object: &StoredWorkload) -> Vec<String> {
         let namespace = object.namespace().unwrap_or_default();
         let name = object.name_any();
         let mut known = self.lock();
@@ -82,12 +86,12 @@ impl Known {
     }
 
     /// Starts over from a full list.
-    pub(super) fn reset(&self, store: &Store<DynamicObject>) {
+    pub(super) fn reset(&self, store: &Store<StoredWorkload>) {
         let mut known = self.lock();
         known.clear();
         for object in store.state() {
             let entry = Entry {
-                workload: decode(&object),
+                workload: readable(&object),
                 ..Entry::default()
             };
             let namespace = object.namespace().unwrap_or_default();
@@ -142,11 +146,8 @@ fn affected(
 }
 
 /// `None` if the object does not fit the Rust type. Its reconcile reports why.
-fn decode(object: &DynamicObject) -> Option<Arc<Workload>> {
-    let mut object = object.clone();
+fn readable(object: &StoredWorkload) -> Option<Arc<Workload>> {
+    let mut object = object.0.clone().ok()?;
     object.metadata.managed_fields = None;
-    serde_json::to_value(object)
-        .and_then(serde_json::from_value)
-        .ok()
-        .map(Arc::new)
+    Some(Arc::new(object.into()))
 }

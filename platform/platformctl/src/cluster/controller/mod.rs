@@ -1,6 +1,7 @@
 //! `platformctl controller`: keeps a cluster's objects as its Workloads say.
 
 mod context;
+mod election;
 mod handover;
 mod known;
 mod objects;
@@ -15,18 +16,19 @@ use std::time::Duration;
 
 use futures_util::{FutureExt, StreamExt};
 use kindsmith_console::{Error, Exit};
-use kindsmith_kube::api_resource;
-use kube::api::{DynamicObject, ListParams};
+use kindsmith_kube::StatusWriter;
+use kube::api::ListParams;
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::runtime::controller::{self, Action};
 use kube::runtime::{applier, reflector};
 use kube::{Client, ResourceExt};
-use platform_schema::workload::v1beta1::WorkloadSpec;
+use platform::workload::label;
 
 use self::context::Context;
-use self::known::Known;
+use self::election::Election;
+use self::known::{Known, StoredWorkload};
+use self::objects::Failure;
 pub(super) use self::objects::resource;
-use self::objects::{Failure, api};
 use super::{block_on, shutdown_signal};
 use crate::output::log;
 use crate::settings::{self, Settings, warn_of_default_key};
@@ -49,6 +51,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "NS", value_parser = settings::namespace)]
     namespace: Option<String>,
     #[command(flatten)]
+    election: Election,
+    #[command(flatten)]
     settings: Settings,
 }
 
@@ -56,47 +60,53 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let translator = args.settings.translator(&[])?;
     warn_of_default_key(&translator);
     block_on(async {
-        let client = connect(args.kubeconfig)
-            .await
-            .map_err(|error| Error::new(format_args!("cannot find the cluster: {error}")))?;
+        let no_cluster = |error| Error::new(format_args!("cannot find the cluster: {error}"));
+        let config = find_cluster(args.kubeconfig).await.map_err(no_cluster)?;
+        let candidate = args.election.candidate(&config)?;
+        let client = Client::try_from(config).map_err(|error| no_cluster(error.into()))?;
         let namespace = args.namespace.as_deref();
-        let workloads = api::<DynamicObject>(&client, namespace, &api_resource::<WorkloadSpec>());
-        workloads
-            .list(&ListParams::default().limit(1))
-            .await
-            .map_err(|error| {
-                Error::new(format_args!(
-                    "cannot list Workloads: {}; is the output of `platformctl install` applied?",
-                    Failure::from(error)
-                ))
-            })?;
+        check_access(&client, namespace).await?;
+
         let context = Arc::new(Context {
+            status: StatusWriter::new(client.clone(), label::MANAGER),
             client,
             translator,
             known: Known::default(),
         });
-        let shutdown = shutdown_signal()?;
-        log(format_args!(
-            "watching Workloads in {}",
-            namespace.unwrap_or("all namespaces")
-        ));
-        control(context, namespace, shutdown).await;
-        Ok(())
+        let shutdown = shutdown_signal()?.shared();
+        let work = control(context, namespace, shutdown.clone());
+        let Some(candidate) = candidate else {
+            work.await;
+            return Ok(());
+        };
+        let leadership = tokio::select! {
+            leadership = candidate.acquire() => leadership?,
+            () = shutdown => return Ok(()),
+        };
+        leadership.hold_during(work).await
     })
 }
 
-async fn connect(kubeconfig: Option<PathBuf>) -> Result<Client, Box<dyn std::error::Error>> {
-    let config = match kubeconfig {
-        Some(path) => {
-            kube::Config::from_custom_kubeconfig(
-                Kubeconfig::read_from(path)?,
-                &KubeConfigOptions::default(),
-            )
-            .await?
-        }
-        None => kube::Config::infer().await?,
+async fn find_cluster(
+    kubeconfig: Option<PathBuf>,
+) -> Result<kube::Config, Box<dyn std::error::Error>> {
+    let Some(path) = kubeconfig else {
+        return Ok(kube::Config::infer().await?);
     };
-    Ok(config.try_into()?)
+    let kubeconfig = Kubeconfig::read_from(path)?;
+    Ok(kube::Config::from_custom_kubeconfig(kubeconfig, &KubeConfigOptions::default()).await?)
+}
+
+/// A watch would retry for ever, so a missing CRD or role is reported first.
+async fn check_access(client: &Client, namespace: Option<&str>) -> Result<(), Error> {
+    let first = ListParams::default().limit(1);
+    match triggers::workloads(client, namespace).list(&first).await {
+        Ok(_) => Ok(()),
+        Err(error) => Err(Error::new(format_args!(
+            "cannot list Workloads: {}; is the output of `platformctl install` applied?",
+            Failure::from(error)
+        ))),
+    }
 }
 
 /// Reconciles until `shutdown`, and then finishes what is under way.
@@ -105,7 +115,10 @@ async fn control(
     namespace: Option<&str>,
     shutdown: impl Future<Output = ()>,
 ) {
-    let writer = reflector::store::Writer::new(api_resource::<WorkloadSpec>());
+    let watched = namespace.unwrap_or("all namespaces");
+    log(format_args!("watching Workloads in {watched}"));
+
+    let writer = reflector::store::Writer::default();
     let store = writer.as_reader();
     let shutdown = shutdown.shared();
     let queue = triggers::queue(context.clone(), namespace, writer).take_until(shutdown.clone());
@@ -127,7 +140,7 @@ async fn control(
     }
 }
 
-fn retry(workload: Arc<DynamicObject>, failure: &Failure, context: Arc<Context>) -> Action {
+fn retry(workload: Arc<StoredWorkload>, failure: &Failure, context: Arc<Context>) -> Action {
     let namespace = workload.namespace().unwrap_or_default();
     let pause = context.known.back_off(&namespace, &workload.name_any());
     log(format_args!(

@@ -6,37 +6,41 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use kindsmith::diagnostic::Diagnostic;
-use kube::ResourceExt;
+use kindsmith_kube::{Readiness, Stored, Unreadable};
 use kube::api::{DynamicObject, ObjectMeta};
 use kube::runtime::controller::Action;
-use platform::workload::{self, Kind, Manifest, Workload, label};
+use kube::{Api, Resource, ResourceExt};
+use platform::workload::{Kind, Manifest, Workload};
 use platform_schema::workload::v1beta1::WorkloadSpec;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::context::Context;
 use super::handover;
+use super::known::StoredWorkload;
 use super::objects::{Failure, Live, Mode, Objects};
 use super::status::{self, Rendered};
+use crate::cluster::admission::check_schema;
+use crate::output::log;
 
 /// Watches report every change, so this only catches what a failed watch might have missed.
 const RESYNC: Duration = Duration::from_secs(600);
 
 pub(super) async fn reconcile(
-    cached: Arc<DynamicObject>,
+    cached: Arc<StoredWorkload>,
     context: Arc<Context>,
 ) -> Result<Action, Failure> {
     let namespace = cached.namespace().unwrap_or_default();
     let name = cached.name_any();
-    let client =
-        kindsmith_kube::Client::<WorkloadSpec>::namespaced(context.client.clone(), &namespace);
+    let workloads = Api::<StoredWorkload>::namespaced(context.client.clone(), &namespace);
     // The cache may not show the last status yet, which would then be written twice.
-    let Some(mut workload) = client.get(&name).await? else {
-        return Ok(Action::await_change());
+    let stored = workloads.get_opt(&name).await?;
+    let object = match stored.filter(|stored| stored.meta().deletion_timestamp.is_none()) {
+        Some(Stored(Ok(object))) => object,
+        Some(Stored(Err(unreadable))) => return report_unreadable(&unreadable, &context).await,
+        None => return Ok(Action::await_change()),
     };
-    if workload.metadata.other.contains_key("deletionTimestamp") {
-        return Ok(Action::await_change());
-    }
 
+    let workload = Workload::from(object.clone());
     let objects = Objects {
         client: &context.client,
         workload: &workload,
@@ -56,15 +60,9 @@ pub(super) async fn reconcile(
     };
     context.known.settle(&namespace, &name, pass.settled);
 
-    let status = status::of(
-        &workload,
-        &rendered,
-        pass.live.get(&(Kind::Deployment, name.clone())),
-    );
-    if workload.status.as_ref() != Some(&status) {
-        objects.log(status::summary(&status));
-        workload.status = Some(status);
-        client.apply_status(&workload, label::MANAGER).await?;
+    let deployment = pass.live.get(&(Kind::Deployment, name.clone()));
+    if let Some(summary) = status::report(&context.status, &object, &rendered, deployment).await? {
+        objects.log(summary);
     }
     if let Rendered::Failed(failure) = rendered {
         return Err(failure);
@@ -73,16 +71,23 @@ pub(super) async fn reconcile(
     Ok(Action::requeue(RESYNC))
 }
 
+/// Leaves the Workload's objects as they are, until it is changed.
+async fn report_unreadable(workload: &Unreadable, context: &Context) -> Result<Action, Failure> {
+    log(workload);
+    let readiness = Readiness::not_ready("Unreadable", workload);
+    let writer = &context.status;
+    writer
+        .report_unreadable::<WorkloadSpec>(workload, readiness)
+        .await?;
+    Ok(Action::await_change())
+}
+
 fn render(
     workload: &Workload,
     namespace: &str,
     context: &Context,
 ) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
-    // The server has not validated the fields that an old client's annotation restored.
-    let verdict = workload::admit(json!(Workload::new(workload.name(), workload.spec.clone())));
-    if !verdict.is_valid() {
-        return Err(verdict.errors().cloned().collect());
-    }
+    check_schema(workload)?;
     let neighbours = context.known.neighbours(namespace);
     context
         .translator

@@ -1,10 +1,9 @@
 //! The status of a Workload, from how its reconcile went and from its Deployment.
 
 use kindsmith::diagnostic::Diagnostic;
-use kindsmith_kube::Observation;
+use kindsmith_kube::{KubeObject, Observation, Readiness, StatusWriter};
 use kube::api::DynamicObject;
-use platform::workload::Workload;
-use platform_schema::workload::WorkloadStatus;
+use platform_schema::workload::v1beta1::WorkloadSpec;
 use serde_json::Value;
 
 use super::objects::Failure;
@@ -17,14 +16,13 @@ pub(super) enum Rendered {
     Failed(Failure),
 }
 
-/// It equals the stored status unless something has changed.
-pub(super) fn of(
-    workload: &Workload,
+/// Writes the status if it has changed, and then returns a line for the log.
+pub(super) async fn report(
+    writer: &StatusWriter,
+    workload: &KubeObject<WorkloadSpec>,
     rendered: &Rendered,
     deployment: Option<&DynamicObject>,
-) -> WorkloadStatus {
-    let metadata = &workload.metadata;
-    let mut conditions = workload.status.clone().unwrap_or_default().conditions;
+) -> Result<Option<String>, Failure> {
     let (reason, message) = match rendered {
         Rendered::Applied(count) => ("Rendered", format!("{count} objects")),
         Rendered::Invalid(errors) => {
@@ -40,44 +38,28 @@ pub(super) fn of(
         reason,
         message: &message,
     };
-    conditions.set(rendered.to_condition(metadata));
-    conditions.set(readiness(deployment).to_condition(metadata));
+    let ready = readiness(deployment);
+    let summary = format!("{reason} ({message}), {} ({})", ready.reason, ready.message);
 
     let count = |field| {
         let count = deployment.and_then(|deployment| deployment.data["status"][field].as_i64());
         count.unwrap_or_default().try_into().ok()
     };
-    WorkloadStatus {
-        observed_generation: metadata.generation,
-        replicas: count("replicas"),
-        ready_replicas: count("readyReplicas"),
-        conditions,
-    }
+    let written = writer.report_with(workload, ready, |status| {
+        let generation = workload.metadata.generation;
+        status.conditions.set(rendered.at_generation(generation));
+        status.replicas = count("replicas");
+        status.ready_replicas = count("readyReplicas");
+    });
+    Ok(written.await?.then_some(summary))
 }
 
-/// One line for the log.
-pub(super) fn summary(status: &WorkloadStatus) -> String {
-    let conditions = status
-        .conditions
-        .iter()
-        .map(|condition| format!("{} ({})", condition.reason, condition.message));
-    conditions.collect::<Vec<_>>().join(", ")
-}
-
-const AVAILABLE: &str = "Available";
 const PROGRESSING: &str = "Progressing";
 const UNAVAILABLE: &str = "Unavailable";
 
-/// The `Ready` condition.
-fn readiness(deployment: Option<&DynamicObject>) -> Observation<'static> {
-    let ready = |reason, message| Observation {
-        type_: "Ready",
-        status: (reason == AVAILABLE).into(),
-        reason,
-        message,
-    };
+fn readiness(deployment: Option<&DynamicObject>) -> Readiness {
     let Some(deployment) = deployment else {
-        return ready(UNAVAILABLE, "there is no Deployment");
+        return Readiness::not_ready(UNAVAILABLE, "there is no Deployment");
     };
 
     let status = &deployment.data["status"];
@@ -89,15 +71,15 @@ fn readiness(deployment: Option<&DynamicObject>) -> Observation<'static> {
     };
     let progress = condition("Progressing");
     if status["observedGeneration"].as_i64() < deployment.metadata.generation {
-        ready(
+        Readiness::not_ready(
             PROGRESSING,
             "the Deployment's latest change has not been acted on yet",
         )
     } else if condition("Available")["status"] == "True" {
-        ready(AVAILABLE, "enough replicas are available")
+        Readiness::ready("Available").with_message("enough replicas are available")
     } else if progress["status"] == "True" && progress["reason"] != "NewReplicaSetAvailable" {
-        ready(PROGRESSING, "the Deployment is rolling out")
+        Readiness::not_ready(PROGRESSING, "the Deployment is rolling out")
     } else {
-        ready(UNAVAILABLE, "too few replicas are available")
+        Readiness::not_ready(UNAVAILABLE, "too few replicas are available")
     }
 }

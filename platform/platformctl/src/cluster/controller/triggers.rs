@@ -4,32 +4,40 @@ use std::sync::Arc;
 
 use futures_util::{Stream, StreamExt, stream};
 use kindsmith::Resource;
-use kindsmith_kube::api_resource;
-use kube::ResourceExt;
 use kube::api::{DynamicObject, PartialObjectMeta};
 use kube::runtime::reflector::store::Writer;
 use kube::runtime::reflector::{ObjectRef, Store};
 use kube::runtime::watcher::{self, Event};
 use kube::runtime::{WatchStreamExt, reflector};
+use kube::{Api, ResourceExt};
 use platform::workload::{Kind, label};
 use platform_schema::workload::v1beta1::WorkloadSpec;
 
 use super::context::Context;
+use super::known::StoredWorkload;
 use super::objects::{Failure, api, resource};
 use crate::output::log;
 
 /// A Workload to reconcile.
-pub(super) type Trigger = ObjectRef<DynamicObject>;
+pub(super) type Trigger = ObjectRef<StoredWorkload>;
+
+/// The Workloads of one namespace, or of all.
+pub(super) fn workloads(client: &kube::Client, namespace: Option<&str>) -> Api<StoredWorkload> {
+    match namespace {
+        Some(namespace) => Api::namespaced(client.clone(), namespace),
+        None => Api::all(client.clone()),
+    }
+}
 
 /// A trigger for each change to a Workload, to its callers, or to an object that it owns.
 pub(super) fn queue(
     context: Arc<Context>,
     namespace: Option<&str>,
-    writer: Writer<DynamicObject>,
+    writer: Writer<StoredWorkload>,
 ) -> impl Stream<Item = Trigger> + use<> {
     let owned = Kind::ALL.map(|kind| owners(&context, namespace, kind, writer.as_reader()).boxed());
     let store = writer.as_reader();
-    let workloads = api(&context.client, namespace, &api_resource::<WorkloadSpec>());
+    let workloads = workloads(&context.client, namespace);
     let events = watcher::watcher(workloads, watcher::Config::default()).default_backoff();
     let workloads = reflector(writer, events).flat_map(move |event| {
         stream::iter(match event {
@@ -57,7 +65,7 @@ fn owners(
     context: &Context,
     namespace: Option<&str>,
     kind: Kind,
-    workloads: Store<DynamicObject>,
+    workloads: Store<StoredWorkload>,
 ) -> impl Stream<Item = Trigger> + use<> {
     let api = api::<PartialObjectMeta<DynamicObject>>(&context.client, namespace, &resource(kind));
     let config =
@@ -96,7 +104,7 @@ fn beside(object: &impl ResourceExt, names: Vec<String>) -> Vec<Trigger> {
     names.iter().map(|name| trigger(&namespace, name)).collect()
 }
 
-fn all(workloads: &Store<DynamicObject>) -> Vec<Trigger> {
+fn all(workloads: &Store<StoredWorkload>) -> Vec<Trigger> {
     let mut triggers = Vec::new();
     for workload in workloads.state() {
         let namespace = workload.namespace().unwrap_or_default();
@@ -106,5 +114,5 @@ fn all(workloads: &Store<DynamicObject>) -> Vec<Trigger> {
 }
 
 fn trigger(namespace: &str, name: &str) -> Trigger {
-    ObjectRef::new_with(name, api_resource::<WorkloadSpec>()).within(namespace)
+    ObjectRef::new(name).within(namespace)
 }

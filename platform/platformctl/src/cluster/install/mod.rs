@@ -1,6 +1,6 @@
 //! `platformctl install`: what a cluster needs to run the webhook and the controller.
 
-mod rbac;
+mod declarations;
 mod servers;
 mod site;
 mod trust;
@@ -8,11 +8,14 @@ mod trust;
 use std::path::PathBuf;
 
 use kindsmith::model::{ClientConfig, Definition};
+use kindsmith::operator::user_roles;
 use kindsmith_console::{Error, Exit};
+use kindsmith_validate::Refusal;
 use platform::workload::definition;
 use serde_json::{Value, json};
 
-use self::site::{Site, global_object};
+use self::servers::Release;
+use self::site::{Site, add_labels, global_object};
 use self::trust::Trust;
 use crate::output::Objects;
 use crate::settings::Settings;
@@ -46,20 +49,55 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         None if args.cert_manager => Trust::cert_manager(&site),
         None => Trust::self_signed(&site)?,
     };
-    crd.metadata.annotations.extend(trust.annotation);
+    crd.metadata.annotations.extend(trust.annotation.clone());
     if let Some(webhook) = webhook_of(&mut crd) {
-        webhook.ca_bundle = trust.ca_bundle;
+        webhook.ca_bundle.clone_from(&trust.ca_bundle);
     }
 
     let mut objects = vec![namespace(&site), manifest_of(&crd)];
-    objects.extend(rbac::objects(&site));
+    objects.extend(roles(&site, &crd)?);
+    let configurations = webhook_configurations(&site, &trust);
     objects.extend(trust.objects);
-    objects.extend(servers::webhook(&site, &args.image));
-    objects.push(servers::controller(&site, &args.image, &config)?);
+
+    let release = Release {
+        image: &args.image,
+        config: &kindsmith_yaml::to_string(&config).map_err(Error::new)?,
+    };
+    objects.extend(servers::webhook(&site, release));
+    objects.push(servers::controller(&site, release));
+    // Last, since from then on a Workload can be written only while the webhook answers.
+    objects.extend(configurations);
     for object in &mut objects {
         object.sort_all_objects();
     }
     args.output.print(&objects)
+}
+
+/// The controller's identity and rights, and the roles for the users of Workloads.
+fn roles(site: &Site, crd: &Definition) -> Result<Vec<Value>, Error> {
+    let mut objects = declarations::controller_role(site)
+        .objects(&site.service.namespace)
+        .map_err(|errors| Error::new(Refusal::from(errors)))?;
+    objects.extend(user_roles(crd));
+    for object in &mut objects {
+        add_labels(object);
+    }
+    Ok(objects)
+}
+
+fn webhook_configurations(site: &Site, trust: &Trust) -> Vec<Value> {
+    let mut address = ClientConfig::default();
+    address.service = Some(site.service.clone());
+    address.ca_bundle.clone_from(&trust.ca_bundle);
+
+    let mut objects = declarations::admission(site).objects(&address);
+    for object in &mut objects {
+        add_labels(object);
+        if let Some((key, value)) = &trust.annotation {
+            object["metadata"]["annotations"][key] = json!(value);
+        }
+    }
+    objects
 }
 
 fn namespace(site: &Site) -> Value {

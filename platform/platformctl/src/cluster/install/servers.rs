@@ -1,41 +1,51 @@
 //! The Deployments of the webhook and the controller, and what each needs around it.
 
-use kindsmith_console::Error;
 use kindsmith_kube::webhook::HEALTH_PATH;
 use platform::workload::label;
-use platform_schema::platform_config::PlatformConfig;
 use serde_json::{Value, json};
 
 use super::site::{CONTROLLER, Site, labels};
 use crate::settings::PASSWORD_KEY;
 
 const WEBHOOK_PORT: u16 = 8443;
-const MOUNT: &str = "/etc/platformctl";
+const CONFIG_FOLDER: &str = "/etc/platformctl";
+const TLS_FOLDER: &str = "/etc/platformctl-tls";
+const CONFIG_ANNOTATION: &str = "platform.kindsmith.dev/config";
 
 /// The Secret whose `key` database passwords are derived from. It is the operator's to create.
 const PASSWORD_SECRET: &str = "platformctl-password-key";
 
-pub(super) fn webhook(site: &Site, image: &str) -> [Value; 3] {
+/// What both Deployments run.
+#[derive(Clone, Copy)]
+pub(super) struct Release<'a> {
+    pub(super) image: &'a str,
+    /// The platform config, as YAML.
+    pub(super) config: &'a str,
+}
+
+pub(super) fn webhook(site: &Site, release: Release) -> [Value; 3] {
     let name = &site.service.name;
     let health = json!({ "httpGet": { "scheme": "HTTPS", "path": HEALTH_PATH, "port": "https" } });
     let container = json!({
         "args": [
             "serve-conversion",
             format!("--listen=0.0.0.0:{WEBHOOK_PORT}"),
-            format!("--tls-cert={MOUNT}/tls.crt"),
-            format!("--tls-key={MOUNT}/tls.key"),
+            format!("--tls-cert={TLS_FOLDER}/tls.crt"),
+            format!("--tls-key={TLS_FOLDER}/tls.key"),
+            platform_flag(),
         ],
         "ports": [{ "name": "https", "containerPort": WEBHOOK_PORT }],
+        "volumeMounts": [mount("tls", TLS_FOLDER), mount("config", CONFIG_FOLDER)],
         "readinessProbe": health,
         "livenessProbe": health,
         // The Service goes on sending requests for a moment after a pod is told to stop.
         "lifecycle": { "preStop": { "sleep": { "seconds": 5 } } },
     });
-    let volume = json!({ "name": "files", "secret": { "secretName": site.tls_secret() } });
-    let mut deployment = deployment(site, name, image, container, volume);
-    // While no replica answers, old clients cannot read Workloads.
-    deployment["spec"]["replicas"] = 2.into();
-    deployment["spec"]["template"]["spec"]["automountServiceAccountToken"] = false.into();
+    let tls = json!({ "name": "tls", "secret": { "secretName": site.tls_secret() } });
+    let mut deployment = deployment(site, name, release, container);
+    let pod = &mut deployment["spec"]["template"]["spec"];
+    pod["volumes"] = json!([tls, config_volume()]);
+    pod["automountServiceAccountToken"] = false.into();
 
     let selector = json!({ label::NAME: name });
     let port =
@@ -58,36 +68,40 @@ pub(super) fn webhook(site: &Site, image: &str) -> [Value; 3] {
     ]
 }
 
-pub(super) fn controller(
-    site: &Site,
-    image: &str,
-    config: &PlatformConfig,
-) -> Result<Value, Error> {
+pub(super) fn controller(site: &Site, release: Release) -> Value {
     let key = json!({ "name": PASSWORD_SECRET, "key": "key", "optional": true });
+    let lease = format!("--lease={}/{CONTROLLER}", site.service.namespace);
     let container = json!({
-        "args": ["controller", format!("--platform={MOUNT}/platform.yaml")],
+        "args": ["controller", platform_flag(), lease],
         "env": [{ "name": PASSWORD_KEY, "valueFrom": { "secretKeyRef": key } }],
+        "volumeMounts": [mount("config", CONFIG_FOLDER)],
     });
-    // The config is in the pod, not in a ConfigMap, so that a change restarts the controller.
-    let annotation = "platform.kindsmith.dev/config";
-    let field = json!({ "fieldPath": format!("metadata.annotations['{annotation}']") });
-    let file = json!({ "path": "platform.yaml", "fieldRef": field });
-    let volume = json!({ "name": "files", "downwardAPI": { "items": [file] } });
-    let mut deployment = deployment(site, CONTROLLER, image, container, volume);
-    let spec = &mut deployment["spec"];
-    // There is no leader election, so two must not overlap.
-    spec["replicas"] = 1.into();
-    spec["strategy"] = json!({ "type": "Recreate" });
-    spec["template"]["metadata"]["annotations"][annotation] = kindsmith_yaml::to_string(config)
-        .map_err(Error::new)?
-        .into();
-    spec["template"]["spec"]["serviceAccountName"] = CONTROLLER.into();
-    Ok(deployment)
+    let mut deployment = deployment(site, CONTROLLER, release, container);
+    let pod = &mut deployment["spec"]["template"]["spec"];
+    pod["volumes"] = json!([config_volume()]);
+    pod["serviceAccountName"] = CONTROLLER.into();
+    deployment
 }
 
-fn deployment(site: &Site, name: &str, image: &str, mut container: Value, volume: Value) -> Value {
+fn platform_flag() -> String {
+    format!("--platform={CONFIG_FOLDER}/platform.yaml")
+}
+
+/// The config is an annotation of the pod, not a ConfigMap, so that a change replaces the pods.
+fn config_volume() -> Value {
+    let field = json!({ "fieldPath": format!("metadata.annotations['{CONFIG_ANNOTATION}']") });
+    let file = json!({ "path": "platform.yaml", "fieldRef": field });
+    json!({ "name": "config", "downwardAPI": { "items": [file] } })
+}
+
+fn mount(volume: &str, folder: &str) -> Value {
+    json!({ "name": volume, "mountPath": folder, "readOnly": true })
+}
+
+/// Two replicas, so that one is left when a pod stops.
+fn deployment(site: &Site, name: &str, release: Release, mut container: Value) -> Value {
     container["name"] = "platformctl".into();
-    container["image"] = image.into();
+    container["image"] = release.image.into();
     container["resources"] =
         json!({ "requests": { "cpu": "50m", "memory": "64Mi" }, "limits": { "memory": "512Mi" } });
     container["securityContext"] = json!({
@@ -95,16 +109,16 @@ fn deployment(site: &Site, name: &str, image: &str, mut container: Value, volume
         "readOnlyRootFilesystem": true,
         "capabilities": { "drop": ["ALL"] },
     });
-    container["volumeMounts"] =
-        json!([{ "name": volume["name"], "mountPath": MOUNT, "readOnly": true }]);
     let pod = json!({
         "securityContext": { "runAsNonRoot": true, "seccompProfile": { "type": "RuntimeDefault" } },
         "containers": [container],
-        "volumes": [volume],
     });
+    let annotations = json!({ CONFIG_ANNOTATION: release.config });
+    let metadata = json!({ "labels": labels(name), "annotations": annotations });
     let spec = json!({
+        "replicas": 2,
         "selector": { "matchLabels": { label::NAME: name } },
-        "template": { "metadata": { "labels": labels(name) }, "spec": pod },
+        "template": { "metadata": metadata, "spec": pod },
     });
     site.object("apps/v1", "Deployment", name, json!({ "spec": spec }))
 }

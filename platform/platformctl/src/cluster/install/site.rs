@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 
 pub(super) const CONTROLLER: &str = "platformctl-controller";
 
+const PART_OF: &str = "app.kubernetes.io/part-of";
+
 /// Where the CRD expects its webhook. Everything is installed in that namespace.
 pub(super) struct Site {
     pub(super) service: ServiceReference,
@@ -33,6 +35,13 @@ pub(super) fn global_object(api_version: &str, kind: &str, name: &str, mut field
     fields
 }
 
+/// Gives a generated object the labels of the others, beside its own.
+pub(super) fn add_labels(object: &mut Value) {
+    let metadata = &mut object["metadata"];
+    metadata["labels"][label::NAME] = metadata["name"].clone();
+    metadata["labels"][PART_OF] = "platformctl".into();
+}
+
 pub(super) fn labels(name: &str) -> Value {
-    json!({ label::NAME: name, "app.kubernetes.io/part-of": "platformctl" })
+    json!({ label::NAME: name, PART_OF: "platformctl" })
 }

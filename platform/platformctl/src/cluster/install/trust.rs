@@ -14,9 +14,9 @@ const CERT_MANAGER: &str = "cert-manager.io/v1";
 
 #[derive(Default)]
 pub(super) struct Trust {
-    /// For the CRD.
+    /// For the CRD and the webhook configuration.
     pub(super) ca_bundle: Option<String>,
-    /// For the CRD.
+    /// For the CRD and the webhook configuration.
     pub(super) annotation: Option<(String, String)>,
     /// What puts the certificate into its Secret.
     pub(super) objects: Vec<Value>,

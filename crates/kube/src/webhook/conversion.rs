@@ -6,13 +6,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::clipped;
 use super::notice::{Notice, Observer};
 
 const API_VERSION: &str = "apiextensions.k8s.io/v1";
 const KIND: &str = "ConversionReview";
-
-/// A message may quote its input, which may be huge.
-const MAX_MESSAGE: usize = 1000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -113,9 +111,4 @@ fn convert(
         .ok_or_else(|| failure(&"this webhook does not know the kind"))?;
     let converted = to_version(definition, object, version).map_err(|error| failure(&error))?;
     serde_json::value::to_raw_value(&converted).map_err(|error| failure(&error))
-}
-
-fn clipped(mut message: String) -> String {
-    message.truncate(message.floor_char_boundary(MAX_MESSAGE));
-    message
 }
