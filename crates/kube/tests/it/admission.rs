@@ -1,10 +1,14 @@
 //! Validating and defaulting functions, by hand-made reviews and behind a real API server.
 
+use std::collections::BTreeSet;
+
 use kindsmith::model::ClientConfig;
 use kindsmith::operator::Admission;
+use kindsmith::{Resource, Schema};
 use kindsmith_kube::k8s_openapi::ByteString;
 use kindsmith_kube::webhook::{Findings, Webhook};
 use kindsmith_tests::Server;
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::pool::{OldPool, Pool};
@@ -101,6 +105,44 @@ async fn a_patch_holds_only_what_the_function_changed() {
     let expected = json!([
         { "op": "add", "path": "/metadata/labels/example.com~1tier", "value": "web" },
         { "op": "add", "path": "/spec/zone", "value": "eu" },
+    ]);
+    assert_eq!(serde_json::from_slice::<Value>(&patch).unwrap(), expected);
+}
+
+#[derive(Serialize, Deserialize, Schema, Resource)]
+#[resource(group = "example.com", version = "v2", kind = "Pool", plural = "pools")]
+struct PoolWithPorts {
+    ports: Vec<Port>,
+    tags: BTreeSet<String>,
+    zone: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, Schema)]
+struct Port {
+    number: u16,
+}
+
+#[tokio::test]
+async fn a_list_is_patched_by_index_only_if_it_was_read_in_the_same_order() {
+    let server = Running::start_with(|webhook| {
+        webhook.mutate::<PoolWithPorts>(|pool, _| {
+            pool.spec.ports[0].number = 81;
+            pool.spec.ports.push(Port { number: 82 });
+            pool.spec.tags.insert("c".to_owned());
+            pool.spec.zone = None;
+            Findings::new()
+        })
+    });
+    let mut sent = pool(1);
+    sent["spec"] =
+        json!({ "ports": [{ "number": 80, "unknown": 1 }], "tags": ["b", "a"], "zone": "eu" });
+    let mut answer = response(&server.await, MUTATE, &sent, &Value::Null).await;
+    let ByteString(patch) = serde_json::from_value(answer["patch"].take()).unwrap();
+    let expected = json!([
+        { "op": "remove", "path": "/spec/zone" },
+        { "op": "replace", "path": "/spec/ports/0/number", "value": 81 },
+        { "op": "add", "path": "/spec/ports/1", "value": { "number": 82 } },
+        { "op": "replace", "path": "/spec/tags", "value": ["a", "b", "c"] },
     ]);
     assert_eq!(serde_json::from_slice::<Value>(&patch).unwrap(), expected);
 }
