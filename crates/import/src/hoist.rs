@@ -133,9 +133,8 @@ fn common_rules(uses: &[Use]) -> Vec<Meta> {
     };
     let mut rules = first.attributes.rules.clone();
     for used in others {
-        while !used.attributes.rules.starts_with(&rules) {
-            rules.pop();
-        }
+        let pairs = rules.iter().zip(&used.attributes.rules);
+        rules.truncate(pairs.take_while(|(a, b)| a == b).count());
     }
     rules
 }

@@ -96,9 +96,32 @@ fn free_form_values_keep_their_copy() {
     );
 
     let run = sandbox.run("import --core-types in.json");
-    let kept = "Container would lose the unknown fields of lifecycle";
+    let kept = "Container would lose unknown fields in lifecycle";
     assert!(run.stdout.contains(kept), "{run:?}");
     assert!(sources(sandbox.path()).contains("pub sidecar: Option<Container>"));
+}
+
+#[test]
+fn what_an_older_generator_left_out_is_listed_once_for_its_type() {
+    let mut env = core_schema("EnvVar", 33);
+    let source = &mut env["properties"]["valueFrom"]["properties"];
+    source["secretKeyRef"] = json!({
+        "type": "object",
+        "properties": {
+            "key": {"type": "string"},
+            "name": {"type": "string"},
+            "optional": {"type": "boolean"},
+        },
+    });
+    let sandbox = with_manifest(MANIFEST);
+    let crd = definition_of("Kiln", &[("v1", json!({"env": env}))]);
+
+    let run = sandbox
+        .file("in.json", crd.to_string())
+        .run("import --core-types in.json");
+    let listed = ":\n  SecretKeySelector now requires key; gains `default` on name; \
+                  becomes atomic\nImported";
+    assert!(run.stdout.contains(listed), "{run:?}");
 }
 
 #[test]

@@ -98,7 +98,12 @@ fn a_few_fields_are_no_core_type_without_evidence() {
     let pod = core_schema("PodSpec", 34);
     let overrides = object(json!({"tolerations": pod["properties"]["tolerations"]}));
 
+    let mut catalog = core_schema("TypedLocalObjectReference", 34);
+    catalog["properties"]["major"] = json!({"type": "integer"});
+    catalog["required"] = json!(["kind", "name", "major"]);
+
     let rust = rust_of_spec(json!({
+        "catalog": catalog,
         "pullSecret": strings(&["name"]),
         "registry": core_schema("LocalObjectReference", 34),
         "peer": atomic_pair,
@@ -108,6 +113,7 @@ fn a_few_fields_are_no_core_type_without_evidence() {
     assert_has_fields(
         &rust,
         &[
+            "catalog: Option<Catalog>",
             "pull_secret: Option<PullSecret>",
             "registry: Option<LocalObjectReference>",
             "peer: Option<Peer>",

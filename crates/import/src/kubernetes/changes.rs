@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-use kindsmith_core_schemas::{Release, short_name};
+use kindsmith_core_schemas::{Release, schemas, short_name};
 
 /// One way in which a library's type differs from a schema.
 pub(crate) struct Difference {
@@ -20,6 +20,10 @@ pub(crate) enum Effect {
     AddsField,
     RequiresField,
     AddsKeyword(String),
+    /// Server-side apply replaces the object whole.
+    MakesAtomic,
+    /// A list gets the list type that it had by default.
+    MarksListAtomic,
     /// No stored object has such a field, so all would be refused.
     AddsRequiredField,
     DropsField,
@@ -31,25 +35,35 @@ pub(crate) enum Effect {
 impl Effect {
     /// Whether it rules the type out: users' data, or one of the definition's constraints, is lost.
     pub(crate) fn is_loss(&self) -> bool {
-        !matches!(
+        matches!(
             self,
-            Self::AddsField | Self::RequiresField | Self::AddsKeyword(_)
+            Self::AddsRequiredField
+                | Self::DropsField
+                | Self::DropsUnknownFields
+                | Self::ChangesType
+                | Self::DropsKeyword(_)
         )
     }
-}
 
-/// The words that go before the names of the fields.
-impl fmt::Display for Effect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// Says that a type has this effect on `fields`, or on itself if there are none.
+    fn clause(&self, fields: &BTreeSet<String>) -> String {
+        let listed = Vec::from_iter(fields.iter().map(String::as_str)).join(", ");
+        let on_fields = |preposition| match listed.as_str() {
+            "" => String::new(),
+            _ => format!(" {preposition} {listed}"),
+        };
         match self {
-            Self::AddsField => f.write_str("gains"),
-            Self::RequiresField => f.write_str("now requires"),
-            Self::AddsKeyword(keyword) => write!(f, "gains `{keyword}` on"),
-            Self::AddsRequiredField => f.write_str("would gain the required"),
-            Self::DropsField => f.write_str("would lose"),
-            Self::DropsUnknownFields => f.write_str("would lose the unknown fields of"),
-            Self::ChangesType => f.write_str("would change the type of"),
-            Self::DropsKeyword(keyword) => write!(f, "would lose `{keyword}` on"),
+            Self::AddsField => format!("gains {listed}"),
+            Self::RequiresField => format!("now requires {listed}"),
+            Self::AddsKeyword(keyword) => format!("gains `{keyword}`{}", on_fields("on")),
+            Self::MakesAtomic | Self::MarksListAtomic => {
+                format!("becomes atomic{}", on_fields("in"))
+            }
+            Self::AddsRequiredField => format!("would gain the required {listed}"),
+            Self::DropsField => format!("would lose {listed}"),
+            Self::DropsUnknownFields => format!("would lose unknown fields{}", on_fields("in")),
+            Self::ChangesType => format!("would have another type{}", on_fields("for")),
+            Self::DropsKeyword(keyword) => format!("would lose `{keyword}`{}", on_fields("on")),
         }
     }
 }
@@ -63,6 +77,8 @@ pub struct CoreTypeChanges {
     release: Release,
     is_used: bool,
     changes: EffectsByType,
+    /// Apart from the other changes, since it is true of most types and has no effect.
+    marks_lists_atomic: bool,
     /// Why copies were kept.
     losses: EffectsByType,
     copies: BTreeSet<String>,
@@ -74,6 +90,7 @@ impl CoreTypeChanges {
             release,
             is_used: false,
             changes: EffectsByType::new(),
+            marks_lists_atomic: false,
             losses: EffectsByType::new(),
             copies: BTreeSet::new(),
         }
@@ -93,7 +110,10 @@ impl CoreTypeChanges {
     pub(crate) fn record_use(&mut self, differences: Vec<Difference>) {
         self.is_used = true;
         for difference in differences {
-            add(&mut self.changes, difference);
+            match difference.effect {
+                Effect::MarksListAtomic => self.marks_lists_atomic = true,
+                _ => add(&mut self.changes, difference),
+            }
         }
     }
 
@@ -112,32 +132,54 @@ fn add(effects: &mut EffectsByType, difference: Difference) {
     let of_type = effects
         .entry(short_name(&difference.owner).to_owned())
         .or_default();
-    let field = difference.field.unwrap_or_else(|| "itself".to_owned());
-    of_type.entry(difference.effect).or_default().insert(field);
+    let fields = of_type.entry(difference.effect).or_default();
+    fields.extend(difference.field);
 }
 
 impl fmt::Display for CoreTypeChanges {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let release = self.release;
-        if !self.is_used {
-            writeln!(f, "No type of k8s-openapi is used.")?;
-        } else if self.changes.is_empty() {
-            let what = "change nothing but descriptions";
-            writeln!(f, "The types of k8s-openapi for {release} {what}.")?;
+        if self.is_used {
+            self.write_changes(f)?;
         } else {
-            let what = "change descriptions, and also this";
-            writeln!(f, "The types of k8s-openapi for {release} {what}:")?;
-            write_effects(f, &self.changes)?;
+            writeln!(f, "No type of k8s-openapi is used.")?;
+        }
+        self.write_copies(f)
+    }
+}
+
+impl CoreTypeChanges {
+    fn write_changes(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "The types of k8s-openapi for {} change ", self.release)?;
+        if self.changes.is_empty() && !self.marks_lists_atomic {
+            writeln!(f, "nothing but descriptions.")?;
+        } else {
+            writeln!(f, "descriptions, and also this:")?;
+        }
+        write_effects(f, &self.changes)?;
+        if self.marks_lists_atomic {
+            writeln!(f, "  Some lists are marked atomic, as they were by default")?;
         }
 
-        if !self.losses.is_empty() {
-            writeln!(f, "These stay copies, so that nothing is lost:")?;
-            write_effects(f, &self.losses)?;
+        if let Some(&newest) = schemas().releases().last()
+            && self.release > newest
+        {
+            writeln!(
+                f,
+                "What changed after {newest} is not known here; `compat` will show it."
+            )?;
         }
-        let copies = self.copies.iter().map(String::as_str);
-        let holders: Vec<_> = copies
-            .filter(|&name| !self.losses.contains_key(name))
-            .collect();
+        Ok(())
+    }
+
+    fn write_copies(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.losses.is_empty() {
+            return Ok(());
+        }
+        writeln!(f, "These stay copies, so that nothing is lost:")?;
+        write_effects(f, &self.losses)?;
+
+        let mut holders: Vec<_> = self.copies.iter().map(String::as_str).collect();
+        holders.retain(|&name| !self.losses.contains_key(name));
         if !holders.is_empty() {
             writeln!(f, "  and what holds them: {}", holders.join(", "))?;
         }
@@ -149,8 +191,7 @@ fn write_effects(f: &mut fmt::Formatter<'_>, by_type: &EffectsByType) -> fmt::Re
     for (name, effects) in by_type {
         let mut clauses = Vec::new();
         for (effect, fields) in effects {
-            let fields: Vec<_> = fields.iter().map(String::as_str).collect();
-            clauses.push(format!("{effect} {}", fields.join(", ")));
+            clauses.push(effect.clause(fields));
         }
         writeln!(f, "  {name} {}", clauses.join("; "))?;
     }

@@ -118,6 +118,12 @@ fn try_match(object: &Node, type_name: &str, outline: &'static Outline) -> Optio
         return None;
     }
 
+    // No release adds a required field, so this would be a type that only embeds Kubernetes'.
+    let mut required = object.required.iter();
+    if required.any(|name| !outline.fields.contains_key(name)) {
+        return None;
+    }
+
     let resemblance = Resemblance::of(object, outline);
     let Resemblance { own, all, .. } = resemblance;
     let mut evidence = all.shared + resemblance.signs;

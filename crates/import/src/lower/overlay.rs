@@ -15,10 +15,11 @@ use crate::kubernetes::{Difference, Effect};
 use crate::shape::{Slot, Ty};
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
+const MAP_TYPE: &str = "x-kubernetes-map-type";
 const LIST_MAP_KEYS: &str = "x-kubernetes-list-map-keys";
 
 /// The keywords for which an attribute replaces the type's value. For the others, both would hold.
-const REPLACEABLE: [&str; 3] = ["default", LIST_TYPE, "x-kubernetes-map-type"];
+const REPLACEABLE: [&str; 3] = ["default", LIST_TYPE, MAP_TYPE];
 
 /// How a schema lies over a library's type.
 #[derive(Default)]
@@ -43,7 +44,7 @@ struct Inner {
     owner: String,
     /// The field of that struct which it is, or is in.
     field: Option<String>,
-    /// Whether the schema requires it, and whether the type does.
+    /// Who requires it.
     presence: Presence,
 }
 
@@ -81,7 +82,7 @@ impl Overlay {
 
         let mut schema_inside = take_structure(&mut schema);
         let library_inside = take_structure(&mut library);
-        let mut extra = self.keywords_beyond(&schema, &library, place);
+        let mut extra = self.keywords_beyond(&schema, &library, &place.seen_as(&library_inside));
 
         // Which keys apply depends on the type and on what is inside.
         swap_structure(&mut extra, &mut schema_inside);
@@ -120,7 +121,7 @@ impl Overlay {
                 Some(own) if *own == value => _ = extra.remove(&keyword),
                 Some(_) if REPLACEABLE.contains(&keyword.as_str()) => {}
                 Some(_) => self.note(place, Effect::DropsKeyword(keyword)),
-                None => self.note(place, Effect::AddsKeyword(keyword)),
+                None => self.note_added(place, &keyword, &value),
             }
         }
 
@@ -219,6 +220,15 @@ impl Overlay {
         }
     }
 
+    fn note_added(&mut self, place: &Inner, keyword: &str, value: &Value) {
+        let effect = match keyword {
+            LIST_TYPE if value == "atomic" => Effect::MarksListAtomic,
+            MAP_TYPE if value == "atomic" => Effect::MakesAtomic,
+            _ => Effect::AddsKeyword(keyword.to_owned()),
+        };
+        self.note(place, effect);
+    }
+
     fn note(&mut self, place: &Inner, effect: Effect) {
         self.differences.push(Difference {
             owner: place.owner.clone(),
@@ -229,6 +239,19 @@ impl Overlay {
 }
 
 impl Inner {
+    /// This place as a whole of `library`, if that is one of Kubernetes' structs. So what differs
+    /// about such a type is listed once, and not for each field that has it.
+    fn seen_as(&self, library: &Node) -> Self {
+        match &library.notes.core_type {
+            Some(name) if !library.properties.is_empty() => Self {
+                owner: name.clone(),
+                field: None,
+                ..self.clone()
+            },
+            _ => self.clone(),
+        }
+    }
+
     /// The field `name` of this place, which is the struct `owner`.
     fn field(&self, owner: &str, name: &str) -> Self {
         let separator = if self.path.is_empty() { "" } else { "." };

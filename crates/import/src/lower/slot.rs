@@ -1,5 +1,6 @@
 //! Gives one schema its Rust type and attributes.
 
+use std::collections::HashSet;
 use std::mem::take;
 
 use kindsmith::model::{Additional, Items, Node, Type};
@@ -237,12 +238,18 @@ impl Lowering<'_> {
     }
 
     fn take_fields(&mut self, object: &mut Node) -> Vec<Field> {
-        let is_declared = |name| object.properties.contains_key(name);
-        let declares_all_required = object.required.iter().all(is_declared);
+        let required: HashSet<_> = object.required.iter().cloned().collect();
+        // Otherwise the whole list stays for `raw`.
+        if required
+            .iter()
+            .all(|name| object.properties.contains_key(name))
+        {
+            object.required.clear();
+        }
 
         let mut fields = Vec::new();
         for (wire_name, node) in take(&mut object.properties) {
-            let role = if object.requires(&wire_name) {
+            let role = if required.contains(&wire_name) {
                 Role::RequiredField
             } else {
                 Role::OptionalField
@@ -253,10 +260,6 @@ impl Lowering<'_> {
             };
             let slot = self.slot(node, position);
             fields.push(Field { wire_name, slot });
-        }
-
-        if declares_all_required {
-            object.required.clear();
         }
         fields
     }
