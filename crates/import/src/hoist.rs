@@ -33,7 +33,7 @@ struct Use<'a> {
 pub(crate) fn hoist(api: &mut Api) {
     let mut hoisting = Hoisting {
         common: uses(api).iter().map(|uses| common(uses)).collect(),
-        resources: HashSet::new(),
+        unclaimed_specs: spec_shapes(api),
         newtypes: IndexSet::new(),
     };
 
@@ -65,6 +65,13 @@ pub(crate) fn hoist(api: &mut Api) {
         own.rules.extend(common.rules);
     }
     api.shapes.extend(hoisting.newtypes);
+}
+
+/// The shapes that are nothing but the `spec` of one kind.
+fn spec_shapes(api: &Api) -> HashSet<ShapeId> {
+    let ids = (0..api.shapes.len()).map(ShapeId);
+    ids.filter(|&id| matches!(api[id].identity, Identity::SpecOf(_)))
+        .collect()
 }
 
 /// The uses of each shape. Those of a stored version come before its kind's others.
@@ -142,8 +149,8 @@ fn common_rules(uses: &[Use]) -> Vec<Meta> {
 struct Hoisting {
     /// What moves onto each shape that lowering made.
     common: Vec<Attributes>,
-    /// The shapes that a version derives `Resource` on already.
-    resources: HashSet<ShapeId>,
+    /// The shapes that a version may still derive `Resource` on.
+    unclaimed_specs: HashSet<ShapeId>,
     /// The shapes to add after those.
     newtypes: IndexSet<Shape>,
 }
@@ -176,7 +183,9 @@ impl Hoisting {
 
     /// Returns the key of `#[resource]` that saves a newtype, if only a description is left to say.
     fn status(&mut self, slot: &mut Slot) -> Option<Meta> {
-        if !self.needs_newtype(slot) {
+        // `status = ...` takes only a type that implements `Schema`.
+        let is_foreign = matches!(slot.innermost().ty, Ty::K8sOpenapi(_));
+        if !self.needs_newtype(slot) && !is_foreign {
             return None;
         }
         let own = &mut slot.attributes;
@@ -197,7 +206,7 @@ impl Hoisting {
         let doc = slot.attributes.doc.clone();
         if !self.needs_newtype(slot)
             && let Some(id) = slot.ty.shape()
-            && self.resources.insert(id)
+            && self.unclaimed_specs.remove(&id)
         {
             return;
         }

@@ -125,6 +125,28 @@ fn what_an_older_generator_left_out_is_listed_once_for_its_type() {
 }
 
 #[test]
+fn a_spec_or_status_that_is_a_core_type_gets_a_newtype() {
+    let mut crd = definition_of("Kiln", &[("v1", json!({}))]);
+    let mut status = core_schema("LoadBalancerStatus", 33);
+    status["properties"]["ingress"]["description"] = json!("Its addresses.");
+    let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    root["properties"] = json!({"spec": core_schema("PodSpec", 33), "status": status});
+
+    let sandbox = with_manifest(MANIFEST);
+    let run = sandbox
+        .file("in.json", crd.to_string())
+        .run("import --core-types in.json");
+    assert_eq!(run.status, 0, "{run:?}");
+    let sources = sources(sandbox.path());
+    assert!(
+        sources.contains("KilnSpec(pub corev1::PodSpec);"),
+        "{sources}"
+    );
+    let status = "KilnStatus(pub corev1::LoadBalancerStatus);";
+    assert!(sources.contains(status), "{sources}");
+}
+
+#[test]
 fn without_core_types_in_the_input_no_dependency_is_added() {
     let sandbox = with_manifest(MANIFEST);
     let run = sandbox
