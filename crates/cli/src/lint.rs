@@ -4,11 +4,12 @@ use std::cmp::Reverse;
 
 use kindsmith::diagnostic::{Focus, Location};
 use kindsmith_console::{Error, Exit, Outcome};
+use kindsmith_validate::Kubernetes;
 use kindsmith_validate::definition::{self, Cost};
 use kindsmith_yaml::Document;
 use serde_json::{Value, json};
 
-use crate::options::{self, Inputs, Output};
+use crate::options::{self, Cluster, Inputs, Output};
 
 /// How much of an expression the table of costs shows.
 const SHOWN_CHARACTERS: usize = 60;
@@ -23,28 +24,36 @@ pub(crate) struct Args {
     costs: bool,
 
     #[command(flatten)]
+    cluster: Cluster,
+
+    #[command(flatten)]
     output: Output,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let settings = options::settings()?;
     let mut report = args.output.report(&settings)?;
+    let kubernetes = args.cluster.kubernetes(&settings).unwrap_or_default();
     report.check(args.inputs.find(&settings)?, |document| {
-        judge(&document, &args)
+        judge(&document, kubernetes, &args)
     })?;
     report.finish()
 }
 
-fn judge(document: &Document, args: &Args) -> Outcome {
+fn judge(document: &Document, kubernetes: Kubernetes, args: &Args) -> Outcome {
     if !definition::is_definition(&document.value) {
         return Outcome::skipped(document);
     }
 
-    let outcome = Outcome::of(document, definition::lint(&document.value));
+    let outcome = Outcome::of(document, definition::lint_on(&document.value, kubernetes));
     if args.costs
         && let Ok(definition) = definition::parse(&document.value)
     {
-        return with_costs(outcome, definition::costs(&definition), document);
+        return with_costs(
+            outcome,
+            definition::costs_on(&definition, kubernetes),
+            document,
+        );
     }
     outcome
 }

@@ -7,6 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kindsmith::diagnostic::{CodeError, Level, Levels};
 use kindsmith_console::{Error, Excludes, Format, Input, Report};
 use kindsmith_settings::{FILE_NAME, Settings};
+use kindsmith_validate::Kubernetes;
 
 /// The nearest `kindsmith.yaml`, or the defaults.
 pub(crate) fn settings() -> Result<Settings, Error> {
@@ -16,6 +17,21 @@ pub(crate) fn settings() -> Result<Settings, Error> {
 /// The values of a repeatable flag if it was given, and otherwise those of its setting.
 pub(crate) fn flag_or_setting<'a, T>(flag: &'a [T], setting: &'a [T]) -> &'a [T] {
     if flag.is_empty() { setting } else { flag }
+}
+
+/// The servers to judge as.
+#[derive(clap::Args)]
+pub(crate) struct Cluster {
+    /// Judge as this release, such as `1.31`, or as each of a range, such as `1.33..1.37`
+    #[arg(long, value_name = "RELEASE")]
+    kubernetes: Option<Kubernetes>,
+}
+
+impl Cluster {
+    /// The releases of the flag or else of the settings, if any are named.
+    pub(crate) fn kubernetes(&self, settings: &Settings) -> Option<Kubernetes> {
+        self.kubernetes.or(settings.kubernetes)
+    }
 }
 
 /// The documents to check.

@@ -49,6 +49,10 @@ pub(crate) fn render_about(
         location.map(|location| snippet(location, excerpt.as_ref())),
         subject.map(|subject| footer(Level::NOTE, &format!("in {subject}"))),
         diagnostic
+            .kubernetes
+            .as_deref()
+            .map(|releases| footer(Level::NOTE, &format!("on Kubernetes {releases}"))),
+        diagnostic
             .hint
             .as_deref()
             .map(|hint| footer(Level::HELP, hint)),

@@ -12,6 +12,15 @@ pub struct Release {
 }
 
 impl Release {
+    /// The oldest release whose behaviour is known.
+    pub const OLDEST: Self = Self::new(29);
+
+    /// The newest release whose behaviour is known.
+    pub const NEWEST: Self = Self::new(37);
+
+    /// The release that judges where none is named.
+    pub const DEFAULT: Self = Self::new(34);
+
     /// Release 1.`minor`.
     pub const fn new(minor: u16) -> Self {
         Self { minor }
@@ -20,6 +29,12 @@ impl Release {
     /// 34 for 1.34.
     pub const fn minor(self) -> u16 {
         self.minor
+    }
+}
+
+impl Default for Release {
+    fn default() -> Self {
+        Self::DEFAULT
     }
 }
 

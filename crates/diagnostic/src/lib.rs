@@ -53,6 +53,8 @@ pub struct Diagnostic {
     pub focus: Focus,
     /// Where that is in a file, once known.
     pub location: Option<Location>,
+    /// The releases that have it, such as `1.29..1.30`, if others that were asked do not.
+    pub kubernetes: Option<String>,
 }
 
 impl Diagnostic {
@@ -76,6 +78,7 @@ impl Diagnostic {
             path: Path::default(),
             focus: Focus::Value,
             location: None,
+            kubernetes: None,
         }
     }
 
@@ -171,6 +174,9 @@ impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(location) = &self.location {
             write!(f, "{location}: ")?;
+        }
+        if let Some(releases) = &self.kubernetes {
+            write!(f, "on Kubernetes {releases}: ")?;
         }
         if !self.field.is_empty() {
             write!(f, "{}: ", self.field)?;

@@ -13,6 +13,10 @@ pub(crate) const LEVELS: [Level; 3] = [Level::Allow, Level::Warn, Level::Deny];
 /// The settings of kindsmith. Paths are relative to this file, and a flag replaces its key.
 #[derive(Debug, Serialize, Deserialize, Schema)]
 pub struct SettingsFile {
+    /// The release of Kubernetes to judge as, such as "1.31", or a range that must all agree, such
+    /// as "1.33..1.37", as `--kubernetes`.
+    pub(crate) kubernetes: Option<String>,
+
     /// Files and directories of CRDs or XRDs to validate manifests against, as `--crd`.
     #[serde(default)]
     pub(crate) crds: Vec<String>,

@@ -12,7 +12,7 @@ use std::{env, fs};
 
 use kindsmith::diagnostic::{self, Code, Diagnostic, Focus, Levels};
 use kindsmith::schema_of;
-use kindsmith_validate::{Refusal, ValueValidator};
+use kindsmith_validate::{Kubernetes, Refusal, ValueValidator};
 use kindsmith_yaml::Document;
 
 pub use self::format::SettingsFile;
@@ -30,6 +30,8 @@ pub const EDITOR_SCHEMA: &str = include_str!("../editor-schema.json");
 pub struct Settings {
     /// The absolute path of the directory that holds the file, if there is a file.
     pub directory: Option<PathBuf>,
+    /// The releases to judge as.
+    pub kubernetes: Option<Kubernetes>,
     /// The definitions to validate against, relative to the current directory.
     pub crds: Vec<PathBuf>,
     /// Globs for the paths below `directory` to leave out.
@@ -72,8 +74,11 @@ impl Settings {
 
     /// An error about the entry at `index` of the list `key`, at its line.
     pub fn error_at(&self, key: &str, index: usize, message: impl Into<String>) -> Diagnostic {
-        let error = Diagnostic::new(Code::InvalidValue, message)
-            .at(diagnostic::Path::from([key]).join(index));
+        self.error_in(diagnostic::Path::from([key]).join(index), message.into())
+    }
+
+    fn error_in(&self, path: diagnostic::Path, message: String) -> Diagnostic {
+        let error = Diagnostic::new(Code::InvalidValue, message).at(path);
         match &self.document {
             Some(document) => document.locate(error),
             None => error,
@@ -110,6 +115,10 @@ impl Settings {
             document: Some(document),
             ..Self::default()
         };
+        match written.kubernetes.as_deref().map(str::parse).transpose() {
+            Ok(kubernetes) => settings.kubernetes = kubernetes,
+            Err(error) => errors.push(settings.error_in(["kubernetes"].into(), error.to_string())),
+        }
         for (index, name) in written.skip.iter().enumerate() {
             match name.parse() {
                 Ok(kind) => settings.skip.push(kind),

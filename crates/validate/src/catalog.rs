@@ -4,14 +4,15 @@ use kindsmith::diagnostic::{Code, Diagnostic, did_you_mean, nearest};
 use kindsmith::model::Definition;
 use serde_json::Value;
 
-use crate::Validator;
 use crate::by_kind::ByKind;
 use crate::type_meta::TypeMeta;
+use crate::{Kubernetes, Validator};
 
 /// The kinds that a cluster would have installed. Only those in use are ever compiled.
 #[derive(Debug, Default)]
 pub struct Catalog {
     validators: ByKind<Validator>,
+    kubernetes: Kubernetes,
 }
 
 /// What a [`Catalog`] makes of an object.
@@ -26,12 +27,24 @@ pub enum Lookup<'a> {
 }
 
 impl Catalog {
+    /// Has every kind, also those added later, [judged as](Validator::on) these releases.
+    #[must_use]
+    pub fn on(mut self, kubernetes: Kubernetes) -> Self {
+        self.kubernetes = kubernetes;
+        for kinds in self.validators.groups.values_mut() {
+            for validator in kinds.values_mut() {
+                validator.set_releases(kubernetes);
+            }
+        }
+        self
+    }
+
     /// Adds a kind, and returns the validator that it replaces.
     pub fn insert(&mut self, definition: Definition) -> Option<Validator> {
         let group = definition.spec.group.clone();
         let kind = definition.spec.names.kind.clone();
-        self.validators
-            .insert(&group, &kind, Validator::new(definition))
+        let validator = Validator::new(definition).on(self.kubernetes);
+        self.validators.insert(&group, &kind, validator)
     }
 
     /// The validator of a kind.

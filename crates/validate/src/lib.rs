@@ -40,6 +40,7 @@ pub mod compat;
 pub mod definition;
 mod edges;
 mod field_path;
+mod kubernetes;
 mod object;
 mod quoting;
 mod sample;
@@ -51,6 +52,8 @@ mod verdict;
 
 pub use catalog::{Catalog, Lookup};
 pub use edges::edge_values;
+pub use kindsmith_core_schemas::Release;
+pub use kubernetes::{Kubernetes, KubernetesError};
 pub use sample::sample;
 #[doc(hidden)]
 pub use sample::{sample_field, sample_manifest};

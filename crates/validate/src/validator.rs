@@ -1,5 +1,6 @@
 //! Validates the objects of one kind, in any of its versions.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::OnceLock;
 
@@ -12,7 +13,7 @@ use serde_json::Value;
 use crate::object::Endpoint;
 use crate::schema::Schema;
 use crate::type_meta::TypeMeta;
-use crate::{Refusal, Verdict, definition};
+use crate::{Kubernetes, Refusal, Release, Verdict, definition};
 
 /// Judges the objects of one kind as the API server would, with strict field validation.
 ///
@@ -20,25 +21,35 @@ use crate::{Refusal, Verdict, definition};
 /// needed.
 pub struct Validator {
     definition: Definition,
-    /// One for each version.
-    schemas: Vec<OnceLock<Schema>>,
+    kubernetes: Kubernetes,
+    /// For each release, one for each version.
+    schemas: BTreeMap<Release, Vec<OnceLock<Schema>>>,
 }
 
 impl Validator {
     /// A validator for `definition`, which is not checked: a rule or pattern that does not compile
     /// is reported on each object that meets it.
     pub fn new(definition: Definition) -> Self {
-        let definition = definition.installed();
-        let schemas = definition
-            .spec
-            .versions
-            .iter()
-            .map(|_| OnceLock::new())
-            .collect();
-        Self {
-            definition,
-            schemas,
-        }
+        let validator = Self {
+            definition: definition.installed(),
+            kubernetes: Kubernetes::default(),
+            schemas: BTreeMap::new(),
+        };
+        validator.on(Kubernetes::default())
+    }
+
+    /// Judges as these releases do, and not as 1.34. An object is valid if each of them takes it.
+    #[must_use]
+    pub fn on(mut self, kubernetes: Kubernetes) -> Self {
+        self.set_releases(kubernetes);
+        self
+    }
+
+    pub(crate) fn set_releases(&mut self, kubernetes: Kubernetes) {
+        let versions = &self.definition.spec.versions;
+        let uncompiled = |release| (release, versions.iter().map(|_| OnceLock::new()).collect());
+        self.schemas = kubernetes.releases().map(uncompiled).collect();
+        self.kubernetes = kubernetes;
     }
 
     /// A validator for the kind whose `spec` is `R`.
@@ -90,15 +101,31 @@ impl Validator {
         })
     }
 
-    fn admit(&self, mut object: Value, old: Option<Value>) -> Verdict {
+    fn admit(&self, mut object: Value, mut old: Option<Value>) -> Verdict {
         let index = match self.served_version(&object) {
             Ok(index) => index,
             Err(error) => return Verdict::refused(*error),
         };
-        let endpoint = self.endpoint(index);
+        self.kubernetes.judge(|release| {
+            if release == self.kubernetes.newest() {
+                self.admit_on(release, index, object.take(), old.take())
+            } else {
+                self.admit_on(release, index, object.clone(), old.clone())
+            }
+        })
+    }
+
+    fn admit_on(
+        &self,
+        release: Release,
+        index: usize,
+        mut object: Value,
+        old: Option<Value>,
+    ) -> Verdict {
+        let endpoint = self.endpoint(index, release);
         let mut warnings = Vec::from_iter(self.deprecation(endpoint.version));
         let is_update = old.is_some();
-        let old = old.and_then(|old| self.converted(old, index));
+        let old = old.and_then(|old| self.converted(old, index, release));
         if is_update && old.is_none() {
             warnings.push(unconverted());
         }
@@ -135,22 +162,24 @@ impl Validator {
         Err(meta.unknown("apiVersion").hint(hint).into())
     }
 
-    fn endpoint(&self, index: usize) -> Endpoint<'_> {
+    fn endpoint(&self, index: usize, release: Release) -> Endpoint<'_> {
         let spec = &self.definition.spec;
         let storage = spec.versions.iter().position(|version| version.storage);
         let storage = storage.filter(|&storage| storage != index && !self.converts_by_webhook());
         Endpoint {
             version: &spec.versions[index],
-            schema: self.schema(index),
-            storage: storage.map(|storage| self.schema(storage)),
+            schema: self.schema(index, release),
+            storage: storage.map(|storage| self.schema(storage, release)),
             namespaced: spec.scope != Some(Scope::Cluster),
         }
     }
 
-    fn schema(&self, index: usize) -> &Schema {
-        self.schemas[index].get_or_init(|| match &self.definition.spec.versions[index].schema {
-            Some(root) => Schema::compile_root(root),
-            None => Schema::compile_root(&Default::default()),
+    fn schema(&self, index: usize, release: Release) -> &Schema {
+        self.schemas[&release][index].get_or_init(|| {
+            match &self.definition.spec.versions[index].schema {
+                Some(root) => Schema::compile_root(root),
+                None => Schema::compile_root(&Default::default()),
+            }
         })
     }
 
@@ -160,7 +189,7 @@ impl Validator {
     }
 
     /// `old` as the server would read it in the version at `index`, unless that takes a webhook.
-    fn converted(&self, mut old: Value, index: usize) -> Option<Value> {
+    fn converted(&self, mut old: Value, index: usize, release: Release) -> Option<Value> {
         let spec = &self.definition.spec;
         let wanted = &spec.versions[index].name;
         let written = TypeMeta::of(&old).ok().map(|meta| meta.version);
@@ -173,11 +202,11 @@ impl Validator {
                 .iter()
                 .position(|version| Some(&*version.name) == written)
             {
-                self.endpoint(own).store(&mut old);
+                self.endpoint(own, release).store(&mut old);
             }
             old["apiVersion"] = format!("{}/{wanted}", spec.group).into();
         }
-        self.endpoint(index).store(&mut old);
+        self.endpoint(index, release).store(&mut old);
         Some(old)
     }
 

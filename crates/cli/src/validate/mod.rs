@@ -9,13 +9,13 @@ use std::path::PathBuf;
 use kindsmith::diagnostic::{Code, Diagnostic, Levels};
 use kindsmith_console::{Error, Exit, Input, Outcome, find, inert, is_stdin};
 use kindsmith_settings::{KindName, Settings};
-use kindsmith_validate::{Catalog, Lookup, Validator, definition};
+use kindsmith_validate::{Catalog, Kubernetes, Lookup, Validator, definition};
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
 use self::definitions::Definitions;
 use self::history::History;
-use crate::options::{self, Inputs, Output, flag_or_setting};
+use crate::options::{self, Cluster, Inputs, Output, flag_or_setting};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -34,6 +34,8 @@ pub(crate) struct Args {
     /// Show each valid object as the server would answer: pruned, and with its defaults
     #[arg(long)]
     show_object: bool,
+    #[command(flatten)]
+    cluster: Cluster,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -58,8 +60,10 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         (_, Some(revision)) => History::at(revision, &args.inputs.paths, &excludes, &catalog)?,
         (None, None) => History::default(),
     };
+    let kubernetes = args.cluster.kubernetes(&settings);
     let checker = Checker {
-        catalog,
+        catalog: catalog.on(kubernetes.unwrap_or_default()),
+        kubernetes,
         history,
         skip: flag_or_setting(&args.skip, &settings.skip),
         levels: args.output.levels(&settings)?,
@@ -139,6 +143,8 @@ fn refuse_shared_stdin(args: &Args) -> Result<(), Error> {
 /// Everything that the verdict on a document depends on.
 struct Checker<'a> {
     catalog: Catalog,
+    /// `None` if no release is named.
+    kubernetes: Option<Kubernetes>,
     history: History,
     skip: &'a [KindName],
     levels: Levels,
@@ -169,7 +175,8 @@ impl Checker<'_> {
 
     /// The errors of a definition. Its warnings are for `kindsmith lint`, unless they are denied.
     fn lint(&self, document: &Document) -> Outcome {
-        let findings = definition::lint(&document.value).into_iter();
+        let kubernetes = self.kubernetes.unwrap_or_default();
+        let findings = definition::lint_on(&document.value, kubernetes).into_iter();
         let reported = findings.filter_map(|found| self.levels.apply(found));
         Outcome::of(document, reported.filter(Diagnostic::is_error))
     }

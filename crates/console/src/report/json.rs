@@ -46,6 +46,8 @@ struct JsonDiagnostic<'a> {
     message: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<Cow<'a, str>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kubernetes: Option<&'a str>,
 }
 
 pub(super) fn entry(outcome: &Outcome) -> String {
@@ -94,6 +96,7 @@ fn finding<'a>(diagnostic: &'a Diagnostic, file: &str) -> JsonDiagnostic<'a> {
             .hint
             .as_deref()
             .map(|hint| clipped(hint, MAX_MESSAGE)),
+        kubernetes: diagnostic.kubernetes.as_deref(),
     }
 }
 

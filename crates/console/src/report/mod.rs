@@ -241,6 +241,7 @@ fn full_message(diagnostic: &Diagnostic) -> String {
         field,
         message,
         hint,
+        kubernetes,
         ..
     } = diagnostic;
     let separator = if field.is_empty() { "" } else { ": " };
@@ -248,7 +249,12 @@ fn full_message(diagnostic: &Diagnostic) -> String {
         .as_ref()
         .map(|hint| format!("\nhelp: {hint}"))
         .unwrap_or_default();
-    clipped(&format!("{field}{separator}{message}{hint}"), MAX_MESSAGE).into_owned()
+    let releases = kubernetes
+        .as_ref()
+        .map(|releases| format!("on Kubernetes {releases}: "))
+        .unwrap_or_default();
+    let text = format!("{releases}{field}{separator}{message}{hint}");
+    clipped(&text, MAX_MESSAGE).into_owned()
 }
 
 /// The file that a diagnostic is in, as code hosts spell it: with `/`, and without `./`.

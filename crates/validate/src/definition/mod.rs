@@ -48,6 +48,7 @@ mod subresources;
 mod tests;
 mod versions;
 
+use indexmap::IndexMap;
 use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 use kindsmith::model::{Definition, Xrd};
 use serde_json::{Value, json};
@@ -55,8 +56,8 @@ use serde_json::{Value, json};
 use self::assessment::Assessment;
 pub use self::cost::Cost;
 use self::decode::Decoded;
-use crate::Refusal;
 pub use crate::by_kind::in_force;
+use crate::{Kubernetes, Refusal, Release};
 
 const GROUP: &str = "apiextensions.k8s.io";
 
@@ -95,9 +96,15 @@ pub fn read(document: &Value) -> Result<Definition, Box<Diagnostic>> {
 
 /// Everything that there is to say about a CRD document: [`parse`] and [`check`] in one.
 pub fn lint(document: &Value) -> Vec<Diagnostic> {
+    lint_on(document, Kubernetes::default())
+}
+
+/// [`lint`], as these releases judge.
+pub fn lint_on(document: &Value, kubernetes: Kubernetes) -> Vec<Diagnostic> {
     match read_with_warnings(document) {
         Ok(decoded) => {
-            let mut diagnostics = judge(&decoded.value, document).diagnostics;
+            let mut diagnostics =
+                kubernetes.findings(|release| judge(&decoded.value, document, release).diagnostics);
             diagnostics.extend(decoded.unknown_fields);
             diagnostics
         }
@@ -107,31 +114,50 @@ pub fn lint(document: &Value) -> Vec<Diagnostic> {
 
 /// The server's objections to `definition`, and our warnings.
 pub fn check(definition: &Definition) -> Vec<Diagnostic> {
-    judge(definition, &document_of(definition)).diagnostics
+    check_on(definition, Kubernetes::default())
+}
+
+/// [`check`], as these releases judge.
+pub fn check_on(definition: &Definition, kubernetes: Kubernetes) -> Vec<Diagnostic> {
+    let document = document_of(definition);
+    kubernetes.findings(|release| judge(definition, &document, release).diagnostics)
 }
 
 /// The estimated cost of each expression that the server gets as far as compiling.
 ///
 /// A schema that all versions share is listed once, under the first.
 pub fn costs(definition: &Definition) -> Vec<Cost> {
-    let mut assessment = Assessment::default();
-    versions::check(&definition.clone().installed().spec, &mut assessment);
-    assessment.costs
+    costs_on(definition, Kubernetes::default())
 }
 
-fn judge(definition: &Definition, document: &Value) -> Assessment {
-    if definition.notes.composite.is_none() {
-        return judge_crd(definition, document);
+/// [`costs`], each as the release that estimates it highest.
+pub fn costs_on(definition: &Definition, kubernetes: Kubernetes) -> Vec<Cost> {
+    let spec = definition.clone().installed().spec;
+    let mut highest = IndexMap::<String, Cost>::new();
+    for release in kubernetes.releases() {
+        let mut assessment = Assessment::on(release);
+        versions::check(&spec, &mut assessment);
+        for cost in assessment.costs {
+            let known = highest.entry(cost.path.to_string()).or_insert(cost.clone());
+            known.estimate = known.estimate.max(cost.estimate);
+        }
     }
-    let mut assessment = judge_crd(&definition.clone().installed(), document);
+    highest.into_values().collect()
+}
+
+fn judge(definition: &Definition, document: &Value, release: Release) -> Assessment {
+    if definition.notes.composite.is_none() {
+        return judge_crd(definition, document, release);
+    }
+    let mut assessment = judge_crd(&definition.clone().installed(), document, release);
     let of_derived_crd = assessment.diagnostics.into_iter().map(composite::explained);
     assessment.diagnostics = of_derived_crd.chain(composite::check(definition)).collect();
     assessment
 }
 
 /// `document` is `definition` as it was written, with all of its metadata.
-fn judge_crd(definition: &Definition, document: &Value) -> Assessment {
-    let mut assessment = Assessment::default();
+fn judge_crd(definition: &Definition, document: &Value, release: Release) -> Assessment {
+    let mut assessment = Assessment::on(release);
     for fault in crate::object::metadata_faults(document) {
         // The server drops an unknown field of a definition, rather than refusing it.
         let is_dropped = fault.code == Code::UnknownField;
