@@ -8,7 +8,9 @@ fn faulty() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.file(
         "a,b.yaml",
-        crd("type: array") + "---\n" + &crd("{type: string, minimum: 1}"),
+        crd("type: array")
+            + "---\n"
+            + &crd("{type: string, minimum: 1}").replace("example.com", "example.org"),
     );
     sandbox
 }

@@ -223,7 +223,7 @@ fn the_same_xrd_may_be_given_twice() {
 fn a_bad_file_does_not_stop_the_others() {
     let sandbox = sandbox();
     sandbox
-        .file("in/a.yaml", "a: [")
+        .file("in/a.yaml", owned("a", "["))
         .file("in/b.yaml", owned("b", "a"))
         .file("in/values.yaml", "a: 1");
     let run = sandbox.run("validate --crd crd.yaml --exclude values.yaml in");

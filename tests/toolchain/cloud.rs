@@ -123,7 +123,7 @@ fn lint_judges_an_xrd_by_its_crd_and_by_crossplanes_rules() {
         (
             "",
             "apiVersion",
-            json!("apiextensions.crossplane.io/v1"),
+            json!("apiextensions.crossplane.io/v3"),
             "Error: apiVersion: only `apiVersion: apiextensions.crossplane.io/v2`",
         ),
         ("/metadata", "name", json!("redis"), "Error: metadata.name"),
@@ -155,7 +155,7 @@ fn lint_judges_an_xrd_by_its_crd_and_by_crossplanes_rules() {
             "/spec/versions/0",
             "storage",
             json!(true),
-            "Warning: spec.versions[0].storage",
+            "Error: spec.versions[0].storage",
         ),
         (
             schema,

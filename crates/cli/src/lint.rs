@@ -9,7 +9,8 @@ use kindsmith_validate::definition::{self, Cost};
 use kindsmith_yaml::Document;
 use serde_json::{Value, json};
 
-use crate::options::{self, Cluster, Inputs, Output};
+use crate::options::{self, Cluster, Output};
+use crate::repository::Selection;
 
 /// How much of an expression the table of costs shows.
 const SHOWN_CHARACTERS: usize = 60;
@@ -17,7 +18,7 @@ const SHOWN_CHARACTERS: usize = 60;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
-    inputs: Inputs,
+    selection: Selection,
 
     /// List each rule's estimated cost and its share of the budget
     #[arg(long)]
@@ -33,11 +34,16 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let settings = options::settings()?;
     let mut report = args.output.report(&settings)?;
-    let kubernetes = args.cluster.kubernetes(&settings).unwrap_or_default();
-    report.check(args.inputs.find(&settings)?, |document| {
-        judge(&document, kubernetes, &args)
-    })?;
-    report.finish()
+    let kubernetes = args.cluster.kubernetes(&settings);
+    let mut repository = args.selection.find(&settings, kubernetes)?;
+    let inputs = repository.start(&mut report)?;
+    repository.files.check(
+        inputs,
+        &mut report,
+        |document| definition::is_definition(&document.value),
+        |document| judge(&document, kubernetes.unwrap_or_default(), &args),
+    )?;
+    repository.finish(report)
 }
 
 fn judge(document: &Document, kubernetes: Kubernetes, args: &Args) -> Outcome {

@@ -8,6 +8,7 @@ mod import;
 mod init;
 mod lint;
 mod options;
+mod repository;
 mod validate;
 
 use std::process::ExitCode;

@@ -5,13 +5,14 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `files` | `find`, `find_at` and `documents`, which read files, also at a Git revision |
+//! | `revisions` | `find_at` and `documents`, which read files at a Git revision |
+//! | `files` | those, and `find`, which walks directories and honours `.gitignore` |
 //! | `inputs` | those, with globs for `Excludes`, and `Report::check`, which uses all cores |
 
 mod color;
 mod exit;
 mod inert;
-#[cfg(feature = "files")]
+#[cfg(feature = "revisions")]
 mod inputs;
 mod outcome;
 mod render;
@@ -20,14 +21,16 @@ mod report;
 pub use color::Color;
 pub use exit::{Error, Exit, print, run};
 pub use inert::inert;
+#[cfg(feature = "files")]
+pub use inputs::find;
 #[cfg(feature = "inputs")]
 #[doc(hidden)]
 pub use inputs::mentioning;
-#[cfg(feature = "files")]
+#[cfg(feature = "revisions")]
 #[doc(hidden)]
 pub use inputs::repository_root;
-#[cfg(feature = "files")]
-pub use inputs::{Excludes, Input, documents, documents_with, find, find_at, is_stdin};
+#[cfg(feature = "revisions")]
+pub use inputs::{Excludes, Input, documents, documents_with, find_at, is_stdin};
 pub use kindsmith_yaml::Source;
 pub use outcome::Outcome;
 pub use render::render;

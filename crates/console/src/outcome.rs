@@ -21,6 +21,7 @@ pub struct Outcome {
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) role: Role,
     pub(crate) source: Option<Arc<Source>>,
+    pub(crate) rendered_from: Option<Arc<str>>,
     pub(crate) extras: Vec<(&'static str, Value)>,
     pub(crate) text: String,
 }
@@ -76,9 +77,35 @@ impl Outcome {
             diagnostics,
             role: Role::Checked,
             source: None,
+            rendered_from: None,
             extras: Vec::new(),
             text: String::new(),
         }
+    }
+
+    /// The outcome of a `file`, or of a document in it, that is not looked at.
+    #[doc(hidden)]
+    pub fn passed_over(file: impl Into<Arc<str>>, diagnostic: Diagnostic) -> Self {
+        Self {
+            role: Role::Skipped,
+            ..Self::new(file, vec![diagnostic])
+        }
+    }
+
+    /// Names the `file` that its document was rendered from.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn rendered_from(self, file: Arc<str>) -> Self {
+        Self {
+            rendered_from: Some(file),
+            ..self
+        }
+    }
+
+    /// The text that it has excerpts from.
+    #[doc(hidden)]
+    pub fn source(&self) -> Option<&Arc<Source>> {
+        self.source.as_ref()
     }
 
     /// Says which object it is about.
@@ -134,7 +161,11 @@ impl Outcome {
     /// Such as `Widget a`.
     pub(crate) fn subject(&self) -> Option<String> {
         let subject = format!("{} {}", self.kind, self.name);
-        (!self.kind.is_empty()).then(|| subject.trim_end().to_owned())
+        let subject = match &self.rendered_from {
+            Some(file) => format!("{}, rendered from {file}", subject.trim_end()),
+            None => subject.trim_end().to_owned(),
+        };
+        (!self.kind.is_empty()).then_some(subject)
     }
 }
 

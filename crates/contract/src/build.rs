@@ -1,7 +1,8 @@
 //! Builds a contract from definitions.
 
+use kindsmith::diagnostic::Code;
 use kindsmith::model::{self, ConditionFacts, Definition, Facts, Node, Role, Scope};
-use kindsmith_validate::sample;
+use kindsmith_validate::{Validator, sample_manifest};
 use serde_json::{Value, json};
 
 use crate::words::{doc, one_line, summary};
@@ -178,20 +179,31 @@ fn describe_version(definition: &Definition, version: &model::Version) -> Versio
         described.examples.push(plain_text(example.text));
     }
     if described.examples.is_empty() {
-        let root = version.schema.as_ref();
-        let spec = root.and_then(|root| root.properties.get("spec"));
-        let mut object = json!({
-            "apiVersion": described.api_version,
-            "kind": definition.spec.names.kind,
-            "metadata": { "name": "example" },
-            "spec": spec.map(sample),
-        });
-        object.sort_all_objects();
         described
             .examples
-            .extend(kindsmith_yaml::to_string(&object).ok());
+            .extend(made_up_example(definition, version));
     }
     described
+}
+
+/// A manifest made from the schema. If it is not valid, comments above it say what to fill in.
+fn made_up_example(definition: &Definition, version: &model::Version) -> Option<String> {
+    let mut object = sample_manifest(definition, version);
+    if definition.notes.composite.is_some() && object["spec"].is_null() {
+        // Crossplane requires a `spec`, even where the XRD declares none.
+        object["spec"] = json!({});
+    }
+    object.sort_all_objects();
+    let manifest = kindsmith_yaml::to_string(&object).ok()?;
+
+    let verdict = Validator::new(definition.clone()).create(object);
+    let mut notes = String::new();
+    for error in verdict.errors() {
+        if error.code != Code::RulesNotChecked {
+            notes += &format!("# To fill in: {}\n", one_line(&error.to_string()));
+        }
+    }
+    Some(notes + &manifest)
 }
 
 fn fields_and_rules(version: &model::Version) -> Version {

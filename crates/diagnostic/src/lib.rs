@@ -45,6 +45,9 @@ pub struct Diagnostic {
     /// What `hint` proposes, if it is about a rule that is over budget.
     #[doc(hidden)]
     pub cost_fix: Option<Box<CostFix>>,
+    /// The CEL rule that it comes from, if any.
+    #[doc(hidden)]
+    pub rule: Option<Box<RuleRun>>,
     /// How to fix it.
     pub hint: Option<String>,
     /// The way to the offending value in its document.
@@ -74,6 +77,7 @@ impl Diagnostic {
             summary: None,
             keyword_failure: None,
             cost_fix: None,
+            rule: None,
             hint: None,
             path: Path::default(),
             focus: Focus::Value,
@@ -212,6 +216,16 @@ pub enum Focus {
     Key,
     /// A byte range of its string value, such as one name in a CEL rule.
     Text(Range<usize>),
+}
+
+/// A CEL rule, and the value that it ran on.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleRun {
+    /// The rule's text.
+    pub expression: String,
+    /// The way to its `self`.
+    pub subject: Path,
 }
 
 /// Bounds that together bring a rule within its budget.

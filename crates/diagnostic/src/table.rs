@@ -125,6 +125,9 @@ codes! {
     /// A definition has a field that the server drops, such as `const`. `kubectl apply` refuses
     /// most of them.
     UnknownKeyword: "unknown-keyword", Warn, Schema, UnknownField;
+    /// Two definitions of one group share a name, such as a short name. The server accepts the
+    /// second, and never serves it.
+    NameClash: "name-clash", Warn, Schema, Declaration;
     /// The schema accepts a value that the field's Rust type cannot read, as with `SocketAddr`. One
     /// such object stops a controller that lists them.
     UnreadableValue: "unreadable-value", Warn, Schema, Declaration;
@@ -162,9 +165,19 @@ codes! {
     /// A document was skipped, because no definition of its API group is known. Kinds under `skip`
     /// are not reported.
     SkippedKind: "skipped-kind", Allow, Manifests, UnknownKind;
-    /// Two definitions of one kind differ. The last one is used. Until this has a level, it is only
-    /// mentioned on standard error.
-    ConflictingDefinitions: "conflicting-definitions", Allow, Manifests, Declaration;
+    /// Two definitions of one kind differ. Where both were given by name, it is only mentioned on
+    /// standard error until it has a level.
+    ConflictingDefinitions: "conflicting-definitions", Warn, Manifests, Declaration;
+    /// One file or stream holds the same object twice, so the second replaces the first.
+    RepeatedObject: "repeated-object", Warn, Manifests, FieldValueDuplicate;
+    /// A file or document that a walk found was passed over, because it is no whole manifest.
+    PassedOver: "passed-over", Allow, Manifests, UnknownKind;
+    /// A value was not checked, because SOPS encrypted it or Flux is to substitute it.
+    UnknownValue: "unknown-value", Allow, Manifests, FieldValueInvalid;
+    /// `--render` left out a kustomization or chart that needs a download or a plugin.
+    NotRendered: "not-rendered", Warn, Manifests, Template;
+    /// kustomize or Helm could not build a folder for `--render`.
+    RenderFailed: "render-failed", Deny, Manifests, Template;
     /// Text follows the end of a document, and kubectl drops it.
     DroppedText: "dropped-text", Warn, Manifests, Syntax;
 

@@ -39,8 +39,11 @@ impl Catalog {
         self
     }
 
-    /// Adds a kind, and returns the validator that it replaces.
+    /// Adds a kind, and returns the validator that it replaces. An XRD adds its claim too.
     pub fn insert(&mut self, definition: Definition) -> Option<Validator> {
+        if let Some(claim) = definition.claim() {
+            self.insert(claim);
+        }
         let group = definition.spec.group.clone();
         let kind = definition.spec.names.kind.clone();
         let validator = Validator::new(definition).on(self.kubernetes);

@@ -46,6 +46,7 @@ mod quoting;
 mod sample;
 mod schema;
 mod type_meta;
+mod unknown;
 mod validator;
 mod value_validator;
 mod verdict;
@@ -57,6 +58,8 @@ pub use kubernetes::{Kubernetes, KubernetesError};
 pub use sample::sample;
 #[doc(hidden)]
 pub use sample::{sample_field, sample_manifest};
+#[doc(hidden)]
+pub use unknown::Unknowns;
 pub use validator::Validator;
 pub use value_validator::ValueValidator;
 pub use verdict::{Refusal, Verdict};

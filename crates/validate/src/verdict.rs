@@ -1,8 +1,9 @@
 //! What validating gives: the server's answer, and what it found.
 
+use std::collections::HashSet;
 use std::fmt;
 
-use kindsmith::diagnostic::{Diagnostic, Reason, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Reason, Step};
 use kindsmith_yaml::{Document, Lists, Malformed};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -76,6 +77,27 @@ impl Verdict {
             diagnostics,
             ..self
         }
+    }
+
+    /// Adds a warning for each error that the object has `as_new`, and that this verdict on an
+    /// update does not mention. The server leaves some checks out of an update altogether.
+    #[doc(hidden)]
+    pub fn with_forgiven(mut self, as_new: Self) -> Self {
+        let mentioned: HashSet<_> = self
+            .diagnostics
+            .iter()
+            .map(|found| found.path.clone())
+            .collect();
+        for error in as_new.diagnostics {
+            // A rule runs on both, and may mean to treat a new object differently.
+            let is_of_rules = error.rule.is_some() || error.code == Code::RulesNotChecked;
+            if error.is_error() && !is_of_rules && !mentioned.contains(&error.path) {
+                let hint = "the server lets this pass only in an update".to_owned();
+                self.diagnostics
+                    .push(error.with_code(Code::Ratcheted).hint(hint));
+            }
+        }
+        self
     }
 
     /// Reads the server's answer into a Rust type, such as [`kindsmith::Object`].

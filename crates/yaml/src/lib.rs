@@ -23,6 +23,7 @@ mod event;
 mod json;
 mod limits;
 mod lists;
+mod long_list;
 mod outline;
 mod parser_error;
 mod quoting;

@@ -14,11 +14,9 @@ pub enum Lists {
 
 /// Takes the items out of `document`, if it is a list.
 pub(crate) fn take_items(document: &mut Value) -> Option<Vec<Value>> {
-    let item_kind = document["kind"].as_str()?.strip_suffix("List")?.to_owned();
-    let api_version = document["apiVersion"].clone();
-    let is_typed = !item_kind.is_empty();
+    let is_typed = !document["kind"].as_str()?.strip_suffix("List")?.is_empty();
     // The items of a typed list get its `apiVersion`, so without one it is not a list.
-    if is_typed && api_version.is_null() {
+    if is_typed && document["apiVersion"].is_null() {
         return None;
     }
     let mut items = match document.get_mut("items")? {
@@ -27,11 +25,23 @@ pub(crate) fn take_items(document: &mut Value) -> Option<Vec<Value>> {
         _ => return None,
     };
 
-    for item in items.iter_mut().filter_map(Value::as_object_mut) {
-        if is_typed && !item.contains_key("kind") && !item.contains_key("apiVersion") {
-            item.insert("apiVersion".into(), api_version.clone());
-            item.insert("kind".into(), item_kind.as_str().into());
-        }
+    for item in &mut items {
+        inherit_type(item, document);
     }
     Some(items)
+}
+
+/// Gives an `item` of a typed `list` its `apiVersion` and `kind`, unless it states either.
+pub(crate) fn inherit_type(item: &mut Value, list: &Value) {
+    let kind = list["kind"]
+        .as_str()
+        .and_then(|kind| kind.strip_suffix("List"));
+    if let Some(kind) = kind.filter(|kind| !kind.is_empty())
+        && let Some(item) = item.as_object_mut()
+        && !item.contains_key("kind")
+        && !item.contains_key("apiVersion")
+    {
+        item.insert("apiVersion".into(), list["apiVersion"].clone());
+        item.insert("kind".into(), kind.into());
+    }
 }

@@ -3,12 +3,15 @@
 use std::io::{self, BufRead, Read};
 use std::sync::Arc;
 
+use serde_json::Value;
+
 use crate::dialect::BARE_CR;
 use crate::document::{self, Document, Malformed};
 use crate::encoding::Utf8Reader;
 use crate::event::{Fault, fault};
 use crate::limits::{self, MAX_DOCUMENT_BYTES};
-use crate::lists::Lists;
+use crate::lists::{self, Lists};
+use crate::long_list::LongList;
 use crate::source::Source;
 
 const BOM: &[u8] = "\u{FEFF}".as_bytes();
@@ -25,6 +28,7 @@ pub fn split<R: BufRead>(file: impl Into<Arc<str>>, reader: R) -> Chunks<R> {
         reader: Some(Utf8Reader::new(reader)),
         line: Vec::new(),
         line_number: 0,
+        list: None,
     }
 }
 
@@ -36,15 +40,29 @@ pub struct Chunks<R> {
     /// The line that has been read and belongs to no chunk yet.
     line: Vec<u8>,
     line_number: u32,
+    list: Option<OpenList>,
 }
 
-/// The unparsed text between two document separators.
+/// A list that is too large for one chunk, and is given out an item at a time.
+struct OpenList {
+    items: LongList,
+    head: Arc<Value>,
+    first_line: u32,
+    /// `None` once its end has been read.
+    content: Option<Content>,
+    /// Whether it has turned out to be no list after all, and that is still to be reported.
+    is_refused: bool,
+}
+
+/// The unparsed text between two document separators, or one item of a list that is too large.
 #[derive(Debug)]
 pub struct Chunk {
     file: Arc<str>,
     first_line: u32,
     bytes: Vec<u8>,
     fault: Option<Fault>,
+    /// If it is an item, what its list says before the items.
+    list: Option<Arc<Value>>,
 }
 
 impl Chunk {
@@ -76,10 +94,18 @@ impl Chunk {
             }
         };
         let source = Arc::new(Source::starting_at(self.first_line, self.file, text));
-        match fault {
-            Some(fault) => vec![Err(Malformed::new(source, *fault))],
-            None => document::parse(&source, lists),
+        let is_cut_apart = self.list.is_some() && lists == Lists::Keep;
+        if let Some(fault) = fault.or_else(|| is_cut_apart.then(|| limits::too_large(0..0, ""))) {
+            return vec![Err(Malformed::new(source, *fault))];
         }
+
+        let mut documents = document::parse(&source, lists);
+        if let Some(list) = &self.list {
+            for item in documents.iter_mut().flatten() {
+                lists::inherit_type(&mut item.value, list);
+            }
+        }
+        documents
     }
 }
 
@@ -97,6 +123,9 @@ impl<R: BufRead> Iterator for Chunks<R> {
 
 impl<R: BufRead> Chunks<R> {
     fn read_chunk(&mut self) -> io::Result<Option<Chunk>> {
+        if let Some(item) = self.read_item()? {
+            return Ok(Some(item));
+        }
         if self.line.is_empty() && !self.read_line()? {
             return Ok(None);
         }
@@ -105,6 +134,7 @@ impl<R: BufRead> Chunks<R> {
             first_line: self.line_number,
             bytes: Vec::with_capacity(1024),
             fault: separator_fault(&self.line),
+            list: None,
         };
         let mut content = Content::Nothing;
         if chunk.fault.is_none() && is_separator(&self.line) {
@@ -124,12 +154,88 @@ impl<R: BufRead> Chunks<R> {
 
             content = content.followed_by(&self.line);
             if chunk.bytes.len() + self.line.len() > MAX_DOCUMENT_BYTES {
+                if chunk.fault.is_none() && self.open_list(&chunk, content) {
+                    return self.read_chunk();
+                }
                 chunk.bytes = Vec::new();
                 chunk.fault = Some(self.skip_document(content)?);
                 return Ok(Some(chunk));
             }
             chunk.bytes.extend_from_slice(&self.line);
             self.read_line()?;
+        }
+    }
+
+    /// Goes on item by item, if `start` and the current line begin a list. Says whether they do.
+    fn open_list(&mut self, start: &Chunk, content: Content) -> bool {
+        let items = if start.bytes.is_empty() {
+            LongList::new(start.first_line, &self.line)
+        } else {
+            let mut items = LongList::new(start.first_line, &start.bytes);
+            items.feed(&self.line);
+            items
+        };
+        self.list = items.head().map(|head| OpenList {
+            items,
+            head: Arc::new(head),
+            first_line: start.first_line,
+            content: Some(content),
+            is_refused: false,
+        });
+        self.list.is_some()
+    }
+
+    /// The next item of the open list, if there is one.
+    fn read_item(&mut self) -> io::Result<Option<Chunk>> {
+        let Some(mut list) = self.list.take() else {
+            return Ok(None);
+        };
+        let mut read = 0;
+        let item = loop {
+            if let Some(item) = list.items.pop() {
+                break item;
+            }
+            let Some(content) = list.content else {
+                return Ok(list.is_refused.then(|| self.too_large(list.first_line)));
+            };
+            if read > MAX_SKIPPED_BYTES {
+                self.stop();
+                return Ok(Some(self.too_large(list.first_line)));
+            }
+
+            let ended_line = self.line.ends_with(b"\n");
+            if !self.read_line()? || (ended_line && content.is_ended_by(&self.line)) {
+                list.content = None;
+                list.is_refused = !list.items.finish();
+            } else {
+                list.content = Some(content.followed_by(&self.line));
+                list.items.feed(&self.line);
+                read += self.line.len();
+            }
+        };
+
+        let chunk = if item.bytes.len() > MAX_DOCUMENT_BYTES {
+            self.too_large(item.first_line)
+        } else {
+            Chunk {
+                file: self.file.clone(),
+                first_line: item.first_line,
+                bytes: item.bytes,
+                fault: None,
+                list: Some(list.head.clone()),
+            }
+        };
+        self.list = Some(list);
+        Ok(Some(chunk))
+    }
+
+    fn too_large(&self, first_line: u32) -> Chunk {
+        Chunk {
+            file: self.file.clone(),
+            first_line,
+            bytes: Vec::new(),
+            fault: Some(limits::too_large(0..0, "")),
+            list: None,
         }
     }
 

@@ -198,6 +198,19 @@ const XRD: &[Key] = &[
     once("update_policy", Takes::Word(&["Automatic", "Manual"])),
     once("crd_labels", Takes::Expr),
     once("crd_annotations", Takes::Expr),
+    once("legacy", Takes::Nothing),
+    once("claim", Takes::Nested(|| &[CLAIM])),
+    once("connection_secret_keys", Takes::Expr),
+    once("delete_policy", Takes::Word(&["Background", "Foreground"])),
+];
+
+const CLAIM: &[Key] = &[
+    once("kind", Takes::Expr),
+    once("plural", Takes::Expr),
+    once("singular", Takes::Expr),
+    once("list_kind", Takes::Expr),
+    once("short_names", Takes::Expr),
+    once("categories", Takes::Expr),
 ];
 
 const CONDITION: &[Key] = &[once("reasons", Takes::Type), once("ready", Takes::Expr)];

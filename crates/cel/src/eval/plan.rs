@@ -126,6 +126,10 @@ impl Planner<'_> {
             }
             Action::Index | Action::OptionalIndex => {
                 let [holder, key] = *operands(args);
+                if let Some(ty) = unusable_index(&key) {
+                    let hint = "an index is a string, a number or a boolean";
+                    self.refuse(&call.args[1], format!("invalid qualifier type: {ty}"), hint);
+                }
                 let step = Step {
                     key: without_base_cost(key),
                     property: None,
@@ -322,6 +326,20 @@ fn membership(call: &check::Call, mut args: Vec<Op>) -> Op {
         };
     }
     Op::Call(library_call(call, args))
+}
+
+/// The Go type of a constant `key` that the server cannot index by.
+fn unusable_index(key: &Op) -> Option<&'static str> {
+    match key {
+        Op::Bytes(_) => Some("types.Bytes"),
+        Op::Value(Val::Null) => Some("types.Null"),
+        Op::Value(Val::Duration(_)) => Some("types.Duration"),
+        Op::Value(Val::Timestamp(_)) => Some("types.Timestamp"),
+        Op::Value(Val::Type(_)) => Some("*types.Type"),
+        Op::Constant(_, list) if matches!(**list, Op::List(_)) => Some("*types.baseList"),
+        Op::Constant(..) => Some("*types.baseMap"),
+        _ => None,
+    }
 }
 
 /// The path that goes one step on from `holder`.

@@ -95,7 +95,7 @@ fn answer(contract: &Contract, args: &Args) -> Result<Answer, Error> {
 
     let topic = Topic::find(contract, name, args.api_version.as_deref())?;
     if args.example {
-        return example(&topic);
+        return example(&topic, args.output);
     }
     let depth = if args.recursive {
         Depth::All
@@ -121,13 +121,19 @@ fn search(contract: &Contract, words: &str) -> Result<Answer, Error> {
     })
 }
 
-fn example(topic: &Topic) -> Result<Answer, Error> {
+fn example(topic: &Topic, format: Format) -> Result<Answer, Error> {
     let Some(text) = topic.version.examples.first() else {
         return Err(Error::new(format_args!(
             "{} has no example",
             topic.kind.kind
         )));
     };
+    if let Format::Json = format {
+        // JSON has no comments, and they may say what is still to be filled in.
+        for comment in text.lines().take_while(|line| line.starts_with('#')) {
+            eprintln!("{}", inert(comment));
+        }
+    }
     let mut documents = kindsmith_yaml::read("example", text).into_iter().flatten();
     Ok(Answer {
         text: text.clone(),

@@ -62,7 +62,9 @@ pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
     for document in documents(find(paths, &Excludes::default())) {
         let document = document?;
         if definition::is_definition(&document.value) {
-            definitions.push(named_definition(&document)?);
+            let definition = named_definition(&document)?;
+            definitions.extend(definition.claim());
+            definitions.push(definition);
         }
     }
     if definitions.is_empty() {

@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf, absolute};
 
 use kindsmith::model::Scope;
 use kindsmith_console::{
-    Error, Excludes, Input, Outcome, documents, find, find_at, is_stdin, repository_root,
+    Error, Excludes, Input, Outcome, find, find_at, is_stdin, repository_root,
 };
 use kindsmith_validate::{Catalog, Lookup, Validator};
 use kindsmith_yaml::Document;
 use serde_json::Value;
+
+use crate::repository::Repository;
 
 /// Each old object as compact JSON, which takes a tenth of the memory of its tree.
 #[derive(Default)]
@@ -38,7 +40,7 @@ impl History {
         faults: &mut Vec<Outcome>,
     ) -> Self {
         let mut history = Self::default();
-        for document in documents(find(&[path.to_owned()], excludes)) {
+        for document in Repository::at(&[path.to_owned()], excludes).into_documents() {
             match document {
                 Ok(document) => {
                     if let Some(identity) = Identity::if_known(catalog, &document) {

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
-use super::{Excludes, Input, Origin, is_manifest, is_stdin};
+use super::{Excludes, Input, is_manifest, is_stdin};
 use crate::Error;
 
-/// What [`find`](crate::find) would have found at `revision`, named `revision:path`.
+/// What `find` would have found at `revision`, named `revision:path`.
 ///
 /// A path that did not exist then yields nothing, and `-` stands for the current directory.
 ///
@@ -37,10 +37,8 @@ pub fn find_at(
         for (file, content) in files.iter().zip(contents) {
             if let Some(content) = content {
                 let shown = as_user_wrote(path, &start, file);
-                inputs.push(Input {
-                    name: format!("{revision}:{}", shown.display()).into(),
-                    origin: Origin::Memory(content),
-                });
+                let name = format!("{revision}:{}", shown.display());
+                inputs.push(Input::in_memory(name, content));
             }
         }
     }

@@ -8,6 +8,7 @@ mod pipeline;
 mod preview;
 #[cfg(feature = "inputs")]
 mod sift;
+#[cfg(feature = "files")]
 mod walk;
 
 use std::fs::File;
@@ -23,6 +24,7 @@ pub use excludes::Excludes;
 pub use git::{find_at, repository_root};
 #[cfg(feature = "inputs")]
 pub use sift::mentioning;
+#[cfg(feature = "files")]
 pub use walk::find;
 
 use crate::Outcome;
@@ -32,9 +34,14 @@ use crate::Outcome;
 pub struct Input {
     name: Arc<str>,
     origin: Origin,
+    is_from_walk: bool,
 }
 
 #[derive(Debug)]
+#[cfg_attr(
+    not(feature = "files"),
+    expect(dead_code, reason = "only a walk makes most of them")
+)]
 enum Origin {
     Stdin,
     File(PathBuf),
@@ -75,16 +82,28 @@ impl Input {
         &self.name
     }
 
-    fn at(path: &Path, origin: Origin) -> Self {
+    /// The path of a file that was found in a directory. `None` for one that was named.
+    #[doc(hidden)]
+    pub fn found_path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) if self.is_from_walk => Some(path),
+            _ => None,
+        }
+    }
+
+    /// An input that holds `content`.
+    #[doc(hidden)]
+    pub fn in_memory(name: impl Into<Arc<str>>, content: Vec<u8>) -> Self {
         Self {
-            name: path.to_string_lossy().into(),
-            origin,
+            name: name.into(),
+            origin: Origin::Memory(content),
+            is_from_walk: false,
         }
     }
 
     /// Opens the input and cuts it into unparsed documents. A failure to read is the last item.
     fn chunks(self) -> impl Iterator<Item = Result<Chunk, Box<Outcome>>> {
-        let Self { name, origin } = self;
+        let Self { name, origin, .. } = self;
         let chunks: Box<dyn Iterator<Item = io::Result<Chunk>> + Send> = match origin.open() {
             Ok(reader) => Box::new(kindsmith_yaml::split(name.clone(), reader)),
             Err(error) => Box::new(iter::once(Err(error))),

@@ -10,6 +10,7 @@ use std::thread::{self, Scope};
 use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar};
+use kindsmith::diagnostic::Diagnostic;
 use kindsmith_yaml::{Chunk, Document, Lists};
 
 use super::{Input, parse};
@@ -28,10 +29,16 @@ const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 type Batch = Vec<Result<Chunk, Box<Outcome>>>;
 
-/// A batch, and where to send its entries.
-struct Job {
+/// A batch, and where to send what becomes of its documents.
+struct Job<T> {
     batch: Batch,
-    done: SyncSender<Vec<Entry>>,
+    done: SyncSender<Vec<Judged<T>>>,
+}
+
+/// A document's entry, and what it takes to write it anew if the review finds more.
+struct Judged<T> {
+    entry: Entry,
+    to_review: Option<(Outcome, T)>,
 }
 
 impl Report<'_> {
@@ -47,14 +54,56 @@ impl Report<'_> {
         inputs: Vec<Input>,
         judge: impl Fn(Document) -> Outcome + Sync,
     ) -> Result<(), Error> {
+        let judge = |read: Result<Document, Box<Outcome>>| match read {
+            Ok(document) => (judge(document), None::<()>),
+            Err(fault) => (*fault, None),
+        };
+        self.check_and_review(inputs, judge, |()| Vec::new())
+    }
+
+    /// As [`check`](Self::check), but `judge` also sees what could not be read. What it returns
+    /// beside an outcome goes to `review` in the order of the input, for findings that depend on
+    /// earlier documents.
+    #[doc(hidden)]
+    pub fn check_and_review<T: Send>(
+        &mut self,
+        inputs: Vec<Input>,
+        judge: impl Fn(Result<Document, Box<Outcome>>) -> (Outcome, Option<T>) + Sync,
+        mut review: impl FnMut(T) -> Vec<Diagnostic>,
+    ) -> Result<(), Error> {
         let style = self.style.clone();
-        let work = |batch: Batch| -> Vec<Entry> {
+        let work = |batch: Batch| -> Vec<Judged<T>> {
             let documents = batch
                 .into_iter()
                 .flat_map(|chunk| parse(chunk, Lists::Unwrap));
-            let outcomes = documents.map(|document| document.map_or_else(|fault| *fault, &judge));
-            outcomes.map(|outcome| style.entry(outcome)).collect()
+            let judged = documents.map(&judge).map(|(outcome, facts)| {
+                let outcome = style.at_levels(outcome);
+                Judged {
+                    entry: style.entry_of(&outcome),
+                    to_review: facts.map(|facts| (outcome, facts)),
+                }
+            });
+            judged.collect()
         };
+        let mut reviewed = |Judged { entry, to_review }| {
+            let Some((mut outcome, facts)) = to_review else {
+                return entry;
+            };
+            let more = review(facts);
+            if more.is_empty() {
+                return entry;
+            }
+            outcome.diagnostics.extend(more);
+            outcome
+                .diagnostics
+                .sort_by(|a, b| a.location.cmp(&b.location));
+            style.entry(outcome)
+        };
+        let mut entries = |done: &Receiver<Vec<Judged<T>>>| match done.recv() {
+            Ok(judged) => Ok(judged.into_iter().map(&mut reviewed).collect()),
+            Err(_) => Err(Error::new("a worker thread failed")),
+        };
+
         let cores = cores();
         thread::scope(|scope| {
             let (jobs, queue) = mpsc::channel();
@@ -77,11 +126,11 @@ impl Report<'_> {
                 if pending.len() > 2 * cores
                     && let Some(oldest) = pending.pop_front()
                 {
-                    progress.write(&oldest, self)?;
+                    progress.write(entries(&oldest)?, self)?;
                 }
             }
             for receiver in &pending {
-                progress.write(receiver, self)?;
+                progress.write(entries(receiver)?, self)?;
             }
             Ok(())
         })
@@ -111,10 +160,10 @@ fn batches(inputs: Vec<Input>) -> impl Iterator<Item = Batch> {
     })
 }
 
-fn spawn_worker<'scope>(
+fn spawn_worker<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
-    queue: Arc<Mutex<Receiver<Job>>>,
-    work: &'scope (impl Fn(Batch) -> Vec<Entry> + Sync),
+    queue: Arc<Mutex<Receiver<Job<T>>>>,
+    work: &'scope (impl Fn(Batch) -> Vec<Judged<T>> + Sync),
 ) -> Result<(), Error> {
     let next_job = move || queue.lock().ok()?.recv().ok();
     spawn_with_large_stack(scope, move || {
@@ -145,11 +194,8 @@ impl Progress {
         Self { bar, documents: 0 }
     }
 
-    /// Waits for a batch, and writes its entries without mixing them with the progress line.
-    fn write(&mut self, done: &Receiver<Vec<Entry>>, report: &mut Report<'_>) -> Result<(), Error> {
-        let entries = done
-            .recv()
-            .map_err(|_| Error::new("a worker thread failed"))?;
+    /// Writes a batch's entries without mixing them with the progress line.
+    fn write(&mut self, entries: Vec<Entry>, report: &mut Report<'_>) -> Result<(), Error> {
         self.documents += entries.len() as u64;
         if self.bar.elapsed() < PROGRESS_DELAY {
             return report.write_entries(entries);

@@ -5,27 +5,34 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use walkdir::WalkDir;
+use ignore::WalkBuilder;
 
 use super::{Excludes, Input, Origin, is_manifest, is_stdin};
 
 /// The inputs that `paths` name, each once: a file, `-`, or the manifests below a directory.
 ///
 /// A directory is walked in the order of its names, through symbolic links but never in a circle.
+/// What `.gitignore` lists is left out, unless that is all that the directory has.
 /// A path that cannot be read is an input too, which reports the cause when its turn comes.
 pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
+    let paths: Vec<_> = paths
+        .iter()
+        .filter(|path| !excludes.matches(path))
+        .collect();
     let mut walk = Walk {
         excludes,
+        named: paths.iter().map(|path| resolved(path)).collect(),
         seen: HashSet::new(),
+        met_files: 0,
         found: Vec::new(),
     };
-    for path in paths.iter().filter(|path| !excludes.matches(path)) {
+    for path in paths {
         if is_stdin(path) {
-            walk.add_stdin(path);
+            walk.add(path, resolved(path), Origin::Stdin);
         } else if path.is_dir() {
-            walk.add_directory(path);
+            walk.add_named_directory(path);
         } else {
-            walk.add_file(path, resolved(path));
+            walk.add(path, resolved(path), Origin::File(path.clone()));
         }
     }
     walk.found
@@ -33,37 +40,50 @@ pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
 
 struct Walk<'a> {
     excludes: &'a Excludes,
-    /// The files and directories so far, with their links resolved.
+    /// The paths that were given, with their links resolved.
+    named: HashSet<PathBuf>,
+    /// The same for the files so far, and for the directories that a walk started from.
     seen: HashSet<OsString>,
+    /// How often a file was met, even one that was seen before.
+    met_files: usize,
     found: Vec<Input>,
 }
 
+/// What a walk does with the paths that Git ignores.
+#[derive(Clone, Copy, PartialEq)]
+enum Ignored {
+    LeftOut,
+    Read,
+}
+
 impl Walk<'_> {
-    fn add_stdin(&mut self, path: &Path) {
-        if self.mark_seen(path.to_owned()) {
-            self.found.push(Input::at(path, Origin::Stdin));
+    fn add(&mut self, path: &Path, resolved: PathBuf, origin: Origin) {
+        self.met_files += 1;
+        let is_from_walk = !self.named.contains(&resolved);
+        if self.seen.insert(resolved.into()) {
+            self.found.push(Input {
+                name: path.to_string_lossy().into(),
+                origin,
+                is_from_walk,
+            });
         }
     }
 
-    fn add_file(&mut self, path: &Path, resolved: PathBuf) {
-        if self.mark_seen(resolved) {
-            let origin = Origin::File(path.to_owned());
-            self.found.push(Input::at(path, origin));
-        }
-    }
-
-    fn add_directory(&mut self, root: &Path) {
-        let resolved_root = resolved(root);
-        if !self.mark_seen(resolved_root.clone()) {
+    /// Whoever names a directory of ignored files, such as a build's output, means those.
+    fn add_named_directory(&mut self, root: &Path) {
+        if !self.seen.insert(resolved(root).into()) {
             return;
         }
+        let met_before = self.met_files;
+        self.add_directory(root, Ignored::LeftOut);
+        if self.met_files == met_before {
+            self.add_directory(root, Ignored::Read);
+        }
+    }
 
-        // Siblings sort by their whole paths as by their names, and that needs no parsing.
-        let mut entries = WalkDir::new(root)
-            .min_depth(1)
-            .sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()))
-            .into_iter();
-        while let Some(entry) = entries.next() {
+    fn add_directory(&mut self, root: &Path, ignored: Ignored) {
+        let resolved_root = resolved(root);
+        for entry in self.entries(root, &resolved_root, ignored) {
             let entry = match entry {
                 Ok(entry) => entry,
                 Err(error) => {
@@ -72,47 +92,73 @@ impl Walk<'_> {
                 }
             };
             let path = entry.path();
-            let is_skipped = entry.file_name() == ".git" || self.excludes.matches(path);
-            // The walk follows no link itself, so this needs no system call.
-            let resolved = resolved_root.join(path.strip_prefix(root).unwrap_or(path));
-
-            let file_type = entry.file_type();
-            if file_type.is_dir() {
-                if is_skipped || !self.mark_seen(resolved) {
-                    entries.skip_current_dir();
-                }
-            } else if is_skipped {
+            if entry.depth() == 0 {
                 continue;
-            } else if file_type.is_symlink() {
-                self.add_link(path);
-            } else if file_type.is_file() && is_manifest(path) {
-                self.add_file(path, resolved);
+            } else if entry.path_is_symlink() {
+                self.add_link(path, ignored);
+            } else if entry.file_type().is_some_and(|ty| ty.is_file()) && is_manifest(path) {
+                // The walk follows no link itself, so this needs no system call.
+                let resolved = resolved_root.join(path.strip_prefix(root).unwrap_or(path));
+                self.add(path, resolved, Origin::File(path.to_owned()));
             }
         }
     }
 
-    fn add_link(&mut self, link: &Path) {
+    /// Hidden files count, since a manifest may be among them. The user's global ignore file does
+    /// not, so that every machine finds the same.
+    fn entries(&self, root: &Path, resolved_root: &Path, ignored: Ignored) -> ignore::Walk {
+        // Requiring Git where there is a checkout keeps out the ignore files above it.
+        let is_in_checkout = resolved_root
+            .ancestors()
+            .any(|above| above.join(".git").exists());
+        let honours_ignores = ignored == Ignored::LeftOut;
+        let excludes = self.excludes.clone();
+        WalkBuilder::new(root)
+            .standard_filters(false)
+            .parents(honours_ignores)
+            .git_ignore(honours_ignores)
+            .git_exclude(honours_ignores)
+            .require_git(is_in_checkout)
+            .filter_entry(move |entry| {
+                entry.file_name() != ".git" && !excludes.matches(entry.path())
+            })
+            // Siblings sort by their whole paths as by their names, and that needs no parsing.
+            .sort_by_file_path(|a, b| a.as_os_str().cmp(b.as_os_str()))
+            .build()
+    }
+
+    fn add_link(&mut self, link: &Path, ignored: Ignored) {
         let is_input = match fs::metadata(link) {
-            Ok(target) if target.is_dir() => return self.add_directory(link),
+            Ok(target) if target.is_dir() => {
+                if self.seen.insert(resolved(link).into()) {
+                    self.add_directory(link, ignored);
+                }
+                return;
+            }
             // Opening a named pipe would wait for ever.
             Ok(target) => target.is_file() && is_manifest(link),
             // What is hidden from us could be a directory of manifests.
             Err(error) => error.kind() == io::ErrorKind::PermissionDenied || is_manifest(link),
         };
         if is_input {
-            self.add_file(link, resolved(link));
+            self.add(link, resolved(link), Origin::File(link.to_owned()));
         }
     }
 
-    fn add_unreadable(&mut self, root: &Path, error: walkdir::Error) {
-        let path = error.path().unwrap_or(root).to_owned();
-        let cause = error.into_io_error().unwrap_or(io::ErrorKind::Other.into());
-        self.found.push(Input::at(&path, Origin::Unreadable(cause)));
+    /// As for Git, a malformed line of an ignore file is no error.
+    fn add_unreadable(&mut self, root: &Path, error: ignore::Error) {
+        let path = path_of(&error).unwrap_or(root).to_owned();
+        if let Some(cause) = error.into_io_error() {
+            self.add(&path, path.clone(), Origin::Unreadable(cause));
+        }
     }
+}
 
-    /// Records a resolved path, and says whether this is the first time.
-    fn mark_seen(&mut self, resolved: PathBuf) -> bool {
-        self.seen.insert(resolved.into())
+fn path_of(error: &ignore::Error) -> Option<&Path> {
+    match error {
+        ignore::Error::WithPath { path, .. } => Some(path),
+        ignore::Error::WithDepth { err, .. } => path_of(err),
+        _ => None,
     }
 }
 

@@ -2,7 +2,8 @@
 
 use kindsmith::diagnostic::{Diagnostic, Severity};
 
-use super::{full_message, repository_path};
+use super::full_message;
+use super::repository::Place;
 use crate::{Outcome, inert};
 
 pub(super) fn entry(outcome: &Outcome) -> String {
@@ -19,8 +20,9 @@ fn command(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
         Severity::Warning => "warning",
         Severity::Note => "notice",
     };
-    let file = property(&repository_path(outcome, diagnostic));
-    let place = diagnostic.location.as_ref().map(|at| {
+    let Place { file, location } = Place::of(outcome, diagnostic);
+    let file = property(&file);
+    let place = location.map(|at| {
         format!(
             ",line={},col={},endColumn={}",
             at.line,

@@ -18,6 +18,8 @@ pub(super) const OPENING: &str = r#"{"results":["#;
 #[derive(Serialize)]
 struct DocumentResult<'a> {
     file: &'a str,
+    #[serde(rename = "renderedFrom", skip_serializing_if = "Option::is_none")]
+    rendered_from: Option<&'a str>,
     kind: &'a str,
     name: &'a str,
     valid: bool,
@@ -62,6 +64,7 @@ pub(super) fn entry(outcome: &Outcome) -> String {
     };
     let result = DocumentResult {
         file: &outcome.file,
+        rendered_from: outcome.rendered_from.as_deref(),
         kind: &outcome.kind,
         name: &outcome.name,
         valid: outcome.is_valid(),
@@ -78,8 +81,17 @@ pub(super) fn entry(outcome: &Outcome) -> String {
     line(&result)
 }
 
-pub(super) fn closing(tally: &Tally) -> String {
-    format!("\n],\"summary\":{}}}\n", line(tally).trim_start())
+#[derive(Serialize)]
+struct Summary<'a> {
+    #[serde(flatten)]
+    tally: &'a Tally,
+    #[serde(flatten)]
+    extras: &'a BTreeMap<&'static str, Value>,
+}
+
+pub(super) fn closing(tally: &Tally, extras: &BTreeMap<&'static str, Value>) -> String {
+    let summary = line(&Summary { tally, extras });
+    format!("\n],\"summary\":{}}}\n", summary.trim_start())
 }
 
 fn finding<'a>(diagnostic: &'a Diagnostic, file: &str) -> JsonDiagnostic<'a> {

@@ -2,15 +2,18 @@
 
 mod github;
 mod json;
+mod repository;
 mod sarif;
 mod tally;
 mod text;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::io::{self, BufWriter, Write};
 use std::str::FromStr;
 
 use kindsmith::diagnostic::{Diagnostic, Levels, Severity};
+use serde_json::Value;
 
 pub use json::to_json;
 use tally::Tally;
@@ -66,6 +69,9 @@ pub struct Report<'a> {
     tally: Tally,
     has_entries: bool,
     denies_warnings: bool,
+    may_check_nothing: bool,
+    /// More keys for the summary in JSON.
+    extras: BTreeMap<&'static str, Value>,
 }
 
 /// Turns outcomes into entries, on any thread.
@@ -101,6 +107,8 @@ impl<'a> Report<'a> {
             tally: Tally::default(),
             has_entries: false,
             denies_warnings: false,
+            may_check_nothing: false,
+            extras: BTreeMap::new(),
         }
     }
 
@@ -136,6 +144,24 @@ impl<'a> Report<'a> {
         self.write_entries([self.style.entry(outcome)])
     }
 
+    /// Makes it a success if there turns out to be nothing to check.
+    #[doc(hidden)]
+    pub fn allow_nothing_to_check(&mut self) {
+        self.may_check_nothing = true;
+    }
+
+    /// Like [`finish`](Self::finish), with `notes` above the count, or `extras` beside it in JSON.
+    #[doc(hidden)]
+    pub fn finish_with_notes(
+        mut self,
+        notes: &str,
+        extras: BTreeMap<&'static str, Value>,
+    ) -> Result<Exit, Error> {
+        self.extras = extras;
+        let summary = format!("{}{}", crate::inert(notes), self.tally);
+        self.finish_with(&summary)
+    }
+
     /// Writes the closing count.
     ///
     /// # Errors
@@ -159,13 +185,17 @@ impl<'a> Report<'a> {
         };
         let closing = match self.style.format {
             Format::Text | Format::Github => format!("{summary}\n"),
-            Format::Json => json::closing(&self.tally),
+            Format::Json => json::closing(&self.tally, &self.extras),
             Format::Sarif => sarif::closing(&self.tally),
         };
         write!(self.out, "{opening}{closing}")
             .and_then(|()| self.out.flush())
             .map_err(Error::output)?;
-        match self.tally.exit()? {
+        let exit = match self.tally.exit() {
+            Err(_) if self.may_check_nothing => Exit::Fine,
+            exit => exit?,
+        };
+        match exit {
             Exit::Fine if self.denies_warnings && self.tally.warnings > 0 => Ok(Exit::Findings),
             exit => Ok(exit),
         }
@@ -217,7 +247,15 @@ impl<'a> Report<'a> {
 
 impl Style {
     pub(crate) fn entry(&self, outcome: Outcome) -> Entry {
-        let outcome = &outcome.at_levels(&self.levels);
+        self.entry_of(&self.at_levels(outcome))
+    }
+
+    pub(crate) fn at_levels(&self, outcome: Outcome) -> Outcome {
+        outcome.at_levels(&self.levels)
+    }
+
+    /// The entry of an `outcome` whose findings have their levels.
+    pub(crate) fn entry_of(&self, outcome: &Outcome) -> Entry {
         if outcome.role == Role::Remark && outcome.diagnostics.is_empty() {
             return Entry::default();
         }
@@ -255,15 +293,4 @@ fn full_message(diagnostic: &Diagnostic) -> String {
         .unwrap_or_default();
     let text = format!("{releases}{field}{separator}{message}{hint}");
     clipped(&text, MAX_MESSAGE).into_owned()
-}
-
-/// The file that a diagnostic is in, as code hosts spell it: with `/`, and without `./`.
-fn repository_path(outcome: &Outcome, diagnostic: &Diagnostic) -> String {
-    let file = diagnostic
-        .location
-        .as_ref()
-        .map_or(&outcome.file, |location| &location.file);
-    file.replace(std::path::MAIN_SEPARATOR, "/")
-        .trim_start_matches("./")
-        .to_owned()
 }

@@ -4,7 +4,8 @@ use kindsmith::diagnostic::{Code, Diagnostic, Severity};
 use serde_json::{Value, json};
 
 use super::json::line;
-use super::{Tally, full_message, repository_path};
+use super::repository::Place;
+use super::{Tally, full_message};
 use crate::Outcome;
 
 /// Everything before the first result. It lists every code, since results are written as they come.
@@ -51,9 +52,9 @@ pub(super) fn closing(tally: &Tally) -> String {
 }
 
 fn result(outcome: &Outcome, diagnostic: &Diagnostic) -> Value {
-    let mut place =
-        json!({"artifactLocation": {"uri": uri(&repository_path(outcome, diagnostic))}});
-    if let Some(at) = &diagnostic.location {
+    let Place { file, location } = Place::of(outcome, diagnostic);
+    let mut place = json!({"artifactLocation": {"uri": uri(&file)}});
+    if let Some(at) = location {
         let end = at.column + at.width.max(1);
         place["region"] = json!({"startLine": at.line, "startColumn": at.column, "endColumn": end});
     }

@@ -85,6 +85,9 @@ fn allow_list(group: &str, kinds: &[&Kind]) -> Value {
         } else {
             cluster_scoped.push(entry);
         }
+        if let Some(claim) = kind.definition.claim() {
+            namespaced.push(json!({ "group": group, "kind": claim.spec.names.kind }));
+        }
     }
 
     let mut spec = json!({});

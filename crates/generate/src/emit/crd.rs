@@ -46,7 +46,7 @@ pub(super) fn stream(definitions: &[&Definition]) -> serde_json::Result<String> 
     let mut documents = Vec::new();
     for &definition in definitions {
         documents.push(match Xrd::of(definition) {
-            Some(xrd) => document(Xrd::API_VERSION, Xrd::KIND, xrd)?,
+            Some(xrd) => document(xrd.api_version(), Xrd::KIND, xrd)?,
             None => document(Definition::API_VERSION, Definition::KIND, definition)?,
         });
     }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use kindsmith::model::{self, Column, Composite, Definition, Scale, Scope, Strategy, Webhook};
+use kindsmith::model::{
+    self, Column, Composite, Definition, Legacy, Names, Scale, Scope, Strategy, Webhook,
+};
 
 use super::Lowering;
 use super::conventions::Conventions;
@@ -45,7 +47,7 @@ impl Lowering<'_> {
         let mut single_keys = Vec::new();
         // What holds for the whole kind is stated once, on the version that is stored.
         if version.storage {
-            keys.push(other_names(definition));
+            keys.push(other_names(&definition.spec.names));
             single_keys.extend(kind_keys(definition));
         }
         single_keys.extend(version.scale().map(scale));
@@ -76,8 +78,7 @@ fn identity(definition: &Definition, version: &model::Version) -> Vec<Meta> {
     ]
 }
 
-fn other_names(definition: &Definition) -> Vec<Meta> {
-    let names = &definition.spec.names;
+fn other_names(names: &Names) -> Vec<Meta> {
     let mut keys = Vec::new();
     keys.push_nonempty("singular", &names.singular);
     keys.push_nonempty("list_kind", &names.list_kind);
@@ -134,12 +135,33 @@ fn xrd(composite: &Composite) -> Meta {
     }
     keys.extend(pairs("crd_labels", &composite.crd_labels));
     keys.extend(pairs("crd_annotations", &composite.crd_annotations));
+    keys.extend(composite.legacy.iter().flat_map(legacy_keys));
 
     if keys.is_empty() {
         Meta::code("xrd")
     } else {
         Meta::Call("xrd", keys)
     }
+}
+
+fn legacy_keys(legacy: &Legacy) -> Vec<Meta> {
+    let mut keys = vec![Meta::code("legacy")];
+    if let Some(names) = &legacy.claim_names {
+        let mut claim = vec![
+            Meta::text(&names.kind).under("kind"),
+            Meta::text(&names.plural).under("plural"),
+        ];
+        claim.extend(other_names(names));
+        keys.push(Meta::Call("claim", claim));
+    }
+    keys.extend(list(
+        "connection_secret_keys",
+        &legacy.connection_secret_keys,
+    ));
+    if let Some(policy) = &legacy.delete_policy {
+        keys.push(Meta::code(policy).under("delete_policy"));
+    }
+    keys
 }
 
 fn conversion(definition: &Definition) -> Option<Meta> {

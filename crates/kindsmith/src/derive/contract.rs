@@ -4,10 +4,10 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::kind::{beside, string_map};
-use super::{Annotated, Kind, Options, Site};
+use super::{Annotated, Kind, Options, Site, strings};
 use crate::Context;
 use crate::diagnostic::Location;
-use crate::model::{Composite, ConditionFacts, Example, Node, Role, Type};
+use crate::model::{Composite, ConditionFacts, Example, Legacy, Names, Node, Role, Type};
 
 /// The conditions that Crossplane sets itself.
 const CROSSPLANE_CONDITIONS: [&str; 5] = ["Ready", "Synced", "Healthy", "UpToDate", "Responsive"];
@@ -16,7 +16,11 @@ type Pair = (&'static str, &'static str);
 
 impl<'a> Kind<'a> {
     pub fn xrd(mut self, site: Site, options: Options<XrdOptions>) -> Self {
-        self.definition.notes.composite = Some(options(XrdOptions::default()).0);
+        let XrdOptions(composite) = options(XrdOptions::default());
+        if composite.legacy.is_some() {
+            self = self.cluster(site);
+        }
+        self.definition.notes.composite = Some(composite);
         self.for_kind("xrd", site).no_age_column(site)
     }
 
@@ -170,6 +174,78 @@ impl XrdOptions {
             crd_annotations: string_map(annotations),
             ..self.0
         })
+    }
+
+    pub fn legacy(mut self, _: Site) -> Self {
+        self.legacy_mut();
+        self
+    }
+
+    pub fn claim(mut self, _: Site, options: Options<ClaimOptions>) -> Self {
+        self.legacy_mut().claim_names = Some(options(ClaimOptions::default()).0);
+        self
+    }
+
+    pub fn connection_secret_keys(
+        mut self,
+        _: Site,
+        keys: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.legacy_mut().connection_secret_keys = strings(keys);
+        self
+    }
+
+    pub fn delete_policy(mut self, _: Site, policy: &str) -> Self {
+        self.legacy_mut().delete_policy = Some(policy.to_owned());
+        self
+    }
+
+    /// Each option that only a legacy XRD has makes it one.
+    fn legacy_mut(&mut self) -> &mut Legacy {
+        self.0.legacy.get_or_insert_default()
+    }
+}
+
+#[derive(Default)]
+pub struct ClaimOptions(Names);
+
+impl ClaimOptions {
+    pub fn kind(mut self, _: Site, name: impl Into<String>) -> Self {
+        self.0.kind = name.into();
+        self
+    }
+
+    pub fn plural(mut self, _: Site, name: impl Into<String>) -> Self {
+        self.0.plural = name.into();
+        self
+    }
+
+    pub fn singular(mut self, _: Site, name: impl Into<String>) -> Self {
+        self.0.singular = name.into();
+        self
+    }
+
+    pub fn list_kind(mut self, _: Site, name: impl Into<String>) -> Self {
+        self.0.list_kind = name.into();
+        self
+    }
+
+    pub fn short_names(
+        mut self,
+        _: Site,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.0.short_names = strings(names);
+        self
+    }
+
+    pub fn categories(
+        mut self,
+        _: Site,
+        names: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Self {
+        self.0.categories = strings(names);
+        self
     }
 }
 

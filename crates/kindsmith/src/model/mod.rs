@@ -28,4 +28,4 @@ pub use origins::Origins;
 #[doc(hidden)]
 pub use reader::Reader;
 pub(crate) use wire::is_unset;
-pub use xrd::{Composite, Xrd};
+pub use xrd::{Composite, Legacy, Xrd};

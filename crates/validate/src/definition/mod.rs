@@ -76,7 +76,7 @@ pub fn is_definition(document: &Value) -> bool {
 ///
 /// # Errors
 ///
-/// If it is no v1 CRD or v2 XRD, or if a field has the wrong type.
+/// If it is no v1 CRD and no XRD, or if a field has the wrong type.
 pub fn parse(document: &Value) -> Result<Definition, Refusal> {
     match read_with_warnings(document) {
         Ok(decoded) => Ok(decoded.value),
@@ -187,7 +187,9 @@ fn as_dropped_field(fault: Diagnostic) -> Diagnostic {
 /// The definition, and a finding for each field that decoding dropped.
 fn read_with_warnings(document: &Value) -> Result<Decoded<Definition>, Box<Diagnostic>> {
     let is_xrd = document["kind"] == Xrd::KIND;
-    let (api_version, kind) = if is_xrd {
+    let (api_version, kind) = if is_xrd && document["apiVersion"] == Xrd::LEGACY_API_VERSION {
+        (Xrd::LEGACY_API_VERSION, Xrd::KIND)
+    } else if is_xrd {
         (Xrd::API_VERSION, Xrd::KIND)
     } else {
         (Definition::API_VERSION, Definition::KIND)

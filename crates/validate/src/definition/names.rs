@@ -65,7 +65,7 @@ fn scope_fault(scope: Option<&Scope>) -> Option<Diagnostic> {
     }
 }
 
-fn check_names(names: &Names, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check_names(names: &Names, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     let kind = &names.kind;
     // `derived` is the name that the server makes from `kind`, if it is not given.
     let mut check_name = |key: &str, given: &str, derived: Option<String>, fault_of: NameCheck| {

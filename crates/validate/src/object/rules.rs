@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use kindsmith::diagnostic::{Code, Diagnostic};
+use kindsmith::diagnostic::{Code, Diagnostic, RuleRun};
 use kindsmith::model::{Rule, RuleReason, Type};
 use kindsmith_cel::{Budget, EvalError, Outcome, Program};
 use kindsmith_go::fmt::quote;
@@ -148,7 +148,7 @@ impl Run<'_> {
         visit: Visit<'_>,
     ) -> ControlFlow<()> {
         self.collector
-            .error(|| invalid(visit, &evaluation_error(rule, error)));
+            .error(|| from_rule(invalid(visit, &evaluation_error(rule, error)), rule, visit));
         match error {
             EvalError::OutOfBudget | EvalError::CostLimit => Break(()),
             _ => Continue(()),
@@ -272,8 +272,16 @@ fn locate(found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
     } else {
         visit.trail.field(&tail)
     };
-    found
+    from_rule(found, rule, visit)
         .with_code(Code::RuleFailed)
         .at(path)
         .field(trail.to_string())
+}
+
+fn from_rule(mut found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic {
+    found.rule = Some(Box::new(RuleRun {
+        expression: rule.rule.clone(),
+        subject: visit.trail.path(),
+    }));
+    found
 }

@@ -38,11 +38,21 @@ pub(super) fn page(kind: &Kind) -> serde_json::Result<File> {
         page.text(stored.root.notes.doc.as_deref().unwrap_or_default());
     }
     page.table(IDENTITY_HEADINGS, [identity_row(definition)]);
-    if definition.notes.composite.is_some() {
-        page.text(
-            "This is a Crossplane composite resource, so it also has `spec.crossplane` and \
-             `status.conditions`.",
-        );
+    if let Some(composite) = &definition.notes.composite {
+        let added = match composite.legacy {
+            Some(_) => "fields such as `spec.compositionRef`",
+            None => "`spec.crossplane`",
+        };
+        page.text(&format!(
+            "This is a Crossplane composite resource, so it also has {added} and \
+             `status.conditions`."
+        ));
+    }
+    if let Some(claim) = definition.claim() {
+        let kind = claim.spec.names.kind;
+        page.text(&format!(
+            "In a namespace, claim one with the kind `{kind}`, which has the same fields."
+        ));
     }
     facts::add_promises(&mut page, &kind.about);
 

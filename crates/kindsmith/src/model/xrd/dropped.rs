@@ -1,6 +1,7 @@
 //! What an XRD can say and Crossplane then overwrites, or drops without a word.
 
-use super::derived::{LONGEST_NAME, crossplane_columns, kept};
+use super::derived::{LONGEST_NAME, kept};
+use super::machinery::{Fields, Machinery};
 use crate::diagnostic::{Code, Diagnostic, Focus, Path};
 use crate::model::{Column, Definition, Node, Type, Version};
 
@@ -9,14 +10,21 @@ impl Definition {
     #[doc(hidden)]
     pub fn dropped_by_crossplane(&self) -> Vec<Diagnostic> {
         let mut found = Dropped(Vec::new());
-        if self.notes.composite.is_none() {
+        let Some(composite) = &self.notes.composite else {
             return found.0;
+        };
+        let mut added = Machinery::of(composite, self.spec.scope.as_ref());
+        if let Some(of_claim) = self.claim().and_then(|claim| claim.notes.composite) {
+            let of_claim = Machinery::of(&of_claim, None);
+            added.columns.extend(of_claim.columns);
+            added.spec.extend(of_claim.spec);
         }
+
         for (index, version) in self.spec.versions.iter().enumerate() {
             let path = Path::from(["spec", "versions"]).join(index);
-            found.in_version(version, &path);
+            found.in_version(version, &path, &added.columns);
             if let Some(root) = &version.schema {
-                found.in_root(root, &path.join("schema").join("openAPIV3Schema"));
+                found.in_root(root, &path.join("schema").join("openAPIV3Schema"), &added);
             }
         }
         found.0
@@ -26,8 +34,7 @@ impl Definition {
 struct Dropped(Vec<Diagnostic>);
 
 impl Dropped {
-    fn in_version(&mut self, version: &Version, path: &Path) {
-        let own_columns = crossplane_columns();
+    fn in_version(&mut self, version: &Version, path: &Path, own_columns: &[Column]) {
         for (index, column) in version.columns.iter().enumerate() {
             let is_same = |own: &&Column| own.name.eq_ignore_ascii_case(&column.name);
             if let Some(Column { name, .. }) = own_columns.iter().find(is_same) {
@@ -48,7 +55,7 @@ impl Dropped {
         }
     }
 
-    fn in_root(&mut self, root: &Node, path: &Path) {
+    fn in_root(&mut self, root: &Node, path: &Path, added: &Machinery) {
         let mut carried = kept(root.clone());
         carried.one_of.clear();
         carried.required.retain(|name| name == "spec");
@@ -58,8 +65,8 @@ impl Dropped {
             match name.as_str() {
                 "apiVersion" | "kind" => {}
                 "metadata" => self.in_metadata(field, &path),
-                "spec" => self.in_part(field, &path, "spec", "crossplane"),
-                "status" => self.in_part(field, &path, "status", "conditions"),
+                "spec" => self.in_part(field, &path, "spec", &added.spec),
+                "status" => self.in_part(field, &path, "status", &added.status),
                 _ => self.add(
                     path,
                     format!("Crossplane drops the root field `{name}`"),
@@ -93,7 +100,7 @@ impl Dropped {
         }
     }
 
-    fn in_part(&mut self, part: &Node, path: &Path, name: &str, reserved: &str) {
+    fn in_part(&mut self, part: &Node, path: &Path, name: &str, added: &Fields) {
         let preserve_unknown_fields = part.preserve_unknown_fields.filter(|_| name == "spec");
         let carried = Node {
             preserve_unknown_fields,
@@ -106,8 +113,11 @@ impl Dropped {
             &format!("`{name}`"),
             "put it on a field, or say it in a rule",
         );
-        if part.properties.contains_key(reserved) {
-            let place = path.join("properties").join(reserved);
+        for reserved in added
+            .keys()
+            .filter(|key| part.properties.contains_key(*key))
+        {
+            let place = path.join("properties").join(reserved.as_str());
             self.add(
                 place,
                 format!("Crossplane overwrites `{name}.{reserved}` with its own"),

@@ -1,0 +1,216 @@
+//! Values that are not there yet: encrypted by SOPS, or left for Flux to substitute.
+//!
+//! They are neither right nor wrong. An object is judged with stand-ins for them, and the findings
+//! that depend on one are dropped.
+
+mod reads;
+
+use std::collections::BTreeSet;
+
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Step};
+use kindsmith::model::Node;
+use serde_json::Value;
+
+use crate::{Verdict, sample};
+
+/// The label or annotation with which an object opts out of Flux's substitution.
+const SUBSTITUTE: &str = "kustomize.toolkit.fluxcd.io/substitute";
+
+/// The places of an object whose values are not known.
+#[derive(Debug, Default)]
+pub struct Unknowns {
+    values: BTreeSet<Path>,
+    /// The entries whose key is not known, and so neither is their schema.
+    keys: BTreeSet<Path>,
+}
+
+impl Unknowns {
+    /// Finds them in `object`, and takes out the key `sops`, as decrypting does.
+    pub fn take_from(object: &mut Value) -> Self {
+        let sops = &object["sops"];
+        let is_encrypted = !sops["version"].is_null() || !sops["mac"].is_null();
+        if is_encrypted && let Some(entries) = object.as_object_mut() {
+            entries.remove("sops");
+        }
+        let metadata = &object["metadata"];
+        let is_substituted = ["labels", "annotations"]
+            .iter()
+            .all(|map| metadata[map][SUBSTITUTE] != "disabled");
+
+        let is_unknown = |text: &str| {
+            is_encrypted && text.starts_with("ENC[") || is_substituted && has_variable(text)
+        };
+        let mut unknowns = Self::default();
+        // Most objects have none, and then no path is built.
+        if has_text(object, &is_unknown) {
+            unknowns.collect(object, &Path::default(), &is_unknown);
+        }
+        unknowns
+    }
+
+    /// Each place.
+    pub fn places(&self) -> impl Iterator<Item = &Path> {
+        self.values.union(&self.keys)
+    }
+
+    /// Whether not even the object's kind is known.
+    pub fn hide_kind(&self) -> bool {
+        let is_type = |place: &Path| matches!(place.steps(), [Step::Key(key)] if key == "apiVersion" || key == "kind");
+        self.values.iter().any(is_type)
+    }
+
+    /// What `judge` says of `object`, as far as that holds whatever the unknown values are.
+    ///
+    /// With the `root` of its schema, a refused value gets a valid stand-in, so that rules run.
+    pub fn judge(
+        &self,
+        object: Value,
+        root: Option<&Node>,
+        judge: impl Fn(Value) -> Verdict,
+    ) -> Verdict {
+        if self.places().next().is_none() {
+            return judge(object);
+        }
+
+        let mut verdict = judge(object.clone());
+        let refused: BTreeSet<_> = verdict
+            .errors()
+            .filter_map(|error| self.values.get(&error.path))
+            .collect();
+        if let Some(root) = root
+            && !refused.is_empty()
+        {
+            verdict = judge(with_stand_ins(object.clone(), &refused, root));
+        }
+
+        let found = &mut verdict.diagnostics;
+        found.retain(|found| !self.decide(found) && !is_due_to_stand_in(found, &refused));
+        for place in &refused {
+            if let Some(answer) = value_at(&mut verdict.object, place) {
+                *answer = written_at(&object, place).clone();
+            }
+        }
+        verdict
+    }
+
+    fn collect(&mut self, value: &Value, path: &Path, is_unknown: &impl Fn(&str) -> bool) {
+        match value {
+            Value::String(text) if is_unknown(text) => {
+                self.values.insert(path.clone());
+            }
+            Value::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    self.collect(item, &path.join(index), is_unknown);
+                }
+            }
+            Value::Object(entries) => {
+                for (key, entry) in entries {
+                    let path = path.join(key.as_str());
+                    if is_unknown(key) {
+                        self.keys.insert(path);
+                    } else {
+                        self.collect(entry, &path, is_unknown);
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether `found` could go away once the values are known.
+    fn decide(&self, found: &Diagnostic) -> bool {
+        if let Some(rule) = &found.rule {
+            let subject = &rule.subject;
+            let entries = below(&self.keys, subject).filter_map(|steps| steps.split_last());
+            let places = below(&self.values, subject).chain(entries.map(|(_, map)| map));
+            return is_within(subject, &self.keys) || reads::any(&rule.expression, places);
+        }
+        let is_about_key = found.focus == Focus::Key
+            || matches!(found.code, Code::UnknownField | Code::DeprecatedField);
+        is_within(&found.path, &self.keys) || !is_about_key && is_within(&found.path, &self.values)
+    }
+}
+
+/// Whether a list or map around a `refused` value may fail only for what stands there now: as a
+/// duplicate, or against `anyOf` and its kin, which the server reports without a field.
+fn is_due_to_stand_in(found: &Diagnostic, refused: &BTreeSet<&Path>) -> bool {
+    let is_of_combinator = found.code == Code::InvalidValue && found.field.is_empty();
+    let is_inside = |place: &&&Path| place.steps().starts_with(found.path.steps());
+    found.rule.is_none()
+        && (found.code == Code::DuplicateValue || is_of_combinator)
+        && refused
+            .range::<&Path, _>(&found.path..)
+            .next()
+            .is_some_and(|next| is_inside(&next))
+}
+
+/// The ways from `path` to the `places` at or below it.
+fn below<'a>(places: &'a BTreeSet<Path>, path: &'a Path) -> impl Iterator<Item = &'a [Step]> {
+    let from_here = places.range(path..);
+    from_here.map_while(|place| place.steps().strip_prefix(path.steps()))
+}
+
+/// Whether `path` is at or below one of the `places`, of which none holds another.
+fn is_within(path: &Path, places: &BTreeSet<Path>) -> bool {
+    let nearest = places.range(..=path).next_back();
+    nearest.is_some_and(|place| path.steps().starts_with(place.steps()))
+}
+
+fn has_text(value: &Value, is_wanted: &impl Fn(&str) -> bool) -> bool {
+    match value {
+        Value::String(text) => is_wanted(text),
+        Value::Array(items) => items.iter().any(|item| has_text(item, is_wanted)),
+        Value::Object(entries) => entries
+            .iter()
+            .any(|(key, entry)| is_wanted(key) || has_text(entry, is_wanted)),
+        _ => false,
+    }
+}
+
+/// Whether `text` has `${name}`, or a longer form such as `${name:=default}`. `$$` is a dollar.
+fn has_variable(text: &str) -> bool {
+    let mut rest = text;
+    while let Some((_, after)) = rest.split_once('$') {
+        if let Some(inside) = after.strip_prefix('{')
+            && inside.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        {
+            return inside.contains('}');
+        }
+        rest = after.strip_prefix('$').unwrap_or(after);
+    }
+    false
+}
+
+fn with_stand_ins(mut object: Value, places: &BTreeSet<&Path>, root: &Node) -> Value {
+    for place in places {
+        if let Some(node) = schema_at(root, place)
+            && let Some(value) = value_at(&mut object, place)
+        {
+            *value = sample(node);
+        }
+    }
+    object
+}
+
+fn schema_at<'a>(root: &'a Node, path: &Path) -> Option<&'a Node> {
+    path.steps().iter().try_fold(root, |node, step| match step {
+        Step::Key(key) => node.properties.get(key).or(node.map_values()),
+        Step::Index(_) => node.item(),
+    })
+}
+
+fn value_at<'a>(object: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
+    path.steps()
+        .iter()
+        .try_fold(object, |value, step| match step {
+            Step::Key(key) => value.get_mut(key),
+            Step::Index(index) => value.get_mut(index),
+        })
+}
+
+fn written_at<'a>(object: &'a Value, path: &Path) -> &'a Value {
+    path.steps().iter().fold(object, |value, step| match step {
+        Step::Key(key) => &value[key],
+        Step::Index(index) => &value[index],
+    })
+}
