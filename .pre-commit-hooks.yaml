@@ -1,9 +1,9 @@
 # The first two need `kindsmith` on PATH. A changed definition can refuse an unchanged manifest, so
-# they check all that `args` names, and not only the staged files.
+# they check all that `args` names, and not only the staged files. Both read kindsmith.yaml.
 - id: kindsmith-validate
   name: Validate manifests as the API server would
   entry: kindsmith validate
-  args: [--crd, generated/crds, schema/manifests]
+  args: [.]
   language: system
   pass_filenames: false
   types_or: [yaml, json]
@@ -11,7 +11,7 @@
 - id: kindsmith-lint
   name: Lint definitions as the API server would
   entry: kindsmith lint
-  args: [generated/crds]
+  args: [.]
   language: system
   pass_filenames: false
   types_or: [yaml, json]

@@ -10,11 +10,15 @@ mod lint;
 mod manual;
 mod operator;
 mod packages;
+mod render;
 mod reports;
+mod repository;
 #[cfg(target_os = "linux")]
 mod robustness;
 mod settings;
+mod unknown_values;
 mod validate;
+mod xrds;
 
 use std::fs;
 use std::io::Write;
@@ -69,6 +73,12 @@ impl Sandbox {
         self.pipe("", arguments)
     }
 
+    fn run_in(&self, directory: &str, arguments: &str) -> Run {
+        let mut command = self.command(arguments);
+        command.current_dir(self.path().join(directory));
+        Run::of(command.output().expect("the binary runs"))
+    }
+
     /// Runs with `input`, which must fit a pipe's buffer, on standard input.
     fn pipe(&self, input: &str, arguments: &str) -> Run {
         let mut child = self.command(arguments).spawn().expect("the binary starts");
@@ -93,6 +103,28 @@ impl Run {
     #[track_caller]
     fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}: {self:?}"))
+    }
+
+    /// `file code field` of each error and warning in a JSON report, with `/` and without `./`.
+    #[track_caller]
+    fn findings(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        for result in self.json()["results"].as_array().into_iter().flatten() {
+            let lists = [&result["errors"], &result["warnings"]];
+            for found in lists.into_iter().filter_map(Value::as_array).flatten() {
+                let parts = [&result["file"], &found["code"], &found["field"]];
+                let line = parts
+                    .map(|part| part.as_str().unwrap_or_default())
+                    .join(" ");
+                lines.push(
+                    line.replace('\\', "/")
+                        .trim_start_matches("./")
+                        .trim_end()
+                        .to_owned(),
+                );
+            }
+        }
+        lines
     }
 }
 

@@ -109,6 +109,7 @@ fn reader(sandbox: &Sandbox) -> Reader {
     let root = workspace().display();
     reader.run(&format!("mkdir schema && cp -R '{root}/schema/manifests' schema && cp -R '{root}/generated' . && cp -R generated/crds released"));
     reader.run("git init --quiet && git add . && git commit --quiet --message first");
+    reader.run("git update-ref refs/remotes/origin/main HEAD");
     reader
 }
 

@@ -16,12 +16,6 @@ fn project(settings: &str) -> Sandbox {
     sandbox
 }
 
-fn run_in(sandbox: &Sandbox, directory: &str, arguments: &str) -> Run {
-    let mut command = sandbox.command(arguments);
-    command.current_dir(sandbox.path().join(directory));
-    Run::of(command.output().expect("the binary runs"))
-}
-
 #[track_caller]
 fn assert_ends(run: Run, status: i32, summary: &str) {
     let ending = (run.status, run.stdout.lines().last());
@@ -33,7 +27,7 @@ fn paths_are_relative_to_the_file_wherever_the_command_runs() {
     let sandbox = project("crds: [crds]\nexclude: [apps/*/templates, /crds]");
     sandbox.file("apps/a/templates/broken.yaml", "{{");
     for (directory, path) in [(".", "."), ("apps", "a"), ("apps/a", "."), ("crds", "..")] {
-        let run = run_in(&sandbox, directory, &format!("validate {path}"));
+        let run = sandbox.run_in(directory, &format!("validate {path}"));
         assert_ends(run, 0, "1 valid, 0 invalid, 0 skipped");
     }
 }

@@ -1,9 +1,10 @@
 //! XRDs, environments and the contract.
 
-use kindsmith::{Environment, Registry};
+use kindsmith::{Environment, Registry, Resource, Schema};
 use kindsmith_tests::{JsonSchema, documents, generated, yaml};
 use kindsmith_validate::{Catalog, Lookup, compat, definition};
 use platform_schema::cloud::databases::{PostgreSqlSpec, RedisSpec};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::file;
@@ -243,4 +244,39 @@ fn the_contract_passes_its_own_schema_and_links_to_what_exists() {
     }
     contract["format"] = 2.into();
     assert!(schema.refusal(&contract).is_some());
+}
+
+/// Bakes.
+#[derive(Serialize, Deserialize, Schema, Resource)]
+#[resource(
+    group = "example.com",
+    version = "v1",
+    kind = "XOven",
+    plural = "xovens"
+)]
+#[resource(xrd(
+    claim(kind = "Oven", plural = "ovens", short_names = ["ov"]),
+    connection_secret_keys = ["url"],
+    delete_policy = Foreground
+))]
+struct XOvenSpec {}
+
+#[test]
+fn a_claim_makes_a_v1_xrd() {
+    let registry = Registry::new().resource::<XOvenSpec>();
+    let xrd = yaml(&file(&registry, "xrds/example.com_xovens.yaml"));
+    let written = yaml(include_str!("../cli/import/legacy-xrd.yaml"));
+    assert_eq!(xrd["apiVersion"], written["apiVersion"]);
+    for key in [
+        "scope",
+        "claimNames",
+        "connectionSecretKeys",
+        "defaultCompositeDeletePolicy",
+    ] {
+        assert_eq!(xrd["spec"][key], written["spec"][key], "{key}");
+    }
+    let project = file(&registry, "argocd/example.com_appproject.yaml");
+    let allowed = &yaml(&project)["spec"];
+    assert_eq!(allowed["namespaceResourceWhitelist"][0]["kind"], "Oven");
+    assert_eq!(allowed["clusterResourceWhitelist"][0]["kind"], "XOven");
 }

@@ -11,7 +11,8 @@ Exit status: 0 fine; 1 findings; 2 could not run, or nothing to check.";
 pub(crate) const VALIDATE: &str = "\
 Examples:
   kindsmith validate --crd generated/crds schema/manifests
-  kindsmith validate --crd generated/crds --against HEAD -o github schema/manifests
+  kindsmith validate --crd generated/crds --only schema/manifests
+  kindsmith validate --crd generated/crds --against origin/main -o github schema/manifests
   kindsmith explain Widget --example | kindsmith validate --crd generated/crds --show-object -";
 
 pub(crate) const LINT: &str = "\

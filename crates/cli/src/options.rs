@@ -5,9 +5,11 @@ use std::slice;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kindsmith::diagnostic::{CodeError, Level, Levels};
-use kindsmith_console::{Error, Excludes, Format, Input, Report};
+use kindsmith_console::{Error, Excludes, Format, Report};
 use kindsmith_settings::{FILE_NAME, Settings};
 use kindsmith_validate::Kubernetes;
+
+use crate::repository::Repository;
 
 /// The nearest `kindsmith.yaml`, or the defaults.
 pub(crate) fn settings() -> Result<Settings, Error> {
@@ -46,9 +48,9 @@ pub(crate) struct Inputs {
 }
 
 impl Inputs {
-    pub(crate) fn find(&self, settings: &Settings) -> Result<Vec<Input>, Error> {
+    pub(crate) fn find(&self, settings: &Settings) -> Result<Repository, Error> {
         let excludes = self.exclusions.compile(settings)?;
-        Ok(kindsmith_console::find(&self.paths, &excludes))
+        Ok(Repository::at(&self.paths, &excludes))
     }
 }
 

@@ -71,6 +71,16 @@ fn an_operators_definition_gets_our_types_and_kubernetes_names() {
 }
 
 #[test]
+fn a_legacy_xrd_keeps_its_claim() {
+    let sandbox = workspace();
+    let run = sandbox
+        .file("in.yaml", include_str!("legacy-xrd.yaml"))
+        .run("import in.yaml --deny-warnings");
+    assert_eq!(run.status, 0, "{run:?}");
+    insta::assert_snapshot!(sources(sandbox.path()));
+}
+
+#[test]
 fn an_example_is_excused_only_where_none_can_be_made_up() {
     for (pattern, is_excused) in [("^[a-z]+$", false), ("^[QZ]{3}#[0-9]{7}$", true)] {
         let rule = format!("[{{rule: \"self.serial.matches('{pattern}')\"}}]");

@@ -39,8 +39,13 @@ fn core_types_change_only_what_is_listed() {
 
 #[test]
 #[ignore = "builds a workspace: cargo xtask e2e"]
-fn our_definitions_survive() {
-    let inputs = ["generated/crds", "generated/xrds"].map(|path| workspace().join(path));
+fn our_definitions_and_a_legacy_xrd_survive() {
+    let inputs = [
+        "generated/crds",
+        "generated/xrds",
+        "tests/cli/import/legacy-xrd.yaml",
+    ];
+    let inputs = inputs.map(|path| workspace().join(path));
     let generated = imported(&inputs, &[]).crds;
     assert_eq!(differences(&definitions(&inputs), &generated), [""; 0]);
 }

@@ -11,6 +11,8 @@ use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
+use crate::repository::Repository;
+
 const USUAL_PATHS: [&str; 2] = ["contract.json", "generated/contract.json"];
 
 /// The contract at `given`, which may be its directory, or else the nearest one.
@@ -59,7 +61,7 @@ fn nearest_contract() -> Result<PathBuf, Error> {
 /// A contract made from the definitions at `paths`.
 pub(super) fn definitions(paths: &[PathBuf]) -> Result<Contract, Error> {
     let mut definitions = Vec::new();
-    for document in documents(find(paths, &Excludes::default())) {
+    for document in Repository::at(paths, &Excludes::default()).into_documents() {
         let document = document?;
         if definition::is_definition(&document.value) {
             let definition = named_definition(&document)?;

@@ -53,7 +53,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
 
     let mut candidates = Vec::new();
     let mut outcomes = Vec::new();
-    for document in kindsmith_console::documents(args.inputs.find(&settings)?) {
+    for document in args.inputs.find(&settings)?.into_documents() {
         match document.and_then(|document| read(document, &schema)) {
             Ok(candidate) => candidates.push(candidate),
             Err(outcome) => outcomes.push(*outcome),

@@ -31,7 +31,13 @@ fn is_meant_as_manifest(document: &Value) -> bool {
         }
         (Value::Null, kind) => has_body && kind.as_str().is_none_or(starts_with_capital),
         (version, Value::Null) => has_body && version.as_str().is_some_and(is_api_version),
-        _ => true,
+        // A JSON Schema or a mapping may name the kind that it is about.
+        _ => {
+            has_body
+                || ["$schema", "$comment"]
+                    .iter()
+                    .all(|key| document[key].is_null())
+        }
     }
 }
 

@@ -76,6 +76,7 @@ fn composition(log: &mut ChangeLog, old: &Definition, new: &Definition) {
         });
         return;
     };
+    super::legacy::compare(log, old, new);
     log.compare(
         "enforcedCompositionRef",
         &old.enforced_composition,

@@ -11,6 +11,7 @@ mod constraints;
 mod entry;
 mod fields;
 mod kind;
+mod legacy;
 mod log;
 mod pair;
 mod parsed_rule;

@@ -2,7 +2,9 @@
 
 use std::io::{BufReader, repeat};
 
+use kindsmith_diagnostic::Focus;
 use kindsmith_yaml::{MAX_DEPTH, MAX_DOCUMENT_BYTES, read, split};
+use serde_json::Value;
 
 use crate::{refusal, value};
 
@@ -61,4 +63,69 @@ fn a_large_document_is_skipped_and_the_next_is_read() {
 #[test]
 fn an_endless_stream_is_given_up() {
     assert_eq!(split("a.yaml", BufReader::new(repeat(b'a'))).count(), 1);
+}
+
+/// A list past the limit, whose items are `item` with an index for `N` and padding for `P`.
+fn long_list(head: &str, item: &str, separator: &str, tail: &str) -> String {
+    let pad = "x".repeat(MAX_DOCUMENT_BYTES / 3);
+    let items = (0..4).map(|index| item.replace('N', &index.to_string()).replace('P', &pad));
+    format!("{head}{}{tail}", Vec::from_iter(items).join(separator))
+}
+
+#[test]
+fn each_item_of_a_long_list_is_under_the_limit_by_itself() {
+    let yaml = long_list(
+        "apiVersion: v1\nitems:\n",
+        "- i: N\n  pad: P\n",
+        "",
+        "kind: List\n",
+    );
+    let json = long_list(
+        "{\n  \"items\": [\n",
+        "    {\"i\": N,\n\"pad\": \"}\\\"P\"}",
+        ",\n",
+        "\n  ],\n  \"kind\": \"List\"\n}\n",
+    );
+    for (list, column) in [(yaml, 6), (json, 11)] {
+        let documents: Vec<_> = read("a", list + "---\ni: 4")
+            .into_iter()
+            .map(Result::unwrap)
+            .collect();
+        assert!(
+            documents
+                .iter()
+                .map(|item| &item.value["i"])
+                .eq([0, 1, 2, 3, 4].map(Value::from).iter())
+        );
+        let place = documents[3].location(&["i"].into(), &Focus::Value);
+        assert_eq!((place.line, place.column), (9, column));
+    }
+
+    let head = r#"{"apiVersion":"a/v1","kind":"KilnList","items":["#;
+    let items = read("a", long_list(head, r#"{"i":N,"pad":"P"}"#, ",", "]}"));
+    assert!(
+        items
+            .iter()
+            .map(|item| item.as_ref().unwrap().kind())
+            .eq([Some("Kiln"); 4])
+    );
+}
+
+#[test]
+fn a_long_document_that_is_no_list_is_refused() {
+    for (head, tail) in [
+        ("items:\n", "kind: Kiln\n"),
+        ("kind: Kiln\nitems:\n", ""),
+        ("items:\n", ""),
+    ] {
+        let last = read("a", long_list(head, "- pad: P\n", "", tail))
+            .pop()
+            .unwrap();
+        assert!(
+            last.unwrap_err()
+                .to_string()
+                .contains("larger than the limit"),
+            "{head}"
+        );
+    }
 }

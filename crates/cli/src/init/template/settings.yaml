@@ -4,6 +4,9 @@
 # What `kindsmith validate` checks manifests against.
 crds: [generated/crds]
 
+# What a walk leaves out. An environment's file has narrower copies of the definitions.
+exclude: [/generated/environments]
+
 # The level of a finding's code or group: allow, warn or deny.
 lints:
   missing-docs: warn
