@@ -2,7 +2,8 @@
 #![no_main]
 
 use kindsmith::model::Node;
-use kindsmith_cel::{Budget, Options, Purpose, Shape, compile};
+use kindsmith_cel::{Budget, Dialect, Options, Purpose, Shape, compile};
+use kindsmith_validate::Release;
 use libfuzzer_sys::{fuzz_mutator, fuzz_target};
 use serde_json::Value;
 
@@ -14,10 +15,15 @@ fuzz_target!(|data: &[u8]| {
     if let Ok((rule, schema, value)) = serde_json::from_slice::<(String, Node, Value)>(data)
         && let Some(shape) = Shape::of(&schema)
     {
-        for (purpose, optional_old_self) in [(Purpose::Rule, false), (Purpose::Message, true)] {
+        for (purpose, optional_old_self, release) in [
+            (Purpose::Rule, false, Release::NEWEST),
+            (Purpose::Message, true, Release::DEFAULT),
+            (Purpose::Rule, false, Release::OLDEST),
+        ] {
             let options = Options {
                 purpose,
                 optional_old_self,
+                dialect: Dialect::for_new_rules(release),
             };
             exercise(&rule, &shape, options, &value);
         }

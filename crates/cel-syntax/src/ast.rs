@@ -228,6 +228,8 @@ pub enum Macro {
     TransformMap,
     /// `transformMapEntry`.
     TransformMapEntry,
+    /// `sortBy`.
+    SortBy,
     /// `optMap`.
     OptMap,
     /// `optFlatMap`.

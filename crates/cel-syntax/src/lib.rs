@@ -14,6 +14,7 @@
 
 mod ast;
 mod error;
+mod grammar;
 mod lexer;
 mod literal;
 mod macros;
@@ -27,6 +28,7 @@ pub use ast::{
     Comprehension, Element, Entry, Expr, Kind, Literal, Logic, Macro, Name, Operator, Span,
 };
 pub use error::{SyntaxError, server_report};
+pub use grammar::Grammar;
 pub use literal::quote;
 pub use names::{escape, unescape};
-pub use parser::parse;
+pub use parser::{parse, parse_in};

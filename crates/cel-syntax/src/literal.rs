@@ -2,8 +2,8 @@
 
 use std::str::Chars;
 
-use crate::Literal;
 use crate::token::Token;
+use crate::{Grammar, Literal};
 
 const BAD_ESCAPE: &str = "unable to unescape string";
 
@@ -39,7 +39,12 @@ enum Content {
 }
 
 /// The value of the literal `token` that is spelt `text`, or the server's message.
-pub(crate) fn read(token: Token, text: &str, sign: Sign) -> Result<Literal, &'static str> {
+pub(crate) fn read(
+    token: Token,
+    text: &str,
+    sign: Sign,
+    grammar: Grammar,
+) -> Result<Literal, &'static str> {
     Ok(match token {
         Token::True => Literal::Bool(true),
         Token::False => Literal::Bool(false),
@@ -50,10 +55,10 @@ pub(crate) fn read(token: Token, text: &str, sign: Sign) -> Result<Literal, &'st
         }
         Token::Double => Literal::Double(double(text, sign).ok_or("invalid double literal")?),
         Token::Text => {
-            let bytes = unquote(text, Content::Text)?;
+            let bytes = unquote(text, Content::Text, grammar)?;
             Literal::String(String::from_utf8(bytes).map_err(|_| BAD_ESCAPE)?)
         }
-        Token::Bytes => Literal::Bytes(unquote(&text[1..], Content::Bytes)?),
+        Token::Bytes => Literal::Bytes(unquote(&text[1..], Content::Bytes, grammar)?),
         _ => Literal::Null,
     })
 }
@@ -85,7 +90,7 @@ fn magnitude(digits: &str) -> Option<u64> {
 }
 
 /// What stands between the quotes, with its escapes read unless the literal is raw.
-fn unquote(literal: &str, content: Content) -> Result<Vec<u8>, &'static str> {
+fn unquote(literal: &str, content: Content, grammar: Grammar) -> Result<Vec<u8>, &'static str> {
     let quoted = literal.trim_start_matches(['r', 'R']);
     let is_raw = quoted.len() < literal.len();
     let is_triple = quoted.starts_with("'''") || quoted.starts_with("\"\"\"");
@@ -101,7 +106,7 @@ fn unquote(literal: &str, content: Content) -> Result<Vec<u8>, &'static str> {
     let mut chars = text.chars();
     while let Some(mut c) = chars.next() {
         if c == '\\' {
-            c = escaped(&mut chars, content)?;
+            c = escaped(&mut chars, content, grammar)?;
             // In bytes, `\xff` is that one byte and not the character U+00FF.
             if content == Content::Bytes
                 && let Ok(byte) = u8::try_from(c)
@@ -116,7 +121,11 @@ fn unquote(literal: &str, content: Content) -> Result<Vec<u8>, &'static str> {
 }
 
 /// Reads what follows a backslash.
-fn escaped(chars: &mut Chars<'_>, content: Content) -> Result<char, &'static str> {
+fn escaped(
+    chars: &mut Chars<'_>,
+    content: Content,
+    grammar: Grammar,
+) -> Result<char, &'static str> {
     let (leading, digits, radix) = match chars.next().ok_or(BAD_ESCAPE)? {
         'a' => return Ok('\x07'),
         'b' => return Ok('\x08'),
@@ -135,6 +144,10 @@ fn escaped(chars: &mut Chars<'_>, content: Content) -> Result<char, &'static str
     let code = chars
         .take(digits)
         .try_fold(leading, |code, c| Some(code * radix + c.to_digit(radix)?));
+    let is_surrogate = matches!(code, Some(0xD800..=0xDFFF));
+    if is_surrogate && grammar.surrogate_escapes {
+        return Ok(char::REPLACEMENT_CHARACTER);
+    }
     code.and_then(char::from_u32)
         .ok_or("invalid unicode code point")
 }

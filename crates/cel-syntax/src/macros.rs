@@ -1,7 +1,7 @@
 //! Tells macros from calls, by their name and the number of their arguments.
 
 use crate::error::Fault;
-use crate::{Comprehension, Expr, Kind, Macro, Name};
+use crate::{Comprehension, Expr, Grammar, Kind, Macro, Name};
 
 /// The variable in which the server's expansion of a macro once gathered its result.
 const ACCUMULATOR: &str = "__result__";
@@ -11,8 +11,13 @@ pub(crate) fn call(
     target: Option<Expr>,
     function: Name,
     mut args: Vec<Expr>,
+    grammar: Grammar,
 ) -> Result<Kind, Fault> {
-    match (target, Signature::of(&function.text, args.len())) {
+    let signature = Signature::of(&function.text, args.len());
+    match (
+        target,
+        signature.filter(|signature| signature.is_in(grammar)),
+    ) {
         (None, _) if function.text == "has" && args.len() == 1 => has(args.remove(0)),
         (Some(range), Some(signature)) => comprehension(signature, range, args),
         (target, _) => Ok(Kind::Call {
@@ -41,11 +46,20 @@ impl Signature {
             ("transformList", 3 | 4) => (Macro::Map, 2),
             ("transformMap", 3 | 4) => (Macro::TransformMap, 2),
             ("transformMapEntry", 3 | 4) => (Macro::TransformMapEntry, 2),
+            ("sortBy", 2) => (Macro::SortBy, 1),
             ("optMap", 2) => (Macro::OptMap, 1),
             ("optFlatMap", 2) => (Macro::OptFlatMap, 1),
             _ => return None,
         };
         Some(Self { kind, variables })
+    }
+
+    fn is_in(self, grammar: Grammar) -> bool {
+        match (self.kind, self.variables) {
+            (Macro::SortBy, _) => grammar.sort_by,
+            (_, 2) => grammar.two_variable_macros,
+            _ => true,
+        }
     }
 }
 
@@ -98,7 +112,7 @@ fn comprehension(signature: Signature, range: Expr, mut args: Vec<Expr>) -> Resu
 fn variable(signature: Signature, argument: &Expr) -> Result<String, Fault> {
     let Kind::Ident(name) = &argument.kind else {
         let server_message = match (signature.kind, signature.variables) {
-            (Macro::Map | Macro::Filter, 1) => "argument is not an identifier",
+            (Macro::Map | Macro::Filter | Macro::SortBy, 1) => "argument is not an identifier",
             (Macro::OptMap, _) => "optMap() variable name must be a simple identifier",
             (Macro::OptFlatMap, _) => "optFlatMap() variable name must be a simple identifier",
             _ => "argument must be a simple name",

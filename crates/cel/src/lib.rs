@@ -1,5 +1,5 @@
-//! CEL as the Kubernetes 1.34 API server runs it in `x-kubernetes-validations`: the same types,
-//! libraries, costs and messages.
+//! CEL as the Kubernetes API server runs it in `x-kubernetes-validations`: the same types,
+//! libraries, costs and messages, in the [`Dialect`] of each release.
 //!
 //! This crate is an implementation detail of kindsmith: its API may change in any release.
 //!
@@ -22,6 +22,7 @@
 
 mod check;
 mod cost;
+mod dialect;
 mod error;
 mod eval;
 mod library;
@@ -32,6 +33,7 @@ mod types;
 mod value;
 
 pub use cost::CostAdvice;
+pub use dialect::Dialect;
 pub use error::{CompileError, EvalError};
 pub use outcome::Outcome;
 pub use program::{Budget, Options, Program, Purpose, compile};

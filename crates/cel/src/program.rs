@@ -1,10 +1,11 @@
 //! Compiles an expression, and offers what can be done with the result.
 
-use kindsmith_cel_syntax::{parse, server_report};
+use kindsmith_cel_syntax::{parse_in, server_report};
 use serde_json::Value;
 
 use crate::check::{self, Checked};
 use crate::cost;
+use crate::dialect::Dialect;
 use crate::error::{CompileError, EvalError, Problem};
 use crate::eval::{self, OldSelf, Op, Run};
 use crate::outcome::Outcome;
@@ -20,7 +21,7 @@ pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program,
             "messageExpression instantiation",
         ),
     };
-    let syntax = parse(source).map_err(|error| CompileError {
+    let syntax = parse_in(source, options.dialect.grammar()).map_err(|error| CompileError {
         message: format!("{compilation} failed: {}", error.server_message),
         summary: error.message,
         span: error.span,
@@ -31,7 +32,7 @@ pub fn compile(source: &str, shape: &Shape, options: Options) -> Result<Program,
     if options.optional_old_self {
         old_self = Generic::Optional.of([old_self]);
     }
-    let checked = check::check(&syntax, shape, old_self).map_err(|problems| {
+    let checked = check::check(&syntax, shape, old_self, options.dialect).map_err(|problems| {
         let listed = problems
             .all
             .iter()
@@ -82,6 +83,8 @@ pub struct Options {
     pub purpose: Purpose,
     /// The rule's `optionalOldSelf`.
     pub optional_old_self: bool,
+    /// The server that compiles it.
+    pub dialect: Dialect,
 }
 
 /// Which field of a rule an expression is.
@@ -135,7 +138,8 @@ impl Program {
         } else {
             OldSelf::Plain(old)
         };
-        let Run { outcome, cost } = eval::run(&self.code, &self.shape, this, old);
+        let Run { outcome, cost } =
+            eval::run(&self.code, &self.shape, this, old, self.options.dialect);
 
         if cost > budget.0 {
             budget.0 = 0;

@@ -5,9 +5,13 @@ use std::sync::Arc;
 
 use kindsmith::model::{ListType, Node, Type};
 use kindsmith_cel_syntax::{escape, unescape};
+use kindsmith_core_schemas::Feature;
+
+use crate::dialect::Dialect;
 
 /// The largest request, less a pair of quotes or brackets.
 const MAX_CONTENT_BYTES: u64 = 3 * 1024 * 1024 - 2;
+const MAX_NAME_LENGTH: u64 = 253;
 const BYTES_PER_CHARACTER: u64 = 4;
 
 /// What CEL sees of a schema node and of everything inside it. Cloning is cheap.
@@ -25,6 +29,8 @@ struct ShapeData {
     bound: Option<u64>,
     /// The size of its longest enum value.
     longest: Option<u64>,
+    /// The greatest length of a name that the schema does not declare in full.
+    name_bound: Option<u64>,
 }
 
 #[derive(Debug)]
@@ -64,6 +70,8 @@ pub(crate) enum Identity {
 enum Role {
     /// A whole or an embedded object: rules see its `apiVersion`, `kind` and name.
     Resource,
+    /// The `name` or `generateName` that the server adds to a resource, with its greatest length.
+    Name(u64),
     Value,
 }
 
@@ -147,6 +155,36 @@ impl Shape {
             min_size,
             bound,
             longest,
+            name_bound: match role {
+                Role::Name(bound) => Some(bound),
+                _ => None,
+            },
+        }))
+    }
+
+    /// The `metadata` that rules see of a `resource` whose schema does not declare it in full.
+    fn implied_metadata(resource: &Node) -> Self {
+        let declared = resource.properties.get("metadata");
+        let name = |key: &str, longest: u64| {
+            let own = declared.and_then(|metadata| metadata.properties.get(key)?.max_length);
+            let bound = own.map_or(longest, |own| longest.min(own.max(0).unsigned_abs()));
+            (
+                key.into(),
+                Self::build(&Node::of(Type::String), Role::Name(bound)),
+            )
+        };
+        let names = [
+            name("name", MAX_NAME_LENGTH),
+            name("generateName", MAX_NAME_LENGTH - 1),
+        ];
+        Self(Arc::new(ShapeData {
+            form: Form::Object(names.into()),
+            typed: true,
+            nullable: false,
+            min_size: 2,
+            bound: None,
+            longest: None,
+            name_bound: None,
         }))
     }
 
@@ -182,20 +220,33 @@ impl Shape {
     }
 
     /// What bounds its size, if it is a string, a list or a map.
-    pub(crate) fn bound(&self) -> Option<SizeBound> {
+    pub(crate) fn bound(&self, dialect: Dialect) -> Option<SizeBound> {
         let keyword = match self.form() {
+            Form::IntOrString if !dialect.has(Feature::IntOrStringSizes) => return None,
             Form::String | Form::Bytes | Form::IntOrString => "maxLength",
             Form::List(..) => "maxItems",
             Form::Map(_) => "maxProperties",
             _ => return None,
         };
-        let limit = self.0.bound.or(self.0.longest);
+        let limit = self.counted_bound(dialect).or(self.0.longest);
         Some(SizeBound { keyword, limit })
     }
 
+    /// The bound that the estimator of `dialect` goes by.
+    fn counted_bound(&self, dialect: Dialect) -> Option<u64> {
+        if matches!(self.form(), Form::IntOrString) && !dialect.has(Feature::IntOrStringSizes) {
+            return None;
+        }
+        let name_bound = self
+            .0
+            .name_bound
+            .filter(|_| dialect.has(Feature::NameSizes));
+        self.0.bound.or(name_bound)
+    }
+
     /// The greatest size that the estimator assumes.
-    pub(crate) fn max_size(&self) -> u64 {
-        if let Some(bound) = self.0.bound {
+    pub(crate) fn max_size(&self, dialect: Dialect) -> u64 {
+        if let Some(bound) = self.counted_bound(dialect) {
             return self.size_within(bound);
         }
         match self.form() {
@@ -267,13 +318,9 @@ fn properties(object: &Node, role: Role) -> BTreeMap<Box<str>, Shape> {
 
     if role == Role::Resource && !declares_resource_fields(object) {
         let text = Node::of(Type::String);
-        let mut metadata = Node::of(Type::Object);
-        for name in ["name", "generateName"] {
-            metadata.properties.insert(name.to_owned(), text.clone());
-        }
         add("apiVersion", &text);
         add("kind", &text);
-        add("metadata", &metadata);
+        properties.insert("metadata".into(), Shape::implied_metadata(object));
     }
     properties
 }

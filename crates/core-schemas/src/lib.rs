@@ -5,6 +5,7 @@
 //! also the schema name that k8s-openapi gives it. There are no descriptions.
 
 mod facts;
+mod features;
 mod history;
 mod links;
 mod release;
@@ -15,6 +16,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 pub use self::facts::{CoreType, Field, GroupVersionKind, Shape, TypeFacts};
+pub use self::features::Feature;
 pub use self::history::History;
 pub use self::links::reference_url;
 pub use self::release::{Release, Releases};

@@ -122,6 +122,8 @@ codes! {
     PathTypeMismatch: "path-type-mismatch", Warn, Schema, Declaration;
     /// Crossplane drops or overwrites this part of an XRD when it derives the CRD.
     DroppedByCrossplane: "dropped-by-crossplane", Warn, Schema, Declaration;
+    /// An older release drops this part of a definition, such as `selectableFields` before 1.31.
+    DroppedByRelease: "dropped-by-release", Warn, Schema, Declaration;
     /// A definition has a field that the server drops, such as `const`. `kubectl apply` refuses
     /// most of them.
     UnknownKeyword: "unknown-keyword", Warn, Schema, UnknownField;

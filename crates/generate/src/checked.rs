@@ -4,6 +4,7 @@ use kindsmith::model::{Definition, Node, Version};
 use kindsmith::operator::Declarations;
 use kindsmith::{NarrowedKinds, SettingsSchema, score};
 use kindsmith_contract::Contract;
+use kindsmith_validate::Kubernetes;
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
@@ -14,6 +15,7 @@ pub struct CheckedApi<'a> {
     pub(crate) environments: Vec<NarrowedKinds<'a>>,
     pub(crate) operator: &'a Declarations,
     pub(crate) contract: Contract,
+    pub(crate) kubernetes: Kubernetes,
 }
 
 impl<'a> CheckedApi<'a> {

@@ -65,8 +65,8 @@ impl Generator {
             ));
         }
 
-        let levels = Settings::find().map_err(Error::new)?.levels;
-        let generated = self.generate_at(levels.clone());
+        let settings = Settings::find().map_err(Error::new)?;
+        let generated = self.generate_with(&settings);
         warn(&generated.render(Color::for_stderr()));
         let Some(files) = generated.files() else {
             let errors = generated.diagnostics().filter(|found| found.is_error());
@@ -86,7 +86,7 @@ impl Generator {
             &options.directory()?,
             revision,
             &root,
-            levels,
+            settings.levels,
         )?;
         let exit = check_or_write(files, options)?;
         print(&changes.findings.render(&root, Color::for_stdout()))?;

@@ -1,7 +1,7 @@
 //! The [`Generator`]: checks a registry, and runs the emitters on it.
 
 use kindsmith::Registry;
-use kindsmith::diagnostic::{Diagnostic, Levels};
+use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::Definition;
 use kindsmith_console::Color;
 use kindsmith_settings::Settings;
@@ -63,25 +63,26 @@ impl Generator {
 
     /// Checks the registry as the API server would, and emits every file. It writes nothing.
     ///
-    /// Findings have the levels that the nearest `kindsmith.yaml` gives them, and a mistake in that
-    /// file is an error.
+    /// The nearest `kindsmith.yaml` names the releases to check for and the levels of findings. A
+    /// mistake in that file is an error.
     pub fn generate(&self) -> Generated {
         match Settings::find() {
-            Ok(settings) => self.generate_at(settings.levels),
+            Ok(settings) => self.generate_with(&settings),
             Err(refusal) => {
-                let mut generated = self.generate_at(Levels::default());
+                let mut generated = self.generate_with(&Settings::default());
                 generated.findings.extend(refusal);
                 generated
             }
         }
     }
 
-    /// [`generate`](Self::generate) with the given `levels`, and without any I/O.
-    pub(crate) fn generate_at(&self, levels: Levels) -> Generated {
+    /// [`generate`](Self::generate) with the given `settings`, and without any I/O.
+    pub(crate) fn generate_with(&self, settings: &Settings) -> Generated {
         let api = self.registry.build();
-        let mut findings = Findings::new(levels);
+        let kubernetes = settings.kubernetes.unwrap_or_default();
+        let mut findings = Findings::new(settings.levels.clone());
         let mut files = Vec::new();
-        if let Some(checked) = check::all(&api, &mut findings) {
+        if let Some(checked) = check::all(&api, kubernetes, &mut findings) {
             files = emitter::run_all(&self.emitters(), &checked, &mut findings);
         }
         Generated {
@@ -156,14 +157,71 @@ mod tests {
     #[test]
     fn the_level_of_a_lint_decides_whether_files_are_made() {
         let generator = Generator::new(Registry::new().resource::<KilnSpec>());
-        assert!(generator.generate_at(Levels::default()).files().is_none());
+        let mut settings = Settings::default();
+        assert!(generator.generate_with(&settings).files().is_none());
 
-        let mut levels = Levels::default();
-        levels.set("schema", Level::Warn).unwrap();
-        let generated = generator.generate_at(levels);
+        settings.levels.set("schema", Level::Warn).unwrap();
+        let generated = generator.generate_with(&settings);
         let found = generated.diagnostics().next().unwrap();
         assert_eq!(found.code, Code::DanglingPath);
         assert_eq!(found.severity, Severity::Warning);
         assert!(generated.files().is_some());
+    }
+
+    /// A kind that needs Kubernetes 1.31 for its rule.
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(group = "example.com", version = "v1", kind = "Net", plural = "nets")]
+    struct NetSpec {
+        /// Its addresses.
+        #[schema(length = ..=43)]
+        #[rule("isCIDR(self)")]
+        range: String,
+    }
+
+    /// A kind with a selectable field.
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(group = "example.com", version = "v1", kind = "Tag", plural = "tags")]
+    #[resource(selectable = ".spec.colour")]
+    struct TagSpec {
+        /// Its colour.
+        colour: String,
+    }
+
+    fn generate_on<R: Resource>(kubernetes: &str) -> Generated {
+        let mut settings = Settings::default();
+        settings.kubernetes = Some(kubernetes.parse().unwrap());
+        Generator::new(Registry::new().resource::<R>()).generate_with(&settings)
+    }
+
+    #[test]
+    fn a_rule_must_compile_on_each_release() {
+        let generated = generate_on::<NetSpec>("1.29..1.33");
+        assert!(generated.files().is_none());
+        let found = generated.diagnostics().next().unwrap();
+        assert_eq!(found.kubernetes.as_deref(), Some("1.29..1.30"));
+        let hint = found.hint.as_deref().unwrap();
+        assert!(hint.starts_with("`isCIDR` needs Kubernetes 1.31"), "{hint}");
+
+        let generated = generate_on::<NetSpec>("1.31..1.37");
+        assert!(generated.diagnostics().all(|found| !found.is_error()));
+    }
+
+    #[test]
+    fn a_crd_has_no_field_that_the_oldest_release_refuses() {
+        for (kubernetes, has_field, warns) in [
+            ("1.29..1.37", false, true),
+            ("1.30..1.37", true, true),
+            ("1.31..1.37", true, false),
+        ] {
+            let generated = generate_on::<TagSpec>(kubernetes);
+            let crd = generated.file("crds/example.com_tags.yaml").unwrap();
+            let crd = String::from_utf8_lossy(&crd.contents);
+            assert_eq!(crd.contains("selectableFields"), has_field);
+            let mut found = generated.diagnostics();
+            assert_eq!(
+                found.any(|found| found.code == Code::DroppedByRelease),
+                warns
+            );
+        }
     }
 }

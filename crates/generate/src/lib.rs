@@ -29,8 +29,8 @@ mod project;
 use std::process::ExitCode;
 
 use kindsmith::Registry;
-use kindsmith::diagnostic::Levels;
 pub use kindsmith_files::File;
+use kindsmith_settings::Settings;
 
 pub use self::checked::{CheckedApi, Kind, KindVersion};
 pub use self::emit::Builtin;
@@ -46,7 +46,7 @@ pub fn main(registry: Registry) -> ExitCode {
 ///
 /// Unlike [`Generator::generate`], it does not read `kindsmith.yaml`.
 pub fn generate(registry: &Registry) -> Generated {
-    Generator::new(registry.clone()).generate_at(Levels::default())
+    Generator::new(registry.clone()).generate_with(&Settings::default())
 }
 
 /// For a test: [`Generator::assert_fresh`] with the built-in emitters.

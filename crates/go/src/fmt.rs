@@ -118,6 +118,22 @@ pub fn value(value: &Value) -> String {
     }
 }
 
+/// `%#v` of decoded JSON, such as `[]interface {}{1, "b"}`.
+#[doc(hidden)]
+pub fn literal(value: &Value) -> String {
+    let parts = match value {
+        Value::Null => return "interface {}(nil)".to_owned(),
+        Value::String(text) => return quote(text),
+        Value::Bool(_) | Value::Number(_) => return self::value(value),
+        Value::Array(items) => joined(items.iter().map(literal), ", "),
+        Value::Object(entries) => {
+            let entry = |(key, item): (&String, _)| format!("{}:{}", quote(key), literal(item));
+            joined(sorted(entries).map(entry), ", ")
+        }
+    };
+    format!("{}{{{parts}}}", go_type(value))
+}
+
 /// `%T` of decoded JSON.
 #[doc(hidden)]
 pub fn go_type(value: &Value) -> &'static str {

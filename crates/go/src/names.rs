@@ -55,51 +55,88 @@ pub fn dns1035_label(name: &str) -> Vec<String> {
     errors
 }
 
-/// Checks the key of a label or annotation: a name, with an optional subdomain and `/` before it.
+/// How the messages about labels are worded.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LabelWords {
+    /// A key is a "qualified name", whose length is in characters.
+    QualifiedName,
+    /// It is a "label key", whose length is in bytes.
+    LabelKey,
+}
+
+impl LabelWords {
+    /// Checks the key of a label or annotation: a name, with an optional subdomain and `/` before
+    /// it.
+    pub fn key(self, key: &str) -> Vec<String> {
+        let Some((prefix, name)) = key.split_once('/') else {
+            return self.name_part(key);
+        };
+        if name.contains('/') {
+            let subject = match self {
+                Self::QualifiedName => "a qualified name",
+                Self::LabelKey => "a valid label key",
+            };
+            return vec![format!(
+                "{subject} {BAD_NAME_PART} with an optional DNS subdomain prefix and '/' \
+                 (e.g. 'example.com/MyName')"
+            )];
+        }
+        let mut errors = self.prefix_part(prefix);
+        errors.extend(self.name_part(name));
+        errors
+    }
+
+    /// Checks the value of a label.
+    pub fn value(self, value: &str) -> Vec<String> {
+        let mut errors = self.check_length(value, MAX_LABEL_LENGTH);
+        if !value.is_empty() && !is_name_part(value) {
+            errors.push(BAD_LABEL_VALUE.to_owned());
+        }
+        errors
+    }
+
+    fn prefix_part(self, prefix: &str) -> Vec<String> {
+        let mut errors = self.check_length(prefix, MAX_SUBDOMAIN_LENGTH);
+        if prefix.is_empty() {
+            errors.push(EMPTY.to_owned());
+        } else if !is_subdomain(prefix) {
+            errors.push(BAD_SUBDOMAIN.to_owned());
+        }
+        let errors = errors.into_iter();
+        errors.map(|error| format!("prefix part {error}")).collect()
+    }
+
+    fn name_part(self, name: &str) -> Vec<String> {
+        let mut errors = self.check_length(name, MAX_LABEL_LENGTH);
+        if name.is_empty() {
+            errors.push(EMPTY.to_owned());
+        }
+        if !is_name_part(name) {
+            errors.push(BAD_NAME_PART.to_owned());
+        }
+        let errors = errors.into_iter();
+        errors.map(|error| format!("name part {error}")).collect()
+    }
+
+    fn check_length(self, text: &str, max: usize) -> Vec<String> {
+        match self {
+            Self::LabelKey if text.len() > max => vec![format!("must be no more than {max} bytes")],
+            _ => check_length(text, max),
+        }
+    }
+}
+
+/// [`LabelWords::key`], in the words of Kubernetes 1.34.
 #[doc(hidden)]
 pub fn qualified_name(key: &str) -> Vec<String> {
-    let Some((prefix, name)) = key.split_once('/') else {
-        return name_part(key);
-    };
-    if name.contains('/') {
-        return vec![format!(
-            "a qualified name {BAD_NAME_PART} with an optional DNS subdomain prefix and '/' \
-             (e.g. 'example.com/MyName')"
-        )];
-    }
-    let mut errors = prefix_part(prefix);
-    errors.extend(name_part(name));
-    errors
+    LabelWords::QualifiedName.key(key)
 }
 
-fn prefix_part(prefix: &str) -> Vec<String> {
-    if prefix.is_empty() {
-        return vec![format!("prefix part {EMPTY}")];
-    }
-    let errors = dns1123_subdomain(prefix).into_iter();
-    errors.map(|error| format!("prefix part {error}")).collect()
-}
-
-fn name_part(name: &str) -> Vec<String> {
-    let mut errors = check_length(name, MAX_LABEL_LENGTH);
-    if name.is_empty() {
-        errors.push(EMPTY.to_owned());
-    }
-    if !is_name_part(name) {
-        errors.push(BAD_NAME_PART.to_owned());
-    }
-    let errors = errors.into_iter();
-    errors.map(|error| format!("name part {error}")).collect()
-}
-
-/// Checks the value of a label.
+/// [`LabelWords::value`], in the words of Kubernetes 1.34.
 #[doc(hidden)]
 pub fn label_value(value: &str) -> Vec<String> {
-    let mut errors = check_length(value, MAX_LABEL_LENGTH);
-    if !value.is_empty() && !is_name_part(value) {
-        errors.push(BAD_LABEL_VALUE.to_owned());
-    }
-    errors
+    LabelWords::QualifiedName.value(value)
 }
 
 /// Checks a name that only has to be one segment of a URL's path.

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use kindsmith::diagnostic::{Diagnostic, KeywordFailure, Reason};
-use kindsmith_go::fmt::{float, json, quote};
+use kindsmith_core_schemas::{Feature, Release};
+use kindsmith_go::fmt::{float, json, literal, quote};
+use kindsmith_go::names::LabelWords;
 use serde_json::Value;
 
 /// The server echoes a value of any size; we stop here.
@@ -41,7 +43,8 @@ pub(crate) fn in_body(
 fn invalid_value(reason: Reason, printed: &str, detail: impl Display) -> Diagnostic {
     let detail = detail.to_string();
     let error = cause(reason, format!("Invalid value: {printed}"), &detail);
-    let is_large = printed.starts_with(['{', '[']) && printed.len() > LONGEST_IN_SUMMARY;
+    let is_collection = printed.starts_with(['{', '[']) || printed.starts_with("map[");
+    let is_large = is_collection && printed.len() > LONGEST_IN_SUMMARY;
     if is_large && !detail.is_empty() {
         error.with_summary(detail)
     } else {
@@ -77,18 +80,29 @@ pub(crate) fn duplicate(value: impl Printed) -> Diagnostic {
     cause(Reason::FieldValueDuplicate, head, "")
 }
 
-pub(crate) fn too_long(max: i64) -> Diagnostic {
+/// The error for a string that is longer than its schema's `maxLength`.
+pub(crate) fn too_many_characters(max: i64, release: Release) -> Diagnostic {
+    if release.has(Feature::TooLongInBytes) || max < 0 {
+        return too_long(max, release);
+    }
+    let detail = format!("may not be longer than {max}");
+    cause(Reason::FieldValueTooLong, "Too long", detail)
+}
+
+pub(crate) fn too_long(max: i64, release: Release) -> Diagnostic {
+    let bytes = counted(max, "byte", release);
     let detail = match max {
         ..0 => "value is too long".to_owned(),
-        _ => format!("may not be more than {}", counted(max, "byte")),
+        _ if release.has(Feature::TooLongInBytes) => format!("may not be more than {bytes}"),
+        _ => format!("must have at most {bytes}"),
     };
     cause(Reason::FieldValueTooLong, "Too long", detail)
 }
 
-pub(crate) fn too_many(actual: usize, max: i64) -> Diagnostic {
+pub(crate) fn too_many(actual: usize, max: i64, release: Release) -> Diagnostic {
     let detail = match max {
         ..0 => "has too many items".to_owned(),
-        _ => format!("must have at most {}", counted(max, "item")),
+        _ => format!("must have at most {}", counted(max, "item", release)),
     };
     cause(
         Reason::FieldValueTooMany,
@@ -109,8 +123,69 @@ fn cause(reason: Reason, head: impl Into<String>, detail: impl Display) -> Diagn
     Diagnostic::error(reason, message)
 }
 
-fn counted(count: i64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+fn counted(count: i64, noun: &str, release: Release) -> String {
+    let is_singular = count == 1 && release.has(Feature::PlainMessages);
+    format!("{count} {noun}{}", if is_singular { "" } else { "s" })
+}
+
+/// The error for an empty field, with the `older_detail` that newer servers leave out.
+pub(crate) fn missing(older_detail: &str, release: Release) -> Diagnostic {
+    required(if release.has(Feature::PlainMessages) {
+        ""
+    } else {
+        older_detail
+    })
+}
+
+/// A `detail` about the field `name`, which older servers start with that name.
+pub(crate) fn about(name: &str, detail: &str, release: Release) -> String {
+    if release.has(Feature::PlainMessages) {
+        detail.to_owned()
+    } else {
+        format!("{name} {detail}")
+    }
+}
+
+/// How `release` words what is wrong with a label.
+pub(crate) fn label_words(release: Release) -> LabelWords {
+    if release.has(Feature::LabelKeyMessages) {
+        LabelWords::LabelKey
+    } else {
+        LabelWords::QualifiedName
+    }
+}
+
+/// Any `value` as `release` shows it. Older servers write lists and objects as Go does.
+pub(crate) fn shown(value: &Value, release: Release) -> Verbatim<String> {
+    Verbatim(match value {
+        _ if release.has(Feature::PlainMessages) => value.printed(),
+        Value::Null => quote("null"),
+        Value::Array(_) | Value::Object(_) => literal(value),
+        scalar => scalar.printed(),
+    })
+}
+
+/// A list that Go holds as `[]string`, as `release` shows it.
+pub(crate) fn shown_texts<'a>(
+    texts: impl IntoIterator<Item = &'a str>,
+    release: Release,
+) -> Verbatim<String> {
+    Verbatim(if release.has(Feature::PlainMessages) {
+        Value::from_iter(texts).printed()
+    } else {
+        let quoted = Vec::from_iter(texts.into_iter().map(quote));
+        format!("[]string{{{}}}", quoted.join(", "))
+    })
+}
+
+/// An `Invalid value` error that does not show the value.
+pub(crate) fn invalid_unshown(detail: impl Display) -> Diagnostic {
+    cause(Reason::FieldValueInvalid, "Invalid value", detail)
+}
+
+/// A `Duplicate value` error that does not show the value.
+pub(crate) fn duplicate_unshown() -> Diagnostic {
+    cause(Reason::FieldValueDuplicate, "Duplicate value", "")
 }
 
 /// `text`, or its start if it is too long to repeat in a message.

@@ -1,4 +1,5 @@
-//! The verdict of kube-apiserver 1.34 on a custom resource, offline and in the server's words.
+//! The verdict of kube-apiserver on a custom resource, offline and in the server's words. It is
+//! that of 1.34, unless a [`Kubernetes`] names other releases.
 //!
 //! Build a [`Validator`] once, from a CRD or from a Rust type, and share it between threads. A
 //! [`Catalog`] holds one for each of many kinds; a [`ValueValidator`] takes values that are no

@@ -10,7 +10,7 @@ use kindsmith::model::{Definition, Scope, Strategy, Version};
 use kindsmith_yaml::Lists;
 use serde_json::Value;
 
-use crate::object::Endpoint;
+use crate::object::{Endpoint, replicas_of, with_replicas};
 use crate::schema::Schema;
 use crate::type_meta::TypeMeta;
 use crate::{Kubernetes, Refusal, Release, Verdict, definition};
@@ -24,6 +24,13 @@ pub struct Validator {
     kubernetes: Kubernetes,
     /// For each release, one for each version.
     schemas: BTreeMap<Release, Vec<OnceLock<Schema>>>,
+}
+
+/// What a request writes to.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Object,
+    Status,
 }
 
 impl Validator {
@@ -84,14 +91,45 @@ impl Validator {
 
     /// Judges creating `object`.
     pub fn create(&self, object: Value) -> Verdict {
-        self.admit(object, None)
+        self.admit(object, None, Target::Object)
     }
 
     /// Judges replacing `old` with `object`, with transition rules and ratcheting.
     ///
     /// `old` is what a cluster holds, or the manifest that was applied before.
     pub fn update(&self, object: Value, old: Value) -> Verdict {
-        self.admit(object, Some(old))
+        self.admit(object, Some(old), Target::Object)
+    }
+
+    /// Judges writing `object` to the status subresource of `old`, which takes only its `status`.
+    ///
+    /// A manifest that was applied before has no status, so `old` keeps its own only if it has a
+    /// `uid` or a `resourceVersion`, as an object from a cluster does.
+    pub fn update_status(&self, object: Value, old: Value) -> Verdict {
+        self.admit(object, Some(old), Target::Status)
+    }
+
+    /// Judges writing to the scale subresource of `old`, which changes only its replicas.
+    ///
+    /// The count comes from `scale`: an `autoscaling/v1` `Scale`, or an object of this kind.
+    pub fn update_scale(&self, scale: &Value, old: Value) -> Verdict {
+        match self.scaled(scale, &old) {
+            Ok(object) => self.update(object, old),
+            Err(error) => Verdict::refused(*error),
+        }
+    }
+
+    fn scaled(&self, scale: &Value, old: &Value) -> Result<Value, Box<Diagnostic>> {
+        let paths_of = |object| -> Result<_, Box<Diagnostic>> {
+            let version = &self.definition.spec.versions[self.served_version(object)?];
+            version
+                .scale()
+                .ok_or_else(|| no_subresource("scale").into())
+        };
+        let paths = paths_of(old)?;
+        let is_of_kind = scale["kind"] == *self.definition.spec.names.kind;
+        let count = replicas_of(scale, if is_of_kind { paths_of(scale)? } else { paths })?;
+        Ok(with_replicas(old.clone(), count, paths))
     }
 
     /// Judges creating the one object in `content`, which is YAML or JSON. Locations name `file`.
@@ -101,16 +139,20 @@ impl Validator {
         })
     }
 
-    fn admit(&self, mut object: Value, mut old: Option<Value>) -> Verdict {
+    fn admit(&self, mut object: Value, mut old: Option<Value>, target: Target) -> Verdict {
         let index = match self.served_version(&object) {
             Ok(index) => index,
             Err(error) => return Verdict::refused(*error),
         };
+        let has_status = self.definition.spec.versions[index].has_status_subresource();
+        if target == Target::Status && !has_status {
+            return Verdict::refused(no_subresource("status"));
+        }
         self.kubernetes.judge(|release| {
             if release == self.kubernetes.newest() {
-                self.admit_on(release, index, object.take(), old.take())
+                self.admit_on(release, index, object.take(), old.take(), target)
             } else {
-                self.admit_on(release, index, object.clone(), old.clone())
+                self.admit_on(release, index, object.clone(), old.clone(), target)
             }
         })
     }
@@ -121,6 +163,7 @@ impl Validator {
         index: usize,
         mut object: Value,
         old: Option<Value>,
+        target: Target,
     ) -> Verdict {
         let endpoint = self.endpoint(index, release);
         let mut warnings = Vec::from_iter(self.deprecation(endpoint.version));
@@ -130,7 +173,15 @@ impl Validator {
             warnings.push(unconverted());
         }
 
-        let mut diagnostics = endpoint.admit(&mut object, old.as_ref());
+        let mut diagnostics = match (target, old) {
+            (Target::Object, old) => endpoint.admit(&mut object, old.as_ref()),
+            (Target::Status, Some(old)) => endpoint.admit_status(&mut object, &old),
+            (Target::Status, None) => {
+                let mut created = object.clone();
+                endpoint.store(&mut created);
+                endpoint.admit_status(&mut object, &created)
+            }
+        };
         diagnostics.extend(warnings);
         Verdict {
             object,
@@ -177,8 +228,8 @@ impl Validator {
     fn schema(&self, index: usize, release: Release) -> &Schema {
         self.schemas[&release][index].get_or_init(|| {
             match &self.definition.spec.versions[index].schema {
-                Some(root) => Schema::compile_root(root),
-                None => Schema::compile_root(&Default::default()),
+                Some(root) => Schema::compile_root(root, release),
+                None => Schema::compile_root(&Default::default(), release),
             }
         })
     }
@@ -245,6 +296,13 @@ impl fmt::Debug for Validator {
             .field(&self.definition.metadata.name)
             .finish()
     }
+}
+
+fn no_subresource(name: &str) -> Diagnostic {
+    let message = format!("this version of the kind has no {name} subresource");
+    Diagnostic::new(Code::UnknownKind, message)
+        .at(Path::from(["kind"]))
+        .hint(format!("add `subresources.{name}` to its definition"))
 }
 
 fn unconverted() -> Diagnostic {

@@ -7,7 +7,7 @@ use kindsmith_yaml::Lists;
 use serde_json::Value;
 
 use crate::schema::Schema;
-use crate::{Verdict, object};
+use crate::{Release, Verdict, object};
 
 /// Judges a bare value as the API server would judge a field with the same schema.
 pub struct ValueValidator(Schema);
@@ -15,7 +15,12 @@ pub struct ValueValidator(Schema);
 impl ValueValidator {
     /// A validator for `schema`. It can be shared between threads.
     pub fn new(schema: &Node) -> Self {
-        Self(Schema::compile(schema))
+        Self::on(schema, Release::DEFAULT)
+    }
+
+    /// A validator that judges as `release` does, and not as 1.34.
+    pub fn on(schema: &Node, release: Release) -> Self {
+        Self(Schema::compile(schema, release))
     }
 
     /// Refuses unknown fields, fills in defaults, and checks every keyword and rule.

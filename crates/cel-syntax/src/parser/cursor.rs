@@ -7,7 +7,7 @@
 use super::tree::{EXPRESSION, OPERATORS, SUFFIXES, Tree};
 use crate::error::Fault;
 use crate::token::{Lexeme, Set, Token};
-use crate::{Expr, Kind, Literal, Name, Span, lexer};
+use crate::{Expr, Grammar, Kind, Literal, Name, Span, lexer};
 
 const MAX_DEPTH: usize = 250;
 const MAX_RECOVERIES: usize = 30;
@@ -39,6 +39,7 @@ pub(super) enum Nesting {
 
 pub(super) struct Parser<'a> {
     pub(super) source: &'a str,
+    pub(super) grammar: Grammar,
     pub(super) faults: Vec<Fault>,
     lexemes: Vec<Lexeme>,
     next: usize,
@@ -50,11 +51,12 @@ pub(super) struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn new(source: &'a str) -> Self {
+    pub(super) fn new(source: &'a str, grammar: Grammar) -> Self {
         let mut faults = Vec::new();
         let lexemes = lexer::tokenize(source, &mut faults);
         Self {
             source,
+            grammar,
             faults,
             lexemes,
             next: 0,

@@ -9,7 +9,7 @@ use self::tree::{EXPRESSION, PRIMARY, SUFFIXES, Tree};
 use crate::error::{self, Fault, SyntaxError};
 use crate::token::Set;
 use crate::token::Token::{self, *};
-use crate::{Expr, Kind, Logic, Name, Operator, macros};
+use crate::{Expr, Grammar, Kind, Logic, Name, Operator, macros};
 
 const MAX_CODE_POINTS: usize = 100_000;
 
@@ -18,11 +18,16 @@ const RELATION: u8 = 1;
 const SUM: u8 = 2;
 const PRODUCT: u8 = 3;
 
-/// Parses an expression.
+/// Parses an expression as the newest server does.
 pub fn parse(source: &str) -> Result<Expr, SyntaxError> {
+    parse_in(source, Grammar::NEWEST)
+}
+
+/// Parses an expression in one server's `grammar`.
+pub fn parse_in(source: &str, grammar: Grammar) -> Result<Expr, SyntaxError> {
     let size = source.chars().count();
     let fits = size <= MAX_CODE_POINTS;
-    let mut parser = Parser::new(if fits { source } else { "" });
+    let mut parser = Parser::new(if fits { source } else { "" }, grammar);
     if !fits {
         let server_message = format!(
             "expression code point size exceeds limit: size: {size}, limit {MAX_CODE_POINTS}"
@@ -223,11 +228,15 @@ impl Parser<'_> {
 
     fn field(&mut self) -> Parsed<Name> {
         self.require(Set::of(&[Ident, Backticked]))?;
-        let name = self.name();
-        if name.text.starts_with('`') {
-            let escaped = crate::escape(name.text.trim_matches('`')).unwrap_or("a__dash__b".into());
+        let mut name = self.name();
+        if !name.text.starts_with('`') {
+            return Ok(name);
+        }
+        name.text = name.text.trim_matches('`').to_owned();
+        if !self.grammar.backticks {
+            let escaped = crate::escape(&name.text).unwrap_or("a__dash__b".into());
             let message =
-                format!("Kubernetes has no backticks: escape the name, as in `{escaped}`");
+                format!("this release has no backticks: escape the name, as in `{escaped}`");
             self.report(Fault::new(
                 name.span.clone(),
                 message,
@@ -273,7 +282,8 @@ impl Parser<'_> {
             Some(target) => max_height(&args).max(target.height) + 1,
             None => max_height(&args),
         };
-        match macros::call(target.map(|target| *target.expr), function, exprs(args)) {
+        let target = target.map(|target| *target.expr);
+        match macros::call(target, function, exprs(args), self.grammar) {
             Ok(kind) => self.tree(kind, start, anchor, height),
             Err(fault) => {
                 if !self.has_skipped() {

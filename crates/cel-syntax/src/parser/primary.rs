@@ -90,7 +90,7 @@ impl Parser<'_> {
         let token = self.peek(0);
         let span = self.advance();
 
-        match literal::read(token, &self.source[span.clone()], sign) {
+        match literal::read(token, &self.source[span.clone()], sign, self.grammar) {
             Ok(literal) => Ok(self.tree(Kind::Literal(literal), start, start, 0)),
             Err(message) => {
                 self.report(Fault::new(start..span.end, message, message));

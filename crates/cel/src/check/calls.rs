@@ -2,7 +2,8 @@
 
 use kindsmith_cel_syntax::{Expr, Kind, Name, Operator, Span};
 
-use super::{Call, Checker, FAILED, Term, Typed, hints, undeclared};
+use super::{Call, Checker, FAILED, Term, Typed, hints, newer, undeclared};
+use crate::dialect::Dialect;
 use crate::library::{self, Overload};
 use crate::types::Type;
 
@@ -58,8 +59,9 @@ impl<'a> Checker<'a> {
         function: &Name,
         args: &'a [Expr],
     ) -> (Term, Type) {
+        let count = args.len();
         let mut args = self.exprs(args);
-        let qualified = target.and_then(|target| namespaced(target, function));
+        let qualified = target.and_then(|target| namespaced(target, function, self.dialect));
         let receiver = target.filter(|_| qualified.is_none());
         if let Some(receiver) = receiver {
             args.insert(0, self.expr(receiver));
@@ -67,12 +69,15 @@ impl<'a> Checker<'a> {
         let name = qualified
             .as_deref()
             .unwrap_or(function.text.trim_start_matches('.'));
-        if library::overloads(name).is_empty() {
+        if !library::exists(name, self.dialect) {
             self.report(
                 &function.span,
                 expr.anchor,
                 undeclared(&function.text),
-                |_| Some(hints::for_function(name)),
+                |checker| {
+                    let newer = newer::for_function(name, count, checker.dialect);
+                    newer.or_else(|| Some(hints::for_function(name)))
+                },
             );
             return FAILED;
         }
@@ -92,7 +97,7 @@ impl<'a> Checker<'a> {
     pub(super) fn resolve(&mut self, site: &CallSite<'_>, args: &[Type]) -> Resolution {
         let mut overloads = Vec::new();
         let mut result = Type::Error;
-        for overload in library::overloads(site.name) {
+        for overload in library::overloads(site.name, self.dialect) {
             if overload.is_method == site.is_method
                 && let Some(ty) = self.instantiate(overload, args)
             {
@@ -140,17 +145,17 @@ impl<'a> Checker<'a> {
             "found no matching overload for '{}' applied to '{signature}'",
             site.name
         );
-        self.report(site.span, site.anchor, message, |_| {
-            Some(hints::for_overload(site.name, &args))
+        self.report(site.span, site.anchor, message, |checker| {
+            Some(hints::for_overload(site.name, &args, checker.dialect))
         });
     }
 }
 
 /// `sets.contains`, if `target.function` names a function in a namespace.
-fn namespaced(target: &Expr, function: &Name) -> Option<String> {
+fn namespaced(target: &Expr, function: &Name, dialect: Dialect) -> Option<String> {
     let Kind::Ident(namespace) = &target.kind else {
         return None;
     };
     let name = format!("{}.{}", namespace.trim_start_matches('.'), function.text);
-    (!library::overloads(&name).is_empty()).then_some(name)
+    library::exists(&name, dialect).then_some(name)
 }

@@ -3,6 +3,7 @@
 use kindsmith::diagnostic::{did_you_mean, nearest};
 use kindsmith_cel_syntax::{escape, unescape};
 
+use crate::dialect::Dialect;
 use crate::library;
 use crate::shape::Shape;
 use crate::types::{Generic, Type};
@@ -11,7 +12,7 @@ const MAX_LISTED: usize = 8;
 /// Many faulty rules on an object of many fields would otherwise take quadratic time.
 const MAX_SEARCHED: usize = 512;
 
-const MACROS: [(&str, &str); 12] = [
+const MACROS: [(&str, &str); 13] = [
     ("has", "has(self.field)"),
     ("all", "list.all(x, condition)"),
     ("exists", "list.exists(x, condition)"),
@@ -25,6 +26,7 @@ const MACROS: [(&str, &str); 12] = [
         "transformMapEntry",
         "map.transformMapEntry(k, v, {key: value})",
     ),
+    ("sortBy", "list.sortBy(x, key)"),
     ("optMap", "optional.optMap(x, value)"),
     ("optFlatMap", "optional.optFlatMap(x, optional)"),
 ];
@@ -91,7 +93,7 @@ fn for_misspelt_field(name: &str, property: &str) -> String {
 pub(super) fn for_selection(holder: &Type, name: &str) -> String {
     if matches!(name, "length" | "len" | "size" | "count") {
         "count with `.size()`".to_owned()
-    } else if !library::overloads(name).is_empty() {
+    } else if library::first_release(name).is_some() {
         format!("call it: `.{name}(…)`")
     } else if holder.inside(Generic::List).is_some() {
         format!("reach into each item, as in `.all(item, item.{name} …)`")
@@ -110,10 +112,10 @@ pub(super) fn for_variable<'a>(
         return format!("fields are reached through `self`: write `self.{name}`");
     }
     match name {
-        "math" | "base64" | "cel" | "lists" | "regex" | "jsonpatch" => {
-            format!("Kubernetes 1.34 offers rules no `{name}` library")
+        "math" | "base64" | "cel" | "regex" | "jsonpatch" => {
+            format!("Kubernetes offers rules no `{name}` library")
         }
-        "sets" | "strings" | "optional" | "format" | "ip" => {
+        "sets" | "strings" | "optional" | "format" | "ip" | "lists" => {
             let inside: Vec<_> = library::names()
                 .filter_map(|known| known.strip_prefix(name)?.strip_prefix('.'))
                 .collect();
@@ -142,20 +144,19 @@ pub(super) fn for_function(name: &str) -> String {
         "every" => "all(x, …)",
         "keys" => "map(key, key)",
         "is_some" | "isSet" => "has(self.field)",
-        "distinct" | "unique" => "l.all(a, l.exists_one(b, a == b))",
-        "sort" | "sortBy" => "isSorted()",
+        "unique" => "l.all(a, l.exists_one(b, a == b))",
         "isCanonical" => "ip.isCanonical(text)",
         _ => {
             let known = library::names().chain(MACROS.map(|(name, _)| name));
             return did_you_mean(name, known)
-                .unwrap_or_else(|| format!("Kubernetes 1.34 offers rules no function `{name}`"));
+                .unwrap_or_else(|| format!("Kubernetes offers rules no function `{name}`"));
         }
     };
-    format!("Kubernetes 1.34 offers rules no function `{name}`: try `{instead}`")
+    format!("Kubernetes offers rules no function `{name}`: try `{instead}`")
 }
 
 /// For a function or an operator that does not take `args`.
-pub(super) fn for_overload(name: &str, args: &[Type]) -> String {
+pub(super) fn for_overload(name: &str, args: &[Type], dialect: Dialect) -> String {
     use Type::{Bool, Object};
     let is_operator = !name.starts_with(char::is_alphabetic);
     let is_optional = |ty: &Type| ty.inside(Generic::Optional).is_some();
@@ -175,13 +176,14 @@ pub(super) fn for_overload(name: &str, args: &[Type]) -> String {
         }
         ("_[_]" | "_[?_]", [Object(_), _]) => "select an object's field with a dot",
         ("_[_]" | "_[?_]", _) => "index a list with an int, and a map with its key",
+        ("@sortByAssociatedKeys", _) => "`sortBy` sorts a list by a number, a text or a time",
         ("@in", [_, Object(_)]) => "test for a field with `has(object.field)`",
         ("@in", [_, Type::String]) => "search a string with `text.contains(part)`",
         ("@in", _) => "`in` takes a value and a list of that type, or a key and its map",
         ("contains", [Type::Generic(..), _]) => "search a list or a map with `value in collection`",
         ("!_", [operand]) => for_result(operand, &Bool),
         _ if is_operator => for_operands(name, args),
-        _ => return signatures(name),
+        _ => return signatures(name, dialect),
     };
     advice.to_owned()
 }
@@ -221,9 +223,8 @@ fn for_operands(name: &str, operands: &[Type]) -> &'static str {
     }
 }
 
-fn signatures(name: &str) -> String {
-    let usages: Vec<_> = library::overloads(name)
-        .iter()
+fn signatures(name: &str, dialect: Dialect) -> String {
+    let usages: Vec<_> = library::overloads(name, dialect)
         .map(library::Overload::usage)
         .collect();
     let shown = &usages[..usages.len().min(MAX_LISTED)];

@@ -1,9 +1,11 @@
 //! Checks the literals of a well-typed expression: mixed lists, times, patterns and format strings.
 
 use kindsmith_cel_syntax::Literal;
+use kindsmith_core_schemas::Feature;
 use kindsmith_go::{regex, time};
 
 use super::{Call, Checker, Item, Term, Typed};
+use crate::dialect::Dialect;
 use crate::library::format::{Clause, ClauseError, Piece, Template, missing_argument};
 use crate::library::time::{SECONDS, timestamp_from};
 use crate::types::{self, Generic, Type};
@@ -95,9 +97,10 @@ impl Checker<'_> {
     fn first_argument(&mut self, call: &Call) {
         let overload = call.overloads[0];
         let position = if overload.is_method { 1 } else { 0 };
-        if let Some(argument) = call.args.get(position)
+        if self.dialect.has_library(Feature::LiteralsLibrary)
+            && let Some(argument) = call.args.get(position)
             && let Term::Literal(literal) = &argument.term
-            && let Some(hint) = invalid_argument_hint(overload.name, literal)
+            && let Some(hint) = invalid_argument_hint(overload.name, literal, self.dialect)
         {
             let message = format!("invalid {} argument", overload.name);
             self.report_at(argument, message, &hint);
@@ -106,7 +109,8 @@ impl Checker<'_> {
 
     /// Checks a call of `format` whose format string and list are both literals.
     fn format_call(&mut self, node: &Typed, call: &Call) {
-        if let Some(template) = call.args[0].as_text()
+        if self.dialect.has(Feature::FormatStringChecks)
+            && let Some(template) = call.args[0].as_text()
             && let Term::List(items) = &call.args[1].term
             && let Err(error) = self.format_arguments(node, template, items)
         {
@@ -181,7 +185,7 @@ impl Checker<'_> {
 }
 
 /// How to fix `argument`, if `function` can never take it.
-fn invalid_argument_hint(function: &str, argument: &Literal) -> Option<String> {
+fn invalid_argument_hint(function: &str, argument: &Literal, dialect: Dialect) -> Option<String> {
     let hint = match (function, argument) {
         ("duration", Literal::String(text)) if time::parse_duration(text).is_ok() => return None,
         ("duration", Literal::String(_)) => {
@@ -195,7 +199,7 @@ fn invalid_argument_hint(function: &str, argument: &Literal) -> Option<String> {
             "a timestamp lies in the years 1 to 9999"
         }
         ("matches", Literal::String(pattern)) => {
-            let error = regex::check(pattern).err()?;
+            let error = regex::check_with(pattern, dialect.group_names()).err()?;
             &format!("{error}; patterns are RE2, without look-around or back-references")
         }
         _ => return None,

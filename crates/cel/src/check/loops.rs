@@ -120,6 +120,11 @@ impl<'a> Checker<'a> {
                 );
                 self.conditional_step(expr, comprehension.filter.as_ref(), map)
             }
+            Macro::SortBy => {
+                let args = [comprehension.range.ty.clone(), Generic::List.of([body])];
+                let site = CallSite::method("@sortByAssociatedKeys", expr);
+                self.resolve(&site, &args).result
+            }
             Macro::OptMap => Generic::Optional.of([body]),
             Macro::OptFlatMap => {
                 let none = Generic::Optional.of([Type::Var(self.inference.fresh(1))]);

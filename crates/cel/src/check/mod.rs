@@ -5,12 +5,15 @@ mod collections;
 pub(crate) mod hints;
 mod literals;
 mod loops;
+mod newer;
 mod tree;
 
-use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Name, Span};
+use kindsmith_cel_syntax::{Expr, Kind, Literal, Logic, Name, Span, escape};
+use kindsmith_core_schemas::Feature;
 
 use self::literals::Mixing;
 pub(crate) use self::tree::{Access, Call, Checked, Item, Loop, Term, Typed, Variable};
+use crate::dialect::Dialect;
 use crate::error::{Message, Problem};
 use crate::shape::Shape;
 use crate::types::{self, Generic, Inference, Object, Type};
@@ -27,9 +30,15 @@ pub(crate) struct Problems {
 }
 
 /// Types `expr`, in which `self` has this `shape` and `oldSelf` this type.
-pub(crate) fn check(expr: &Expr, shape: &Shape, old_self: Type) -> Result<Checked, Box<Problems>> {
+pub(crate) fn check(
+    expr: &Expr,
+    shape: &Shape,
+    old_self: Type,
+    dialect: Dialect,
+) -> Result<Checked, Box<Problems>> {
     let mut checker = Checker {
         shape,
+        dialect,
         old_self,
         uses_old_self: false,
         loops: Vec::new(),
@@ -45,6 +54,7 @@ pub(crate) fn check(expr: &Expr, shape: &Shape, old_self: Type) -> Result<Checke
         Some(problems) => Err(problems),
         None => Ok(Checked {
             root,
+            dialect,
             uses_old_self: checker.uses_old_self,
             inference: checker.inference,
         }),
@@ -53,6 +63,7 @@ pub(crate) fn check(expr: &Expr, shape: &Shape, old_self: Type) -> Result<Checke
 
 struct Checker<'a> {
     shape: &'a Shape,
+    dialect: Dialect,
     old_self: Type,
     uses_old_self: bool,
     /// The variables of each enclosing loop, outermost first.
@@ -121,12 +132,13 @@ impl<'a> Checker<'a> {
         if let Some((variable, ty)) = self.variable(name) {
             return (Term::Variable(variable), ty);
         }
-        if let Some(found) = type_name(name) {
+        if let Some(found) = type_name(name, self.dialect) {
             return found;
         }
         self.report(&expr.span, expr.anchor, undeclared(written), |checker| {
             let locals = checker.loops.iter().flatten().map(|(name, _)| *name);
-            Some(hints::for_variable(name, locals, checker.shape))
+            let newer = newer::for_namespace(name, checker.dialect);
+            newer.or_else(|| Some(hints::for_variable(name, locals, checker.shape)))
         });
         FAILED
     }
@@ -154,7 +166,7 @@ impl<'a> Checker<'a> {
         field: &Name,
         access: Access,
     ) -> (Term, Type) {
-        if let Some(found) = qualified_type_name(expr) {
+        if let Some(found) = qualified_type_name(expr, self.dialect) {
             return found;
         }
         let operand = Box::new(self.expr(operand));
@@ -184,13 +196,16 @@ impl<'a> Checker<'a> {
         let name = field.text.as_str();
         match holder {
             Type::Object(Object(shape)) => {
-                let found = shape
-                    .field(name)
-                    .or_else(|| shape.property(name).filter(|_| !name.contains("__")));
+                let is_keyword =
+                    escape(name).is_some_and(|escaped| escaped == format!("__{name}__"));
+                let bare_keyword = shape.property(name).filter(|_| is_keyword);
+                let takes_bare = self.dialect.has_library(Feature::BareKeywordLibrary);
+                let found = shape.field(name).or(bare_keyword.filter(|_| takes_bare));
                 found.map(Type::of).unwrap_or_else(|| {
                     let message = format!("undefined field '{name}'");
-                    self.report(&field.span, expr.anchor, message, |_| {
-                        hints::for_field(name, shape)
+                    self.report(&field.span, expr.anchor, message, |_| match bare_keyword {
+                        Some(_) => newer::for_bare_keyword(name),
+                        None => hints::for_field(name, shape),
                     });
                     Type::Error
                 })
@@ -257,7 +272,8 @@ impl<'a> Checker<'a> {
     fn name(&self, ty: &Type) -> String {
         match &self.problems {
             Some(problems) if problems.all.len() > MAX_NAMED_PROBLEMS => String::new(),
-            _ => ty.name(self.shape),
+            _ if self.dialect.has(Feature::OptionalTypeName) => ty.name(self.shape),
+            _ => ty.name(self.shape).replace("optional_type(", "optional("),
         }
     }
 
@@ -318,7 +334,7 @@ fn literal_type(literal: &Literal) -> Type {
 }
 
 /// The type that a dotted name such as `net.IP` stands for.
-fn qualified_type_name(expr: &Expr) -> Option<(Term, Type)> {
+fn qualified_type_name(expr: &Expr, dialect: Dialect) -> Option<(Term, Type)> {
     let mut words = Vec::new();
     let mut part = expr;
     while let Kind::Select {
@@ -338,11 +354,19 @@ fn qualified_type_name(expr: &Expr) -> Option<(Term, Type)> {
     if words.len() == 1 || words[0] == "self" {
         return None;
     }
-    type_name(&words.join("."))
+    type_name(&words.join("."), dialect)
 }
 
 /// The value and the type of `name`, if it names a type, as in `type(self) == string`.
-fn type_name(name: &str) -> Option<(Term, Type)> {
+fn type_name(name: &str, dialect: Dialect) -> Option<(Term, Type)> {
+    let is_offered = match name {
+        "optional_type" => dialect.has(Feature::OptionalTypeName),
+        types::IP | types::CIDR => dialect.has_library(Feature::AddressLibrary),
+        _ => true,
+    };
+    if !is_offered {
+        return None;
+    }
     let names = [
         ("bool", Type::Bool),
         ("bytes", Type::Bytes),

@@ -2,12 +2,14 @@
 
 use kindsmith_cel_syntax::{Literal, Logic, Macro, Span};
 
+use crate::dialect::Dialect;
 use crate::library::Overload;
 use crate::types::{Inference, Type};
 
 #[derive(Debug)]
 pub(crate) struct Checked {
     pub(crate) root: Typed,
+    pub(crate) dialect: Dialect,
     pub(crate) uses_old_self: bool,
     pub(super) inference: Inference,
 }

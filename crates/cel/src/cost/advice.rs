@@ -55,7 +55,8 @@ impl<'a> Advisor<'a> {
 
     /// How to bring the cost of the expression `source` within `limit`.
     pub(crate) fn advice(&self, limit: u64, source: &str) -> Option<CostAdvice> {
-        let mut estimator = Estimator::new(self.checked, self.root, &Shape::max_size);
+        let size_of = |shape: &Shape| shape.max_size(self.checked.dialect);
+        let mut estimator = Estimator::new(self.checked, self.root, &size_of);
         let total = estimator.cost();
         if let Some(part) = &estimator.unsized_part
             && let Some(hint) = unsized_hint(source, part)
@@ -94,10 +95,10 @@ impl<'a> Advisor<'a> {
     }
 
     /// The sizes that add noticeably to the `total` of a finished estimate, the heaviest first.
-    fn drivers(&self, estimator: &Estimator<'a>, total: u64) -> Vec<Driver<'a>> {
+    fn drivers<'e>(&self, estimator: &Estimator<'e>, total: u64) -> Vec<Driver<'e>> {
         let mut candidates = Vec::new();
         for (steps, &shape) in &estimator.paths.consulted {
-            if let Some(bound) = shape.bound() {
+            if let Some(bound) = shape.bound(self.checked.dialect) {
                 candidates.push(Driver {
                     path: print_path(steps),
                     steps: steps.iter().map(field_name).collect(),
@@ -106,7 +107,7 @@ impl<'a> Advisor<'a> {
                 });
             }
         }
-        candidates.sort_by_key(|driver| Reverse(driver.shape.max_size()));
+        candidates.sort_by_key(|driver| Reverse(driver.shape.max_size(self.checked.dialect)));
         candidates.truncate(MAX_CANDIDATES);
 
         let mut weighed = Vec::new();
@@ -123,7 +124,12 @@ impl<'a> Advisor<'a> {
     /// The largest power of two that brings the cost within `limit` when it bounds each driver.
     fn fitting_bound(&self, drivers: &[Driver<'_>], limit: u64) -> Option<u64> {
         let is_driver = |shape: &Shape| drivers.iter().any(|driver| driver.shape.is(shape));
-        let size = |driver: &Driver<'_>| driver.bound.limit.unwrap_or(driver.shape.max_size());
+        let size = |driver: &Driver<'_>| {
+            driver
+                .bound
+                .limit
+                .unwrap_or(driver.shape.max_size(self.checked.dialect))
+        };
         let largest = drivers.iter().map(size).max()?;
 
         let mut powers = (0..21).rev().map(|exponent| 1 << exponent);
@@ -147,10 +153,10 @@ impl<'a> Advisor<'a> {
     fn cost_with(&self, bound: u64, is_chosen: &dyn Fn(&Shape) -> bool) -> u64 {
         let is_looser = |own: SizeBound| own.limit.is_none_or(|limit| limit > bound);
         let size_of = |shape: &Shape| {
-            if is_chosen(shape) && shape.bound().is_some_and(is_looser) {
+            if is_chosen(shape) && shape.bound(self.checked.dialect).is_some_and(is_looser) {
                 shape.size_within(bound)
             } else {
-                shape.max_size()
+                shape.max_size(self.checked.dialect)
             }
         };
         Estimator::new(self.checked, self.root, &size_of).cost()

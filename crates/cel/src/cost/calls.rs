@@ -1,7 +1,9 @@
 //! The estimated cost of a call, and the size of its result.
 
 use kindsmith_cel_syntax::Literal;
+use kindsmith_core_schemas::Feature;
 
+use super::lists::Work;
 use super::paths::Step;
 use super::{Estimate, Estimator, Size, sum};
 use crate::check::{Call, Term, Typed};
@@ -20,7 +22,15 @@ impl<'a> Estimator<'a> {
         // The server visits a receiver after the arguments, which matters where paths are shared.
         let receivers = usize::from(call.overloads[0].is_method);
         for position in (receivers..args.len()).chain(0..receivers) {
-            args[position] = self.sized(&call.args[position]);
+            args[position] = self.visit(&call.args[position]);
+            if self.tracks_sizes() {
+                args[position] = self.with_size(args[position], &call.args[position]);
+            }
+        }
+        if !self.tracks_sizes() {
+            for (arg, node) in args.iter_mut().zip(&call.args) {
+                *arg = self.with_size(*arg, node);
+            }
         }
         self.call_with_args(node, call, &args)
     }
@@ -38,7 +48,7 @@ impl<'a> Estimator<'a> {
             }
 
             match overload.price {
-                Price::Dyn => {
+                Price::Dyn if self.tracks_sizes() => {
                     result.size = args[0].size;
                     result.entry = args[0].entry;
                 }
@@ -51,7 +61,9 @@ impl<'a> Estimator<'a> {
                 }
                 _ => {}
             }
-            result.size = self.size(&result, &self.checked.type_of(node));
+            if self.tracks_sizes() {
+                result = self.with_size(result, node);
+            }
         }
 
         for (part, arg) in call.args.iter().zip(args) {
@@ -99,6 +111,13 @@ impl<'a> Estimator<'a> {
             Price::ContainsCidr => CONTAINS_CIDR_COST,
             Price::ContainsCidrText => CONTAINS_CIDR_COST + scan(second),
             Price::Validate => scan(second).saturating_mul(FORMAT_PATTERN_SIZE / 4),
+            Price::Slice
+            | Price::Range
+            | Price::Reverse
+            | Price::Flatten
+            | Price::Distinct
+            | Price::Sort
+            | Price::SortText => Work::of(price, call, args).map_or(1, |work| work.cost()),
         }
     }
 
@@ -128,7 +147,7 @@ impl<'a> Estimator<'a> {
                 min: first.min.saturating_add(2),
                 max: first.max.saturating_mul(2).saturating_add(2),
             },
-            _ => return None,
+            _ => Work::of(price, call, args)?.size,
         })
     }
 
@@ -169,6 +188,9 @@ impl<'a> Estimator<'a> {
 
     /// The cost of `==` on two values of one of the types that Kubernetes adds.
     fn library_equality(&self, call: &Call, args: &[Estimate]) -> Option<u64> {
+        if !self.checked.dialect.has(Feature::LibraryEqualityCost) {
+            return None;
+        }
         let Type::Library(name) = self.checked.type_of(&call.args[0]) else {
             return None;
         };

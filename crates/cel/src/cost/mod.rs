@@ -2,9 +2,11 @@
 
 mod advice;
 mod calls;
+mod lists;
 mod paths;
 
 use kindsmith_cel_syntax::{Literal, Macro, Span};
+use kindsmith_core_schemas::Feature;
 
 pub(crate) use self::advice::Advisor;
 pub use self::advice::CostAdvice;
@@ -18,7 +20,7 @@ use crate::types::{Generic, Type};
 const UNBOUNDED_COST: u64 = 1 << 56;
 
 pub(crate) fn estimate(checked: &Checked, root: &Shape) -> u64 {
-    Estimator::new(checked, root, &Shape::max_size).cost()
+    Estimator::new(checked, root, &|shape| shape.max_size(checked.dialect)).cost()
 }
 
 /// The least and the greatest size of a value.
@@ -76,10 +78,18 @@ impl Estimate {
 struct Estimator<'a> {
     checked: &'a Checked,
     paths: Paths<'a>,
-    /// The paths of the variables of each enclosing loop.
-    loops: Vec<[Path; 2]>,
+    /// The variables of each enclosing loop.
+    loops: Vec<[Binding; 2]>,
     /// The first part whose unknown size made the cost unbounded.
     unsized_part: Option<UnsizedPart>,
+}
+
+/// Where a loop's variable leads.
+#[derive(Clone, Copy, Default)]
+struct Binding {
+    path: Path,
+    /// A step that older servers append anew each time the variable is read.
+    step: Option<Step<'static>>,
 }
 
 /// A part of an expression whose size the server does not know.
@@ -103,14 +113,27 @@ impl<'a> Estimator<'a> {
         self.visit(&self.checked.root).cost
     }
 
+    /// Whether sizes are followed into entries and variables, and looked up as soon as they can be.
+    fn tracks_sizes(&self) -> bool {
+        self.checked.dialect.has(Feature::TrackedSizes)
+    }
+
     fn visit(&mut self, node: &'a Typed) -> Estimate {
+        let estimate = self.term(node);
+        Estimate {
+            entry: estimate.entry.filter(|_| self.tracks_sizes()),
+            ..estimate
+        }
+    }
+
+    fn term(&mut self, node: &'a Typed) -> Estimate {
         match &node.term {
             Term::Literal(literal) => Estimate {
                 size: Some(literal_size(literal)),
                 ..Estimate::default()
             },
             Term::Variable(Variable::Local { up, position }) => Estimate {
-                path: self.loops[self.loops.len() - 1 - up][*position],
+                path: self.path_of(self.loops[self.loops.len() - 1 - up][*position]),
                 ..Estimate::costing(1)
             },
             Term::Variable(_) | Term::TypeName(_) => Estimate {
@@ -140,9 +163,20 @@ impl<'a> Estimator<'a> {
         }
     }
 
+    fn path_of(&mut self, variable: Binding) -> Path {
+        match variable.step {
+            Some(step) => self.paths.append(variable.path, step),
+            None => variable.path,
+        }
+    }
+
     /// Visits `node` and looks up its size at once, before another step can overwrite its path.
     fn sized(&mut self, node: &'a Typed) -> Estimate {
         let estimate = self.visit(node);
+        self.with_size(estimate, node)
+    }
+
+    fn with_size(&mut self, estimate: Estimate, node: &Typed) -> Estimate {
         Estimate {
             size: self.size(&estimate, &self.checked.type_of(node)),
             ..estimate
@@ -151,7 +185,8 @@ impl<'a> Estimator<'a> {
 
     /// The size that is already known, or else the schema's, or else 1 for a scalar.
     fn size(&mut self, estimate: &Estimate, ty: &Type) -> Option<Size> {
-        let from_type = || is_scalar(ty).then_some(Size::exactly(1));
+        let is_sized_optional = self.tracks_sizes() && is_optional_scalar(ty);
+        let from_type = || (is_scalar(ty) || is_sized_optional).then_some(Size::exactly(1));
         estimate
             .size
             .or_else(|| self.paths.size(estimate.path, None).map(Size::up_to))
@@ -212,7 +247,12 @@ impl<'a> Estimator<'a> {
     /// `optMap` and `optFlatMap`, whose expansion evaluates the receiver twice.
     fn optional_map(&mut self, code: &'a Loop) -> Estimate {
         let receiver = self.visit(&code.range).cost;
-        self.loops.push(Default::default());
+        // Older servers take the variable for `self`.
+        let variable = Binding {
+            path: Path::default(),
+            step: (!self.tracks_sizes()).then_some(Step::Element),
+        };
+        self.loops.push([variable; 2]);
         let body = self.visit(&code.body).cost;
         self.loops.pop();
 
@@ -222,7 +262,7 @@ impl<'a> Estimator<'a> {
 
     fn comprehension(&mut self, code: &'a Loop) -> Estimate {
         let range = self.visit(&code.range);
-        let variables = self.variable_paths(code, range.path);
+        let variables = self.bindings(code, range.path);
         self.loops.push(variables);
         let filter = code
             .filter
@@ -235,7 +275,7 @@ impl<'a> Estimator<'a> {
             Macro::Map => Some(body.size_or_unknown()),
             Macro::Filter => {
                 let item = Estimate {
-                    path: variables[0],
+                    path: variables[0].path,
                     ..Estimate::default()
                 };
                 let ty = self.checked.settled(&code.variables[0]);
@@ -251,29 +291,62 @@ impl<'a> Estimator<'a> {
 
         let overhead = Overhead::of(code.kind);
         let per_entry = sum([filter, body.cost, overhead.per_entry]);
-        let gives_bool = matches!(code.kind, Macro::All | Macro::Exists | Macro::ExistsOne);
-        Estimate {
+        let mut estimate = Estimate {
             cost: sum([
                 range.cost,
                 overhead.once,
                 count.max.saturating_mul(per_entry),
             ]),
-            size: if gives_bool { None } else { Some(count) },
+            size: self.loop_result_size(code.kind, count),
             entry: item_size.map(|size| Size::up_to(size.max)),
             path: Path::default(),
+        };
+        if code.kind == Macro::SortBy {
+            let work = lists::Work::of_sorting_by(count, &self.checked.type_of(&code.body));
+            estimate.cost = estimate.cost.saturating_add(work.cost());
+            estimate.size = Some(work.size);
         }
+        estimate
     }
 
-    /// The paths of a loop's first and second variable.
-    fn variable_paths(&mut self, code: &Loop, range: Path) -> [Path; 2] {
-        let range_type = self.checked.type_of(&code.range);
-        let is_list = range_type.inside(Generic::List).is_some();
+    /// The size of the result of a loop over `count` entries.
+    fn loop_result_size(&self, kind: Macro, count: Size) -> Option<Size> {
+        let gives_bool = matches!(kind, Macro::All | Macro::Exists | Macro::ExistsOne);
+        let is_sized = self.checked.dialect.has(Feature::LoopResultSizes);
+        // Older servers give even a bool the size of the range.
+        (is_sized && !(gives_bool && self.tracks_sizes())).then_some(count)
+    }
+
+    /// A loop's first and second variable.
+    fn bindings(&mut self, code: &Loop, range: Path) -> [Binding; 2] {
+        let is_list = self
+            .checked
+            .type_of(&code.range)
+            .inside(Generic::List)
+            .is_some();
+        let only_step = if is_list { Step::Element } else { Step::Key };
+        if !self.tracks_sizes() {
+            let is_typed = is_list || self.is_map(&code.range);
+            let variable = Binding {
+                path: range,
+                step: Some(only_step),
+            };
+            return [if is_typed {
+                variable
+            } else {
+                Binding::default()
+            }; 2];
+        }
+
+        let mut bind = |step| Binding {
+            path: self.paths.append(range, step),
+            step: None,
+        };
         if code.variables.len() == 1 {
-            let step = if is_list { Step::Element } else { Step::Key };
-            return [self.paths.append(range, step); 2];
+            return [bind(only_step); 2];
         }
         let first_step = if is_list { Step::Index } else { Step::Key };
-        [first_step, Step::Element].map(|step| self.paths.append(range, step))
+        [bind(first_step), bind(Step::Element)]
     }
 
     fn is_map(&self, node: &Typed) -> bool {
@@ -306,6 +379,7 @@ impl Overhead {
             Macro::Exists => (1, 4),
             Macro::ExistsOne => (2, 2),
             Macro::Filter => (1 + LIST_PRICE, 3 + LIST_PRICE),
+            Macro::SortBy => (3 + 2 * LIST_PRICE, 2 + LIST_PRICE),
             Macro::TransformMap => (1 + MAP_PRICE, 3),
             Macro::TransformMapEntry => (1 + MAP_PRICE, 2),
             _ => (1 + LIST_PRICE, 2 + LIST_PRICE),
@@ -326,7 +400,12 @@ fn is_scalar(ty: &Type) -> bool {
     matches!(
         ty,
         Type::Bool | Type::Int | Type::Uint | Type::Double | Type::Duration | Type::Timestamp
-    ) || ty.inside(Generic::Optional).is_some_and(is_scalar)
+    )
+}
+
+fn is_optional_scalar(ty: &Type) -> bool {
+    let inner = ty.inside(Generic::Optional);
+    inner.is_some_and(|inner| is_scalar(inner) || is_optional_scalar(inner))
 }
 
 fn sum(costs: impl IntoIterator<Item = u64>) -> u64 {

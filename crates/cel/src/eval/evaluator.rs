@@ -4,6 +4,7 @@ use kindsmith_go::regex::Regex;
 use serde_json::Value;
 
 use super::op::Op;
+use crate::dialect::Dialect;
 use crate::error::EvalError;
 use crate::library::price::{COST_LIMIT, Price};
 use crate::library::{Equality, Fallback};
@@ -27,8 +28,14 @@ pub(crate) struct Run {
     pub(crate) cost: u64,
 }
 
-pub(crate) fn run(code: &Op, shape: &Shape, this: &Value, old: OldSelf<'_>) -> Run {
-    let arena = Arena::default();
+pub(crate) fn run(
+    code: &Op,
+    shape: &Shape,
+    this: &Value,
+    old: OldSelf<'_>,
+    dialect: Dialect,
+) -> Run {
+    let arena = Arena::new(dialect);
     let read = |value| Val::read(&arena, value, shape);
     let mut evaluator = Evaluator::without_variables(&arena);
     evaluator.this = read(this);

@@ -9,7 +9,8 @@ use kindsmith_cel_syntax::Macro;
 
 use super::evaluator::{Evaluator, Frame, Scope};
 use super::op::{Loop, Op};
-use crate::library::price::LIST_PRICE;
+use crate::library::price::{LIST_PRICE, sorting};
+use crate::library::sorted_by_keys;
 use crate::value::{Arena, Eval, List, MapBuilder, Val};
 
 impl<'a> Evaluator<'a> {
@@ -23,6 +24,7 @@ impl<'a> Evaluator<'a> {
             Macro::Map => self.transform_list(code, range, scope),
             Macro::TransformMap => self.transform_map(code, range, scope),
             Macro::TransformMapEntry => self.transform_map_entry(code, range, scope),
+            Macro::SortBy => self.sort_by(code, range, scope),
             Macro::OptMap | Macro::OptFlatMap => {
                 self.optional_map(code, range, self.spent - spent_before, scope)
             }
@@ -131,6 +133,22 @@ impl<'a> Evaluator<'a> {
             Ok(())
         })?;
         Ok(map.finish(arena))
+    }
+
+    fn sort_by(&mut self, code: &'a Loop, range: Val<'a>, scope: Scope<'_, 'a>) -> Eval<'a> {
+        let mut pairs = Vec::new();
+        self.accumulate(code, range, None, scope, |evaluator, frame| {
+            evaluator.charge(2 + LIST_PRICE)?;
+            let key = evaluator.eval(&code.body, Some(frame))?;
+            pairs.push((key, frame.variables[0]?));
+            Ok(())
+        })?;
+        self.charge(2)?;
+        self.charge(sorting(
+            pairs.len() as u64,
+            pairs.first().map(|&(key, _)| key),
+        ))?;
+        sorted_by_keys(self.arena, pairs)
     }
 
     /// `optMap` and `optFlatMap`. The server evaluates the receiver twice, so it is charged again.

@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use kindsmith_cel_syntax::{Literal, unescape};
+use kindsmith_core_schemas::Feature;
 use kindsmith_go::regex;
 
 use super::evaluator::Evaluator;
@@ -151,7 +152,7 @@ impl Planner<'_> {
             return call.args.remove(0);
         }
         let op = Op::Call(call);
-        let arena = Arena::default();
+        let arena = Arena::new(self.checked.dialect);
         match Evaluator::without_variables(&arena).eval(&op, None) {
             Ok(Val::Bool(truth)) => Op::Value(Val::Bool(truth)),
             Ok(Val::Int(number)) => Op::Value(Val::Int(number)),
@@ -177,10 +178,12 @@ impl Planner<'_> {
     /// Checks a constant pattern that the type checker has not seen, and has it compiled only once.
     fn pattern(&mut self, written: &check::Call, mut call: Box<Call>) -> Op {
         if let Op::Text(pattern) = &call.args[1] {
+            let dialect = self.checked.dialect;
             let is_checked = call.name == "matches"
+                && dialect.has_library(Feature::LiteralsLibrary)
                 && written.overloads[0].is_method
                 && written.args[1].as_text().is_some();
-            if !is_checked && let Err(error) = regex::check(pattern) {
+            if !is_checked && let Err(error) = regex::check_with(pattern, dialect.group_names()) {
                 self.refuse(
                     &written.args[1],
                     error.to_string(),

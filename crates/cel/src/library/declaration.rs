@@ -1,8 +1,10 @@
 //! One row of a library's table.
 
+use kindsmith_core_schemas::Feature;
 use kindsmith_go::regex::Regex;
 
 use super::price::Price;
+use crate::dialect::Availability;
 use crate::value::{Arena, Eval, Val};
 
 /// The overloads of one name that share a price and a behaviour.
@@ -12,6 +14,24 @@ pub(super) struct Declaration {
     pub(super) signatures: &'static [&'static str],
     pub(super) price: Price,
     pub(super) action: Action,
+    pub(super) availability: Availability,
+}
+
+impl Declaration {
+    pub(super) const fn in_library(mut self, library: Feature) -> Self {
+        self.availability = Availability::InLibrary(library);
+        self
+    }
+
+    pub(super) const fn since(mut self, feature: Feature) -> Self {
+        self.availability = Availability::Since(feature);
+        self
+    }
+
+    pub(super) const fn until(mut self, feature: Feature) -> Self {
+        self.availability = Availability::Until(feature);
+        self
+    }
 }
 
 /// Declares anything that the evaluator does not simply call.
@@ -26,6 +46,7 @@ pub(super) const fn declare(
         signatures,
         price,
         action,
+        availability: Availability::Always,
     }
 }
 

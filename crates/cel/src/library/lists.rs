@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use kindsmith_core_schemas::Feature::SetsLibrary;
+
 use super::declaration::{Declaration, function};
 use super::operators::add;
 use super::price::Price::{Pairs, Traverse};
@@ -30,9 +32,9 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
     ),
     function("indexOf", SEARCH, Traverse, index_of),
     function("lastIndexOf", SEARCH, Traverse, last_index_of),
-    function("sets.contains", TWO_SETS, Pairs(1), sets_contains),
-    function("sets.equivalent", TWO_SETS, Pairs(2), sets_equivalent),
-    function("sets.intersects", TWO_SETS, Pairs(1), sets_intersects),
+    function("sets.contains", TWO_SETS, Pairs(1), sets_contains).in_library(SetsLibrary),
+    function("sets.equivalent", TWO_SETS, Pairs(2), sets_equivalent).in_library(SetsLibrary),
+    function("sets.intersects", TWO_SETS, Pairs(1), sets_intersects).in_library(SetsLibrary),
 ];
 
 /// Items that cannot be compared with each other count as being in order.

@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
+use kindsmith_core_schemas::Feature::MaskedContainsCidr;
 use kindsmith_go::fmt::quote;
 use kindsmith_go::net::{Prefix, parse_addr, parse_prefix};
 
@@ -13,6 +14,8 @@ use crate::value::Val::{Bool, Cidr, Int, Ip};
 use crate::value::{Arena, Eval, Fault, Val};
 
 const IP_TEST: &[&str] = &["ip.() bool"];
+const RANGE_TEST: &[&str] = &["cidr.(cidr) bool"];
+const RANGE_TEXT_TEST: &[&str] = &["cidr.(string) bool"];
 const TEXT_TEST: &[&str] = &["(string) bool"];
 
 pub(super) const DECLARATIONS: &[Declaration] = &[
@@ -42,18 +45,22 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
         ContainsIpText,
         contains_ip_text,
     ),
+    function("containsCIDR", RANGE_TEST, ContainsCidr, contains_cidr).since(MaskedContainsCidr),
     function(
         "containsCIDR",
-        &["cidr.(cidr) bool"],
-        ContainsCidr,
-        contains_cidr,
-    ),
-    function(
-        "containsCIDR",
-        &["cidr.(string) bool"],
+        RANGE_TEXT_TEST,
         ContainsCidrText,
-        contains_cidr_text,
-    ),
+        contains_cidr,
+    )
+    .since(MaskedContainsCidr),
+    function("containsCIDR", RANGE_TEST, ContainsCidr, starts_like_cidr).until(MaskedContainsCidr),
+    function(
+        "containsCIDR",
+        RANGE_TEXT_TEST,
+        ContainsCidrText,
+        starts_like_cidr,
+    )
+    .until(MaskedContainsCidr),
 ];
 
 fn is_ip<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
@@ -134,14 +141,29 @@ fn contains_ip_text<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
     Ok(Bool(has_address(range, ip)))
 }
 
-fn contains_cidr<'a>(_: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
-    Ok(Bool(has_range(args[0].as_cidr()?, args[1].as_cidr()?)))
+fn contains_cidr<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    let range = args[0].as_cidr()?;
+    let inner = to_cidr(arena, args[1])?;
+    Ok(Bool(
+        range.bits <= inner.bits && has_address(range, inner.address),
+    ))
 }
 
-fn contains_cidr_text<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+/// `containsCIDR` of older servers, which holds only if the inner range starts the outer one.
+fn starts_like_cidr<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
     let range = args[0].as_cidr()?;
-    let other = parse_cidr(arena, args[1].as_text()?)?;
-    Ok(Bool(has_range(range, &other)))
+    let inner = to_cidr(arena, args[1])?;
+    Ok(Bool(
+        range.bits <= inner.bits && mask(range.address, range.bits) == inner.address,
+    ))
+}
+
+/// A range, or the text of one.
+fn to_cidr<'a>(arena: &'a Arena, value: Val<'a>) -> Eval<'a, Prefix> {
+    match value {
+        Val::Text(text) => parse_cidr(arena, text),
+        other => other.as_cidr().copied(),
+    }
 }
 
 fn parse_ip<'a>(arena: &'a Arena, text: &str) -> Eval<'a, IpAddr> {
@@ -199,8 +221,4 @@ fn mask(ip: IpAddr, bits: u8) -> IpAddr {
 
 fn has_address(range: &Prefix, ip: IpAddr) -> bool {
     mask(range.address, range.bits) == mask(ip, range.bits)
-}
-
-fn has_range(range: &Prefix, other: &Prefix) -> bool {
-    range.bits <= other.bits && has_address(range, other.address)
 }

@@ -1,5 +1,7 @@
 //! Optional values.
 
+use kindsmith_core_schemas::Feature::OptionalListFunctions;
+
 use super::declaration::{Action, Declaration, Fallback, declare, function};
 use super::price::Price::Unit;
 use super::time;
@@ -28,15 +30,17 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
         Unit,
         Action::Fallback(Fallback::OrValue),
     ),
-    function("first", &["list(A).() optional(A)"], Unit, first),
-    function("last", &["list(A).() optional(A)"], Unit, last),
+    function("first", &["list(A).() optional(A)"], Unit, first).since(OptionalListFunctions),
+    function("last", &["list(A).() optional(A)"], Unit, last).since(OptionalListFunctions),
     function(
         "optional.unwrap",
         &["(list(optional(A))) list(A)"],
         Unit,
         unwrap,
-    ),
-    function("unwrapOpt", &["list(optional(A)).() list(A)"], Unit, unwrap),
+    )
+    .since(OptionalListFunctions),
+    function("unwrapOpt", &["list(optional(A)).() list(A)"], Unit, unwrap)
+        .since(OptionalListFunctions),
 ];
 
 fn of<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {

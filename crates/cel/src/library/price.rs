@@ -7,6 +7,11 @@ pub(crate) const COST_LIMIT: u64 = 1_000_000;
 pub(crate) const LIST_PRICE: u64 = 10;
 pub(crate) const MAP_PRICE: u64 = 30;
 pub(crate) const MESSAGE_PRICE: u64 = 40;
+/// What a call that builds a list costs, besides its work.
+pub(crate) const NEW_LIST_PRICE: u64 = 1 + LIST_PRICE;
+/// What sorting costs for each pair of items.
+pub(crate) const SORTING_FACTOR: f64 = 2.0;
+pub(crate) const TEXT_SORTING_FACTOR: f64 = 2.1;
 const BYTES_PER_VISIT: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,6 +62,18 @@ pub(crate) enum Price {
     ContainsCidrText,
     /// `validate` of a named format.
     Validate,
+    /// `slice`, by the length of its result.
+    Slice,
+    /// `lists.range`, likewise.
+    Range,
+    Reverse,
+    /// A pass over the outer list for each level.
+    Flatten,
+    /// Two passes over each pair of a list's items.
+    Distinct,
+    Sort,
+    /// A little more than that, for strings and bytes.
+    SortText,
 }
 
 impl Price {
@@ -75,6 +92,10 @@ impl Price {
     /// What a call with `args` costs. `join` is also charged for its result.
     pub(crate) fn of<'a>(self, arena: &'a Arena, args: &[Val<'a>]) -> u64 {
         let size = |position: usize| args[position].size();
+        let count = |position: usize| match args.get(position) {
+            Some(Val::Int(count)) => count.max(&0).unsigned_abs(),
+            _ => 1,
+        };
         match self {
             Self::Unit => unit(arena, args),
             Self::Dyn | Self::Index | Self::Append => 1,
@@ -107,8 +128,28 @@ impl Price {
                 Val::Format(format) => matching(size(1), format.pattern_size),
                 _ => 1,
             },
+            Self::Slice => NEW_LIST_PRICE + count(2).saturating_sub(count(1)).min(size(0)),
+            Self::Range => NEW_LIST_PRICE + count(0),
+            Self::Reverse => NEW_LIST_PRICE.saturating_add(size(0)),
+            Self::Flatten => NEW_LIST_PRICE.saturating_add(size(0).saturating_mul(count(1))),
+            Self::Distinct | Self::Sort | Self::SortText => {
+                let first = args[0]
+                    .as_list()
+                    .ok()
+                    .and_then(|list| list.iter(arena).next());
+                sorting(size(0), first.and_then(Result::ok))
+            }
         }
     }
+}
+
+/// The cost of sorting `count` keys, of which `first` is one.
+pub(crate) fn sorting(count: u64, first: Option<Val<'_>>) -> u64 {
+    let factor = match first {
+        Some(Val::Text(_) | Val::Bytes(_)) => TEXT_SORTING_FACTOR,
+        _ => SORTING_FACTOR,
+    };
+    NEW_LIST_PRICE.saturating_add((count.saturating_mul(count) as f64 * factor) as u64)
 }
 
 /// The cost of reading `size` characters. Floats, because their rounding is the server's.

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use kindsmith_core_schemas::Feature::QuantityParsingCost;
 use kindsmith_go::quantity::Quantity;
 
 use super::declaration::{Declaration, function};
@@ -12,9 +13,14 @@ use crate::value::{Arena, Eval, Fault, Val};
 const ARITHMETIC: &[&str] = &["quantity.(T) quantity for quantity int"];
 const COMPARISON: &[&str] = &["quantity.(quantity) bool"];
 
+const TEXT_TEST: &[&str] = &["(string) bool"];
+const FROM_TEXT: &[&str] = &["(string) quantity"];
+
 pub(super) const DECLARATIONS: &[Declaration] = &[
-    function("isQuantity", &["(string) bool"], Parse, is_quantity),
-    function("quantity", &["(string) quantity"], Parse, quantity),
+    function("isQuantity", TEXT_TEST, Unit, is_quantity).until(QuantityParsingCost),
+    function("isQuantity", TEXT_TEST, Parse, is_quantity).since(QuantityParsingCost),
+    function("quantity", FROM_TEXT, Unit, quantity).until(QuantityParsingCost),
+    function("quantity", FROM_TEXT, Parse, quantity).since(QuantityParsingCost),
     function("sign", &["(quantity) int"], Unit, sign),
     function("isInteger", &["quantity.() bool"], Unit, is_integer),
     function("asInteger", &["quantity.() int"], Unit, as_integer),

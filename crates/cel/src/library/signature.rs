@@ -5,6 +5,7 @@
 
 use super::declaration::{Action, Declaration};
 use super::price::Price;
+use crate::dialect::Availability;
 use crate::types::{self, Generic, Type};
 
 #[derive(Debug)]
@@ -18,13 +19,20 @@ pub(crate) struct Overload {
     pub(crate) variables: usize,
     pub(crate) price: Price,
     pub(crate) action: Action,
+    /// That of its table, and its own.
+    pub(super) availability: [Availability; 2],
     signature: &'static str,
     /// The type that `T` stands for in `signature`.
     substitute: &'static str,
 }
 
 impl Overload {
-    fn parse(declaration: &Declaration, signature: &'static str, substitute: &'static str) -> Self {
+    fn parse(
+        declaration: &Declaration,
+        table: Availability,
+        signature: &'static str,
+        substitute: &'static str,
+    ) -> Self {
         let mut words = signature
             .split(|c: char| !c.is_alphanumeric())
             .filter(|word| !word.is_empty())
@@ -43,6 +51,7 @@ impl Overload {
             variables: usize::from(signature.contains('A')) + usize::from(signature.contains('B')),
             price: declaration.price,
             action: declaration.action,
+            availability: [table, declaration.availability],
             signature,
             substitute,
         }
@@ -63,12 +72,12 @@ impl Overload {
 }
 
 /// One overload for each signature, and for each type that its `T` stands for.
-pub(super) fn overloads(declaration: &Declaration) -> Vec<Overload> {
+pub(super) fn overloads(declaration: &Declaration, table: Availability) -> Vec<Overload> {
     let mut overloads = Vec::new();
     for written in declaration.signatures {
         let (signature, substitutes) = written.split_once(" for ").unwrap_or((written, ""));
         for substitute in substitutes.split(' ') {
-            overloads.push(Overload::parse(declaration, signature, substitute));
+            overloads.push(Overload::parse(declaration, table, signature, substitute));
         }
     }
     overloads

@@ -1,5 +1,6 @@
 //! Strings and patterns. An index counts code points, and an offset counts bytes.
 
+use kindsmith_core_schemas::Feature::{FormatLibrary, GlobalMatchesCost};
 use kindsmith_go::regex::Regex;
 
 use super::declaration::Action::Match;
@@ -11,6 +12,7 @@ use crate::value::Val::{Bool, Int, Text};
 use crate::value::{Arena, Eval, Fault, Val};
 
 const TEST: &[&str] = &["string.(string) bool"];
+const GLOBAL_TEST: &[&str] = &["(string, string) bool"];
 const REWRITE: &[&str] = &["string.() string"];
 const SEARCH: &[&str] = &["string.(string) int", "string.(string, int) int"];
 const SUBSTRING: &[&str] = &["string.(int) string", "string.(int, int) string"];
@@ -38,9 +40,10 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
     function("replace", REPLACE, Replace, replace),
     function("split", PARTS, Split, split),
     function("join", JOIN, Join, join),
-    function("strings.quote", &["(string) string"], Quote, quote),
+    function("strings.quote", &["(string) string"], Quote, quote).in_library(FormatLibrary),
     declare("matches", TEST, Matches, Match(matches)),
-    declare("matches", &["(string, string) bool"], Unit, Match(matches)),
+    declare("matches", GLOBAL_TEST, Unit, Match(matches)).until(GlobalMatchesCost),
+    declare("matches", GLOBAL_TEST, Matches, Match(matches)).since(GlobalMatchesCost),
     declare("find", &["string.(string) string"], Find, Match(find)),
     declare("findAll", PARTS, Find, Match(find_all)),
 ];

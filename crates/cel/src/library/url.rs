@@ -1,16 +1,18 @@
 //! URLs.
 
+use kindsmith_core_schemas::Feature::LibraryEqualityCost;
 use kindsmith_go::url::Url;
 
 use super::declaration::{Declaration, function};
-use super::price::Price::{Rewrite, Unit};
+use super::price::Price::{Parse, Rewrite, Unit};
 use crate::value::{Arena, Eval, Fault, MapBuilder, Val};
 
 const PART: &[&str] = &["url.() string"];
 
 pub(super) const DECLARATIONS: &[Declaration] = &[
     function("isURL", &["(string) bool"], Unit, is_url),
-    function("url", &["(string) url"], Rewrite, url),
+    function("url", &["(string) url"], Parse, url).until(LibraryEqualityCost),
+    function("url", &["(string) url"], Rewrite, url).since(LibraryEqualityCost),
     function("getScheme", PART, Unit, scheme),
     function("getHost", PART, Unit, host),
     function("getHostname", PART, Unit, hostname),

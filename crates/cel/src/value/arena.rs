@@ -6,6 +6,7 @@ use std::fmt;
 use bumpalo::Bump;
 
 use super::{Eval, Fault, List, Val};
+use crate::dialect::Dialect;
 
 /// Some calls build far more than they cost. These are well above what a request can need.
 const MAX_BYTES: usize = 1 << 29;
@@ -15,6 +16,8 @@ const MAX_DEPTH: usize = 300;
 /// Allocates nothing until it is used, and frees everything at once.
 #[derive(Default)]
 pub(crate) struct Arena {
+    /// The server that runs the rule.
+    pub(crate) dialect: Dialect,
     bump: Bump,
     visits: Cell<usize>,
     depth: Cell<usize>,
@@ -22,6 +25,13 @@ pub(crate) struct Arena {
 }
 
 impl Arena {
+    pub(crate) fn new(dialect: Dialect) -> Self {
+        Self {
+            dialect,
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn alloc<T: Copy>(&self, value: T) -> &T {
         self.bump.alloc(value)
     }

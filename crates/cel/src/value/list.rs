@@ -1,7 +1,8 @@
 //! Lists, and how the left operand's `x-kubernetes-list-type` decides `==` and `+`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
+use kindsmith_core_schemas::Feature;
 use kindsmith_go::fmt::go_type;
 use serde_json::Value;
 
@@ -143,6 +144,7 @@ impl<'a> List<'a> {
         identity: &Identity,
     ) -> Eval<'a, bool> {
         let positions = self.positions(arena, identity)?;
+        let mut matched = HashSet::new();
         for item in other.iter(arena) {
             let Ok(item) = item else {
                 return Ok(false);
@@ -154,8 +156,9 @@ impl<'a> List<'a> {
             if is_map_list && !equal_parts(arena, self.at(arena, position), Ok(item))? {
                 return Ok(false);
             }
+            matched.insert(position);
         }
-        Ok(true)
+        Ok(matched.len() == positions.len() || !arena.dialect.has(Feature::ExactSetEquality))
     }
 
     /// `+`.

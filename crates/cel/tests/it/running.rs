@@ -131,6 +131,7 @@ fn old_self_is_optional_in_a_rule_but_never_in_its_message() {
             Options {
                 purpose,
                 optional_old_self: true,
+                ..Options::default()
             },
         );
         program.unwrap().eval(

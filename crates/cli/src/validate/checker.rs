@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::definitions::Definitions;
 use super::history::History;
+use super::subresource::{self, Subresource};
 use crate::repository::{Cause, Files, Gap};
 
 /// Everything that the verdict on a document depends on.
@@ -19,6 +20,7 @@ pub(super) struct Checker<'a> {
     /// `None` if no release is named.
     pub(super) kubernetes: Option<Kubernetes>,
     pub(super) history: History,
+    pub(super) subresource: Option<Subresource>,
     pub(super) skip: &'a [KindName],
     pub(super) levels: Levels,
     pub(super) show_object: bool,
@@ -42,6 +44,10 @@ impl Checker<'_> {
             return self.files.pass_over_document(&document, Cause::UnknownKind);
         }
 
+        if self.subresource == Some(Subresource::Scale) && subresource::is_scale(&document) {
+            return self.scale(document, &unknowns);
+        }
+
         match self.definitions.find(&document, self.files) {
             Lookup::Found(validator) => self.validate(validator, document, &unknowns),
             Lookup::Refused(error) => Outcome::of(&document, [with_skip_hint(error, &document)]),
@@ -60,6 +66,10 @@ impl Checker<'_> {
     fn validate(&self, validator: &Validator, document: Document, unknowns: &Unknowns) -> Outcome {
         let old = self.history.predecessor(validator, &document);
         let root = root_schema(validator, &document.value);
+        if let Some(subresource) = self.subresource {
+            let write = |object| subresource.write(validator, object, old.clone());
+            return self.judge(document, unknowns, root, write);
+        }
         self.judge(document, unknowns, root, |object| match &old {
             Some(old) => {
                 let update = validator.update(object.clone(), old.clone());
@@ -67,6 +77,17 @@ impl Checker<'_> {
             }
             None => validator.create(object),
         })
+    }
+
+    /// The outcome of a `document` of the kind `Scale`.
+    fn scale(&self, document: Document, unknowns: &Unknowns) -> Outcome {
+        match subresource::scaled_object(&document, &self.definitions.catalog, &self.history) {
+            Ok((validator, old)) => {
+                let write = |scale| validator.update_scale(&scale, old.clone());
+                self.judge(document, unknowns, None, write)
+            }
+            Err(error) => Outcome::of(&document, [*error]),
+        }
     }
 
     /// The outcome that `verdict_on` gives `document`, as far as its values are known.

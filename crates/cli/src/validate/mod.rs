@@ -3,6 +3,7 @@
 mod checker;
 mod definitions;
 mod history;
+mod subresource;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ use kindsmith_settings::{KindName, Settings};
 use self::checker::Checker;
 use self::definitions::{Candidates, Conflict};
 use self::history::History;
+use self::subresource::Subresource;
 use crate::options::{self, Cluster, Output, flag_or_setting};
 use crate::repository::Selection;
 
@@ -31,6 +33,9 @@ pub(crate) struct Args {
     /// The same, with the old documents taken from a git revision, such as the base branch
     #[arg(long, value_name = "GIT_REF")]
     against: Option<String>,
+    /// Judge each document as a write to this subresource of its old object, or else of itself
+    #[arg(long, value_name = "NAME")]
+    subresource: Option<Subresource>,
     /// Show each valid object as the server would answer: pruned, and with its defaults
     #[arg(long)]
     show_object: bool,
@@ -78,6 +83,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         files: &repository.files,
         kubernetes,
         history,
+        subresource: args.subresource,
         skip: flag_or_setting(&args.skip, &settings.skip),
         levels,
         show_object: args.show_object,

@@ -2,6 +2,7 @@
 
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, Severity, Step};
 use kindsmith::model::{Definition, Node, Scope, Type, Version};
+use kindsmith_validate::Kubernetes;
 use serde_json::Value;
 
 use super::examples::check_field_examples;
@@ -9,8 +10,12 @@ use super::{allow, bounds, wording};
 use crate::finding::{Findings, Fragment};
 
 /// Adds what is wrong with `definition` to `findings`. Returns whether none of it is an error.
-pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
-    let mut faults = kindsmith_validate::definition::check(definition);
+pub(super) fn check(
+    definition: &Definition,
+    kubernetes: Kubernetes,
+    findings: &mut Findings,
+) -> bool {
+    let mut faults = kindsmith_validate::definition::check_on(definition, kubernetes);
     wording::drop_consequences(&mut faults);
     faults.retain(|fault| !allow::in_definition(definition, &fault.path, fault.code));
     if faults.is_empty() {
@@ -29,10 +34,13 @@ pub(super) fn check(definition: &Definition, findings: &mut Findings) -> bool {
     is_sound
 }
 
-/// Whether `fault` is a mistake that the server accepts. A format for other tools or for newer
-/// servers may be meant, and so may a column that shows a list's first item.
+/// Whether `fault` is a mistake that the server accepts. What only other tools or newer servers
+/// heed may be meant, and so may a column that shows a list's first item.
 fn is_never_meant(fault: &Diagnostic) -> bool {
-    let may_be_meant = matches!(fault.code, Code::UncheckedFormat | Code::ColumnOfMany);
+    let may_be_meant = matches!(
+        fault.code,
+        Code::UncheckedFormat | Code::DroppedByRelease | Code::ColumnOfMany
+    );
     fault.reason == Reason::Declaration && !may_be_meant
 }
 
@@ -76,8 +84,10 @@ pub(super) fn check_settings(name: &str, root: &Node, findings: &mut Findings) {
     definition.spec.names.plural = "settings".to_owned();
     definition.spec.versions = vec![version];
 
-    if check(&definition, findings) {
-        check_field_examples(root, name, findings);
+    // No server reads it, so the project's releases do not matter.
+    let kubernetes = Kubernetes::default();
+    if check(&definition, kubernetes, findings) {
+        check_field_examples(root, name, kubernetes, findings);
     }
 }
 

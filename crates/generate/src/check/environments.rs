@@ -4,6 +4,7 @@ use std::slice;
 
 use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::Definition;
+use kindsmith_validate::Kubernetes;
 use kindsmith_validate::compat::{self, Change, Grade};
 
 use super::definition;
@@ -14,6 +15,7 @@ pub(super) fn check(
     name: &str,
     narrowed: &[Definition],
     usual: &[Definition],
+    kubernetes: Kubernetes,
     findings: &mut Findings,
 ) {
     for (narrowed, usual) in narrowed.iter().zip(usual) {
@@ -29,7 +31,7 @@ pub(super) fn check(
                 findings.add(widening(change).field(name).located(origin));
             }
         }
-        definition::check(narrowed, findings);
+        definition::check(narrowed, kubernetes, findings);
     }
 }
 

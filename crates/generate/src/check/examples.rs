@@ -3,7 +3,7 @@
 use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{self, Definition, Node};
 use kindsmith::score;
-use kindsmith_validate::{Catalog, Lookup, Validator, ValueValidator};
+use kindsmith_validate::{Catalog, Kubernetes, Lookup, Validator, ValueValidator};
 use kindsmith_yaml::Document;
 
 use crate::checked::{Example, KindVersion};
@@ -130,9 +130,15 @@ fn check_use_case(manifests: &model::Example, validators: &Catalog, findings: &m
 }
 
 /// Checks each `#[schema(example = ...)]` at or below `node`, which is at `path`.
-pub(super) fn check_field_examples(node: &Node, path: &str, findings: &mut Findings) {
+pub(super) fn check_field_examples(
+    node: &Node,
+    path: &str,
+    kubernetes: Kubernetes,
+    findings: &mut Findings,
+) {
     if let Some(example) = &node.example {
-        for error in ValueValidator::new(node).validate(example.clone()).errors() {
+        let judge = |release| ValueValidator::on(node, release).validate(example.clone());
+        for error in kubernetes.judge(judge).errors() {
             let origin = node.origin(&["example".into()]).cloned();
             let refusal = Diagnostic::error(
                 error.reason,
@@ -148,9 +154,9 @@ pub(super) fn check_field_examples(node: &Node, path: &str, findings: &mut Findi
         }
     }
     for (name, field) in &node.properties {
-        check_field_examples(field, &format!("{path}.{name}"), findings);
+        check_field_examples(field, &format!("{path}.{name}"), kubernetes, findings);
     }
     if let Some(element) = node.element() {
-        check_field_examples(element, path, findings);
+        check_field_examples(element, path, kubernetes, findings);
     }
 }

@@ -12,29 +12,33 @@ mod wording;
 use kindsmith::model::Definition;
 use kindsmith::{Api, NarrowedKinds, SettingsSchema};
 use kindsmith_contract::Contract;
-use kindsmith_validate::{Catalog, Validator};
+use kindsmith_validate::{Catalog, Kubernetes, Validator};
 
 use crate::checked::{CheckedApi, Kind, KindVersion};
 use crate::finding::Findings;
 
 /// Adds all faults to `findings`. Returns the checked API if none is an error.
-pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedApi<'a>> {
+pub(crate) fn all<'a>(
+    api: &'a Api,
+    kubernetes: Kubernetes,
+    findings: &mut Findings,
+) -> Option<CheckedApi<'a>> {
     findings.extend(api.diagnostics.iter().cloned());
     let schemas_are_complete = !findings.has_error();
 
     // Only a sound definition judges examples, or its one mistake would come back for each of them.
     let mut sound = Vec::new();
     for kind in &api.kinds {
-        let is_sound = definition::check(kind, findings);
+        let is_sound = definition::check(kind, kubernetes, findings);
         if is_sound && schemas_are_complete {
             sound.push(kind);
         }
     }
-    let validators: Catalog = sound.iter().copied().cloned().collect();
+    let validators = Catalog::from_iter(sound.iter().copied().cloned()).on(kubernetes);
     let mut kinds = Vec::new();
     for kind in sound {
         if let Some(validator) = validators.get(&kind.spec.group, &kind.spec.names.kind) {
-            kinds.push(with_examples(kind, validator, findings));
+            kinds.push(with_examples(kind, validator, kubernetes, findings));
         }
     }
 
@@ -46,7 +50,7 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
             ..
         } in api.environments()
         {
-            environments::check(name, narrowed, &api.kinds, findings);
+            environments::check(name, narrowed, &api.kinds, kubernetes, findings);
         }
     }
     for SettingsSchema { name, root, .. } in api.settings() {
@@ -72,6 +76,7 @@ pub(crate) fn all<'a>(api: &'a Api, findings: &mut Findings) -> Option<CheckedAp
         environments: api.environments().collect(),
         operator: &api.operator,
         contract,
+        kubernetes,
     })
 }
 
@@ -94,6 +99,7 @@ fn link(kinds: &mut [Kind], contract: &mut Contract) {
 fn with_examples<'a>(
     definition: &'a Definition,
     validator: &Validator,
+    kubernetes: Kubernetes,
     findings: &mut Findings,
 ) -> Kind<'a> {
     let installed_versions = &validator.definition().spec.versions;
@@ -110,7 +116,7 @@ fn with_examples<'a>(
             examples: Vec::new(),
             starter: Default::default(),
         };
-        examples::check_field_examples(root, "", findings);
+        examples::check_field_examples(root, "", kubernetes, findings);
         readable::check(root, checked.kind(), findings);
         checked.examples = examples::read(&checked, validator, findings);
         checked.starter = match checked.examples.first() {

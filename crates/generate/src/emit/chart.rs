@@ -29,7 +29,7 @@ pub(super) fn emit(api: &CheckedApi) -> Result<Vec<File>, EmitError> {
     let markers = Markers::absent_from(api)?;
 
     for kind in api.kinds() {
-        let yaml = crd::stream(&[&markers.mark_definition(kind.definition)])?;
+        let yaml = crd::stream(&[&markers.mark_definition(kind.definition)], api.kubernetes)?;
         files.push(markers.template(&crd::path(kind.definition), &yaml)?);
     }
     for manifest in roles(api, |_| &markers.release_namespace)? {

@@ -1,6 +1,10 @@
 //! `crds/`, `xrds/` and `environments/`: the definitions to install.
 
+use std::borrow::Cow;
+
 use kindsmith::model::{Definition, Xrd};
+use kindsmith_core_schemas::Feature;
+use kindsmith_validate::Kubernetes;
 use serde::Serialize;
 
 use super::NOTICE;
@@ -10,7 +14,11 @@ use crate::checked::{CheckedApi, file_stem};
 pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
     let mut files = Vec::new();
     for kind in api.kinds() {
-        files.push(file(path(kind.definition), &[kind.definition])?);
+        files.push(file(
+            path(kind.definition),
+            &[kind.definition],
+            api.kubernetes,
+        )?);
     }
 
     // An environment's file has every XRD, and the CRDs that differ from the usual ones.
@@ -22,7 +30,11 @@ pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
                 own.push(definition);
             }
         }
-        files.push(file(format!("environments/{name}.yaml"), &own)?);
+        files.push(file(
+            format!("environments/{name}.yaml"),
+            &own,
+            api.kubernetes,
+        )?);
     }
     Ok(files)
 }
@@ -36,21 +48,40 @@ fn is_xrd(definition: &Definition) -> bool {
     definition.notes.composite.is_some()
 }
 
-fn file(path: String, definitions: &[&Definition]) -> serde_json::Result<File> {
-    let yaml = stream(definitions)?;
+fn file(
+    path: String,
+    definitions: &[&Definition],
+    kubernetes: Kubernetes,
+) -> serde_json::Result<File> {
+    let yaml = stream(definitions, kubernetes)?;
     Ok(File::new(path, format!("# {NOTICE}\n{yaml}")))
 }
 
 /// The manifests of `definitions`, as a YAML stream.
-pub(super) fn stream(definitions: &[&Definition]) -> serde_json::Result<String> {
+pub(super) fn stream(
+    definitions: &[&Definition],
+    kubernetes: Kubernetes,
+) -> serde_json::Result<String> {
     let mut documents = Vec::new();
     for &definition in definitions {
-        documents.push(match Xrd::of(definition) {
+        let definition = installable(definition, kubernetes);
+        documents.push(match Xrd::of(&definition) {
             Some(xrd) => document(xrd.api_version(), Xrd::KIND, xrd)?,
-            None => document(Definition::API_VERSION, Definition::KIND, definition)?,
+            None => document(Definition::API_VERSION, Definition::KIND, &definition)?,
         });
     }
     Ok(documents.join("---\n"))
+}
+
+/// `definition` without the fields that `kubectl apply` refuses on the oldest release.
+fn installable(definition: &Definition, kubernetes: Kubernetes) -> Cow<'_, Definition> {
+    let mut definition = Cow::Borrowed(definition);
+    if !kubernetes.oldest().has(Feature::SelectableFieldsKnown) {
+        for version in &mut definition.to_mut().spec.versions {
+            version.selectable_fields.clear();
+        }
+    }
+    definition
 }
 
 fn document(api_version: &str, kind: &str, body: impl Serialize) -> serde_json::Result<String> {

@@ -4,8 +4,16 @@
 
 use crate::split_while;
 
-pub(super) fn is_address(text: &str) -> bool {
-    let rest = address(text, Groups::Allowed).and_then(skip_comments);
+/// What may follow the `@`.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Domains {
+    Names,
+    /// Also an IP address in brackets, as since Go 1.23.
+    NamesAndAddresses,
+}
+
+pub(super) fn is_address(text: &str, domains: Domains) -> bool {
+    let rest = address(text, Groups::Allowed, domains).and_then(skip_comments);
     rest.is_some_and(str::is_empty)
 }
 
@@ -17,9 +25,9 @@ enum Groups {
 }
 
 /// `a@b`, `Name <a@b>`, or a group of exactly one address.
-fn address(text: &str, groups: Groups) -> Option<&str> {
+fn address(text: &str, groups: Groups, domains: Domains) -> Option<&str> {
     let text = skip_blanks(text);
-    if let Some(rest) = mailbox(text) {
+    if let Some(rest) = mailbox(text, domains) {
         return if has_unreadable_comment(rest) {
             None
         } else {
@@ -35,9 +43,9 @@ fn address(text: &str, groups: Groups) -> Option<&str> {
     if groups == Groups::Allowed
         && let Some(member) = rest.strip_prefix(':')
     {
-        return skip_comments(address(member, Groups::Refused)?)?.strip_prefix(';');
+        return skip_comments(address(member, Groups::Refused, domains)?)?.strip_prefix(';');
     }
-    mailbox(rest.strip_prefix('<')?)?.strip_prefix('>')
+    mailbox(rest.strip_prefix('<')?, domains)?.strip_prefix('>')
 }
 
 /// Go reads a comment after a bare mailbox as the display name, and so decodes its words.
@@ -50,7 +58,7 @@ fn has_unreadable_comment(text: &str) -> bool {
 }
 
 /// `local@domain`.
-fn mailbox(text: &str) -> Option<&str> {
+fn mailbox(text: &str, domains: Domains) -> Option<&str> {
     let local = skip_blanks(text);
     if local.starts_with("\"\"") {
         return None;
@@ -58,7 +66,8 @@ fn mailbox(text: &str) -> Option<&str> {
     let rest = quoted(local).or_else(|| dot_atom(local))?;
 
     let domain = skip_blanks(rest.strip_prefix('@')?);
-    let Some(literal) = domain.strip_prefix('[') else {
+    let literal = domain.strip_prefix('[');
+    let Some(literal) = literal.filter(|_| domains == Domains::NamesAndAddresses) else {
         return dot_atom(domain);
     };
     let (address, rest) = literal.split_once(']')?;

@@ -5,6 +5,7 @@ mod email;
 
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
+use self::email::Domains;
 use crate::{is_digits, is_hex, net, time, url::Url};
 
 /// A value of a schema's `format` that the server checks.
@@ -13,7 +14,7 @@ use crate::{is_digits, is_hex, net, time, url::Url};
 pub enum Format {
     /// `k8s-short-name`: a DNS label.
     ///
-    /// The server checks it in defaults only, so [`named`](Self::named) never gives it.
+    /// Only some servers check it, so [`named`](Self::named) never gives it.
     ShortName,
     /// `k8s-long-name`: a DNS subdomain, likewise.
     LongName,
@@ -23,16 +24,22 @@ pub enum Format {
     Uri,
     /// One RFC 5322 address, with or without a name.
     Email,
+    /// The same without an IP address as its domain, as before Go 1.23.
+    EmailWithDomainName,
     /// A host name, which may hold any letter or symbol.
     Hostname,
     /// An address with dots in it, leading zeros allowed.
     Ipv4,
     /// An address with colons in it.
     Ipv6,
+    /// The same with any number of zeros before each group, as before Go 1.22.
+    PaddedIpv6,
     /// An address and a prefix length.
     Cidr,
     /// A hardware address of 6, 8 or 20 bytes.
     Mac,
+    /// The same with or without separators, as since Go 1.26.
+    MacOrBareMac,
     /// A UUID of any version, dashes optional.
     Uuid,
     /// A UUID of version 3.
@@ -106,12 +113,17 @@ impl Format {
             Self::LongName => crate::names::dns1123_subdomain(text).is_empty(),
             Self::BsonObjectId => text.len() == 24 && is_hex(text),
             Self::Uri => Url::parse_request_uri(text).is_ok(),
-            Self::Email => email::is_address(text),
+            Self::Email => email::is_address(text, Domains::NamesAndAddresses),
+            Self::EmailWithDomainName => email::is_address(text, Domains::Names),
             Self::Hostname => is_hostname(text),
             Self::Ipv4 => text.contains('.') && net::parse_sloppy(text).is_some(),
             Self::Ipv6 => text.parse::<std::net::Ipv6Addr>().is_ok(),
+            Self::PaddedIpv6 => Self::Ipv6.accepts(&without_padding(text)),
             Self::Cidr => is_cidr(text),
             Self::Mac => is_mac(text),
+            Self::MacOrBareMac => {
+                is_mac(text) || matches!(text.len(), 12 | 16 | 40) && is_hex(text)
+            }
             Self::Uuid => Uuid::parse(text).is_some(),
             Self::Uuid3 => Uuid::parse(text).is_some_and(|uuid| uuid.version == 3),
             Self::Uuid4 => Uuid::parse(text).is_some_and(|uuid| uuid.is_rfc4122(4)),
@@ -141,6 +153,17 @@ fn has_shape(text: &str, shape: &str) -> bool {
         .bytes()
         .map(|b| if b.is_ascii_digit() { b'0' } else { b });
     masked.eq(shape.bytes())
+}
+
+/// An IPv6 `address` without the zeros that make a group longer than four digits.
+fn without_padding(address: &str) -> String {
+    let groups = address.split(':').map(|mut group| {
+        while group.len() > 4 && group.starts_with('0') && is_hex(group) {
+            group = &group[1..];
+        }
+        group
+    });
+    Vec::from_iter(groups).join(":")
 }
 
 fn is_hostname(text: &str) -> bool {

@@ -28,7 +28,21 @@ const LARGE_STACK_BYTES: usize = 64 << 20;
 
 /// Checks a pattern as `regexp.Compile` does, without building a matcher.
 pub fn check(pattern: &str) -> Result<(), Error> {
-    parse::tokens(pattern).map(drop)
+    check_with(pattern, GroupNames::Any)
+}
+
+/// [`check`], for a release of Go that takes these `group_names`.
+pub fn check_with(pattern: &str, group_names: GroupNames) -> Result<(), Error> {
+    parse::tokens_with(pattern, group_names).map(drop)
+}
+
+/// How a pattern may name a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GroupNames {
+    /// As `(?P<name>…)` or `(?<name>…)`.
+    Any,
+    /// Only as `(?P<name>…)`, as before Go 1.22.
+    Long,
 }
 
 /// The same pattern for an ECMAScript engine with the `u` flag, as JSON Schema wants it.

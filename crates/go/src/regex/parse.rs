@@ -5,7 +5,7 @@ use regex_syntax::hir::Look;
 use super::class::{self, Case, Class};
 use super::limits::Limits;
 use super::token::{Repeat, Token};
-use super::{consumed, escape, syntax_error, take_char, take_prefix};
+use super::{GroupNames, consumed, escape, syntax_error, take_char, take_prefix};
 use crate::{Error, split_digits};
 
 /// How often a repeat operator asks for its operand.
@@ -23,8 +23,13 @@ struct Flags {
 }
 
 pub(super) fn tokens(pattern: &str) -> Result<Vec<Token>, Error> {
+    tokens_with(pattern, GroupNames::Any)
+}
+
+pub(super) fn tokens_with(pattern: &str, group_names: GroupNames) -> Result<Vec<Token>, Error> {
     let mut parser = Parser {
         pattern,
+        group_names,
         rest: pattern,
         posix_tail: pattern.rfind(":]").map(|end| pattern.len() - end),
         flags: Flags::default(),
@@ -54,6 +59,7 @@ pub(super) fn tokens(pattern: &str) -> Result<Vec<Token>, Error> {
 
 struct Parser<'a> {
     pattern: &'a str,
+    group_names: GroupNames,
     rest: &'a str,
     /// How far from the end the last `:]` is. Searching again at each `[:` would be quadratic.
     posix_tail: Option<usize>,
@@ -143,7 +149,9 @@ impl<'a> Parser<'a> {
             self.push(Token::Open { captures: true });
             return Ok(());
         }
-        let named = self.rest.strip_prefix("P<").or(self.rest.strip_prefix('<'));
+        let short = self.rest.strip_prefix('<');
+        let short = short.filter(|_| self.group_names == GroupNames::Any);
+        let named = self.rest.strip_prefix("P<").or(short);
         let Some(named) = named.filter(|named| !named.is_empty()) else {
             return self.flag_group(start);
         };

@@ -99,7 +99,7 @@ impl<'a> Finder<'a> {
                 }
                 self.visit(&each.body);
                 self.variables.truncate(depth);
-                range.filter(|_| each.kind == Macro::Filter)
+                range.filter(|_| matches!(each.kind, Macro::Filter | Macro::SortBy))
             }
             kind => {
                 let parts: Vec<_> = expr.children().map(|part| self.visit(part)).collect();

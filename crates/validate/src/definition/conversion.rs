@@ -8,15 +8,15 @@ use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith::model::{ClientConfig, DefinitionSpec, ServiceReference, Strategy};
 use kindsmith_go::names::{dns1035_label, dns1123_subdomain};
 use kindsmith_go::url::Url;
-use serde_json::Value;
 
 use super::crd_path::CrdPath;
-use crate::cause::{forbidden, invalid, not_supported, required};
+use crate::Release;
+use crate::cause::{forbidden, invalid, missing, not_supported, required, shown_texts};
 
 const REVIEW_VERSIONS: &str = "conversionReviewVersions";
 const URL_FORM: &str = "desired format: https://host[/path]";
 
-pub(super) fn check(spec: &DefinitionSpec, out: &mut Vec<Diagnostic>) {
+pub(super) fn check(spec: &DefinitionSpec, release: Release, out: &mut Vec<Diagnostic>) {
     let Some(conversion) = &spec.conversion else {
         return;
     };
@@ -38,10 +38,10 @@ pub(super) fn check(spec: &DefinitionSpec, out: &mut Vec<Diagnostic>) {
         return;
     }
     match &webhook.client_config {
-        Some(client) => check_client(client, &client_at, out),
+        Some(client) => check_client(client, &client_at, release, out),
         None => out.push(client_at.locate(required("required when strategy is set to Webhook"))),
     }
-    check_review_versions(versions, &at, out);
+    check_review_versions(versions, &at, release, out);
 }
 
 fn check_strategy(
@@ -64,14 +64,19 @@ fn check_strategy(
     }
 }
 
-fn check_client(client: &ClientConfig, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+fn check_client(
+    client: &ClientConfig,
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
     match (&client.url, &client.service) {
         (Some(url), None) => {
             for fault in url_faults(url) {
                 out.push(at.key("url").locate(fault));
             }
         }
-        (None, Some(service)) => check_service(service, &at.key("service"), out),
+        (None, Some(service)) => check_service(service, &at.key("service"), release, out),
         _ => out.push(at.locate(required("exactly one of url or service is required"))),
     }
     let base64 = GeneralPurpose::new(
@@ -118,14 +123,20 @@ fn url_faults(text: &str) -> Vec<Diagnostic> {
     faults
 }
 
-fn check_service(service: &ServiceReference, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+fn check_service(
+    service: &ServiceReference,
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
     // The server reports each of these two under the other's name.
     for (value, key, reported) in [
         (&service.name, "name", "namespace"),
         (&service.namespace, "namespace", "name"),
     ] {
         if value.is_empty() {
-            let fault = required("").hint(format!("set the service's `{key}`"));
+            let fault = missing(&format!("service {reported} is required"), release)
+                .hint(format!("set the service's `{key}`"));
             out.push(at.renamed(&[key], reported).locate(fault));
         }
     }
@@ -164,7 +175,12 @@ fn path_faults(path: &str) -> Vec<String> {
     faults
 }
 
-fn check_review_versions(versions: &[String], at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+fn check_review_versions(
+    versions: &[String],
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
     if versions.is_empty() {
         out.push(at.key(REVIEW_VERSIONS).locate(required("")));
         return;
@@ -184,7 +200,7 @@ fn check_review_versions(versions: &[String], at: &CrdPath<'_>, out: &mut Vec<Di
     }
     if !seen.contains("v1") && !seen.contains("v1beta1") {
         let fault = invalid(
-            Value::from(versions),
+            shown_texts(versions.iter().map(String::as_str), release),
             "must include at least one of v1, v1beta1",
         );
         out.push(at.key(REVIEW_VERSIONS).locate(fault));

@@ -9,11 +9,12 @@ use serde_json::{Value, json};
 
 use super::crd_path::{CrdPath, Hop, MAP_VALUES, children, is_resource_field};
 use super::search::any_node;
-use crate::cause::invalid;
+use crate::Release;
+use crate::cause::{invalid, shown};
 use crate::object::{embedded_faults, keyword_faults, rule_faults, unknown_fields};
 use crate::schema::Schema;
 
-pub(super) fn check(root: &Node, at: &CrdPath<'_>) -> Vec<Diagnostic> {
+pub(super) fn check(root: &Node, at: &CrdPath<'_>, release: Release) -> Vec<Diagnostic> {
     if !any_node(root, &|node| node.default.is_some()) {
         return Vec::new();
     }
@@ -21,8 +22,8 @@ pub(super) fn check(root: &Node, at: &CrdPath<'_>) -> Vec<Diagnostic> {
     let mut root = root.clone();
     root.embedded_resource = true;
     let schemas = Schemas {
-        whole: &Schema::compile(&root),
-        keywords: &Schema::for_defaults(&root),
+        whole: &Schema::compile(&root, release),
+        keywords: &Schema::for_defaults(&root, release),
     };
     let mut walk = Walk {
         out: Vec::new(),
@@ -191,7 +192,7 @@ impl MetaField<'_> {
             several => format!("[{}]", several.join(", ")),
         };
         Some(invalid(
-            default,
+            shown(default, self.resource.release),
             format!("must result in valid metadata: {causes}"),
         ))
     }
@@ -203,9 +204,12 @@ fn unknown_fault(default: &Value, schema: &Schema, at: &CrdPath<'_>) -> Option<D
         .into_iter()
         .find(|found| !is_in_metadata(&found.path, schema));
     let first = moved_to(at, first, Spelling::Joined).pop()?;
-    let fault = invalid(default, "must not have unknown fields")
-        .hint(first.message)
-        .hint(first.hint);
+    let fault = invalid(
+        shown(default, schema.release),
+        "must not have unknown fields",
+    )
+    .hint(first.message)
+    .hint(first.hint);
     Some(fault.at(first.path).focus(first.focus).field(at.field()))
 }
 

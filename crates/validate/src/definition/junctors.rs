@@ -4,6 +4,7 @@
 
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::{Additional, Node, Type};
+use kindsmith_core_schemas::{Feature, Release};
 
 use super::crd_path::{CrdPath, Hop, MAP_VALUES, branches, children};
 use super::pattern::pattern_fault;
@@ -17,7 +18,7 @@ enum AnyOf {
     Skip,
 }
 
-pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check(node: &Node, at: &CrdPath<'_>, release: Release, out: &mut Vec<Diagnostic>) {
     for (hop, branch) in checked_branches(node, skip_if_int_or_string(node)) {
         // The exception also holds one level down, in the first branch of `allOf`.
         let any_of = if hop == Hop::Nth("allOf", 0) {
@@ -25,7 +26,7 @@ pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
         } else {
             AnyOf::Check
         };
-        check_branch(branch, any_of, &at.then(hop), out);
+        check_branch(branch, any_of, &at.then(hop), release, out);
     }
 }
 
@@ -58,11 +59,18 @@ fn constrained_children(node: &Node) -> impl Iterator<Item = (Hop<'_>, &Node)> {
     children(node).filter(|(hop, _)| *hop != MAP_VALUES)
 }
 
-fn check_branch(node: &Node, any_of: AnyOf, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
-    let describes_map = !matches!(
-        node.additional_properties,
-        None | Some(Additional::Allowed(false))
-    );
+fn check_branch(
+    node: &Node,
+    any_of: AnyOf,
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
+    let describes_map = match node.additional_properties {
+        None => false,
+        Some(Additional::Allowed(false)) => !release.has(Feature::ClosedJunctors),
+        Some(_) => true,
+    };
     let keywords = [
         ("type", node.ty.is_some(), "empty"),
         ("additionalProperties", describes_map, "undefined"),
@@ -112,9 +120,9 @@ fn check_branch(node: &Node, any_of: AnyOf, at: &CrdPath<'_>, out: &mut Vec<Diag
                 .locate(forbidden("must not be specified in a nested context")),
         );
     }
-    out.extend(pattern_fault(node, at));
+    out.extend(pattern_fault(node, at, release));
     for (hop, child) in checked_branches(node, any_of).chain(constrained_children(node)) {
-        check_branch(child, AnyOf::Check, &at.then(hop), out);
+        check_branch(child, AnyOf::Check, &at.then(hop), release, out);
     }
 }
 

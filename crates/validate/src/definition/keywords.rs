@@ -10,6 +10,7 @@ use super::rules::{self, RuleScope};
 use super::search::{PRESERVE, tuple, unsupported};
 use super::structure::type_fault;
 use super::{decode, lists};
+use crate::Release;
 use crate::cause::{forbidden, invalid, not_supported};
 
 const TYPES: [&str; 6] = ["array", "boolean", "integer", "number", "object", "string"];
@@ -20,9 +21,11 @@ pub(super) fn check(
     root: &Node,
     scope: Option<RuleScope<'_>>,
     at: &CrdPath<'_>,
+    release: Release,
     out: &mut Vec<Diagnostic>,
 ) -> Vec<CostedExpression> {
     let mut walk = Walk {
+        release,
         out,
         costed: Vec::new(),
     };
@@ -35,6 +38,7 @@ pub(super) fn check(
 }
 
 struct Walk<'a> {
+    release: Release,
     out: &'a mut Vec<Diagnostic>,
     costed: Vec<CostedExpression>,
 }
@@ -65,6 +69,8 @@ impl Walk<'_> {
     ) -> bool {
         let found_before = self.out.len();
         check_node(node, at, context, self.out);
+        lists::check(node, at, self.release, self.out);
+        rules::check(node, at, self.release, self.out);
         let mut is_sound = self.out.len() == found_before;
 
         let scope = scope.map(|scope| scope.enter(node));
@@ -86,7 +92,7 @@ impl Walk<'_> {
 
         if is_sound && let Some(scope) = scope {
             self.costed
-                .extend(rules::compile(node, &scope, at, self.out));
+                .extend(rules::compile(node, &scope, at, self.release, self.out));
         }
         is_sound
     }
@@ -158,8 +164,6 @@ fn check_node(node: &Node, at: &CrdPath<'_>, context: &Context<'_>, out: &mut Ve
             `x-kubernetes-preserve-unknown-fields`";
         out.push(at.then(MAP_VALUES).locate(fault.hint(hint.to_owned())));
     }
-    lists::check(node, at, out);
-    rules::check(node, at, out);
 }
 
 fn check_type(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {

@@ -8,7 +8,8 @@ use serde_json::Value;
 
 use super::crd_path::{CrdPath, ITEMS};
 use super::structure::type_fault;
-use crate::cause::{forbidden, invalid, not_supported, required};
+use crate::Release;
+use crate::cause::{forbidden, invalid, not_supported, required, shown, shown_texts};
 
 const LIST_TYPE: &str = "x-kubernetes-list-type";
 const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
@@ -16,7 +17,7 @@ const MAP_KEYS: &str = "x-kubernetes-list-map-keys";
 /// Each fault of a key quotes all keys, so this keeps the work linear.
 const MAX_QUOTED_KEYS: usize = 64;
 
-pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check(node: &Node, at: &CrdPath<'_>, release: Release, out: &mut Vec<Diagnostic>) {
     if !node.list_map_keys.is_empty() && node.list_type != Some(ListType::Map) {
         let detail = "must be map if x-kubernetes-list-map-keys is non-empty";
         let fault = match &node.list_type {
@@ -37,8 +38,8 @@ pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     }
     match list_type {
         ListType::Atomic => return,
-        ListType::Set => out.extend(set_fault(node, &at.then(ITEMS))),
-        ListType::Map => check_map(node, at, out),
+        ListType::Set => out.extend(set_fault(node, &at.then(ITEMS), release)),
+        ListType::Map => check_map(node, at, release, out),
         other => {
             let fault = not_supported(other.as_str(), ["atomic", "set", "map"]);
             out.push(at.key(LIST_TYPE).locate(fault));
@@ -55,7 +56,7 @@ pub(super) const USE_KEYS: &str =
     "key the list instead: `x-kubernetes-list-type: map`, with `x-kubernetes-list-map-keys`";
 
 /// The items of a set must be atomic.
-fn set_fault(list: &Node, at: &CrdPath<'_>) -> Option<Diagnostic> {
+fn set_fault(list: &Node, at: &CrdPath<'_>, release: Release) -> Option<Diagnostic> {
     let item = list.item().filter(|_| list.is(Type::Array))?;
     let is_atomic_list = matches!(item.list_type, None | Some(ListType::Atomic));
     let (keyword, hint) = match item.ty {
@@ -68,13 +69,13 @@ fn set_fault(list: &Node, at: &CrdPath<'_>) -> Option<Diagnostic> {
     // The server quotes the list type even where the map type is at fault.
     let quoted = Value::from(item.list_type.as_ref().map(ListType::as_str));
     let fault = invalid(
-        &quoted,
+        shown(&quoted, release),
         "must be atomic as item of a list with x-kubernetes-list-type=set",
     );
     Some(at.key(keyword).locate(fault.hint(hint)))
 }
 
-fn check_map(list: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+fn check_map(list: &Node, at: &CrdPath<'_>, release: Release, out: &mut Vec<Diagnostic>) {
     if list.list_map_keys.is_empty() {
         out.push(at.key(MAP_KEYS).locate(required(
             "must not be empty if x-kubernetes-list-type is map",
@@ -93,7 +94,7 @@ fn check_map(list: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
         return;
     };
     if item.is(Type::Object) {
-        check_key_names(&list.list_map_keys, item, at, out);
+        check_key_names(&list.list_map_keys, item, at, release, out);
     } else {
         let detail = "must be object if parent array's x-kubernetes-list-type is map";
         out.push(
@@ -105,8 +106,17 @@ fn check_map(list: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
     check_keys(&list.list_map_keys, item, &items_at, out);
 }
 
-fn check_key_names(names: &[String], item: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
-    let quoted = Value::from(&names[..names.len().min(MAX_QUOTED_KEYS)]);
+fn check_key_names(
+    names: &[String],
+    item: &Node,
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
+    let quoted = shown_texts(
+        names.iter().take(MAX_QUOTED_KEYS).map(String::as_str),
+        release,
+    );
     let mut seen = HashSet::new();
     for (index, name) in names.iter().enumerate() {
         let at_name = |fault| {

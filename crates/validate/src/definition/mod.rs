@@ -31,6 +31,7 @@ mod cost;
 mod crd_path;
 mod decode;
 mod defaults;
+mod dropped;
 mod junctors;
 mod keywords;
 mod lints;
@@ -136,6 +137,7 @@ pub fn costs_on(definition: &Definition, kubernetes: Kubernetes) -> Vec<Cost> {
     let mut highest = IndexMap::<String, Cost>::new();
     for release in kubernetes.releases() {
         let mut assessment = Assessment::on(release);
+        let spec = dropped::kept_by(release, &spec, &mut assessment.diagnostics);
         versions::check(&spec, &mut assessment);
         for cost in assessment.costs {
             let known = highest.entry(cost.path.to_string()).or_insert(cost.clone());
@@ -158,7 +160,7 @@ fn judge(definition: &Definition, document: &Value, release: Release) -> Assessm
 /// `document` is `definition` as it was written, with all of its metadata.
 fn judge_crd(definition: &Definition, document: &Value, release: Release) -> Assessment {
     let mut assessment = Assessment::on(release);
-    for fault in crate::object::metadata_faults(document) {
+    for fault in crate::object::metadata_faults(document, release) {
         // The server drops an unknown field of a definition, rather than refusing it.
         let is_dropped = fault.code == Code::UnknownField;
         assessment.diagnostics.push(if is_dropped {
@@ -170,8 +172,9 @@ fn judge_crd(definition: &Definition, document: &Value, release: Release) -> Ass
 
     let generate_name = document["metadata"]["generateName"].as_str();
     names::check(definition, generate_name, &mut assessment.diagnostics);
-    versions::check(&definition.spec, &mut assessment);
-    conversion::check(&definition.spec, &mut assessment.diagnostics);
+    let spec = dropped::kept_by(release, &definition.spec, &mut assessment.diagnostics);
+    versions::check(&spec, &mut assessment);
+    conversion::check(&spec, release, &mut assessment.diagnostics);
     assessment.diagnostics.extend(size::check(document));
 
     // Errors come first.

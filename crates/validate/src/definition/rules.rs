@@ -2,14 +2,15 @@
 
 use kindsmith::diagnostic::{Code, Diagnostic, Focus};
 use kindsmith::model::{ListType, MapType, Node, Rule, RuleReason, Type};
-use kindsmith_cel::{CompileError, Options, Purpose, Shape};
+use kindsmith_cel::{CompileError, Dialect, Options, Purpose, Shape};
 use kindsmith_go::fmt::json;
 use serde_json::Value;
 
 use super::cost::{Cardinality, CostedExpression};
 use super::crd_path::{CrdPath, Hop, ITEMS};
 use super::search::has_unsupported;
-use crate::cause::{Verbatim, internal, invalid, not_supported, required};
+use crate::Release;
+use crate::cause::{Verbatim, about, internal, invalid, not_supported, required};
 use crate::field_path::{self, Notation};
 
 const RULES: &str = "x-kubernetes-validations";
@@ -23,12 +24,12 @@ const BLANK: &str = "must be non-empty if specified";
 const MULTILINE: &str = "must not contain line breaks";
 
 /// Checks all that can be checked without compiling.
-pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check(node: &Node, at: &CrdPath<'_>, release: Release, out: &mut Vec<Diagnostic>) {
     let has_paths = node.rules.iter().any(|rule| rule.field_path.is_some());
     let can_resolve = has_paths && !has_unsupported(node);
     for (index, rule) in node.rules.iter().enumerate() {
         let at = at.nth(RULES, index);
-        out.extend(text_fault(rule, &at));
+        out.extend(text_fault(rule, &at, release));
         if rule.message_expression.as_deref().is_some_and(is_blank) {
             let fault = required(format!("messageExpression {BLANK}"));
             out.push(at.key("messageExpression").locate(fault));
@@ -37,7 +38,7 @@ pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
             out.push(at.key("reason").locate(not_supported(word, REASONS)));
         }
         if let Some(path) = &rule.field_path {
-            for fault in path_faults(path, can_resolve.then_some(node)) {
+            for fault in path_faults(path, can_resolve.then_some(node), release) {
                 out.push(at.key("fieldPath").locate(fault));
             }
         }
@@ -45,13 +46,15 @@ pub(super) fn check(node: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
 }
 
 /// The first fault in the text of a rule or of its message.
-fn text_fault(rule: &Rule, at: &CrdPath<'_>) -> Option<Diagnostic> {
+fn text_fault(rule: &Rule, at: &CrdPath<'_>, release: Release) -> Option<Diagnostic> {
     if is_blank(&rule.rule) {
         return Some(at.key("rule").locate(required("rule is not specified")));
     }
     let fault = match &rule.message {
-        Some(message) if is_blank(message) => invalid(message, BLANK),
-        Some(message) if has_line_break(message.trim()) => invalid(message, MULTILINE),
+        Some(message) if is_blank(message) => invalid(message, about("message", BLANK, release)),
+        Some(message) if has_line_break(message.trim()) => {
+            invalid(message, about("message", MULTILINE, release))
+        }
         None if has_line_break(rule.rule.trim()) => {
             required("message must be specified if rule contains line breaks")
         }
@@ -61,18 +64,19 @@ fn text_fault(rule: &Rule, at: &CrdPath<'_>) -> Option<Diagnostic> {
 }
 
 /// The faults of a rule's `fieldPath`. Where it leads is checked only if there is a `node`.
-fn path_faults(path: &str, node: Option<&Node>) -> Vec<Diagnostic> {
+fn path_faults(path: &str, node: Option<&Node>, release: Release) -> Vec<Diagnostic> {
+    let fault = |detail| invalid(path, about("fieldPath", detail, release));
     let mut faults = Vec::new();
     if is_blank(path) {
-        faults.push(invalid(path, BLANK));
+        faults.push(fault(BLANK));
     }
     if has_line_break(path) {
-        faults.push(invalid(path, MULTILINE));
+        faults.push(fault(MULTILINE));
     }
     if let Some(node) = node
         && let Err(error) = field_path::resolve(path, node, Notation::Brackets)
     {
-        let fault = invalid(path, "must be a valid path").hint(error.to_string());
+        let fault = fault("must be a valid path").hint(error.to_string());
         faults.push(error.explain(fault));
     }
     faults
@@ -147,6 +151,7 @@ pub(super) fn compile(
     node: &Node,
     scope: &RuleScope<'_>,
     at: &CrdPath<'_>,
+    release: Release,
     out: &mut Vec<Diagnostic>,
 ) -> Vec<CostedExpression> {
     let mut costed = Vec::new();
@@ -175,6 +180,7 @@ pub(super) fn compile(
             let options = Options {
                 purpose,
                 optional_old_self: rule.optional_old_self == Some(true),
+                dialect: Dialect::for_new_rules(release),
             };
             let program = match kindsmith_cel::compile(source, shape, options) {
                 Ok(program) => program,

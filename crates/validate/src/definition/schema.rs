@@ -10,6 +10,7 @@ use super::keywords;
 use super::rules::RuleScope;
 use super::search::has_unsupported;
 use super::{defaults, lints, structure};
+use crate::Release;
 use crate::cause::{forbidden, invalid};
 
 const ALLOWED_WITH_STATUS: &str = "only [Description Type Format Title Maximum ExclusiveMaximum \
@@ -30,6 +31,7 @@ pub(super) fn check(
     root: &Node,
     status: StatusSubresource,
     at: &CrdPath<'_>,
+    release: Release,
     all: &mut Vec<Diagnostic>,
 ) -> Vec<Cost> {
     let mut out = Vec::new();
@@ -42,16 +44,22 @@ pub(super) fn check(
     }
 
     let can_compile = !has_unsupported(root)
-        && passes(structure::check(root, at), &mut out)
-        && passes(defaults::check(root, at), &mut out);
-    let costed = keywords::check(root, can_compile.then(RuleScope::root), at, &mut out);
+        && passes(structure::check(root, at, release), &mut out)
+        && passes(defaults::check(root, at, release), &mut out);
+    let costed = keywords::check(
+        root,
+        can_compile.then(RuleScope::root),
+        at,
+        release,
+        &mut out,
+    );
     if !out.iter().any(Diagnostic::is_error)
         && let Some(fault) = dialect_fault(root, at)
     {
         out.push(fault.field(at.field()));
     }
     cost::check_total(&costed, at, &mut out);
-    lints::check_schema(root, at, &mut out);
+    lints::check_schema(root, at, release, &mut out);
 
     all.append(&mut out);
     costed

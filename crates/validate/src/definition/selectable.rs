@@ -4,23 +4,41 @@ use std::collections::HashSet;
 
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::{Node, SelectableField, Type};
+use kindsmith_core_schemas::{Feature, Release};
 
 use super::crd_path::CrdPath;
-use crate::cause::{duplicate, invalid, required, too_many};
+use crate::cause::{about, duplicate, invalid, required, too_many};
 use crate::field_path::{self, Notation};
 
 const FIELDS: &str = "selectableFields";
 const MAX_FIELDS: usize = 8;
 
-pub(super) const ONLY_WITH_SHARED_SCHEMA: &str =
-    "may only be set when validations.schema is included";
-pub(super) const ONLY_WITH_OWN_SCHEMA: &str =
-    "may only be set when `version.schema.openAPIV3Schema` is not included";
+pub(super) fn only_with_shared_schema(release: Release) -> String {
+    about(
+        FIELDS,
+        "may only be set when validations.schema is included",
+        release,
+    )
+}
+
+pub(super) fn only_with_own_schema(release: Release) -> String {
+    let schema = if release.has(Feature::PlainMessages) {
+        "`version.schema.openAPIV3Schema`"
+    } else {
+        "version.schema.openAPIV3Schema"
+    };
+    about(
+        FIELDS,
+        &format!("may only be set when {schema} is not included"),
+        release,
+    )
+}
 
 pub(super) fn check(
     fields: &[SelectableField],
     schema: &Node,
     at: &CrdPath<'_>,
+    release: Release,
     out: &mut Vec<Diagnostic>,
 ) {
     let mut seen = HashSet::new();
@@ -30,7 +48,7 @@ pub(super) fn check(
         }
     }
     if seen.len() > MAX_FIELDS {
-        let fault = too_many(seen.len(), MAX_FIELDS as i64);
+        let fault = too_many(seen.len(), MAX_FIELDS as i64, release);
         out.push(at.key(FIELDS).locate(fault));
     }
 }

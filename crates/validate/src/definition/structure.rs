@@ -7,6 +7,7 @@ use kindsmith::model::{Node, Type};
 use super::crd_path::{CrdPath, ITEMS, children};
 use super::junctors::{self, is_only_type};
 use super::pattern::pattern_fault;
+use crate::Release;
 use crate::cause::{forbidden, invalid, required};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,9 +17,9 @@ enum Level {
     Item,
 }
 
-pub(super) fn check(root: &Node, at: &CrdPath<'_>) -> Vec<Diagnostic> {
+pub(super) fn check(root: &Node, at: &CrdPath<'_>, release: Release) -> Vec<Diagnostic> {
     let mut out = Vec::new();
-    check_node(root, Level::Root, at, &mut out);
+    check_node(root, Level::Root, at, release, &mut out);
     check_root(root, at, &mut out);
     junctors::check_complete(root, at, &mut out);
     out
@@ -32,7 +33,13 @@ pub(super) fn type_fault(node: &Node, detail: &str, at: &CrdPath<'_>) -> Diagnos
     })
 }
 
-fn check_node(node: &Node, level: Level, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+fn check_node(
+    node: &Node,
+    level: Level,
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
     out.extend(missing_type(node, level, at));
     if node.is(Type::Array) && node.item().is_none() {
         out.push(at.key("items").locate(required("must be specified")));
@@ -51,8 +58,8 @@ fn check_node(node: &Node, level: Level, at: &CrdPath<'_>, out: &mut Vec<Diagnos
         }
     }
 
-    out.extend(pattern_fault(node, at));
-    junctors::check(node, at, out);
+    out.extend(pattern_fault(node, at, release));
+    junctors::check(node, at, release, out);
     if node.embedded_resource {
         check_embedded(node, at, out);
     }
@@ -65,7 +72,7 @@ fn check_node(node: &Node, level: Level, at: &CrdPath<'_>, out: &mut Vec<Diagnos
         } else {
             Level::Field
         };
-        check_node(child, level, &at.then(hop), out);
+        check_node(child, level, &at.then(hop), release, out);
     }
 }
 

@@ -13,19 +13,21 @@ use super::names::label_fault;
 use super::schema::StatusSubresource;
 use super::search::any_node;
 use super::{columns, lints, schema, selectable, subresources};
-use crate::cause::{invalid, required};
+use crate::Release;
+use crate::cause::{invalid, missing};
 
 const SCHEMA: &[&str] = &["schema", "openAPIV3Schema"];
 const MAX_WARNING_BYTES: usize = 256;
 
 pub(super) fn check(spec: &DefinitionSpec, assessment: &mut Assessment) {
     let versions = &spec.versions;
+    let release = assessment.release;
     let out = &mut assessment.diagnostics;
     check_unique_names(versions, out);
     check_storage(versions, out);
     check_preserve_unknown_fields(spec, out);
     for (index, version) in versions.iter().enumerate() {
-        check_version(version, index, out);
+        check_version(version, index, release, out);
     }
     for (version, at) in Part::new(versions, |version| &version.columns).each() {
         columns::check(&version.columns, &at, out);
@@ -37,16 +39,16 @@ pub(super) fn check(spec: &DefinitionSpec, assessment: &mut Assessment) {
     let schemas = Part::new(versions, |version| &version.schema);
     let fields = Part::new(versions, |version| &version.selectable_fields);
     let mismatch = if fields.is_hoisted {
-        selectable::ONLY_WITH_SHARED_SCHEMA
+        selectable::only_with_shared_schema(release)
     } else {
-        selectable::ONLY_WITH_OWN_SCHEMA
+        selectable::only_with_own_schema(release)
     };
     for (version, at) in fields.each() {
         match &version.schema {
             Some(schema) if schemas.is_hoisted == fields.is_hoisted => {
-                selectable::check(&version.selectable_fields, schema, &at, out);
+                selectable::check(&version.selectable_fields, schema, &at, release, out);
             }
-            _ => selectable::refuse_any(&version.selectable_fields, mismatch, &at, out),
+            _ => selectable::refuse_any(&version.selectable_fields, &mismatch, &at, out),
         }
     }
     check_schemas(&schemas, assessment);
@@ -103,7 +105,13 @@ fn check_schemas(schemas: &Part<'_>, assessment: &mut Assessment) {
             StatusSubresource::Disabled
         };
         let at = at.renamed(SCHEMA, field);
-        let costs = schema::check(root, status, &at, &mut assessment.diagnostics);
+        let costs = schema::check(
+            root,
+            status,
+            &at,
+            assessment.release,
+            &mut assessment.diagnostics,
+        );
         assessment
             .costs
             .extend(costs.into_iter().map(|cost| cost.in_version(&version.name)));
@@ -178,7 +186,7 @@ fn check_preserve_unknown_fields(spec: &DefinitionSpec, out: &mut Vec<Diagnostic
     }
 }
 
-fn check_version(version: &Version, index: usize, out: &mut Vec<Diagnostic>) {
+fn check_version(version: &Version, index: usize, release: Release, out: &mut Vec<Diagnostic>) {
     let at = &CrdPath::SPEC.nth("versions", index);
     if let Some(fault) = label_fault(&version.name) {
         let fault = at.key("name").locate(fault);
@@ -197,7 +205,10 @@ fn check_version(version: &Version, index: usize, out: &mut Vec<Diagnostic>) {
         }
     }
     match &version.schema {
-        None => out.push(at.key("schema").key("openAPIV3Schema").locate(required(""))),
+        None => {
+            let fault = missing("schemas are required", release);
+            out.push(at.key("schema").key("openAPIV3Schema").locate(fault));
+        }
         Some(root) => lints::check_version(version, root, at, out),
     }
 }

@@ -105,6 +105,10 @@ impl Collector {
         }
     }
 
+    pub(super) fn change_since(&mut self, mark: Mark, change: impl FnMut(&mut Diagnostic)) {
+        self.recorded[mark.recorded..].iter_mut().for_each(change);
+    }
+
     /// Keeps the first of each set of identical findings.
     pub(super) fn dedup_since(&mut self, mark: Mark) {
         if self.recorded.len() < mark.recorded + 2 {

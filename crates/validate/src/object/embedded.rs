@@ -26,7 +26,12 @@ pub(super) fn check(visit: Visit<'_>, collector: &mut Collector) {
         check_type_field(visit, "apiVersion", api_version_fault, collector);
         check_type_field(visit, "kind", kind_fault, collector);
         let trail = visit.trail.field("metadata");
-        metadata::check_embedded(&visit.value["metadata"], &trail, collector);
+        metadata::check_embedded(
+            &visit.value["metadata"],
+            &trail,
+            visit.schema.release,
+            collector,
+        );
     }
     visit.children(|child| check(child, collector));
 }
@@ -39,7 +44,8 @@ fn check_type_field(
 ) {
     let trail = visit.trail.field(name);
     let Some(text) = visit.value[name].as_str() else {
-        collector.error(|| trail.locate(cause::required("")));
+        let missing = || cause::missing("must not be empty", visit.schema.release);
+        collector.error(|| trail.locate(missing()));
         return;
     };
     let fault = if text.is_empty() {

@@ -40,7 +40,8 @@ fn check_map_list(items: &[Value], keys: &[String], visit: Visit<'_>, collector:
     if let Some(index) = items.iter().position(has_no_keys) {
         let detail = "must be an object for an array of list-type map";
         let trail = visit.trail.item(index);
-        collector.error(|| trail.locate(cause::invalid(&items[index], detail)));
+        let shown = || cause::shown(&items[index], visit.schema.release);
+        collector.error(|| trail.locate(cause::invalid(shown(), detail)));
         return;
     }
 
@@ -99,7 +100,7 @@ struct Duplicate {
 impl Duplicate {
     fn error(&self, identity: Value, list: Visit<'_>) -> Diagnostic {
         let hint = format!("it repeats the item at index {}", self.first);
-        let error = cause::duplicate(identity).hint(hint);
+        let error = cause::duplicate(cause::shown(&identity, list.schema.release)).hint(hint);
         list.trail.item(self.second).locate(error)
     }
 }

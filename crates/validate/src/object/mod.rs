@@ -10,12 +10,14 @@ mod passes;
 mod prune;
 mod rules;
 mod scale;
+mod status;
 mod trail;
 mod visit;
 
 use kindsmith::diagnostic::{Code, Diagnostic, Reason};
 use kindsmith::model::Version;
 use kindsmith_cel::Budget;
+use kindsmith_core_schemas::Feature;
 use serde_json::Value;
 
 use self::collector::{Collector, Mark};
@@ -23,6 +25,7 @@ pub(crate) use self::passes::{
     embedded_faults, keyword_faults, metadata_faults, rule_faults, unknown_fields,
 };
 use self::rules::Ratcheting;
+pub(crate) use self::scale::{replicas_of, with_replicas};
 use self::visit::Visit;
 use crate::cause;
 use crate::schema::Schema;
@@ -49,17 +52,22 @@ impl Endpoint<'_> {
         self.keep_status(object, old);
 
         let start = collector.mark();
+        let release = self.schema.release;
         match old {
-            Some(old) => {
-                metadata::check_update(&object["metadata"], &old["metadata"], &mut collector)
-            }
-            None => metadata::check_create(&object["metadata"], &mut collector),
+            Some(old) => metadata::check_update(
+                &object["metadata"],
+                &old["metadata"],
+                release,
+                &mut collector,
+            ),
+            None => metadata::check_create(&object["metadata"], release, &mut collector),
         }
         if !had_invalid_name {
             metadata::require_name(&object["metadata"], &mut collector);
         }
         if let Some(paths) = self.version.scale() {
-            scale::check(paths, object, &mut collector);
+            scale::check_spec(paths, object, &mut collector);
+            scale::check_status(paths, object, &mut collector);
         }
         validate(Visit::root(self.schema, object, old), start, &mut collector);
         if old.is_none() {
@@ -137,11 +145,21 @@ pub(crate) fn admit_value(schema: &Schema, value: &mut Value) -> Vec<Diagnostic>
 
 /// Checks all that the schema asks for. Errors since `start` may keep the rules from running.
 fn validate(visit: Visit<'_>, start: Mark, collector: &mut Collector) {
-    let alone = visit.without_old();
-    keywords::check(visit, collector);
-    embedded::check(alone, collector);
+    let ratcheting = Ratcheting::with(Feature::Ratcheting, visit.schema.release);
+    keywords::check(ratcheting.for_keywords(visit), collector);
+    embedded::check(visit.without_old(), collector);
+    check_lists_and_rules(visit, ratcheting, start, collector);
+}
+
+/// The checks that see the whole object, even in a write to its status.
+fn check_lists_and_rules(
+    visit: Visit<'_>,
+    ratcheting: Ratcheting,
+    start: Mark,
+    collector: &mut Collector,
+) {
     if !old_has_duplicates(visit) {
-        lists::check(alone, collector);
+        lists::check(visit.without_old(), collector);
     }
     if !visit.schema.contains.rules {
         return;
@@ -153,13 +171,13 @@ fn validate(visit: Visit<'_>, start: Mark, collector: &mut Collector) {
         let detail = "some validation rules were not checked because the object was invalid; \
                       correct the existing errors to complete validation";
         collector.error(|| {
-            cause::invalid(Value::Null, detail)
+            cause::invalid(cause::shown(&Value::Null, visit.schema.release), detail)
                 .with_code(Code::RulesNotChecked)
                 .at(path)
                 .field("")
         });
     } else {
-        rules::check(visit, Ratcheting::On, &mut Budget::default(), collector);
+        rules::check(visit, ratcheting, &mut Budget::default(), collector);
     }
 }
 

@@ -11,6 +11,7 @@ use super::rules::Ratcheting;
 use super::trail::Trail;
 use super::visit::Visit;
 use super::{embedded, keywords, metadata, prune, rules};
+use crate::Release;
 use crate::schema::Schema;
 
 /// What pruning would take out of `value`, other than in embedded metadata.
@@ -55,7 +56,7 @@ pub(crate) fn rule_faults(
 }
 
 /// What is wrong with the metadata of a new cluster-scoped `document`.
-pub(crate) fn metadata_faults(document: &Value) -> Vec<Diagnostic> {
+pub(crate) fn metadata_faults(document: &Value, release: Release) -> Vec<Diagnostic> {
     collect(|collector| {
         let mut value = document["metadata"].clone();
         metadata::decode(&mut value, &Trail::Root.field("metadata"), collector);
@@ -64,7 +65,7 @@ pub(crate) fn metadata_faults(document: &Value) -> Vec<Diagnostic> {
             metadata::prepare(entries);
         }
         metadata::require_name(&value, collector);
-        metadata::check_create(&value, collector);
+        metadata::check_create(&value, release, collector);
     })
 }
 

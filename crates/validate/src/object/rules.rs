@@ -6,6 +6,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use kindsmith::diagnostic::{Code, Diagnostic, RuleRun};
 use kindsmith::model::{Rule, RuleReason, Type};
 use kindsmith_cel::{Budget, EvalError, Outcome, Program};
+use kindsmith_core_schemas::{Feature, Release};
 use kindsmith_go::fmt::quote;
 use serde_json::Value;
 
@@ -19,11 +20,30 @@ use crate::schema::{CompiledRule, Rules, Schema};
 const MAX_MESSAGE_BYTES: usize = 5120;
 const NO_FURTHER_RULES: &str = "no further validation rules will be run";
 
-/// Whether a rule that fails on a value which an update left unchanged is only a warning.
+/// Whether a fault in a value which an update left unchanged is only a warning.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ratcheting {
     On,
     Off,
+}
+
+impl Ratcheting {
+    /// On in the releases that have `feature`.
+    pub(super) fn with(feature: Feature, release: Release) -> Self {
+        if release.has(feature) {
+            Self::On
+        } else {
+            Self::Off
+        }
+    }
+
+    /// `visit` as the keywords see it: they need the old value only to ratchet.
+    pub(super) fn for_keywords(self, visit: Visit<'_>) -> Visit<'_> {
+        match self {
+            Self::On => visit,
+            Self::Off => visit.without_old(),
+        }
+    }
 }
 
 pub(super) fn check(
@@ -157,14 +177,24 @@ impl Run<'_> {
 }
 
 fn failure(rule: &Rule, text: String, visit: Visit<'_>) -> Diagnostic {
-    let ty = type_name(visit.schema);
-    let error = match rule.reason {
-        Some(RuleReason::Forbidden) => cause::forbidden(text),
-        Some(RuleReason::Required) => cause::required(text),
-        Some(RuleReason::Duplicate) => cause::duplicate(ty).hint(text),
-        _ => cause::invalid(ty, text),
+    let error = match (&rule.reason, shown_value(visit)) {
+        (Some(RuleReason::Forbidden), _) => cause::forbidden(text),
+        (Some(RuleReason::Required), _) => cause::required(text),
+        (Some(RuleReason::Duplicate), Some(value)) => cause::duplicate(value).hint(text),
+        (Some(RuleReason::Duplicate), None) => cause::duplicate_unshown().hint(text),
+        (_, Some(value)) => cause::invalid(value, text),
+        (_, None) => cause::invalid_unshown(text),
     };
     locate(error, rule, visit).hint(former_value(visit))
+}
+
+/// What the error of a failed rule shows as the value. Older servers show its type.
+fn shown_value(visit: Visit<'_>) -> Option<Value> {
+    if !visit.schema.release.has(Feature::RuleValues) {
+        return Some(type_name(visit.schema).into());
+    }
+    let is_collection = matches!(visit.schema.ty, Some(Type::Object | Type::Array));
+    (!is_collection).then(|| visit.value.clone())
 }
 
 /// What `messageExpression` has `computed` if that is usable, or else `message`, or else the rule.

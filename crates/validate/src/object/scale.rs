@@ -2,21 +2,58 @@
 
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::Scale;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::collector::Collector;
 use crate::cause::{self, abridged};
 
-pub(super) fn check(scale: &Scale, object: &Value, collector: &mut Collector) {
-    for path in [&scale.spec_replicas_path, &scale.status_replicas_path] {
-        if let Some(error) = replicas_error(object, path) {
-            collector.error(|| locate(error, path));
-        }
+/// The count that a `Scale` asks for, or that an object of the kind has.
+pub(crate) fn replicas_of(object: &Value, scale: &Scale) -> Result<i32, Box<Diagnostic>> {
+    let is_scale = object["kind"] == "Scale" && object["apiVersion"] == "autoscaling/v1";
+    let path = if is_scale {
+        ".spec.replicas"
+    } else {
+        &scale.spec_replicas_path
+    };
+    let as_count = |value: &Value| i32::try_from(value.as_i64()?).ok();
+    match read(object, path, "int32", as_count) {
+        Ok(Some(count)) => Ok(count),
+        // Go reads a missing number as 0.
+        Ok(None) if is_scale => Ok(0),
+        Ok(None) => Err(locate(cause::required("the count to scale to"), path).into()),
+        Err(detail) => Err(locate(cause::invalid_unshown(detail), path).into()),
     }
+}
+
+/// `object` with `count` as its replicas.
+pub(crate) fn with_replicas(mut object: Value, count: i32, scale: &Scale) -> Value {
+    let mut value = &mut object;
+    for key in scale.spec_replicas_path.split('.').skip(1) {
+        if !value.is_object() {
+            *value = Map::new().into();
+        }
+        value = &mut value[key];
+    }
+    *value = count.into();
+    object
+}
+
+pub(super) fn check_spec(scale: &Scale, object: &Value, collector: &mut Collector) {
+    check_replicas(object, &scale.spec_replicas_path, collector);
+}
+
+pub(super) fn check_status(scale: &Scale, object: &Value, collector: &mut Collector) {
+    check_replicas(object, &scale.status_replicas_path, collector);
     if let Some(path) = &scale.label_selector_path
         && let Err(detail) = read(object, path, "string", Value::as_str)
     {
         collector.error(|| locate(cause::invalid("", detail), path));
+    }
+}
+
+fn check_replicas(object: &Value, path: &str, collector: &mut Collector) {
+    if let Some(error) = replicas_error(object, path) {
+        collector.error(|| locate(error, path));
     }
 }
 

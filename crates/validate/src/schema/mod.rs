@@ -3,6 +3,7 @@
 //! Building one is a cheap copy. Each pattern and rule is compiled when a value first meets it.
 
 mod for_defaults;
+mod formats;
 mod rules;
 
 use std::cmp::Ordering;
@@ -11,10 +12,11 @@ use std::sync::OnceLock;
 
 use kindsmith::model::{Additional, ListType, Node, Type};
 use kindsmith_cel::Shape;
-use kindsmith_go::formats::Format;
+use kindsmith_core_schemas::Release;
 use kindsmith_go::regex::Regex;
 use serde_json::Value;
 
+pub(crate) use self::formats::{CheckedFormat, NumberRange, string_format};
 pub(crate) use self::rules::{CompiledRule, Rules};
 
 /// A longer `enum` is searched as a hash set.
@@ -22,10 +24,13 @@ const MAX_SCANNED_ENUM: usize = 32;
 
 /// The counterpart of a [`Node`], whose fields have the same meaning.
 pub(crate) struct Schema {
+    /// The server that checks against it.
+    pub(crate) release: Release,
     pub(crate) ty: Option<Type>,
     pub(crate) int_or_string: bool,
     pub(crate) nullable: bool,
     pub(crate) format: Option<CheckedFormat>,
+    pub(crate) number_range: Option<NumberRange>,
     pub(crate) default: Option<Value>,
     pub(crate) allowed: Vec<Value>,
     /// `allowed` again, if it is too long to go through for each value.
@@ -51,13 +56,6 @@ pub(crate) struct Schema {
     pub(crate) is_root: bool,
     pub(crate) deprecation: Option<String>,
     pub(crate) contains: Contains,
-}
-
-/// A format that the server checks.
-pub(crate) struct CheckedFormat {
-    pub(crate) format: Format,
-    /// As the schema spells it.
-    pub(crate) name: String,
 }
 
 #[derive(Clone, Copy)]
@@ -110,12 +108,12 @@ pub(crate) struct Contains {
 
 impl Schema {
     /// The schema of a value that is not a whole object.
-    pub(crate) fn compile(node: &Node) -> Self {
-        Self::build(node, None)
+    pub(crate) fn compile(node: &Node, release: Release) -> Self {
+        Self::build(node, None, release)
     }
 
     /// The schema of a whole object, which has `apiVersion`, `kind` and `metadata`.
-    pub(crate) fn compile_root(node: &Node) -> Self {
+    pub(crate) fn compile_root(node: &Node, release: Release) -> Self {
         let shape = if node.rules.is_empty() {
             None
         } else {
@@ -123,25 +121,30 @@ impl Schema {
         };
         Self {
             is_root: true,
-            ..Self::build(node, shape.as_ref())
+            ..Self::build(node, shape.as_ref(), release)
         }
     }
 
     /// `inherited` is the node's CEL type as seen from the outermost ancestor that has rules.
-    fn build(node: &Node, inherited: Option<&Shape>) -> Self {
+    fn build(node: &Node, inherited: Option<&Shape>, release: Release) -> Self {
         let mut shape = inherited.cloned();
         if shape.is_none() && !node.rules.is_empty() {
             shape = Shape::of(node);
         }
 
-        let element = |inner| Box::new(Self::build(inner, shape.as_ref().and_then(Shape::element)));
+        let element = |inner| {
+            let shape = shape.as_ref().and_then(Shape::element);
+            Box::new(Self::build(inner, shape, release))
+        };
         let bound = |limit: Option<f64>, exclusive| limit.map(|limit| Bound { limit, exclusive });
         let size = |min, max| Size { min, max };
         let mut schema = Self {
+            release,
             ty: node.ty.clone(),
             int_or_string: node.int_or_string,
             nullable: node.nullable,
-            format: checked_format(node),
+            format: CheckedFormat::of(node, release),
+            number_range: NumberRange::of(node, release),
             default: node.default.clone().filter(|default| !default.is_null()),
             allowed: node.allowed.clone(),
             long_enum: (node.allowed.len() > MAX_SCANNED_ENUM)
@@ -154,7 +157,7 @@ impl Schema {
             entry_count: size(node.min_properties, node.max_properties),
             pattern: node.pattern.clone().map(Pattern::new),
             required: node.required.clone(),
-            properties: Self::build_properties(node, shape.as_ref()),
+            properties: Self::build_properties(node, shape.as_ref(), release),
             other_keys: match &node.additional_properties {
                 None => OtherKeys::Unknown,
                 Some(Additional::Allowed(true)) => OtherKeys::Allowed,
@@ -167,8 +170,8 @@ impl Schema {
                 Some(ListType::Map) => Identity::Keys(node.list_map_keys.clone()),
                 _ => Identity::Position,
             },
-            combinators: Combinators::of(node).map(Box::new),
-            rules: Rules::of(node, shape),
+            combinators: Combinators::of(node, release).map(Box::new),
+            rules: Rules::of(node, shape, release),
             preserves_unknown_fields: node.preserves_unknown_fields(),
             embedded_resource: node.embedded_resource,
             is_root: false,
@@ -179,10 +182,14 @@ impl Schema {
         schema
     }
 
-    fn build_properties(node: &Node, shape: Option<&Shape>) -> Vec<(String, Self)> {
+    fn build_properties(
+        node: &Node,
+        shape: Option<&Shape>,
+        release: Release,
+    ) -> Vec<(String, Self)> {
         let built = node.properties.iter().map(|(name, property)| {
             let shape = shape.and_then(|shape| shape.property(name));
-            (name.clone(), Self::build(property, shape))
+            (name.clone(), Self::build(property, shape, release))
         });
         let mut properties: Vec<_> = built.collect();
         properties.sort_unstable_by(|(a, _), (b, _)| by_length_then_text(a, b));
@@ -254,24 +261,17 @@ impl Pattern {
 }
 
 impl Combinators {
-    fn of(node: &Node) -> Option<Self> {
+    fn of(node: &Node, release: Release) -> Option<Self> {
+        let compile = |branch| Schema::compile(branch, release);
         let all = Self {
-            any_of: node.any_of.iter().map(Schema::compile).collect(),
-            one_of: node.one_of.iter().map(Schema::compile).collect(),
-            all_of: node.all_of.iter().map(Schema::compile).collect(),
-            not: node.not.as_deref().map(Schema::compile),
+            any_of: node.any_of.iter().map(compile).collect(),
+            one_of: node.one_of.iter().map(compile).collect(),
+            all_of: node.all_of.iter().map(compile).collect(),
+            not: node.not.as_deref().map(compile),
         };
         let branches = all.any_of.len() + all.one_of.len() + all.all_of.len();
         (branches > 0 || all.not.is_some()).then_some(all)
     }
-}
-
-fn checked_format(node: &Node) -> Option<CheckedFormat> {
-    let name = node.format.as_ref()?;
-    Some(CheckedFormat {
-        format: Format::named(name)?,
-        name: name.clone(),
-    })
 }
 
 /// The order of properties. Most names differ in length, which is quicker to compare than text.

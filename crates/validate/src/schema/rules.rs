@@ -3,11 +3,13 @@
 use std::sync::OnceLock;
 
 use kindsmith::model::{Node, Rule};
-use kindsmith_cel::{Options, Program, Purpose, Shape, compile};
+use kindsmith_cel::{Dialect, Options, Program, Purpose, Shape, compile};
+use kindsmith_core_schemas::{Feature, Release};
 
 pub(crate) struct Rules {
     declared: Vec<Rule>,
     shape: Option<Shape>,
+    dialect: Dialect,
     compiled: OnceLock<Vec<CompiledRule>>,
 }
 
@@ -18,10 +20,20 @@ pub(crate) struct CompiledRule {
 }
 
 impl Rules {
-    pub(super) fn of(node: &Node, shape: Option<Shape>) -> Option<Self> {
-        (!node.rules.is_empty()).then(|| Self {
-            declared: node.rules.clone(),
+    pub(super) fn of(node: &Node, shape: Option<Shape>, release: Release) -> Option<Self> {
+        if node.rules.is_empty() {
+            return None;
+        }
+        let mut declared = node.rules.clone();
+        if !release.has(Feature::OptionalOldSelf) {
+            for rule in &mut declared {
+                rule.optional_old_self = None;
+            }
+        }
+        Some(Self {
+            declared,
             shape,
+            dialect: Dialect::for_stored_rules(release),
             compiled: OnceLock::new(),
         })
     }
@@ -45,6 +57,7 @@ impl Rules {
             let options = Options {
                 purpose,
                 optional_old_self,
+                dialect: self.dialect,
             };
             compile(source, shape, options).map_err(|error| error.message)
         };

@@ -57,10 +57,10 @@ fn apply<'a>(arena: &'a Arena, clause: Clause, value: Val<'a>) -> Eval<'a, Strin
         ('b', Bool(truth)) => numbers::integer(clause, truth.into()),
         ('x' | 'X', Text(text)) => numbers::hex(clause, text.as_bytes()),
         ('x' | 'X', Bytes(bytes)) => numbers::hex(clause, bytes),
-        ('f' | 'e', Double(number)) => numbers::float(clause, number),
-        ('f' | 'e', Text("NaN")) => numbers::float(clause, f64::NAN),
-        ('f' | 'e', Text("Infinity")) => numbers::float(clause, f64::INFINITY),
-        ('f' | 'e', Text("-Infinity")) => numbers::float(clause, f64::NEG_INFINITY),
+        ('f' | 'e', Double(number)) => numbers::float(clause, number, arena.dialect),
+        ('f' | 'e', Text("NaN")) => numbers::float(clause, f64::NAN, arena.dialect),
+        ('f' | 'e', Text("Infinity")) => numbers::float(clause, f64::INFINITY, arena.dialect),
+        ('f' | 'e', Text("-Infinity")) => numbers::float(clause, f64::NEG_INFINITY, arena.dialect),
         _ => return Err(arena.fault(clause.wrong_type(value.type_name()))),
     })
 }

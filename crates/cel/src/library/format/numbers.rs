@@ -1,6 +1,9 @@
 //! Prints numbers for `format`, as the server's locale-aware printer does.
 
+use kindsmith_core_schemas::Feature;
+
 use super::template::Clause;
+use crate::dialect::Dialect;
 
 /// No double has more digits after its point.
 const MAX_DECIMALS: usize = 1074;
@@ -26,7 +29,7 @@ pub(super) fn hex(clause: Clause, bytes: &[u8]) -> String {
 }
 
 /// `%f` and `%e`.
-pub(super) fn float(clause: Clause, number: f64) -> String {
+pub(super) fn float(clause: Clause, number: f64, dialect: Dialect) -> String {
     let sign = if number < 0.0 { "-" } else { "" };
     let magnitude = if number.is_nan() {
         "NaN".to_owned()
@@ -35,7 +38,7 @@ pub(super) fn float(clause: Clause, number: f64) -> String {
     } else if clause.verb == 'f' {
         group_thousands(&fixed(number.abs(), clause.precision))
     } else {
-        scientific(number.abs())
+        scientific(number.abs(), dialect)
     };
 
     // The server hands the precision of `%e` to its printer as a width.
@@ -68,12 +71,17 @@ fn group_thousands(decimal: &str) -> String {
 }
 
 /// Such as `1.500000×10⁰³`.
-fn scientific(magnitude: f64) -> String {
+fn scientific(magnitude: f64, dialect: Dialect) -> String {
     let text = format!("{magnitude:.6e}");
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
     let sign = if exponent.starts_with('-') { "⁻" } else { "" };
     let digits = format!("{:0>2}", exponent.trim_start_matches('-'));
     let superscript = |digit: u8| SUPERSCRIPT_DIGITS[usize::from(digit - b'0')];
     let exponent: String = digits.bytes().map(superscript).collect();
-    format!("{mantissa}×10{sign}{exponent}")
+    let space = if dialect.has(Feature::NarrowExponents) {
+        ""
+    } else {
+        "\u{202f}"
+    };
+    format!("{mantissa}{space}×{space}10{sign}{exponent}")
 }

@@ -1,6 +1,9 @@
 # yaml-language-server: $schema=.vscode/kindsmith.schema.json
 # After an upgrade, `kindsmith settings-schema` prints that file anew.
 
+# The releases of Kubernetes that the definitions and manifests must work on.
+kubernetes: "1.33..1.37"
+
 # What `kindsmith validate` checks manifests against.
 crds: [generated/crds]
 

@@ -5,6 +5,7 @@ use kindsmith::model::Type;
 use kindsmith_go::fmt::float;
 
 use super::{NodeSite, accepts_type};
+use crate::schema::NumberRange;
 
 /// 2⁶³. The server casts a bound to int64 before it compares an integer with it.
 const INT64_END: f64 = i64::MAX as f64;
@@ -78,8 +79,31 @@ pub(super) fn exclusive_without_bound(site: &NodeSite<'_>, out: &mut Vec<Diagnos
     }
 }
 
+pub(super) fn bounds_out_of_range(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
+    let node = site.node;
+    let Some(range) = NumberRange::of(node, site.release) else {
+        return;
+    };
+    for (keyword, number) in [
+        ("minimum", node.minimum),
+        ("maximum", node.maximum),
+        ("multipleOf", node.multiple_of),
+    ] {
+        if number.is_some_and(|number| !range.holds_float(number)) {
+            let ty = range.format.unwrap_or(range.ty);
+            let message = format!("no value can pass: this `{keyword}` does not fit the type {ty}");
+            let hint = "remove it, or write a number of that type";
+            out.push(site.finding(Code::ImpossibleBounds, keyword, message, hint));
+        }
+    }
+}
+
 pub(super) fn inexact_bounds(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
     let node = site.node;
+    // Servers that check a number's range refuse such a bound, and do not cut it.
+    if NumberRange::of(node, site.release).is_some() && node.is(Type::Integer) {
+        return;
+    }
     for (keyword, bound) in [("minimum", node.minimum), ("maximum", node.maximum)] {
         let Some(bound) = bound else { continue };
         if bound >= INT64_END && accepts_type(node, &Type::Integer) {

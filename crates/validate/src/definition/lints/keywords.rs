@@ -2,12 +2,12 @@
 
 use kindsmith::diagnostic::{Code, Diagnostic, did_you_mean};
 use kindsmith::model::{ListType, MapType, Type};
-use kindsmith_go::formats::Format;
 use serde_json::Value;
 
 use super::{NodeSite, accepts_type, finding};
 use crate::definition::crd_path::is_resource_field;
 use crate::definition::lists::USE_KEYS;
+use crate::schema::string_format;
 
 const COMMON_FORMATS: [&str; 10] = [
     "byte",
@@ -72,7 +72,7 @@ pub(super) fn unchecked_format(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
     let Some(format) = &site.node.format else {
         return;
     };
-    if !site.node.is(Type::String) || Format::named(format).is_some() {
+    if !site.node.is(Type::String) || string_format(format, site.release).is_some() {
         return;
     }
 

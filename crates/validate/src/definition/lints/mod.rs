@@ -12,6 +12,7 @@ use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{Node, Type, Version};
 
 use super::crd_path::{CrdPath, children};
+use crate::Release;
 
 /// These run on every node of every schema.
 const NODE_LINTS: &[fn(&NodeSite<'_>, &mut Vec<Diagnostic>)] = &[
@@ -19,6 +20,7 @@ const NODE_LINTS: &[fn(&NodeSite<'_>, &mut Vec<Diagnostic>)] = &[
     bounds::impossible_sizes,
     bounds::impossible_range,
     bounds::exclusive_without_bound,
+    bounds::bounds_out_of_range,
     bounds::inexact_bounds,
     bounds::inexact_multiple,
     keywords::unchecked_format,
@@ -41,6 +43,7 @@ struct NodeSite<'a> {
     /// `None` at the root.
     parent: Option<&'a NodeSite<'a>>,
     at: &'a CrdPath<'a>,
+    release: Release,
 }
 
 /// A version, with the root of its schema.
@@ -50,11 +53,17 @@ struct VersionSite<'a> {
     at: &'a CrdPath<'a>,
 }
 
-pub(super) fn check_schema(root: &Node, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+pub(super) fn check_schema(
+    root: &Node,
+    at: &CrdPath<'_>,
+    release: Release,
+    out: &mut Vec<Diagnostic>,
+) {
     let site = NodeSite {
         node: root,
         parent: None,
         at,
+        release,
     };
     walk(&site, out);
 }
@@ -79,6 +88,7 @@ fn walk(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
             node,
             parent: Some(site),
             at: &site.at.then(hop),
+            release: site.release,
         };
         walk(&child, out);
     }

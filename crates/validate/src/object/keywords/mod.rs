@@ -60,7 +60,7 @@ fn keywords(visit: Visit<'_>, collector: &mut Collector) -> Checks {
                 items.len(),
                 visit.schema.item_count,
                 "items",
-                visit.trail,
+                visit,
                 collector,
             );
             6
@@ -81,7 +81,7 @@ fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, collector: &mut 
         entries.len(),
         schema.entry_count,
         "properties",
-        trail,
+        visit,
         collector,
     );
     if matches!(schema.other_keys, OtherKeys::Forbidden) {
@@ -103,13 +103,14 @@ fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, collector: &mut 
     }
 }
 
-fn check_size(size: usize, limits: Size, noun: &str, trail: &Trail<'_>, collector: &mut Collector) {
+fn check_size(size: usize, limits: Size, noun: &str, visit: Visit<'_>, collector: &mut Collector) {
+    let Visit { schema, trail, .. } = visit;
     let count = size as i64;
     if let Some(min) = limits.min.filter(|&min| count < min) {
         collector.error(|| in_body(count, trail, format!("should have at least {min} {noun}")));
     }
     if let Some(max) = limits.max.filter(|&max| count > max) {
-        collector.error(|| cause::too_many(size, max).at(trail.path()));
+        collector.error(|| cause::too_many(size, max, schema.release).at(trail.path()));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The keywords of numbers, with the server's arithmetic.
 
 use kindsmith::diagnostic::Diagnostic;
+use kindsmith_core_schemas::{Feature, Release};
 use serde_json::Number;
 
 use super::in_body;
@@ -8,7 +9,7 @@ use crate::cause::{self, Printed};
 use crate::object::collector::Collector;
 use crate::object::trail::Trail;
 use crate::object::visit::Visit;
-use crate::schema::Bound;
+use crate::schema::{Bound, NumberRange};
 
 /// Above this, a float cannot tell neighbouring integers apart.
 const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_991.0;
@@ -23,7 +24,9 @@ pub(super) fn check(number: &Number, visit: Visit<'_>, collector: &mut Collector
 /// The server compares in the type of the value, so an integer meets a bound cut to an integer.
 trait Arithmetic: Printed + PartialOrd + Default + Copy {
     fn cast(bound: f64) -> Self;
-    fn is_multiple(self, factor: Self) -> bool;
+    fn is_multiple(self, factor: Self, release: Release) -> bool;
+    fn fits(self, range: NumberRange) -> bool;
+    fn to_float(self) -> f64;
 }
 
 impl Arithmetic for i64 {
@@ -31,8 +34,16 @@ impl Arithmetic for i64 {
         truncated(bound)
     }
 
-    fn is_multiple(self, factor: Self) -> bool {
+    fn is_multiple(self, factor: Self, _: Release) -> bool {
         self % factor == 0
+    }
+
+    fn fits(self, range: NumberRange) -> bool {
+        range.holds_integer(self)
+    }
+
+    fn to_float(self) -> f64 {
+        self as f64
     }
 }
 
@@ -41,42 +52,122 @@ impl Arithmetic for f64 {
         bound
     }
 
-    fn is_multiple(self, factor: Self) -> bool {
-        is_roughly_whole(if factor < 1.0 {
+    fn is_multiple(self, factor: Self, release: Release) -> bool {
+        let quotient = if factor < 1.0 {
             1.0 / factor * self
         } else {
             self / factor
-        })
+        };
+        is_roughly_whole(quotient, release)
+    }
+
+    fn fits(self, range: NumberRange) -> bool {
+        range.holds_float(self)
+    }
+
+    fn to_float(self) -> f64 {
+        self
     }
 }
 
 fn check_as<N: Arithmetic>(number: N, visit: Visit<'_>, collector: &mut Collector) {
-    let Visit { schema, trail, .. } = visit;
-    match schema.multiple_of.map(N::cast) {
-        Some(factor) if factor <= N::default() => {
-            collector.error(|| unusable_factor(factor, trail))
-        }
-        Some(factor) if !number.is_multiple(factor) => collector.error(|| {
-            in_body(
-                number,
-                trail,
-                format!("should be a multiple of {}", factor.printed()),
-            )
-        }),
-        _ => {}
-    }
+    let schema = visit.schema;
+    check_range(number, "Checked", visit, collector);
 
-    if let Some(minimum) = schema.minimum {
-        let limit = N::cast(minimum.limit);
-        if number < limit || (minimum.exclusive && number == limit) {
-            collector.error(|| out_of_bounds(number, "greater", minimum, trail));
+    // A keyword whose own number is out of range is an error, and is then applied to a float.
+    if let Some(factor) = schema.multiple_of {
+        if check_range(factor, "MultipleOf", visit, collector) {
+            check_multiple(number, factor, visit, collector);
+        } else {
+            check_multiple(number.to_float(), factor, visit, collector);
         }
     }
-    if let Some(maximum) = schema.maximum {
-        let limit = N::cast(maximum.limit);
-        if number > limit || (maximum.exclusive && number == limit) {
-            collector.error(|| out_of_bounds(number, "less", maximum, trail));
+    for (side, bound) in [
+        (Side::Minimum, schema.minimum),
+        (Side::Maximum, schema.maximum),
+    ] {
+        let Some(bound) = bound else { continue };
+        if check_range(bound.limit, side.subject(), visit, collector) {
+            check_bound(number, side, bound, visit.trail, collector);
+        } else {
+            check_bound(number.to_float(), side, bound, visit.trail, collector);
         }
+    }
+}
+
+/// Reports a `number` that does not fit the schema's type and format, and tells whether it fits.
+fn check_range(
+    number: impl Arithmetic,
+    subject: &str,
+    visit: Visit<'_>,
+    collector: &mut Collector,
+) -> bool {
+    let Some(range) = visit
+        .schema
+        .number_range
+        .filter(|&range| !number.fits(range))
+    else {
+        return true;
+    };
+    collector.error(|| {
+        let path = visit.trail.path();
+        let format = match range.format {
+            Some(format) => format!("with format {format}"),
+            None => "(default format)".to_owned(),
+        };
+        let detail = format!(
+            "{subject} value must be of type {} {format} in {path}",
+            range.ty
+        );
+        cause::invalid("", detail).at(path).field("")
+    });
+    false
+}
+
+fn check_multiple<N: Arithmetic>(
+    number: N,
+    factor: f64,
+    visit: Visit<'_>,
+    collector: &mut Collector,
+) {
+    let factor = N::cast(factor);
+    if factor <= N::default() {
+        collector.error(|| unusable_factor(factor, visit.trail));
+    } else if !number.is_multiple(factor, visit.schema.release) {
+        let demand = || format!("should be a multiple of {}", factor.printed());
+        collector.error(|| in_body(number, visit.trail, demand()));
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Side {
+    Minimum,
+    Maximum,
+}
+
+impl Side {
+    fn subject(self) -> &'static str {
+        match self {
+            Self::Minimum => "Minimum boundary",
+            Self::Maximum => "Maximum boundary",
+        }
+    }
+}
+
+fn check_bound<N: Arithmetic>(
+    number: N,
+    side: Side,
+    bound: Bound,
+    trail: &Trail<'_>,
+    collector: &mut Collector,
+) {
+    let limit = N::cast(bound.limit);
+    let (is_beyond, wanted) = match side {
+        Side::Minimum => (number < limit, "greater"),
+        Side::Maximum => (number > limit, "less"),
+    };
+    if is_beyond || (bound.exclusive && number == limit) {
+        collector.error(|| out_of_bounds(number, wanted, bound, trail));
     }
 }
 
@@ -113,8 +204,16 @@ pub(super) fn truncated(number: f64) -> i64 {
     }
 }
 
-/// The server's test for an integer, which lets a positive number be a billionth too large.
-pub(super) fn is_roughly_whole(number: f64) -> bool {
-    let is_near = || number > 1.0 && number.fract() / (number + number.trunc()) < 1e-9;
+/// The server's test for an integer, which lets a number be off by a billionth of itself. Older
+/// servers allow that only for a positive number that is too large.
+pub(super) fn is_roughly_whole(number: f64, release: Release) -> bool {
+    const TOLERANCE: f64 = 1e-9;
+    let is_near = || {
+        if release.has(Feature::RoundedIntegers) {
+            (number - number.round()).abs() < TOLERANCE * number.round().abs()
+        } else {
+            number > 1.0 && number.fract() / (number + number.trunc()) < TOLERANCE
+        }
+    };
     number.abs() <= MAX_EXACT_INTEGER && (number.fract() == 0.0 || is_near())
 }

@@ -67,7 +67,12 @@ fn wrong_type(visit: Visit<'_>) -> Diagnostic {
 }
 
 fn has_type(schema: &Schema, value: &Value) -> bool {
-    let is_integer = || value.is_i64() || value.as_f64().is_some_and(is_roughly_whole);
+    let is_integer = || {
+        value.is_i64()
+            || value
+                .as_f64()
+                .is_some_and(|number| is_roughly_whole(number, schema.release))
+    };
     if schema.int_or_string {
         return value.is_string() || is_integer();
     }
@@ -125,7 +130,10 @@ pub(super) fn check_text(text: &str, visit: Visit<'_>, collector: &mut Collector
         && length() > max
     {
         let hint = || format!("it has {} characters", length());
-        collector.error(|| cause::too_long(max).at(trail.path()).hint(hint()));
+        collector.error(|| {
+            let error = cause::too_many_characters(max, schema.release);
+            error.at(trail.path()).hint(hint())
+        });
     } else if let Some(min) = schema.length.min
         && length() < min
     {
@@ -177,7 +185,10 @@ pub(super) fn check_enum(visit: Visit<'_>, collector: &mut Collector) {
     }
     let spelled = |member: &Value| member.as_str().map_or_else(|| json(member), str::to_owned);
     collector.error_with_hint(
-        || cause::not_supported(value, schema.allowed.iter().map(spelled)).at(trail.path()),
+        || {
+            let shown = cause::shown(value, schema.release);
+            cause::not_supported(shown, schema.allowed.iter().map(spelled)).at(trail.path())
+        },
         || {
             did_you_mean(
                 value.as_str()?,

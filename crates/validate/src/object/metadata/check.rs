@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashSet};
 
 use kindsmith::diagnostic::{Diagnostic, Focus};
+use kindsmith_core_schemas::Release;
 use kindsmith_go::fmt::{is_printable, lower_case, quote};
 use kindsmith_go::names;
 use serde_json::Value;
 
 use super::{DELETION_FIELDS, items, owners, text};
-use crate::cause::{self, abridged};
+use crate::cause::{self, abridged, label_words};
 use crate::object::collector::Collector;
 use crate::object::trail::Trail;
 
@@ -39,13 +40,22 @@ pub(in crate::object) fn require_name(metadata: &Value, collector: &mut Collecto
     }
 }
 
-pub(in crate::object) fn check_create(metadata: &Value, collector: &mut Collector) {
-    check_shared(metadata, &DNS_SUBDOMAIN, &METADATA, collector);
+pub(in crate::object) fn check_create(
+    metadata: &Value,
+    release: Release,
+    collector: &mut Collector,
+) {
+    check_shared(metadata, &DNS_SUBDOMAIN, &METADATA, release, collector);
 }
 
 /// On an update the name only has to fit in a URL.
-pub(in crate::object) fn check_update(metadata: &Value, old: &Value, collector: &mut Collector) {
-    check_shared(metadata, &PATH_SEGMENT, &METADATA, collector);
+pub(in crate::object) fn check_update(
+    metadata: &Value,
+    old: &Value,
+    release: Release,
+    collector: &mut Collector,
+) {
+    check_shared(metadata, &PATH_SEGMENT, &METADATA, release, collector);
     if old.get("deletionTimestamp").is_some() {
         check_no_new_finalizers(metadata, old, collector);
         return;
@@ -64,20 +74,32 @@ pub(in crate::object) fn check_update(metadata: &Value, old: &Value, collector: 
 pub(in crate::object) fn check_embedded(
     metadata: &Value,
     trail: &Trail<'_>,
+    release: Release,
     collector: &mut Collector,
 ) {
-    check_shared(metadata, &PATH_SEGMENT, trail, collector);
+    check_shared(metadata, &PATH_SEGMENT, trail, release, collector);
     if let Some(generation @ ..0) = metadata["generation"].as_i64() {
         let negative = || cause::invalid(generation, "must be greater than or equal to 0");
         collector.error(|| trail.field("generation").locate(negative()));
     }
     for (index, entry) in items(metadata, "managedFields").iter().enumerate() {
-        check_manager(entry, &trail.field("managedFields").item(index), collector);
+        check_manager(
+            entry,
+            &trail.field("managedFields").item(index),
+            release,
+            collector,
+        );
     }
 }
 
 /// The checks that are the same for a new, an updated and an embedded object.
-fn check_shared(metadata: &Value, rules: &NameRules, trail: &Trail<'_>, collector: &mut Collector) {
+fn check_shared(
+    metadata: &Value,
+    rules: &NameRules,
+    trail: &Trail<'_>,
+    release: Release,
+    collector: &mut Collector,
+) {
     let checks = [
         ("generateName", rules.prefix),
         ("name", rules.name),
@@ -92,54 +114,71 @@ fn check_shared(metadata: &Value, rules: &NameRules, trail: &Trail<'_>, collecto
         }
     }
 
-    check_labels(&metadata["labels"], &trail.field("labels"), collector);
+    check_labels(
+        &metadata["labels"],
+        &trail.field("labels"),
+        release,
+        collector,
+    );
     check_annotations(
         &metadata["annotations"],
         &trail.field("annotations"),
+        release,
         collector,
     );
     let finalizers = items(metadata, "finalizers");
-    check_finalizers(finalizers, &trail.field("finalizers"), collector);
+    check_finalizers(finalizers, &trail.field("finalizers"), release, collector);
     let owners = items(metadata, "ownerReferences");
-    owners::check(owners, &trail.field("ownerReferences"), collector);
+    owners::check(owners, &trail.field("ownerReferences"), release, collector);
 }
 
-fn check_labels(labels: &Value, trail: &Trail<'_>, collector: &mut Collector) {
+fn check_labels(labels: &Value, trail: &Trail<'_>, release: Release, collector: &mut Collector) {
     for (key, value) in entries(labels) {
         let entry = trail.field(key);
-        for error in names::qualified_name(key) {
+        for error in label_words(release).key(key) {
             collector.error(|| invalid_entry(key, error, trail, &entry).focus(Focus::Key));
         }
-        for error in names::label_value(value) {
+        for error in label_words(release).value(value) {
             collector.error(|| invalid_entry(value, error, trail, &entry));
         }
     }
 }
 
-fn check_annotations(annotations: &Value, trail: &Trail<'_>, collector: &mut Collector) {
+fn check_annotations(
+    annotations: &Value,
+    trail: &Trail<'_>,
+    release: Release,
+    collector: &mut Collector,
+) {
     let mut size = 0;
     for (key, value) in entries(annotations) {
         size += key.len() + value.len();
         let entry = trail.field(key);
-        for error in names::qualified_name(&lower_case(key)) {
+        for error in label_words(release).key(&lower_case(key)) {
             collector.error(|| invalid_entry(key, error, trail, &entry).focus(Focus::Key));
         }
     }
     if size > MAX_ANNOTATIONS_BYTES {
-        collector.error(|| trail.locate(cause::too_long(MAX_ANNOTATIONS_BYTES as i64)));
+        collector.error(|| trail.locate(cause::too_long(MAX_ANNOTATIONS_BYTES as i64, release)));
     }
 }
 
-fn check_finalizers(finalizers: &[Value], trail: &Trail<'_>, collector: &mut Collector) {
+fn check_finalizers(
+    finalizers: &[Value],
+    trail: &Trail<'_>,
+    release: Release,
+    collector: &mut Collector,
+) {
     for (index, name) in finalizers.iter().filter_map(Value::as_str).enumerate() {
-        for error in names::qualified_name(name) {
+        for error in label_words(release).key(name) {
             collector.error(|| invalid_entry(name, error, trail, &trail.item(index)));
         }
     }
     let has = |name: &str| finalizers.iter().any(|finalizer| finalizer == name);
     if has("orphan") && has("foregroundDeletion") {
         let detail = "finalizer orphan and foregroundDeletion cannot be both set";
-        collector.error(|| trail.locate(cause::invalid(Value::from(finalizers), detail)));
+        let shown = || cause::shown_texts(finalizers.iter().filter_map(Value::as_str), release);
+        collector.error(|| trail.locate(cause::invalid(shown(), detail)));
     }
 }
 
@@ -165,7 +204,7 @@ fn check_no_new_finalizers(metadata: &Value, old: &Value, collector: &mut Collec
 }
 
 /// Checks one entry of `managedFields`.
-fn check_manager(entry: &Value, trail: &Trail<'_>, collector: &mut Collector) {
+fn check_manager(entry: &Value, trail: &Trail<'_>, release: Release, collector: &mut Collector) {
     let invalid = |name, detail: &str| {
         trail
             .field(name)
@@ -191,7 +230,11 @@ fn check_manager(entry: &Value, trail: &Trail<'_>, collector: &mut Collector) {
         ("subresource", MAX_SUBRESOURCE_BYTES),
     ] {
         if text(entry, name).len() > max {
-            collector.error(|| trail.field(name).locate(cause::too_long(max as i64)));
+            collector.error(|| {
+                trail
+                    .field(name)
+                    .locate(cause::too_long(max as i64, release))
+            });
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::cell::LazyCell;
 
+use kindsmith::diagnostic::Diagnostic;
+use kindsmith_core_schemas::{Feature, Release};
 use kindsmith_go::fmt::json;
 use serde_json::Value;
 
@@ -11,9 +13,14 @@ use crate::cause::{self, Verbatim, abridged};
 use crate::object::collector::Collector;
 use crate::object::trail::Trail;
 
-pub(super) fn check(references: &[Value], trail: &Trail<'_>, collector: &mut Collector) {
+pub(super) fn check(
+    references: &[Value],
+    trail: &Trail<'_>,
+    release: Release,
+    collector: &mut Collector,
+) {
     for (index, reference) in references.iter().enumerate() {
-        check_one(reference, trail, index, collector);
+        check_one(reference, trail, index, release, collector);
     }
     check_single_controller(references, trail, collector);
 }
@@ -46,31 +53,51 @@ fn kind_and_name(owner: &Value) -> String {
     abridged(&whole).into_owned()
 }
 
-fn check_one(reference: &Value, list: &Trail<'_>, index: usize, collector: &mut Collector) {
+fn check_one(
+    reference: &Value,
+    list: &Trail<'_>,
+    index: usize,
+    release: Release,
+    collector: &mut Collector,
+) {
     let trail = list.item(index);
-    let mut refuse = |name, detail| {
-        collector.error(|| {
-            let found = cause::invalid(text(reference, name), detail).at(trail.field(name).path());
-            found.field(list.field(name).to_string())
-        });
+    let reported = if release.has(Feature::IndexedOwners) {
+        &trail
+    } else {
+        list
     };
-    let api_version = text(reference, "apiVersion");
-    let (group, version) = api_version.split_once('/').unwrap_or(("", api_version));
-    if version.is_empty() || version.contains('/') {
-        refuse("apiVersion", "version must not be empty");
-    }
-    for name in ["kind", "name", "uid"] {
-        if text(reference, name).is_empty() {
-            refuse(name, "must not be empty");
+    for name in ["apiVersion", "kind", "name", "uid"] {
+        if let Some(fault) = field_fault(name, text(reference, name), release) {
+            let field = reported.field(name);
+            collector.error(|| fault.at(trail.field(name).path()).field(field.to_string()));
         }
     }
-    if group.is_empty() && version == "v1" && text(reference, "kind") == "Event" {
+
+    let is_core = matches!(text(reference, "apiVersion"), "v1" | "/v1");
+    if is_core && text(reference, "kind") == "Event" {
         collector.error(|| {
             let detail = "/v1, Kind=Event is disallowed from being an owner";
             let found = cause::invalid(Verbatim(to_json(reference)), detail);
-            found.at(trail.path()).field(list.to_string())
+            found.at(trail.path()).field(reported.to_string())
         });
     }
+}
+
+/// What is wrong with the `value` of a reference's field `name`.
+fn field_fault(name: &str, value: &str, release: Release) -> Option<Diagnostic> {
+    const EMPTY: &str = "must not be empty";
+    let (_, version) = value.split_once('/').unwrap_or(("", value));
+    let lacks_version = name == "apiVersion" && (version.is_empty() || version.contains('/'));
+    if !lacks_version && !value.is_empty() {
+        return None;
+    }
+
+    Some(match release.has(Feature::IndexedOwners) {
+        true if value.is_empty() => cause::required(EMPTY),
+        true => cause::invalid(value, "must be <group>/<version> or <version>"),
+        false if lacks_version => cause::invalid(value, format!("version {EMPTY}")),
+        false => cause::invalid(value, cause::about(name, EMPTY, release)),
+    })
 }
 
 /// A reference as the server's messages show it, with its fields in Go's order.
