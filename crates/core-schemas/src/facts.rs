@@ -25,6 +25,22 @@ pub struct TypeFacts {
     /// The kind that a server with every API turned on serves this type as.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<GroupVersionKind>,
+    /// Where objects of that kind are sent. A list or a `Scale` has no resource of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resource: Option<Resource>,
+}
+
+/// What discovery says about a built-in kind.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resource {
+    /// The plural, as in URLs and RBAC rules.
+    pub name: String,
+    /// Whether each object is in a namespace.
+    pub namespaced: bool,
+    /// Such as `deploy`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub short_names: Vec<String>,
 }
 
 /// The identity of a built-in kind.

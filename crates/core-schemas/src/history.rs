@@ -21,9 +21,26 @@ impl History {
     /// The type as `release` has it. A release newer than any recorded counts as the newest.
     pub fn in_release(&self, release: Release) -> Option<CoreType> {
         Some(CoreType {
-            facts: holding_in(&self.facts, release).next()?.clone(),
-            fields: holding_in(&self.fields, release).cloned().collect(),
+            facts: self.facts_in(release)?.clone(),
+            fields: self.fields_in(release).cloned().collect(),
         })
+    }
+
+    /// What holds for the type in `release`, if that has it.
+    pub fn facts_in(&self, release: Release) -> Option<&TypeFacts> {
+        holding_in(&self.facts, release).next()
+    }
+
+    /// The fields that `release` has, by name.
+    pub fn fields_in(&self, release: Release) -> impl Iterator<Item = &Field> {
+        holding_in(&self.fields, release)
+    }
+
+    /// The field `name`, if `release` has it.
+    pub fn field_in(&self, release: Release, name: &str) -> Option<&Field> {
+        let mut rows = self.fields.iter();
+        rows.find(|Row(releases, field)| field.name == name && releases.contains(release))
+            .map(|Row(_, field)| field)
     }
 
     /// The last release that has the type, if it has been removed since.

@@ -8,6 +8,7 @@ mod facts;
 mod features;
 mod history;
 mod links;
+mod recorded;
 mod release;
 
 use std::collections::BTreeMap;
@@ -15,19 +16,18 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-pub use self::facts::{CoreType, Field, GroupVersionKind, Shape, TypeFacts};
+pub use self::facts::{CoreType, Field, GroupVersionKind, Resource, Shape, TypeFacts};
 pub use self::features::Feature;
 pub use self::history::History;
 pub use self::links::reference_url;
+pub use self::recorded::Recorded;
 pub use self::release::{Release, Releases};
 
-/// The recorded types. They are parsed on the first call.
-pub fn schemas() -> &'static Schemas {
-    static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
-        serde_json::from_str(include_str!("../schemas.json"))
-            .expect("a test reads this file, which is part of the program")
-    });
-    &SCHEMAS
+/// The recorded types. Each is parsed when it is first asked for.
+pub fn schemas() -> &'static Recorded {
+    static RECORDED: LazyLock<Recorded> =
+        LazyLock::new(|| Recorded::index(include_str!("../schemas.json")));
+    &RECORDED
 }
 
 /// `PodSpec` for `io.k8s.api.core.v1.PodSpec`.
@@ -35,7 +35,7 @@ pub fn short_name(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(_, short)| short)
 }
 
-/// Kubernetes' own types in several releases. What releases share is held once.
+/// The whole of `schemas.json`, to read and write it. What releases share is held once.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub struct Schemas {
     releases: Vec<Release>,
@@ -70,26 +70,16 @@ impl Schemas {
         &self.releases
     }
 
-    /// The type called `name` in every release that has it.
-    pub fn history(&self, name: &str) -> Option<&History> {
-        self.types.get(name)
-    }
-
-    /// Every type that some release has, by name.
-    pub fn histories(&self) -> impl Iterator<Item = (&str, &History)> {
-        self.types
-            .iter()
-            .map(|(name, history)| (name.as_str(), history))
-    }
-
     /// The types of one release.
     pub fn snapshot(&self, release: Release) -> Snapshot {
-        self.histories()
-            .filter_map(|(name, history)| Some((name.to_owned(), history.in_release(release)?)))
+        self.types
+            .iter()
+            .filter_map(|(name, history)| Some((name.clone(), history.in_release(release)?)))
             .collect()
     }
 
     /// The text of `schemas.json`. Each field has a line, so a new release makes a readable diff.
+    /// [`Recorded`] relies on this layout.
     ///
     /// # Errors
     ///
@@ -117,7 +107,6 @@ mod tests {
         let releases = schemas().releases().iter();
         let snapshots = releases.map(|&release| (release, schemas().snapshot(release)));
         let merged = Schemas::new(&snapshots.collect());
-        assert_eq!(&merged, schemas());
         assert!(merged.to_json().unwrap() == include_str!("../schemas.json"));
     }
 

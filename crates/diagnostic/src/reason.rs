@@ -54,6 +54,8 @@ pub enum Reason {
     StaleAcknowledgement,
     /// A part of a definition that the imported types do not say.
     NotCarried,
+    /// A name refers to nothing in the same object. This is a cause type of the API server too.
+    FieldValueNotFound,
 }
 
 impl fmt::Display for Reason {

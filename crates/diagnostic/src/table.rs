@@ -53,6 +53,8 @@ codes! {
     ForbiddenValue: "forbidden-value", Deny, Server, FieldValueForbidden;
     /// A value that must be unique is repeated.
     DuplicateValue: "duplicate-value", Deny, Server, FieldValueDuplicate;
+    /// A name refers to nothing in the same object, such as a mount without its volume.
+    NotFound: "not-found", Deny, Server, FieldValueNotFound;
     /// A string is too long.
     TooLong: "too-long", Deny, Server, FieldValueTooLong;
     /// A list or map has too many entries.
@@ -180,6 +182,12 @@ codes! {
     NotRendered: "not-rendered", Warn, Manifests, Template;
     /// kustomize or Helm could not build a folder for `--render`.
     RenderFailed: "render-failed", Deny, Manifests, Template;
+    /// Only a cluster that is set up for it accepts this: an alpha or beta API, or a node port
+    /// outside the usual range.
+    NeedsClusterSetting: "needs-cluster-setting", Warn, Manifests, FieldValueNotSupported;
+    /// The server accepts this StatefulSet, but would refuse its pods or its claims. From 1.34 it
+    /// refuses the StatefulSet.
+    UnusableTemplate: "unusable-template", Warn, Manifests, FieldValueInvalid;
     /// Text follows the end of a document, and kubectl drops it.
     DroppedText: "dropped-text", Warn, Manifests, Syntax;
 

@@ -58,12 +58,12 @@ pub fn parse_prefix(text: &str) -> Result<Prefix, Error> {
 }
 
 /// How many bits an address has.
-pub(crate) fn width(address: IpAddr) -> u8 {
+pub fn width(address: IpAddr) -> u8 {
     if address.is_ipv4() { 32 } else { 128 }
 }
 
 /// An address as Go read it before 1.17, when any number could have leading zeros.
-pub(crate) fn parse_sloppy(text: &str) -> Option<IpAddr> {
+pub fn parse_sloppy(text: &str) -> Option<IpAddr> {
     let mut canonical = String::with_capacity(text.len());
     for piece in text.split_inclusive(['.', ':']) {
         let digits = piece.trim_end_matches(['.', ':']).len();

@@ -42,6 +42,22 @@ impl Quantity {
         self.digits as f64 * if self.scale < 0 { 1.0 / power } else { power }
     }
 
+    /// The amount in thousandths, rounded away from zero, unless it is too large for that.
+    pub fn millis(self) -> Option<i128> {
+        let magnitude = Self {
+            digits: self.digits.abs(),
+            ..self
+        };
+        let millis = match u32::try_from(-3 - self.scale) {
+            Ok(shift) => {
+                let unit = 10_i128.checked_pow(shift)?;
+                (magnitude.digits + unit - 1) / unit
+            }
+            Err(_) => magnitude.digits_at(-3)?,
+        };
+        Some(millis * self.digits.signum())
+    }
+
     /// -1, 0 or 1.
     pub fn sign(self) -> i64 {
         self.digits.signum() as i64

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::Path;
 
 use kindsmith_console::{Error, Exit, print};
-use kindsmith_core_schemas::{Release, Schemas, Snapshot};
+use kindsmith_core_schemas::{Release, Resource, Schemas, Snapshot};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -29,6 +29,22 @@ struct ServerVersion {
 #[derive(Deserialize)]
 struct OpenApiIndex {
     paths: BTreeMap<String, IgnoredAny>,
+}
+
+/// What discovery says about one version of an API group.
+#[derive(Deserialize)]
+struct Discovery {
+    #[serde(default, rename = "groupVersion")]
+    api_version: String,
+    #[serde(default)]
+    resources: Vec<Discovered>,
+}
+
+#[derive(Deserialize)]
+struct Discovered {
+    kind: String,
+    #[serde(flatten)]
+    resource: Resource,
 }
 
 /// Adds or replaces the release of the installed kube-apiserver, and keeps the others.
@@ -59,9 +75,24 @@ pub(crate) fn run() -> Result<Exit, Error> {
 fn published_types(cluster: &Cluster) -> Result<Snapshot, Error> {
     let index: OpenApiIndex = get(cluster, "/openapi/v3")?;
     let mut snapshot = Snapshot::new();
+    let mut resources = BTreeMap::new();
     for path in index.paths.keys().filter(|path| path.starts_with("api")) {
         let document: openapi::Document = get(cluster, &format!("/openapi/v3/{path}"))?;
         snapshot.extend(document.types().map_err(Error::new)?);
+
+        let discovery: Discovery = get(cluster, &format!("/{path}"))?;
+        for Discovered { kind, resource } in discovery.resources {
+            let is_subresource = resource.name.contains('/');
+            if !is_subresource {
+                resources.insert((discovery.api_version.clone(), kind), resource);
+            }
+        }
+    }
+
+    for facts in snapshot.values_mut().map(|core_type| &mut core_type.facts) {
+        if let Some(kind) = &facts.kind {
+            facts.resource = resources.remove(&(kind.api_version(), kind.kind.clone()));
+        }
     }
     Ok(snapshot)
 }

@@ -104,6 +104,7 @@ impl Schema {
                 // Options such as `DeleteOptions` are listed under every group.
                 _ => None,
             },
+            resource: None,
         };
         Ok(CoreType { facts, fields })
     }

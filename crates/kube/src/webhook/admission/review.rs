@@ -121,6 +121,7 @@ fn cause(error: &Diagnostic) -> Value {
         | Reason::FieldValueDuplicate
         | Reason::FieldValueTooLong
         | Reason::FieldValueTooMany
+        | Reason::FieldValueNotFound
         | Reason::InternalError => error.reason,
         // Clients do not know the reasons that are kindsmith's own.
         _ => Reason::FieldValueInvalid,
