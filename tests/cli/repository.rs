@@ -367,6 +367,7 @@ fn an_object_twice_in_one_file_is_a_warning() {
     let others = [
         kiln("k0, namespace: other", 1),
         kiln("k0, namespace: default", 2),
+        kiln("k0", 3),
     ];
     let sandbox = project();
     sandbox

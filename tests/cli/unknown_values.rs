@@ -120,3 +120,22 @@ fn unknown_values_are_counted_and_can_be_denied() {
         (1, vec!["- unknown-value spec.heat".into()])
     );
 }
+
+#[test]
+fn a_field_that_another_tool_fills_in_can_be_skipped() {
+    let spec = "{heat: '<path:a#b>', low: 900, shelves: [{load: a}, {load: b}], 'x/y': {z: 1}}";
+    let findings = |skip: &str| run("{name: a}", spec, &format!("--skip {skip}")).findings();
+    assert_eq!(
+        findings("/spec/heat,Kiln:/spec/shelves/*/load,/spec/x~1y"),
+        [""; 0]
+    );
+    assert_eq!(
+        findings("/spec/heat,/spec/shelves/0,/spec/shelves,/spec/x~1y"),
+        [""; 0]
+    );
+    assert_eq!(
+        findings("/spec/heat,/spec/shelves,Other:/spec/x~1y"),
+        ["- unknown-field spec.x/y"]
+    );
+    assert_eq!(run("{name: a}", spec, "--skip Kiln:/").status, 2);
+}

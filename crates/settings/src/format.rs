@@ -26,7 +26,8 @@ pub struct SettingsFile {
     #[serde(default)]
     pub(crate) exclude: Vec<String>,
 
-    /// Kinds not to validate, such as `Rollout.argoproj.io`, as `--skip`.
+    /// Kinds not to validate, such as `Rollout.argoproj.io`, and fields, such as
+    /// `Secret:/data/token`, as `--skip`.
     #[serde(default)]
     pub(crate) skip: Vec<String>,
 

@@ -5,6 +5,7 @@
 
 mod format;
 mod kind_name;
+mod skip;
 
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ use kindsmith_yaml::Document;
 
 pub use self::format::SettingsFile;
 pub use self::kind_name::KindName;
+pub use self::skip::Skip;
 
 /// The name of the settings file.
 pub const FILE_NAME: &str = "kindsmith.yaml";
@@ -36,8 +38,8 @@ pub struct Settings {
     pub crds: Vec<PathBuf>,
     /// Globs for the paths below `directory` to leave out.
     pub exclude: Vec<String>,
-    /// The kinds not to validate.
-    pub skip: Vec<KindName>,
+    /// The kinds and fields not to validate.
+    pub skip: Vec<Skip>,
     /// The levels of codes and groups.
     pub levels: Levels,
     document: Option<Document>,
@@ -121,7 +123,7 @@ impl Settings {
         }
         for (index, name) in written.skip.iter().enumerate() {
             match name.parse() {
-                Ok(kind) => settings.skip.push(kind),
+                Ok(skip) => settings.skip.push(skip),
                 Err(message) => errors.push(settings.error_at("skip", index, message)),
             }
         }

@@ -1,6 +1,6 @@
 //! What is wrong only beside an earlier document: the same object again, or a name that is taken.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -131,7 +131,8 @@ fn names_under(field: &str, spec: &Value, definition: &str) -> Vec<Name> {
 #[derive(Default)]
 pub(super) struct Clashes {
     file: Arc<str>,
-    objects_in_file: HashSet<u64>,
+    /// How often the file has had each object.
+    objects_in_file: HashMap<u64, usize>,
     owners: HashMap<Key, Owner>,
 }
 
@@ -151,11 +152,14 @@ impl Clashes {
         let file = document.source().file();
         if *file != self.file {
             self.file = file.clone();
-            self.objects_in_file = HashSet::new();
+            self.objects_in_file = HashMap::new();
         }
 
         let mut found = Vec::new();
-        if !self.objects_in_file.insert(identity) {
+        let count = self.objects_in_file.entry(identity).or_default();
+        *count += 1;
+        // One warning says it, however many copies follow.
+        if *count == 2 {
             let message =
                 "an earlier document in this file is the same object, which this replaces";
             let hint = "rename one of them, or remove it".to_owned();

@@ -8,9 +8,21 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::kustomization::{Kustomization, Reference, Usage, values_in};
-use super::{Cause, Role, resolved};
+use super::{Cause, resolved};
 
 pub(super) const CHART_FILE: &str = "Chart.yaml";
+
+/// What the files around a found file say about it.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    /// Nothing.
+    Found,
+    Kustomization,
+    /// A kustomization lists it as a resource.
+    Resource,
+    /// It is below a kustomization, and none lists it.
+    Unlisted,
+}
 
 /// The kustomizations and charts at or above some files. All paths are resolved.
 #[derive(Default)]

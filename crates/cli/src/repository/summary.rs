@@ -93,7 +93,9 @@ impl Counts {
         if self.unknown_values > 0 {
             let documents = counted(self.unknown_values, "document");
             notes += &note(
-                &format!("checked {documents} without the values that SOPS or Flux fills in"),
+                &format!(
+                    "checked {documents} without the values that SOPS or Flux fills in, or `skip` names"
+                ),
                 "`--warn unknown-value` lists those values",
             );
         }

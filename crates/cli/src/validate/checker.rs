@@ -3,7 +3,7 @@
 use kindsmith::diagnostic::{Code, Diagnostic, Levels, Path};
 use kindsmith::model::Node;
 use kindsmith_console::Outcome;
-use kindsmith_settings::KindName;
+use kindsmith_settings::{KindName, Skip};
 use kindsmith_validate::{Kubernetes, Lookup, Unknowns, Validator, Verdict, definition};
 use kindsmith_yaml::Document;
 use serde_json::Value;
@@ -21,14 +21,14 @@ pub(super) struct Checker<'a> {
     pub(super) kubernetes: Option<Kubernetes>,
     pub(super) history: History,
     pub(super) subresource: Option<Subresource>,
-    pub(super) skip: &'a [KindName],
+    pub(super) skip: &'a [Skip],
     pub(super) levels: Levels,
     pub(super) show_object: bool,
 }
 
 impl Checker<'_> {
     pub(super) fn skips(&self, document: &Document) -> bool {
-        self.skip.iter().any(|kind| kind.matches(document))
+        self.skip.iter().any(|skip| skip.covers(document))
     }
 
     pub(super) fn outcome(&self, mut document: Document) -> Outcome {
@@ -39,7 +39,10 @@ impl Checker<'_> {
         if definition::is_definition(&document.value) {
             return self.lint(&document);
         }
-        let unknowns = Unknowns::take_from(&mut document.value);
+        let mut unknowns = Unknowns::take_from(&mut document.value);
+        for keys in self.skip.iter().filter_map(|skip| skip.field_in(&document)) {
+            unknowns.add_field(&document.value, keys);
+        }
         if unknowns.hide_kind() {
             return self.files.pass_over_document(&document, Cause::UnknownKind);
         }
@@ -126,7 +129,7 @@ impl Checker<'_> {
         if !self.levels.reports(Code::UnknownValue) {
             return Vec::new();
         }
-        let message = "not checked: this is encrypted, or still to be substituted";
+        let message = "not checked: this is encrypted, still to be substituted, or under `skip`";
         let finding = |place: &Path| Diagnostic::new(Code::UnknownValue, message).at(place.clone());
         unknowns.places().map(finding).collect()
     }

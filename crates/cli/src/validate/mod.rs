@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use kindsmith::diagnostic::Code;
 use kindsmith_console::{Error, Exit, Outcome, inert, is_stdin};
-use kindsmith_settings::{KindName, Settings};
+use kindsmith_settings::{Settings, Skip};
 
 use self::checker::Checker;
 use self::definitions::{Candidates, Conflict};
@@ -24,9 +24,9 @@ pub(crate) struct Args {
     /// A file or directory of CRDs or XRDs; those among the inputs count too
     #[arg(long, value_name = "PATH")]
     crd: Vec<PathBuf>,
-    /// Do not validate this kind, such as `Rollout.argoproj.io`
+    /// Do not validate this kind, such as `Rollout.argoproj.io`, or field, such as `Secret:/data/a`
     #[arg(long, value_name = "KIND", value_delimiter = ',')]
-    skip: Vec<KindName>,
+    skip: Vec<Skip>,
     /// Judge each document as an update of the one here with its group, kind, namespace and name
     #[arg(long, value_name = "PATH", conflicts_with = "against")]
     old: Option<PathBuf>,

@@ -15,24 +15,22 @@ use super::{Excludes, Input, Origin, is_manifest, is_stdin};
 /// What `.gitignore` lists is left out, unless that is all that the directory has.
 /// A path that cannot be read is an input too, which reports the cause when its turn comes.
 pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
-    let paths: Vec<_> = paths
-        .iter()
-        .filter(|path| !excludes.matches(path))
-        .collect();
+    let paths = paths.iter().filter(|path| !excludes.matches(path));
+    let paths: Vec<_> = paths.map(|path| (path, resolved(path))).collect();
     let mut walk = Walk {
         excludes,
-        named: paths.iter().map(|path| resolved(path)).collect(),
+        named: paths.iter().map(|(_, resolved)| resolved.into()).collect(),
         seen: HashSet::new(),
         met_files: 0,
         found: Vec::new(),
     };
-    for path in paths {
+    for (path, resolved) in paths {
         if is_stdin(path) {
-            walk.add(path, resolved(path), Origin::Stdin);
+            walk.add(path, resolved, Origin::Stdin);
         } else if path.is_dir() {
             walk.add_named_directory(path);
         } else {
-            walk.add(path, resolved(path), Origin::File(path.clone()));
+            walk.add(path, resolved, Origin::File(path.clone()));
         }
     }
     walk.found
@@ -41,7 +39,7 @@ pub fn find(paths: &[PathBuf], excludes: &Excludes) -> Vec<Input> {
 struct Walk<'a> {
     excludes: &'a Excludes,
     /// The paths that were given, with their links resolved.
-    named: HashSet<PathBuf>,
+    named: HashSet<OsString>,
     /// The same for the files so far, and for the directories that a walk started from.
     seen: HashSet<OsString>,
     /// How often a file was met, even one that was seen before.
@@ -59,7 +57,7 @@ enum Ignored {
 impl Walk<'_> {
     fn add(&mut self, path: &Path, resolved: PathBuf, origin: Origin) {
         self.met_files += 1;
-        let is_from_walk = !self.named.contains(&resolved);
+        let is_from_walk = !self.named.contains(resolved.as_os_str());
         if self.seen.insert(resolved.into()) {
             self.found.push(Input {
                 name: path.to_string_lossy().into(),

@@ -22,6 +22,8 @@ pub struct Unknowns {
     values: BTreeSet<Path>,
     /// The entries whose key is not known, and so neither is their schema.
     keys: BTreeSet<Path>,
+    /// Those of `values` that the user has skipped, and that the schema need not have.
+    skipped: BTreeSet<Path>,
 }
 
 impl Unknowns {
@@ -46,6 +48,28 @@ impl Unknowns {
             unknowns.collect(object, &Path::default(), &is_unknown);
         }
         unknowns
+    }
+
+    /// Adds what `keys` lead to in `object`. The key `*` stands for each entry or item.
+    pub fn add_field(&mut self, object: &Value, keys: &[String]) {
+        let mut reached = vec![(Path::default(), object)];
+        for key in keys {
+            let children = reached.iter().flat_map(|(path, value)| {
+                children(value, key)
+                    .into_iter()
+                    .map(|(step, child)| (path.join(step), child))
+            });
+            reached = children.collect();
+        }
+        for (place, _) in reached {
+            if !is_within(&place, &self.values) {
+                while let Some(inner) = first_below(&self.values, &place).cloned() {
+                    self.values.remove(&inner);
+                }
+                self.values.insert(place.clone());
+            }
+            self.skipped.insert(place);
+        }
     }
 
     /// Each place.
@@ -75,7 +99,7 @@ impl Unknowns {
         let mut verdict = judge(object.clone());
         let refused: BTreeSet<_> = verdict
             .errors()
-            .filter_map(|error| self.values.get(&error.path))
+            .filter_map(|error| place_of(&error.path, &self.values).cloned())
             .collect();
         if let Some(root) = root
             && !refused.is_empty()
@@ -84,7 +108,7 @@ impl Unknowns {
         }
 
         let found = &mut verdict.diagnostics;
-        found.retain(|found| !self.decide(found) && !is_due_to_stand_in(found, &refused));
+        found.retain(|found| !self.may_explain(found) && !is_due_to_stand_in(found, &refused));
         for place in &refused {
             if let Some(answer) = value_at(&mut verdict.object, place) {
                 *answer = written_at(&object, place).clone();
@@ -118,30 +142,30 @@ impl Unknowns {
     }
 
     /// Whether `found` could go away once the values are known.
-    fn decide(&self, found: &Diagnostic) -> bool {
+    fn may_explain(&self, found: &Diagnostic) -> bool {
         if let Some(rule) = &found.rule {
             let subject = &rule.subject;
             let entries = below(&self.keys, subject).filter_map(|steps| steps.split_last());
             let places = below(&self.values, subject).chain(entries.map(|(_, map)| map));
-            return is_within(subject, &self.keys) || reads::any(&rule.expression, places);
+            let is_inside = is_within(subject, &self.keys) || is_within(subject, &self.values);
+            return is_inside || reads::any(&rule.expression, places);
         }
         let is_about_key = found.focus == Focus::Key
             || matches!(found.code, Code::UnknownField | Code::DeprecatedField);
-        is_within(&found.path, &self.keys) || !is_about_key && is_within(&found.path, &self.values)
+        let Some(place) = place_of(&found.path, &self.values) else {
+            return is_within(&found.path, &self.keys);
+        };
+        !is_about_key || self.skipped.contains(place)
     }
 }
 
 /// Whether a list or map around a `refused` value may fail only for what stands there now: as a
 /// duplicate, or against `anyOf` and its kin, which the server reports without a field.
-fn is_due_to_stand_in(found: &Diagnostic, refused: &BTreeSet<&Path>) -> bool {
+fn is_due_to_stand_in(found: &Diagnostic, refused: &BTreeSet<Path>) -> bool {
     let is_of_combinator = found.code == Code::InvalidValue && found.field.is_empty();
-    let is_inside = |place: &&&Path| place.steps().starts_with(found.path.steps());
     found.rule.is_none()
         && (found.code == Code::DuplicateValue || is_of_combinator)
-        && refused
-            .range::<&Path, _>(&found.path..)
-            .next()
-            .is_some_and(|next| is_inside(&next))
+        && first_below(refused, &found.path).is_some()
 }
 
 /// The ways from `path` to the `places` at or below it.
@@ -150,10 +174,40 @@ fn below<'a>(places: &'a BTreeSet<Path>, path: &'a Path) -> impl Iterator<Item =
     from_here.map_while(|place| place.steps().strip_prefix(path.steps()))
 }
 
-/// Whether `path` is at or below one of the `places`, of which none holds another.
+fn first_below<'a>(places: &'a BTreeSet<Path>, path: &Path) -> Option<&'a Path> {
+    let next = places.range::<Path, _>(path..).next();
+    next.filter(|place| place.steps().starts_with(path.steps()))
+}
+
+/// The one of `places` that `path` is at or below. None of them holds another.
+fn place_of<'a>(path: &Path, places: &'a BTreeSet<Path>) -> Option<&'a Path> {
+    let nearest = places.range::<Path, _>(..=path).next_back();
+    nearest.filter(|place| path.steps().starts_with(place.steps()))
+}
+
 fn is_within(path: &Path, places: &BTreeSet<Path>) -> bool {
-    let nearest = places.range(..=path).next_back();
-    nearest.is_some_and(|place| path.steps().starts_with(place.steps()))
+    place_of(path, places).is_some()
+}
+
+/// The entries or items of `value` that a `key` of a JSON Pointer means.
+fn children<'a>(value: &'a Value, key: &str) -> Vec<(Step, &'a Value)> {
+    let is_meant = |name: &str| key == "*" || key == name;
+    match value {
+        Value::Object(entries) => {
+            let meant = entries.iter().filter(|(name, _)| is_meant(name));
+            meant
+                .map(|(name, entry)| (name.as_str().into(), entry))
+                .collect()
+        }
+        Value::Array(items) => {
+            let meant = items
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| is_meant(&index.to_string()));
+            meant.map(|(index, item)| (index.into(), item)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn has_text(value: &Value, is_wanted: &impl Fn(&str) -> bool) -> bool {
@@ -181,7 +235,7 @@ fn has_variable(text: &str) -> bool {
     false
 }
 
-fn with_stand_ins(mut object: Value, places: &BTreeSet<&Path>, root: &Node) -> Value {
+fn with_stand_ins(mut object: Value, places: &BTreeSet<Path>, root: &Node) -> Value {
     for place in places {
         if let Some(node) = schema_at(root, place)
             && let Some(value) = value_at(&mut object, place)

@@ -1,4 +1,4 @@
-//! `--render`: builds kustomizations and charts with the user's own programs, without a download.
+//! Runs the user's own kustomize or kubectl, and Helm, where that takes no download.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -40,8 +40,8 @@ impl Tool {
 
 pub(super) struct Rendered {
     pub(super) manifests: Vec<u8>,
-    /// The resolved files that kustomize took its resources from.
-    pub(super) resources: Vec<PathBuf>,
+    /// What the manifests stand for: kustomize's resources, or the chart. Resolved.
+    pub(super) covered: Vec<PathBuf>,
 }
 
 /// The output, or the finding that says why there is none.
@@ -117,7 +117,7 @@ impl Target {
             match output.ok_or_else(|| self.missing("`kustomize` or `kubectl`"))? {
                 Ok(manifests) => Ok(Rendered {
                     manifests,
-                    resources,
+                    covered: resources,
                 }),
                 Err(why) => Err(self.failed(&why)),
             },
@@ -139,7 +139,7 @@ impl Target {
         Ok(match output.ok_or_else(|| self.missing("`helm`"))? {
             Ok(manifests) => Ok(Rendered {
                 manifests,
-                resources: Vec::new(),
+                covered: vec![self.directory.clone()],
             }),
             Err(why) => Err(match self.missing_dependency() {
                 Some(name) => self.not_rendered(
