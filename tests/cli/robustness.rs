@@ -283,6 +283,39 @@ fn explain_lists_a_kind_with_a_huge_name() {
 }
 
 #[test]
+fn hundreds_of_narrowed_rules_each_get_a_witness() {
+    let with_limit = |limit: usize| {
+        let names = (0..300).map(|n| format!("f{n}"));
+        let rule = |name| json!({"rule": format!("self.{name} <= {limit}")});
+        let rules = Value::from_iter(names.clone().map(rule));
+        let fields = Value::from_iter(names.map(|name| (name, json!({"type": "integer"}))));
+        let spec =
+            json!({"type": "object", "properties": fields, "x-kubernetes-validations": rules});
+        crd(&spec.to_string())
+    };
+    let sandbox = sandbox();
+    sandbox
+        .file("old", with_limit(9))
+        .file("new", with_limit(5));
+    let run = confined(&sandbox, "compat old new");
+    let summary = run.stdout.lines().last();
+    assert_eq!(summary, Some("300 breaking, 0 to review, 0 safe"));
+}
+
+#[test]
+fn compat_holds_one_pair_of_definitions_at_a_time() {
+    // The tree of each takes a hundred times its text, so that all together would not fit.
+    let fields = (0..1000).map(|n| (format!("f{n}"), json!({"type": "string"})));
+    let spec = json!({"type": "object", "properties": Value::from_iter(fields)});
+    let kiln = crd(&spec.to_string());
+    let kinds = (0..60).map(|n| kiln.replace("example.com", &format!("g{n}.example.com")));
+    let sandbox = sandbox();
+    sandbox.file("kinds", Vec::from_iter(kinds).join("---\n"));
+    let run = after("ulimit -d 100000", &sandbox, "compat kinds kinds");
+    assert_eq!(run.stdout, "no changes\n", "{run:?}");
+}
+
+#[test]
 fn a_proof_among_many_rules_is_given_up_in_time() {
     let with_rules = |first: &str| {
         let others = (1..300).map(|n| format!("self.all(v, v > {n})"));

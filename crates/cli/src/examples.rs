@@ -23,6 +23,7 @@ Examples:
 pub(crate) const COMPAT: &str = "\
 Examples:
   kindsmith compat released/ generated/crds
+  kindsmith compat -o markdown --verbose released/ generated/crds
   kindsmith compat --against HEAD --objects schema/manifests generated/crds";
 
 pub(crate) const EXPLAIN: &str = "\

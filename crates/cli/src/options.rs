@@ -105,6 +105,13 @@ pub(crate) struct Output {
     #[arg(default_value_t, value_parser = format_parser())]
     pub(crate) format: Format,
 
+    #[command(flatten)]
+    strictness: Strictness,
+}
+
+/// What counts as a failure.
+#[derive(clap::Args)]
+pub(crate) struct Strictness {
     /// Do not report the findings with this code, or in this group
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     allow: Vec<String>,
@@ -119,14 +126,14 @@ pub(crate) struct Output {
 
     /// Exit with status 1 on warnings too
     #[arg(long)]
-    deny_warnings: bool,
+    pub(crate) deny_warnings: bool,
 }
 
 fn format_parser() -> impl TypedValueParser<Value = Format> {
     PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>())
 }
 
-impl Output {
+impl Strictness {
     /// The levels of the settings, with those of the flags over them.
     pub(crate) fn levels(&self, settings: &Settings) -> Result<Levels, Error> {
         let flags = [
@@ -143,9 +150,15 @@ impl Output {
         }
         Ok(settings.levels.clone().overridden_by(&levels))
     }
+}
+
+impl Output {
+    pub(crate) fn levels(&self, settings: &Settings) -> Result<Levels, Error> {
+        self.strictness.levels(settings)
+    }
 
     pub(crate) fn report(&self, settings: &Settings) -> Result<Report<'static>, Error> {
-        let report = Report::stdout(self.format).deny_warnings(self.deny_warnings);
+        let report = Report::stdout(self.format).deny_warnings(self.strictness.deny_warnings);
         Ok(report.with_levels(self.levels(settings)?))
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
-use kindsmith::diagnostic::{Diagnostic, Location, Severity};
+use kindsmith::diagnostic::{Code, Diagnostic, Location, Severity};
 use kindsmith_yaml::{Excerpt, Source};
 
 use crate::Color;
@@ -42,8 +42,13 @@ pub(crate) fn render_about(
         .primary_title(title(diagnostic, excerpt.as_ref()))
         .id(diagnostic.code.name());
 
+    // A change's hint lists its places, and ends with an entry to paste. Both must be whole.
+    let limit = match diagnostic.code {
+        Code::BreakingChange | Code::ChangeNeedsReview | Code::SafeChange => usize::MAX,
+        _ => MAX_HINT,
+    };
     let footer = |level: Level<'static>, text: &str| {
-        Element::from(level.message(without_controls(&clipped(text, MAX_HINT))))
+        Element::from(level.message(without_controls(&clipped(text, limit))))
     };
     let elements = [
         location.map(|location| snippet(location, excerpt.as_ref())),

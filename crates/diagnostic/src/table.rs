@@ -203,6 +203,10 @@ codes! {
     StaleAcknowledgement: "stale-acknowledgement", Warn, Compat, StaleAcknowledgement;
     /// A manifest that was valid would be refused, or lose a field, after the change.
     BrokenObject: "broken-object", Warn, Compat, FieldValueInvalid;
+    /// It is not clear which old definition of a kind a new one replaces.
+    AmbiguousOldDefinition: "ambiguous-old-definition", Warn, Compat, Declaration;
+    /// A kind counts as new, though its old definition may only have been missed.
+    NoOldDefinition: "no-old-definition", Warn, Compat, Declaration;
 
     /// `import` left a part of a definition out of the Rust types.
     NotCarried: "not-carried", Warn, Translation, NotCarried;

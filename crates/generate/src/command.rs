@@ -86,7 +86,7 @@ impl Generator {
             &options.directory()?,
             revision,
             &root,
-            settings.levels,
+            &settings,
         )?;
         let exit = check_or_write(files, options)?;
         print(&changes.findings.render(&root, Color::for_stdout()))?;

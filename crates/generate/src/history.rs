@@ -1,13 +1,13 @@
 //! `--against`: compares the types with the definitions that were generated at a Git revision.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
+use std::{fs, iter};
 
-use kindsmith::diagnostic::Levels;
 use kindsmith::model::Definition;
 use kindsmith_console::{Error, Excludes, documents, find_at};
-use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements};
+use kindsmith_settings::Settings;
+use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements, Places};
 use kindsmith_validate::definition;
 
 use crate::finding::Findings;
@@ -27,25 +27,28 @@ pub(crate) fn compare(
     directory: &Path,
     revision: &str,
     root: &Path,
-    levels: Levels,
+    settings: &Settings,
 ) -> Result<Changes, Error> {
-    let mut compared = compat::compare(&definitions_at(revision, directory)?, kinds);
+    let old = definitions_at(revision, directory)?;
+    let mut compared = compat::compare_on(&old, kinds, settings.kubernetes.unwrap_or_default());
     let changes = compared.iter_mut().flat_map(|kind| &mut kind.changes);
     let unused_acknowledgements = acknowledgements(root)?.apply(changes);
 
-    let mut findings = Findings::new(levels);
-    for kind in &compared {
-        for change in &kind.changes {
-            let origin = kind
-                .new
-                .and_then(|position| kinds[position].origin(&change.path));
-            findings.add_always(change.diagnostic().located(origin.cloned()));
-        }
+    let mut findings = Findings::new(settings.levels.clone());
+    let changes = || compared.iter().flat_map(|kind| &kind.changes);
+    let owners = compared
+        .iter()
+        .flat_map(|kind| iter::repeat_n(kind.new, kind.changes.len()));
+    let owners: Vec<_> = owners.collect();
+    for group in compat::group(changes()) {
+        let owner = owners[group.position()];
+        let origin = owner.and_then(|position| kinds[position].origin(&group.first().path));
+        findings.add_always(group.diagnostic(Places::All).located(origin.cloned()));
     }
     for warning in unused_acknowledgements {
         findings.add(warning);
     }
-    let summary = compat::summary(compared.iter().flat_map(|kind| &kind.changes));
+    let summary = compat::summary(changes());
     Ok(Changes { findings, summary })
 }
 

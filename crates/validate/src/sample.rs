@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 
 use kindsmith::model::{Definition, Node, Type, Version};
+use kindsmith_go::regex::TextQuery;
 use serde_json::{Map, Value, json};
 
 use crate::ValueValidator;
@@ -42,6 +43,9 @@ const BUDGET: usize = 16 << 20;
 
 /// What each node of the schema takes from that budget, however small its value.
 const COST_PER_NODE: usize = 4 << 10;
+
+/// What a search on automata takes from it.
+const COST_PER_TEXT_SEARCH: usize = 128 << 10;
 
 /// How many fields are added, one at a time, to satisfy the rules of a struct.
 const MAX_ADDED_FIELDS: usize = 4;
@@ -163,7 +167,11 @@ impl Sampler {
         match &node.ty {
             Some(Type::Boolean) => Box::new([false, true].into_iter().map(Value::from)),
             Some(Type::Integer | Type::Number) => Box::new(numbers(node)),
-            Some(Type::String) => Box::new(texts(node)),
+            Some(Type::String) => {
+                let fitting = node.pattern.iter();
+                let fitting = fitting.filter_map(|_| self.search_text(&texts_of(node)));
+                Box::new(texts(node).chain(fitting))
+            }
             Some(Type::Array) => {
                 let sizes = [small_size(node.min_items), 0, 2];
                 Box::new(sizes.into_iter().map(|size| self.list(node, size)))
@@ -200,10 +208,14 @@ impl Sampler {
         let Some(item) = node.item().filter(|_| count > 0) else {
             return Value::Array(Vec::new());
         };
-        let first = self.sample(item);
+        self.repeated(node, item, &self.sample(item), count)
+    }
+
+    /// A list of `count` items like `first`, which differ where the list demands that.
+    pub(crate) fn repeated(&self, node: &Node, item: &Node, first: &Value, count: usize) -> Value {
         let mut items = Vec::new();
         for position in 0..count {
-            let next = nth_item(node, item, &first, position);
+            let next = nth_item(node, item, first, position);
             if !self.spend_on(&next) {
                 break;
             }
@@ -260,8 +272,14 @@ impl Sampler {
         object.into()
     }
 
+    /// The text that answers `query`, if one is found within the budget.
+    pub(crate) fn search_text(&self, query: &TextQuery) -> Option<Value> {
+        let text = self.spend(COST_PER_TEXT_SEARCH).then(|| query.search())?;
+        text.found().map(Value::from)
+    }
+
     /// Takes the size of `value` from the budget. Returns whether there was enough.
-    fn spend_on(&self, value: &Value) -> bool {
+    pub(crate) fn spend_on(&self, value: &Value) -> bool {
         self.spent.get() <= BUDGET && self.spend(footprint(value))
     }
 
@@ -351,6 +369,17 @@ pub(crate) fn number(number: f64) -> Value {
     }
 }
 
+/// The query for a text that fits the pattern and lengths of `node`.
+pub(crate) fn texts_of(node: &Node) -> TextQuery<'_> {
+    let length = |bound: Option<i64>| usize::try_from(bound?).ok();
+    TextQuery {
+        matching: node.pattern.as_deref().into_iter().collect(),
+        not_matching: Vec::new(),
+        length: length(node.min_length).unwrap_or(0)
+            ..=length(node.max_length).unwrap_or(usize::MAX),
+    }
+}
+
 /// Each of [`TEXTS`], repeated or cut to fit the lengths of `node`.
 fn texts(node: &Node) -> impl Iterator<Item = Value> + '_ {
     let length = |bound: Option<i64>| usize::try_from(bound?).ok();
@@ -381,7 +410,7 @@ fn stretched(letters: &[char], position: usize, length: usize) -> String {
 }
 
 /// Another value like `first` for each `position` after 0.
-fn varied(first: &Value, node: &Node, position: usize) -> Value {
+pub(crate) fn varied(first: &Value, node: &Node, position: usize) -> Value {
     if position == 0 {
         return first.clone();
     }

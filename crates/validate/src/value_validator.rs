@@ -24,8 +24,17 @@ impl ValueValidator {
     }
 
     /// Refuses unknown fields, fills in defaults, and checks every keyword and rule.
-    pub fn validate(&self, mut value: Value) -> Verdict {
-        let diagnostics = object::admit_value(&self.0, &mut value);
+    pub fn validate(&self, value: Value) -> Verdict {
+        self.admit(value, None)
+    }
+
+    /// Judges `value` as an update of the stored `old`.
+    pub(crate) fn update(&self, value: Value, old: Value) -> Verdict {
+        self.admit(value, Some(old))
+    }
+
+    fn admit(&self, mut value: Value, old: Option<Value>) -> Verdict {
+        let diagnostics = object::admit_value(&self.0, &mut value, old);
         Verdict {
             object: value,
             diagnostics,

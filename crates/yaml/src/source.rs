@@ -50,7 +50,9 @@ impl Source {
         Self::starting_at(1, file.into(), text.into())
     }
 
-    pub(crate) fn starting_at(first_line: u32, file: Arc<str>, text: String) -> Self {
+    /// The run of lines of `file` from `first_line` on.
+    #[doc(hidden)]
+    pub fn starting_at(first_line: u32, file: Arc<str>, text: String) -> Self {
         Self {
             file,
             first_line,

@@ -137,12 +137,12 @@ fn values_and_types() {
         "type: string",
         ["", "pattern: '^[a-z]+$'"],
         NARROWER,
-        json!(" "),
+        json!(""),
     );
     check(
         "type: string",
         ["pattern: '^[a-z-]+$'", "pattern: '^[a-z]+$'"],
-        [Breaking, NeedsReview],
+        NARROWER,
         json!("-"),
     );
     check("type: string", ["", "format: email"], NARROWER, json!(" "));
@@ -315,7 +315,7 @@ fn rules() {
     );
     edit(
         "{rule: 'self.names.isSorted()'}",
-        "{rule: 'self.names == self.names'}",
+        "{rule: 'self.names.map(it, it).isSorted()'}",
         [NeedsReview; 2],
         NONE,
     );
@@ -337,7 +337,100 @@ fn rules() {
         NARROWER,
         json!({ "kind": "x" }),
     );
-    edit("", "{rule: 'self.kind == oldSelf.kind'}", NARROWER, NONE);
+    edit(
+        "",
+        "{rule: 'self.kind == oldSelf.kind'}",
+        NARROWER,
+        json!({ "kind": "z" }),
+    );
+}
+
+#[test]
+fn patterns_are_decided_on_automata() {
+    let edit = |shared: &str, old: &str, new: &str, grades, witness| {
+        let [old, new] = [old, new].map(|pattern| format!("pattern: '{pattern}'"));
+        check(
+            &format!("type: string{shared}"),
+            [&old, &new],
+            grades,
+            witness,
+        );
+    };
+    edit(
+        "",
+        "^v[0-9]+(rc[0-9]+)?$",
+        "^v[0-9]+$",
+        NARROWER,
+        json!("v1rc1"),
+    );
+    edit("", "^(ms|s|m|h)$", "^(m?s|[mh])$", [Safe, Safe], NONE);
+    edit(", maxLength: 4", "^x+$", "^x{1,4}$", [Safe, Safe], NONE);
+    edit(
+        ", maxLength: 5",
+        "^x+$",
+        "^x{1,4}$",
+        NARROWER,
+        json!("xxxxx"),
+    );
+    // Too many states to decide.
+    edit(
+        "",
+        "^[ab]*a[ab]{40}$",
+        "^[ab]*a[ab]{40}c?$",
+        [NeedsReview; 2],
+        NONE,
+    );
+}
+
+#[test]
+fn a_keyword_that_repeats_the_old_schema_is_safe() {
+    let rule = |rule: &str| format!("x-kubernetes-validations: [{{rule: \"{rule}\"}}]");
+    for (shared, keyword) in [
+        ("type: string, pattern: '^a+$'".to_owned(), "minLength: 1"),
+        (
+            "type: string, pattern: '^a{1,3}$'".to_owned(),
+            "maxLength: 3",
+        ),
+        (
+            "type: string, pattern: '^(a|b)$'".to_owned(),
+            "enum: [a, b]",
+        ),
+        (
+            format!("type: string, {}", rule("self in ['a', 'b']")),
+            "enum: [a, b]",
+        ),
+        (
+            format!("type: string, {}", rule("self.startsWith('ab')")),
+            "pattern: ^a",
+        ),
+        (format!("type: integer, {}", rule("self < 8")), "maximum: 7"),
+        (
+            format!(
+                "type: array, items: {{type: string}}, {}",
+                rule("size(self) > 0")
+            ),
+            "minItems: 1",
+        ),
+        (
+            format!(
+                "type: object, properties: {{a: {{type: string}}}}, {}",
+                rule("has(self.a)")
+            ),
+            "required: [a]",
+        ),
+        (
+            "type: object, required: [a], properties: {a: {type: string}}".to_owned(),
+            "minProperties: 1",
+        ),
+    ] {
+        check(&shared, ["", keyword], [Safe, Safe], NONE);
+    }
+    check(
+        "type: string, pattern: '^(xy)+$'",
+        ["", "maxLength: 4"],
+        NARROWER,
+        json!("xyxyxy"),
+    );
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 mod grades;
 mod property;
+mod random_rules;
+mod releases;
+mod rules;
 
 use kindsmith::model::Definition;
 use kindsmith::{Registry, Resource, Schema};
@@ -259,6 +262,93 @@ fn changes_to_the_kind_and_its_versions() {
     assert_eq!(
         lines(&[changes(&[], &kinds), changes(&kinds, &[])].concat()),
         ["Safe kind added", "Breaking kind removed"]
+    );
+}
+
+#[test]
+fn a_removed_version_that_is_still_stored_is_breaking() {
+    let new = crd(&json!({ "type": "object" }));
+    let mut old = new.clone();
+    let unserved = json!({ "name": "v0", "served": false, "storage": false });
+    old["spec"]["versions"]
+        .as_array_mut()
+        .unwrap()
+        .push(unserved);
+    old["status"] = json!({ "storedVersions": ["v1"] });
+    assert_eq!(
+        lines(&between(&old, &new)),
+        ["NeedsReview v0 version removed"]
+    );
+
+    old["status"] = json!({ "storedVersions": ["v0", "v1"] });
+    let changes = between(&old, &new);
+    assert_eq!(lines(&changes), ["Breaking v0 version removed"]);
+    let hint = changes[0].diagnostic().hint.unwrap();
+    assert!(hint.contains("write every object once"), "{hint}");
+}
+
+#[test]
+fn versions_that_nothing_converts_must_agree_on_types() {
+    let old = crd(&json!({ "type": "string" }));
+    let mut second = crd(&json!({ "type": "integer" }))["spec"]["versions"][0].take();
+    second["name"] = json!("v2");
+    second["storage"] = json!(false);
+    let mut new = old.clone();
+    new["spec"]["versions"].as_array_mut().unwrap().push(second);
+    let expected = [
+        "Safe v2 version added",
+        "NeedsReview v2 spec another type in storage",
+    ];
+    assert_eq!(lines(&between(&old, &new)), expected);
+}
+
+#[test]
+fn a_version_that_was_not_served_may_gain_a_subresource() {
+    let mut old = crd(&json!({ "type": "object" }));
+    old["spec"]["versions"][0]["served"] = json!(false);
+    let mut new = old.clone();
+    new["spec"]["versions"][0]["subresources"] = json!({ "status": {} });
+    assert_eq!(
+        lines(&between(&old, &new)),
+        ["Safe v1 status: false -> true"]
+    );
+}
+
+#[test]
+fn the_names_of_an_xrd_cannot_change() {
+    let xrd = |names: &str, rest: &str| {
+        yaml(&format!(
+            "apiVersion: apiextensions.crossplane.io/v1\nkind: CompositeResourceDefinition\n\
+             spec: {{group: example.com, names: {{kind: XJar, plural: xjars, {names}}}, {rest}}}"
+        ))
+    };
+    let old = xrd("shortNames: [a, b]", "");
+    for (names, expected) in [
+        ("shortNames: [a, b, c]", "Breaking shortNames: +\"c\""),
+        ("shortNames: [a]", "Breaking shortNames: -\"b\""),
+        (
+            "shortNames: [a, b], categories: [c]",
+            "Breaking categories: +\"c\"",
+        ),
+        ("shortNames: [b, a]", "Breaking names: "),
+        ("shortNames: [a, b], singular: xjar", "Breaking names: "),
+    ] {
+        let [line] = lines(&between(&old, &xrd(names, ""))).try_into().unwrap();
+        assert!(line.starts_with(expected), "{line}");
+    }
+
+    let claimed = |more| {
+        xrd(
+            "",
+            &format!("claimNames: {{kind: Jar, plural: jars, {more}}}"),
+        )
+    };
+    let grade = |old: &Value, new: &Value| between(old, new)[0].grade;
+    assert_eq!(grade(&xrd("", ""), &claimed("")), Grade::Safe);
+    assert_eq!(grade(&claimed(""), &xrd("", "")), Grade::Breaking);
+    assert_eq!(
+        grade(&claimed(""), &claimed("shortNames: [j]")),
+        Grade::Breaking
     );
 }
 

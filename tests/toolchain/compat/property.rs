@@ -32,11 +32,11 @@ number: *numbers
 string:
   minLength: [0, 1, 2]
   maxLength: [1, 2, 3]
-  pattern: [^a, '^[ab]*$', b$]
+  pattern: [^a, '^[ab]*$', b$, '^[ab]$', '^[a-c]{1,2}$', '']
   format: [hostname, date, other]
   enum: [[a], [a, b], [a, ab, abc]]
   default: [a, b]
-  x-kubernetes-validations: [[{rule: self != 'a'}], [{rule: "self in ['a', 'b']"}], [{rule: size(self) < 2}], [{rule: size(self) < 3}]]
+  x-kubernetes-validations: [[{rule: self != 'a'}], [{rule: "self in ['a', 'b']"}], [{rule: size(self) < 2}], [{rule: size(self) < 3}], [{rule: self.startsWith('a')}]]
 array:
   minItems: [0, 1, 2]
   maxItems: [1, 2]

@@ -1,20 +1,29 @@
 //! `kindsmith compat`: what a change to definitions breaks.
+//!
+//! The old definitions are packed away, and the new ones are compared as they are read. So only one
+//! pair is in memory at a time.
 
+mod acknowledgements;
+mod comparison;
+mod markdown;
 mod objects;
+mod old;
+mod report;
+mod side;
 
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::io;
+use std::path::PathBuf;
 
-use kindsmith::diagnostic::Diagnostic;
-use kindsmith::model::Definition;
-use kindsmith_console::{Error, Excludes, Exit, Input, Outcome, documents, find, find_at};
-use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements, KindChanges};
-use kindsmith_validate::{Catalog, definition};
-use kindsmith_yaml::{Document, Source};
+use clap::ValueEnum;
+use kindsmith::diagnostic::Levels;
+use kindsmith_console::{Color, Error, Exit, Format, Outcome, Report, find, print};
+use kindsmith_validate::compat::{self, Places};
 
-use crate::options::{self, Exclusions, Output};
+use self::acknowledgements::AcknowledgementFile;
+use self::comparison::Comparison;
+use self::report::{Detail, Findings};
+use self::side::Sides;
+use crate::options::{self, Cluster, Exclusions, Strictness};
 
 const USAGE: &str = "kindsmith compat [OPTIONS] <OLD> <NEW>
        kindsmith compat [OPTIONS] --against <GIT_REF> <PATH>...";
@@ -28,7 +37,7 @@ pub(crate) struct Args {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// Compare with the same paths at this Git revision
+    /// Compare with the definitions of the same kinds at this Git revision
     #[arg(long, value_name = "GIT_REF")]
     against: Option<String>,
 
@@ -40,159 +49,96 @@ pub(crate) struct Args {
     #[arg(long, value_name = "FILE")]
     acknowledged: Option<PathBuf>,
 
+    /// List the safe changes too, and every place of a repeated one
+    #[arg(short, long)]
+    verbose: bool,
+
     #[command(flatten)]
     exclusions: Exclusions,
 
     #[command(flatten)]
+    cluster: Cluster,
+
+    /// The format of the report
+    #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Output,
+
+    #[command(flatten)]
+    strictness: Strictness,
+}
+
+/// The formats of every report, and one more.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Output {
+    Text,
+    Json,
+    Github,
+    Sarif,
+    Markdown,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let settings = options::settings()?;
-    let mut report = args.output.report(&settings)?;
+    let levels = args.strictness.levels(&settings)?;
     let excludes = args.exclusions.compile(&settings)?;
-    let Sides { old, new } = args.read_sides(&excludes)?;
+    let kubernetes = args.cluster.kubernetes(&settings).unwrap_or_default();
+    let sides = Sides::new(&args.paths, args.against.as_deref(), &excludes)?;
     let file = AcknowledgementFile::read(args.acknowledged.as_deref())?;
-
-    let mut problems = [old.problems.as_slice(), &new.problems].concat();
-    let acknowledgements = match Acknowledgements::read(file.source.file(), &file.content) {
-        Ok(acknowledgements) => acknowledgements,
-        Err(refusal) => {
-            problems.push(file.outcome(refusal.errors().to_vec()));
-            Acknowledgements::default()
-        }
+    let detail = match args.output {
+        Output::Json | Output::Sarif => Detail::EachChange,
+        _ if args.verbose => Detail::Grouped(Places::All),
+        _ => Detail::Grouped(Places::Few),
     };
-    let is_all_read = problems.iter().all(Outcome::is_valid);
-    for problem in problems {
-        report.add(problem)?;
-    }
-    // A definition that cannot be read would look like one that was removed.
-    if !is_all_read {
-        return report.finish_with("nothing was compared");
-    }
-    if old.definitions.is_empty() && new.definitions.is_empty() {
-        return Err(Error::new(
-            "nothing to compare: found no definition on either side",
-        ));
+
+    let mut comparison = Comparison::new(&sides, kubernetes, detail.lists_safe(&levels))?;
+    comparison.keeps_new_definitions = !args.objects.is_empty();
+    let mut compared = comparison.run()?;
+    let acknowledgements = file.parse().unwrap_or_else(|fault| {
+        compared.remarks.push(*fault);
+        Default::default()
+    });
+
+    // A definition that cannot be read would look like one that was added or removed.
+    if !compared.remarks.iter().all(Outcome::is_valid) {
+        let findings = Findings {
+            kinds: Vec::new(),
+            others: compared.remarks,
+            summary: "nothing was compared".to_owned(),
+        };
+        return args.write(findings, detail, levels);
     }
 
-    let mut kinds = compat::compare(&old.definitions, &new.definitions);
-    let stale = acknowledgements.apply(kinds.iter_mut().flat_map(|kind| &mut kind.changes));
-    for outcome in kinds.iter().filter_map(|kind| outcome(kind, &old, &new)) {
-        report.add(outcome)?;
-    }
+    let changes = compared.kinds.iter_mut().flat_map(|kind| &mut kind.changes);
+    let stale = acknowledgements.apply(changes);
+    let mut findings = Findings {
+        summary: compat::summary(compared.kinds.iter().flat_map(|kind| &kind.changes)),
+        kinds: compared.kinds,
+        others: compared.remarks,
+    };
     if !stale.is_empty() {
-        report.add(file.outcome(stale))?;
+        findings.others.push(file.outcome(stale));
     }
-
-    let mut summary = compat::summary(kinds.iter().flat_map(|kind| &kind.changes));
     if !args.objects.is_empty() {
-        let old = Catalog::from_iter(old.definitions);
-        let new = Catalog::from_iter(new.definitions);
-        summary += &objects::try_all(find(&args.objects, &excludes), &old, &new, &mut report)?;
+        let objects = find(&args.objects, &excludes);
+        objects::try_all(objects, &compared.definitions, kubernetes, &mut findings)?;
     }
-    report.finish_with(&summary)
+    args.write(findings, detail, levels)
 }
 
 impl Args {
-    fn read_sides(&self, excludes: &Excludes) -> Result<Sides, Error> {
-        let paths = &self.paths;
-        let (old, new) = match &self.against {
-            Some(revision) => (find_at(revision, paths, excludes)?, find(paths, excludes)),
-            None if paths.len() == 2 => (find(&paths[..1], excludes), find(&paths[1..], excludes)),
-            None => {
-                return Err(Error::new(
-                    "give two paths, OLD and NEW, or --against GIT_REF",
-                ));
+    fn write(&self, findings: Findings, detail: Detail, levels: Levels) -> Result<Exit, Error> {
+        let report = match self.output {
+            Output::Text => Report::stdout(Format::Text),
+            Output::Json => Report::stdout(Format::Json),
+            Output::Github => Report::stdout(Format::Github),
+            Output::Sarif => Report::stdout(Format::Sarif),
+            Output::Markdown => {
+                print(&markdown::page(&findings, detail, &levels))?;
+                // It still decides the exit status.
+                Report::new(io::sink(), Format::Github, Color::Off)
             }
         };
-        Ok(Sides {
-            old: Side::read(old),
-            new: Side::read(new),
-        })
+        let report = report.deny_warnings(self.strictness.deny_warnings);
+        findings.write(report.with_levels(levels), detail)
     }
-}
-
-struct AcknowledgementFile {
-    source: Arc<Source>,
-    content: Vec<u8>,
-}
-
-impl AcknowledgementFile {
-    /// Reads the `given` file, or else the usual one, which need not exist.
-    fn read(given: Option<&Path>) -> Result<Self, Error> {
-        let path = given.unwrap_or(Path::new(ACKNOWLEDGEMENTS_FILE));
-        let name = path.display().to_string();
-        let content = match fs::read(path) {
-            Ok(content) => content,
-            Err(error) if error.kind() == ErrorKind::NotFound && given.is_none() => Vec::new(),
-            Err(error) => return Err(Error::new(format!("cannot read {name}: {error}"))),
-        };
-        let source = Arc::new(Source::new(name, String::from_utf8_lossy(&content)));
-        Ok(Self { source, content })
-    }
-
-    fn outcome(&self, diagnostics: Vec<Diagnostic>) -> Outcome {
-        Outcome::new(self.source.file().clone(), diagnostics).with_source(self.source.clone())
-    }
-}
-
-struct Sides {
-    old: Side,
-    new: Side,
-}
-
-/// The old or the new definitions.
-#[derive(Default)]
-struct Side {
-    definitions: Vec<Definition>,
-    /// The document of each definition.
-    documents: Vec<Document>,
-    /// The errors and warnings of reading them.
-    problems: Vec<Outcome>,
-}
-
-impl Side {
-    fn read(inputs: Vec<Input>) -> Self {
-        let mut side = Self::default();
-        for document in documents(inputs) {
-            match document {
-                Ok(document) if definition::is_definition(&document.value) => side.add(document),
-                Ok(_) => {}
-                Err(fault) => side.problems.push(*fault),
-            }
-        }
-        side
-    }
-
-    fn add(&mut self, document: Document) {
-        match definition::parse(&document.value) {
-            Ok(definition) => {
-                if !document.diagnostics.is_empty() {
-                    self.problems.push(Outcome::of(&document, []));
-                }
-                self.definitions.push(definition);
-                self.documents.push(document);
-            }
-            Err(refusal) => self.problems.push(Outcome::of(&document, refusal)),
-        }
-    }
-}
-
-/// A kind's changes at their lines of the new definition, or of the old one if it is gone.
-fn outcome(kind: &KindChanges, old: &Side, new: &Side) -> Option<Outcome> {
-    let document = match kind.new {
-        Some(position) => &new.documents[position],
-        None => &old.documents[kind.old?],
-    };
-    let diagnostics = kind
-        .changes
-        .iter()
-        .map(|change| document.locate(change.diagnostic()))
-        .collect();
-    let outcome = Outcome::new(document.source().file().clone(), diagnostics)
-        .with_source(document.source().clone())
-        .named(document.kind()?, document.name().unwrap_or_default())
-        .with("changes", serde_json::to_value(&kind.changes).ok()?);
-    Some(outcome)
 }

@@ -1,43 +1,67 @@
 //! `--objects`: tries real manifests on both sides of a change.
 
+use std::collections::{BTreeMap, HashSet};
+
 use kindsmith::diagnostic::{Code, Diagnostic};
-use kindsmith_console::{Error, Input, Outcome, Report, documents};
-use kindsmith_validate::{Catalog, Lookup};
+use kindsmith_console::{Error, Input, Outcome, documents};
+use kindsmith_validate::{Catalog, Kubernetes, Lookup};
 use kindsmith_yaml::Document;
 
-/// Reports each manifest that only the old definitions accept, and returns their count in words.
+use super::comparison::Definitions;
+use super::old::Name;
+use super::report::Findings;
+use super::side::Packed;
+
+/// Adds each manifest that only the old definitions accept to `findings`, and their count.
 pub(super) fn try_all(
     inputs: Vec<Input>,
-    old: &Catalog,
-    new: &Catalog,
-    report: &mut Report,
-) -> Result<String, Error> {
+    definitions: &Definitions,
+    kubernetes: Kubernetes,
+    findings: &mut Findings,
+) -> Result<(), Error> {
+    let mut old = Catalog::default().on(kubernetes);
+    let mut new = Catalog::default().on(kubernetes);
+    let mut unpacked = HashSet::new();
     let mut tried = 0;
     let mut broken = 0;
     for document in documents(inputs) {
         let document = match document {
             Ok(document) => document,
             Err(fault) => {
-                report.add(*fault)?;
+                findings.others.push(*fault);
                 continue;
             }
         };
-        let was_valid = refusals(old, &document).is_some_and(|errors| errors.is_empty());
+        let api_version = document.value["apiVersion"].as_str().unwrap_or_default();
+        let (group, _) = api_version.split_once('/').unwrap_or_default();
+        if unpacked.insert(group.to_owned()) {
+            unpack(group, &definitions.old, &mut old)?;
+            unpack(group, &definitions.new, &mut new)?;
+        }
+        let was_valid = refusals(&old, &document).is_some_and(|errors| errors.is_empty());
         if !was_valid {
             continue;
         }
 
         tried += 1;
-        let errors = refusals(new, &document).unwrap_or_else(|| vec![kind_removed()]);
+        let errors = refusals(&new, &document).unwrap_or_else(|| vec![kind_removed()]);
         if !errors.is_empty() {
             broken += 1;
             let warnings = errors.into_iter().map(as_consequence);
-            report.add(Outcome::of(&document, warnings))?;
+            findings.others.push(Outcome::of(&document, warnings));
         }
     }
-    Ok(format!(
-        "; {broken} of {tried} valid objects would be refused or lose a field"
-    ))
+    findings.summary +=
+        &format!("; {broken} of {tried} valid objects would be refused or lose a field");
+    Ok(())
+}
+
+/// Adds the kinds of one `group` to `catalog`. The others stay packed until an object needs them.
+fn unpack(group: &str, kinds: &BTreeMap<Name, Packed>, catalog: &mut Catalog) -> Result<(), Error> {
+    for (_, packed) in kinds.iter().filter(|((its, _), _)| its == group) {
+        catalog.insert(packed.unpack()?);
+    }
+    Ok(())
 }
 
 fn kind_removed() -> Diagnostic {

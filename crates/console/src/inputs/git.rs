@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::io::Write;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
@@ -132,23 +133,37 @@ fn contents(tree: &str, directory: &Path, files: &[String]) -> Result<Vec<Option
         .iter()
         .map(|file| format!("{tree}:./{file}\n"))
         .collect();
-    let output = git(
-        directory,
-        &["cat-file", "--batch", "--follow-symlinks"],
-        &requests,
-    )?;
-    let mut rest = output.as_slice();
-    Ok(files.iter().map(|_| take_blob(&mut rest)).collect())
+    let arguments = ["cat-file", "--batch", "--follow-symlinks"];
+    let mut output = git(directory, &arguments, &requests)?;
+    let mut position = 0;
+    let blobs: Vec<_> = files
+        .iter()
+        .map(|_| next_blob(&output, &mut position))
+        .collect();
+
+    // From the end, so that the output shrinks as the copies are made.
+    let take = |blob: Option<Range<usize>>| {
+        let blob = blob?;
+        output.truncate(blob.end);
+        let content = output.split_off(blob.start);
+        output.shrink_to_fit();
+        Some(content)
+    };
+    let mut contents: Vec<_> = blobs.into_iter().rev().map(take).collect();
+    contents.reverse();
+    Ok(contents)
 }
 
-/// Takes one answer of `cat-file`: a header that ends in a size, that many bytes, and a line break.
-fn take_blob(rest: &mut &[u8]) -> Option<Vec<u8>> {
-    let header_end = rest.iter().position(|&byte| byte == b'\n')?;
-    let header = line(rest.split_off(..=header_end)?);
+/// Passes one answer of `cat-file`: a header that ends in a size, that many bytes, and a line break.
+fn next_blob(output: &[u8], position: &mut usize) -> Option<Range<usize>> {
+    let rest = output.get(*position..)?;
+    let header = &rest[..=rest.iter().position(|&byte| byte == b'\n')?];
+    *position += header.len();
+    let header = line(header);
     let (kind, size) = header.rsplit_once(' ')?;
-    let size: usize = size.parse().ok()?;
-    let content = rest.split_off(..=size)?;
-    kind.ends_with(" blob").then(|| content[..size].to_vec())
+    let content = *position..position.checked_add(size.parse().ok()?)?;
+    *position = content.end + 1;
+    (kind.ends_with(" blob") && content.end < output.len()).then_some(content)
 }
 
 /// Runs git with `input` on its standard input, and returns its output.

@@ -1,6 +1,7 @@
 //! Regular expressions in Go's dialect, which differs from Rust's: `\d`, `\w`, `\s` and `\b` are
 //! ASCII, `\Q…\E` and octal escapes work, a stray brace is a literal, and classes do not nest.
 
+mod automata;
 mod class;
 mod ecmascript;
 mod escape;
@@ -16,6 +17,7 @@ use std::thread;
 use regex_automata::meta;
 use regex_automata::nfa::thompson::WhichCaptures;
 
+pub use self::automata::{TextQuery, TextSearch, literal};
 use self::token::Token;
 use crate::Error;
 

@@ -141,6 +141,8 @@ pub struct DefinitionNotes {
     pub composite: Option<Composite>,
     /// Whether mistakes that the server lets through are warnings, rather than errors.
     pub lenient: bool,
+    /// `status.storedVersions`, if the definition was read from a cluster.
+    pub stored_versions: Vec<String>,
     /// Where the kind and each of its settings were written.
     pub origins: Origins,
 }

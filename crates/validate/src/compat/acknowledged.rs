@@ -8,6 +8,7 @@ use serde::Deserialize;
 
 use super::change::{Change, Grade};
 use super::entry::Entry;
+use super::group::count_places;
 use crate::{Refusal, ValueValidator};
 
 /// The entries of an acknowledgement file. The default has none.
@@ -32,13 +33,6 @@ struct Contents {
     acknowledged: Vec<Entry>,
 }
 
-fn acknowledges(entry: &Entry, change: &Change) -> bool {
-    entry.kind == change.kind
-        && entry.version == change.version
-        && entry.field == change.field
-        && entry.change == change.signature
-}
-
 impl Acknowledgements {
     /// Reads the `content` of `file`. An empty file acknowledges nothing.
     ///
@@ -60,38 +54,52 @@ impl Acknowledgements {
         })
     }
 
-    /// Marks those `changes` that are acknowledged. Returns a warning for each entry that matches
-    /// none.
+    /// Marks those `changes` that are acknowledged. Returns a warning for each entry that names
+    /// none, or more places than it covers.
     pub fn apply<'a>(&self, changes: impl IntoIterator<Item = &'a mut Change>) -> Vec<Diagnostic> {
-        let mut is_used = vec![false; self.entries.len()];
-        for change in changes {
-            if change.grade != Grade::Safe
-                && let Some(position) = self.position_of(change)
-            {
-                change.acknowledged = Some(self.entries[position].reason.clone());
-                is_used[position] = true;
+        let mut changes: Vec<_> = changes.into_iter().collect();
+        // What has an entry of its own does not count among the places of another.
+        let mut entries: Vec<_> = self.entries.iter().enumerate().collect();
+        entries.sort_by_key(|(_, entry)| entry.places);
+
+        let mut warnings = Vec::new();
+        for (position, entry) in entries {
+            if let Err(warning) = acknowledge(entry, &mut changes) {
+                let warning = warning.at(Path::from(["acknowledged"]).join(position));
+                warnings.extend(self.document.as_ref().map(|file| file.locate(warning)));
             }
         }
+        warnings.sort_by(|a, b| a.location.cmp(&b.location));
+        warnings
+    }
+}
 
-        let unused = (0..self.entries.len()).filter(|&position| !is_used[position]);
-        unused
-            .filter_map(|position| self.stale_warning(position))
-            .collect()
+fn acknowledge(entry: &Entry, changes: &mut [&mut Change]) -> Result<(), Box<Diagnostic>> {
+    let Entry { change, kind, .. } = entry;
+    let warning = |problem: &str, hint: &str| {
+        let message = format!("this acknowledges `{change}` in {kind}, but {problem}");
+        Box::new(Diagnostic::new(Code::StaleAcknowledgement, message).hint(hint.to_owned()))
+    };
+    let mut named: Vec<_> = changes.iter_mut().filter(|it| entry.names(it)).collect();
+    if named.is_empty() {
+        return Err(warning("there is no such change", "remove the entry"));
     }
 
-    fn position_of(&self, change: &Change) -> Option<usize> {
-        self.entries
-            .iter()
-            .position(|entry| acknowledges(entry, change))
+    named.retain(|change| change.acknowledged.is_none());
+    let covered = entry.places.unwrap_or(1) as usize;
+    for grade in [Grade::Breaking, Grade::NeedsReview] {
+        let graded = named.iter().filter(|change| change.grade == grade);
+        let places = count_places(graded.map(|change| &***change));
+        if places > covered {
+            if grade == Grade::NeedsReview && named.iter().any(|it| it.grade == Grade::Breaking) {
+                break;
+            }
+            let problem = format!("in {covered} places at most, and {places} have it");
+            return Err(warning(&problem, "look at them, and then raise `places`"));
+        }
+        for change in named.iter_mut().filter(|change| change.grade == grade) {
+            change.acknowledged = Some(entry.reason.clone());
+        }
     }
-
-    fn stale_warning(&self, position: usize) -> Option<Diagnostic> {
-        let Entry { change, kind, .. } = &self.entries[position];
-        let message =
-            format!("this acknowledges `{change}` in {kind}, but there is no such change");
-        let warning = Diagnostic::new(Code::StaleAcknowledgement, message)
-            .hint("remove the entry".to_owned())
-            .at(Path::from(["acknowledged"]).join(position));
-        Some(self.document.as_ref()?.locate(warning))
-    }
+    Ok(())
 }

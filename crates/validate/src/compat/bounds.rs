@@ -1,12 +1,15 @@
 //! The changes to the bounds of numbers and sizes, and to `multipleOf`.
 
 use std::fmt::{self, Display};
+use std::iter;
 
 use kindsmith::model::{Node, Type};
+use kindsmith_core_schemas::Feature;
 use serde_json::Value;
 
-use super::change::{affects, transition};
-use super::log::{ChangeLog, breaking, widened};
+use super::change::transition;
+use super::implied::refused_text;
+use super::log::{ChangeLog, tightened, widened};
 use super::pair::NodePair;
 use crate::sample::{MAX_SAMPLE_SIZE, Sampler, multiples_near, number, sample, texts_of_length};
 
@@ -43,6 +46,17 @@ impl End {
                 is_exclusive: node.exclusive_maximum,
             },
         })
+    }
+
+    fn of_int32(self) -> Bound {
+        let limit = match self {
+            Self::Lower => i32::MIN,
+            Self::Upper => i32::MAX,
+        };
+        Bound {
+            limit: limit.into(),
+            is_exclusive: false,
+        }
     }
 
     /// Whether `after` refuses an integer that `before` accepts.
@@ -101,7 +115,9 @@ fn range(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair, end: E
     }
 
     let has_fractions = !old.is(Type::Integer) && !old.int_or_string;
-    let is_tighter = |after| match before {
+    let is_int32 = old.is(Type::Integer) && old.format.as_deref() == Some("int32");
+    let is_enforced = is_int32 && log.kubernetes.oldest().has(Feature::NumberRanges);
+    let is_tighter = |after| match before.or(is_enforced.then(|| end.of_int32())) {
         Some(before) => {
             end.is_tighter_for_integers(before, after)
                 || (has_fractions && end.is_tighter_for_fractions(before, after))
@@ -116,7 +132,7 @@ fn range(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair, end: E
     let effect = match after {
         Some(after) if is_tighter(after) => {
             let likely = numbers_near(old, before, after);
-            pair.narrowed(log, keyword, breaking(affects::WRITERS, message), likely)
+            pair.narrowed(log, keyword, tightened(log, message), likely)
         }
         _ => widened(message),
     };
@@ -160,8 +176,10 @@ fn sizes(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair, end: E
         let message = describe(keyword, before, after);
         let effect = match newly_refused_size(end, before, after) {
             Some(size) => {
-                let likely = of_size(old, size);
-                pair.narrowed(log, keyword, breaking(affects::WRITERS, message), likely)
+                let found = iter::once_with(|| refused_text(pair, keyword).found());
+                let found = found.flatten().map(Value::from);
+                let likely = of_size(old, size).into_iter().chain(found);
+                pair.narrowed(log, keyword, tightened(log, message), likely)
             }
             None => widened(message),
         };
@@ -206,7 +224,7 @@ fn multiple_of(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) 
         let valid = sample(old).as_f64().unwrap_or(0.0);
         let step = old_step.unwrap_or(0.5);
         let likely = [valid, valid + step, valid - step].map(number);
-        pair.narrowed(log, KEYWORD, breaking(affects::WRITERS, message), likely)
+        pair.narrowed(log, KEYWORD, tightened(log, message), likely)
     };
     let signature = transition(KEYWORD, old.multiple_of, new.multiple_of);
     log.add(KEYWORD, signature, effect);

@@ -1,5 +1,6 @@
 //! One difference between two definitions, graded.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use kindsmith::diagnostic::{Code, Diagnostic, Path};
@@ -31,6 +32,9 @@ pub struct Change {
     /// Proof that it breaks something.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub witness: Option<Witness>,
+    /// What to do about it, where its message does not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub advice: Option<String>,
     /// The reason given for it, if it is acknowledged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub acknowledged: Option<String>,
@@ -40,7 +44,7 @@ pub struct Change {
 }
 
 /// How much a [`Change`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Grade {
     /// Whatever worked still works.
@@ -85,6 +89,9 @@ pub struct Witness {
     pub field: String,
     /// The value.
     pub value: Value,
+    /// The stored value that it replaces, if only such an update is refused.
+    #[serde(rename = "oldValue", skip_serializing_if = "Option::is_none")]
+    pub old_value: Option<Value>,
     /// What the server would say about it now.
     pub refusal: String,
 }
@@ -97,11 +104,45 @@ impl Change {
 
     /// The change as an error, a warning or a note, with the path into the new definition.
     pub fn diagnostic(&self) -> Diagnostic {
-        let (code, label) = match (&self.acknowledged, self.grade) {
-            (Some(_), _) => (Code::AcknowledgedChange, "acknowledged"),
-            (None, Grade::Breaking) => (Code::BreakingChange, "breaking"),
-            (None, Grade::NeedsReview) => (Code::ChangeNeedsReview, "needs review"),
-            (None, Grade::Safe) => (Code::SafeChange, "safe"),
+        let entry = self.blocks().then(|| Entry::of(self));
+        self.diagnostic_with(None, entry)
+    }
+
+    /// The code of its [diagnostic](Self::diagnostic).
+    pub fn code(&self) -> Code {
+        match (&self.acknowledged, self.grade) {
+            (Some(_), _) => Code::AcknowledgedChange,
+            (None, Grade::Breaking) => Code::BreakingChange,
+            (None, Grade::NeedsReview) => Code::ChangeNeedsReview,
+            (None, Grade::Safe) => Code::SafeChange,
+        }
+    }
+
+    /// Its place, such as `Widget v1 spec.replicas`.
+    pub fn subject(&self) -> String {
+        let kind = self.kind.split('.').next().unwrap_or_default();
+        let mut parts = vec![kind, &self.version, &self.field];
+        parts.retain(|part| !part.is_empty());
+        parts.join(" ")
+    }
+
+    /// The last name of its field.
+    pub(super) fn field_name(&self) -> &str {
+        let named = self.field.trim_end_matches(['.', '*', '[', ']']);
+        &self.field[named.rfind('.').map_or(0, |dot| dot + 1)..]
+    }
+
+    /// The diagnostic, with the `other_places` that have the change and the `entry` to paste.
+    pub(super) fn diagnostic_with(
+        &self,
+        other_places: Option<String>,
+        entry: Option<Entry>,
+    ) -> Diagnostic {
+        let label = match (&self.acknowledged, self.grade) {
+            (Some(_), _) => "acknowledged",
+            (None, Grade::Breaking) => "breaking",
+            (None, Grade::NeedsReview) => "needs review",
+            (None, Grade::Safe) => "safe",
         };
         let mut message = format!("{} [{label}", self.message);
         if !self.affects.is_empty() {
@@ -110,64 +151,19 @@ impl Change {
         }
         message.push(']');
 
-        Diagnostic::new(code, message)
+        let reason = self.acknowledged.as_ref();
+        let hints = [
+            self.witness.as_ref().map(ToString::to_string),
+            self.advice.clone(),
+            other_places,
+            reason.map(|reason| format!("the reason given: {reason}")),
+            entry.map(instructions),
+        ];
+        let hints: Vec<_> = hints.into_iter().flatten().collect();
+        Diagnostic::new(self.code(), message)
             .at(self.path.clone())
             .field(self.subject())
-            .hint(self.hint())
-    }
-
-    /// Such as `Widget v1 spec.replicas`.
-    fn subject(&self) -> String {
-        let kind = self.kind.split('.').next().unwrap_or_default();
-        let mut parts = vec![kind, &self.version, &self.field];
-        parts.retain(|part| !part.is_empty());
-        parts.join(" ")
-    }
-
-    fn hint(&self) -> Option<String> {
-        let mut lines = Vec::new();
-        if let Some(witness) = &self.witness {
-            lines.push(witness.to_string());
-        }
-        if let Some(reason) = &self.acknowledged {
-            lines.push(format!("the reason given: {reason}"));
-        }
-        if self.blocks() {
-            lines.push(instructions(self.as_entry()));
-        }
-        (!lines.is_empty()).then(|| lines.join("\n"))
-    }
-
-    /// The entry that would acknowledge it, still without a reason.
-    fn as_entry(&self) -> Entry {
-        Entry {
-            kind: self.kind.clone(),
-            version: self.version.clone(),
-            field: self.field.clone(),
-            change: self.signature.clone(),
-            reason: String::new(),
-        }
-    }
-}
-
-/// A line that counts `changes` by grade.
-pub fn summary<'a>(changes: impl IntoIterator<Item = &'a Change>) -> String {
-    let [mut breaking, mut acknowledged, mut review, mut safe] = [0_usize; 4];
-    for change in changes {
-        match (&change.acknowledged, change.grade) {
-            (Some(_), _) => acknowledged += 1,
-            (None, Grade::Breaking) => breaking += 1,
-            (None, Grade::NeedsReview) => review += 1,
-            (None, Grade::Safe) => safe += 1,
-        }
-    }
-
-    if acknowledged > 0 {
-        format!("{breaking} breaking, {acknowledged} acknowledged, {review} to review, {safe} safe")
-    } else if breaking + review + safe > 0 {
-        format!("{breaking} breaking, {review} to review, {safe} safe")
-    } else {
-        "no changes".to_owned()
+            .hint((!hints.is_empty()).then(|| hints.join("\n")))
     }
 }
 
@@ -181,19 +177,48 @@ impl fmt::Display for Audience {
     }
 }
 
-impl fmt::Display for Witness {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Witness {
+    /// What is written, in short: `spec.size = 5`, or `changing spec.size from 4 to 5`.
+    pub fn write(&self) -> String {
         let field = if self.field.is_empty() {
             "the object"
         } else {
             &self.field
         };
-        write!(
-            f,
-            "witness: {field} = {} was accepted, and now gets: {}",
-            abridged(&self.value),
-            self.refusal
-        )
+        match &self.old_value {
+            Some(old) => format!("changing {field} {}", difference(old, &self.value)),
+            None => format!("{field} = {}", abridged(&self.value)),
+        }
+    }
+}
+
+impl fmt::Display for Witness {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (write, refusal) = (self.write(), &self.refusal);
+        write!(f, "witness: {write} was accepted, and now gets: {refusal}")
+    }
+}
+
+/// Such as `from 1 to 2`, or `at a.b from 1 to unset` where two objects differ only there.
+fn difference(mut old: &Value, mut new: &Value) -> String {
+    let mut path = Vec::new();
+    while let (Value::Object(before), Value::Object(after)) = (old, new) {
+        let keys: BTreeSet<_> = before.keys().chain(after.keys()).collect();
+        let mut differing = keys.into_iter().filter(|&key| old[key] != new[key]);
+        let (Some(key), None) = (differing.next(), differing.next()) else {
+            break;
+        };
+        path.push(key.as_str());
+        (old, new) = (&old[key], &new[key]);
+    }
+
+    let [old, new] = [old, new].map(|value| match value {
+        Value::Null => "unset".to_owned(),
+        value => abridged(value),
+    });
+    match path.as_slice() {
+        [] => format!("from {old} to {new}"),
+        _ => format!("at {} from {old} to {new}", path.join(".")),
     }
 }
 

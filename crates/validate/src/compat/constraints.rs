@@ -1,16 +1,23 @@
 //! The changes to the keywords that check a value: enums, patterns, formats and combinators.
 
 use std::collections::HashSet;
+use std::iter;
 
 use kindsmith::model::{Node, Type};
-use kindsmith_go::formats::Format;
+use kindsmith_core_schemas::Feature;
+use kindsmith_go::regex::TextSearch;
 use serde_json::{Value, json};
 
 use super::bounds;
 use super::change::{abridged, affects, exact, transition};
-use super::log::{ChangeLog, Effect, breaking, review, safe, widened};
+use super::implied::refused_text;
+use super::log::{ChangeLog, Check, Effect, review, safe, tightened, widened};
 use super::pair::NodePair;
-use crate::sample::{sample, texts_of_length};
+use crate::sample::{multiples_near, number, sample, texts_of_length};
+use crate::schema::string_format;
+
+/// How many of the fields that a combinator names are tried in a witness.
+const MAX_BRANCH_FIELDS: usize = 8;
 
 pub(super) fn compare(log: &mut ChangeLog, pair: NodePair) {
     bounds::compare(log, pair);
@@ -27,7 +34,9 @@ fn enum_values(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) 
     let added = difference(&new.allowed, &old.allowed);
     if old.allowed.is_empty() && !added.is_empty() {
         let message = format!("only {} is now allowed", listed(&added));
-        let effect = breaking(affects::WRITERS, message).shown_by(pair.witness(log, "enum", None));
+        let found = refused_text(pair, "enum").found().map(Value::from);
+        let likely = [sample(old)].into_iter().chain(found);
+        let effect = pair.narrowed(log, "enum", tightened(log, message), likely);
         log.add("enum", transition("enum", Value::Null, added), effect);
         return;
     }
@@ -40,8 +49,7 @@ fn enum_values(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) 
     if !removed.is_empty() {
         let signature = format!("enum: -{}", exact(&removed));
         let message = format!("no longer allowed: {}", listed(&removed));
-        let effect =
-            breaking(affects::WRITERS, message).shown_by(pair.witness(log, "enum", removed));
+        let effect = tightened(log, message).shown_by(pair.witness(log, "enum", removed));
         log.add("enum", signature, effect);
     }
     if !added.is_empty() {
@@ -71,20 +79,31 @@ fn pattern(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
         return;
     }
 
-    let narrowed = |effect| pair.narrowed(log, "pattern", effect, misspellings(old));
     let effect = match (&old.pattern, &new.pattern) {
         (_, None) => widened("the pattern is removed"),
-        (None, Some(after)) => {
-            let message = format!("the pattern `{after}` is new");
-            narrowed(breaking(affects::WRITERS, message))
-        }
+        (None, Some(after)) => other_pattern(log, pair, format!("the pattern `{after}` is new")),
         (Some(before), Some(after)) => {
             let message = format!("the pattern is now `{after}`, and was `{before}`");
-            narrowed(review(affects::WRITERS, message))
+            other_pattern(log, pair, message)
         }
     };
     let signature = transition("pattern", &old.pattern, &new.pattern);
     log.add("pattern", signature, effect);
+}
+
+/// The effect of a new or changed pattern, which is breaking only with a witness.
+fn other_pattern(log: &ChangeLog, pair: NodePair, message: String) -> Effect {
+    let shortest = match refused_text(pair, "pattern") {
+        TextSearch::Impossible => {
+            return widened(format!("{message}; it accepts all that was valid"));
+        }
+        search => search.found().map(Value::from),
+    };
+    // The shortest text may fail another check, such as a format.
+    let others = iter::once_with(|| misspellings(pair.old)).flatten();
+    let effect =
+        review(affects::WRITERS, message).advising(log.advice_without_ratcheting(Check::Keyword));
+    pair.narrowed(log, "pattern", effect, shortest.into_iter().chain(others))
 }
 
 /// Variants of a valid string: with each printable character added, and at other lengths.
@@ -111,15 +130,20 @@ fn format(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
         return;
     }
 
-    let is_checked = |node: &Node| node.format.as_deref().and_then(Format::named).is_some();
+    // The newest release checks every format that an older one does.
+    let release = log.kubernetes.newest();
+    let is_checked = |node: &Node| {
+        let name = node.format.as_deref();
+        name.is_some_and(|name| string_format(name, release).is_some())
+    };
     let is_numeric = old.is(Type::Integer) || old.is(Type::Number);
     let message = bounds::describe("format", old.format.as_ref(), new.format.as_ref());
     let effect = if is_numeric && matches!(new.format.as_deref(), Some("int32" | "float")) {
-        let message = format!("{message}; generated clients use fewer bits");
-        review(affects::CLIENTS, message)
+        fewer_bits(log, pair, &message)
     } else if is_checked(new) {
-        let witness = pair.witness(log, "format", misspellings(old));
-        breaking(affects::WRITERS, message).shown_by(witness)
+        stricter_format(log, pair, message)
+    } else if is_numeric && release.has(Feature::NumberRanges) {
+        widened(message)
     } else if !is_checked(old) {
         safe(format!("{message}; the server does not check it"))
     } else if pair.is_read_by_rules() {
@@ -132,6 +156,44 @@ fn format(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
     log.add("format", signature, effect);
 }
 
+fn fewer_bits(log: &ChangeLog, pair: NodePair, message: &str) -> Effect {
+    let past_int32 = -f64::from(i32::MIN) + 1.0;
+    let step = pair.old.multiple_of.unwrap_or(1.0);
+    let limits = [past_int32, -past_int32].map(|limit| multiples_near(limit, step));
+    let whole = limits.into_iter().flatten().chain(pair.old.minimum);
+    let likely = whole.map(number).chain([json!(1e39), json!(-1e39)]);
+
+    let since = Feature::NumberRanges.since();
+    match pair.witness(log, "format", likely) {
+        Some(witness) => {
+            let message = format!("{message}; Kubernetes enforces its range from {since} on");
+            tightened(log, message).shown_by(Some(witness))
+        }
+        None => review(
+            affects::CLIENTS,
+            format!("{message}; generated clients use fewer bits"),
+        ),
+    }
+}
+
+fn stricter_format(
+    log: &ChangeLog,
+    pair @ NodePair { old, .. }: NodePair,
+    message: String,
+) -> Effect {
+    // The old pattern or rules may accept only what the format does.
+    let effect = if old.pattern.is_some() || !old.rules.is_empty() {
+        review(affects::WRITERS, message)
+    } else {
+        tightened(log, message)
+    };
+    if pair.is_read_by_rules() {
+        // They may see another type now, so even a value that passes is not safe.
+        return effect.shown_by(pair.witness(log, "format", misspellings(old)));
+    }
+    pair.narrowed(log, "format", effect, misspellings(old))
+}
+
 /// Compares `allOf`, `anyOf`, `oneOf` or `not`.
 fn combinator(log: &mut ChangeLog, pair: NodePair, keyword: &str) {
     let before = branches(pair.old, keyword);
@@ -141,15 +203,32 @@ fn combinator(log: &mut ChangeLog, pair: NodePair, keyword: &str) {
     }
 
     let effect = harmless_branch_change(keyword, &before, &after).unwrap_or_else(|| {
-        let effect = if before.is_empty() {
-            breaking(affects::WRITERS, format!("`{keyword}` is new"))
+        let message = if before.is_empty() {
+            format!("`{keyword}` is new")
         } else {
-            let message = format!("the branches of `{keyword}` changed");
-            review(affects::WRITERS, message)
+            format!("the branches of `{keyword}` changed")
         };
-        effect.shown_by(pair.witness(log, keyword, None))
+        let effect = review(affects::WRITERS, message);
+        effect.shown_by(pair.witness(log, keyword, with_fields_of(pair.old, &after)))
     });
     log.add(keyword, transition(keyword, before, after), effect);
+}
+
+/// Values of `node` that set all the fields which the `branches` name, and misspelt texts.
+fn with_fields_of(node: &Node, branches: &[&Node]) -> Vec<Value> {
+    let mut object = sample(node);
+    if !object.is_object() {
+        return misspellings(node);
+    }
+    let mut values = Vec::new();
+    let names = branches.iter().flat_map(|branch| &branch.required);
+    for name in names.take(MAX_BRANCH_FIELDS) {
+        if let Some(field) = node.properties.get(name) {
+            object[name] = sample(field);
+            values.push(object.clone());
+        }
+    }
+    [vec![sample(node)], values].concat()
 }
 
 fn branches<'a>(node: &'a Node, keyword: &str) -> Vec<&'a Node> {

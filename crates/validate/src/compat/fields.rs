@@ -6,11 +6,12 @@ use std::collections::BTreeSet;
 use kindsmith::model::{Additional, Node, Type};
 
 use super::change::affects;
-use super::log::{ChangeLog, Effect, breaking, review, safe, widened};
+use super::implied::was_always_set;
+use super::log::{ChangeLog, Effect, breaking, review, safe, tightened, widened};
 use super::pair::{NodePair, depends_on_set_fields};
 use super::schema;
-use crate::ValueValidator;
 use crate::sample::sample;
+use crate::{Release, ValueValidator};
 
 pub(super) fn compare(log: &mut ChangeLog, pair: NodePair) {
     if pair.new.is_anything() && pair.new.properties.is_empty() {
@@ -138,13 +139,15 @@ fn presence(parent_log: &ChangeLog, parent: NodePair, field: &FieldPair) -> Opti
             None => "the field is new, and must be set",
         };
         let witness = parent.witness_about(parent_log, field.name, None);
-        return change(
-            "required",
-            breaking(affects::WRITERS, message).shown_by(witness),
-        );
+        let effect = tightened(parent_log, message);
+        if witness.is_none() && was_always_set(parent, field.name) {
+            return change("required", effect.harmless("a rule already demanded it"));
+        }
+        return change("required", effect.shown_by(witness));
     }
     if let (None, Some(added)) = (field.old, field.new) {
-        return change("added", new_field(parent, added));
+        let release = parent_log.kubernetes.newest();
+        return change("added", new_field(parent, added, release));
     }
     if field.was_required && !field.is_required {
         return change("optional", widened("the field is no longer required"));
@@ -157,7 +160,7 @@ fn presence(parent_log: &ChangeLog, parent: NodePair, field: &FieldPair) -> Opti
 }
 
 /// The effect of a new `field` that manifests need not set.
-fn new_field(parent: NodePair, field: &Node) -> Effect {
+fn new_field(parent: NodePair, field: &Node, release: Release) -> Effect {
     if takes_any_key(parent.old) {
         let message = "the field is new, but could already be set to anything";
         return review(affects::WRITERS, message);
@@ -166,7 +169,7 @@ fn new_field(parent: NodePair, field: &Node) -> Effect {
         return safe("the field is new, and optional");
     };
 
-    let verdict = ValueValidator::new(field).validate(default.clone());
+    let verdict = ValueValidator::on(field, release).validate(default.clone());
     if !verdict.is_valid() {
         let message = "the field is new, and its own default is refused";
         return breaking(affects::WRITERS, message);

@@ -1,16 +1,21 @@
 //! The changes to a kind as a whole: its names, scope, conversion and list of versions.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use kindsmith::diagnostic::Path;
-use kindsmith::model::{Conversion, Definition, Names, Node, Strategy};
+use kindsmith::model::{Conversion, Definition, Names, Strategy};
 
 use super::change::{Change, affects, exact};
 use super::log::{ChangeLog, breaking, review, safe};
-use super::pair::IMPLICIT_FIELDS;
-use super::version;
+use super::{composite, storage, version};
+use crate::Kubernetes;
 
-pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec<Change> {
+pub(super) fn compare(
+    old: Option<&Definition>,
+    new: Option<&Definition>,
+    kubernetes: Kubernetes,
+) -> Vec<Change> {
     let mut changes = Vec::new();
     let kind = new
         .or(old)
@@ -22,11 +27,16 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
         version: "",
         field: String::new(),
         path: Path::default(),
+        kubernetes,
+        has_status_subresource: false,
     };
     match (old, new) {
         (Some(old), Some(new)) => {
-            composition(&mut log.below(["spec"], ""), old, new);
-            installed(&mut log, &old.clone().installed(), &new.clone().installed());
+            composite::compare(&mut log.below(["spec"], ""), old, new);
+            installed(&mut log, &as_installed(old), &as_installed(new));
+            if old.notes.composite.is_some() && new.notes.composite.is_some() {
+                composite::names(&mut log.below(["spec"], ""), old, new);
+            }
         }
         (None, _) => {
             let log = &mut log.below(["spec", "names"], "");
@@ -45,6 +55,13 @@ pub(super) fn compare(old: Option<&Definition>, new: Option<&Definition>) -> Vec
     changes
 }
 
+fn as_installed(definition: &Definition) -> Cow<'_, Definition> {
+    match definition.notes.composite {
+        Some(_) => Cow::Owned(definition.clone().installed()),
+        None => Cow::Borrowed(definition),
+    }
+}
+
 /// Compares two CRDs. For an XRD, that is the CRD that Crossplane derives.
 fn installed(log: &mut ChangeLog, old: &Definition, new: &Definition) {
     metadata(&mut log.below(["metadata"], ""), old, new);
@@ -58,53 +75,6 @@ fn installed(log: &mut ChangeLog, old: &Definition, new: &Definition) {
     settings(log, old, new);
     conversion(log, old, new);
     versions(log, old, new);
-}
-
-/// Compares what only an XRD has.
-fn composition(log: &mut ChangeLog, old: &Definition, new: &Definition) {
-    let (Some(old), Some(new)) = (&old.notes.composite, &new.notes.composite) else {
-        let form = |definition: &Definition| match definition.notes.composite {
-            Some(_) => "XRD",
-            None => "CRD",
-        };
-        let message = format!(
-            "it is now defined by a {}; replacing the old definition deletes its objects",
-            form(new)
-        );
-        log.compare("definedBy", form(old), form(new), || {
-            breaking(affects::EVERYONE, message)
-        });
-        return;
-    };
-    super::legacy::compare(log, old, new);
-    log.compare(
-        "enforcedCompositionRef",
-        &old.enforced_composition,
-        &new.enforced_composition,
-        || {
-            breaking(
-                affects::WRITERS,
-                "the enforced Composition changed; Crossplane refuses to change one",
-            )
-        },
-    );
-    log.compare(
-        "defaultCompositionRef",
-        &old.default_composition,
-        &new.default_composition,
-        || review(affects::MANIFESTS, "new objects get another Composition"),
-    );
-    log.compare(
-        "defaultCompositionRevisionSelector",
-        &old.default_revision_selector,
-        &new.default_revision_selector,
-        || {
-            review(
-                affects::MANIFESTS,
-                "new objects start with another revision of their Composition",
-            )
-        },
-    );
 }
 
 fn metadata(log: &mut ChangeLog, old: &Definition, new: &Definition) {
@@ -224,7 +194,7 @@ fn conversion(log: &mut ChangeLog, old: &Definition, new: &Definition) {
     });
 }
 
-fn webhook_conversion(definition: &Definition) -> Option<&Conversion> {
+pub(super) fn webhook_conversion(definition: &Definition) -> Option<&Conversion> {
     let conversion = definition.spec.conversion.as_ref()?;
     (conversion.strategy == Some(Strategy::Webhook)).then_some(conversion)
 }
@@ -243,51 +213,13 @@ fn versions(log: &mut ChangeLog, old: &Definition, new: &Definition) {
         {
             log.path = log.path.join(position);
         }
-        version::compare(&mut log, old.version(name), new.version(name));
-
-        let stored = new.storage_version().map_or("", |version| &version.name);
-        for field in lost_on_storage(new, name).difference(&lost_on_storage(old, name)) {
-            let message = format!(
-                "the stored version {stored} lacks this field and nothing converts, \
-                 so a write succeeds and loses it"
-            );
-            let effect = breaking(affects::WRITERS, message);
-            log.below(["name"], field)
-                .add("", "lost on storage".into(), effect);
+        match (old.version(name), new.version(name)) {
+            (Some(before), Some(after)) => version::compare(&mut log, before, after),
+            (None, Some(added)) => version::added(&mut log, added),
+            (Some(removed), None) => version::removed(&mut log, removed, old),
+            (None, None) => {}
         }
-    }
-}
 
-/// The fields of the version `name` that the server prunes when it stores an object.
-fn lost_on_storage(definition: &Definition, name: &str) -> BTreeSet<String> {
-    let mut lost = BTreeSet::new();
-    if webhook_conversion(definition).is_none()
-        && let Some(version) = definition.version(name)
-        && version.served
-        && let Some(storage) = definition.storage_version()
-        && let (Some(served), Some(stored)) = (&version.schema, &storage.schema)
-    {
-        collect_lost(served, stored, "", &mut lost);
-    }
-    lost
-}
-
-/// Adds the path of each field that `served` has and `stored` lacks. Both are at `path`.
-fn collect_lost(served: &Node, stored: &Node, path: &str, lost: &mut BTreeSet<String>) {
-    for (name, field) in &served.properties {
-        if path.is_empty() && IMPLICIT_FIELDS.contains(&name.as_str()) {
-            continue;
-        }
-        let path = format!("{path}.{name}");
-        if let Some(kept) = stored.entry(name) {
-            collect_lost(field, kept, &path, lost);
-        } else if !stored.preserves_unknown_fields() {
-            lost.insert(path);
-        }
-    }
-
-    if let (Some(element), Some(kept)) = (served.element(), stored.element()) {
-        let suffix = if served.item().is_some() { "[]" } else { ".*" };
-        collect_lost(element, kept, &format!("{path}{suffix}"), lost);
+        storage::compare(&mut log, old, new);
     }
 }

@@ -1,9 +1,11 @@
 //! Records what each comparison finds as a [`Change`].
 
 use kindsmith::diagnostic::{Path, Step};
+use kindsmith_core_schemas::Feature;
 use serde::Serialize;
 
 use super::change::{Audience, Change, Grade, Witness, affects, transition};
+use crate::Kubernetes;
 
 /// The changes of one kind, and the place in it that is being compared.
 pub(super) struct ChangeLog<'a> {
@@ -12,6 +14,16 @@ pub(super) struct ChangeLog<'a> {
     pub(super) version: &'a str,
     pub(super) field: String,
     pub(super) path: Path,
+    pub(super) kubernetes: Kubernetes,
+    /// Whether the new version has the status subresource.
+    pub(super) has_status_subresource: bool,
+}
+
+/// What refuses a value.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Check {
+    Keyword,
+    Rule,
 }
 
 impl ChangeLog<'_> {
@@ -32,7 +44,31 @@ impl ChangeLog<'_> {
             version: self.version,
             field,
             path,
+            kubernetes: self.kubernetes,
+            has_status_subresource: self.has_status_subresource,
         }
+    }
+
+    /// What becomes of a stored value that a `check` here now refuses, if a release in use would
+    /// not let it stay.
+    pub(super) fn advice_without_ratcheting(&self, check: Check) -> Option<String> {
+        let oldest = self.kubernetes.oldest();
+        let is_in_status = self.field.split(['.', '[']).next() == Some("status");
+        // A write to `/status` checks the keywords of the status, and the rules of all the object.
+        let stops_status = self.has_status_subresource && (is_in_status || check == Check::Rule);
+        let (lack, refused) = if !oldest.has(Feature::Ratcheting) {
+            (format!("Kubernetes {oldest} has no ratcheting"), "update")
+        } else if !oldest.has(Feature::StatusRatcheting) && stops_status {
+            let since = Feature::StatusRatcheting.since();
+            let lack = format!("`/status` has no ratcheting before Kubernetes {since}");
+            (lack, "write to its status")
+        } else {
+            return None;
+        };
+        Some(format!(
+            "{lack}: a stored object with such a value refuses every {refused}, \
+             so correct those objects first"
+        ))
     }
 
     /// Records a change to `keyword`, or to this whole place if that is empty.
@@ -42,6 +78,7 @@ impl ChangeLog<'_> {
             affects,
             message,
             witness,
+            advice,
         } = effect;
         self.changes.push(Change {
             kind: self.kind.to_owned(),
@@ -52,6 +89,7 @@ impl ChangeLog<'_> {
             grade,
             affects,
             witness,
+            advice,
             acknowledged: None,
             path: if keyword.is_empty() {
                 self.path.clone()
@@ -81,6 +119,7 @@ pub(super) struct Effect {
     affects: &'static [Audience],
     message: String,
     witness: Option<Witness>,
+    advice: Option<String>,
 }
 
 impl Effect {
@@ -94,12 +133,19 @@ impl Effect {
             affects,
             message: message.into(),
             witness: None,
+            advice: None,
         }
     }
 
     /// It turns out to affect nobody, for the reason `why`.
     pub(super) fn harmless(self, why: &str) -> Self {
         safe(format!("{}; {why}", self.message))
+    }
+
+    /// Adds what to do about it.
+    pub(super) fn advising(self, advice: impl Into<Option<String>>) -> Self {
+        let advice = advice.into();
+        Self { advice, ..self }
     }
 
     /// Adds the `witness`, if there is one, which proves that the change is breaking.
@@ -127,4 +173,9 @@ pub(super) fn review(affects: &'static [Audience], message: impl Into<String>) -
 
 pub(super) fn breaking(affects: &'static [Audience], message: impl Into<String>) -> Effect {
     Effect::new(Grade::Breaking, affects, message)
+}
+
+/// A keyword at the place of `log` refuses values that were accepted.
+pub(super) fn tightened(log: &ChangeLog, message: impl Into<String>) -> Effect {
+    breaking(affects::WRITERS, message).advising(log.advice_without_ratcheting(Check::Keyword))
 }

@@ -6,27 +6,30 @@
 mod acknowledged;
 mod bounds;
 mod change;
-mod constants;
+mod composite;
 mod constraints;
 mod entry;
 mod fields;
+mod group;
+mod implied;
 mod kind;
 mod legacy;
 mod log;
 mod pair;
-mod parsed_rule;
-mod proof;
 mod rules;
 mod schema;
+mod storage;
 mod version;
 mod witness;
 
+use crate::Kubernetes;
 use crate::by_kind::in_force;
 use kindsmith::model::{Definition, Names};
 
 pub use self::acknowledged::Acknowledgements;
-pub use self::change::{Audience, Change, Grade, Witness, summary};
+pub use self::change::{Audience, Change, Grade, Witness};
 pub use self::entry::ACKNOWLEDGEMENTS_FILE;
+pub use self::group::{Group, Places, group, summary};
 
 /// The changes of one kind.
 #[derive(Clone, Debug)]
@@ -42,6 +45,15 @@ pub struct KindChanges {
 
 /// Every kind of either side with its changes, by group and kind.
 pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
+    compare_on(old, new, Kubernetes::default())
+}
+
+/// [`compare`], for clusters of these releases. A change gets the worst grade that any gives it.
+pub fn compare_on(
+    old: &[Definition],
+    new: &[Definition],
+    kubernetes: Kubernetes,
+) -> Vec<KindChanges> {
     let mut kinds = pair_up(old, new);
     let before = |kind: &KindChanges| kind.old.map(|position| &old[position]);
     let after = |kind: &KindChanges| kind.new.map(|position| &new[position]);
@@ -51,7 +63,7 @@ pub fn compare(old: &[Definition], new: &[Definition]) -> Vec<KindChanges> {
     });
 
     for kind in &mut kinds {
-        kind.changes = kind::compare(before(kind), after(kind));
+        kind.changes = kind::compare(before(kind), after(kind), kubernetes);
     }
     kinds
 }

@@ -55,7 +55,7 @@ fn documentation(log: &mut ChangeLog, NodePair { old, new, .. }: NodePair) {
     }
 }
 
-fn type_name(node: &Node) -> &str {
+pub(super) fn type_name(node: &Node) -> &str {
     if node.int_or_string {
         return "integer or string";
     }
@@ -82,7 +82,13 @@ fn type_change(log: &mut ChangeLog, pair: NodePair) {
     let message = format!("the type is now {after}, and was {before}");
     let effect = if !is_wider_type(pair) {
         let witness = pair.witness(log, "type", [json!(0.5), json!("a"), json!(1)]);
-        breaking(affects::EVERYONE, message).shown_by(witness)
+        // A map and an object that keeps unknown fields can hold the same values.
+        let effect = if pair.old.is(Type::Object) && pair.new.preserves_unknown_fields() {
+            review(affects::EVERYONE, message)
+        } else {
+            breaking(affects::EVERYONE, message)
+        };
+        effect.shown_by(witness)
     } else if pair.is_read_by_rules() {
         review(
             affects::EVERYONE,
@@ -140,7 +146,14 @@ fn list_type(log: &mut ChangeLog, pair @ NodePair { old, new, .. }: NodePair) {
         review(affects::WRITERS, message)
     } else {
         let witness = pair.witness(log, KEYWORD, lists_with_duplicates(old));
-        breaking(affects::WRITERS, format!("{message}: repeats are refused")).shown_by(witness)
+        let message = format!("{message}: repeats are refused");
+        // A rule or a bound may have refused them already.
+        let effect = if !old.rules.is_empty() || old.max_items.is_some_and(|max| max < 2) {
+            review(affects::WRITERS, message)
+        } else {
+            breaking(affects::WRITERS, message)
+        };
+        effect.shown_by(witness)
     };
     log.add(KEYWORD, transition("listType", before, after), effect);
 }

@@ -1,49 +1,60 @@
 //! The changes to one version of a kind.
 
-use kindsmith::model::{Node, Scale, Type, Version};
+use kindsmith::model::{Definition, Node, Scale, Type, Version};
 
-use super::change::{affects, exact};
+use super::change::{Grade, affects, exact};
 use super::log::{ChangeLog, Effect, breaking, review, safe};
 use super::pair::NodePair;
 use super::schema;
 
-pub(super) fn compare(log: &mut ChangeLog, old: Option<&Version>, new: Option<&Version>) {
-    match (old, new) {
-        (Some(old), Some(new)) => {
-            availability(log, old, new);
-            subresources(&mut log.below(["subresources"], ""), old, new);
-            columns(log, old, new);
-            selectable_fields(log, old, new);
-            schemas(log, old, new);
-        }
-        (None, Some(new)) if new.storage => {
-            log.add(
-                "name",
-                "version added as storage".into(),
-                review(
-                    affects::STORED,
-                    format!("the version is new, and {STORAGE}"),
-                ),
-            );
-        }
-        (None, _) => log.add("name", "version added".into(), safe("the version is new")),
-        (Some(old), None) if old.served || old.storage => {
-            log.add(
-                "",
-                "version removed".into(),
-                breaking(affects::EVERYONE, "the version is removed"),
-            );
-        }
-        (Some(_), None) => {
-            let message = "the unserved version is removed; the server refuses \
-                that while `status.storedVersions` lists it";
-            log.add(
-                "",
-                "version removed".into(),
-                review(affects::STORED, message),
-            );
+pub(super) fn compare(log: &mut ChangeLog, old: &Version, new: &Version) {
+    log.has_status_subresource = new.has_status_subresource();
+    availability(log, old, new);
+
+    let count_before = log.changes.len();
+    subresources(&mut log.below(["subresources"], ""), old, new);
+    columns(log, old, new);
+    selectable_fields(log, old, new);
+    // These concern only requests, and a version that is not served gets none.
+    if !old.served {
+        for change in &mut log.changes[count_before..] {
+            change.grade = Grade::Safe;
+            change.affects = affects::NOBODY;
+            change.message += "; the version was not served";
         }
     }
+    schemas(log, old, new);
+}
+
+pub(super) fn added(log: &mut ChangeLog, version: &Version) {
+    if version.storage {
+        let message = format!("the version is new, and {STORAGE}");
+        let effect = review(affects::STORED, message);
+        log.add("name", "version added as storage".into(), effect);
+    } else {
+        log.add("name", "version added".into(), safe("the version is new"));
+    }
+}
+
+/// Records that a `version` of the `old` definition is gone.
+pub(super) fn removed(log: &mut ChangeLog, version: &Version, old: &Definition) {
+    const MIGRATION: &str = "migrate storage first: keep this version in one more release, which \
+        stores another; write every object once; then take this version out of \
+        `status.storedVersions`";
+
+    let effect = if old.notes.stored_versions.contains(&version.name) {
+        let message = "the version is removed, which the server refuses: \
+            `status.storedVersions` lists it";
+        breaking(affects::EVERYONE, message).advising(MIGRATION.to_owned())
+    } else if version.served || version.storage {
+        let advice = version.storage.then(|| MIGRATION.to_owned());
+        breaking(affects::EVERYONE, "the version is removed").advising(advice)
+    } else {
+        let message = "the unserved version is removed; the server refuses \
+            that while `status.storedVersions` lists it";
+        review(affects::STORED, message)
+    };
+    log.add("", "version removed".into(), effect);
 }
 
 const STORAGE: &str = "objects are now stored in it: those in the cluster move only \

@@ -1,10 +1,11 @@
 //! Looks for a value that a change turns from accepted to refused.
 
 use kindsmith::diagnostic::{Code, Diagnostic};
-use kindsmith::model::{Node, Rule};
+use kindsmith::model::Node;
 use serde_json::Value;
 
 use super::change::Witness;
+use super::implied::is_implied;
 use super::log::{ChangeLog, Effect};
 use super::pair::NodePair;
 use crate::ValueValidator;
@@ -16,7 +17,7 @@ const SEARCH_BUDGET: usize = 10_000_000;
 impl NodePair<'_> {
     /// The `effect` of a narrower `keyword`, with a witness if one is found among `likely` values.
     ///
-    /// The change is safe if the old `enum` lists every value, and none of them is a witness.
+    /// The change is safe if the rest of the old schema already demanded as much.
     pub(super) fn narrowed(
         self,
         log: &ChangeLog,
@@ -24,13 +25,34 @@ impl NodePair<'_> {
         effect: Effect,
         likely: impl IntoIterator<Item = Value>,
     ) -> Effect {
-        let allowed = &self.old.allowed;
-        let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
-        let is_scalar_enum = !allowed.is_empty() && allowed.iter().all(is_scalar);
         match self.witness(log, keyword, likely) {
-            None if is_scalar_enum => effect.harmless("every allowed value still passes"),
+            None if self.every_allowed_value_passes(log, keyword) => {
+                effect.harmless("every allowed value still passes")
+            }
+            None if is_implied(self, keyword) => {
+                effect.harmless("every value that was valid still passes")
+            }
             witness => effect.shown_by(witness),
         }
+    }
+
+    /// Whether the old `enum` lists every value, and the new `keyword` refuses none of them.
+    fn every_allowed_value_passes(self, log: &ChangeLog, keyword: &str) -> bool {
+        let allowed = &self.old.allowed;
+        let is_scalar = |value: &Value| !value.is_object() && !value.is_array();
+        if allowed.is_empty() || !allowed.iter().all(is_scalar) {
+            return false;
+        }
+        let Some(changed) = with_keyword(self.old, self.new, keyword) else {
+            return false;
+        };
+        log.kubernetes.releases().all(|release| {
+            let [old, changed] = [self.old, &changed].map(|node| ValueValidator::on(node, release));
+            let passes = |by: &ValueValidator, value: &Value| by.validate(value.clone()).is_valid();
+            allowed
+                .iter()
+                .all(|value| passes(&changed, value) || !passes(&old, value))
+        })
     }
 
     /// The first of `likely`, or else of the old node's usual samples, that the new node refuses
@@ -45,27 +67,6 @@ impl NodePair<'_> {
             return None;
         }
         let changed = with_keyword(self.old, self.new, keyword)?;
-        self.search(log, &changed, likely.into_iter())
-    }
-
-    /// Like [`Self::witness`], for one new rule.
-    pub(super) fn witness_of_rule(
-        self,
-        log: &ChangeLog,
-        rule: &Rule,
-        likely: Vec<Value>,
-    ) -> Option<Witness> {
-        if !self.is_search_affordable(log) {
-            return None;
-        }
-        let mut changed = self.old.clone();
-        changed.rules = vec![rule.clone()];
-        // The rule may name new fields, without which it would not compile.
-        for (name, field) in &self.new.properties {
-            if !changed.properties.contains_key(name) {
-                changed.properties.insert(name.clone(), field.clone());
-            }
-        }
         self.search(log, &changed, likely.into_iter())
     }
 
@@ -118,7 +119,13 @@ impl NodePair<'_> {
         changed: &Node,
         likely: impl Iterator<Item = Value>,
     ) -> Option<Witness> {
-        let [old, changed, new] = [self.old, changed, self.new].map(ValueValidator::new);
+        // What releases check only grows, so a witness shows on the first or on the last.
+        let mut releases = vec![log.kubernetes.newest(), log.kubernetes.oldest()];
+        releases.dedup();
+        let validators =
+            |release| [self.old, changed, self.new].map(|it| ValueValidator::on(it, release));
+        let validators: Vec<_> = releases.into_iter().map(validators).collect();
+
         let usual = sample(self.old);
         // Each has a budget of its own.
         let value_sampler = Sampler::default();
@@ -128,25 +135,30 @@ impl NodePair<'_> {
             .chain(value_sampler.candidates(self.old))
             .chain(field_sampler.with_one_more_field(&usual, self.old));
         likely.chain(others).find_map(|value| {
-            let verdict = changed.validate(value.clone());
-            let error = verdict.errors().next()?;
-            // A rule that does not compile refuses every value, which proves nothing.
-            if error.code == Code::InvalidRule {
-                return None;
-            }
-            let is_confirmed =
-                old.validate(value.clone()).is_valid() && !new.validate(value.clone()).is_valid();
-            is_confirmed.then(|| Witness {
+            let refusal = validators.iter().find_map(|it| new_refusal(it, &value))?;
+            Some(Witness {
                 field: log.field.clone(),
                 value,
-                refusal: refusal(error),
+                old_value: None,
+                refusal,
             })
         })
     }
 }
 
+/// What `changed` says of `value`, if only the `old` node accepts it.
+fn new_refusal([old, changed, new]: &[ValueValidator; 3], value: &Value) -> Option<String> {
+    let verdict = changed.validate(value.clone());
+    let error = verdict.errors().next()?;
+    // A rule that does not compile refuses every value, which proves nothing.
+    let is_confirmed = error.code != Code::InvalidRule
+        && old.validate(value.clone()).is_valid()
+        && !new.validate(value.clone()).is_valid();
+    is_confirmed.then(|| refusal(error))
+}
+
 /// The start of the server's answer to a witness.
-fn refusal(error: &Diagnostic) -> String {
+pub(super) fn refusal(error: &Diagnostic) -> String {
     let message = match &error.keyword_failure {
         Some(failure) if failure.subject.is_empty() => {
             format!("{}: {}", failure.head, failure.demand)

@@ -206,10 +206,13 @@ fn read_with_warnings(document: &Value) -> Result<Decoded<Definition>, Box<Diagn
         }
     }
     if is_xrd {
-        composite::read(document)
-    } else {
-        decode::decode(document)
+        return composite::read(document);
     }
+    let mut decoded: Decoded<Definition> = decode::decode(document)?;
+    let stored = document["status"]["storedVersions"].as_array();
+    let stored = stored.into_iter().flatten().filter_map(Value::as_str);
+    decoded.value.notes.stored_versions = stored.map(str::to_owned).collect();
+    Ok(decoded)
 }
 
 fn document_of(definition: &Definition) -> Value {

@@ -130,13 +130,21 @@ impl Endpoint<'_> {
     }
 }
 
-/// Prunes, defaults and judges a value that is no resource.
-pub(crate) fn admit_value(schema: &Schema, value: &mut Value) -> Vec<Diagnostic> {
+/// Prunes, defaults and judges a value that is no resource, and that may replace an `old` one.
+pub(crate) fn admit_value(
+    schema: &Schema,
+    value: &mut Value,
+    mut old: Option<Value>,
+) -> Vec<Diagnostic> {
+    if let Some(old) = &mut old {
+        prune::prune(schema, old, &mut Collector::counting());
+        defaults::fill(schema, old);
+    }
     let mut collector = Collector::new();
     prune::prune(schema, value, &mut collector);
     defaults::fill(schema, value);
     validate(
-        Visit::root(schema, value, None),
+        Visit::root(schema, value, old.as_ref()),
         collector.mark(),
         &mut collector,
     );

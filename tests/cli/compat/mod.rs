@@ -1,6 +1,7 @@
 //! `kindsmith compat`.
 
-use std::process::Command;
+mod report;
+mod sides;
 
 use serde_json::json;
 
@@ -155,38 +156,6 @@ fn real_manifests_are_tried_on_the_new_definitions() {
 }
 
 #[test]
-fn against_reads_the_same_path_at_a_revision() {
-    let sandbox = sandbox(OLD);
-    for arguments in [
-        "init -q",
-        "add old",
-        "-c user.name=a -c user.email=a@example.com -c commit.gpgsign=false commit -qm first",
-    ] {
-        let status = Command::new("git")
-            .args(arguments.split(' '))
-            .current_dir(sandbox.path())
-            .status();
-        assert!(status.expect("git runs").success());
-    }
-    assert_eq!(
-        sandbox
-            .run("compat --against HEAD new")
-            .stdout
-            .lines()
-            .last(),
-        Some("0 breaking, 0 to review, 1 safe")
-    );
-    assert_eq!(
-        sandbox
-            .file("old/kiln.yaml", crd("type: object"))
-            .run("compat --against HEAD old")
-            .status,
-        1
-    );
-    assert_eq!(sandbox.run("compat --against nowhere old").status, 2);
-}
-
-#[test]
 fn nothing_is_compared_unless_all_can_be_read() {
     let sandbox = cooler();
     assert_eq!(sandbox.run("compat old").status, 2);
@@ -208,27 +177,23 @@ fn nothing_is_compared_unless_all_can_be_read() {
 }
 
 #[test]
-fn the_last_definition_of_a_kind_counts() {
+fn a_file_can_be_left_out() {
     let sandbox = sandbox(OLD);
-    sandbox
-        .file("old/earlier.yaml", crd("type: string"))
-        .file("new/earlier.yaml", crd("type: integer"));
-    assert_eq!(sandbox.run("compat old new").stdout, "no changes\n");
+    sandbox.file("new/drafts/kiln.yaml", crd("type: string"));
+    assert_eq!(sandbox.run("compat old new").status, 1);
     assert_eq!(
-        sandbox.run("compat old new/kiln.yaml").stdout,
+        sandbox.run("compat old new --exclude drafts").stdout,
         "no changes\n"
     );
 }
 
 #[test]
-fn a_file_can_be_left_out() {
-    let sandbox = sandbox(OLD);
-    sandbox.file("new/templates/a.yaml", "{{ a }}: b");
+fn the_releases_come_from_the_flag_or_the_settings() {
+    let sandbox = sandbox(&OLD.replace("string", "string, format: k8s-short-name"));
+    assert_eq!(sandbox.run("compat old new").status, 0);
+    assert_eq!(sandbox.run("compat --kubernetes 1.35 old new").status, 1);
+    sandbox.file("kindsmith.yaml", "kubernetes: '1.33..1.37'");
     assert_eq!(sandbox.run("compat old new").status, 1);
-    assert_eq!(
-        sandbox.run("compat old new --exclude templates").stdout,
-        "no changes\n"
-    );
 }
 
 #[test]
