@@ -1,5 +1,6 @@
 //! Runs the `kindsmith` binary as a user would, each test in a directory of its own.
 
+mod builtin;
 mod compat;
 mod explain;
 mod import;

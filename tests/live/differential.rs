@@ -1,6 +1,6 @@
 //! Mutations of the platform's examples get the same answer from the validator and the server.
 
-mod mutation;
+pub(crate) mod mutation;
 
 use std::collections::BTreeSet;
 

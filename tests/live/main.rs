@@ -4,6 +4,7 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod builtin;
 mod cloud;
 mod controller_gen;
 mod core_types;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use insta::assert_snapshot;
-use kindsmith_tests::{Cause, Fixture, fixtures, yaml};
+use kindsmith_tests::{Cause, Fixture, fixtures, workspace, yaml};
 
 use crate::sandbox::Run;
 use crate::{Sandbox, example, stream, workload};
@@ -94,4 +94,38 @@ fn a_workload_needs_a_name_of_its_own() {
     let orders = example("orders").replace("name: orders", "generateName: orders-");
     let refusal = Sandbox::new().pipe(orders, "render -").refusal(1);
     assert!(refusal.contains("metadata.name"), "{refusal}");
+}
+
+#[test]
+fn with_a_release_the_rendered_objects_are_checked_and_a_fault_points_into_its_override() {
+    let overrides = "overrides: [
+        {kind: Deployment, patch: {spec: {strategy: {type: Rolling}}}},
+        {kind: Deployment, patch: {spec: {minReadySecond: 5}}}]";
+    let input = stream(&[workload("web", overrides)]);
+    let sandbox = Sandbox::new();
+    assert_eq!(sandbox.pipe(&input, "validate -").status, 0);
+
+    let errors = reported(&sandbox.pipe(&input, "validate --kubernetes 1.34 -o json -"));
+    let fields: Vec<_> = errors.iter().map(|error| &error.field).collect();
+    assert_eq!(
+        fields,
+        [
+            "spec.overrides[0].patch.spec.strategy.type",
+            "spec.overrides[1].patch.spec.minReadySecond"
+        ]
+    );
+    let refusal = sandbox
+        .pipe(&input, "render --kubernetes 1.34 -")
+        .refusal(1);
+    assert!(
+        refusal.contains("in the rendered Deployment/web"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn every_release_takes_what_the_examples_render_to() {
+    let folder = workspace().join("schema/manifests/workload");
+    let mut command = Sandbox::new().command("validate --kubernetes 1.29..1.37 --deny-warnings");
+    Run::of(command.arg(&folder).current_dir(&folder)).output();
 }

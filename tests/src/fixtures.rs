@@ -82,6 +82,17 @@ impl Fixture {
         }
     }
 
+    /// Asserts that `causes` give the expected verdict, and that the expected ones are among them.
+    #[track_caller]
+    pub fn assert_among(&self, causes: &[Cause]) {
+        let is_met = |expected: &String| causes.iter().any(|cause| cause.matches(expected));
+        let Self { name, expected, .. } = self;
+        assert!(
+            expected.iter().all(is_met) && causes.is_empty() == expected.is_empty(),
+            "{name}: expected {expected:#?}, got {causes:#?}"
+        );
+    }
+
     /// Asserts that `causes` are the expected ones, besides the notice that rules were skipped.
     #[track_caller]
     pub fn assert_judged(&self, causes: &[Cause]) {

@@ -6,6 +6,7 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+pub mod builtin;
 mod features;
 mod fixtures;
 mod json_schema;

@@ -3,6 +3,9 @@
 #[doc = include_str!("../../README.md")]
 mod readme {}
 
+#[doc = include_str!("../../docs/built-in-kinds.md")]
+mod built_in_kinds {}
+
 #[doc = include_str!("../../docs/crossplane.md")]
 mod crossplane {}
 

@@ -8,8 +8,9 @@ use kindsmith_tests::workspace;
 use serde::Deserialize;
 
 /// The crates that "What is promised" names.
-const PROMISED: [&str; 9] = [
+const PROMISED: [&str; 10] = [
     "kindsmith",
+    "kindsmith-builtin",
     "kindsmith-console",
     "kindsmith-contract",
     "kindsmith-files",

@@ -120,6 +120,77 @@ features! {
     ExactSetEquality: 37;
     /// The errors of an owner reference name its index, and call an empty field missing.
     IndexedOwners: 37;
+
+    // Built-in kinds, with the default feature gates. A field that is not kept is not checked.
+    /// A lifecycle hook's `sleep` is kept.
+    SleepAction: 30;
+    /// The path of a projected token must stay inside its volume.
+    LocalTokenPaths: 30;
+    /// The error for a pod's address, or for a range, gives examples.
+    AddressExamples: 30;
+
+    /// `matchLabelKeys` is kept in pod affinity.
+    AffinityLabelKeys: 31;
+    /// A Job's `successPolicy` is kept.
+    JobSuccessPolicy: 31;
+    /// A mount's `recursiveReadOnly` is kept.
+    RecursiveReadOnly: 31;
+    /// A Service's `trafficDistribution` is kept.
+    TrafficDistribution: 31;
+
+    /// An environment variable's name may hold any printable ASCII but `=`.
+    PrintableEnvNames: 32;
+    /// A Job's `managedBy` is kept.
+    JobManagedBy: 32;
+
+    /// `supplementalGroupsPolicy` is kept.
+    GroupsPolicy: 33;
+    /// A container's `resizePolicy` is kept.
+    ResizePolicy: 33;
+    /// `hostUsers` and `procMount` are kept.
+    UserNamespaces: 33;
+    /// A DNS search domain may hold underscores, or be `.`.
+    UnderscoresInDnsSearches: 33;
+    /// A hook may sleep for no time.
+    ZeroSleep: 33;
+    /// The values in required node affinity must be label values.
+    NodeAffinityValues: 33;
+    /// A StatefulSet's `serviceName` must be a DNS label.
+    StatefulSetServiceName: 33;
+    /// A StatefulSet's `revisionHistoryLimit` may change.
+    StatefulSetHistoryMutable: 33;
+
+    /// A pod's `resourceClaims` is kept.
+    ResourceClaims: 34;
+    /// A claim's `volumeAttributesClassName` is kept.
+    VolumeAttributesClass: 34;
+    /// A Service may prefer the same zone or the same node.
+    SameZoneOrNode: 34;
+    /// A `restartPolicy` that makes no sidecar is no longer refused.
+    OtherContainerRestartPolicies: 34;
+    /// An autoscaler's target must name its API group.
+    ScaleTargetGroup: 34;
+    /// A StatefulSet's pods and claims are checked.
+    StatefulSetTemplates: 34;
+
+    /// Any container's `restartPolicy` is kept.
+    ContainerRestartPolicies: 35;
+    /// The path to a value of the wrong type names the structs that Go embeds on the way.
+    EmbeddedStructsInPaths: 35;
+
+    /// A Service's name may start with a digit.
+    ServiceNamesFromDigit: 36;
+    /// Ambiguous addresses and ranges are refused, such as `010.0.0.1` and `10.0.0.1/8`.
+    StrictAddresses: 36;
+    /// A `maxReplicas` of 0 is called missing.
+    MaxReplicasRequired: 36;
+
+    /// A StatefulSet's `maxUnavailable` is kept.
+    StatefulSetMaxUnavailable: 37;
+    /// An autoscaler's `minReplicas` may be 0.
+    ScalingToZero: 37;
+    /// The fixed fields of StatefulSets and bindings are called immutable, and a rule's verbs missing.
+    DeclaredMessages: 37;
 }
 
 impl Release {

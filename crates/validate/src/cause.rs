@@ -15,7 +15,7 @@ const LONGEST_ECHO: usize = 2048;
 /// A summary leaves out a list or object that takes more bytes than this.
 const LONGEST_IN_SUMMARY: usize = 60;
 
-pub(crate) fn invalid(value: impl Printed, detail: impl Display) -> Diagnostic {
+pub fn invalid(value: impl Printed, detail: impl Display) -> Diagnostic {
     invalid_value(Reason::FieldValueInvalid, &value.printed(), detail)
 }
 
@@ -52,15 +52,15 @@ fn invalid_value(reason: Reason, printed: &str, detail: impl Display) -> Diagnos
     }
 }
 
-pub(crate) fn required(detail: impl Display) -> Diagnostic {
+pub fn required(detail: impl Display) -> Diagnostic {
     cause(Reason::FieldValueRequired, "Required value", detail)
 }
 
-pub(crate) fn forbidden(detail: impl Display) -> Diagnostic {
+pub fn forbidden(detail: impl Display) -> Diagnostic {
     cause(Reason::FieldValueForbidden, "Forbidden", detail)
 }
 
-pub(crate) fn not_supported(
+pub fn not_supported(
     value: impl Printed,
     supported: impl IntoIterator<Item: AsRef<str>>,
 ) -> Diagnostic {
@@ -75,7 +75,7 @@ pub(crate) fn not_supported(
     )
 }
 
-pub(crate) fn duplicate(value: impl Printed) -> Diagnostic {
+pub fn duplicate(value: impl Printed) -> Diagnostic {
     let head = format!("Duplicate value: {}", value.printed());
     cause(Reason::FieldValueDuplicate, head, "")
 }
@@ -89,7 +89,7 @@ pub(crate) fn too_many_characters(max: i64, release: Release) -> Diagnostic {
     cause(Reason::FieldValueTooLong, "Too long", detail)
 }
 
-pub(crate) fn too_long(max: i64, release: Release) -> Diagnostic {
+pub fn too_long(max: i64, release: Release) -> Diagnostic {
     let bytes = counted(max, "byte", release);
     let detail = match max {
         ..0 => "value is too long".to_owned(),
@@ -129,7 +129,7 @@ fn counted(count: i64, noun: &str, release: Release) -> String {
 }
 
 /// The error for an empty field, with the `older_detail` that newer servers leave out.
-pub(crate) fn missing(older_detail: &str, release: Release) -> Diagnostic {
+pub fn missing(older_detail: &str, release: Release) -> Diagnostic {
     required(if release.has(Feature::PlainMessages) {
         ""
     } else {
@@ -147,7 +147,7 @@ pub(crate) fn about(name: &str, detail: &str, release: Release) -> String {
 }
 
 /// How `release` words what is wrong with a label.
-pub(crate) fn label_words(release: Release) -> LabelWords {
+pub fn label_words(release: Release) -> LabelWords {
     if release.has(Feature::LabelKeyMessages) {
         LabelWords::LabelKey
     } else {
@@ -166,7 +166,7 @@ pub(crate) fn shown(value: &Value, release: Release) -> Verbatim<String> {
 }
 
 /// A list that Go holds as `[]string`, as `release` shows it.
-pub(crate) fn shown_texts<'a>(
+pub fn shown_texts<'a>(
     texts: impl IntoIterator<Item = &'a str>,
     release: Release,
 ) -> Verbatim<String> {
@@ -179,7 +179,7 @@ pub(crate) fn shown_texts<'a>(
 }
 
 /// An `Invalid value` error that does not show the value.
-pub(crate) fn invalid_unshown(detail: impl Display) -> Diagnostic {
+pub fn invalid_unshown(detail: impl Display) -> Diagnostic {
     cause(Reason::FieldValueInvalid, "Invalid value", detail)
 }
 
@@ -189,7 +189,7 @@ pub(crate) fn duplicate_unshown() -> Diagnostic {
 }
 
 /// `text`, or its start if it is too long to repeat in a message.
-pub(crate) fn abridged(text: &str) -> Cow<'_, str> {
+pub fn abridged(text: &str) -> Cow<'_, str> {
     if text.len() <= LONGEST_ECHO {
         return text.into();
     }
@@ -198,12 +198,12 @@ pub(crate) fn abridged(text: &str) -> Cow<'_, str> {
 }
 
 /// A value as a field error shows it.
-pub(crate) trait Printed {
+pub trait Printed {
     fn printed(&self) -> String;
 }
 
 /// A text that is shown as it is, such as the dump of a Go struct.
-pub(crate) struct Verbatim<T>(pub(crate) T);
+pub struct Verbatim<T>(pub T);
 
 impl<T: Display> Printed for Verbatim<T> {
     fn printed(&self) -> String {

@@ -36,16 +36,19 @@
 
 mod by_kind;
 mod catalog;
+#[allow(missing_docs, reason = "public only through `internal`")]
 mod cause;
 pub mod compat;
 pub mod definition;
 mod edges;
 mod field_path;
 mod kubernetes;
+#[allow(missing_docs, reason = "public only through `internal`")]
 mod object;
 mod quoting;
 mod sample;
 mod schema;
+#[allow(missing_docs, reason = "public only through `internal`")]
 mod type_meta;
 mod unknown;
 mod validator;
@@ -56,6 +59,8 @@ pub use catalog::{Catalog, Lookup};
 pub use edges::edge_values;
 pub use kindsmith_core_schemas::Release;
 pub use kubernetes::{Kubernetes, KubernetesError};
+#[doc(hidden)]
+pub use object::internal;
 pub use sample::sample;
 #[doc(hidden)]
 pub use sample::{sample_field, sample_manifest};

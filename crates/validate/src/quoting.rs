@@ -9,7 +9,7 @@ use crate::cause::{Printed, abridged};
 const QUOTE_IT: &str = "quote it";
 
 /// Completes the `error` for a `value` that should be a string, if quotes would make it one.
-pub(crate) fn advise_quotes(error: Diagnostic, value: &Value) -> Diagnostic {
+pub fn advise_quotes(error: Diagnostic, value: &Value) -> Diagnostic {
     if !value.is_boolean() && !value.is_number() {
         return error;
     }
@@ -19,7 +19,7 @@ pub(crate) fn advise_quotes(error: Diagnostic, value: &Value) -> Diagnostic {
 }
 
 /// The advice where a number or boolean is wanted in place of `value`.
-pub(crate) fn from_text(value: &Value) -> Option<String> {
+pub fn from_text(value: &Value) -> Option<String> {
     let text = value.as_str()?;
     let is_literal = matches!(text, "true" | "false") || text.parse::<serde_json::Number>().is_ok();
     is_literal.then(|| "remove the quotes".to_owned())

@@ -6,14 +6,14 @@ use serde_json::Value;
 use crate::cause::{self, Printed};
 
 #[derive(Clone, Copy)]
-pub(crate) struct TypeMeta<'a> {
-    pub(crate) group: &'a str,
-    pub(crate) version: &'a str,
-    pub(crate) kind: &'a str,
+pub struct TypeMeta<'a> {
+    pub group: &'a str,
+    pub version: &'a str,
+    pub kind: &'a str,
 }
 
 impl<'a> TypeMeta<'a> {
-    pub(crate) fn of(object: &'a Value) -> Result<Self, Box<Diagnostic>> {
+    pub fn of(object: &'a Value) -> Result<Self, Box<Diagnostic>> {
         const ADVICE: &str = "a manifest is a map with `apiVersion`, `kind` and `metadata`";
         if !object.is_object() {
             return Err(
@@ -41,7 +41,7 @@ impl<'a> TypeMeta<'a> {
     }
 
     /// kubectl's words for a kind that the server does not serve, pointing at the `field` at fault.
-    pub(crate) fn unknown(self, field: &str) -> Diagnostic {
+    pub fn unknown(self, field: &str) -> Diagnostic {
         let separator = if self.group.is_empty() { "" } else { "/" };
         let api_version = [self.group, self.version].join(separator);
         let message = format!(

@@ -8,7 +8,7 @@ use platform::workload::diff::Diff;
 
 use crate::inputs::{Inputs, NO_WORKLOAD};
 use crate::output;
-use crate::settings::{Namespace, Settings};
+use crate::settings::{Cluster, Namespace, Settings};
 
 #[derive(clap::Args)]
 #[command(after_help = "Exit status: 0 same; 1 different; 2 invalid or unreadable input.")]
@@ -21,6 +21,8 @@ pub(crate) struct Args {
     namespace: Namespace,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    cluster: Cluster,
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
@@ -31,6 +33,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let mut new_inputs = Inputs::read(slice::from_ref(&args.new), args.namespace.get());
     let old = old_inputs.render(&translator);
     let new = new_inputs.render(&translator);
+    new_inputs.check_rendered(&new, &args.cluster);
 
     // The old side's warnings can no longer be fixed, so they are not shown.
     let old_errors = old_inputs.outcomes().filter(|outcome| !outcome.is_valid());

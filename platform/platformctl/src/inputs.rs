@@ -9,7 +9,7 @@ use kindsmith_yaml::Document;
 use platform::workload::{self, Manifest, Translator, Workload};
 
 use crate::output;
-use crate::settings::{Namespace, Settings};
+use crate::settings::{Cluster, Namespace, Settings};
 
 /// The arguments that say which Workloads to render, and how.
 #[derive(clap::Args)]
@@ -21,12 +21,18 @@ pub(crate) struct Sources {
     namespace: Namespace,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    cluster: Cluster,
 }
 
 impl Sources {
     pub(crate) fn read(&self) -> Result<(Inputs, Translator), Error> {
         let translator = self.settings.translator(&self.paths)?;
         Ok((Inputs::read(&self.paths, self.namespace.get()), translator))
+    }
+
+    pub(crate) fn cluster(&self) -> &Cluster {
+        &self.cluster
     }
 }
 
@@ -84,6 +90,20 @@ impl Inputs {
             admitted.add(findings);
         }
         rendering.manifests
+    }
+
+    /// Adds what the `cluster` would say of the rendered `manifests`, if its release is named.
+    pub(crate) fn check_rendered(&mut self, manifests: &[Manifest], cluster: &Cluster) {
+        let Some(kubernetes) = cluster.kubernetes else {
+            return;
+        };
+        for admitted in self.admitted() {
+            admitted.add(workload::check_rendered(
+                &admitted.workload,
+                manifests,
+                kubernetes,
+            ));
+        }
     }
 
     pub(crate) fn outcomes(&self) -> impl Iterator<Item = Outcome> {

@@ -21,6 +21,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let (mut inputs, translator) = args.sources.read()?;
     let manifests = inputs.render(&translator);
+    inputs.check_rendered(&manifests, args.sources.cluster());
     let exit = inputs.report()?;
     if exit != Exit::Fine {
         return Ok(exit);

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith_console::{Error, Excludes, Outcome, documents_with, find, is_stdin};
-use kindsmith_validate::Refusal;
+use kindsmith_validate::{Kubernetes, Refusal};
 use kindsmith_yaml::{Document, Lists};
 use platform::workload::{PasswordKey, Translator, config};
 use platform_schema::platform_config::PlatformConfig;
@@ -30,6 +30,13 @@ pub(crate) struct Namespace {
     /// The namespace of the Workloads that name none [default: default]
     #[arg(short, long, value_name = "NS", value_parser = namespace)]
     namespace: Option<String>,
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Cluster {
+    /// Check the rendered objects as this release would, such as `1.31`, or as each of a range
+    #[arg(long, value_name = "RELEASE")]
+    pub(crate) kubernetes: Option<Kubernetes>,
 }
 
 impl Namespace {

@@ -20,7 +20,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let (mut inputs, translator) = args.sources.read()?;
-    inputs.render(&translator);
+    let manifests = inputs.render(&translator);
+    inputs.check_rendered(&manifests, args.sources.cluster());
     let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
     for outcome in inputs.outcomes() {
         report.add(outcome)?;

@@ -104,7 +104,7 @@ impl Mutator {
     }
 
     /// A value of the node's type, which may or may not meet its constraints.
-    fn fresh(&mut self, node: &Node) -> Value {
+    pub(crate) fn fresh(&mut self, node: &Node) -> Value {
         if let Some(member) = self.random.choice(&node.allowed)
             && self.random.u8(..6) > 0
         {
@@ -156,7 +156,7 @@ impl Mutator {
         Some(bound.saturating_add(self.random.i64(-1..=1)))
     }
 
-    fn anything(&mut self) -> Value {
+    pub(crate) fn anything(&mut self) -> Value {
         match self.random.u8(..8) {
             0 => Value::Null,
             1 => self.random.bool().into(),

@@ -139,6 +139,12 @@ fn find_kind<'a, 'n>(contract: &'a Contract, name: &'n str) -> Result<Named<'a, 
     }
 }
 
+/// Whether `name` starts with a name of one of the contract's kinds.
+pub(super) fn has_kind(contract: &Contract, name: &str) -> bool {
+    let first = name.split('.').next().unwrap_or_default();
+    contract.kinds.iter().any(|kind| is_called(kind, first))
+}
+
 fn is_called(kind: &Kind, name: &str) -> bool {
     let mut names = [&kind.kind, &kind.plural]
         .into_iter()

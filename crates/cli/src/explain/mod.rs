@@ -1,5 +1,6 @@
 //! `kindsmith explain`: what a kind or a field is for, from a contract alone.
 
+mod builtin;
 mod lookup;
 mod source;
 mod text;
@@ -8,10 +9,12 @@ use std::path::PathBuf;
 
 use kindsmith_console::{Error, Exit, inert, print, to_json};
 use kindsmith_contract::{Contract, Hit};
+use kindsmith_validate::Kubernetes;
 use serde_json::{Value, json};
 
 use self::lookup::Topic;
 use self::text::Depth;
+use crate::options;
 
 /// How many results of a search are shown.
 const MAX_HITS: usize = 10;
@@ -50,6 +53,10 @@ pub(crate) struct Args {
     #[arg(long, value_name = "PATH", conflicts_with = "contract")]
     crd: Vec<PathBuf>,
 
+    /// Explain the built-in kinds of this release, such as `1.31`; of a range, its oldest
+    #[arg(long, value_name = "RELEASE")]
+    kubernetes: Option<Kubernetes>,
+
     /// The format of the answer
     #[arg(short, long, value_name = "FORMAT", default_value = "text")]
     output: Format,
@@ -62,18 +69,39 @@ enum Format {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let contract = if args.crd.is_empty() {
-        source::contract(args.contract.as_deref())?
-    } else {
-        source::definitions(&args.crd)?
-    };
-    let contract = lookup::environment(contract, args.environment.as_deref())?;
+    let contract = lookup::environment(contract(&args)?, args.environment.as_deref())?;
     let answer = answer(&contract, &args)?;
     print(&match args.output {
         Format::Text => inert(&answer.text),
         Format::Json => to_json(&answer.json) + "\n",
     })?;
     Ok(Exit::Fine)
+}
+
+/// The project's own kinds, or the built-in ones where those are what is asked about.
+fn contract(args: &Args) -> Result<Contract, Error> {
+    let own = if !args.crd.is_empty() {
+        Ok(source::definitions(&args.crd)?)
+    } else if args.contract.is_some() {
+        Ok(source::contract(args.contract.as_deref())?)
+    } else if let (Some(kubernetes), None) = (args.kubernetes, &args.topic) {
+        return Ok(builtin::contract(kubernetes.oldest()));
+    } else {
+        source::contract(None)
+    };
+
+    let Some(topic) = &args.topic else {
+        return own;
+    };
+    if own.as_ref().is_ok_and(|own| lookup::has_kind(own, topic)) {
+        return own;
+    }
+    let kubernetes = args.kubernetes.or(options::settings()?.kubernetes);
+    let built_in = builtin::contract(kubernetes.unwrap_or_default().oldest());
+    if lookup::has_kind(&built_in, topic) || (own.is_err() && kubernetes.is_some()) {
+        return Ok(built_in);
+    }
+    own
 }
 
 /// The same answer in both formats.

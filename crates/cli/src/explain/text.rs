@@ -34,7 +34,8 @@ pub(super) fn kinds(contract: &Contract) -> String {
         let rows = kinds
             .iter()
             .map(|kind| format!("{:width$}  {}", kind.kind, kind.summary));
-        page.section(&kinds[0].group, rows);
+        let group = Some(&*kinds[0].group).filter(|group| !group.is_empty());
+        page.section(group.unwrap_or("core"), rows);
     }
     let environments = contract.environments.iter();
     let names = environments.map(|environment| environment.name.clone());

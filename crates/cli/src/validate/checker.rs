@@ -2,6 +2,7 @@
 
 use kindsmith::diagnostic::{Code, Diagnostic, Levels, Path};
 use kindsmith::model::Node;
+use kindsmith_builtin::BuiltinValidator;
 use kindsmith_console::Outcome;
 use kindsmith_settings::{KindName, Skip};
 use kindsmith_validate::{Kubernetes, Lookup, Unknowns, Validator, Verdict, definition};
@@ -51,7 +52,15 @@ impl Checker<'_> {
             return self.scale(document, &unknowns);
         }
 
-        match self.definitions.find(&document, self.files) {
+        let lookup = self.definitions.find(&document, self.files);
+        if let Some(kubernetes) = self.kubernetes
+            && self.subresource.is_none()
+            && !matches!(lookup, Lookup::Found(_))
+            && BuiltinValidator::covers(&document.value)
+        {
+            return self.validate_built_in(BuiltinValidator::new(kubernetes), document, &unknowns);
+        }
+        match lookup {
             Lookup::Found(validator) => self.validate(validator, document, &unknowns),
             Lookup::Refused(error) => Outcome::of(&document, [with_skip_hint(error, &document)]),
             Lookup::Foreign(misspelt_group) => self.skip_foreign(document, misspelt_group),
@@ -91,6 +100,19 @@ impl Checker<'_> {
             }
             Err(error) => Outcome::of(&document, [*error]),
         }
+    }
+
+    fn validate_built_in(
+        &self,
+        validator: BuiltinValidator,
+        document: Document,
+        unknowns: &Unknowns,
+    ) -> Outcome {
+        let old = self.history.built_in_predecessor(&document);
+        self.judge(document, unknowns, None, |object| match &old {
+            Some(old) => validator.update(&object, old),
+            None => validator.create(&object),
+        })
     }
 
     /// The outcome that `verdict_on` gives `document`, as far as its values are known.
@@ -136,7 +158,7 @@ impl Checker<'_> {
 
     /// The outcome of a `document` whose group has no definition.
     fn skip_foreign(&self, mut document: Document, misspelt_group: Option<Diagnostic>) -> Outcome {
-        let is_built_in = is_in_built_in_group(&document);
+        let is_built_in = BuiltinValidator::covers(&document.value);
         let is_object = ["metadata", "spec"]
             .iter()
             .any(|key| !document.value[key].is_null());
@@ -163,33 +185,6 @@ impl Checker<'_> {
             self.files.summary.count(gap(kind.to_string()));
         }
     }
-}
-
-/// The groups with a dot that kube-apiserver serves itself, without their `.k8s.io`.
-const BUILT_IN_GROUPS: [&str; 15] = [
-    "admissionregistration",
-    "apiregistration",
-    "authentication",
-    "authorization",
-    "certificates",
-    "coordination",
-    "discovery",
-    "events",
-    "flowcontrol.apiserver",
-    "networking",
-    "node",
-    "rbac.authorization",
-    "resource",
-    "scheduling",
-    "storage",
-];
-
-/// The group of a custom resource always has a dot.
-fn is_in_built_in_group(document: &Document) -> bool {
-    let api_version = document.value["apiVersion"].as_str().unwrap_or_default();
-    let group = api_version.split_once('/').map_or("", |(group, _)| group);
-    let short = group.strip_suffix(".k8s.io");
-    !group.contains('.') || short.is_some_and(|short| BUILT_IN_GROUPS.contains(&short))
 }
 
 /// The schema of the version that `object` is written in.

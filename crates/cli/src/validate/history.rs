@@ -9,7 +9,7 @@ use kindsmith::model::Scope;
 use kindsmith_console::{
     Error, Excludes, Input, Outcome, find, find_at, is_stdin, repository_root,
 };
-use kindsmith_validate::{Catalog, Lookup, Validator};
+use kindsmith_validate::{Catalog, Kubernetes, Lookup, Validator};
 use kindsmith_yaml::Document;
 use serde_json::Value;
 
@@ -18,6 +18,14 @@ use crate::repository::Repository;
 /// Each old object as compact JSON, which takes a tenth of the memory of its tree.
 #[derive(Default)]
 pub(super) struct History(HashMap<Identity, BTreeMap<ReversedPath, Box<str>>>);
+
+/// The kinds whose old objects are worth keeping.
+#[derive(Clone, Copy)]
+pub(super) struct Kinds<'a> {
+    pub(super) catalog: &'a Catalog,
+    /// With a release, the built-in kinds count too.
+    pub(super) kubernetes: Option<Kubernetes>,
+}
 
 /// What makes two documents the same object.
 #[derive(PartialEq, Eq, Hash)]
@@ -36,14 +44,14 @@ impl History {
     pub(super) fn read(
         path: &Path,
         excludes: &Excludes,
-        catalog: &Catalog,
+        kinds: Kinds<'_>,
         faults: &mut Vec<Outcome>,
     ) -> Self {
         let mut history = Self::default();
         for document in Repository::at(&[path.to_owned()], excludes).into_documents() {
             match document {
                 Ok(document) => {
-                    if let Some(identity) = Identity::if_known(catalog, &document) {
+                    if let Some(identity) = Identity::if_known(kinds, &document) {
                         history.insert(identity, Path::new(&**document.source().file()), &document);
                     }
                 }
@@ -60,7 +68,7 @@ impl History {
         revision: &str,
         paths: &[PathBuf],
         excludes: &Excludes,
-        catalog: &Catalog,
+        kinds: Kinds<'_>,
     ) -> Result<Self, Error> {
         let roots = paths.iter().map(|path| repository_root(path));
         let roots = Vec::from_iter(roots.collect::<Result<BTreeSet<_>, _>>()?);
@@ -73,7 +81,7 @@ impl History {
         let mut asked_for = HashSet::new();
         for mut input in find_at(revision, paths, excludes)? {
             let file = file_of(&input);
-            each_known(&mut input, catalog, |identity, document| {
+            each_known(&mut input, kinds, |identity, document| {
                 history.insert(identity, &file, document)
             });
             asked_for.insert(file);
@@ -81,16 +89,16 @@ impl History {
         for mut input in find_at(revision, &roots, excludes)? {
             let file = file_of(&input);
             if !asked_for.contains(&file) {
-                history.insert_moved(&mut input, &file, catalog);
+                history.insert_moved(&mut input, &file, kinds);
             }
         }
         Ok(history)
     }
 
     /// Adds the documents of the `old` content of `file` that the file no longer holds.
-    fn insert_moved(&mut self, old: &mut Input, file: &Path, catalog: &Catalog) {
-        let still_there = LazyCell::new(|| identities_in(file, catalog));
-        each_known(old, catalog, |identity, document| {
+    fn insert_moved(&mut self, old: &mut Input, file: &Path, kinds: Kinds<'_>) {
+        let still_there = LazyCell::new(|| identities_in(file, kinds));
+        each_known(old, kinds, |identity, document| {
             if !still_there.contains(&identity) {
                 self.insert(identity, file, document);
             }
@@ -110,7 +118,19 @@ impl History {
         if self.0.is_empty() {
             return None;
         }
-        let candidates = self.0.get(&Identity::of(validator, document)?)?;
+        self.nearest(&Identity::of(validator, document)?, document)
+    }
+
+    /// The same for a `document` of a built-in kind.
+    pub(super) fn built_in_predecessor(&self, document: &Document) -> Option<Value> {
+        if self.0.is_empty() {
+            return None;
+        }
+        self.nearest(&Identity::of_built_in(document)?, document)
+    }
+
+    fn nearest(&self, identity: &Identity, document: &Document) -> Option<Value> {
+        let candidates = self.0.get(identity)?;
         let own = reversed(Path::new(&**document.source().file()));
 
         // The best match sorts next to the document's own path.
@@ -129,26 +149,27 @@ impl History {
     }
 }
 
-/// Visits the documents of a kind in `catalog`, without parsing the others.
-fn each_known(input: &mut Input, catalog: &Catalog, mut visit: impl FnMut(Identity, &Document)) {
-    let groups: BTreeSet<_> = catalog
+/// Visits the documents of these `kinds`, without parsing the others.
+fn each_known(input: &mut Input, kinds: Kinds<'_>, mut visit: impl FnMut(Identity, &Document)) {
+    let groups: BTreeSet<_> = kinds
+        .catalog
         .iter()
         .map(|kind| &*kind.definition().spec.group)
         .collect();
     input.preview(
-        |text| groups.iter().any(|group| text.contains(group)),
+        |text| kinds.kubernetes.is_some() || groups.iter().any(|group| text.contains(group)),
         |document| {
-            if let Some(identity) = Identity::if_known(catalog, &document) {
+            if let Some(identity) = Identity::if_known(kinds, &document) {
                 visit(identity, &document);
             }
         },
     );
 }
 
-fn identities_in(file: &Path, catalog: &Catalog) -> HashSet<Identity> {
+fn identities_in(file: &Path, kinds: Kinds<'_>) -> HashSet<Identity> {
     let mut identities = HashSet::new();
     for mut input in find(&[file.to_owned()], &Excludes::default()) {
-        each_known(&mut input, catalog, |identity, _| {
+        each_known(&mut input, kinds, |identity, _| {
             identities.insert(identity);
         });
     }
@@ -167,23 +188,39 @@ fn reversed(file: &Path) -> ReversedPath {
 }
 
 impl Identity {
-    fn if_known(catalog: &Catalog, document: &Document) -> Option<Self> {
-        match catalog.find(&document.value) {
+    fn if_known(kinds: Kinds<'_>, document: &Document) -> Option<Self> {
+        match kinds.catalog.find(&document.value) {
             Lookup::Found(validator) => Self::of(validator, document),
-            _ => None,
+            _ => kinds.kubernetes.and_then(|_| Self::of_built_in(document)),
         }
     }
 
-    /// An object without a name is always new.
     fn of(validator: &Validator, document: &Document) -> Option<Self> {
         let spec = &validator.definition().spec;
+        let scope = spec.scope.clone().unwrap_or(Scope::Namespaced);
+        Self::new(&spec.group, &spec.names.kind, scope, document)
+    }
+
+    fn of_built_in(document: &Document) -> Option<Self> {
+        let api_version = document.value["apiVersion"].as_str()?;
+        let group = api_version.split_once('/').map_or("", |(group, _)| group);
+        let kind = document.kind()?;
+        Self::new(
+            group,
+            kind,
+            kindsmith_builtin::scope(group, kind)?,
+            document,
+        )
+    }
+
+    /// An object without a name is always new.
+    fn new(group: &str, kind: &str, scope: Scope, document: &Document) -> Option<Self> {
         let namespace = document.value["metadata"]["namespace"].as_str();
-        let namespace =
-            namespace.filter(|name| !name.is_empty() && spec.scope != Some(Scope::Cluster));
+        let namespace = namespace.filter(|name| !name.is_empty() && scope != Scope::Cluster);
         let name = document.name().filter(|name| !name.is_empty())?;
         Some(Self {
-            group: spec.group.clone(),
-            kind: spec.names.kind.clone(),
+            group: group.to_owned(),
+            kind: kind.to_owned(),
             namespace: namespace.unwrap_or("default").to_owned(),
             name: name.to_owned(),
         })

@@ -14,7 +14,7 @@ use kindsmith_settings::{Settings, Skip};
 
 use self::checker::Checker;
 use self::definitions::{Candidates, Conflict};
-use self::history::History;
+use self::history::{History, Kinds};
 use self::subresource::Subresource;
 use crate::options::{self, Cluster, Output, flag_or_setting};
 use crate::repository::Selection;
@@ -61,15 +61,18 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     candidates.add_inputs(&mut repository);
     let (definitions, conflicts) = candidates.choose(&repository.files);
 
-    let catalog = &definitions.catalog;
+    let kinds = Kinds {
+        catalog: &definitions.catalog,
+        kubernetes,
+    };
     let excludes = args.selection.excludes(&settings)?;
     let history = match (&args.old, &args.against) {
-        (Some(path), _) => History::read(path, &excludes, catalog, &mut faults),
+        (Some(path), _) => History::read(path, &excludes, kinds, &mut faults),
         (_, Some(revision)) => History::at(
             revision,
             &args.selection.roots(&settings)?,
             &excludes,
-            catalog,
+            kinds,
         )?,
         (None, None) => History::default(),
     };

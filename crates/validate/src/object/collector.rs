@@ -11,7 +11,7 @@ const OVERHEAD_BYTES: usize = 256;
 /// How many findings get a hint that takes a search.
 const MAX_SEARCHED_HINTS: usize = 256;
 
-pub(super) struct Collector {
+pub struct Collector {
     recorded: Vec<Diagnostic>,
     /// How many more bytes of findings may be recorded.
     room: usize,
@@ -21,13 +21,13 @@ pub(super) struct Collector {
 
 /// A moment in a run, to ask what was found since.
 #[derive(Clone, Copy)]
-pub(super) struct Mark {
+pub struct Mark {
     recorded: usize,
     errors: usize,
 }
 
 impl Collector {
-    pub(super) fn new() -> Self {
+    pub fn new() -> Self {
         Self {
             room: MAX_TEXT_BYTES,
             ..Self::counting()
@@ -47,13 +47,13 @@ impl Collector {
         self.room > 0
     }
 
-    pub(super) fn error(&mut self, build: impl FnOnce() -> Diagnostic) {
+    pub fn error(&mut self, build: impl FnOnce() -> Diagnostic) {
         self.errors += 1;
         self.record(build);
     }
 
     /// An error whose hint takes a search. After very many findings the hint is left out.
-    pub(super) fn error_with_hint(
+    pub fn error_with_hint(
         &mut self,
         build: impl FnOnce() -> Diagnostic,
         find_hint: impl FnOnce() -> Option<String>,
@@ -65,7 +65,7 @@ impl Collector {
         }
     }
 
-    pub(super) fn warning(&mut self, build: impl FnOnce() -> Diagnostic) {
+    pub fn warning(&mut self, build: impl FnOnce() -> Diagnostic) {
         self.record(build);
     }
 
@@ -79,14 +79,14 @@ impl Collector {
         }
     }
 
-    pub(super) fn mark(&self) -> Mark {
+    pub fn mark(&self) -> Mark {
         Mark {
             recorded: self.recorded.len(),
             errors: self.errors,
         }
     }
 
-    pub(super) fn failed_since(&self, mark: Mark) -> bool {
+    pub fn failed_since(&self, mark: Mark) -> bool {
         self.errors > mark.errors
     }
 
@@ -130,7 +130,7 @@ impl Collector {
     }
 
     /// The findings in the order of their paths, with those about the whole object last.
-    pub(super) fn finish(self) -> Vec<Diagnostic> {
+    pub fn finish(self) -> Vec<Diagnostic> {
         let mut all = self.recorded;
         let is_root = |found: &Diagnostic| found.path.steps().is_empty();
         all.sort_by(|a, b| {

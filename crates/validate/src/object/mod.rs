@@ -3,6 +3,7 @@
 mod collector;
 mod defaults;
 mod embedded;
+pub mod internal;
 mod keywords;
 mod lists;
 mod metadata;

@@ -69,7 +69,7 @@ pub(crate) fn metadata_faults(document: &Value, release: Release) -> Vec<Diagnos
     })
 }
 
-fn collect(pass: impl FnOnce(&mut Collector)) -> Vec<Diagnostic> {
+pub(super) fn collect(pass: impl FnOnce(&mut Collector)) -> Vec<Diagnostic> {
     let mut collector = Collector::new();
     pass(&mut collector);
     collector.finish()

@@ -9,7 +9,7 @@ use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
 use crate::cause::abridged;
 
 #[derive(Clone, Copy)]
-pub(super) enum Trail<'a> {
+pub enum Trail<'a> {
     Root,
     /// A declared property.
     Field(&'a Trail<'a>, &'a str),
@@ -19,16 +19,16 @@ pub(super) enum Trail<'a> {
 }
 
 impl<'a> Trail<'a> {
-    pub(super) fn field(&'a self, name: &'a str) -> Self {
+    pub fn field(&'a self, name: &'a str) -> Self {
         Self::Field(self, name)
     }
 
-    pub(super) fn item(&'a self, index: usize) -> Self {
+    pub fn item(&'a self, index: usize) -> Self {
         Self::Item(self, index)
     }
 
     /// The path to here. It prints as errors of OpenAPI keywords spell a field: `a.key`.
-    pub(super) fn path(&self) -> Path {
+    pub fn path(&self) -> Path {
         let mut steps = Vec::new();
         let mut trail = self;
         loop {
@@ -48,7 +48,7 @@ impl<'a> Trail<'a> {
     }
 
     /// The error for an unknown field here, which the server spells as `field`.
-    pub(super) fn unknown_field(&self, field: String) -> Diagnostic {
+    pub fn unknown_field(&self, field: String) -> Diagnostic {
         let message = format!("unknown field \"{}\"", abridged(&field));
         Diagnostic::error(Reason::UnknownField, message)
             .at(self.path())

@@ -10,6 +10,7 @@ pub mod diff;
 mod manifest;
 mod overrides;
 mod read;
+mod rendered;
 pub mod score;
 mod translate;
 
@@ -18,4 +19,5 @@ pub use platform_schema::workload::v1beta1::Workload;
 pub use self::accessors::calls;
 pub use self::manifest::{Kind, Manifest, label};
 pub use self::read::{admit, as_written, catalog, definition, to_hub};
+pub use self::rendered::check_rendered;
 pub use self::translate::{PasswordKey, Rendering, Translator};

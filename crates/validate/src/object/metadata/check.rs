@@ -19,9 +19,9 @@ const MAX_SUBRESOURCE_BYTES: usize = 256;
 const METADATA: Trail<'static> = Trail::Field(&Trail::Root, "metadata");
 
 /// How `name` and `generateName` are checked. Each check gives its errors.
-struct NameRules {
-    name: fn(&str) -> Vec<String>,
-    prefix: fn(&str) -> Vec<String>,
+pub struct NameRules {
+    pub name: fn(&str) -> Vec<String>,
+    pub prefix: fn(&str) -> Vec<String>,
 }
 
 const DNS_SUBDOMAIN: NameRules = NameRules {
@@ -93,7 +93,7 @@ pub(in crate::object) fn check_embedded(
 }
 
 /// The checks that are the same for a new, an updated and an embedded object.
-fn check_shared(
+pub(in crate::object) fn check_shared(
     metadata: &Value,
     rules: &NameRules,
     trail: &Trail<'_>,
@@ -132,7 +132,12 @@ fn check_shared(
     owners::check(owners, &trail.field("ownerReferences"), release, collector);
 }
 
-fn check_labels(labels: &Value, trail: &Trail<'_>, release: Release, collector: &mut Collector) {
+pub(in crate::object) fn check_labels(
+    labels: &Value,
+    trail: &Trail<'_>,
+    release: Release,
+    collector: &mut Collector,
+) {
     for (key, value) in entries(labels) {
         let entry = trail.field(key);
         for error in label_words(release).key(key) {
@@ -144,7 +149,7 @@ fn check_labels(labels: &Value, trail: &Trail<'_>, release: Release, collector: 
     }
 }
 
-fn check_annotations(
+pub(in crate::object) fn check_annotations(
     annotations: &Value,
     trail: &Trail<'_>,
     release: Release,

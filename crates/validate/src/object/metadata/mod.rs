@@ -7,7 +7,11 @@ mod owners;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
-pub(super) use self::check::{check_create, check_embedded, check_update, require_name};
+pub use self::check::NameRules;
+pub(super) use self::check::{
+    check_annotations, check_create, check_embedded, check_labels, check_shared, check_update,
+    require_name,
+};
 pub(super) use self::decode::decode;
 
 /// The server appends five random characters to `generateName`; these stand for them.
@@ -16,7 +20,7 @@ const MAX_GENERATED_PREFIX: usize = 58;
 const DELETION_FIELDS: [&str; 2] = ["deletionTimestamp", "deletionGracePeriodSeconds"];
 
 /// Makes the changes that the server makes to decoded metadata before it validates.
-pub(super) fn prepare(metadata: &mut Map<String, Value>) {
+pub fn prepare(metadata: &mut Map<String, Value>) {
     if !metadata.contains_key("name")
         && let Some(Value::String(prefix)) = metadata.get("generateName")
     {
