@@ -27,6 +27,9 @@ const TRIES_PER_REPAIR: usize = 50;
 /// Confirming a witness runs every rule of the node. This many runs are made in all.
 const MAX_RULE_RUNS: usize = 4_000_000;
 
+/// With more rules than this, they share witnesses where they can, to save those runs.
+const MANY_RULES: usize = 32;
+
 /// How many parts of a witness are taken out, in turn, to see whether it needs them.
 const MAX_CUTS: usize = 80;
 
@@ -59,6 +62,8 @@ pub(super) struct Search<'a> {
     /// A value that the old node accepts, where one was found.
     base: Value,
     samples: Samples,
+    /// The witness that was last confirmed.
+    last: Option<Write>,
     tries: usize,
 }
 
@@ -100,6 +105,7 @@ impl<'a> Search<'a> {
             },
             base: samples.usual(old),
             samples,
+            last: None,
             tries: (TRIES / new.rules.len().max(1)).clamp(MIN_TRIES, MAX_TRIES),
         };
         // Satisfying one rule may upset an earlier one.
@@ -144,7 +150,23 @@ impl<'a> Search<'a> {
             fixes: self.samples.fixes(self.old),
             repairs_left: self.tries / TRIES_PER_REPAIR,
         };
-        let rules: Vec<_> = [rule].into_iter().chain(earlier).collect();
+        let witness = |write: &Write, trial: &Trial| {
+            Some(Witness {
+                field: log.field.clone(),
+                refusal: refusal(&trial.failure(write)?),
+                value: write.value.clone(),
+                old_value: write.old.clone(),
+            })
+        };
+        let mut rules: Vec<_> = [rule].into_iter().chain(earlier).collect();
+        if self.new.rules.len() > MANY_RULES {
+            if let Some(known) = self.last.as_ref().and_then(|last| witness(last, &trial)) {
+                return Some(known);
+            }
+            // A value at the old limit is the likeliest to serve other rules too.
+            rules.reverse();
+        }
+
         let mut variants = Variants::new(&rules, &mut self.samples);
         let (base, node) = (&self.base, self.old);
 
@@ -173,12 +195,7 @@ impl<'a> Search<'a> {
                 trial.cut_down(write)
             }
         };
-        Some(Witness {
-            field: log.field.clone(),
-            refusal: refusal(&trial.failure(&write)?),
-            value: write.value,
-            old_value: write.old,
-        })
+        witness(self.last.insert(write), &trial)
     }
 }
 
