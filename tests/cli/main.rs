@@ -11,6 +11,7 @@ mod lint;
 mod manual;
 mod operator;
 mod packages;
+mod releases;
 mod render;
 mod reports;
 mod repository;

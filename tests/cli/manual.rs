@@ -117,9 +117,14 @@ fn reader(sandbox: &Sandbox) -> Reader {
 fn the_commands_of_the_manual_work() {
     let sandbox = Sandbox::new();
     let mut reader = reader(&sandbox);
-    ["docs/commands.md", "docs/ci.md", "docs/settings.md"]
-        .into_iter()
-        .for_each(|page| reader.follow(page));
+    [
+        "docs/commands.md",
+        "docs/ci.md",
+        "docs/releases.md",
+        "docs/settings.md",
+    ]
+    .into_iter()
+    .for_each(|page| reader.follow(page));
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod editor;
 mod generated;
 mod kube_derive;
 mod packaging;
+mod releases;
 
 use std::sync::LazyLock;
 

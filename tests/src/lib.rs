@@ -11,6 +11,7 @@ mod features;
 mod fixtures;
 mod json_schema;
 pub mod pools;
+pub mod releases;
 #[cfg(doctest)]
 mod samples;
 mod scratch;

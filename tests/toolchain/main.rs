@@ -21,6 +21,7 @@ mod objects;
 mod operator;
 mod outputs;
 mod readable;
+mod releases;
 mod schemas;
 mod score;
 mod stored;

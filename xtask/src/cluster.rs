@@ -20,6 +20,22 @@ With micromamba: \
 `micromamba create -p ./k8s -c conda-forge kubernetes-server=1.34.3 kubernetes-client=1.34.3 etcd`, \
 then set KUBEBUILDER_ASSETS to the full path of ./k8s/bin";
 
+/// Where the programs of a cluster are.
+pub(crate) enum Programs {
+    /// In `$KUBEBUILDER_ASSETS`, or on `PATH`.
+    Installed,
+    In(PathBuf),
+}
+
+impl Programs {
+    fn find(&self, name: &str) -> Result<PathBuf, Error> {
+        match self {
+            Self::Installed => find_program(name),
+            Self::In(directory) => Ok(directory.join(name)),
+        }
+    }
+}
+
 /// Dropping it stops the servers and removes their files.
 pub(crate) struct Cluster {
     servers: Vec<(&'static str, Child)>,
@@ -39,7 +55,7 @@ impl Cluster {
             "--leader-elect=false",
             "--secure-port=0",
         ]);
-        let mut cluster = Self::start_with(&[])?;
+        let mut cluster = Self::start_with(&Programs::Installed, &[])?;
         cluster
             .spawn("kube-controller-manager", &mut manager)
             .and_then(|()| cluster.wait_until("kube-controller-manager", Self::aggregates_roles))
@@ -48,11 +64,11 @@ impl Cluster {
     }
 
     /// The API server alone, with these further `flags`.
-    pub(crate) fn start_with(flags: &[&str]) -> Result<Self, Error> {
-        let mut apiserver = Command::new(find_program("kube-apiserver")?);
+    pub(crate) fn start_with(programs: &Programs, flags: &[&str]) -> Result<Self, Error> {
+        let mut apiserver = Command::new(programs.find("kube-apiserver")?);
         apiserver.args(flags);
-        let etcd = Command::new(find_program("etcd")?);
-        Self::launch(apiserver, etcd, find_program("kubectl")?)
+        let etcd = Command::new(programs.find("etcd")?);
+        Self::launch(apiserver, etcd, programs.find("kubectl")?)
             .map_err(|error| Error::new(format_args!("cannot start the API server: {error}")))
     }
 

@@ -5,6 +5,7 @@ mod cargo;
 mod cluster;
 mod core_schemas;
 mod e2e;
+mod parity;
 mod semver;
 
 use std::env;
@@ -17,6 +18,7 @@ Usage: cargo xtask COMMAND
 
   generate [OPTIONS]  Generate files from the types in schema/; see its --help
   e2e [FILTER]        Run the tests that need a real API server
+  parity [RELEASE]... Compare with the real servers of these releases, or of all
   semver              Check the promised crates against the last release
   bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers
   core-schemas        Record the types of the kube-apiserver that `e2e` would run
@@ -27,6 +29,7 @@ fn main() -> ExitCode {
     match arguments.next().unwrap_or_default().to_str() {
         Some("bench") => run(|| bench::run(arguments)),
         Some("core-schemas") => run(core_schemas::run),
+        Some("parity") => run(|| parity::run(arguments)),
         Some("semver") => run(semver::run),
         Some("e2e") => run(|| e2e::run(arguments)),
         Some("" | "help" | "-h" | "--help") => run(|| print(USAGE).map(|()| Exit::Fine)),

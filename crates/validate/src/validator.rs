@@ -10,7 +10,7 @@ use kindsmith::model::{Definition, Scope, Strategy, Version};
 use kindsmith_yaml::Lists;
 use serde_json::Value;
 
-use crate::object::{Endpoint, replicas_of, with_replicas};
+use crate::object::{Endpoint, Origin, replicas_of, with_replicas};
 use crate::schema::Schema;
 use crate::type_meta::TypeMeta;
 use crate::{Kubernetes, Refusal, Release, Verdict, definition};
@@ -102,9 +102,6 @@ impl Validator {
     }
 
     /// Judges writing `object` to the status subresource of `old`, which takes only its `status`.
-    ///
-    /// A manifest that was applied before has no status, so `old` keeps its own only if it has a
-    /// `uid` or a `resourceVersion`, as an object from a cluster does.
     pub fn update_status(&self, object: Value, old: Value) -> Verdict {
         self.admit(object, Some(old), Target::Status)
     }
@@ -168,7 +165,7 @@ impl Validator {
         let endpoint = self.endpoint(index, release);
         let mut warnings = Vec::from_iter(self.deprecation(endpoint.version));
         let is_update = old.is_some();
-        let old = old.and_then(|old| self.converted(old, index, release));
+        let old = old.and_then(|old| self.converted(old, index, release, target));
         if is_update && old.is_none() {
             warnings.push(unconverted());
         }
@@ -178,7 +175,7 @@ impl Validator {
             (Target::Status, Some(old)) => endpoint.admit_status(&mut object, &old),
             (Target::Status, None) => {
                 let mut created = object.clone();
-                endpoint.store(&mut created);
+                endpoint.store(&mut created, Origin::Manifest);
                 endpoint.admit_status(&mut object, &created)
             }
         };
@@ -240,7 +237,18 @@ impl Validator {
     }
 
     /// `old` as the server would read it in the version at `index`, unless that takes a webhook.
-    fn converted(&self, mut old: Value, index: usize, release: Release) -> Option<Value> {
+    fn converted(
+        &self,
+        mut old: Value,
+        index: usize,
+        release: Release,
+        target: Target,
+    ) -> Option<Value> {
+        let origin = match target {
+            Target::Object => Origin::of(&old),
+            // The old status is what a write to the status is judged against.
+            Target::Status => Origin::Cluster,
+        };
         let spec = &self.definition.spec;
         let wanted = &spec.versions[index].name;
         let written = TypeMeta::of(&old).ok().map(|meta| meta.version);
@@ -253,11 +261,11 @@ impl Validator {
                 .iter()
                 .position(|version| Some(&*version.name) == written)
             {
-                self.endpoint(own, release).store(&mut old);
+                self.endpoint(own, release).store(&mut old, origin);
             }
             old["apiVersion"] = format!("{}/{wanted}", spec.group).into();
         }
-        self.endpoint(index, release).store(&mut old);
+        self.endpoint(index, release).store(&mut old, origin);
         Some(old)
     }
 

@@ -12,7 +12,7 @@ use kindsmith_core_schemas::{Release, Resource, Schemas, Snapshot};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::cluster::Cluster;
+use crate::cluster::{Cluster, Programs};
 
 /// k8s-openapi has the alpha and beta types too, and a server publishes only those that it serves.
 const EVERY_API: [&str; 2] = [
@@ -47,9 +47,13 @@ struct Discovered {
     resource: Resource,
 }
 
-/// Adds or replaces the release of the installed kube-apiserver, and keeps the others.
 pub(crate) fn run() -> Result<Exit, Error> {
-    let cluster = Cluster::start_with(&EVERY_API)?;
+    record(&Programs::Installed).map(|()| Exit::Fine)
+}
+
+/// Adds or replaces the release of the kube-apiserver among `programs`, and keeps the others.
+pub(crate) fn record(programs: &Programs) -> Result<(), Error> {
+    let cluster = Cluster::start_with(programs, &EVERY_API)?;
     let ServerVersion { major, minor } = get(&cluster, "/version")?;
     let release: Release = format!("{major}.{minor}").parse().map_err(Error::new)?;
     let snapshot = published_types(&cluster)?;
@@ -68,8 +72,7 @@ pub(crate) fn run() -> Result<Exit, Error> {
     let text = Schemas::new(&snapshots).to_json().map_err(Error::new)?;
     fs::write(&path, text).map_err(|error| failed(&error))?;
 
-    print(&format!("recorded {count} types of Kubernetes {release}\n"))?;
-    Ok(Exit::Fine)
+    print(&format!("recorded {count} types of Kubernetes {release}\n"))
 }
 
 fn published_types(cluster: &Cluster) -> Result<Snapshot, Error> {

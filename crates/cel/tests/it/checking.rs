@@ -69,9 +69,9 @@ fn underlines_the_fault_and_names_the_mend() {
         self.ports[0].protocol == '' => protocol: the fields are `name`, `number`, `tags`
         ratio > 0.0 => ratio: fields are reached through `self`: write `self.ratio`
         self.name.starts_with('a') => starts_with: did you mean `startsWith`?
-        self.words.reverse() == [] => reverse: Kubernetes 1.34 offers rules no function `reverse`
-        len(self.name) > 0 => len: Kubernetes 1.34 offers rules no function `len`: try `size()`
-        math.abs(1) > 0 => math: Kubernetes 1.34 offers rules no `math` library
+        self.words.reverse() == [] => reverse: `reverse` needs Kubernetes 1.35
+        len(self.name) > 0 => len: Kubernetes offers rules no function `len`: try `size()`
+        math.abs(1) > 0 => math: Kubernetes offers rules no `math` library
         self.words.all(true) => all: write it as `list.all(x, condition)`
         self.name.charAt('a') == '' => self.name.charAt('a'): it is called as `string.charAt(int)`
         true && self.timeout < '5m' => self.timeout < '5m': write a duration as `duration('5m')`

@@ -40,6 +40,25 @@ pub(crate) struct Endpoint<'a> {
     pub(crate) namespaced: bool,
 }
 
+/// Where an old object comes from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    /// It was applied before, and lost its status then.
+    Manifest,
+    Cluster,
+}
+
+impl Origin {
+    pub(crate) fn of(old: &Value) -> Self {
+        let metadata = &old["metadata"];
+        if metadata["uid"].is_null() && metadata["resourceVersion"].is_null() {
+            Self::Manifest
+        } else {
+            Self::Cluster
+        }
+    }
+}
+
 impl Endpoint<'_> {
     /// Judges a create, or an update of the [stored](Self::store) `old`.
     ///
@@ -91,12 +110,9 @@ impl Endpoint<'_> {
     }
 
     /// Turns an old object into what the server would read from storage under today's schema.
-    pub(crate) fn store(&self, old: &mut Value) {
+    pub(crate) fn store(&self, old: &mut Value, origin: Origin) {
         self.decode(old, &mut Collector::counting());
-        // A manifest lost its status when it was created. An object from a cluster keeps its own.
-        let metadata = &old["metadata"];
-        let is_manifest = metadata["uid"].is_null() && metadata["resourceVersion"].is_null();
-        if is_manifest {
+        if origin == Origin::Manifest {
             self.keep_status(old, None);
             metadata::clear_deletion_fields(old);
         }
