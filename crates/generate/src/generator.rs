@@ -181,7 +181,7 @@ mod tests {
     /// A kind with a selectable field.
     #[derive(Serialize, Deserialize, Schema, Resource)]
     #[resource(group = "example.com", version = "v1", kind = "Tag", plural = "tags")]
-    #[resource(selectable = ".spec.colour")]
+    #[resource(selectable = [".spec.colour"])]
     struct TagSpec {
         /// Its colour.
         colour: String,
