@@ -139,14 +139,16 @@ fn require(format: Format, text: &str, message: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Dialect;
     use crate::library::{Action, overloads};
 
     #[test]
     fn each_format_has_its_constructor() {
         let arena = Arena::default();
         for format in FORMATS {
-            let Action::Call(construct) = overloads(&format!("format.{}", format.name))[0].action
-            else {
+            let name = format!("format.{}", format.name);
+            let overload = overloads(&name, Dialect::default()).next().unwrap();
+            let Action::Call(construct) = overload.action else {
                 panic!("{} is no function", format.name);
             };
             let built = construct(&arena, &[]);
