@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use kindsmith::diagnostic::{self, Code, Diagnostic, Focus, Levels};
-use kindsmith::schema_of;
-use kindsmith_validate::{Kubernetes, Refusal, ValueValidator};
+use kindsmith_config::Layers;
+use kindsmith_validate::{Kubernetes, Refusal};
 use kindsmith_yaml::Document;
 
 pub use self::format::SettingsFile;
@@ -42,7 +42,7 @@ pub struct Settings {
     pub skip: Vec<Skip>,
     /// The levels of codes and groups.
     pub levels: Levels,
-    document: Option<Document>,
+    layers: Layers,
 }
 
 impl Settings {
@@ -81,40 +81,39 @@ impl Settings {
 
     fn error_in(&self, path: diagnostic::Path, message: String) -> Diagnostic {
         let error = Diagnostic::new(Code::InvalidValue, message).at(path);
-        match &self.document {
-            Some(document) => document.locate(error),
-            None => error,
-        }
+        self.layers.locate(error)
     }
 
     fn parse(file: &Path, content: &[u8]) -> Result<Self, Refusal> {
         let name = file.to_string_lossy();
-        let Some(first) = kindsmith_yaml::read(&name, content).into_iter().next() else {
-            return Ok(Self::default());
-        };
-        let document = first?;
-        let verdict = ValueValidator::new(&schema_of::<SettingsFile>()?).read(&name, content);
+        let layers = Layers::new().text(&name, content);
 
         // For an entry of `lints`, these errors say more than the schema's.
         let mut errors = Vec::new();
-        let levels = read_levels(&document, &mut errors);
-        for error in verdict.errors() {
-            if !errors.iter().any(|known| known.path == error.path) {
-                errors.push(error.clone());
+        let mut levels = Levels::default();
+        if let Some(Ok(document)) = kindsmith_yaml::read(&name, content).first() {
+            levels = read_levels(document, &mut errors);
+        }
+        let written: SettingsFile = match layers.read() {
+            Ok(written) => written,
+            Err(refusal) => {
+                let of_lints: Vec<_> = errors.iter().map(|error| error.path.clone()).collect();
+                errors.extend(
+                    refusal
+                        .into_iter()
+                        .filter(|it| !of_lints.contains(&it.path)),
+                );
+                errors.sort_by(|a, b| a.location.cmp(&b.location));
+                return Err(errors.into());
             }
-        }
-        if !errors.is_empty() {
-            errors.sort_by(|a, b| a.location.cmp(&b.location));
-            return Err(errors.into());
-        }
+        };
 
-        let written: SettingsFile = verdict.decode()?;
         let base = file.parent().unwrap_or(Path::new(""));
         let mut settings = Self {
             crds: written.crds.iter().map(|path| base.join(path)).collect(),
             exclude: written.exclude,
             levels,
-            document: Some(document),
+            layers,
             ..Self::default()
         };
         match written.kubernetes.as_deref().map(str::parse).transpose() {

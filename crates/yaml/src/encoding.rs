@@ -5,6 +5,14 @@ use std::io::{self, BufRead, Cursor, Read};
 /// No UTF-8 holds this byte, so broken UTF-16 is reported where broken UTF-8 is.
 const INVALID: u8 = 0xFF;
 
+/// `content` as the reader sees it: UTF-16 is decoded, and all else is as it was.
+pub fn to_utf8(content: &[u8]) -> Vec<u8> {
+    let mut decoded = Vec::new();
+    // Reading from memory cannot fail.
+    let _ = Utf8Reader::new(content).read_to_end(&mut decoded);
+    decoded
+}
+
 /// Passes UTF-8 through, and decodes UTF-16 that starts with a byte order mark.
 pub(crate) struct Utf8Reader<R> {
     inner: R,

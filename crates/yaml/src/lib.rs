@@ -35,6 +35,8 @@ mod write;
 mod yaml;
 
 pub use document::{Document, Malformed};
+#[doc(hidden)]
+pub use encoding::to_utf8;
 pub use limits::{MAX_DEPTH, MAX_DOCUMENT_BYTES};
 pub use lists::Lists;
 pub use source::{Excerpt, Source};

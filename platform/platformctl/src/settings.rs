@@ -1,12 +1,12 @@
 //! The flags and the environment that configure the translator.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
+use std::{env, io};
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_console::{Error, Excludes, Outcome, documents_with, find, is_stdin};
-use kindsmith_validate::{Kubernetes, Refusal};
-use kindsmith_yaml::{Document, Lists};
+use kindsmith_config::Layers;
+use kindsmith_console::{Color, Error, is_stdin, render};
+use kindsmith_validate::Kubernetes;
 use platform::workload::{PasswordKey, Translator, config};
 use platform_schema::platform_config::PlatformConfig;
 use serde_json::json;
@@ -17,9 +17,9 @@ pub(crate) const PASSWORD_KEY: &str = "KINDSMITH_PASSWORD_KEY";
 
 #[derive(clap::Args)]
 pub(crate) struct Settings {
-    /// A platform config, which is merged over the defaults
+    /// A platform config, which is merged over the defaults and over any given before it
     #[arg(long, value_name = "FILE")]
-    platform: Option<PathBuf>,
+    platform: Vec<PathBuf>,
     /// The Gateway that routes attach to, in place of the platform config's
     #[arg(long, value_name = "NS/NAME")]
     gateway: Option<String>,
@@ -74,14 +74,26 @@ impl Settings {
     }
 
     pub(crate) fn config(&self) -> Result<PlatformConfig, Error> {
-        let config = match &self.platform {
-            Some(path) => read(path)?,
-            None => PlatformConfig::default(),
-        };
-        match &self.gateway {
-            Some(gateway) => with_gateway(&config, gateway),
-            None => Ok(config),
+        let mut layers = Layers::new();
+        for path in &self.platform {
+            layers = if is_stdin(path) {
+                layers.stream("-", io::stdin().lock())
+            } else {
+                layers.file(path)
+            };
         }
+        if let Some(gateway) = &self.gateway {
+            layers = with_gateway(layers, gateway)?;
+        }
+        config::read(&layers).map_err(|refusal| {
+            for error in refusal {
+                let source = layers.source(&error).map(AsRef::as_ref);
+                let shown = render(&error, source, Color::for_stderr());
+                // If this fails, the error below still says that the config is at fault.
+                let _ = writeln!(io::stderr(), "{shown}\n");
+            }
+            Error::new("cannot use the platform config")
+        })
     }
 }
 
@@ -93,55 +105,10 @@ pub(crate) fn warn_of_default_key(translator: &Translator) {
     }
 }
 
-fn with_gateway(config: &PlatformConfig, gateway: &str) -> Result<PlatformConfig, Error> {
+fn with_gateway(layers: Layers, gateway: &str) -> Result<Layers, Error> {
     let (namespace, name) = gateway
         .split_once('/')
         .ok_or_else(|| Error::new("--gateway takes NS/NAME, such as platform-gateway/platform"))?;
-    let mut settings = json!(config);
-    settings["gateway"]["namespace"] = namespace.into();
-    settings["gateway"]["name"] = name.into();
-    config::admit(&settings)
-        .and_then(|verdict| verdict.decode())
-        .map_err(|refusal| Error::new(format_args!("--gateway: {refusal}")))
-}
-
-/// Reads a platform config. Its errors are shown on standard error, with their lines.
-fn read(path: &Path) -> Result<PlatformConfig, Error> {
-    if path.is_dir() {
-        return Err(Error::new(format_args!(
-            "--platform takes a file, but {} is a directory",
-            path.display()
-        )));
-    }
-    let mut documents = documents_with(find(&[path.to_owned()], &Excludes::default()), Lists::Keep);
-    let refusal = match (documents.next(), documents.next()) {
-        (None, _) => return Ok(PlatformConfig::default()),
-        (Some(Err(outcome)), _) | (_, Some(Err(outcome))) => *outcome,
-        (Some(Ok(_)), Some(Ok(second))) => {
-            let error = Diagnostic::error(Reason::Syntax, "a platform config is one document");
-            Outcome::of(&second, [error])
-        }
-        (Some(Ok(mut document)), None) => match decode(&document) {
-            Ok(config) => return Ok(config),
-            Err(refusal) => {
-                document.diagnostics = refusal.errors().to_vec();
-                Outcome::of(&document, [])
-            }
-        },
-    };
-    output::findings([refusal])?;
-    Err(Error::new(format_args!(
-        "cannot use the platform config {}",
-        path.display()
-    )))
-}
-
-fn decode(document: &Document) -> Result<PlatformConfig, Refusal> {
-    let config = config::admit(&document.value)?.located(document).decode()?;
-    let errors = config::check(&config);
-    if errors.is_empty() {
-        Ok(config)
-    } else {
-        Err(errors.into())
-    }
+    let settings = json!({"gateway": {"namespace": namespace, "name": name}});
+    Ok(layers.text("--gateway", settings.to_string()))
 }

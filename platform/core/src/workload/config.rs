@@ -2,15 +2,31 @@
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith::schema_of;
+use kindsmith_config::Layers;
 use kindsmith_validate::{Refusal, ValueValidator, Verdict};
 use platform_schema::platform_config::{PlatformConfig, Resources, Sizes};
 use serde_json::{Value, json};
+
+/// The config that `layers` make of the defaults.
+///
+/// # Errors
+///
+/// With each mistake, at its line.
+pub fn read(layers: &Layers) -> Result<PlatformConfig, Refusal> {
+    let config = layers.read()?;
+    let errors = check(&config).into_iter().map(|error| layers.locate(error));
+    match Vec::from_iter(errors) {
+        errors if errors.is_empty() => Ok(config),
+        errors => Err(errors.into()),
+    }
+}
 
 /// Deep-merges `settings` over the defaults, and validates the result.
 ///
 /// # Errors
 ///
 /// If [`PlatformConfig`] declares what a schema cannot say.
+#[deprecated = "use `read`, which takes several files and says where each mistake is"]
 pub fn admit(settings: &Value) -> Result<Verdict, Refusal> {
     let mut merged = json!(PlatformConfig::default());
     json_patch::merge(&mut merged, settings);
