@@ -1,8 +1,9 @@
 //! `kindsmith lint`: the server's verdict on CustomResourceDefinitions.
 
 use std::cmp::Reverse;
+use std::slice;
 
-use kindsmith::diagnostic::{Focus, Location};
+use kindsmith::diagnostic::{Diagnostic, Focus, Group, Levels, Location};
 use kindsmith_console::{Error, Exit, Outcome};
 use kindsmith_validate::Kubernetes;
 use kindsmith_validate::definition::{self, Cost};
@@ -34,6 +35,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let settings = options::settings()?;
     let mut report = args.output.report(&settings)?;
+    let levels = args.output.levels(&settings)?;
     let kubernetes = args.cluster.kubernetes(&settings);
     let mut repository = args.selection.find(&settings, kubernetes)?;
     let inputs = repository.start(&mut report)?;
@@ -41,17 +43,21 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         inputs,
         &mut report,
         |document| definition::is_definition(&document.value),
-        |document| judge(&document, kubernetes.unwrap_or_default(), &args),
+        |document| judge(&document, kubernetes.unwrap_or_default(), &levels, &args),
     )?;
     repository.finish(report)
 }
 
-fn judge(document: &Document, kubernetes: Kubernetes, args: &Args) -> Outcome {
+fn judge(document: &Document, kubernetes: Kubernetes, levels: &Levels, args: &Args) -> Outcome {
     if !definition::is_definition(&document.value) {
         return Outcome::skipped(document);
     }
 
-    let outcome = Outcome::of(document, definition::lint_on(&document.value, kubernetes));
+    let mut findings = definition::lint_on(&document.value, kubernetes);
+    if levels.reports_any_of(Group::Conventions) {
+        findings.extend(conventions(document));
+    }
+    let outcome = Outcome::of(document, findings);
     if args.costs
         && let Ok(definition) = definition::parse(&document.value)
     {
@@ -62,6 +68,15 @@ fn judge(document: &Document, kubernetes: Kubernetes, args: &Args) -> Outcome {
         );
     }
     outcome
+}
+
+/// Where the definition departs from the conventions, outside its copies of Kubernetes' types.
+fn conventions(document: &Document) -> Vec<Diagnostic> {
+    let Ok(mut definition) = definition::parse(&document.value) else {
+        return Vec::new();
+    };
+    kindsmith_import::mark_core_types(slice::from_mut(&mut definition));
+    definition::conventions(&definition)
 }
 
 /// A line of the table of costs.

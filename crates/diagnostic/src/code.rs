@@ -113,6 +113,10 @@ pub enum Group {
     Docs,
     /// Manifests that the server accepts, or that could not be fully checked.
     Manifests,
+    /// Departures from Kubernetes' API conventions.
+    Conventions,
+    /// Cases, and what they leave untested.
+    Tests,
     /// Changes to definitions.
     Compat,
     /// What is lost between two formats.
@@ -139,6 +143,8 @@ impl Group {
             Self::Size => "size",
             Self::Docs => "docs",
             Self::Manifests => "manifests",
+            Self::Conventions => "conventions",
+            Self::Tests => "tests",
             Self::Compat => "compat",
             Self::Translation => "translation",
             Self::Other => "other",
@@ -156,6 +162,8 @@ impl Group {
             Self::Manifests => {
                 "Manifests that the server accepts, or that could not be fully checked."
             }
+            Self::Conventions => "Departures from Kubernetes' API conventions.",
+            Self::Tests => "Cases, and what they leave untested.",
             Self::Compat => "Changes to definitions.",
             Self::Translation => "What is lost between two formats.",
             Self::Other => "Warnings of programs that are built on kindsmith.",

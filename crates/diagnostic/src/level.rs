@@ -100,6 +100,11 @@ impl Levels {
         self.get(code).unwrap_or(code.default_level()) != Level::Allow
     }
 
+    /// Whether findings with any code of `group` are reported.
+    pub fn reports_any_of(&self, group: Group) -> bool {
+        group.codes().any(|code| self.reports(code))
+    }
+
     /// `diagnostic` at the level that is set for it; `None` if it is allowed.
     pub fn apply(&self, mut diagnostic: Diagnostic) -> Option<Diagnostic> {
         if let Some(level) = self.get(diagnostic.code) {

@@ -5,6 +5,7 @@
 //! a derived definition.
 
 mod code;
+mod keyword;
 mod level;
 mod location;
 mod path;
@@ -16,6 +17,8 @@ use std::fmt;
 use std::ops::Range;
 
 pub use code::{CodeError, Group};
+#[doc(hidden)]
+pub use keyword::Keyword;
 pub use level::{Level, Levels};
 pub use location::Location;
 pub use path::{Path, Step};
@@ -42,6 +45,9 @@ pub struct Diagnostic {
     /// The parts of `message`, if it is about a schema keyword.
     #[doc(hidden)]
     pub keyword_failure: Option<Box<KeywordFailure>>,
+    /// The bound, pattern or enum of the value's own schema that it comes from, if any.
+    #[doc(hidden)]
+    pub keyword: Option<Keyword>,
     /// What `hint` proposes, if it is about a rule that is over budget.
     #[doc(hidden)]
     pub cost_fix: Option<Box<CostFix>>,
@@ -76,6 +82,7 @@ impl Diagnostic {
             message: message.into(),
             summary: None,
             keyword_failure: None,
+            keyword: None,
             cost_fix: None,
             rule: None,
             hint: None,
@@ -111,6 +118,15 @@ impl Diagnostic {
             message: message.into(),
             summary: None,
             keyword_failure: None,
+            ..self
+        }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn of_keyword(self, keyword: Keyword) -> Self {
+        Self {
+            keyword: Some(keyword),
             ..self
         }
     }
@@ -226,6 +242,8 @@ pub struct RuleRun {
     pub expression: String,
     /// The way to its `self`.
     pub subject: Path,
+    /// Its own message, without the server's words around it, if it was false.
+    pub says: Option<String>,
 }
 
 /// Bounds that together bring a rule within its budget.

@@ -145,6 +145,16 @@ codes! {
     UncheckedFormat: "unchecked-format", Warn, Schema, Declaration;
     /// A printer column's path finds several values, of which the server shows only the first.
     ColumnOfMany: "column-of-many", Warn, Schema, Declaration;
+    /// A gate is named only by the types or only by a channel, so one of them is misspelt or left
+    /// over.
+    UnmatchedGate: "unmatched-gate", Deny, Schema, Declaration;
+    /// A version accepts an object that is invalid once it is converted to the hub. The server
+    /// stores it without checking again.
+    ConvertsToInvalid: "converts-to-invalid", Warn, Schema, Declaration;
+    /// A valid object of the hub does not convert to another version, or is invalid there.
+    NotShownInVersion: "not-shown-in-version", Warn, Schema, Declaration;
+    /// An update that a transition rule of the hub refuses passes through another version.
+    EscapedTransitionRule: "escaped-transition-rule", Warn, Schema, Declaration;
 
     /// A definition is larger than 256 KiB as JSON, so only server-side apply can install it.
     TooLargeToApply: "too-large-to-apply", Warn, Size, TooLarge;
@@ -190,6 +200,57 @@ codes! {
     UnusableTemplate: "unusable-template", Warn, Manifests, FieldValueInvalid;
     /// Text follows the end of a document, and kubectl drops it.
     DroppedText: "dropped-text", Warn, Manifests, Syntax;
+
+    /// A field's name is not in camelCase, as every name in Kubernetes' own APIs is.
+    FieldNameCase: "field-name-case", Allow, Conventions, Declaration;
+    /// A field's name says `Reference` where Kubernetes says `Ref`.
+    ReferenceName: "reference-name", Allow, Conventions, Declaration;
+    /// A field's name says `Timestamp` where Kubernetes says `Time`.
+    TimestampName: "timestamp-name", Allow, Conventions, Declaration;
+    /// A field is a `phase`. Clients switch on its values, so none can be added; conditions can.
+    PhaseField: "phase-field", Allow, Conventions, Declaration;
+    /// A value of an enum is not in PascalCase, as those of Kubernetes' own APIs are.
+    EnumValueCase: "enum-value-case", Allow, Conventions, Declaration;
+    /// A field has no description for `kubectl explain` and editors to show.
+    NoDescription: "no-description", Allow, Conventions, Declaration;
+    /// A field is a boolean, which cannot gain a third choice.
+    BooleanField: "boolean-field", Allow, Conventions, Declaration;
+    /// A field is a floating-point number, which not every client reads and writes back unchanged.
+    FloatField: "float-field", Allow, Conventions, Declaration;
+    /// An integer is neither `int32` nor `int64`, so clients must guess its width.
+    IntegerFormat: "integer-format", Allow, Conventions, Declaration;
+    /// A field is a duration in Go's syntax, which clients in other languages must parse.
+    DurationField: "duration-field", Allow, Conventions, Declaration;
+    /// A map holds lists or objects. Keys are not described or checked as a field would be.
+    MapField: "map-field", Allow, Conventions, Declaration;
+    /// A field takes `null`, which a merge patch cannot set and clients confuse with unset.
+    NullableField: "nullable-field", Allow, Conventions, Declaration;
+    /// A string, list or map has no greatest length, so objects and the cost of rules have none.
+    NoMaximumLength: "no-maximum-length", Allow, Conventions, Declaration;
+    /// A string, list, map or struct does not say whether it may be empty, which clients confuse
+    /// with unset.
+    NoMinimumLength: "no-minimum-length", Allow, Conventions, Declaration;
+    /// A list does not say how server-side apply merges it.
+    NoListType: "no-list-type", Allow, Conventions, Declaration;
+    /// The items of a list have no required field, so a misplaced `-` in YAML goes unnoticed.
+    AllOptionalItems: "all-optional-items", Allow, Conventions, Declaration;
+    /// A field is required and has a default, so it is never missing.
+    RequiredWithDefault: "required-with-default", Allow, Conventions, Declaration;
+    /// `conditions` is not an optional list of standard conditions, keyed by `type`.
+    ConditionsShape: "conditions-shape", Allow, Conventions, Declaration;
+    /// A field of `status` is required, so no controller can write only its own part.
+    RequiredStatusField: "required-status-field", Allow, Conventions, Declaration;
+    /// A version has a `status` without the subresource, or the subresource without a `status`.
+    NoStatusSubresource: "no-status-subresource", Allow, Conventions, Declaration;
+
+    /// A case did not get the result that it expects.
+    CaseFailed: "case-failed", Deny, Tests, FieldValueInvalid;
+    /// No case has seen this CEL rule both hold and refuse a value.
+    UntestedRule: "untested-rule", Warn, Tests, Declaration;
+    /// No case has seen this bound, pattern or enum both hold and refuse a value.
+    UntestedBound: "untested-bound", Warn, Tests, Declaration;
+    /// The cases test a smaller share of the rules and bounds than was asked for.
+    LowCoverage: "low-coverage", Deny, Tests, Declaration;
 
     /// A change to a definition stops something from working.
     BreakingChange: "breaking-change", Deny, Compat, BreakingChange;

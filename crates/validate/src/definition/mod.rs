@@ -56,6 +56,7 @@ use serde_json::{Value, json};
 
 use self::assessment::Assessment;
 pub use self::cost::Cost;
+use self::crd_path::CrdPath;
 use self::decode::Decoded;
 pub use crate::by_kind::in_force;
 use crate::{Kubernetes, Refusal, Release};
@@ -122,6 +123,28 @@ pub fn check(definition: &Definition) -> Vec<Diagnostic> {
 pub fn check_on(definition: &Definition, kubernetes: Kubernetes) -> Vec<Diagnostic> {
     let document = document_of(definition);
     kubernetes.findings(|release| judge(definition, &document, release).diagnostics)
+}
+
+/// Where `definition` departs from Kubernetes' API conventions. Nothing inside a node with a
+/// `core_type` counts, since its author cannot change that.
+///
+/// A schema that several versions share is reported under the first.
+pub fn conventions(definition: &Definition) -> Vec<Diagnostic> {
+    let versions = &definition.spec.versions;
+    let mut found = Vec::new();
+    for (index, version) in versions.iter().enumerate() {
+        let is_repeat = versions[..index].iter().any(|earlier| {
+            earlier.schema == version.schema && earlier.subresources == version.subresources
+        });
+        if !is_repeat {
+            lints::check_conventions(version, &CrdPath::SPEC.nth("versions", index), &mut found);
+        }
+    }
+    // Crossplane turns the subresource on by itself.
+    if definition.notes.composite.is_some() {
+        found.retain(|found| found.code != Code::NoStatusSubresource);
+    }
+    found
 }
 
 /// The estimated cost of each expression that the server gets as far as compiling.

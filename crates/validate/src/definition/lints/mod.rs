@@ -4,6 +4,7 @@
 //! table of codes gives them a level, a group and their entry in the manual.
 
 mod bounds;
+mod conventions;
 mod json_path;
 mod keywords;
 mod version;
@@ -11,11 +12,11 @@ mod version;
 use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{Node, Type, Version};
 
-use super::crd_path::{CrdPath, children};
+use super::crd_path::{CrdPath, Hop, children};
 use crate::Release;
 
 /// These run on every node of every schema.
-const NODE_LINTS: &[fn(&NodeSite<'_>, &mut Vec<Diagnostic>)] = &[
+const NODE_LINTS: &[NodeLint] = &[
     keywords::wrong_type_for_keyword,
     bounds::impossible_sizes,
     bounds::impossible_range,
@@ -37,17 +38,44 @@ const VERSION_LINTS: &[fn(&VersionSite<'_>, &mut Vec<Diagnostic>)] = &[
     version::required_status,
 ];
 
+/// These run on request, on every node that is the author's own.
+const CONVENTIONS: &[NodeLint] = &[
+    conventions::names::field_name_case,
+    conventions::names::reference_name,
+    conventions::names::timestamp_name,
+    conventions::names::phase_field,
+    conventions::names::enum_value_case,
+    conventions::names::no_description,
+    conventions::types::boolean_field,
+    conventions::types::float_field,
+    conventions::types::integer_format,
+    conventions::types::duration_field,
+    conventions::types::map_field,
+    conventions::types::nullable_field,
+    conventions::shapes::no_maximum_length,
+    conventions::shapes::no_minimum_length,
+    conventions::shapes::no_list_type,
+    conventions::shapes::all_optional_items,
+    conventions::shapes::required_with_default,
+    conventions::status::conditions_shape,
+    conventions::status::required_status_field,
+];
+
+type NodeLint = fn(&NodeSite<'_>, &mut Vec<Diagnostic>);
+
 /// A node that the walk has reached.
-struct NodeSite<'a> {
+pub(crate) struct NodeSite<'a> {
     node: &'a Node,
     /// `None` at the root.
     parent: Option<&'a NodeSite<'a>>,
+    /// `None` at the root, and for an item or a value of a map.
+    field_name: Option<&'a str>,
     at: &'a CrdPath<'a>,
     release: Release,
 }
 
 /// A version, with the root of its schema.
-struct VersionSite<'a> {
+pub(crate) struct VersionSite<'a> {
     version: &'a Version,
     root: &'a Node,
     at: &'a CrdPath<'a>,
@@ -59,13 +87,27 @@ pub(super) fn check_schema(
     release: Release,
     out: &mut Vec<Diagnostic>,
 ) {
-    let site = NodeSite {
-        node: root,
-        parent: None,
-        at,
-        release,
-    };
-    walk(&site, out);
+    walk(&NodeSite::root(root, at, release), &mut |site| {
+        for lint in NODE_LINTS {
+            lint(site, out);
+        }
+    });
+}
+
+/// Checks `version`, which is `at`, against Kubernetes' API conventions.
+pub(super) fn check_conventions(version: &Version, at: &CrdPath<'_>, out: &mut Vec<Diagnostic>) {
+    let Some(root) = &version.schema else { return };
+    conventions::status::no_status_subresource(&VersionSite { version, root, at }, out);
+
+    let schema = at.key("schema");
+    let at = schema.key("openAPIV3Schema");
+    walk(&NodeSite::root(root, &at, Release::DEFAULT), &mut |site| {
+        if conventions::is_authors_own(site) {
+            for lint in CONVENTIONS {
+                lint(site, out);
+            }
+        }
+    });
 }
 
 pub(super) fn check_version(
@@ -79,22 +121,34 @@ pub(super) fn check_version(
     }
 }
 
-fn walk(site: &NodeSite<'_>, out: &mut Vec<Diagnostic>) {
-    for lint in NODE_LINTS {
-        lint(site, out);
-    }
+fn walk(site: &NodeSite<'_>, visit: &mut dyn FnMut(&NodeSite<'_>)) {
+    visit(site);
     for (hop, node) in children(site.node) {
         let child = NodeSite {
             node,
             parent: Some(site),
+            field_name: match hop {
+                Hop::Entry(_, name) => Some(name),
+                _ => None,
+            },
             at: &site.at.then(hop),
             release: site.release,
         };
-        walk(&child, out);
+        walk(&child, visit);
     }
 }
 
-impl NodeSite<'_> {
+impl<'a> NodeSite<'a> {
+    fn root(node: &'a Node, at: &'a CrdPath<'a>, release: Release) -> Self {
+        Self {
+            node,
+            parent: None,
+            field_name: None,
+            at,
+            release,
+        }
+    }
+
     /// A finding at `keyword` of this node.
     fn finding(
         &self,
