@@ -91,7 +91,7 @@ fn body(body: &Body) -> TokenStream {
         }
         Body::Enum { tagging, variants } => {
             let variants = variants.iter().map(variant);
-            let variants = quote!(::std::vec![#(#variants),*]);
+            let variants = quote!(derive::open_variants(cx, ::std::vec![#(#variants),*]));
             match tagging {
                 Tagging::External => quote!(derive::externally_tagged(cx, #variants)),
                 Tagging::Internal { tag } => quote!(derive::internally_tagged(cx, #tag, #variants)),

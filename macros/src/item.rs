@@ -7,7 +7,7 @@ use serde_derive_internals::{Ctxt, Derive};
 use syn::ext::IdentExt;
 use syn::{DeriveInput, Expr, ExprPath, Ident, LitStr, Meta, Type, parse_quote};
 
-use crate::attr::grammar::{Attribute, ON_FIELD, ON_TYPE, ON_UNIT_VARIANT};
+use crate::attr::grammar::{Attribute, ON_FIELD, ON_TYPE, ON_UNIT_VARIANT, ON_VARIANT};
 use crate::attr::{self, Argument, Entry};
 use crate::errors::Errors;
 use crate::serde_support;
@@ -170,7 +170,7 @@ fn struct_body(
 ) -> Body {
     if let Some(only) = fields.iter().find(|field| field.attrs.transparent()) {
         return Body::Newtype {
-            inner: Box::new(field_item(only, errors)),
+            inner: Box::new(newtype_item(only, errors)),
             transparent: true,
         };
     }
@@ -202,7 +202,7 @@ fn fields_body(
     match (style, fields) {
         (Style::Unit, _) => Body::Unit,
         (Style::Newtype, [only]) => Body::Newtype {
-            inner: Box::new(field_item(only, errors)),
+            inner: Box::new(newtype_item(only, errors)),
             transparent: false,
         },
         (Style::Struct, _) => Body::Struct {
@@ -248,6 +248,16 @@ fn field(field: &ast::Field, shared: &SerdeDefault, errors: &mut Errors) -> Opti
         skip_if: serde.skip_serializing_if().cloned(),
         item: field_item(field, errors),
     })
+}
+
+fn newtype_item(only: &ast::Field, errors: &mut Errors) -> Item {
+    let item = field_item(only, errors);
+    if let Some(Entry { key, .. }) = item.entries.iter().find(|entry| entry.key == "gate") {
+        let message = "a newtype cannot do without its value; \
+                       put `gate` on the variant, or on the field that holds the newtype";
+        errors.add(key, message);
+    }
+    item
 }
 
 fn field_item(field: &ast::Field, errors: &mut Errors) -> Item {
@@ -297,7 +307,7 @@ fn variant(variant: &ast::Variant, errors: &mut Errors) -> Option<Variant> {
     }
     let (allowed, place) = match variant.style {
         Style::Unit => (ON_UNIT_VARIANT, "a variant without data"),
-        _ => (ON_TYPE, "a variant"),
+        _ => (ON_VARIANT, "a variant"),
     };
     let (item, stand_in) = annotated(variant.ident.span(), attributes, allowed, place, errors);
     serde_support::check_variant(variant, stand_in.as_ref(), errors);

@@ -103,14 +103,17 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                 fn declared() -> &'static derive::Declared {
                     static DECLARED: ::std::sync::OnceLock<derive::Declared> =
                         ::std::sync::OnceLock::new();
-                    DECLARED.get_or_init(|| {
-                        let cx = &derive::context(derive::Conventions {
-                            like_controller_gen: #like_controller_gen,
-                            like_kube_rs: #like_kube_rs,
-                        });
-                        let __kind = derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls;
-                        derive::compare_with_kube::<Self>(__kind.done(), &[#(#kube_entries),*])
-                    })
+                    DECLARED.get_or_init(|| <Self as ::kindsmith::Resource>::declare(derive::OpenGates::All))
+                }
+
+                fn declare(__open: derive::OpenGates) -> derive::Declared {
+                    let __conventions = derive::Conventions {
+                        like_controller_gen: #like_controller_gen,
+                        like_kube_rs: #like_kube_rs,
+                    };
+                    let cx = &derive::context(__conventions, __open);
+                    let __kind = derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls;
+                    derive::compare_with_kube::<Self>(__kind.done(), &[#(#kube_entries),*])
                 }
             }
 

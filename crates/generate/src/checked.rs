@@ -16,6 +16,27 @@ pub struct CheckedApi<'a> {
     pub(crate) operator: &'a Declarations,
     pub(crate) contract: Contract,
     pub(crate) kubernetes: Kubernetes,
+    pub(crate) channels: Vec<CheckedChannel<'a>>,
+    /// The definitions of `kinds` with every gate open.
+    pub(crate) with_all_gates: &'a [Definition],
+}
+
+/// The kinds as one channel has them.
+pub struct CheckedChannel<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) api: CheckedApi<'a>,
+}
+
+impl<'a> CheckedChannel<'a> {
+    /// The name that it was registered under.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// Its kinds. It has no channels of its own.
+    pub fn api(&self) -> &CheckedApi<'a> {
+        &self.api
+    }
 }
 
 impl<'a> CheckedApi<'a> {
@@ -29,6 +50,11 @@ impl<'a> CheckedApi<'a> {
         self.kinds()
             .flat_map(Kind::versions)
             .filter(|version| version.version.served)
+    }
+
+    /// The channels. Only they have the fields, variants and rules with a gate.
+    pub fn channels(&self) -> impl Iterator<Item = &CheckedChannel<'a>> {
+        self.channels.iter()
     }
 
     /// The whole API as `contract.json` has it, with each field's constraints in words.

@@ -82,7 +82,7 @@ impl Generator {
 
         let root = project::root()?;
         let changes = history::compare(
-            &generated.kinds,
+            &generated.api,
             &options.directory()?,
             revision,
             &root,

@@ -1,8 +1,7 @@
 //! The [`Generator`]: checks a registry, and runs the emitters on it.
 
-use kindsmith::Registry;
 use kindsmith::diagnostic::Diagnostic;
-use kindsmith::model::Definition;
+use kindsmith::{Api, Registry};
 use kindsmith_console::Color;
 use kindsmith_settings::Settings;
 
@@ -86,7 +85,7 @@ impl Generator {
             files = emitter::run_all(&self.emitters(), &checked, &mut findings);
         }
         Generated {
-            kinds: api.kinds,
+            api,
             files,
             findings,
         }
@@ -101,7 +100,7 @@ impl Generator {
 /// What [`Generator::generate`] made, and what it found wrong.
 #[derive(Debug)]
 pub struct Generated {
-    pub(crate) kinds: Vec<Definition>,
+    pub(crate) api: Api,
     files: Vec<File>,
     pub(crate) findings: Findings,
 }

@@ -1,13 +1,15 @@
 //! `--against`: compares the types with the definitions that were generated at a Git revision.
 
+use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::Path;
 use std::{fs, iter};
 
+use kindsmith::Api;
 use kindsmith::model::Definition;
 use kindsmith_console::{Error, Excludes, documents, find_at};
 use kindsmith_settings::Settings;
-use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements, Places};
+use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements, Change, Places};
 use kindsmith_validate::definition;
 
 use crate::finding::Findings;
@@ -20,17 +22,36 @@ pub(crate) struct Changes {
     pub(crate) summary: String,
 }
 
-/// Compares `kinds` with the definitions that were in `directory` at `revision`. `root` is the
-/// workspace's, which holds the acknowledgements.
+/// Compares the kinds and channels of `api` with the definitions that were in `directory` at
+/// `revision`. `root` is the workspace's, which holds the acknowledgements.
 pub(crate) fn compare(
-    kinds: &[Definition],
+    api: &Api,
     directory: &Path,
     revision: &str,
     root: &Path,
     settings: &Settings,
 ) -> Result<Changes, Error> {
+    let kubernetes = settings.kubernetes.unwrap_or_default();
     let old = definitions_at(revision, directory)?;
-    let mut compared = compat::compare_on(&old, kinds, settings.kubernetes.unwrap_or_default());
+    let mut kinds = Vec::from_iter(&api.kinds);
+    let mut compared = compat::compare_on(&old, &api.kinds, kubernetes);
+    for channel in api.channels() {
+        let old = definitions_at(revision, &directory.join("channels").join(channel.name))?;
+        // A new channel breaks nobody.
+        if old.is_empty() {
+            continue;
+        }
+        for mut kind in compat::compare_on(&old, channel.kinds, kubernetes) {
+            let known = compared.iter().flat_map(|kind| &kind.changes);
+            let known: HashSet<_> = known.map(identity).collect();
+            kind.changes
+                .retain(|change| !known.contains(&identity(change)));
+            kind.new = kind.new.map(|position| kinds.len() + position);
+            compared.push(kind);
+        }
+        kinds.extend(channel.kinds);
+    }
+
     let changes = compared.iter_mut().flat_map(|kind| &mut kind.changes);
     let unused_acknowledgements = acknowledgements(root)?.apply(changes);
 
@@ -50,6 +71,17 @@ pub(crate) fn compare(
     }
     let summary = compat::summary(changes());
     Ok(Changes { findings, summary })
+}
+
+/// The same for one change in every channel that has it.
+fn identity(change: &Change) -> [String; 4] {
+    [
+        &change.kind,
+        &change.version,
+        &change.field,
+        &change.signature,
+    ]
+    .map(String::clone)
 }
 
 fn definitions_at(revision: &str, directory: &Path) -> Result<Vec<Definition>, Error> {

@@ -32,7 +32,7 @@ use kindsmith::Registry;
 pub use kindsmith_files::File;
 use kindsmith_settings::Settings;
 
-pub use self::checked::{CheckedApi, Kind, KindVersion};
+pub use self::checked::{CheckedApi, CheckedChannel, Kind, KindVersion};
 pub use self::emit::Builtin;
 pub use self::emitter::{EmitError, Emitter, NOTICE, Output};
 pub use self::generator::{Generated, Generator};

@@ -3,12 +3,14 @@
 use std::cell::RefCell;
 
 use crate::diagnostic::{Code, Diagnostic, Location};
+use crate::gates::Gates;
 use crate::model::Node;
 
 /// What [`Schema::schema`](crate::Schema::schema) passes on to the types inside it.
 #[derive(Debug)]
 pub struct Context {
     pub(crate) conventions: Conventions,
+    pub(crate) gates: Gates,
     frames: RefCell<Vec<Frame>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
@@ -42,6 +44,7 @@ impl Context {
     pub(crate) fn new(conventions: Conventions) -> Self {
         Self {
             conventions,
+            gates: Gates::default(),
             frames: RefCell::default(),
             diagnostics: RefCell::default(),
         }

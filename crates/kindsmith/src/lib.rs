@@ -32,6 +32,7 @@ pub mod __derive;
 mod context;
 pub mod convert;
 pub mod diagnostic;
+mod gates;
 mod metadata;
 pub mod model;
 mod object;
@@ -53,7 +54,9 @@ use self::__derive as derive;
 pub use self::context::Context;
 pub use self::metadata::ObjectMeta;
 pub use self::object::Object;
-pub use self::registry::{Api, Environment, NarrowedKinds, Registry, SettingsSchema};
+pub use self::registry::{
+    Api, Channel, ChannelKinds, Environment, NarrowedKinds, Registry, SettingsSchema,
+};
 pub use self::resource::{NoStatus, Resource, Scoped};
 pub use self::schema::{Schema, schema_of};
 pub use self::types::{

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::Schema;
 use crate::derive::Declared;
 use crate::diagnostic::Diagnostic;
+use crate::gates::OpenGates;
 use crate::model::Definition;
 use crate::schema::unless_refused;
 
@@ -32,8 +33,8 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
         format!("{}/{}", Self::GROUP, Self::VERSION)
     }
 
-    /// A definition of the kind with this version alone. A [`Registry`](crate::Registry) joins
-    /// versions.
+    /// A definition of the kind with this version alone, and without what has a gate. A
+    /// [`Registry`](crate::Registry) joins versions.
     ///
     /// # Errors
     ///
@@ -42,15 +43,36 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
         let Declared {
             mut definition,
             diagnostics,
-        } = Self::declared().clone();
+            ..
+        } = declared_with::<Self>(&OpenGates::NONE);
         for version in &mut definition.spec.versions {
             version.storage = true;
         }
         unless_refused(definition, diagnostics)
     }
 
+    /// The version with all gates open, as the Rust type reads and writes it.
     #[doc(hidden)]
     fn declared() -> &'static Declared;
+
+    #[doc(hidden)]
+    fn declare(_: OpenGates) -> Declared {
+        Self::declared().clone()
+    }
+}
+
+/// The version `S` with the gates that are `open`. The derives run again only if it has any gate.
+pub(crate) fn declared_with<S: Resource>(open: &OpenGates) -> Declared {
+    let whole = S::declared();
+    if whole.gate_uses.is_empty() || matches!(open, OpenGates::All) {
+        return whole.clone();
+    }
+    let mut declared = S::declare(open.clone());
+    declared.gate_uses.clone_from(&whole.gate_uses);
+    declared
+        .diagnostics
+        .splice(0..0, whole.diagnostics.iter().cloned());
+    declared
 }
 
 /// A kind's scope as a type, so that asking for a cluster-scoped object in a namespace does not

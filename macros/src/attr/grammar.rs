@@ -134,6 +134,8 @@ const ROOT_PROPERTY: &[Key] = &[
 
 const DEPRECATED: &[Key] = &[once("deprecated", Takes::Expr)];
 
+const GATE: &[Key] = &[once("gate", Takes::Expr)];
+
 const REACH_INSIDE: &[Key] = &[
     once("requires", Takes::Names),
     many("property", Takes::Named(BRANCH)),
@@ -165,6 +167,7 @@ pub(crate) const RULE_OPTIONS: Keys = || {
             once("field_path", Takes::Expr),
             once("optional_old_self", Takes::Switch),
             once("verbatim", Takes::Nothing),
+            once("gate", Takes::Expr),
         ]]
     }
 };
@@ -292,12 +295,17 @@ impl Attribute {
 
 const SCHEMA: Attribute =
     Attribute::List("schema", || &[VALUE_CHECKS, SHAPE, DECLARATION, DEPRECATED]);
+const GATED_SCHEMA: Attribute = Attribute::List("schema", || {
+    &[VALUE_CHECKS, SHAPE, DECLARATION, DEPRECATED, GATE]
+});
 const RULE: Attribute = Attribute::Single(many("rule", Takes::Rule));
 const COLUMN: Attribute = Attribute::Single(many("column", Takes::Nested(|| &[COLUMN_LOOK])));
 const SCORE: Attribute = Attribute::Single(once("score", Takes::Nested(|| &[SCORE_OPTIONS])));
 const CONTRACT: Attribute = Attribute::Single(once("contract", Takes::Nested(|| &[ROLES])));
 
-pub(crate) const ON_FIELD: &[Attribute] = &[SCHEMA, RULE, COLUMN, SCORE, CONTRACT];
+pub(crate) const ON_FIELD: &[Attribute] = &[GATED_SCHEMA, RULE, COLUMN, SCORE, CONTRACT];
+pub(crate) const ON_VARIANT: &[Attribute] = &[GATED_SCHEMA, RULE, CONTRACT];
 pub(crate) const ON_TYPE: &[Attribute] = &[SCHEMA, RULE, CONTRACT];
-pub(crate) const ON_UNIT_VARIANT: &[Attribute] = &[Attribute::List("schema", || &[DEPRECATED])];
+pub(crate) const ON_UNIT_VARIANT: &[Attribute] =
+    &[Attribute::List("schema", || &[DEPRECATED, GATE])];
 pub(crate) const ON_RESOURCE: &[Attribute] = &[Attribute::List("resource", || &[RESOURCE_KEYS])];

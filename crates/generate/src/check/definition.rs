@@ -1,6 +1,6 @@
 //! The server's checks of a CRD, pointed at the Rust that the CRD came from.
 
-use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, Severity, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Focus, Group, Path, Reason, Severity, Step};
 use kindsmith::model::{Definition, Node, Scope, Type, Version};
 use kindsmith_validate::Kubernetes;
 use serde_json::Value;
@@ -16,6 +16,9 @@ pub(super) fn check(
     findings: &mut Findings,
 ) -> bool {
     let mut faults = kindsmith_validate::definition::check_on(definition, kubernetes);
+    if findings.reports_any_of(Group::Conventions) {
+        faults.extend(kindsmith_validate::definition::conventions(definition));
+    }
     wording::drop_consequences(&mut faults);
     faults.retain(|fault| !allow::in_definition(definition, &fault.path, fault.code));
     if faults.is_empty() {
@@ -41,7 +44,7 @@ fn is_never_meant(fault: &Diagnostic) -> bool {
         fault.code,
         Code::UncheckedFormat | Code::DroppedByRelease | Code::ColumnOfMany
     );
-    fault.reason == Reason::Declaration && !may_be_meant
+    fault.reason == Reason::Declaration && !may_be_meant && fault.code.group() != Group::Conventions
 }
 
 /// Adds a `fault` of the CRD `document` at its line of Rust, and in terms of Rust.
@@ -58,12 +61,29 @@ fn add_at_origin(
     };
     let origin = definition.origin(&fault.path).cloned();
     let subject = subject(definition, &fault.path);
-    let attributes = bounds::hint(definition, &fault);
+    let attributes =
+        bounds::hint(definition, &fault).or_else(|| gate_hint(definition, &fault, text));
     let fault = wording::for_rust(fault, text)
         .hint(attributes)
         .located(origin)
         .field(subject);
     findings.add_about(fault, fragment);
+}
+
+/// The advice for a `rule` that does not compile because it reads a field behind a closed gate.
+fn gate_hint(definition: &Definition, fault: &Diagnostic, rule: Option<&str>) -> Option<String> {
+    let rule = rule.filter(|_| fault.code == Code::InvalidRule)?;
+    let is_read = |name: &str| {
+        let mut words = rule.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| word == name)
+    };
+    let versions = definition.spec.versions.iter();
+    let mut closed = versions.flat_map(|version| &version.notes.closed_fields);
+    let field = closed.find(|field| is_read(&field.name))?;
+    Some(format!(
+        "`{}` has the gate `{1}`, so some channels lack it: add `gate = \"{1}\"` to this rule",
+        field.name, field.gate
+    ))
 }
 
 /// A settings file is held to the same checks, as the `spec` of a kind that is never installed.

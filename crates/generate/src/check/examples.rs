@@ -1,5 +1,7 @@
 //! Validates examples, so that the docs never show one that the server refuses.
 
+use std::cell::LazyCell;
+
 use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::{self, Definition, Node};
 use kindsmith::score;
@@ -98,10 +100,15 @@ fn judge(
 }
 
 /// Validates the manifests of each use case. Those of unregistered groups are not checked.
-pub(super) fn check_use_cases(kinds: &[Definition], validators: &Catalog, findings: &mut Findings) {
+pub(super) fn check_use_cases(
+    kinds: &[Definition],
+    kubernetes: Kubernetes,
+    findings: &mut Findings,
+) {
+    let validators = LazyCell::new(|| Catalog::from_iter(kinds.iter().cloned()).on(kubernetes));
     let versions = kinds.iter().flat_map(|kind| &kind.spec.versions);
     for use_case in versions.flat_map(|version| version.notes.facts.use_cases()) {
-        check_use_case(use_case.manifests, validators, findings);
+        check_use_case(use_case.manifests, &validators, findings);
     }
 }
 

@@ -2,19 +2,21 @@
 
 mod allow;
 mod bounds;
+mod conventions;
 mod definition;
 mod environments;
 mod examples;
 mod readable;
 mod starter;
+mod versions;
 mod wording;
 
 use kindsmith::model::Definition;
-use kindsmith::{Api, NarrowedKinds, SettingsSchema};
+use kindsmith::{Api, SettingsSchema};
 use kindsmith_contract::Contract;
-use kindsmith_validate::{Catalog, Kubernetes, Validator};
+use kindsmith_validate::{Kubernetes, Validator};
 
-use crate::checked::{CheckedApi, Kind, KindVersion};
+use crate::checked::{CheckedApi, CheckedChannel, Kind, KindVersion};
 use crate::finding::Findings;
 
 /// Adds all faults to `findings`. Returns the checked API if none is an error.
@@ -24,34 +26,25 @@ pub(crate) fn all<'a>(
     findings: &mut Findings,
 ) -> Option<CheckedApi<'a>> {
     findings.extend(api.diagnostics.iter().cloned());
-    let schemas_are_complete = !findings.has_error();
+    let schemas = if findings.has_error() {
+        Schemas::Incomplete
+    } else {
+        Schemas::Complete
+    };
 
-    // Only a sound definition judges examples, or its one mistake would come back for each of them.
-    let mut sound = Vec::new();
-    for kind in &api.kinds {
-        let is_sound = definition::check(kind, kubernetes, findings);
-        if is_sound && schemas_are_complete {
-            sound.push(kind);
-        }
-    }
-    let validators = Catalog::from_iter(sound.iter().copied().cloned()).on(kubernetes);
-    let mut kinds = Vec::new();
-    for kind in sound {
-        if let Some(validator) = validators.get(&kind.spec.group, &kind.spec.names.kind) {
-            kinds.push(with_examples(kind, validator, kubernetes, findings));
-        }
-    }
-
-    if kinds.len() == api.kinds.len() {
-        examples::check_use_cases(&api.kinds, &validators, findings);
-        for NarrowedKinds {
-            name,
-            kinds: narrowed,
-            ..
-        } in api.environments()
-        {
+    let mut checked = check_kinds(&api.kinds, api, schemas, kubernetes, findings);
+    if checked.kinds.len() == api.kinds.len() {
+        examples::check_use_cases(&api.kinds, kubernetes, findings);
+        for environment in api.environments() {
+            let (name, narrowed) = (environment.name, environment.kinds);
             environments::check(name, narrowed, &api.kinds, kubernetes, findings);
         }
+    }
+    for channel in api.channels() {
+        checked.channels.push(CheckedChannel {
+            name: channel.name,
+            api: check_kinds(channel.kinds, api, schemas, kubernetes, findings),
+        });
     }
     for SettingsSchema { name, root, .. } in api.settings() {
         definition::check_settings(name, root, findings);
@@ -60,24 +53,57 @@ pub(crate) fn all<'a>(
         return None;
     }
 
-    let mut contract = Contract::of(&api.kinds);
-    for NarrowedKinds {
-        name,
-        kinds: narrowed,
-        ..
-    } in api.environments()
-    {
-        contract.add_environment(name, narrowed);
+    checked.settings = api.settings().collect();
+    checked.environments = api.environments().collect();
+    for environment in api.environments() {
+        let contract = &mut checked.contract;
+        contract.add_environment(environment.name, environment.kinds);
     }
-    link(&mut kinds, &mut contract);
-    Some(CheckedApi {
+    Some(checked)
+}
+
+/// Whether the derives could describe every type.
+#[derive(Clone, Copy, PartialEq)]
+enum Schemas {
+    Complete,
+    Incomplete,
+}
+
+/// Checks the `definitions` of one channel of `api`, or its standard ones. Keeps those that are
+/// sound.
+fn check_kinds<'a>(
+    definitions: &'a [Definition],
+    api: &'a Api,
+    schemas: Schemas,
+    kubernetes: Kubernetes,
+    findings: &mut Findings,
+) -> CheckedApi<'a> {
+    let mut kinds = Vec::new();
+    for kind in definitions {
+        // Only a sound definition judges examples, or its one mistake would come back for each.
+        let is_sound = definition::check(kind, kubernetes, findings);
+        if is_sound && schemas == Schemas::Complete {
+            let validator = Validator::new(kind.clone()).on(kubernetes);
+            kinds.push(with_examples(kind, &validator, kubernetes, findings));
+            versions::check(kind, &api.operator, kubernetes, findings);
+        }
+    }
+
+    let mut contract = Contract::default();
+    if !findings.has_error() {
+        contract = Contract::of(definitions);
+        link(&mut kinds, &mut contract);
+    }
+    CheckedApi {
         kinds,
-        settings: api.settings().collect(),
-        environments: api.environments().collect(),
+        settings: Vec::new(),
+        environments: Vec::new(),
         operator: &api.operator,
         contract,
         kubernetes,
-    })
+        channels: Vec::new(),
+        with_all_gates: api.kinds_with_all_gates(),
+    }
 }
 
 /// Gives the contract the path of each editor schema, and each kind its entry of the contract.

@@ -61,6 +61,10 @@ fn hint_for_rust(fault: &Diagnostic) -> Option<String> {
         Code::OptionalListKey => SET_LIST_KEY,
         Code::UncorrelatableOldSelf => ADD_LIST_KEYS,
         Code::SchemaTooCostly if !is_in_rule => BOUND_RULE_INPUTS,
+        code if code.group() == Group::Conventions => {
+            let attribute = super::conventions::in_rust(code)?;
+            return Some(format!("{}\nin Rust: {attribute}", fault.hint.as_ref()?));
+        }
         _ => {
             let needs_hint = fault.hint.is_none() && is_refused_default(fault);
             return needs_hint.then(|| "change the default, or what it breaks".to_owned());

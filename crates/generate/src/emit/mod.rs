@@ -22,9 +22,9 @@ use crate::emitter::{EmitError, Emitter, NOTICE, Output};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Builtin {
-    /// `crds/`, `xrds/` and `environments/`.
+    /// `crds/`, `xrds/` and `environments/`, and the first two for each channel.
     Definitions,
-    /// `jsonschema/`.
+    /// `jsonschema/`, also for each channel.
     EditorSchemas,
     /// `docs/`.
     Docs,
@@ -82,8 +82,8 @@ impl Emitter for Builtin {
 
     fn emit(&self, api: &CheckedApi<'_>, output: &mut Output) -> Result<(), EmitError> {
         let files = match self {
-            Self::Definitions => crd::emit(api)?,
-            Self::EditorSchemas => editor::emit(api)?,
+            Self::Definitions => with_channels(api, crd::emit)?,
+            Self::EditorSchemas => with_channels(api, editor::emit)?,
             Self::Docs => docs::emit(api)?,
             Self::Examples => example::emit(api)?,
             Self::Score => score::emit(api)?,
@@ -99,6 +99,21 @@ impl Emitter for Builtin {
         }
         Ok(())
     }
+}
+
+/// The files of `emit` for `api`, and those for each of its channels below `channels/<name>/`.
+fn with_channels(
+    api: &CheckedApi,
+    emit: fn(&CheckedApi) -> serde_json::Result<Vec<File>>,
+) -> serde_json::Result<Vec<File>> {
+    let mut files = emit(api)?;
+    for channel in api.channels() {
+        for mut file in emit(&channel.api)? {
+            file.path = format!("channels/{}/{}", channel.name, file.path);
+            files.push(file);
+        }
+    }
+    Ok(files)
 }
 
 fn yaml_file(path: String, value: &impl Serialize) -> serde_json::Result<File> {

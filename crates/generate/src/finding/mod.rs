@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::Path;
 
-use kindsmith::diagnostic::{Diagnostic, Levels, Location};
+use kindsmith::diagnostic::{Code, Diagnostic, Group, Levels, Location};
 use kindsmith_console::{Color, Source, render};
 
 pub(crate) use self::underline::Fragment;
@@ -79,6 +79,14 @@ impl Findings {
     pub(crate) fn counts_as_error(&self, diagnostic: &Diagnostic) -> bool {
         let reported = self.levels.apply(diagnostic.clone());
         reported.is_some_and(|reported| reported.is_error())
+    }
+
+    pub(crate) fn reports(&self, code: Code) -> bool {
+        self.levels.reports(code)
+    }
+
+    pub(crate) fn reports_any_of(&self, group: Group) -> bool {
+        self.levels.reports_any_of(group)
     }
 
     pub(crate) fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {

@@ -1,5 +1,7 @@
 //! The last pass over a derived schema, for what needs to know a node's place in the whole.
 
+use serde_json::Value;
+
 use super::annotated::apply_raw;
 use super::claim::select;
 use super::reserved::escape_reserved_words;
@@ -36,6 +38,10 @@ fn visit(cx: &Context, node: &mut Node, name: &str, mut descriptions: Descriptio
     node.notes.doc = node.notes.doc.take().or(node.description.take());
     node.description = description(node, descriptions);
     escape_reserved_words(node);
+    if cx.gates.any_closed() {
+        node.default = node.default.take().map(|value| declared_part(value, node));
+        node.example = node.example.take().map(|value| declared_part(value, node));
+    }
     if node.notes.immutable && check_typed(cx, name, node) {
         node.rules
             .push(immutability(node, name, "self == oldSelf".to_owned()));
@@ -52,6 +58,24 @@ fn visit(cx: &Context, node: &mut Node, name: &str, mut descriptions: Descriptio
         visit(cx, element, &format!("an entry of {name}"), descriptions);
     }
     apply_raw(cx, node);
+}
+
+/// `value` without the fields that `node` lacks. Rust writes a default with its gated fields too.
+fn declared_part(value: Value, node: &Node) -> Value {
+    match (value, node.item()) {
+        (Value::Array(items), Some(item)) => {
+            let items = items.into_iter();
+            items.map(|value| declared_part(value, item)).collect()
+        }
+        (Value::Object(entries), _) if !node.preserves_unknown_fields() => {
+            let known = entries.into_iter().filter_map(|(key, value)| {
+                let value = declared_part(value, node.entry(&key)?);
+                Some((key, value))
+            });
+            known.collect()
+        }
+        (other, _) => other,
+    }
 }
 
 /// `self == oldSelf` runs only where both exist, so it alone lets a field be removed and set anew.

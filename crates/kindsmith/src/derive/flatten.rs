@@ -73,6 +73,9 @@ pub(super) fn hand_down_to_fields(part: &mut Node) -> Option<&'static str> {
         field.notes.immutable |= own.immutable;
         field.notes.allow.extend(&own.allow);
         field.notes.rust.trim_descriptions |= own.rust.trim_descriptions;
+        if field.notes.gate.is_none() {
+            field.notes.gate.clone_from(&own.gate);
+        }
         if field.notes.deprecated.is_none() {
             field.notes.deprecated.clone_from(&own.deprecated);
         }

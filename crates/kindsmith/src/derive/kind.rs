@@ -13,6 +13,7 @@ use super::rules::RuleOptions;
 use super::{Annotated, Options, Site, finish, strings};
 use crate::convert::{Link, Spoke};
 use crate::diagnostic::{Diagnostic, Location};
+use crate::gates::GateUse;
 use crate::model::{
     ClientConfig, Conversion, Definition, Example, Node, Origins, Scope, SelectableField,
     StatusSubresource, Strategy, Type, Version, Webhook,
@@ -24,6 +25,7 @@ use crate::{Context, Object, Resource, score};
 pub struct Declared {
     pub(crate) definition: Definition,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) gate_uses: Vec<GateUse>,
 }
 
 impl Declared {
@@ -91,6 +93,7 @@ impl<'a> Kind<'a> {
         score::check(cx, &root, &version.notes);
         let mut diagnostics = cx.take_diagnostics();
         diagnostics.retain(|diagnostic| !root.notes.allow.contains(&diagnostic.code));
+        version.notes.closed_fields = cx.gates.closed_fields.take();
         definition.spec.versions.push(Version {
             schema: Some(root),
             ..version
@@ -98,6 +101,7 @@ impl<'a> Kind<'a> {
         Declared {
             definition,
             diagnostics,
+            gate_uses: cx.gates.uses.take(),
         }
     }
 
@@ -289,9 +293,8 @@ impl<'a> Kind<'a> {
         rule: impl Into<String>,
         options: Options<RuleOptions>,
     ) -> Self {
-        self.root
-            .rules
-            .push(options(RuleOptions::new(site, rule.into())).0);
+        let options = options(RuleOptions::new(site, rule.into()));
+        self.root.rules.extend(options.if_open(self.cx));
         self
     }
 

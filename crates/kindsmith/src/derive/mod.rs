@@ -34,12 +34,16 @@ pub(crate) use self::maps::map_of;
 pub use self::numbers::{Bounds, Number};
 pub(crate) use self::property::{Presence, add_property};
 pub use self::structs::{Field, element, object};
-pub use self::tagged::{Variant, adjacently_tagged, externally_tagged, internally_tagged};
+pub use self::tagged::{
+    Variant, adjacently_tagged, externally_tagged, internally_tagged, open_variants,
+};
 pub use self::untagged::untagged;
 use crate::Context;
 pub use crate::context::Conventions;
 use crate::context::short_name;
 use crate::diagnostic::Location;
+use crate::gates::Gates;
+pub use crate::gates::OpenGates;
 use crate::model::Node;
 
 /// The traits whose methods an expansion may reach on a [`Probe`].
@@ -60,8 +64,10 @@ impl From<Site> for Location {
 /// The options of a nested attribute, as calls on their builder.
 pub type Options<'a, B> = &'a dyn Fn(B) -> B;
 
-pub fn context(conventions: Conventions) -> Context {
-    Context::new(conventions)
+pub fn context(conventions: Conventions, open: OpenGates) -> Context {
+    let mut cx = Context::new(conventions);
+    cx.gates = Gates::new(open);
+    cx
 }
 
 pub fn named<T: ?Sized>(cx: &Context, site: Site, describe: &dyn Fn() -> Node) -> Node {

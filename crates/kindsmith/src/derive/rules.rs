@@ -58,6 +58,18 @@ impl RuleOptions {
         self
     }
 
+    pub fn gate(mut self, _: Site, gate: impl Into<String>) -> Self {
+        self.0.notes.gate = Some(gate.into());
+        self
+    }
+
+    /// The rule, unless its gate is closed.
+    pub(super) fn if_open(self, cx: &Context) -> Option<Rule> {
+        let notes = &self.0.notes;
+        let is_open = cx.gates.admit(notes.gate.as_deref(), notes.origins.site());
+        is_open.then_some(self.0)
+    }
+
     fn written(mut self, keyword: &'static str, site: Site) -> Rule {
         self.0.notes.origins.record(keyword, site);
         self.0
@@ -75,7 +87,9 @@ pub(super) fn lowered(rule: String, message: String, site: Option<Location>) -> 
 }
 
 pub(super) fn claimed(claim: Claim, message: String, site: Option<Location>) -> Rule {
-    lowered(claim.to_cel("self"), message, site)
+    let mut rule = lowered(claim.to_cel("self"), message, site);
+    rule.notes.chooses_fields = true;
+    rule
 }
 
 #[derive(Clone, Copy)]

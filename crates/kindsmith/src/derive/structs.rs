@@ -7,6 +7,7 @@ use super::flatten::flatten_into;
 use super::property::{Presence, add_property};
 use crate::Context;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::gates::ClosedField;
 use crate::model::{Node, Type};
 
 pub struct Field {
@@ -65,6 +66,9 @@ pub fn object(cx: &Context, fields: Vec<Field>) -> Node {
     let mut object = Node::of(Type::Object);
     let is_only_field = fields.len() == 1;
     for Field { wire_name, node } in fields {
+        if !is_open(cx, wire_name, &node) {
+            continue;
+        }
         match wire_name {
             Some(name) => {
                 let presence = Presence::of(&node);
@@ -75,6 +79,40 @@ pub fn object(cx: &Context, fields: Vec<Field>) -> Node {
         }
     }
     object
+}
+
+/// Whether the gate of `field`, if it has one, is open. A flattened field has no `wire_name`.
+fn is_open(cx: &Context, wire_name: Option<&str>, field: &Node) -> bool {
+    let Some(gate) = &field.notes.gate else {
+        return true;
+    };
+    let rust = &field.notes.rust;
+    let site = field.notes.origins.site();
+    let reads_without_it =
+        rust.optional || rust.has_fallback || (wire_name.is_none() && field.required.is_empty());
+    if !reads_without_it {
+        let message =
+            "without its gate this field is never set, and then Rust cannot read the type";
+        cx.error_at(
+            site,
+            message,
+            "make it an `Option`, or add `#[serde(default)]`",
+        );
+    }
+    if cx.gates.admit(Some(gate), site) {
+        return true;
+    }
+
+    let names = match wire_name {
+        Some(name) => vec![name],
+        None => field.properties.keys().map(String::as_str).collect(),
+    };
+    let closed = names.into_iter().map(|name| ClosedField {
+        name: name.to_owned(),
+        gate: gate.clone(),
+    });
+    cx.gates.closed_fields.borrow_mut().extend(closed);
+    false
 }
 
 /// `node` as a list item, map value or newtype, where serde writes `None` as `null`.

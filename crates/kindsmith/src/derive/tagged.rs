@@ -33,6 +33,23 @@ impl Variant {
     }
 }
 
+/// The variants whose gates are open.
+pub fn open_variants(cx: &Context, mut variants: Vec<Variant>) -> Vec<Variant> {
+    if variants
+        .iter()
+        .all(|variant| variant.node.notes.gate.is_some())
+    {
+        let message = "every variant has a gate, so without them the enum allows no value";
+        cx.error(message, "put the gate on the field that holds the enum");
+        return variants;
+    }
+    variants.retain(|Variant { node, .. }| {
+        let notes = &node.notes;
+        cx.gates.admit(notes.gate.as_deref(), notes.origins.site())
+    });
+    variants
+}
+
 /// `"Unit"`, or `{"Variant": data}`.
 pub fn externally_tagged(cx: &Context, variants: Vec<Variant>) -> Node {
     if variants.iter().all(|variant| !variant.has_data) {
@@ -119,6 +136,7 @@ pub fn adjacently_tagged(cx: &Context, tag: &str, content: &str, variants: Vec<V
         return object;
     };
 
+    data.notes.gate = None;
     data.notes.doc = Some(format!("The data of the chosen `{}`.", tag.name));
     let is_always_set = names.len() == count;
     if !is_always_set {
@@ -204,6 +222,7 @@ fn names_of(variants: &[Variant]) -> Node {
             value: variant.name.clone(),
             doc: variant.node.notes.doc.clone(),
             deprecated: variant.node.notes.deprecated.clone(),
+            gate: variant.node.notes.gate.clone(),
         });
     }
     node

@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::{Column, Composite, Facts, Node, Origins, Reader, Role};
 use crate::diagnostic::{Code, Location};
+use crate::gates::ClosedField;
 use crate::score::Mapping;
 
 /// Facts about a [`Node`] that a CRD has no keyword for.
@@ -17,6 +18,8 @@ pub struct Notes {
     pub deprecated: Option<String>,
     /// What each value of an enum means.
     pub values: Vec<ValueNote>,
+    /// The gate of a field that only some [channels](crate::Channel) have.
+    pub gate: Option<String>,
     /// Whether the value can never change.
     pub immutable: bool,
     /// The constraints on a map's keys, which the CRD holds as rules.
@@ -83,6 +86,8 @@ pub struct ValueNote {
     pub doc: Option<String>,
     /// Why it is deprecated, and what to use.
     pub deprecated: Option<String>,
+    /// Its gate, if only some [channels](crate::Channel) have it.
+    pub gate: Option<String>,
 }
 
 /// Facts about a [`Rule`](super::Rule) that a CRD has no keyword for.
@@ -91,6 +96,10 @@ pub struct ValueNote {
 pub struct RuleNotes {
     /// Whether the derive wrote the rule for a field that is [immutable](Notes::immutable).
     pub from_immutable: bool,
+    /// Whether the derive wrote the rule to say which fields may be set together, as for an enum.
+    pub chooses_fields: bool,
+    /// Its gate, if only some [channels](crate::Channel) have it.
+    pub gate: Option<String>,
     /// Whether reserved words stay as they are written.
     pub(crate) verbatim: bool,
     /// Where the rule and each of its options were written.
@@ -109,6 +118,9 @@ pub struct VersionNotes {
     pub score: bool,
     /// Where the version and each of its settings were written.
     pub origins: Origins,
+    /// The fields that closed gates have left out of its schema.
+    #[doc(hidden)]
+    pub closed_fields: Vec<ClosedField>,
     /// How it converts to and from the hub, unless it is the hub.
     pub(crate) spoke: Option<crate::convert::Link>,
     /// Reads an object into the version's Rust type, and writes it out again.
@@ -116,6 +128,12 @@ pub struct VersionNotes {
 }
 
 impl VersionNotes {
+    /// The version that this one converts to and from, if it is a spoke.
+    pub fn hub(&self) -> Option<&str> {
+        let [_group, _kind, version] = self.spoke?.hub;
+        Some(version)
+    }
+
     /// Reads `object` into the version's Rust type and writes it back; `None` without such a type.
     #[doc(hidden)]
     pub fn round_trip(&self, object: Value) -> Option<serde_json::Result<Value>> {

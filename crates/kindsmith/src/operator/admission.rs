@@ -90,6 +90,15 @@ impl Admission {
         self
     }
 
+    /// Whether a webhook holds writes through `version` of `kind` to the rules of its hub.
+    #[doc(hidden)]
+    pub fn holds_version_to_hub(&self, kind: &Definition, version: &str) -> bool {
+        let wanted = (&*kind.spec.group, version, &*kind.spec.names.plural);
+        self.hooks.iter().any(|hook| {
+            hook.purpose == Purpose::HoldToHub && (hook.group, hook.version, hook.plural) == wanted
+        })
+    }
+
     /// The name of the Service, and of both configurations.
     pub fn name(&self) -> &str {
         &self.service.name

@@ -9,7 +9,8 @@ use crate::operator::Declarations;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Api {
-    /// A definition for each kind, by group and kind. Versions are in the order of registration.
+    /// A definition for each kind, by group and kind, without what has a gate. Versions are in the
+    /// order of registration.
     pub kinds: Vec<Definition>,
     /// The schema of each settings file, with its name.
     #[deprecated(note = "use the method `settings`")]
@@ -21,6 +22,19 @@ pub struct Api {
     pub operator: Declarations,
     /// What is wrong with the declarations. With an error, the schemas are incomplete.
     pub diagnostics: Vec<Diagnostic>,
+    channels: Vec<(String, Vec<Definition>)>,
+    /// `None` if nothing has a gate.
+    with_all_gates: Option<Vec<Definition>>,
+}
+
+/// The kinds of one [`Channel`](crate::Channel).
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ChannelKinds<'a> {
+    /// The channel's name.
+    pub name: &'a str,
+    /// Every kind as it is there, in the order of [`Api::kinds`].
+    pub kinds: &'a [Definition],
 }
 
 /// A registered settings file.
@@ -54,6 +68,25 @@ impl Api {
     pub fn environments(&self) -> impl Iterator<Item = NarrowedKinds<'_>> {
         let environments = self.environments.iter();
         environments.map(|(name, kinds)| NarrowedKinds { name, kinds })
+    }
+
+    /// The channels, in the order of registration.
+    pub fn channels(&self) -> impl Iterator<Item = ChannelKinds<'_>> {
+        let channels = self.channels.iter();
+        channels.map(|(name, kinds)| ChannelKinds { name, kinds })
+    }
+
+    /// The [`kinds`](Self::kinds) as their Rust types have them, with every gate open.
+    pub fn kinds_with_all_gates(&self) -> &[Definition] {
+        self.with_all_gates.as_deref().unwrap_or(&self.kinds)
+    }
+
+    pub(super) fn add_channel(&mut self, name: &str, kinds: Vec<Definition>) {
+        self.channels.push((name.to_owned(), kinds));
+    }
+
+    pub(super) fn set_kinds_with_all_gates(&mut self, kinds: Vec<Definition>) {
+        self.with_all_gates = Some(kinds);
     }
 
     pub(super) fn add_settings(&mut self, name: &'static str, root: Node) {

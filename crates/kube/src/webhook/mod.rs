@@ -29,7 +29,6 @@ use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::server::graceful::{GracefulShutdown, Watcher};
 use kindsmith::convert::Spoke;
-use kindsmith::diagnostic::Diagnostic;
 use kindsmith::{Registry, Resource};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::time::{sleep, timeout};
@@ -78,13 +77,14 @@ impl Webhook {
         key: impl Into<PathBuf>,
     ) -> Result<Self, Error> {
         let api = registry.build();
-        if let Some(error) = api.diagnostics.into_iter().find(Diagnostic::is_error) {
-            return Err(Error::Declaration(Box::new(error)));
+        if let Some(error) = api.diagnostics.iter().find(|found| found.is_error()) {
+            return Err(Error::Declaration(Box::new(error.clone())));
         }
         Ok(Self {
             certificate: Certificate::load(certificate.into(), key.into())?,
             handler: Handler {
-                kinds: api.kinds,
+                // It cannot know which channel is installed, so it takes what any has.
+                kinds: api.kinds_with_all_gates().to_vec(),
                 admission: Admission::default(),
                 max_request_bytes: DEFAULT_MAX_REQUEST_BYTES,
                 observer: Box::new(|_| {}),

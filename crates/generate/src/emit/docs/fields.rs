@@ -19,8 +19,7 @@ const FIELD_HEADINGS: [&str; 6] = [
 ];
 
 /// Adds the tables for the schema `root`, under headings of `level`.
-pub(super) fn add(page: &mut Page, level: usize, root: &Node) {
-    let mut root = root.clone();
+pub(super) fn add(page: &mut Page, level: usize, mut root: Node) {
     let linked_types = linked_types(&root);
     remove_what_links_cover(&mut root);
     let Version {

@@ -4,9 +4,9 @@ use kindsmith::model::{Column, Definition, Scope, Strategy, Version};
 use kindsmith_contract::words::{code, deprecation};
 
 use super::markdown::Page;
-use super::{facts, fields};
+use super::{facts, fields, gates};
 use crate::File;
-use crate::checked::{Kind, KindVersion, file_stem};
+use crate::checked::{CheckedApi, Kind, KindVersion, file_stem};
 use crate::emit::{score, sorted};
 
 const IDENTITY_HEADINGS: [&str; 6] = [
@@ -27,7 +27,7 @@ const VERSION_HEADINGS: [&str; 6] = [
     "Note",
 ];
 
-pub(super) fn page(kind: &Kind) -> serde_json::Result<File> {
+pub(super) fn page(api: &CheckedApi, kind: &Kind) -> serde_json::Result<File> {
     let definition = kind.definition;
     // The stored version comes first, and describes the kind.
     let mut versions: Vec<_> = kind.versions.iter().collect();
@@ -60,7 +60,7 @@ pub(super) fn page(kind: &Kind) -> serde_json::Result<File> {
     let rows = versions.iter().map(|checked| version_row(checked.version));
     page.table(VERSION_HEADINGS, rows);
     for checked in versions.iter().filter(|checked| checked.version.served) {
-        add_version(&mut page, checked)?;
+        add_version(&mut page, api, checked)?;
     }
     Ok(page.into_file(format!("docs/{}.md", file_stem(definition))))
 }
@@ -120,7 +120,7 @@ fn version_row(version: &Version) -> [String; 6] {
     ]
 }
 
-fn add_version(page: &mut Page, checked: &KindVersion) -> serde_json::Result<()> {
+fn add_version(page: &mut Page, api: &CheckedApi, checked: &KindVersion) -> serde_json::Result<()> {
     let version = checked.version;
     page.heading(2, &version.name);
     page.text(&format!(
@@ -129,7 +129,7 @@ fn add_version(page: &mut Page, checked: &KindVersion) -> serde_json::Result<()>
         checked.schema_path()
     ));
     add_examples(page, checked)?;
-    fields::add(page, 3, checked.root);
+    fields::add(page, 3, gates::marked_schema(api, checked));
 
     if !version.columns.is_empty() {
         page.heading(3, "Columns");

@@ -3,6 +3,7 @@
 mod escape;
 mod facts;
 mod fields;
+mod gates;
 mod kind;
 mod markdown;
 
@@ -18,7 +19,7 @@ pub(super) const USE_CASES_PAGE: &str = "docs/use-cases.md";
 pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
     let mut files = vec![index(api)];
     for kind in &api.kinds {
-        files.push(kind::page(kind)?);
+        files.push(kind::page(api, kind)?);
     }
     for settings in &api.settings {
         files.push(settings_page(settings.name, settings.root));
@@ -68,6 +69,6 @@ fn settings_page(name: &str, root: &Node) -> File {
     let mut page = Page::new(name);
     page.text(root.notes.doc.as_deref().unwrap_or_default());
     page.text(&format!("[Editor schema](../jsonschema/{name}.json)"));
-    fields::add(&mut page, 2, root);
+    fields::add(&mut page, 2, root.clone());
     page.into_file(format!("docs/{name}.md"))
 }

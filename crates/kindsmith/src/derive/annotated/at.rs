@@ -26,6 +26,7 @@ impl Annotated<'_> {
     pub fn at(mut self, site: Site, path: &str, keys: Options<Self>) -> Self {
         let steps = match resolve(&self.node, path) {
             Ok(steps) => steps,
+            Err(_) if self.cx.gates.any_closed() => return self,
             Err(DeadEnd { problem, hint }) => {
                 return self.refuse(site, format!("`{path}` leads to nothing: {problem}"), &hint);
             }

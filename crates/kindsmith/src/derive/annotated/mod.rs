@@ -109,8 +109,13 @@ impl<'a> Annotated<'a> {
         rule: impl Into<String>,
         options: Options<RuleOptions>,
     ) -> Self {
-        let RuleOptions(rule) = options(RuleOptions::new(site, rule.into()));
-        self.node.rules.push(rule);
+        let options = options(RuleOptions::new(site, rule.into()));
+        self.node.rules.extend(options.if_open(self.cx));
+        self
+    }
+
+    pub fn gate(mut self, _: Site, gate: impl Into<String>) -> Self {
+        self.node.notes.gate = Some(gate.into());
         self
     }
 
@@ -172,15 +177,9 @@ impl<'a> Annotated<'a> {
     /// The wire name of the field that is called `name`, on the wire or in Rust. Reports it if
     /// `object` has none.
     fn wire_name(&self, object: &Node, site: Site, name: &str) -> Option<String> {
-        if object.properties.contains_key(name) {
-            return Some(name.to_owned());
+        if let Some(found) = find_field(object, name) {
+            return Some(found.to_owned());
         }
-        for (wire_name, field) in &object.properties {
-            if field.notes.rust.field_name == Some(name) {
-                return Some(wire_name.clone());
-            }
-        }
-
         if !object.notes.rust.broken {
             let known: Vec<_> = object.properties.keys().map(String::as_str).collect();
             let hint = did_you_mean(name, known.iter().copied())
@@ -190,6 +189,17 @@ impl<'a> Annotated<'a> {
         }
         None
     }
+}
+
+/// The wire name of the field of `object` that is called `name`, on the wire or in Rust.
+fn find_field<'a>(object: &'a Node, name: &str) -> Option<&'a str> {
+    let mut fields = object.properties.iter();
+    let by_rust_name = || fields.find(|(_, field)| field.notes.rust.field_name == Some(name));
+    let (wire_name, _) = object
+        .properties
+        .get_key_value(name)
+        .or_else(by_rust_name)?;
+    Some(wire_name)
 }
 
 /// The options of `external_docs(...)`.

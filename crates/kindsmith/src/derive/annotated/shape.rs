@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::Annotated;
+use super::{Annotated, find_field};
 use crate::derive::Site;
 use crate::derive::rules::{OneOf, check_visible, one_of};
 use crate::model::{ListType, Node, Type};
@@ -128,6 +128,9 @@ impl Annotated<'_> {
     }
 
     fn one_of_fields(mut self, site: Site, how_many: OneOf, names: &[&str]) -> Self {
+        if self.cx.gates.any_closed() {
+            return self.one_of_open_fields(site, how_many, names);
+        }
         if self.node.properties.is_empty() {
             let message = format!(
                 "this chooses among the fields of a struct, but this is {}",
@@ -154,6 +157,21 @@ impl Annotated<'_> {
         let is_visible = |name: &String| check_visible(self.cx, name, &self.node.properties[name]);
         if names.iter().all(is_visible) {
             let rule = one_of(how_many, &names, Some(site.into()));
+            self.node.rules.push(rule);
+        }
+        self
+    }
+
+    /// The choice among those of `names` that no closed gate has removed.
+    fn one_of_open_fields(mut self, site: Site, how_many: OneOf, names: &[&str]) -> Self {
+        let open = names.iter().filter_map(|name| find_field(&self.node, name));
+        let open: Vec<_> = open.map(str::to_owned).collect();
+        let fewest_that_matter = match how_many {
+            OneOf::AtMost => 2,
+            OneOf::Exactly | OneOf::AtLeast => 1,
+        };
+        if open.len() >= fewest_that_matter {
+            let rule = one_of(how_many, &open, Some(site.into()));
             self.node.rules.push(rule);
         }
         self

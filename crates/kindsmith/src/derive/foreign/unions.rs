@@ -86,6 +86,7 @@ fn unnamed_variant(position: usize, mut node: Node) -> Variant {
             value: value.clone(),
             doc: node.notes.doc.clone(),
             deprecated: None,
+            gate: None,
         }];
     }
     variant(format!("choice {}", position + 1), node)
