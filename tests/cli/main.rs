@@ -1,7 +1,9 @@
 //! Runs the `kindsmith` binary as a user would, each test in a directory of its own.
 
 mod builtin;
+mod cases;
 mod compat;
+mod conventions;
 mod explain;
 mod import;
 mod init;

@@ -128,6 +128,23 @@ fn the_commands_of_the_manual_work() {
 }
 
 #[test]
+fn the_pages_on_cases_and_conventions_work() {
+    for page in ["docs/cases.md", "docs/conventions.md"] {
+        reader(&Sandbox::new()).follow(page);
+    }
+}
+
+#[test]
+fn the_command_of_the_fixtures_works() {
+    let mut reader = Reader {
+        directory: workspace().to_owned(),
+        output: String::new(),
+    };
+    reader.follow("fixtures/README.md");
+    assert!(reader.output.contains("rules tested (100%)"));
+}
+
+#[test]
 fn the_examples_of_the_help_work() {
     let sandbox = Sandbox::new();
     let mut reader = reader(&sandbox);
@@ -135,6 +152,7 @@ fn the_examples_of_the_help_work() {
         "",
         "validate",
         "lint",
+        "test",
         "compat",
         "explain",
         "init",

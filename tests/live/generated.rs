@@ -48,11 +48,13 @@ fn kubectl_applies_the_examples() {
 #[test]
 #[ignore = "needs an API server: cargo xtask e2e"]
 fn each_fixture_gets_its_expected_verdict() {
-    for fixture in ["valid", "invalid", "updates"]
+    for fixture in ["valid", "invalid", "updates", "rules"]
         .into_iter()
         .flat_map(fixtures)
     {
-        fixture.assert_judged(&SERVER.judge(&fixture).causes());
+        let answer = SERVER.judge(&fixture);
+        let object = (answer.status < 300).then_some(&answer.body);
+        fixture.assert_answered(&answer.causes(), object);
     }
 }
 

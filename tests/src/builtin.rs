@@ -69,14 +69,12 @@ impl Written {
             kubernetes: self
                 .kubernetes
                 .map_or(Kubernetes::KNOWN, |it| it.parse().unwrap()),
-            fixture: Fixture {
-                name: format!("{} with {:?}", self.of, self.set),
-                old: self.update.then_some(old),
+            fixture: Fixture::new(
+                &format!("{} with {:?}", self.of, self.set),
+                self.update.then_some(old),
                 object,
-                expected: expected
-                    .map(|it| it.replace("POD", "spec.template.spec"))
-                    .collect(),
-            },
+                &Vec::from_iter(expected.map(|it| it.replace("POD", "spec.template.spec"))),
+            ),
         }
     }
 }

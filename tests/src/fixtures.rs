@@ -1,24 +1,24 @@
-//! The manifests under `fixtures/`, each with the verdict that it expects.
+//! The cases under `fixtures/` and in our tables, for tests that send them to another judge.
 
 use std::fs;
-use std::path::Path;
 
 use kindsmith::diagnostic::Diagnostic;
+use kindsmith_test::{Case, read_cases};
 use serde_json::Value;
 
-use crate::{documents, files_below, workspace};
+use crate::{files_below, workspace};
 
-/// A create or an update, and what should be said about it.
+/// A write, and what should be said about it.
 #[derive(Clone, Debug)]
 pub struct Fixture {
-    /// What to call it in a failure.
+    /// What to call it in a failure. For one from a file, that is the file's path.
     pub name: String,
     /// What is stored, for an update.
     pub old: Option<Value>,
     /// What is sent.
     pub object: Value,
-    /// `field: part of the message` for each cause; none if it is accepted.
-    pub expected: Vec<String>,
+    /// What it was read from.
+    pub case: Case,
 }
 
 /// One reason for a refusal.
@@ -42,69 +42,76 @@ impl From<&Diagnostic> for Cause {
     }
 }
 
-/// Every fixture below `fixtures/<folder>`.
+/// Every case below `fixtures/<folder>`.
 pub fn fixtures(folder: &str) -> Vec<Fixture> {
-    let files = files_below(&workspace().join("fixtures").join(folder));
-    let fixtures: Vec<_> = files.iter().map(|path| Fixture::read(path)).collect();
-
-    assert!(!fixtures.is_empty());
-    if folder == "invalid" {
-        for Fixture { name, expected, .. } in &fixtures {
-            assert!(!expected.is_empty(), "{name} has no `# expect:` line");
-        }
+    let mut fixtures = Vec::new();
+    for path in files_below(&workspace().join("fixtures").join(folder)) {
+        let name = path.display().to_string();
+        let cases = read_cases(&name, fs::read(&path).unwrap()).unwrap();
+        fixtures.extend(cases.into_iter().map(|case| Fixture::of(&name, case)));
     }
+    assert!(!fixtures.is_empty());
     fixtures
 }
 
-impl Cause {
-    /// Whether `expected`, which is `field: part of the message` or only the part, describes this.
-    fn matches(&self, expected: &str) -> bool {
-        let field = format!("{}: ", self.field);
-        let part = expected.strip_prefix(&field).unwrap_or(expected);
-        self.message.contains(part)
-    }
-}
-
 impl Fixture {
-    fn read(path: &Path) -> Self {
-        let text = fs::read_to_string(path).unwrap();
-        let mut documents = documents(&text);
-        let expected = text
-            .lines()
-            .filter_map(|line| line.strip_prefix("# expect: "))
-            .map(str::to_owned)
-            .collect();
+    /// A create of `object`, or an update of `old`, with the text of each `# expect:`.
+    pub fn new(name: &str, old: Option<Value>, object: Value, expected: &[String]) -> Self {
+        let mut text = String::from_iter(expected.iter().map(|it| format!("# expect: {it}\n")));
+        text += "{apiVersion: a/v1, kind: A}";
+        let case = read_cases(name, text).unwrap().remove(0);
         Self {
-            name: path.display().to_string(),
-            object: documents.pop().unwrap(),
-            old: documents.pop(),
-            expected,
+            old,
+            object,
+            ..Self::of(name, case)
         }
+    }
+
+    fn of(name: &str, case: Case) -> Self {
+        Self {
+            name: name.to_owned(),
+            old: case.old().cloned(),
+            object: case.object().clone(),
+            case,
+        }
+    }
+
+    /// The text of each `# expect:`.
+    pub fn expected(&self) -> Vec<&str> {
+        self.case.expected_causes().collect()
     }
 
     /// Asserts that `causes` give the expected verdict, and that the expected ones are among them.
     #[track_caller]
     pub fn assert_among(&self, causes: &[Cause]) {
-        let is_met = |expected: &String| causes.iter().any(|cause| cause.matches(expected));
-        let Self { name, expected, .. } = self;
+        let is_met = |expected: &str| {
+            let alone = Self::new(&self.name, None, Value::Null, &[expected.to_owned()]);
+            causes.iter().any(|cause| {
+                let cause = kindsmith_test::Cause::new(&cause.field, &cause.message);
+                alone.case.check(&[cause], None).is_ok()
+            })
+        };
+        let expected = self.expected();
         assert!(
-            expected.iter().all(is_met) && causes.is_empty() == expected.is_empty(),
-            "{name}: expected {expected:#?}, got {causes:#?}"
+            expected.iter().copied().all(is_met) && causes.is_empty() == expected.is_empty(),
+            "{}: expected {expected:#?}, got {causes:#?}",
+            self.name
         );
     }
 
-    /// Asserts that `causes` are the expected ones, besides the notice that rules were skipped.
+    /// Asserts that `causes` are the expected ones.
     #[track_caller]
     pub fn assert_judged(&self, causes: &[Cause]) {
-        let causes: Vec<_> = causes
-            .iter()
-            .filter(|cause| !cause.message.contains("rules were not checked"))
-            .collect();
-        let is_met = |expected: &String| causes.iter().any(|cause| cause.matches(expected));
-        let Self { name, expected, .. } = self;
-        assert!(
-            expected.iter().all(is_met) && causes.len() == expected.len(),
-            "{name}: expected {expected:#?}, got {causes:#?}"
-        );
+        self.assert_answered(causes, None);
+    }
+
+    /// The same, and that `object` is the expected one if the case has any.
+    #[track_caller]
+    pub fn assert_answered(&self, causes: &[Cause], object: Option<&Value>) {
+        let causes = causes.iter();
+        let causes = causes.map(|cause| kindsmith_test::Cause::new(&cause.field, &cause.message));
+        if let Err(failure) = self.case.check(&Vec::from_iter(causes), object) {
+            panic!("{failure}");
+        }
     }
 }

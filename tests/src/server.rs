@@ -173,21 +173,33 @@ impl Server {
 
     /// A dry run of replacing `stored`, which is the server's own answer, with `object`.
     pub fn dry_update(&self, object: &Value, stored: &Value) -> Answer {
-        let mut object = object.clone();
-        object["metadata"]["resourceVersion"] = stored["metadata"]["resourceVersion"].clone();
-        self.send("PUT", &format!("{}?{DRY_RUN}", self.path(stored)), &object)
+        self.put(object, stored, &format!("?{DRY_RUN}"))
     }
 
     /// The server's verdict on `fixture`.
     pub fn judge(&self, fixture: &Fixture) -> Answer {
-        let Some(old) = &fixture.old else {
-            return self.dry_create(&fixture.object);
-        };
-        let stored = self.create(old).accepted();
-        let answer = self.dry_update(&fixture.object, &stored);
+        let Fixture {
+            old, object, case, ..
+        } = fixture;
+        if old.is_none() && !case.writes_status() {
+            return self.dry_create(object);
+        }
+        let mut stored = self.create(old.as_ref().unwrap_or(object)).accepted();
+        if let Some(old) = old.as_ref().filter(|old| old.get("status").is_some()) {
+            stored = self.put(old, &stored, "/status").accepted();
+        }
+        let subresource = if case.writes_status() { "/status" } else { "" };
+        let answer = self.put(object, &stored, &format!("{subresource}?{DRY_RUN}"));
         self.send("DELETE", &self.path(&stored), &json!({}))
             .accepted();
         answer
+    }
+
+    /// Writes `object` to the path of `stored`, followed by `suffix`.
+    fn put(&self, object: &Value, stored: &Value, suffix: &str) -> Answer {
+        let mut object = object.clone();
+        object["metadata"]["resourceVersion"] = stored["metadata"]["resourceVersion"].clone();
+        self.send("PUT", &format!("{}{suffix}", self.path(stored)), &object)
     }
 
     /// The URL path of `object`, in the namespace `default` unless it names one.

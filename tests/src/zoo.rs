@@ -55,12 +55,12 @@ pub fn cases() -> Vec<Case> {
         };
         cases.push(Case {
             applies_to_editors: !entry.only_by_the_server && entry.old.is_none(),
-            fixture: Fixture {
-                name: entry.spec.to_string(),
-                old: entry.old.map(object),
-                object: object(entry.spec),
-                expected: entry.refused,
-            },
+            fixture: Fixture::new(
+                &entry.spec.to_string(),
+                entry.old.map(object),
+                object(entry.spec),
+                &entry.refused,
+            ),
         });
     }
     cases

@@ -57,6 +57,11 @@ fn names(list: &Value) -> Vec<&str> {
 }
 
 #[test]
+fn objects_from_the_edges_of_both_schemas_survive_a_round_trip() {
+    kindsmith_test::assert_round_trips(&platform_schema::registry(), 1);
+}
+
+#[test]
 fn the_annotation_holds_only_what_is_lost() {
     let saved = |fields| {
         down::<v1alpha1::WorkloadSpec>(&hub(fields))

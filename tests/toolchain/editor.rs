@@ -18,13 +18,13 @@ fn it_agrees_with_the_server_on_each_derived_shape() {
         applies_to_editors,
     } in zoo::cases()
     {
-        if !applies_to_editors && !case.expected.is_empty() {
+        if !applies_to_editors && !case.expected().is_empty() {
             continue;
         }
         let refusal = schema.refusal(&case.object);
         assert_eq!(
             refusal.is_none(),
-            case.expected.is_empty(),
+            case.expected().is_empty(),
             "{}: {refusal:?}",
             case.name
         );
@@ -63,7 +63,7 @@ fn a_rule_about_which_fields_are_set_is_checked_with_its_message() {
     invalid.retain(|fixture| exact.iter().any(|name| fixture.name.contains(name)));
     assert_eq!(invalid.len(), exact.len());
     for fixture in invalid {
-        let (_, message) = fixture.expected[0].split_once(": ").unwrap();
+        let (_, message) = fixture.expected()[0].split_once(": ").unwrap();
         assert!(
             schema.refusal(&fixture.object).unwrap().contains(message),
             "{}",

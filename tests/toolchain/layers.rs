@@ -8,15 +8,17 @@ use kindsmith_tests::workspace;
 use serde::Deserialize;
 
 /// The crates that "What is promised" names.
-const PROMISED: [&str; 10] = [
+const PROMISED: &[&str] = &[
     "kindsmith",
     "kindsmith-builtin",
+    "kindsmith-config",
     "kindsmith-console",
     "kindsmith-contract",
     "kindsmith-files",
     "kindsmith-generate",
     "kindsmith-go",
     "kindsmith-kube",
+    "kindsmith-test",
     "kindsmith-validate",
     "kindsmith-yaml",
 ];

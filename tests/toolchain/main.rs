@@ -7,6 +7,7 @@
 mod builtin;
 mod cloud;
 mod compat;
+mod config;
 mod conversion;
 mod core_types;
 mod docs;
@@ -14,6 +15,7 @@ mod editor;
 mod emitters;
 mod findings;
 mod foreign;
+mod gates;
 mod kube_attribute;
 mod layers;
 mod mistakes;
@@ -26,6 +28,7 @@ mod schemas;
 mod score;
 mod stored;
 mod verdicts;
+mod versions;
 
 /// Declares the kind `Thing`, whose spec is the struct or enum given, and returns its registry.
 macro_rules! thing {

@@ -20,6 +20,12 @@ Examples:
   kindsmith lint generated/crds
   kindsmith lint --costs --deny-warnings generated/crds";
 
+pub(crate) const TEST: &str = "\
+Examples:
+  kindsmith test --crd generated/crds schema/manifests/widget
+  kindsmith test --crd generated/crds --coverage schema/manifests/widget
+  kindsmith test --crd generated/crds --bless schema/manifests/widget";
+
 pub(crate) const COMPAT: &str = "\
 Examples:
   kindsmith compat released/ generated/crds

@@ -9,6 +9,7 @@ mod init;
 mod lint;
 mod options;
 mod repository;
+mod test;
 mod validate;
 
 use std::process::ExitCode;
@@ -27,6 +28,9 @@ enum Command {
     /// Check CustomResourceDefinitions and Crossplane XRDs as the API server checks a new one
     #[command(after_help = examples::LINT)]
     Lint(lint::Args),
+    /// Run cases that say what definitions accept and refuse, and list the rules that none tries
+    #[command(after_help = examples::TEST)]
+    Test(test::Args),
     /// Find the changes to definitions that break stored objects, manifests or clients
     #[command(after_help = examples::COMPAT)]
     Compat(compat::Args),
@@ -50,6 +54,7 @@ fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
         Command::Validate(args) => validate::run(args),
         Command::Lint(args) => lint::run(args),
+        Command::Test(args) => test::run(args),
         Command::Compat(args) => compat::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Init(args) => init::run(args),

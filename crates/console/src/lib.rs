@@ -17,6 +17,7 @@ mod inputs;
 mod outcome;
 mod render;
 mod report;
+mod workspace;
 
 pub use color::Color;
 pub use exit::{Error, Exit, print, run};
@@ -37,6 +38,8 @@ pub use render::render;
 #[doc(hidden)]
 pub use report::to_json;
 pub use report::{Format, Report};
+#[doc(hidden)]
+pub use workspace::workspace_root;
 
 /// Such as `1 file` or `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {

@@ -92,6 +92,16 @@ impl Outcome {
         }
     }
 
+    /// Makes it count only by its findings, as a [`remark`](Self::remark) does.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn uncounted(self) -> Self {
+        Self {
+            role: Role::Remark,
+            ..self
+        }
+    }
+
     /// Names the `file` that its document was rendered from.
     #[doc(hidden)]
     #[must_use]

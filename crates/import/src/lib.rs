@@ -52,7 +52,9 @@ use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::Definition;
 pub use kindsmith_core_schemas::Release;
 
-pub use self::kubernetes::{CoreTypeChanges, K8S_OPENAPI_RELEASES, K8S_OPENAPI_VERSION};
+pub use self::kubernetes::{
+    CoreTypeChanges, K8S_OPENAPI_RELEASES, K8S_OPENAPI_VERSION, mark_core_types,
+};
 use self::layout::Layout;
 pub use self::register::{declared_modules, declares};
 

@@ -192,12 +192,12 @@ impl Drawer {
     }
 }
 
-fn is_scalar(node: &Node) -> bool {
+pub(crate) fn is_scalar(node: &Node) -> bool {
     !node.is(Type::Object) && !node.is(Type::Array)
 }
 
 /// The edges that the scalar `node` accepts.
-fn scalar_edges(node: &Node) -> Vec<Value> {
+pub(crate) fn scalar_edges(node: &Node) -> Vec<Value> {
     let mut candidates = node.allowed.clone();
     candidates.extend(texts(node));
     candidates.extend(numbers(node));

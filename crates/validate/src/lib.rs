@@ -39,12 +39,16 @@ mod catalog;
 #[allow(missing_docs, reason = "public only through `internal`")]
 mod cause;
 pub mod compat;
+#[doc(hidden)]
+#[allow(missing_docs, reason = "it serves `kindsmith-test` alone")]
+pub mod coverage;
 pub mod definition;
 mod edges;
 mod field_path;
 mod kubernetes;
 #[allow(missing_docs, reason = "public only through `internal`")]
 mod object;
+mod place;
 mod quoting;
 mod sample;
 mod schema;
@@ -54,13 +58,17 @@ mod unknown;
 mod validator;
 mod value_validator;
 mod verdict;
+#[doc(hidden)]
+pub mod versions;
 
 pub use catalog::{Catalog, Lookup};
 pub use edges::edge_values;
 pub use kindsmith_core_schemas::Release;
 pub use kubernetes::{Kubernetes, KubernetesError};
 #[doc(hidden)]
-pub use object::internal;
+pub use object::{Target, internal};
+#[doc(hidden)]
+pub use place::Place;
 pub use sample::sample;
 #[doc(hidden)]
 pub use sample::{sample_field, sample_manifest};

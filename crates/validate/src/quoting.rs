@@ -26,7 +26,7 @@ pub fn from_text(value: &Value) -> Option<String> {
 }
 
 /// Completes the advice with how the scalar is written in `document`.
-pub(crate) fn explain(found: Diagnostic, document: &Document) -> Diagnostic {
+pub fn explain(found: Diagnostic, document: &Document) -> Diagnostic {
     let hint = match (found.code, found.path.steps().last()) {
         (Code::UnknownField, Some(Step::Key(key))) => {
             let written = document

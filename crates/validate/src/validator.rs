@@ -10,7 +10,8 @@ use kindsmith::model::{Definition, Scope, Strategy, Version};
 use kindsmith_yaml::Lists;
 use serde_json::Value;
 
-use crate::object::{Endpoint, Origin, replicas_of, with_replicas};
+use crate::coverage::{Check, Seen, first_with_same_schema};
+use crate::object::{Endpoint, Origin, Target, replicas_of, with_replicas};
 use crate::schema::Schema;
 use crate::type_meta::TypeMeta;
 use crate::{Kubernetes, Refusal, Release, Verdict, definition};
@@ -24,13 +25,6 @@ pub struct Validator {
     kubernetes: Kubernetes,
     /// For each release, one for each version.
     schemas: BTreeMap<Release, Vec<OnceLock<Schema>>>,
-}
-
-/// What a request writes to.
-#[derive(Clone, Copy, PartialEq)]
-enum Target {
-    Object,
-    Status,
 }
 
 impl Validator {
@@ -134,6 +128,35 @@ impl Validator {
         Verdict::of_text(file, content.as_ref(), Lists::Unwrap, |object| {
             self.create(object)
         })
+    }
+
+    /// What each check did with `object`, whose write over `old` to `target` gave `verdict`.
+    #[doc(hidden)]
+    pub fn observe(
+        &self,
+        object: &Value,
+        old: Option<&Value>,
+        target: Target,
+        verdict: &Verdict,
+    ) -> Vec<(Check, Seen)> {
+        let Ok(index) = self.served_version(object) else {
+            return Vec::new();
+        };
+        let release = self.kubernetes.newest();
+        let old = old.and_then(|old| self.converted(old.clone(), index, release, target));
+        let endpoint = self.endpoint(index, release);
+        let version = first_with_same_schema(&self.definition, index);
+        let sightings =
+            endpoint.observe(object.clone(), old.as_ref(), target, &verdict.diagnostics);
+        let checks = sightings.into_iter().map(|(place, demand, seen)| {
+            let check = Check {
+                version,
+                place,
+                demand,
+            };
+            (check, seen)
+        });
+        checks.collect()
     }
 
     fn admit(&self, mut object: Value, mut old: Option<Value>, target: Target) -> Verdict {

@@ -3,9 +3,11 @@
 use std::fmt;
 
 use kindsmith::model::Node;
+use kindsmith_core_schemas::Feature;
 use kindsmith_yaml::Lists;
 use serde_json::Value;
 
+use crate::object::Ratcheting;
 use crate::schema::Schema;
 use crate::{Release, Verdict, object};
 
@@ -25,16 +27,23 @@ impl ValueValidator {
 
     /// Refuses unknown fields, fills in defaults, and checks every keyword and rule.
     pub fn validate(&self, value: Value) -> Verdict {
-        self.admit(value, None)
+        self.admit(value, None, Ratcheting::Off)
+    }
+
+    /// Like [`validate`](Self::validate), and also runs the transition rules against the `earlier`
+    /// value. A fault is an error even if that had it too.
+    pub fn validate_change(&self, value: Value, earlier: Value) -> Verdict {
+        self.admit(value, Some(earlier), Ratcheting::Off)
     }
 
     /// Judges `value` as an update of the stored `old`.
     pub(crate) fn update(&self, value: Value, old: Value) -> Verdict {
-        self.admit(value, Some(old))
+        let ratcheting = Ratcheting::with(Feature::Ratcheting, self.0.release);
+        self.admit(value, Some(old), ratcheting)
     }
 
-    fn admit(&self, mut value: Value, old: Option<Value>) -> Verdict {
-        let diagnostics = object::admit_value(&self.0, &mut value, old);
+    fn admit(&self, mut value: Value, old: Option<Value>, ratcheting: Ratcheting) -> Verdict {
+        let diagnostics = object::admit_value(&self.0, &mut value, old, ratcheting);
         Verdict {
             object: value,
             diagnostics,

@@ -29,11 +29,16 @@ pub(super) const COMMON: &[Template] = &[
     ("kindsmith.yaml", include_str!("template/settings.yaml")),
     ("schema/Cargo.toml", include_str!("template/schema.toml")),
     (
+        "schema/cases/widget.yaml",
+        include_str!("template/cases.yaml"),
+    ),
+    (
         "schema/manifests/hello.yaml",
         include_str!("template/hello.yaml"),
     ),
     ("xtask/Cargo.toml", include_str!("template/xtask.toml")),
     ("xtask/src/main.rs", include_str!("template/main.rs.in")),
+    ("xtask/tests/cases.rs", include_str!("template/cases.rs.in")),
 ];
 
 /// The rest of a workspace that only declares an API.

@@ -58,6 +58,7 @@ impl Source {
         template
             .replace("{{kindsmith}}", &self.dependency("crates/kindsmith"))
             .replace("{{generate}}", &self.dependency("crates/generate"))
+            .replace("{{test}}", &self.dependency("crates/test"))
             .replace("{{kube}}", &self.dependency("crates/kube"))
     }
 

@@ -12,13 +12,13 @@ mod sift;
 mod walk;
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor};
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_yaml::{Chunk, Document, Lists};
+use kindsmith_yaml::{Chunk, Document, Lists, MAX_DOCUMENT_BYTES};
 
 pub use excludes::Excludes;
 pub use git::{find_at, repository_root};
@@ -89,6 +89,31 @@ impl Input {
             Origin::File(path) if self.is_from_walk => Some(path),
             _ => None,
         }
+    }
+
+    /// Its path, if it is a file.
+    #[doc(hidden)]
+    pub fn path(&self) -> Option<&Path> {
+        match &self.origin {
+            Origin::File(path) => Some(path),
+            _ => None,
+        }
+    }
+
+    /// All of its bytes, for a file that is no larger than one document may be.
+    #[doc(hidden)]
+    pub fn read_whole(self) -> Result<Vec<u8>, Box<Outcome>> {
+        let Self { name, origin, .. } = self;
+        let read = || {
+            let mut bytes = Vec::new();
+            let mut reader = origin.open()?.take(MAX_DOCUMENT_BYTES as u64 + 1);
+            if reader.read_to_end(&mut bytes)? > MAX_DOCUMENT_BYTES {
+                let limit = MAX_DOCUMENT_BYTES >> 20;
+                return Err(io::Error::other(format!("it is larger than {limit} MiB")));
+            }
+            Ok(bytes)
+        };
+        read().map_err(|error| unreadable(&name, &error))
     }
 
     /// An input that holds `content`.

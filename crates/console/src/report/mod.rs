@@ -150,6 +150,12 @@ impl<'a> Report<'a> {
         self.may_check_nothing = true;
     }
 
+    /// Adds a key to the summary in JSON.
+    #[doc(hidden)]
+    pub fn add_to_summary(&mut self, key: &'static str, value: Value) {
+        self.extras.insert(key, value);
+    }
+
     /// Like [`finish`](Self::finish), with `notes` above the count, or `extras` beside it in JSON.
     #[doc(hidden)]
     pub fn finish_with_notes(

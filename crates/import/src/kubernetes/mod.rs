@@ -10,4 +10,4 @@ pub use self::changes::CoreTypeChanges;
 pub(crate) use self::changes::{Difference, Effect};
 pub use self::k8s_openapi::{K8S_OPENAPI_RELEASES, K8S_OPENAPI_VERSION};
 pub(crate) use self::k8s_openapi::{RustModule, can_replace, closest_release};
-pub(crate) use self::recognize::mark_core_types;
+pub use self::recognize::mark_core_types;

@@ -29,7 +29,7 @@ const GENERIC_WORDS: &str = "\
     Version";
 
 /// Sets `notes.core_type` on each schema that is one of Kubernetes' structs.
-pub(crate) fn mark_core_types(definitions: &mut [Definition]) {
+pub fn mark_core_types(definitions: &mut [Definition]) {
     for definition in definitions {
         let versions = definition.spec.versions.iter_mut();
         for root in versions.filter_map(|version| version.schema.as_mut()) {

@@ -18,6 +18,7 @@ mod log;
 mod pair;
 mod rules;
 mod schema;
+mod single;
 mod storage;
 mod version;
 mod witness;
@@ -30,6 +31,7 @@ pub use self::acknowledged::Acknowledgements;
 pub use self::change::{Audience, Change, Grade, Witness};
 pub use self::entry::ACKNOWLEDGEMENTS_FILE;
 pub use self::group::{Group, Places, group, summary};
+pub(crate) use self::single::{Subject, witness_between};
 
 /// The changes of one kind.
 #[derive(Clone, Debug)]

@@ -26,6 +26,12 @@ pub struct Mark {
     errors: usize,
 }
 
+impl Default for Collector {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Collector {
     pub fn new() -> Self {
         Self {

@@ -1,4 +1,4 @@
-//! What `kindsmith-builtin` shares with custom resources. It is no public API.
+//! What `kindsmith-builtin` and `kindsmith-config` share with custom resources. It is no public API.
 
 use kindsmith::diagnostic::Diagnostic;
 use serde_json::Value;
@@ -19,7 +19,7 @@ pub mod cause {
 }
 
 pub mod quoting {
-    pub use crate::quoting::{advise_quotes, from_text};
+    pub use crate::quoting::{advise_quotes, explain, from_text};
 }
 
 pub fn verdict(object: Value, diagnostics: Vec<Diagnostic>) -> Verdict {

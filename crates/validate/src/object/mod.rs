@@ -7,6 +7,7 @@ pub mod internal;
 mod keywords;
 mod lists;
 mod metadata;
+mod observe;
 mod passes;
 mod prune;
 mod rules;
@@ -25,7 +26,7 @@ use self::collector::{Collector, Mark};
 pub(crate) use self::passes::{
     embedded_faults, keyword_faults, metadata_faults, rule_faults, unknown_fields,
 };
-use self::rules::Ratcheting;
+pub(crate) use self::rules::Ratcheting;
 pub(crate) use self::scale::{replicas_of, with_replicas};
 use self::visit::Visit;
 use crate::cause;
@@ -38,6 +39,13 @@ pub(crate) struct Endpoint<'a> {
     /// The schema that objects are stored under, if it is another and no webhook converts.
     pub(crate) storage: Option<&'a Schema>,
     pub(crate) namespaced: bool,
+}
+
+/// What a request writes to.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Object,
+    Status,
 }
 
 /// Where an old object comes from.
@@ -89,7 +97,9 @@ impl Endpoint<'_> {
             scale::check_spec(paths, object, &mut collector);
             scale::check_status(paths, object, &mut collector);
         }
-        validate(Visit::root(self.schema, object, old), start, &mut collector);
+        let ratcheting = Ratcheting::with(Feature::Ratcheting, release);
+        let visit = Visit::root(self.schema, object, old);
+        validate(visit, ratcheting, start, &mut collector);
         if old.is_none() {
             metadata::clear_deletion_fields(object);
         }
@@ -152,6 +162,7 @@ pub(crate) fn admit_value(
     schema: &Schema,
     value: &mut Value,
     mut old: Option<Value>,
+    ratcheting: Ratcheting,
 ) -> Vec<Diagnostic> {
     if let Some(old) = &mut old {
         prune::prune(schema, old, &mut Collector::counting());
@@ -162,6 +173,7 @@ pub(crate) fn admit_value(
     defaults::fill(schema, value);
     validate(
         Visit::root(schema, value, old.as_ref()),
+        ratcheting,
         collector.mark(),
         &mut collector,
     );
@@ -169,8 +181,7 @@ pub(crate) fn admit_value(
 }
 
 /// Checks all that the schema asks for. Errors since `start` may keep the rules from running.
-fn validate(visit: Visit<'_>, start: Mark, collector: &mut Collector) {
-    let ratcheting = Ratcheting::with(Feature::Ratcheting, visit.schema.release);
+fn validate(visit: Visit<'_>, ratcheting: Ratcheting, start: Mark, collector: &mut Collector) {
     keywords::check(ratcheting.for_keywords(visit), collector);
     embedded::check(visit.without_old(), collector);
     check_lists_and_rules(visit, ratcheting, start, collector);

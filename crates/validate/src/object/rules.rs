@@ -22,14 +22,14 @@ const NO_FURTHER_RULES: &str = "no further validation rules will be run";
 
 /// Whether a fault in a value which an update left unchanged is only a warning.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ratcheting {
+pub(crate) enum Ratcheting {
     On,
     Off,
 }
 
 impl Ratcheting {
     /// On in the releases that have `feature`.
-    pub(super) fn with(feature: Feature, release: Release) -> Self {
+    pub(crate) fn with(feature: Feature, release: Release) -> Self {
         if release.has(feature) {
             Self::On
         } else {
@@ -178,14 +178,18 @@ impl Run<'_> {
 
 fn failure(rule: &Rule, text: String, visit: Visit<'_>) -> Diagnostic {
     let error = match (&rule.reason, shown_value(visit)) {
-        (Some(RuleReason::Forbidden), _) => cause::forbidden(text),
-        (Some(RuleReason::Required), _) => cause::required(text),
-        (Some(RuleReason::Duplicate), Some(value)) => cause::duplicate(value).hint(text),
-        (Some(RuleReason::Duplicate), None) => cause::duplicate_unshown().hint(text),
-        (_, Some(value)) => cause::invalid(value, text),
-        (_, None) => cause::invalid_unshown(text),
+        (Some(RuleReason::Forbidden), _) => cause::forbidden(&text),
+        (Some(RuleReason::Required), _) => cause::required(&text),
+        (Some(RuleReason::Duplicate), Some(value)) => cause::duplicate(value).hint(text.clone()),
+        (Some(RuleReason::Duplicate), None) => cause::duplicate_unshown().hint(text.clone()),
+        (_, Some(value)) => cause::invalid(value, &text),
+        (_, None) => cause::invalid_unshown(&text),
     };
-    locate(error, rule, visit).hint(former_value(visit))
+    let mut error = locate(error, rule, visit).hint(former_value(visit));
+    if let Some(run) = &mut error.rule {
+        run.says = Some(text);
+    }
+    error
 }
 
 /// What the error of a failed rule shows as the value. Older servers show its type.
@@ -312,6 +316,7 @@ fn from_rule(mut found: Diagnostic, rule: &Rule, visit: Visit<'_>) -> Diagnostic
     found.rule = Some(Box::new(RuleRun {
         expression: rule.rule.clone(),
         subject: visit.trail.path(),
+        says: None,
     }));
     found
 }

@@ -16,12 +16,7 @@ impl Endpoint<'_> {
     pub(crate) fn admit_status(&self, object: &mut Value, old: &Value) -> Vec<Diagnostic> {
         let mut collector = Collector::new();
         self.decode(object, &mut collector);
-        let status = object.get_mut("status").map(Value::take);
-        object.clone_from(old);
-        if let Some(entries) = object.as_object_mut() {
-            entries.remove("status");
-            entries.extend(status.map(|status| ("status".to_owned(), status)));
-        }
+        keep_only_status(object, old);
 
         let start = collector.mark();
         let release = self.schema.release;
@@ -41,6 +36,16 @@ impl Endpoint<'_> {
 
         self.read_back(object);
         collector.finish()
+    }
+}
+
+/// Makes `object` the same as `old`, apart from its status.
+pub(super) fn keep_only_status(object: &mut Value, old: &Value) {
+    let status = object.get_mut("status").map(Value::take);
+    object.clone_from(old);
+    if let Some(entries) = object.as_object_mut() {
+        entries.remove("status");
+        entries.extend(status.map(|status| ("status".to_owned(), status)));
     }
 }
 

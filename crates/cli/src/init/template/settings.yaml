@@ -7,8 +7,8 @@ kubernetes: "1.33..1.37"
 # What `kindsmith validate` checks manifests against.
 crds: [generated/crds]
 
-# What a walk leaves out. An environment's file has narrower copies of the definitions.
-exclude: [/generated/environments]
+# What a walk leaves out: the other copies of the definitions, and cases that are meant to fail.
+exclude: [/generated/environments, /generated/channels, /schema/cases]
 
 # The level of a finding's code or group: allow, warn or deny.
 lints:

@@ -6,14 +6,14 @@ mod scalar;
 
 use std::fmt::Display;
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Reason};
+use kindsmith::diagnostic::{Diagnostic, Focus, Keyword, Reason};
 use serde_json::{Map, Value};
 
 use super::collector::Collector;
 use super::trail::Trail;
 use super::visit::Visit;
 use crate::cause::{self, Printed, abridged};
-use crate::schema::{OtherKeys, Size};
+use crate::schema::OtherKeys;
 
 pub(super) fn check(visit: Visit<'_>, collector: &mut Collector) {
     let start = collector.mark();
@@ -42,7 +42,9 @@ fn keywords(visit: Visit<'_>, collector: &mut Collector) -> Checks {
     if let Some(branches) = &visit.schema.combinators
         && !visit.value.is_null()
     {
+        let start = collector.mark();
         checks += combinators::check(branches, visit, collector);
+        collector.change_since(start, |found| found.keyword = None);
     }
     checks += match visit.value {
         Value::Null => 0,
@@ -56,13 +58,7 @@ fn keywords(visit: Visit<'_>, collector: &mut Collector) -> Checks {
             5 + usize::from(visit.schema.format.is_some())
         }
         Value::Array(items) => {
-            check_size(
-                items.len(),
-                visit.schema.item_count,
-                "items",
-                visit,
-                collector,
-            );
+            check_size(items.len(), Counted::Items, visit, collector);
             6
         }
         Value::Object(entries) => {
@@ -77,13 +73,7 @@ fn keywords(visit: Visit<'_>, collector: &mut Collector) -> Checks {
 
 fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, collector: &mut Collector) {
     let Visit { schema, trail, .. } = visit;
-    check_size(
-        entries.len(),
-        schema.entry_count,
-        "properties",
-        visit,
-        collector,
-    );
+    check_size(entries.len(), Counted::Properties, visit, collector);
     if matches!(schema.other_keys, OtherKeys::Forbidden) {
         for key in entries.keys().filter(|key| schema.property(key).is_none()) {
             collector.error(|| {
@@ -103,14 +93,33 @@ fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, collector: &mut 
     }
 }
 
-fn check_size(size: usize, limits: Size, noun: &str, visit: Visit<'_>, collector: &mut Collector) {
+#[derive(Clone, Copy)]
+enum Counted {
+    Items,
+    Properties,
+}
+
+fn check_size(size: usize, counted: Counted, visit: Visit<'_>, collector: &mut Collector) {
+    use Keyword::{MaxItems, MaxProperties, MinItems, MinProperties};
+
     let Visit { schema, trail, .. } = visit;
+    let (limits, noun, minimum, maximum) = match counted {
+        Counted::Items => (schema.item_count, "items", MinItems, MaxItems),
+        Counted::Properties => (
+            schema.entry_count,
+            "properties",
+            MinProperties,
+            MaxProperties,
+        ),
+    };
     let count = size as i64;
     if let Some(min) = limits.min.filter(|&min| count < min) {
-        collector.error(|| in_body(count, trail, format!("should have at least {min} {noun}")));
+        let demand = || format!("should have at least {min} {noun}");
+        collector.error(|| in_body(count, trail, demand()).of_keyword(minimum));
     }
     if let Some(max) = limits.max.filter(|&max| count > max) {
-        collector.error(|| cause::too_many(size, max, schema.release).at(trail.path()));
+        let error = || cause::too_many(size, max, schema.release);
+        collector.error(|| error().at(trail.path()).of_keyword(maximum));
     }
 }
 

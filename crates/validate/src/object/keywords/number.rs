@@ -1,6 +1,6 @@
 //! The keywords of numbers, with the server's arithmetic.
 
-use kindsmith::diagnostic::Diagnostic;
+use kindsmith::diagnostic::{Diagnostic, Keyword};
 use kindsmith_core_schemas::{Feature, Release};
 use serde_json::Number;
 
@@ -135,7 +135,7 @@ fn check_multiple<N: Arithmetic>(
         collector.error(|| unusable_factor(factor, visit.trail));
     } else if !number.is_multiple(factor, visit.schema.release) {
         let demand = || format!("should be a multiple of {}", factor.printed());
-        collector.error(|| in_body(number, visit.trail, demand()));
+        collector.error(|| in_body(number, visit.trail, demand()).of_keyword(Keyword::MultipleOf));
     }
 }
 
@@ -162,12 +162,12 @@ fn check_bound<N: Arithmetic>(
     collector: &mut Collector,
 ) {
     let limit = N::cast(bound.limit);
-    let (is_beyond, wanted) = match side {
-        Side::Minimum => (number < limit, "greater"),
-        Side::Maximum => (number > limit, "less"),
+    let (is_beyond, wanted, keyword) = match side {
+        Side::Minimum => (number < limit, "greater", Keyword::Minimum),
+        Side::Maximum => (number > limit, "less", Keyword::Maximum),
     };
     if is_beyond || (bound.exclusive && number == limit) {
-        collector.error(|| out_of_bounds(number, wanted, bound, trail));
+        collector.error(|| out_of_bounds(number, wanted, bound, trail).of_keyword(keyword));
     }
 }
 

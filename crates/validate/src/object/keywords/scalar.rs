@@ -1,6 +1,6 @@
 //! `type`, `enum`, and the keywords of strings.
 
-use kindsmith::diagnostic::{Diagnostic, Reason, did_you_mean};
+use kindsmith::diagnostic::{Diagnostic, Keyword, Reason, did_you_mean};
 use kindsmith::model::Type;
 use kindsmith_go::fmt::json;
 use kindsmith_go::formats::Format;
@@ -132,12 +132,16 @@ pub(super) fn check_text(text: &str, visit: Visit<'_>, collector: &mut Collector
         let hint = || format!("it has {} characters", length());
         collector.error(|| {
             let error = cause::too_many_characters(max, schema.release);
-            error.at(trail.path()).hint(hint())
+            error
+                .at(trail.path())
+                .hint(hint())
+                .of_keyword(Keyword::MaxLength)
         });
     } else if let Some(min) = schema.length.min
         && length() < min
     {
-        collector.error(|| in_body(text, trail, format!("should be at least {min} chars long")));
+        let demand = || format!("should be at least {min} chars long");
+        collector.error(|| in_body(text, trail, demand()).of_keyword(Keyword::MinLength));
     } else if let Some(pattern) = &schema.pattern {
         check_pattern(text, pattern, trail, collector);
     }
@@ -154,7 +158,9 @@ fn check_pattern(text: &str, pattern: &Pattern, trail: &Trail<'_>, collector: &m
     let source = &pattern.source;
     match pattern.regex() {
         Ok(regex) if regex.is_match(text) => {}
-        Ok(_) => collector.error(|| in_body(text, trail, format!("should match '{source}'"))),
+        Ok(_) => collector.error(|| {
+            in_body(text, trail, format!("should match '{source}'")).of_keyword(Keyword::Pattern)
+        }),
         Err(error) => collector.error(|| {
             let demand = format!("should match '{source}, but pattern is invalid: {error}'");
             in_body(text, trail, demand)
@@ -187,7 +193,8 @@ pub(super) fn check_enum(visit: Visit<'_>, collector: &mut Collector) {
     collector.error_with_hint(
         || {
             let shown = cause::shown(value, schema.release);
-            cause::not_supported(shown, schema.allowed.iter().map(spelled)).at(trail.path())
+            let error = cause::not_supported(shown, schema.allowed.iter().map(spelled));
+            error.at(trail.path()).of_keyword(Keyword::Enum)
         },
         || {
             did_you_mean(
