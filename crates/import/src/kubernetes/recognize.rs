@@ -20,6 +20,8 @@ const NAME_EVIDENCE: usize = 3;
 /// A schema with fewer fields than both of these could be about anything.
 const FEW_OWN_FIELDS: usize = 5;
 const FEW_FIELDS_IN_ALL: usize = 12;
+/// Unless it has this many, and nothing differs at any depth. `{conditions}` has fewer.
+const ENOUGH_EXACT_FIELDS: usize = 8;
 /// One difference is tolerated for this many shared fields.
 const FIELDS_PER_DIFFERENCE: usize = 4;
 
@@ -142,7 +144,8 @@ fn try_match(object: &Node, type_name: &str, outline: &'static Outline) -> Optio
     let topic = topic(outline);
     let mention = Mention::of(&topic, object, type_name);
     let is_small = own.shared < FEW_OWN_FIELDS && all.shared < FEW_FIELDS_IN_ALL;
-    if is_small && !topic.is_empty() && mention == Mention::Nowhere {
+    let is_exact = all.shared >= ENOUGH_EXACT_FIELDS && all.differences() == 0;
+    if is_small && !is_exact && !topic.is_empty() && mention == Mention::Nowhere {
         return None;
     }
 
