@@ -90,6 +90,22 @@ fn a_limit_is_found_before_a_large_tree_is_built() {
 }
 
 #[test]
+fn a_document_of_tiny_parts_gets_a_verdict_or_a_named_limit() {
+    let sandbox = sandbox();
+    for (part, count, said) in [
+        (r#"{"a":1},"#, 1_900_000, "limit of 500000 lists and maps"),
+        ("1,", 2_100_000, "limit of 2000000 keys and values"),
+        (r#"{"a":1},"#, 499_000, "more errors are not shown"),
+    ] {
+        let parts = format!("[{}1]", part.repeat(count));
+        sandbox.file("x", kiln(json!("PARTS")).replace(r#""PARTS""#, &parts));
+        let run = confined(&sandbox, "validate --crd ok x");
+        let first = run.stdout.lines().next().unwrap_or(&run.stderr);
+        assert!(run.status == 1 && first.contains(said), "{first}");
+    }
+}
+
+#[test]
 fn the_deepest_schema_and_rule_fit_the_stack() {
     let rule = format!("{}self == 'a'{}", "(".repeat(200), ")".repeat(200));
     let deep = |bound: u32| {

@@ -10,6 +10,12 @@ pub const MAX_DOCUMENT_BYTES: usize = 16 << 20;
 /// The most lists and maps inside one another.
 pub const MAX_DEPTH: usize = 256;
 
+/// The most keys, scalars, lists and maps. A request to a server, at most 3 MiB, has fewer.
+const MAX_NODES: usize = 2_000_000;
+
+/// The most lists and maps that hold something, since each takes hundreds of bytes in a tree.
+const MAX_FILLED_COLLECTIONS: usize = 500_000;
+
 /// A tree can take a hundred times the memory of its text, so a longer text is measured first.
 pub(crate) const MAX_UNMEASURED_BYTES: usize = 2 << 20;
 
@@ -32,20 +38,21 @@ pub(crate) fn too_deep(span: Span) -> Fault {
 pub(crate) fn measure<'a>(scanner: impl Scanner<'a>) -> Result<HashSet<Anchor>, Fault> {
     let mut meter = Meter::default();
     meter.run(scanner)?;
-    match meter.excessive_at {
-        Some(span) => Err(fault(
+    if let Some(span) = meter.excessive_at {
+        return Err(fault(
             span,
             "document contains excessive aliasing",
             "kubectl limits the share of a document that comes from aliases",
-        )),
-        None => Ok(meter.used),
+        ));
     }
+    meter.too_many.map_or(Ok(meter.used), Err)
 }
 
 #[derive(Clone, Copy, Default)]
 struct Size {
     bytes: usize,
     nodes: usize,
+    filled_collections: usize,
     depth: usize,
 }
 
@@ -62,11 +69,14 @@ struct OpenCollection {
 struct Meter {
     bytes: usize,
     nodes: usize,
+    filled_collections: usize,
     aliased_nodes: usize,
     open: Vec<OpenCollection>,
     anchored: HashMap<Anchor, Size>,
     used: HashSet<Anchor>,
     excessive_at: Option<Span>,
+    /// Kept to the end, because any other limit says more about what is wrong.
+    too_many: Option<Fault>,
 }
 
 impl Meter {
@@ -76,6 +86,7 @@ impl Meter {
             let start = Size {
                 bytes: self.bytes,
                 nodes: self.nodes,
+                filled_collections: self.filled_collections,
                 depth: 0,
             };
             match event {
@@ -92,9 +103,13 @@ impl Meter {
                 }
                 Event::End => {
                     let OpenCollection { anchor, start } = self.open.pop().unwrap_or_default();
+                    self.filled_collections += usize::from(self.nodes > start.nodes + 1);
                     self.close(anchor, start, start.depth + 1);
                 }
-                Event::Alias(anchor) => self.expand(anchor, span)?,
+                Event::Alias(anchor) => self.expand(anchor, span.clone())?,
+            }
+            if self.too_many.is_none() {
+                self.too_many = self.check_counts(span);
             }
             if self.open.is_empty() {
                 return Ok(());
@@ -107,6 +122,18 @@ impl Meter {
         self.nodes += nodes;
     }
 
+    fn check_counts(&self, span: Span) -> Option<Fault> {
+        let limit = if self.nodes > MAX_NODES {
+            format!("{MAX_NODES} keys and values")
+        } else if self.filled_collections > MAX_FILLED_COLLECTIONS {
+            format!("{MAX_FILLED_COLLECTIONS} lists and maps")
+        } else {
+            return None;
+        };
+        let message = format!("the document has more than the limit of {limit}");
+        Some(fault(span, message, "split it into several documents"))
+    }
+
     /// Ends a node that began at the totals `start`, and records its size if it has an anchor.
     fn close(&mut self, anchor: Option<Anchor>, start: Size, depth: usize) {
         if let Some(parent) = self.open.last_mut() {
@@ -116,6 +143,7 @@ impl Meter {
             let size = Size {
                 bytes: self.bytes - start.bytes,
                 nodes: self.nodes - start.nodes,
+                filled_collections: self.filled_collections - start.filled_collections,
                 depth,
             };
             self.anchored.insert(anchor, size);
@@ -129,6 +157,7 @@ impl Meter {
         };
         self.used.insert(anchor);
         self.count(size.bytes, size.nodes + 1);
+        self.filled_collections += size.filled_collections;
         self.aliased_nodes += size.nodes;
         self.close(None, Size::default(), size.depth);
         if self.bytes > MAX_DOCUMENT_BYTES {

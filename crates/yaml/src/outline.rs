@@ -24,10 +24,9 @@ enum Shape {
         is_tagged: bool,
     },
     List(Vec<Outline>),
-    Map(Entries),
+    /// Sorted by key. A tree would take a kilobyte for the smallest map.
+    Map(Box<[(String, Entry)]>),
 }
-
-type Entries = BTreeMap<String, Entry>;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
@@ -64,7 +63,8 @@ impl Outline {
     fn child(&self, step: &Step) -> Option<Found<'_>> {
         let (key, node) = match (&self.shape, step) {
             (Shape::Map(entries), Step::Key(key)) => {
-                let entry = entries.get(key)?;
+                let position = entries.binary_search_by(|(own, _)| own.cmp(key)).ok()?;
+                let (_, entry) = &entries[position];
                 (Some(&entry.key), &entry.value)
             }
             (Shape::List(items), Step::Index(index)) => (None, items.get(*index)?),
@@ -83,7 +83,7 @@ impl Outline {
             return self.span.clone();
         };
         // Only a block map starts where its first key does, and only small ones are worth a search.
-        let mut keys = entries.values().take(64).map(|entry| &entry.key);
+        let mut keys = entries.iter().take(64).map(|(_, entry)| &entry.key);
         keys.find(|key| key.start == self.span.start)
             .unwrap_or(&self.span)
             .clone()
@@ -191,7 +191,7 @@ fn escaped_character(escape: &str) -> Option<Character> {
 }
 
 impl Tree for Outline {
-    type Entries = Entries;
+    type Entries = BTreeMap<String, Entry>;
 
     fn scalar(Scalar { text, style, tag }: Scalar<'_>, span: Span) -> Result<Self, Fault> {
         let shape = Shape::Scalar {
@@ -209,14 +209,14 @@ impl Tree for Outline {
         }
     }
 
-    fn map(entries: Entries, span: Span) -> Self {
+    fn map(entries: Self::Entries, span: Span) -> Self {
         Self {
             span,
-            shape: Shape::Map(entries),
+            shape: Shape::Map(entries.into_iter().collect()),
         }
     }
 
-    fn insert(entries: &mut Entries, key: String, span: Span, value: Self) -> Option<String> {
+    fn insert(entries: &mut Self::Entries, key: String, span: Span, value: Self) -> Option<String> {
         let entry = Entry { key: span, value };
         entries.insert(key.clone(), entry).map(|_| key)
     }

@@ -116,6 +116,10 @@ fn runaway_templates_are_stopped() {
         (r#"{{ indent 999999999999 "x" }}"#, "16 MiB"),
         ("{{ until 999999999999 }}", "16 MiB"),
         (
+            r#"{{ fromJson (cat `{"a":[` (repeat 600000 `{"a":1},`) `1]}`) }}"#,
+            "limit of 500000 lists and maps",
+        ),
+        (
             r#"{{ $s := repeat 99999 "x" }}{{ replace "x" $s $s }}"#,
             "16 MiB",
         ),

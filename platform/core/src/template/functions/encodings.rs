@@ -4,6 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use gotmpl::Value;
 use kindsmith_yaml::Lists;
+use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
@@ -47,7 +48,9 @@ fn html(args: &[Value]) -> Outcome {
 }
 
 fn json(text: &str) -> Outcome<Json> {
-    serde_json::from_str(text).map_err(|error| error.to_string())
+    serde_json::from_str::<IgnoredAny>(text).map_err(|error| error.to_string())?;
+    // That reader takes JSON by JSON's rules, and limits how large the tree gets.
+    yaml(text)
 }
 
 fn yaml(text: &str) -> Outcome<Json> {
