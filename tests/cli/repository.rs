@@ -551,6 +551,11 @@ fn a_made_up_example_is_valid_or_says_what_to_fill_in() {
     assert_eq!(findings, NONE);
 
     let (text, findings) = example(crd("{type: string, pattern: '^zq[0-9]{7}$'}"));
+    assert!(text.contains("spec: zq"), "{text}");
+    assert_eq!(findings, NONE);
+
+    let rule = "x-kubernetes-validations: [{rule: self * self == 15129}]";
+    let (text, findings) = example(crd(&format!("{{type: integer, {rule}}}")));
     assert!(text.starts_with("# To fill in: spec: "), "{text}");
-    assert_eq!(findings, ["- invalid-value spec"]);
+    assert_eq!(findings, ["- rule-failed spec"]);
 }

@@ -122,12 +122,45 @@ fn default(log: &mut ChangeLog, NodePair { old, new, .. }: NodePair) {
             let message = format!("it now defaults to {after}, also when a stored object is read");
             return review(affects::EVERYONE, message);
         };
-        let message = match after {
-            Some(after) => format!("the default is now {after}, and was {before}"),
-            None => format!("the default {before} is removed"),
+        let Some(after) = after else {
+            return review(
+                affects::MANIFESTS,
+                format!("the default {before} is removed"),
+            );
         };
+        let mut known_part = new.default.clone().unwrap_or_default();
+        remove_new_fields(&mut known_part, old, new);
+        if old.default == Some(known_part) {
+            return safe(format!(
+                "the default is now {after}, which only adds new fields"
+            ));
+        }
+        let message = format!("the default is now {after}, and was {before}");
         review(affects::MANIFESTS, message)
     });
+}
+
+/// Takes the fields out of `value` that `new` declares and that `old` would have pruned.
+fn remove_new_fields(value: &mut Value, old: &Node, new: &Node) {
+    match (value, old.item(), new.item()) {
+        (Value::Array(items), Some(old), Some(new)) => {
+            for item in items {
+                remove_new_fields(item, old, new);
+            }
+        }
+        (Value::Object(fields), ..) if !old.properties.is_empty() => {
+            for (name, new_field) in &new.properties {
+                match (old.properties.get(name), fields.get_mut(name)) {
+                    (Some(old_field), Some(value)) => {
+                        remove_new_fields(value, old_field, new_field)
+                    }
+                    (None, _) if !old.preserves_unknown_fields() => drop(fields.remove(name)),
+                    _ => {}
+                }
+            }
+        }
+        _ => {}
+    }
 }
 
 /// The list type decides what is a duplicate, and how server-side apply merges.
