@@ -157,6 +157,19 @@ fn how_do_i_know_that_a_database_is_usable() {
 }
 
 #[test]
+fn why_is_my_postgres_not_ready() {
+    let text = answers("--search why is my postgres not ready", &[]);
+    let titles = text.lines().filter(|line| line.contains(" reason: "));
+    let mut first: Vec<_> = titles.take(3).collect();
+    first.sort();
+    assert_eq!(
+        first,
+        ["Degraded", "Provisioning", "Ready"].map(|it| format!("PostgreSQL reason: PostgreSQL{it}"))
+    );
+    assert!(text.starts_with("PostgreSQL reason: "), "{text}");
+}
+
+#[test]
 fn how_do_i_reach_a_bucket_that_another_team_owns() {
     answers(
         "--search access to a bucket another team owns",

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use kindsmith_tests::{Cause, Server, documents, fixtures, generated, reference, yaml};
+use kindsmith_tests::{Cause, Server, documents, fixtures, generated, reference, stdout_of, yaml};
 use kindsmith_validate::{Validator, definition};
 use serde_json::{Value, json};
 
@@ -131,7 +131,21 @@ fn the_health_check_tells_each_state() {
     let paused = "metadata: {annotations: {crossplane.io/paused: 'true'}}";
 
     check(&verified(&[ready]), "Healthy|");
-    check(&verified(&[ready, unknown]), "Healthy|");
+    check(&verified(&[ready, unknown]), "Progressing|");
+
+    let at = |generation: u8, status: &str| {
+        format!("metadata: {{generation: {generation}}}, {status}")
+    };
+    let ready_at_4 = verified(&["{type: Ready, status: 'True', observedGeneration: 4}"]);
+    let failed_at_4 = verified(&[&failed.replace('}', ", observedGeneration: 4}")]);
+    let composed_at_4 = verified(&[ready]).replace("allV", "observedGeneration: 4, allV");
+    for status in [&ready_at_4, &composed_at_4] {
+        check(&at(4, status), "Healthy|");
+        check(&at(5, status), "Progressing|");
+    }
+    let denied = "Synced is False (ReconcileError): denied";
+    check(&at(4, &failed_at_4), &format!("Degraded|{denied}"));
+    check(&at(5, &failed_at_4), &format!("Progressing|{denied}"));
 
     check("", "Progressing|");
     check("status: {}", "Progressing|");
@@ -160,4 +174,36 @@ fn the_health_check_tells_each_state() {
         "Degraded|Synced is False (ReconcileError): denied; \
          ComponentReady is False (BucketProvisioning)",
     );
+}
+
+#[test]
+#[ignore = "needs kubectl: cargo xtask e2e"]
+fn kustomize_applies_the_allow_list_to_a_project() {
+    let patch = generated_text("argocd/cloud.kindsmith.dev_appproject.yaml");
+    for (name, namespace, target) in [
+        ("apps", "argocd", ""),
+        ("shop", "gitops", ", target: {kind: AppProject, name: shop}"),
+    ] {
+        let project = json!({
+            "apiVersion": "argoproj.io/v1alpha1",
+            "kind": "AppProject",
+            "metadata": { "name": name, "namespace": namespace },
+            "spec": { "sourceRepos": ["*"] },
+        });
+        let folder = tempfile::tempdir().unwrap();
+        let write = |file: &str, text: &str| fs::write(folder.path().join(file), text).unwrap();
+        write("project.yaml", &project.to_string());
+        write("patch.yaml", &patch);
+        write(
+            "kustomization.yaml",
+            &format!("resources: [project.yaml]\npatches: [{{path: patch.yaml{target}}}]"),
+        );
+
+        let mut kubectl = Server::connect().kubectl();
+        let built = yaml(&stdout_of(kubectl.arg("kustomize").arg(folder.path())));
+        assert_eq!(built["metadata"], project["metadata"]);
+        assert_eq!(built["spec"]["sourceRepos"], json!(["*"]));
+        let allowed = built["spec"]["namespaceResourceWhitelist"].as_array();
+        assert_eq!(allowed.unwrap().len(), 14);
+    }
 }

@@ -2,7 +2,7 @@
 
 use kindsmith::{Environment, Registry, Resource, Schema};
 use kindsmith_tests::{JsonSchema, documents, generated, yaml};
-use kindsmith_validate::{Catalog, Lookup, compat, definition};
+use kindsmith_validate::{Catalog, Lookup, Validator, compat, definition};
 use platform_schema::cloud::databases::{PostgreSqlSpec, RedisSpec};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -279,4 +279,34 @@ fn a_claim_makes_a_v1_xrd() {
     let allowed = &yaml(&project)["spec"];
     assert_eq!(allowed["namespaceResourceWhitelist"][0]["kind"], "Oven");
     assert_eq!(allowed["clusterResourceWhitelist"][0]["kind"], "XOven");
+}
+
+/// Washes.
+#[derive(Serialize, Deserialize, Schema, Resource)]
+#[resource(group = "example.com", version = "v1", kind = "XSink", plural = "xsinks")]
+#[resource(xrd(legacy, function = "function-kitchen", enforced_composition = "steel"))]
+struct XSinkSpec {}
+
+#[test]
+fn a_function_makes_a_composition_and_no_other_is_admitted() {
+    let registry = Registry::new().resource::<XSinkSpec>();
+    let composition = yaml(&file(&registry, "compositions/example.com_xsinks.yaml"));
+    assert_eq!(composition["metadata"]["name"], "steel");
+    let step = &composition["spec"]["pipeline"][0];
+    assert_eq!(step["functionRef"]["name"], "function-kitchen");
+
+    let validator = Validator::of::<XSinkSpec>().unwrap();
+    let admits = |name: &str| {
+        let object = json!({
+            "apiVersion": "example.com/v1",
+            "kind": "XSink",
+            "metadata": { "name": "a" },
+            "spec": { "compositionRef": { "name": name } },
+        });
+        validator.create(object).is_valid()
+    };
+    assert!(admits("steel") && !admits("stone"));
+
+    let without = Registry::new().resource::<XOvenSpec>();
+    assert_eq!(generated(&without, "compositions/"), []);
 }

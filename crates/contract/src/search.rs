@@ -8,11 +8,14 @@ use crate::words::{first_paragraph, kubectl_path, literal};
 use crate::{Contract, Kind, Meaning, UseCase};
 
 /// Words that any question has. `doe` is what stemming leaves of `does`.
-const STOP_WORDS: [&str; 30] = [
+const STOP_WORDS: [&str; 32] = [
     "a", "an", "and", "are", "can", "do", "doe", "for", "from", "get", "have", "how", "i", "in",
-    "is", "it", "may", "my", "of", "on", "or", "that", "the", "to", "want", "what", "when",
-    "where", "which", "with",
+    "is", "it", "may", "my", "not", "of", "on", "or", "that", "the", "to", "want", "what", "when",
+    "where", "which", "why", "with",
 ];
+
+/// A stem of this length also finds the names that begin with it, as `postgres` does `PostgreSQL`.
+const SHORTEST_PREFIX: usize = 5;
 
 /// How much more a word counts in a name than in the text about it.
 const NAME_WEIGHT: f64 = 2.0;
@@ -175,8 +178,13 @@ impl Entry {
         // Of manifests, only the comments are prose.
         let is_prose = |line: &&str| hit.subject != Subject::UseCase || line.starts_with('#');
         let prose: Vec<_> = hit.text.lines().filter(is_prose).collect();
+        // Every reason answers the question whether something is ready.
+        let topic = match hit.subject {
+            Subject::Reason => "ready",
+            _ => "",
+        };
         Self {
-            name: stems(&format!("{kind} {}", hit.name)),
+            name: stems(&format!("{kind} {} {topic}", hit.name)),
             text: stems(&format!("{} {}", hit.explain, prose.join(" "))),
             hit,
         }
@@ -192,7 +200,8 @@ impl Entry {
     }
 
     fn weight(&self, stem: &str) -> f64 {
-        if self.name.contains(stem) {
+        let begins = |name: &String| stem.len() >= SHORTEST_PREFIX && name.starts_with(stem);
+        if self.name.contains(stem) || self.name.iter().any(begins) {
             NAME_WEIGHT
         } else if self.text.contains(stem) {
             1.0

@@ -195,6 +195,7 @@ const CONVERSION_WEBHOOK: &[Key] = &[
 ];
 
 const XRD: &[Key] = &[
+    once("function", Takes::Expr),
     once("default_composition", Takes::Expr),
     once("enforced_composition", Takes::Expr),
     once("revision_labels", Takes::Expr),

@@ -4,14 +4,15 @@ use kindsmith::{Resource, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::shared::{COMPONENT_READY, GROUP, NAME_IS_A_LABEL, NAME_MESSAGE, VERSION, reasons};
-use super::{CloudStatus, OnDelete};
+use super::{CloudStatus, FUNCTION, OnDelete};
 
 /// Notifies someone when a query or a count of log lines passes a threshold.
 ///
 /// It is one Grafana rule group. A rule's uid is `<alert>-<rule>-<environment>`, and cannot be set,
 /// since silences hang on it. A query that fails gives the state `Error`, never `OK`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Alert", plural = "alerts")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Alert", plural = "alerts")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(rule(
     "self.spec.rules.all(r, self.metadata.name.size() + r.name.size() + \
@@ -63,7 +64,7 @@ pub enum Stage {
 #[schema(exactly_one_of = [query, log_metric])]
 pub struct AlertRule {
     /// Its name, which is part of its uid.
-    #[schema(length = 1..=16)]
+    #[schema(length = 1..=16, pattern = "^[A-Za-z0-9_-]+$")]
     pub name: String,
 
     /// It fires above this value.

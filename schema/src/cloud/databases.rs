@@ -4,11 +4,12 @@ use kindsmith::{Resource, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::shared::{COMPONENT_READY, GROUP, NAME_IS_A_LABEL, NAME_MESSAGE, VERSION, reasons};
-use super::{CloudStatus, Connection, OnDelete};
+use super::{CloudStatus, Connection, FUNCTION, OnDelete};
 
 /// A PostgreSQL database of one's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "PostgreSQL", plural = "postgresqls")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "PostgreSQL", plural = "postgresqls")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -60,7 +61,8 @@ reasons!(PostgreSqlReason: PostgreSQLReady, PostgreSQLProvisioning, PostgreSQLDe
 
 /// A Redis cache of one's own.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Redis", plural = "redises")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Redis", plural = "redises")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(COMPONENT_READY, reasons = RedisReason, ready = RedisReason::RedisReady))]
 #[resource(deletion = "The cache stays, with its data.")]

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::roles::{BucketRole, DatabaseRole, DatasetRole, ProjectRole, TopicRole};
 use super::shared::{COMPONENT_READY, GROUP, NAME_IS_A_LABEL, NAME_MESSAGE, VERSION, reasons};
-use super::{CloudStatus, Connection, OnDelete, Ref};
+use super::{CloudStatus, Connection, FUNCTION, OnDelete, Ref};
 
 const REVOKED: &str = "The access is revoked; its target stays.";
 
@@ -29,7 +29,8 @@ pub struct Grant<Role: Ord> {
 
 /// Gives an Identity read or telemetry roles on a whole project.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "ProjectGrant", plural = "projectgrants")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "ProjectGrant", plural = "projectgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -68,7 +69,8 @@ pub enum Project {
 
 /// Gives an Identity access to one Bucket.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "BucketGrant", plural = "bucketgrants")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "BucketGrant", plural = "bucketgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -102,7 +104,8 @@ reasons!(
 
 /// Lets an Identity publish to a Topic, or consume from one of its Subscriptions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "TopicGrant", plural = "topicgrants")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "TopicGrant", plural = "topicgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -139,7 +142,8 @@ reasons!(
 
 /// Gives an Identity access to the tables of one Dataset.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "DatasetGrant", plural = "datasetgrants")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "DatasetGrant", plural = "datasetgrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -168,7 +172,8 @@ reasons!(
 /// Unlike other grants it creates something: the database's IAM user, and then its SQL grants. That
 /// takes 2 to 5 minutes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION)]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION)]
 #[resource(kind = "DatabaseGrant", plural = "databasegrants")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(

@@ -17,6 +17,9 @@ pub use self::shared::{
     Ref,
 };
 
+/// The name of the Crossplane function that composes every cloud kind.
+pub const FUNCTION: &str = "function-platform";
+
 /// Adds the cloud kinds, and the environments that they run in.
 pub fn register(registry: Registry) -> Registry {
     registry

@@ -6,16 +6,23 @@ use kindsmith::{Resource, Schema};
 use serde::{Deserialize, Serialize};
 
 use super::shared::{COMPONENT_READY, GROUP, NAME_IS_A_LABEL, NAME_MESSAGE, VERSION, reasons};
-use super::{CloudStatus, Connection, Location, OnDelete, Ownership, Ref};
+use super::{CloudStatus, Connection, FUNCTION, Location, OnDelete, Ownership, Ref};
 
 const PROJECT: (&str, &str) = ("project", "The cloud project that it is in.");
+
+/// Not for an Identity, whose `onDelete` is `Delete` unless it is set.
+const OBSERVED_STAYS: &str = "self.management != 'ObserveOnly' || self.onDelete != 'Delete'";
+const OBSERVED_STAYS_MESSAGE: &str = "what is ObserveOnly cannot be deleted; leave onDelete out";
+
+const SUBDOMAIN: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
 
 /// Who a workload is in the cloud; every grant is for one.
 ///
 /// It makes the cloud account, the Kubernetes ServiceAccount and their Workload Identity binding. It has
 /// no roles and no keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Identity", plural = "identities")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Identity", plural = "identities")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(name(length = ..=30))]
 #[resource(rule(
@@ -36,7 +43,7 @@ const PROJECT: (&str, &str) = ("project", "The cloud project that it is in.");
 #[serde(rename_all = "camelCase")]
 pub struct IdentitySpec {
     /// The ServiceAccount that pods run as; this object's name when absent.
-    #[schema(length = 1..=63)]
+    #[schema(length = 1..=63, pattern = SUBDOMAIN)]
     pub service_account_name: Option<String>,
 
     /// Where it is, and who owns it.
@@ -58,7 +65,8 @@ reasons!(IdentityReason: IdentityReady, IdentityProvisioning, IdentityDegraded);
 ///
 /// Nobody can read it until a BucketGrant says so.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Bucket", plural = "buckets")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Bucket", plural = "buckets")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(COMPONENT_READY, reasons = BucketReason, ready = BucketReason::BucketReady))]
 #[resource(deletion = "The bucket stays, with all its objects.")]
@@ -73,6 +81,7 @@ reasons!(IdentityReason: IdentityReady, IdentityProvisioning, IdentityDegraded);
     manifests = "../../manifests/cloud/use-cases/browser-uploads.yaml"
 ))]
 #[serde(rename_all = "camelCase")]
+#[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
 pub struct BucketSpec {
     /// Where its objects are kept.
     pub location: Location,
@@ -130,7 +139,8 @@ pub struct Origin(pub String);
 
 /// A channel that services publish messages to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Topic", plural = "topics")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Topic", plural = "topics")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(COMPONENT_READY, reasons = TopicReason, ready = TopicReason::TopicReady))]
 #[resource(deletion = "The topic stays.")]
@@ -140,6 +150,7 @@ pub struct Origin(pub String);
 ])]
 #[resource(example = "../../manifests/cloud/topic.yaml")]
 #[serde(rename_all = "camelCase")]
+#[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
 pub struct TopicSpec {
     /// Keeps messages for this many days, so that they can be replayed.
     #[schema(range = 1..=31)]
@@ -162,7 +173,8 @@ reasons!(TopicReason: TopicReady, TopicProvisioning, TopicDegraded);
 
 /// A queue of a Topic's messages for one consumer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Subscription", plural = "subscriptions")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Subscription", plural = "subscriptions")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -181,6 +193,7 @@ reasons!(TopicReason: TopicReady, TopicProvisioning, TopicDegraded);
     "!has(self.deadLetter) || self.deadLetter.topicRef.name != self.topicRef.name",
     message = "the dead-letter topic must not be the subscription's own topic"
 )]
+#[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
 pub struct SubscriptionSpec {
     /// The Topic whose messages it gets.
     pub topic_ref: Ref,
@@ -226,7 +239,8 @@ pub struct DeadLetter {
 ///
 /// It has no access list: access comes from a DatasetGrant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "Dataset", plural = "datasets")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "Dataset", plural = "datasets")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -241,6 +255,7 @@ pub struct DeadLetter {
 ])]
 #[resource(example = "../../manifests/cloud/dataset.yaml")]
 #[serde(rename_all = "camelCase")]
+#[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
 pub struct DatasetSpec {
     /// Where its tables are kept.
     pub location: Location,
@@ -268,7 +283,8 @@ reasons!(DatasetReason: DatasetReady, DatasetProvisioning, DatasetDegraded);
 ///
 /// It never holds a value: put those in by hand, or from another system.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema, Resource)]
-#[resource(xrd, group = GROUP, version = VERSION, kind = "SecretBundle", plural = "secretbundles")]
+#[resource(xrd(function = FUNCTION))]
+#[resource(group = GROUP, version = VERSION, kind = "SecretBundle", plural = "secretbundles")]
 #[resource(status = CloudStatus, rule(NAME_IS_A_LABEL, message = NAME_MESSAGE))]
 #[resource(condition(
     COMPONENT_READY,
@@ -282,6 +298,7 @@ reasons!(DatasetReason: DatasetReady, DatasetProvisioning, DatasetDegraded);
 ])]
 #[resource(example = "../../manifests/cloud/secretbundle.yaml")]
 #[serde(rename_all = "camelCase")]
+#[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
 pub struct SecretBundleSpec {
     /// The names of the secrets.
     #[schema(length = 1..=32)]

@@ -143,6 +143,9 @@ pub struct CloudStatus {
     #[column(name = "VERIFIED")]
     #[contract(health)]
     pub all_verified: Option<bool>,
+
+    /// The `metadata.generation` that this status and `ComponentReady` were found for.
+    pub observed_generation: Option<i64>,
 }
 
 /// One cloud resource.

@@ -74,7 +74,8 @@ fn config_map(group: &str, script: &str) -> serde_json::Result<Value> {
     }))
 }
 
-/// A patch for an AppProject that allows these kinds, and so none of a provider's.
+/// A patch for an AppProject that allows these kinds, and so none of a provider's. Kustomize
+/// matches it by name and namespace, unless the kustomization gives it a `target`.
 fn allow_list(group: &str, kinds: &[&Kind]) -> Value {
     let mut namespaced = Vec::new();
     let mut cluster_scoped = Vec::new();
@@ -100,7 +101,7 @@ fn allow_list(group: &str, kinds: &[&Kind]) -> Value {
     json!({
         "apiVersion": "argoproj.io/v1alpha1",
         "kind": "AppProject",
-        "metadata": { "name": "apps" },
+        "metadata": { "name": "apps", "namespace": "argocd" },
         "spec": spec,
     })
 }

@@ -8,7 +8,7 @@ use kindsmith::operator::HelmChart;
 use serde_json::json;
 
 use super::operator::{roles, webhooks};
-use super::{NOTICE, crd, sorted, yaml_file};
+use super::{NOTICE, composition, crd, sorted, yaml_file};
 use crate::File;
 use crate::checked::CheckedApi;
 use crate::emitter::EmitError;
@@ -32,7 +32,8 @@ pub(super) fn emit(api: &CheckedApi) -> Result<Vec<File>, EmitError> {
         let yaml = crd::stream(&[&markers.mark_definition(kind.definition)], api.kubernetes)?;
         files.push(markers.template(&crd::path(kind.definition), &yaml)?);
     }
-    for manifest in roles(api, |_| &markers.release_namespace)? {
+    let roles = roles(api, |_| &markers.release_namespace)?;
+    for manifest in composition::manifests(api).iter().chain(&roles) {
         files.push(markers.template(&manifest.path, &manifest.yaml()?)?);
     }
     for mut manifest in webhooks(api) {

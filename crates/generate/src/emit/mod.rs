@@ -2,6 +2,7 @@
 
 mod argocd;
 mod chart;
+mod composition;
 mod contract;
 mod core_types;
 mod crd;
@@ -44,6 +45,8 @@ pub enum Builtin {
     Kustomization,
     /// `chart/`, where the registry declares a Helm chart.
     HelmChart,
+    /// `compositions/`, where an XRD names a function.
+    Compositions,
 }
 
 impl Builtin {
@@ -60,6 +63,7 @@ impl Builtin {
         Self::Webhooks,
         Self::Kustomization,
         Self::HelmChart,
+        Self::Compositions,
     ];
 }
 
@@ -77,6 +81,7 @@ impl Emitter for Builtin {
             Self::Webhooks => "webhooks",
             Self::Kustomization => "kustomization",
             Self::HelmChart => "helm-chart",
+            Self::Compositions => "compositions",
         }
     }
 
@@ -93,6 +98,7 @@ impl Emitter for Builtin {
             Self::Webhooks => operator::emit_webhooks(api)?,
             Self::Kustomization => operator::emit_kustomization(api)?,
             Self::HelmChart => chart::emit(api)?,
+            Self::Compositions => operator::files(&composition::manifests(api))?,
         };
         for file in files {
             output.add(file);

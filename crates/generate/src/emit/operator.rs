@@ -3,7 +3,7 @@
 use kindsmith::operator::{ControllerRole, user_roles};
 use serde_json::{Value, json};
 
-use super::{NOTICE, crd, sorted, yaml_file};
+use super::{NOTICE, composition, crd, sorted, yaml_file};
 use crate::File;
 use crate::checked::{CheckedApi, file_stem};
 use crate::emitter::EmitError;
@@ -40,7 +40,8 @@ pub(super) fn emit_kustomization(api: &CheckedApi) -> Result<Vec<File>, EmitErro
     let mut resources: Vec<_> = api.kinds().map(|kind| crd::path(kind.definition)).collect();
     let roles = roles(api, ControllerRole::namespace)?;
     let webhooks = webhooks(api);
-    let manifests = roles.iter().chain(&webhooks);
+    let compositions = composition::manifests(api);
+    let manifests = compositions.iter().chain(&roles).chain(&webhooks);
     resources.extend(manifests.map(|manifest| manifest.path.clone()));
     let mut kustomization = json!({
         "apiVersion": "kustomize.config.k8s.io/v1beta1",
@@ -113,7 +114,7 @@ pub(super) fn webhooks(api: &CheckedApi) -> Vec<Manifest> {
         .collect()
 }
 
-fn files(manifests: &[Manifest]) -> Result<Vec<File>, EmitError> {
+pub(super) fn files(manifests: &[Manifest]) -> Result<Vec<File>, EmitError> {
     let mut files = Vec::new();
     for manifest in manifests {
         let yaml = manifest.yaml()?;

@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::kind::{beside, string_map};
+use super::rules::RuleOptions;
 use super::{Annotated, Kind, Options, Site, strings};
 use crate::Context;
 use crate::diagnostic::Location;
@@ -16,12 +17,44 @@ type Pair = (&'static str, &'static str);
 
 impl<'a> Kind<'a> {
     pub fn xrd(mut self, site: Site, options: Options<XrdOptions>) -> Self {
-        let XrdOptions(composite) = options(XrdOptions::default());
+        let XrdOptions(mut composite) = options(XrdOptions::default());
         if composite.legacy.is_some() {
             self = self.cluster(site);
         }
+        if let Some(function) = &composite.function {
+            let name = &self.definition.metadata.name;
+            composite.enforced_composition.get_or_insert(name.clone());
+            if function.is_empty() {
+                self.cx.error_at(
+                    Some(&site.into()),
+                    "a function needs a name",
+                    "write the name of its `Function` object",
+                );
+            }
+            self.refuse_other_compositions(site, &composite);
+        }
         self.definition.notes.composite = Some(composite);
         self.for_kind("xrd", site).no_age_column(site)
+    }
+
+    /// Crossplane takes an object that names another Composition, and then overwrites the name.
+    fn refuse_other_compositions(&mut self, site: Site, composite: &Composite) {
+        let (Some(name), Some(spec)) = (
+            &composite.enforced_composition,
+            self.root.properties.get_mut("spec"),
+        ) else {
+            return;
+        };
+        let rule = match composite.legacy {
+            Some(_) => format!("!has(self.compositionRef) || self.compositionRef.name == '{name}'"),
+            None => format!(
+                "!has(self.crossplane) || !has(self.crossplane.compositionRef) || \
+                 self.crossplane.compositionRef.name == '{name}'"
+            ),
+        };
+        let message = format!("the Composition is always {name}; leave compositionRef out");
+        let RuleOptions(rule) = RuleOptions::new(site, rule).message(site, message);
+        spec.rules.push(rule);
     }
 
     pub fn summary(mut self, site: Site, summary: impl Into<String>) -> Self {
@@ -134,6 +167,13 @@ impl<'a> Kind<'a> {
 pub struct XrdOptions(Composite);
 
 impl XrdOptions {
+    pub fn function(self, _: Site, name: impl Into<String>) -> Self {
+        Self(Composite {
+            function: Some(name.into()),
+            ..self.0
+        })
+    }
+
     pub fn default_composition(self, _: Site, name: impl Into<String>) -> Self {
         Self(Composite {
             default_composition: Some(name.into()),

@@ -26,6 +26,9 @@ pub struct Composite {
     pub default_composition: Option<String>,
     /// The Composition that every object must use.
     pub enforced_composition: Option<String>,
+    /// The function that the enforced Composition calls, if that Composition is generated.
+    #[serde(skip)]
+    pub function: Option<String>,
     /// A label selector for the revision of the Composition to start with.
     pub default_revision_selector: Option<Value>,
     /// `Automatic` or `Manual`: whether objects move to new revisions.
@@ -253,6 +256,7 @@ impl From<Xrd> for Definition {
             enforced_composition: spec
                 .enforced_composition_ref
                 .map(|reference| reference.name),
+            function: None,
             default_revision_selector: spec.default_composition_revision_selector,
             update_policy: spec.default_composition_update_policy,
             crd_labels: spec.metadata.labels,
