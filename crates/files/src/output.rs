@@ -13,6 +13,9 @@ use crate::{File, Transaction};
 const FILE_LIST_HEADING: &str =
     "# The files here that are generated. No other is ever overwritten or removed.";
 
+/// What a line of the list starts with that names a source.
+const SOURCE_PREFIX: &str = "# Made from: ";
+
 /// A directory, and the generated files that it should hold.
 ///
 /// The directory lists what was written to it in [`FILE_LIST`]. Only a file on that list is ever
@@ -22,6 +25,8 @@ pub struct OutputDir<'a> {
     directory: &'a Path,
     files: &'a [File],
     marker: Option<&'a str>,
+    adopts: bool,
+    sources: &'a [String],
     is_kept: Box<dyn Fn(&str) -> bool + 'a>,
 }
 
@@ -32,6 +37,8 @@ impl<'a> OutputDir<'a> {
             directory,
             files,
             marker: None,
+            adopts: false,
+            sources: &[],
             is_kept: Box::new(|_| false),
         }
     }
@@ -41,6 +48,35 @@ impl<'a> OutputDir<'a> {
     pub fn overwrite_marked(mut self, marker: &'a str) -> Self {
         self.marker = Some(marker);
         self
+    }
+
+    /// Whether to overwrite any file that is where a generated one belongs, such as those that
+    /// another program wrote. It is on the list from then on.
+    #[must_use]
+    pub fn adopt(mut self, adopts: bool) -> Self {
+        self.adopts = adopts;
+        self
+    }
+
+    /// Records in the list what the files are made from, so that a later run can notice that it
+    /// [lacks a source](Self::recorded_sources) before it removes that source's files.
+    #[must_use]
+    pub fn made_from(mut self, sources: &'a [String]) -> Self {
+        self.sources = sources;
+        self
+    }
+
+    /// The sources that the last run [recorded](Self::made_from).
+    ///
+    /// # Errors
+    ///
+    /// If the list cannot be read.
+    pub fn recorded_sources(&self) -> io::Result<Vec<String>> {
+        let list = self.old_list()?;
+        let sources = list
+            .lines()
+            .filter_map(|line| line.strip_prefix(SOURCE_PREFIX));
+        Ok(sources.map(str::to_owned).collect())
     }
 
     /// Keeps the earlier generated files whose path `is_kept`, for a run that makes only a part.
@@ -57,8 +93,7 @@ impl<'a> OutputDir<'a> {
     /// If the directory cannot be read, two files have one path, or a path is not valid.
     pub fn compare(&self) -> io::Result<Vec<Difference>> {
         let mut wanted = by_path(self.files)?;
-        let old_list = self.read(FILE_LIST)?.unwrap_or_default();
-        let old_list = String::from_utf8_lossy(&old_list);
+        let old_list = self.old_list()?;
         let listed: BTreeSet<&str> = old_list.lines().chain([FILE_LIST]).collect();
 
         let generated_paths = wanted.keys().chain(&listed);
@@ -80,7 +115,7 @@ impl<'a> OutputDir<'a> {
             }
         }
 
-        let new_list = file_list(&new_list);
+        let new_list = file_list(self.sources, &new_list);
         wanted.insert(FILE_LIST, &new_list);
         for file in wanted.into_values() {
             differences.extend(self.compare_file(file, &listed)?);
@@ -102,6 +137,7 @@ impl<'a> OutputDir<'a> {
 
         let mut leftovers = Vec::new();
         let mut files = Vec::new();
+        let mut in_the_way = Vec::new();
         for difference in &differences {
             let path = &difference.path;
             match difference.state {
@@ -111,13 +147,14 @@ impl<'a> OutputDir<'a> {
                 }
                 State::Leftover => leftovers.push(path),
                 State::Unexpected => {}
-                State::InTheWay => {
-                    return Err(io::Error::other(format!(
-                        "{} was not generated, so it is not overwritten; move it away",
-                        self.directory.join(path).display()
-                    )));
-                }
+                State::InTheWay => in_the_way.push(format!(
+                    "{} was not generated, so it is not overwritten; move it away",
+                    self.directory.join(path).display()
+                )),
             }
+        }
+        if !in_the_way.is_empty() {
+            return Err(io::Error::other(in_the_way.join("\n")));
         }
         // A directory that is up to date may be read-only.
         if leftovers.is_empty() && files.is_empty() {
@@ -148,6 +185,7 @@ impl<'a> OutputDir<'a> {
                 State::Changed
             }
             Some(found) if listed.contains(&*file.path) || self.is_marked(found) => State::Changed,
+            Some(_) if self.adopts => State::Changed,
             Some(_) => State::InTheWay,
         };
         Ok(Some(Difference {
@@ -172,6 +210,11 @@ impl<'a> OutputDir<'a> {
     fn is_marked(&self, contents: &[u8]) -> bool {
         self.marker
             .is_some_and(|marker| String::from_utf8_lossy(contents).contains(marker))
+    }
+
+    fn old_list(&self) -> io::Result<String> {
+        let list = self.read(FILE_LIST)?.unwrap_or_default();
+        Ok(String::from_utf8_lossy(&list).into_owned())
     }
 
     /// The bytes at `path`, if there is a file.
@@ -224,8 +267,11 @@ fn by_path(files: &[File]) -> io::Result<BTreeMap<&str, &File>> {
     Ok(by_path)
 }
 
-fn file_list(paths: &BTreeSet<&str>) -> File {
+fn file_list(sources: &[String], paths: &BTreeSet<&str>) -> File {
     let mut text = format!("{FILE_LIST_HEADING}\n");
+    for source in sources.iter().flat_map(|source| source.lines()) {
+        text.push_str(&format!("{SOURCE_PREFIX}{source}\n"));
+    }
     for path in paths {
         text.push_str(path);
         text.push('\n');

@@ -43,7 +43,7 @@ pub type PlatformSetup = Object<PlatformSetupSpec>;
     message = "the hub cannot be renamed or replaced"
 )]
 pub struct PlatformSetupSpec {
-    /// The catalog that every cluster starts from.
+    /// The catalog that every cluster starts from; kubara's own when absent.
     #[schema(example = "oci://ghcr.io/kubara-io/catalogs/bootstrap:2.0.1")]
     pub bootstrap_catalog: Option<CatalogRef>,
 

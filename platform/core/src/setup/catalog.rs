@@ -14,6 +14,9 @@ use super::config_schema::ConfigSchema;
 use super::layout::{COMPONENTS, CONFIGS};
 use crate::template::{Finding, Source};
 
+/// kubara's own, for a setup that names no `bootstrapCatalog`.
+pub const DEFAULT_BOOTSTRAP_CATALOG: &str = "oci://ghcr.io/kubara-io/catalogs/bootstrap:2.0.1";
+
 /// The files of a catalog's directory, with its services read.
 #[derive(Debug)]
 pub struct Catalog {

@@ -129,7 +129,7 @@ impl Config {
     }
 
     /// Gives a diagnostic about the PlatformSetup the path that its value has in the file.
-    fn as_written(&self, mut found: Diagnostic) -> Diagnostic {
+    pub(super) fn as_written(&self, mut found: Diagnostic) -> Diagnostic {
         if let Some(origins) = &self.origins {
             found.path = origins.of(&found.path);
         }
@@ -140,5 +140,21 @@ impl Config {
     pub(super) fn finding(&self, found: Diagnostic) -> Finding {
         let located = self.document.locate(self.as_written(found));
         Finding::new(located, self.document.source().clone())
+    }
+
+    /// The Helm repository of the cluster at `index`, as templates see it. Argo CD wants a registry
+    /// without `oci://`, and kubara passes on whatever a legacy file has.
+    pub(super) fn helm_repo_url(&self, index: usize) -> Option<&str> {
+        let file = &self.document.value;
+        let spec = if self.is_legacy() {
+            file
+        } else {
+            &file["spec"]
+        };
+        let url = spec["clusters"][index]["argocd"]["helmRepo"]["url"].as_str()?;
+        match url.strip_prefix("oci://") {
+            Some(registry) if !self.is_legacy() => Some(registry),
+            _ => Some(url),
+        }
     }
 }

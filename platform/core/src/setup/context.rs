@@ -1,17 +1,11 @@
-//! What templates see of a cluster: its settings, completed by its catalogs.
+//! What templates see of a cluster and of its catalogs.
 
-use std::collections::BTreeMap;
-
-use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason, did_you_mean};
-use platform_schema::platform_setup::{Cluster, ClusterType};
-use serde_json::{Value, json};
+use platform_schema::platform_setup::Cluster;
+use serde_json::{Map, Value, json};
 
 use super::catalog::Service;
-use super::layout::BOOTSTRAP_SERVICES;
-use crate::paths::concat;
-
-/// The services of a cluster's catalogs, by name.
-pub(super) type Services<'a> = BTreeMap<&'a str, &'a Service>;
+use super::services::Services;
+use crate::template::Dialect;
 
 /// What templates see as `.catalog`.
 pub(super) fn catalog(services: &Services<'_>) -> Value {
@@ -26,107 +20,55 @@ pub(super) fn catalog(services: &Services<'_>) -> Value {
     json!({ "services": entries })
 }
 
-/// What templates see as `.cluster`. `schema` is that of a cluster, and `path` leads to this one.
+/// What templates see as `.cluster`, with these `services`. `schema` is that of a cluster.
 pub(super) fn cluster(
     cluster: &Cluster,
+    services: Map<String, Value>,
     schema: &Value,
-    services: &Services<'_>,
-    path: &Path,
-    found: &mut Vec<Diagnostic>,
+    dialect: Dialect,
 ) -> Value {
-    let path = path.join("services");
-    for name in cluster.services.keys() {
-        if let Some(warning) = check_available(name, cluster.r#type, services) {
-            found.push(warning.at(path.join(name.as_str())).focus(Focus::Key));
-        }
-    }
-
     let mut value = json!(cluster);
-    for (&name, service) in services {
-        if !service.suits(cluster.r#type) {
-            continue;
-        }
-        let config = path.join(name).join("config");
-        for fault in apply_defaults(&mut value["services"][name], name, service) {
-            let path = concat(&config, fault.path.steps());
-            found.push(fault.at(path));
-        }
-    }
+    value["services"] = services.into();
+    normalize_unset(&mut value, schema, dialect);
 
-    normalize_unset(&mut value, schema);
     let provider = value["terraform"]["provider"].as_str();
     if matches!(provider, None | Some("none")) {
         value["terraform"] = json!({ "provider": "none" });
     }
-    // Published catalogs read the old name.
-    if let Some(git) = value["argocd"]["repo"].get("git").cloned() {
-        value["argocd"]["repo"]["https"] = git;
+    // Published catalogs read the old name, which is the only one that kubara has.
+    if let Some(repo) = value["argocd"]["repo"].as_object_mut() {
+        let git = match dialect {
+            Dialect::Strict => repo.get("git").cloned(),
+            Dialect::Kubara => repo.remove("git"),
+        };
+        repo.extend(git.map(|git| ("https".to_owned(), git)));
     }
     value
 }
 
-/// Whether a cluster whose `entry` this is gets the service.
-pub(super) fn is_enabled(name: &str, entry: &Value) -> bool {
-    BOOTSTRAP_SERVICES.contains(&name) || entry["status"] == "enabled"
-}
-
-/// A warning if no catalog has the service `name` for this type of cluster.
-fn check_available(
-    name: &str,
-    cluster: ClusterType,
-    services: &Services<'_>,
-) -> Option<Diagnostic> {
-    let warning = |code, message| {
-        Diagnostic::warning(Reason::FieldValueNotSupported, message).with_code(code)
-    };
-    let Some(service) = services.get(name) else {
-        let message = "no catalog of this cluster has this service";
-        let suggestion = did_you_mean(name, services.keys().copied());
-        return Some(warning(Code::UnresolvedReference, message).hint(suggestion));
-    };
-    if service.suits(cluster) {
-        return None;
+/// What the hub's templates see of a spoke, whose own see `cluster`.
+pub(super) fn spoke(cluster: &Value, dialect: Dialect) -> Value {
+    let mut spoke = cluster.clone();
+    if dialect == Dialect::Kubara
+        && cluster["terraform"]["provider"] == "none"
+        && let Some(fields) = spoke.as_object_mut()
+    {
+        fields.remove("terraform");
     }
-    let message =
-        "this service is not meant for this type of cluster, so it gets no defaults or checks";
-    Some(warning(Code::InapplicableSetting, message))
+    spoke
 }
 
-/// Fills in the status and the config of a cluster's `entry` for a service, and returns the
-/// config's diagnostics.
-fn apply_defaults(entry: &mut Value, name: &str, service: &Service) -> Vec<Diagnostic> {
-    if entry["status"].is_null() {
-        entry["status"] = json!(service.spec.status);
-    }
-    let Some(schema) = &service.config_schema else {
-        return Vec::new();
-    };
-
-    let validator = if is_enabled(name, entry) {
-        &schema.when_enabled
-    } else {
-        &schema.when_disabled
-    };
-    let config = match entry["config"].take() {
-        Value::Null => schema.default.clone(),
-        given => given,
-    };
-    let (config, faults) = validator.validate(config).into_parts();
-    entry["config"] = config.unwrap_or_default();
-    faults
-}
-
-/// An unset string becomes `""`, and any other unset field is absent.
-fn normalize_unset(value: &mut Value, schema: &Value) {
+/// An unset field is absent, except that a strict template sees an unset string as `""`.
+fn normalize_unset(value: &mut Value, schema: &Value, dialect: Dialect) {
     let Some(map) = value.as_object_mut() else {
         return;
     };
     for (name, field) in schema["properties"].as_object().into_iter().flatten() {
         if let Some(value) = map.get_mut(name)
-            && !value.is_null()
+            && !is_unset(name, value, dialect)
         {
-            normalize_unset(value, field);
-        } else if field["type"] == "string" {
+            normalize_unset(value, field, dialect);
+        } else if field["type"] == "string" && dialect == Dialect::Strict {
             map.insert(name.clone(), "".into());
         } else {
             map.remove(name);
@@ -134,7 +76,17 @@ fn normalize_unset(value: &mut Value, schema: &Value) {
     }
     if let Some(entry) = schema.get("additionalProperties") {
         for value in map.values_mut() {
-            normalize_unset(value, entry);
+            normalize_unset(value, entry, dialect);
         }
+    }
+}
+
+/// kubara also leaves out these lists and maps when they are empty.
+fn is_unset(name: &str, value: &Value, dialect: Dialect) -> bool {
+    match (dialect, name, value) {
+        (_, _, Value::Null) => true,
+        (Dialect::Kubara, "catalogs", Value::Array(items)) => items.is_empty(),
+        (Dialect::Kubara, "config" | "annotations", Value::Object(map)) => map.is_empty(),
+        _ => false,
     }
 }

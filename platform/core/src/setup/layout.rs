@@ -12,6 +12,11 @@ pub(super) const CONFIGS: &str = "platform-configs";
 /// The services that every cluster gets.
 pub(super) const BOOTSTRAP_SERVICES: [&str; 2] = ["argo-cd", "bootstrap-crds"];
 
+/// Whether `path`, in the output, is in the tree that all clusters share.
+pub fn is_shared(path: &str) -> bool {
+    path.split('/').next() == Some(COMPONENTS)
+}
+
 /// The parts of a catalog to render.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Parts {

@@ -6,12 +6,15 @@ mod catalog;
 mod config;
 mod config_schema;
 mod context;
+mod env;
 mod layout;
 mod legacy;
 mod render;
+mod services;
 
-pub use self::catalog::Catalog;
+pub use self::catalog::{Catalog, DEFAULT_BOOTSTRAP_CATALOG};
 pub use self::config::Config;
-pub use self::layout::Parts;
+pub use self::layout::{Parts, is_shared};
 pub use self::render::{Options, Rendering, render};
+pub use self::services::check_services;
 pub use platform_schema::platform_setup::{Cluster, PlatformSetup};

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::catalog::Catalog;
 use super::config::Config;
-use super::context::{self, Services};
 use super::layout::{Layout, Parts};
-
-use crate::template::{self, Collisions, Context, File, Finding};
+use super::services::{self, Services};
+use super::{context, env};
+use crate::template::{self, Collisions, Context, Dialect, File, Finding};
 
 /// The caller's choices.
 #[derive(Debug, Default)]
@@ -21,8 +21,10 @@ pub struct Options {
     pub parts: Parts,
     /// Whether a later catalog replaces the files and services of an earlier one.
     pub overwrites: bool,
-    /// The context's `env`, which is absent if this is empty.
+    /// The variables of the context's `env`.
     pub env: BTreeMap<String, String>,
+    /// How templates are read, and which shape the context has.
+    pub dialect: Dialect,
 }
 
 /// What [`render`] made, and what it found.
@@ -57,10 +59,27 @@ pub fn render<'a>(
     if !renderer.has_failed() {
         files = renderer.render_all(&targets);
     }
+    if options.dialect == Dialect::Kubara {
+        for file in &mut files {
+            // kubara writes each file with the same mode.
+            file.is_executable = false;
+            renderer.findings.extend(check_for_no_value(file));
+        }
+    }
     Rendering {
         files: (!renderer.has_failed()).then_some(files),
         findings: without_duplicates(renderer.findings),
     }
+}
+
+/// A warning if `file` has what Go prints for an absent key.
+fn check_for_no_value(file: &File) -> Option<Finding> {
+    let mut lines = str::from_utf8(&file.contents).ok()?.lines();
+    let line = lines.position(|line| line.contains("<no value>"))? + 1;
+    let message = format!("line {line} of {} has `<no value>`", file.path);
+    let hint = "its template prints a setting that is absent".to_owned();
+    let warning = Diagnostic::warning(Reason::Template, message).hint(hint);
+    Some(Finding::new(warning, None))
 }
 
 fn without_duplicates(findings: Vec<Finding>) -> Vec<Finding> {
@@ -136,7 +155,12 @@ impl Renderer<'_> {
         let services = self.merge_services(&catalogs);
         let path = Path::from(["spec", "clusters"]).join(index);
         let mut found = Vec::new();
-        let settings = context::cluster(cluster, schema, &services, &path, &mut found);
+        let dialect = self.options.dialect;
+        let entries = services::entries(cluster, &services, dialect, &path, &mut found);
+        let mut settings = context::cluster(cluster, entries, schema, dialect);
+        if let Some(url) = self.config.helm_repo_url(index) {
+            settings["argocd"]["helmRepo"]["url"] = url.into();
+        }
         let target = Target {
             cluster,
             catalogs,
@@ -238,7 +262,7 @@ impl Target<'_> {
                 .trim_start_matches("./")
                 .trim_matches('/');
             // Several services may share a chart.
-            let is_enabled = context::is_enabled(name, &self.settings["services"][name]);
+            let is_enabled = services::is_enabled(name, &self.settings["services"][name]);
             *charts.entry(chart).or_default() |= is_enabled;
         }
         Layout {
@@ -250,18 +274,23 @@ impl Target<'_> {
     }
 
     fn context(&self, all: &[Target<'_>], options: &Options) -> Context {
-        let mut data =
-            json!({ "cluster": self.settings, "catalog": context::catalog(&self.services) });
+        let dialect = options.dialect;
+        let mut data = json!({
+            "cluster": self.settings,
+            "catalog": context::catalog(&self.services),
+            "env": env::context(&options.env),
+        });
         if self.cluster.r#type == ClusterType::Hub {
-            let spokes = all
+            let spokes: Vec<_> = all
                 .iter()
-                .filter(|target| target.cluster.r#type == ClusterType::Spoke);
-            data["spokes"] = spokes.map(|target| target.settings.clone()).collect();
+                .filter(|target| target.cluster.r#type == ClusterType::Spoke)
+                .map(|target| context::spoke(&target.settings, dialect))
+                .collect();
+            if dialect == Dialect::Strict || !spokes.is_empty() {
+                data["spokes"] = spokes.into();
+            }
         }
-        if !options.env.is_empty() {
-            data["env"] = json!(options.env);
-        }
-        Context::new(&data)
+        Context::in_dialect(&data, dialect)
     }
 
     /// Names this cluster in the hint, so that a fault that several share is still one finding.

@@ -3,6 +3,7 @@
 //! [`render`] picks one file for each output path from several [`Source`]s, runs those that end in
 //! `.tplt`, and copies the others.
 
+mod dialect;
 mod engine;
 mod finding;
 mod functions;
@@ -18,6 +19,7 @@ use std::sync::Arc;
 use kindsmith::diagnostic::{Diagnostic, Reason};
 use kindsmith_yaml::Source as Text;
 
+pub use self::dialect::Dialect;
 pub use self::engine::Context;
 pub use self::finding::Finding;
 pub use self::select::{Candidate, Choice, Collisions, Placement};

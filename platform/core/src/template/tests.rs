@@ -26,7 +26,8 @@ fn a_missing_key_is_an_error_wherever_it_is_read() {
     }
     assert_eq!(
         run("\n  {{ upper .a.nmae }}").unwrap_err(),
-        r#"t:2:12: map has no entry for key "nmae" (did you mean `name`?)"#
+        "t:2:12: map has no entry for key \"nmae\" \
+         (did you mean `name`? With `--missing-key zero` it is nil, as in kubara)"
     );
 }
 

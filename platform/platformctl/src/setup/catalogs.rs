@@ -2,15 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use kindsmith_console::Error;
-use platform::setup::{Catalog, Cluster, PlatformSetup};
+use platform::setup::{Catalog, Cluster, DEFAULT_BOOTSTRAP_CATALOG, PlatformSetup};
 use platform::template::{Finding, Source};
 
-use super::input::cannot;
+use super::input::{self, cannot};
 use super::tree;
-use crate::output::log;
+
+/// The file in which a catalog has its name.
+const MANIFEST: &str = "Catalog.yaml";
 
 /// One `--catalog`.
 #[derive(Clone)]
@@ -47,20 +50,23 @@ fn is_oci(reference: &str) -> bool {
 pub(super) struct Catalogs {
     /// Each catalog by its real path; `None` for one with faults.
     read: BTreeMap<PathBuf, Option<Catalog>>,
-    /// The real path for each reference of the setup; `None` for one that was skipped.
+    /// The real path for each reference of the setup; `None` for one that is missing.
     references: BTreeMap<String, Option<PathBuf>>,
     /// The real paths of the catalogs that `--catalog` adds to every cluster.
     extras: Vec<PathBuf>,
+    /// Each catalog that was not found, with the fix.
+    pub(super) missing: Vec<String>,
     pub(super) faults: Vec<Finding>,
 }
 
 impl Catalogs {
-    /// Reads the catalogs of `setup` and of `arguments`. The setup's paths are relative to `base`.
+    /// Reads the catalogs of `setup` and of `arguments`. The setup's paths are relative to `file`.
     pub(super) fn read(
         setup: &PlatformSetup,
-        base: &Path,
+        file: &Path,
         arguments: &[Argument],
     ) -> Result<Self, Error> {
+        let base = file.parent().unwrap_or(Path::new(""));
         let mut catalogs = Self::default();
         for cluster in &setup.spec.clusters {
             for reference in references(setup, cluster) {
@@ -69,7 +75,10 @@ impl Catalogs {
                 }
                 let root = match directory_of(reference, base, arguments) {
                     Some(directory) => catalogs.open(&directory)?,
-                    None => None,
+                    None => {
+                        catalogs.missing.push(describe_unmapped(reference, setup));
+                        None
+                    }
                 };
                 catalogs.references.insert(reference.to_owned(), root);
             }
@@ -78,13 +87,9 @@ impl Catalogs {
         for argument in arguments {
             if let Argument::Extra(directory) = argument {
                 let root = catalogs.open(directory)?;
+                let root = root.filter(|root| !catalogs.extras.contains(root));
                 catalogs.extras.extend(root);
             }
-        }
-        if catalogs.read.is_empty() {
-            return Err(Error::new(
-                "found no catalog to render; name one with --catalog DIR",
-            ));
         }
         Ok(catalogs)
     }
@@ -98,6 +103,26 @@ impl Catalogs {
             .collect()
     }
 
+    /// Whether each reference of `cluster` was found.
+    pub(super) fn has_all_of(&self, setup: &PlatformSetup, cluster: &Cluster) -> bool {
+        references(setup, cluster)
+            .all(|reference| matches!(self.references.get(reference), Some(Some(_))))
+    }
+
+    /// The names of all the catalogs.
+    pub(super) fn names(&self) -> Vec<String> {
+        self.read.keys().map(|root| name_of(root)).collect()
+    }
+
+    /// The sorted names of the catalogs that only the command line has.
+    pub(super) fn names_of_extras(&self) -> Vec<String> {
+        let is_referenced = |root| self.references.values().flatten().any(|own| own == root);
+        let extras = self.extras.iter().filter(|&root| !is_referenced(root));
+        let mut names: Vec<_> = extras.map(|root| name_of(root)).collect();
+        names.sort();
+        names
+    }
+
     /// Whether writing to `out` would mix the output with a catalog's files.
     pub(super) fn overlap(&self, out: &Path) -> bool {
         let Some(out) = real_path(out) else {
@@ -108,14 +133,13 @@ impl Catalogs {
         })
     }
 
-    /// Reads the catalog in `directory` once, and returns its real path unless it does not exist.
+    /// Reads the catalog in `directory` once, and returns its real path unless it is missing.
     fn open(&mut self, directory: &Path) -> Result<Option<PathBuf>, Error> {
         let name = directory.display();
         let root = match directory.canonicalize() {
             Err(error) if error.kind() == ErrorKind::NotFound => {
-                log(format_args!(
-                    "warning: skipped the catalog {name}, which does not exist"
-                ));
+                self.missing
+                    .push(format!("the catalog {name} does not exist"));
                 return Ok(None);
             }
             root => root.map_err(cannot("read", directory))?,
@@ -126,11 +150,12 @@ impl Catalogs {
 
         let mut folders = Catalog::FOLDERS.to_vec();
         folders.retain(|folder| root.join(folder).symlink_metadata().is_ok());
-        if folders.is_empty() && !root.join("Catalog.yaml").exists() {
+        if folders.is_empty() && !root.join(MANIFEST).exists() {
             let expected = Catalog::FOLDERS.join(", ");
-            return Err(Error::new(format_args!(
-                "{name} is no catalog: it has none of Catalog.yaml, {expected}"
-            )));
+            self.missing.push(format!(
+                "{name} is no catalog: it has none of {MANIFEST}, {expected}"
+            ));
+            return Ok(None);
         }
 
         let source = Source {
@@ -147,6 +172,21 @@ impl Catalogs {
         self.read.insert(root.clone(), catalog);
         Ok(Some(root))
     }
+}
+
+/// The name in the manifest of the catalog at `root`, which is the same in every checkout; or else
+/// the name of its folder.
+fn name_of(root: &Path) -> String {
+    let manifest = input::read(&root.join(MANIFEST)).unwrap_or_default();
+    let document = kindsmith_yaml::read(MANIFEST, manifest)
+        .into_iter()
+        .flatten()
+        .next();
+    let declared = document
+        .as_ref()
+        .and_then(|document| document.value["metadata"]["name"].as_str());
+    let folder = root.file_name().unwrap_or_default().to_string_lossy();
+    declared.unwrap_or(&folder).escape_debug().to_string()
 }
 
 /// `path` with its links resolved, though its last parts may not exist yet.
@@ -166,9 +206,12 @@ fn is_in_catalog_folder(path: &Path, root: &Path) -> bool {
 
 /// The bootstrap catalog, then those that `cluster` names.
 fn references<'a>(setup: &'a PlatformSetup, cluster: &'a Cluster) -> impl Iterator<Item = &'a str> {
-    let bootstrap = setup.spec.bootstrap_catalog.iter();
+    let bootstrap = match &setup.spec.bootstrap_catalog {
+        Some(reference) => &reference.0,
+        None => DEFAULT_BOOTSTRAP_CATALOG,
+    };
     let own = cluster.catalogs.iter().flatten();
-    bootstrap.chain(own).map(|reference| reference.0.as_str())
+    iter::once(bootstrap).chain(own.map(|reference| reference.0.as_str()))
 }
 
 /// The directory for `reference`. An `oci://` one needs a mapping, of which the last one counts.
@@ -176,17 +219,20 @@ fn directory_of(reference: &str, base: &Path, arguments: &[Argument]) -> Option<
     if !is_oci(reference) {
         return Some(base.join(reference));
     }
-    let mapped = arguments.iter().rev().find_map(|argument| match argument {
+    arguments.iter().rev().find_map(|argument| match argument {
         Argument::Mapping {
             reference: mapped,
             directory,
         } if mapped == reference => Some(directory.clone()),
         _ => None,
-    });
-    if mapped.is_none() {
-        log(format_args!(
-            "warning: skipped {reference}; to use a copy of it, add --catalog {reference}=DIR"
-        ));
+    })
+}
+
+fn describe_unmapped(reference: &str, setup: &PlatformSetup) -> String {
+    let fix = format!("nothing is downloaded, so add --catalog {reference}=DIR");
+    if reference == DEFAULT_BOOTSTRAP_CATALOG && setup.spec.bootstrap_catalog.is_none() {
+        format!("the default bootstrap catalog is not at hand; {fix}, or set bootstrapCatalog")
+    } else {
+        format!("the catalog {reference} is not at hand; {fix}")
     }
-    mapped
 }

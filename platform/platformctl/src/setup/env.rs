@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use kindsmith_console::Error;
 
 use super::input;
+use crate::output::log;
 
 #[derive(clap::Args)]
 pub(super) struct Env {
@@ -34,6 +35,17 @@ impl Env {
             values.insert(key, value);
         }
         Ok(values)
+    }
+
+    /// kubara reads the `.env` beside its `config` unasked, so its users will forget the flag.
+    pub(super) fn warn_if_forgotten(&self, config: &Path) {
+        let usual = config.with_file_name(".env");
+        if self.env_file.is_none() && self.env.is_empty() && usual.is_file() {
+            let usual = usual.display();
+            log(format_args!(
+                "warning: {usual} is not read; to use it, add --env-file {usual}"
+            ));
+        }
     }
 }
 

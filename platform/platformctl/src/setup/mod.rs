@@ -4,6 +4,7 @@ mod catalogs;
 mod env;
 mod input;
 mod migrate;
+mod output;
 mod render;
 mod tree;
 mod validate;
@@ -14,7 +15,7 @@ use kindsmith_console::{Error, Exit};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
-    /// Check a config file as the API server would
+    /// Check a config file as the API server would, and against its catalogs
     Validate(validate::Args),
     /// Convert a legacy config file to kubara.io/v1alpha5
     Migrate(migrate::Args),

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith_console::{Error, Excludes, Exit, Format, Outcome, Report, documents, find_at};
-use platform::setup::Config;
+use platform::setup::{Config, PlatformSetup, check_services};
 
-use super::input;
+use super::catalogs::{Argument, Catalogs};
+use super::{input, render};
 use crate::output;
 
 #[derive(clap::Args)]
@@ -15,6 +17,9 @@ pub(crate) struct Args {
     /// Also check the change from the file's version at this Git revision
     #[arg(long, value_name = "GIT_REF")]
     against: Option<String>,
+    /// Catalogs for every cluster, after its own; `oci://REF=DIR` says where a reference is instead
+    #[arg(long, value_name = "DIR", num_args = 1.., value_parser = Argument::parse)]
+    catalog: Vec<Argument>,
     /// The format of the report
     #[arg(short = 'o', long = "output", value_name = "FORMAT", default_value_t)]
     #[arg(value_parser = output::format_parser())]
@@ -32,7 +37,10 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
     };
     let outcome = match input::parse(&args.file, &bytes)? {
         Ok(config) => {
-            let (_, found) = config.load(earlier.as_ref());
+            let (setup, mut found) = config.load(earlier.as_ref());
+            if let Some(setup) = setup {
+                found.extend(check_with_catalogs(&config, &setup, args)?);
+            }
             Outcome::of(config.document(), found)
         }
         Err(outcome) => outcome,
@@ -40,6 +48,35 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
     let mut report = Report::stdout(args.format).deny_warnings(args.deny_warnings);
     report.add(outcome)?;
     report.finish()
+}
+
+/// What the catalogs that are at hand find in the services of each cluster.
+fn check_with_catalogs(
+    config: &Config,
+    setup: &PlatformSetup,
+    args: &Args,
+) -> Result<Vec<Diagnostic>, Error> {
+    let catalogs = Catalogs::read(setup, &args.file, &args.catalog)?;
+    if !catalogs.faults.is_empty() {
+        render::show(&catalogs.faults);
+        return Err(Error::new("a catalog has faults, so nothing was checked"));
+    }
+    for missing in &catalogs.missing {
+        output::log(format_args!(
+            "note: some services are not checked: {missing}"
+        ));
+    }
+
+    let mut found = Vec::new();
+    for (index, cluster) in setup.spec.clusters.iter().enumerate() {
+        let mut own = check_services(config, index, cluster, &catalogs.of(setup, cluster));
+        if !catalogs.has_all_of(setup, cluster) {
+            // The service may be in the catalog that is missing.
+            own.retain(|found| found.code != Code::UnresolvedReference);
+        }
+        found.extend(own);
+    }
+    Ok(found)
 }
 
 /// The config in `file` at a Git `revision`, unless the file did not exist then.

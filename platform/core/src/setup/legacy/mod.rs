@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use self::draft::Draft;
 pub(super) use self::origins::Origins;
+pub(super) use self::steps::current_name;
 use self::steps::{STEPS, Step};
 
 /// A PlatformSetup that has not been validated.

@@ -123,7 +123,7 @@ fn rename_services(draft: &mut Draft<'_>) {
 }
 
 /// Today's name of the service that `key` stands for, if it is a renamed one.
-fn current_name(key: &str) -> Option<&'static str> {
+pub(in crate::setup) fn current_name(key: &str) -> Option<&'static str> {
     let is_key = |name: &str| name.eq_ignore_ascii_case(key);
     for (name, old_names) in SERVICE_KEYS {
         if is_key(name) || old_names.iter().copied().any(is_key) {
@@ -233,6 +233,12 @@ fn to_resource(draft: &mut Draft<'_>) {
     {
         let spelling = spelling.to_owned();
         draft.set(&version, spelling);
+    }
+
+    // kubara writes an OCI registry without a scheme, and the custom resource wants a URL.
+    let url = ["argocd", "helmRepo", "url"];
+    if let Some(registry) = draft.text(&url).filter(|url| !url.contains("://")) {
+        draft.set(&url, format!("oci://{registry}"));
     }
 
     // The services are cleaned apart from the rest, since a blank one must stay.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use gotmpl::Value;
 use kindsmith::diagnostic::did_you_mean;
 
+use crate::template::dialect::Dialect;
 use crate::template::functions::value::{self, show};
 use crate::template::functions::{Function, Outcome};
 use crate::template::limits::within_limit;
-use crate::template::maps::Maps;
+use crate::template::maps::{Map, Maps};
 
 /// The most operands that a template may evaluate, and the most iterations of all its loops.
 pub(super) const MAX_STEPS: u64 = 2_000_000;
@@ -41,6 +42,7 @@ pub(super) struct Machine {
     steps: u64,
     work: usize,
     maps: Maps,
+    dialect: Dialect,
 }
 
 pub(super) fn too_many_steps() -> String {
@@ -48,13 +50,14 @@ pub(super) fn too_many_steps() -> String {
 }
 
 impl Machine {
-    pub(super) fn new(maps: Maps) -> Self {
+    pub(super) fn new(maps: Maps, dialect: Dialect) -> Self {
         Self {
             offset: 0,
             hint: None,
             steps: 0,
             work: 0,
             maps,
+            dialect,
         }
     }
 
@@ -76,6 +79,7 @@ impl Machine {
         let result = match function {
             Function::Picks(function) | Function::Makes(function) => function(&args),
             Function::Changes(function) => function(&mut self.maps, &args),
+            Function::InDialect(function) => function(self.dialect, &args),
         };
         let result = result.map_err(|cause| format!("error calling {name}: {cause}"))?;
         if reads_whole_values {
@@ -96,9 +100,14 @@ impl Machine {
         Ok(self.maps.current_value(value))
     }
 
-    /// Implements [`FIELD`]. Unlike gotmpl, and like Go, it refuses to read a key of nil.
+    /// Implements [`FIELD`]. Unlike gotmpl, and like Go, it refuses to read a key of an entry
+    /// that is present and nil.
     fn field(&mut self, args: &[Value]) -> Outcome {
+        let is_lenient = self.dialect == Dialect::Kubara;
         let mut value = self.at(args)?;
+        if is_lenient && matches!(value, Value::Nil) {
+            return Ok(value);
+        }
         for key in args.iter().skip(2).filter_map(Value::as_str) {
             let Value::Map(map) = &value else {
                 return Err(format!(
@@ -107,9 +116,10 @@ impl Machine {
                 ));
             };
             let Some(entry) = map.get(key) else {
-                let advice = "where it may be absent, use `index`, `dig` or `hasKey`";
-                let suggestion = did_you_mean(key, map.keys().map(Arc::as_ref));
-                self.hint = Some(suggestion.unwrap_or_else(|| advice.to_owned()));
+                if is_lenient {
+                    return Ok(Value::Nil);
+                }
+                self.hint = Some(advice_for_absent(key, map));
                 return Err(format!("map has no entry for key {key:?}"));
             };
             value = self.maps.current_value(entry);
@@ -152,4 +162,10 @@ impl Machine {
         }
         Ok(())
     }
+}
+
+fn advice_for_absent(key: &str, map: &Map) -> String {
+    let advice = did_you_mean(key, map.keys().map(Arc::as_ref))
+        .unwrap_or_else(|| "where it may be absent, use `index`, `dig` or `hasKey`.".to_owned());
+    format!("{advice} With `--missing-key zero` it is nil, as in kubara")
 }

@@ -16,6 +16,7 @@ use gotmpl::{Template, TemplateError, Value};
 
 use self::failure::Failure;
 use self::machine::{MAX_STEPS, Machine};
+use super::dialect::Dialect;
 use super::functions::{self, value};
 use super::limits::MAX_OUTPUT;
 use super::maps::{self, Maps};
@@ -28,14 +29,29 @@ const STACK_BYTES: usize = 128 << 20;
 pub struct Context {
     root: Value,
     maps: Arc<HashSet<maps::Address>>,
+    dialect: Dialect,
 }
 
 impl Context {
-    /// A context that holds `data`. Whole numbers stay integers.
+    /// A context that holds `data`, for [strict](Dialect::Strict) templates. Whole numbers stay
+    /// integers.
     pub fn new(data: &serde_json::Value) -> Self {
-        let root = value::from_json(data, value::Numbers::AsWritten);
+        Self::in_dialect(data, Dialect::Strict)
+    }
+
+    /// A context that holds `data`, for templates in `dialect`.
+    pub fn in_dialect(data: &serde_json::Value, dialect: Dialect) -> Self {
+        let numbers = match dialect {
+            Dialect::Strict => value::Numbers::AsWritten,
+            Dialect::Kubara => value::Numbers::Floats,
+        };
+        let root = value::from_json(data, numbers);
         let maps = Arc::new(maps::addresses(&root));
-        Self { root, maps }
+        Self {
+            root,
+            maps,
+            dialect,
+        }
     }
 }
 
@@ -56,7 +72,8 @@ fn run(source: &str, context: &Context) -> Result<String, Failure> {
     for (name, body) in parse::parse(source)? {
         template = template.add_parse_tree(&name, rewrite::rewrite(body, source)?);
     }
-    let machine = Arc::new(Mutex::new(Machine::new(Maps::new(context.maps.clone()))));
+    let maps = Maps::new(context.maps.clone());
+    let machine = Arc::new(Mutex::new(Machine::new(maps, context.dialect)));
     for (name, function) in machine::INTRINSICS {
         template = template.func(name, bind(&machine, function));
     }

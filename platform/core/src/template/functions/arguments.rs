@@ -1,5 +1,8 @@
 //! Reads arguments as the types of a Go signature, converting no more than Go does.
 
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
 use gotmpl::Value;
 
 use super::Outcome;
@@ -59,6 +62,22 @@ impl<'a> Parameter<'a> for &'a Map {
     fn of(value: &'a Value) -> Option<Self> {
         match value {
             Value::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+}
+
+/// A map that is only read, for which Go takes nil too.
+pub(super) struct Entries<'a>(pub(super) &'a BTreeMap<Arc<str>, Value>);
+
+impl<'a> Parameter<'a> for Entries<'a> {
+    const NAME: &'static str = "map";
+
+    fn of(value: &'a Value) -> Option<Self> {
+        static NONE: BTreeMap<Arc<str>, Value> = BTreeMap::new();
+        match value {
+            Value::Map(map) => Some(Self(map)),
+            Value::Nil => Some(Self(&NONE)),
             _ => None,
         }
     }

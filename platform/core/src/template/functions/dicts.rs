@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gotmpl::{TemplateError, Value};
 
 use super::Function::{Changes, Makes, Picks};
-use super::arguments::{each, first_and_rest, one, three, two, typed};
+use super::arguments::{Entries, each, first_and_rest, one, three, two, typed};
 use super::value::{dict, list, show, text};
 use super::{Outcome, Table};
 use crate::template::limits::{NODE_SIZE, check_depth, within_limit};
@@ -46,11 +46,7 @@ fn has_key(args: &[Value]) -> Outcome {
 }
 
 fn lookup(args: &[Value]) -> Outcome<Option<&Value>> {
-    // Go passes nil as a map without entries.
-    if let [Value::Nil, Value::String(_)] = args {
-        return Ok(None);
-    }
-    let (map, key): (&Map, &str) = two(args)?;
+    let (Entries(map), key): (_, &str) = two(args)?;
     Ok(map.get(key))
 }
 
@@ -84,23 +80,23 @@ fn dig(args: &[Value]) -> Outcome {
 }
 
 fn keys(args: &[Value]) -> Outcome {
-    let keys = each::<&Map>(args)?.into_iter().flat_map(|map| map.keys());
+    let keys = each(args)?.into_iter().flat_map(|Entries(map)| map.keys());
     Ok(list(keys.cloned().map(text)))
 }
 
 fn values(args: &[Value]) -> Outcome {
-    let map: &Map = one(args)?;
+    let Entries(map) = one(args)?;
     Ok(list(map.values().cloned()))
 }
 
 fn pluck(args: &[Value]) -> Outcome {
     let (key, maps): (&str, _) = first_and_rest(args)?;
-    let maps = each::<&Map>(maps)?;
-    Ok(list(maps.iter().filter_map(|map| map.get(key).cloned())))
+    let maps = each(maps)?.into_iter();
+    Ok(list(maps.filter_map(|Entries(map)| map.get(key).cloned())))
 }
 
 fn pick(args: &[Value]) -> Outcome {
-    let (map, keys): (&Map, _) = first_and_rest(args)?;
+    let (Entries(map), keys) = first_and_rest(args)?;
     let picked: HashSet<&str> = each(keys)?.into_iter().collect();
     let mut entries = BTreeMap::clone(map);
     entries.retain(|key, _| picked.contains(key.as_ref()));
@@ -108,7 +104,7 @@ fn pick(args: &[Value]) -> Outcome {
 }
 
 fn omit(args: &[Value]) -> Outcome {
-    let (map, keys): (&Map, _) = first_and_rest(args)?;
+    let (Entries(map), keys) = first_and_rest(args)?;
     let mut entries = BTreeMap::clone(map);
     for key in each::<&str>(keys)? {
         entries.remove(key);

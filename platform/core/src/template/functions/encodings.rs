@@ -8,17 +8,18 @@ use serde::de::IgnoredAny;
 use serde_json::{Value as Json, json};
 use sha2::{Digest, Sha256};
 
-use super::Function::Makes;
+use super::Function::{InDialect, Makes};
 use super::arguments::one;
 use super::to_yaml::to_yaml;
 use super::value::{Numbers, from_json, text, to_json};
 use super::{Outcome, Table};
+use crate::template::dialect::Dialect;
 
 pub(super) const FUNCTIONS: Table = &[
-    ("toYaml", Makes(encode_yaml)),
+    ("toYaml", InDialect(encode_yaml)),
     ("fromYaml", Makes(|args| decoded_map(yaml(one(args)?)?))),
     ("toJson", Makes(encode_json)),
-    ("fromJson", Makes(|args| decoded_map(json(one(args)?)?))),
+    ("fromJson", InDialect(decode_json)),
     ("b64enc", Makes(b64enc)),
     ("b64dec", Makes(b64dec)),
     ("sha256sum", Makes(sha256sum)),
@@ -26,8 +27,16 @@ pub(super) const FUNCTIONS: Table = &[
     ("html", Makes(html)),
 ];
 
-fn encode_yaml(args: &[Value]) -> Outcome {
-    to_yaml(&to_json(one(args)?)).map(text)
+fn encode_yaml(dialect: Dialect, args: &[Value]) -> Outcome {
+    to_yaml(one(args)?, dialect).map(text)
+}
+
+fn decode_json(dialect: Dialect, args: &[Value]) -> Outcome {
+    let json = json(one(args)?)?;
+    match dialect {
+        Dialect::Strict => decoded_map(json),
+        Dialect::Kubara => Ok(from_json(&json, Numbers::Floats)),
+    }
 }
 
 fn encode_json(args: &[Value]) -> Outcome {

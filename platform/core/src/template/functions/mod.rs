@@ -15,6 +15,7 @@ pub(super) mod value;
 use gotmpl::Value;
 use kindsmith::diagnostic::did_you_mean;
 
+use super::dialect::Dialect;
 use super::maps::Maps;
 
 /// What a function returns: a value, or the text of an error.
@@ -29,6 +30,8 @@ pub(super) enum Function {
     Makes(fn(&[Value]) -> Outcome),
     /// Changes a map in place.
     Changes(fn(&mut Maps, &[Value]) -> Outcome),
+    /// Makes a new value, which depends on the dialect.
+    InDialect(fn(Dialect, &[Value]) -> Outcome),
 }
 
 type Table = &'static [(&'static str, Function)];

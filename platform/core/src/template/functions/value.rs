@@ -24,6 +24,10 @@ pub(super) fn nil_list() -> Value {
     Value::List(NIL_LIST.clone())
 }
 
+pub(super) fn is_nil_list(items: &Arc<[Value]>) -> bool {
+    Arc::ptr_eq(items, &NIL_LIST)
+}
+
 pub(super) fn dict(entries: impl IntoIterator<Item = (Arc<str>, Value)>) -> Value {
     Value::Map(Arc::new(entries.into_iter().collect()))
 }
@@ -108,7 +112,7 @@ pub(super) fn to_json(value: &Value) -> Json {
         Value::Int(number) => (*number).into(),
         Value::Float(number) => (*number).into(),
         Value::String(text) => (**text).into(),
-        Value::List(items) if !Arc::ptr_eq(items, &NIL_LIST) => items.iter().map(to_json).collect(),
+        Value::List(items) if !is_nil_list(items) => items.iter().map(to_json).collect(),
         Value::Map(map) => map
             .iter()
             .map(|(key, value)| (&**key, to_json(value)))

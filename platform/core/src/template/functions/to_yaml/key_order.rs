@@ -2,14 +2,15 @@
 
 use std::cmp::Ordering;
 
-use serde_json::{Map, Value};
+use crate::template::dialect::Dialect;
+use crate::template::maps::Map;
 
 /// An insertion sort: Go's order has cycles, such as `a2 < a10 < a1b < a2`, on which `sort_by` may
 /// panic.
-pub(super) fn sorted_keys(map: &Map<String, Value>) -> Vec<&str> {
+pub(super) fn sorted_keys(map: &Map, dialect: Dialect) -> Vec<&str> {
     let mut sorted: Vec<&str> = Vec::new();
     for key in map.keys() {
-        let position = sorted.partition_point(|other| compare(other, key).is_lt());
+        let position = sorted.partition_point(|other| compare(other, key, dialect).is_lt());
         sorted.insert(position, key);
     }
     sorted
@@ -28,10 +29,15 @@ enum Rank {
     Letter(char),
 }
 
-fn compare(left: &str, right: &str) -> Ordering {
+fn compare(left: &str, right: &str, dialect: Dialect) -> Ordering {
     for ((at, in_left), in_right) in left.char_indices().zip(right.chars()) {
         if in_left != in_right {
-            return rank(left, at, in_left).cmp(&rank(right, at, in_right));
+            let order = rank(left, at, in_left).cmp(&rank(right, at, in_right));
+            // After a digit, yaml.v3 puts a letter before anything else.
+            let is_reversed = dialect == Dialect::Kubara
+                && left[..at].ends_with(|c: char| c.is_ascii_digit())
+                && in_left.is_alphabetic() != in_right.is_alphabetic();
+            return if is_reversed { order.reverse() } else { order };
         }
     }
     left.len().cmp(&right.len())

@@ -1,14 +1,20 @@
-//! Helm's `toYaml`, byte for byte. Our own writer neither folds long lines nor sorts `a9` before
-//! `a10`, and it quotes more, so a rendered file would differ from the one that Go makes.
+//! Helm's and kubara's `toYaml`, byte for byte. Our own writer neither folds long lines nor sorts
+//! `a9` before `a10`, and it quotes more, so a rendered file would differ from the one Go makes.
+//!
+//! Helm writes with yaml.v2, after a trip through JSON. kubara writes with yaml.v3, which indents
+//! by four, lists too, and folds no line.
 
 mod key_order;
 mod style;
 
-use serde_json::{Number, Value};
+use gotmpl::Value;
+use kindsmith_go::fmt;
 
 use self::key_order::sorted_keys;
 use self::style::{Style, escape, style};
 use super::Outcome;
+use super::value::{is_nil_list, show};
+use crate::template::dialect::Dialect;
 use crate::template::limits::within_limit;
 
 /// A scalar is folded at the first space past this column.
@@ -17,43 +23,60 @@ const WIDTH: usize = 80;
 /// Go writes a longer key in another form.
 const MAX_KEY: usize = 128;
 
-pub(super) fn to_yaml(value: &Value) -> Outcome<String> {
-    let mut writer = Writer::default();
-    writer.node(value, 0, 2)?;
-    // Helm trims the last line break.
+pub(super) fn to_yaml(value: &Value, dialect: Dialect) -> Outcome<String> {
+    let mut writer = Writer {
+        dialect,
+        out: String::new(),
+        column: 0,
+    };
+    writer.node(value, 0, writer.step())?;
+    // Both trim the last line break.
     if writer.column == 0 {
         writer.out.pop();
     }
     Ok(writer.out)
 }
 
-#[derive(Default)]
 struct Writer {
+    dialect: Dialect,
     out: String,
     column: usize,
 }
 
 impl Writer {
+    /// The width of one level of indentation.
+    fn step(&self) -> usize {
+        match self.dialect {
+            Dialect::Strict => 2,
+            Dialect::Kubara => 4,
+        }
+    }
+
     /// Writes `value`. Its entries start in `column`, and a scalar's further lines at `margin`.
     fn node(&mut self, value: &Value, column: usize, margin: usize) -> Outcome<()> {
         within_limit(self.out.len())?;
+        let is_through_json = self.dialect == Dialect::Strict;
         match value {
-            Value::Array(items) if !items.is_empty() => {
-                for item in items {
+            Value::List(items) if is_through_json && is_nil_list(items) => self.put("null"),
+            Value::List(items) if items.is_empty() => self.put("[]"),
+            Value::List(items) => {
+                for item in items.iter() {
                     self.move_to(column);
                     self.put("- ");
                     self.node(item, column + 2, column + 2)?;
                 }
             }
-            Value::Object(map) if !map.is_empty() => {
-                for key in sorted_keys(map) {
+            Value::Map(map) if map.is_empty() => self.put("{}"),
+            Value::Map(map) => {
+                for key in sorted_keys(map, self.dialect) {
                     self.move_to(column);
                     self.entry(key, &map[key], column)?;
                 }
             }
             Value::String(text) => self.scalar(text, Some(margin))?,
-            Value::Number(number) => self.put(&spelling(number)),
-            other => self.put(&other.to_string()),
+            Value::Float(number) if is_through_json => self.put(&spelling_after_json(*number)),
+            Value::Nil => self.put("null"),
+            other => self.put(&show(other)),
         }
         Ok(())
     }
@@ -65,13 +88,18 @@ impl Writer {
             ));
         }
         self.scalar(key, None)?;
+
+        let inner = (column + 1).next_multiple_of(self.step());
         let (separator, value_column) = match value {
-            Value::Array(items) if !items.is_empty() => (":\n", column),
-            Value::Object(map) if !map.is_empty() => (":\n", column + 2),
+            Value::List(items) if !items.is_empty() => match self.dialect {
+                Dialect::Strict => (":\n", column),
+                Dialect::Kubara => (":\n", inner),
+            },
+            Value::Map(map) if !map.is_empty() => (":\n", inner),
             _ => (": ", column),
         };
         self.put(separator);
-        self.node(value, value_column, column + 2)
+        self.node(value, value_column, inner)
     }
 
     /// Writes a string. Without a `margin`, it stays on one line.
@@ -79,11 +107,12 @@ impl Writer {
         if let Some(unsupported) = text.chars().find(|&c| is_unsupported(c)) {
             return Err(format!("the character {unsupported:?} is not supported"));
         }
-        match (style(text), margin) {
+        let fold_to = margin.filter(|_| self.dialect == Dialect::Strict);
+        match (style(text, self.dialect), margin) {
             (Style::Literal, Some(margin)) => self.literal(text, margin),
-            (Style::Plain, _) => self.folded(text, "", margin),
-            (Style::SingleQuoted, _) => self.folded(&text.replace('\'', "''"), "'", margin),
-            _ => self.folded(&escape(text), "\"", margin),
+            (Style::Plain, _) => self.folded(text, "", fold_to),
+            (Style::SingleQuoted, _) => self.folded(&text.replace('\'', "''"), "'", fold_to),
+            _ => self.folded(&escape(text), "\"", fold_to),
         }
     }
 
@@ -119,9 +148,9 @@ impl Writer {
     /// Writes `text` as a `|` block.
     fn literal(&mut self, text: &str, margin: usize) -> Outcome<()> {
         let indentation = if text.starts_with([' ', '\n']) {
-            "2"
+            self.step().to_string()
         } else {
-            ""
+            String::new()
         };
         let chomping = match text.strip_suffix('\n') {
             None => "-",
@@ -129,6 +158,11 @@ impl Writer {
             Some(_) => "",
         };
         self.put(&format!("|{indentation}{chomping}\n"));
+        // yaml.v3 takes the header's line break for the text's first one.
+        let text = match self.dialect {
+            Dialect::Strict => text,
+            Dialect::Kubara => text.strip_prefix('\n').unwrap_or(text),
+        };
         for line in text.split_inclusive('\n') {
             self.move_to(if line == "\n" { 0 } else { margin });
             self.put(line);
@@ -165,12 +199,11 @@ fn is_unsupported(c: char) -> bool {
 }
 
 /// How Helm writes `number`: it passes through JSON, where a whole float loses its point.
-fn spelling(number: &Number) -> String {
-    let json = kindsmith_go::fmt::json(&number.clone().into());
-    match number.as_f64() {
-        Some(float) if json.parse::<i64>().is_err() && json.parse::<u64>().is_err() => {
-            kindsmith_go::fmt::float(float)
-        }
-        _ => json,
+fn spelling_after_json(number: f64) -> String {
+    let json = fmt::json(&number.into());
+    if json.parse::<i64>().is_ok() || json.parse::<u64>().is_ok() {
+        json
+    } else {
+        fmt::float(number)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::template::dialect::Dialect;
+
 /// YAML's styles of scalar.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
@@ -11,8 +13,10 @@ pub(super) enum Style {
     Literal,
 }
 
-pub(super) fn style(text: &str) -> Style {
-    if text.chars().any(|c| c != '\n' && needs_escape(c)) {
+pub(super) fn style(text: &str, dialect: Dialect) -> Style {
+    let allows_tabs = dialect == Dialect::Kubara && text.contains('\n');
+    let fits_in_block = |c| c == '\n' || (c == '\t' && allows_tabs);
+    if text.chars().any(|c| needs_escape(c) && !fits_in_block(c)) {
         return Style::DoubleQuoted;
     }
     if text.contains('\n') {
