@@ -3,7 +3,10 @@
 use kindsmith::{Quantity, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::workload::{Image, Size};
+use crate::workload::{HOST, Image, Size};
+
+/// The domain that every resolver keeps on the local machine.
+pub(crate) const LOCAL_DOMAIN: &str = "localhost";
 
 /// How Workloads are rendered. A file needs only what differs from the defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema)]
@@ -22,6 +25,10 @@ pub struct PlatformConfig {
 
     /// The Gateway that routes attach to.
     pub gateway: Gateway,
+
+    /// The domain below which a Score file's `dns` resource gets its host name.
+    #[schema(length = ..=148, pattern = HOST)]
+    pub domain: String,
 
     /// What a `postgres` dependency runs.
     pub postgres: Server,
@@ -45,6 +52,7 @@ impl Default for PlatformConfig {
                 namespace: "platform-gateway".into(),
                 dataplane_namespace: "envoy-gateway-system".into(),
             },
+            domain: LOCAL_DOMAIN.into(),
             postgres: Server {
                 image: Image("postgres:17-alpine".into()),
                 port: 5432,

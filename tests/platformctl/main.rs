@@ -15,6 +15,7 @@ mod render;
 mod robustness;
 mod sandbox;
 mod score;
+mod score_k8s;
 mod setup;
 mod validate;
 

@@ -150,3 +150,58 @@ fn a_mistake_in_the_settings_stops_the_generator() {
     assert!(report.starts_with("error: kindsmith.yaml:1:9:"), "{report}");
     assert!(!directory.path().join("out").exists());
 }
+
+#[test]
+fn score_converts_manifests_and_reads_them_back() {
+    let directory = TempDir::new().unwrap();
+    let old = "{apiVersion: platform.kindsmith.dev/v1alpha1, kind: Workload, metadata: {name: app},
+        spec: {team: web, image: 'a:1', port: 8080, database: postgres}}\n\
+        ---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}\n";
+    fs::write(directory.path().join("app.yaml"), old).unwrap();
+    let (status, report) = xtask(&directory, "score app.yaml --out out");
+    assert_eq!(status, 0, "{report}");
+    assert!(report.starts_with("wrote out/app.score.yaml\n"), "{report}");
+    assert!(
+        report.contains("lost in Score: Score has no owner"),
+        "{report}"
+    );
+    assert!(
+        xtask(&directory, "score app.yaml")
+            .1
+            .starts_with("apiVersion: score.dev/v1b1\n")
+    );
+
+    let (status, report) = xtask(&directory, "score out/app.score.yaml");
+    assert_eq!(status, 1);
+    assert!(
+        report.contains("give it with --set spec.owner=VALUE"),
+        "{report}"
+    );
+
+    edit(&directory.path().join("out/app.score.yaml"), "a:1", ".");
+    let flags = "--set spec.owner=web --set spec.scaling.replicas=2 --image b:2";
+    let (status, manifest) = xtask(&directory, &format!("score out/app.score.yaml {flags}"));
+    assert_eq!(status, 0, "{manifest}");
+    for line in [
+        "kind: Workload",
+        "image: b:2",
+        "type: postgres",
+        "replicas: 2",
+    ] {
+        assert!(manifest.contains(line), "{manifest}");
+    }
+
+    for (arguments, expected) in [
+        ("score", "a FILE is missing"),
+        ("score absent.yaml", "cannot read absent.yaml"),
+        ("score app.yaml --image b:2", "are for Score files"),
+        ("score out/app.score.yaml --out .", "--out is for manifests"),
+        (
+            "score out/app.score.yaml --kind Bucket",
+            "must be one of Workload.platform",
+        ),
+    ] {
+        let (status, report) = xtask(&directory, arguments);
+        assert!(status == 2 && report.contains(expected), "{report}");
+    }
+}

@@ -7,8 +7,12 @@ use kindsmith_console::{Error, Exit, print};
 use crate::cargo::{self, REFERENCE};
 use crate::cluster::Cluster;
 
-/// `test_arguments` go to the test harness.
-pub(crate) fn run(test_arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
+/// Asks for the tests that run score-k8s, which `.ci/install-tools` does not install.
+const SCORE_K8S: &str = "--score-k8s";
+
+/// The `arguments` other than [`SCORE_K8S`] go to the test harness.
+pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
+    let (flags, test_arguments): (Vec<_>, Vec<_>) = arguments.partition(|it| it == SCORE_K8S);
     let cluster = Cluster::start()?;
     let mut tests = cargo::command(&[
         "test",
@@ -26,6 +30,12 @@ pub(crate) fn run(test_arguments: impl Iterator<Item = OsString>) -> Result<Exit
             "note: {REFERENCE} names no folder, so the tests called `reference_*` are left out\n"
         ))?;
         tests.args(["--skip", "::reference_"]);
+    }
+    if flags.is_empty() {
+        print(&format!(
+            "note: without {SCORE_K8S}, the tests that run score-k8s are left out\n"
+        ))?;
+        tests.args(["--skip", "score_k8s::"]);
     }
     cargo::run(tests)
 }

@@ -17,7 +17,8 @@ const USAGE: &str = "\
 Usage: cargo xtask COMMAND
 
   generate [OPTIONS]  Generate files from the types in schema/; see its --help
-  e2e [FILTER]        Run the tests that need a real API server
+  score FILE...       Convert manifests to Score files, or back; see its --help
+  e2e [FILTER]        Run the tests that need a real API server; --score-k8s adds those that run it
   parity [RELEASE]... Compare with the real servers of these releases, or of all
   semver              Check the promised crates against the last release
   bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers

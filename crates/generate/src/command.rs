@@ -13,7 +13,7 @@ use lexopt::ValueExt;
 use crate::emit::Builtin;
 use crate::emitter::MARK;
 use crate::generator::Generator;
-use crate::{history, project};
+use crate::{history, project, score_command};
 
 const USAGE: &str = "\
 Generates CRDs, editor schemas, docs, examples and Score files from the Rust types.
@@ -23,17 +23,21 @@ Usage: cargo xtask generate [--check] [--against GIT_REF] [--out DIR]
   --check            Write nothing; print a diff and exit 1 if a file is stale
   --against GIT_REF  Also exit 1 if the types break what was generated at that revision
   --out DIR          Where the files go [default: generated/ in the workspace]
+
+`cargo xtask score` converts your own manifests to Score files and back; see its --help.
 ";
 
 impl Generator {
     /// The whole `main` of an `xtask`: reads the command line, and runs `generate`, which takes
-    /// `--check`, `--against GIT_REF` and `--out DIR`.
+    /// `--check`, `--against GIT_REF` and `--out DIR`; or `score`, which converts files to and from
+    /// Score.
     ///
     /// Exits 1 for a mistake in the types, a stale file or a breaking change, and 2 if it could
     /// not run.
     pub fn main(self) -> ExitCode {
         kindsmith_console::run(|| match Request::parse(lexopt::Parser::from_env()) {
             Ok(Request::Generate(options)) => self.run(&options),
+            Ok(Request::Score(arguments)) => score_command::run(&self.registry, arguments),
             Ok(Request::Help) => print(USAGE).map(|()| Exit::Fine),
             Err(error) => Err(Error::new(format_args!(
                 "{error}; see `cargo xtask generate --help`"
@@ -102,6 +106,8 @@ impl Generator {
 enum Request {
     Help,
     Generate(Options),
+    /// With the rest of the command line.
+    Score(lexopt::Parser),
 }
 
 #[derive(Default)]
@@ -115,6 +121,7 @@ impl Request {
     fn parse(mut parser: lexopt::Parser) -> Result<Self, lexopt::Error> {
         match parser.next()? {
             Some(Value(command)) if command == "generate" => {}
+            Some(Value(command)) if command == "score" => return Ok(Self::Score(parser)),
             Some(Short('h') | Long("help")) => return Ok(Self::Help),
             Some(argument) => return Err(argument.unexpected()),
             None => return Err("a command is missing".into()),

@@ -33,7 +33,7 @@ use crate::{File, check, project};
 /// ```
 #[must_use]
 pub struct Generator {
-    registry: Registry,
+    pub(crate) registry: Registry,
     pub(crate) builtins: Vec<Builtin>,
     added: Vec<Box<dyn Emitter>>,
 }

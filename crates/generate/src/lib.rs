@@ -25,6 +25,7 @@ mod finding;
 mod generator;
 mod history;
 mod project;
+mod score_command;
 
 use std::process::ExitCode;
 

@@ -48,10 +48,11 @@ fn call(Entry { key, argument }: &Entry, subject: &TokenStream) -> TokenStream {
         Argument::Word(word) => quote!(#word),
         Argument::Type(ty) => quote!(<#ty as ::kindsmith::Schema>::schema),
         Argument::File(path) => quote_spanned!(path.span()=> #path, ::core::include_str!(#path)),
-        Argument::Function(path) => {
+        Argument::Function(path, wrapper) => {
+            let wrapper = Ident::new(wrapper, path.span());
             let name = path.to_token_stream().to_string().replace(' ', "");
             quote_spanned! {path.span()=>
-                #name, ::kindsmith::__derive::score_function::<#subject, _>(#path)
+                #name, ::kindsmith::__derive::#wrapper::<#subject, _>(#path)
             }
         }
         Argument::Nested(first, entries) => {

@@ -39,8 +39,8 @@ pub(crate) enum Takes {
     Type,
     /// `key = "relative/path"`, which is included
     File,
-    /// `key = path::to::function`, which takes the field's value
-    Function,
+    /// `key = path::to::function`, which this function of `__derive` checks against the field's type
+    Function(&'static str),
     /// `key(keys)`, or a bare `key` for none
     Nested(Keys),
     /// `key(expression, keys)`
@@ -174,9 +174,12 @@ pub(crate) const RULE_OPTIONS: Keys = || {
 
 const SCORE_OPTIONS: &[Key] = &[
     many("path", Takes::Expr),
-    once("with", Takes::Function),
+    once("with", Takes::Function("score_function")),
+    once("back", Takes::Function("score_inverse")),
     once("not_expressible", Takes::Expr),
 ];
+
+const PROVIDES: &[Key] = &[once("aliases", Takes::Expr), once("constants", Takes::Expr)];
 
 const SCALE: &[Key] = &[
     once("spec", Takes::Expr),
@@ -266,6 +269,7 @@ const RESOURCE_KEYS: &[Key] = &[
     many("rule", Takes::Rule),
     many("example", Takes::File),
     once("score", Takes::Nothing),
+    once("provides", Takes::Named(|| &[PROVIDES])),
     once("xrd", Takes::Nested(|| &[XRD])),
     once("summary", Takes::Expr),
     once("outputs", Takes::Expr),

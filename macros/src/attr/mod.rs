@@ -31,7 +31,7 @@ pub(crate) enum Argument {
     Word(LitStr),
     Type(syn::Type),
     File(LitStr),
-    Function(syn::Path),
+    Function(syn::Path, &'static str),
     Nested(Option<Expr>, Vec<Entry>),
     Branches(Vec<Vec<Entry>>),
 }

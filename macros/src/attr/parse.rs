@@ -164,7 +164,7 @@ fn usage(takes: Takes) -> &'static str {
         Takes::Names => " = [field, ...]",
         Takes::Type => " = Type",
         Takes::File => " = \"path/from/this/file\"",
-        Takes::Function => " = function",
+        Takes::Function(_) => " = function",
         Takes::Nested(_) => "(key = value, ...)",
         Takes::Named(_) => "(\"...\", key = value, ...)",
         Takes::Rule => "(\"self...\", message = \"...\")",
@@ -190,7 +190,7 @@ fn argument(input: ParseStream, takes: Takes, errors: &mut Errors) -> Result<Arg
         Takes::Word(words) => Argument::Word(word(input, words)?),
         Takes::Type => Argument::Type(input.parse()?),
         Takes::File => Argument::File(input.parse()?),
-        Takes::Function => Argument::Function(input.parse()?),
+        Takes::Function(wrapper) => Argument::Function(input.parse()?, wrapper),
         Takes::Nested(_) if ends_entry(input) => Argument::Nested(None, Vec::new()),
         Takes::Nested(keys) => Argument::Nested(
             None,

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::slice;
 
+use kindsmith::diagnostic::Focus;
+use kindsmith::score::Document;
 use kindsmith_console::{Error, Excludes, Exit, Outcome, documents, find};
-use platform::workload::score;
+use platform::workload::score::{self, Given};
 
 use crate::output::{self, Objects};
 use crate::settings::Settings;
@@ -17,6 +19,9 @@ pub(crate) struct Args {
     /// The team that owns the Workload [default: the Workload's name]
     #[arg(long, value_name = "TEAM")]
     owner: Option<String>,
+    /// Replaces an image of `.`, or one that is not pinned, such as `latest`
+    #[arg(short, long, value_name = "IMAGE")]
+    image: Option<String>,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -26,12 +31,23 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let paths = slice::from_ref(&args.path);
     let config = args.settings.translator(paths)?.config;
+    let given = Given {
+        owner: args.owner.as_deref(),
+        image: args.image.as_deref(),
+    };
+    let documents: Vec<_> = documents(find(paths, &Excludes::default())).collect();
+    if given.image.is_some() && documents.len() > 1 {
+        return Err(Error::new("--image is for one Score document"));
+    }
+
     let mut workloads = Vec::new();
     let mut outcomes = Vec::new();
-    for document in documents(find(paths, &Excludes::default())) {
+    for document in documents {
         match document {
             Ok(document) => {
-                let imported = score::import(&document.value, args.owner.as_deref(), &config);
+                let locate = |path: &_| document.location(path, &Focus::Key);
+                let score = Document::located(document.value.clone(), locate);
+                let imported = score::import_document(&score, given, &config);
                 workloads.extend(imported.workload);
                 outcomes.push(Outcome::of(&document, imported.findings));
             }

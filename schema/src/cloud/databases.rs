@@ -25,6 +25,7 @@ use super::{CloudStatus, Connection, FUNCTION, OnDelete};
     ("password", "That user's password."),
     ("uri", "All of these as one connection string."),
 ])]
+#[resource(provides("postgres", aliases = [("name", "database")]))]
 #[resource(example = "../../manifests/cloud/postgresql.yaml")]
 #[resource(use_case(
     "Run a database that survives losing a node, with a cache beside it",
@@ -72,6 +73,7 @@ reasons!(PostgreSqlReason: PostgreSQLReady, PostgreSQLProvisioning, PostgreSQLDe
     ("password", "Its password."),
     ("uri", "All of these as one connection string."),
 ])]
+#[resource(provides("redis", constants = [("username", "default")]))]
 #[resource(example = "../../manifests/cloud/redis.yaml")]
 #[serde(rename_all = "camelCase")]
 pub struct RedisSpec {

@@ -39,6 +39,7 @@ const SUBDOMAIN: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a
     ("email", "The address of the cloud account."),
     ("serviceAccountName", "The ServiceAccount that pods run as."),
 ])]
+#[resource(provides("identity"))]
 #[resource(example = "../../manifests/cloud/identity.yaml")]
 #[serde(rename_all = "camelCase")]
 pub struct IdentitySpec {
@@ -75,6 +76,7 @@ reasons!(IdentityReason: IdentityReady, IdentityProvisioning, IdentityDegraded);
     ("url", "Its `gs://` address."),
     PROJECT,
 ])]
+#[resource(provides("bucket"))]
 #[resource(example = "../../manifests/cloud/bucket.yaml")]
 #[resource(use_case(
     "Keep uploads for 90 days, and let a browser send them",
@@ -148,6 +150,7 @@ pub struct Origin(pub String);
     ("topic", "The topic's name in the cloud."),
     PROJECT,
 ])]
+#[resource(provides("topic"))]
 #[resource(example = "../../manifests/cloud/topic.yaml")]
 #[serde(rename_all = "camelCase")]
 #[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
@@ -187,6 +190,7 @@ reasons!(TopicReason: TopicReady, TopicProvisioning, TopicDegraded);
     ("topic", "The name of its topic in the cloud."),
     PROJECT,
 ])]
+#[resource(provides("subscription"))]
 #[resource(example = "../../manifests/cloud/subscription.yaml")]
 #[serde(rename_all = "camelCase")]
 #[rule(
@@ -253,6 +257,7 @@ pub struct DeadLetter {
     ("location", "Where it is kept."),
     PROJECT,
 ])]
+#[resource(provides("dataset"))]
 #[resource(example = "../../manifests/cloud/dataset.yaml")]
 #[serde(rename_all = "camelCase")]
 #[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]
@@ -296,6 +301,7 @@ reasons!(DatasetReason: DatasetReady, DatasetProvisioning, DatasetDegraded);
     ("prefix", "What the name of each secret starts with in the cloud."),
     PROJECT,
 ])]
+#[resource(provides("secret-bundle"))]
 #[resource(example = "../../manifests/cloud/secretbundle.yaml")]
 #[serde(rename_all = "camelCase")]
 #[rule(OBSERVED_STAYS, message = OBSERVED_STAYS_MESSAGE)]

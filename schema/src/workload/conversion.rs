@@ -49,6 +49,8 @@ impl Spoke for v1alpha1::WorkloadSpec {
                 command,
                 args,
                 health_path,
+                liveness: None,
+                readiness: None,
                 env,
             },
             size,
@@ -57,6 +59,7 @@ impl Spoke for v1alpha1::WorkloadSpec {
                 ..Scaling::default()
             }),
             route: public,
+            extra_service_port: None,
             dependencies,
             overrides: Vec::new(),
         }
@@ -70,6 +73,7 @@ impl Spoke for v1alpha1::WorkloadSpec {
             args,
             health_path,
             env,
+            ..
         } = hub.container.clone();
         let calls: Vec<_> = hub
             .dependencies

@@ -1,6 +1,7 @@
 //! Workload: one HTTP service. This file holds what both versions share.
 
 mod conversion;
+mod dependency;
 mod score;
 pub mod v1alpha1;
 pub mod v1beta1;
@@ -12,7 +13,7 @@ const GROUP: &str = "platform.kindsmith.dev";
 
 const LABEL: &str = "^[a-z]([-a-z0-9]*[a-z0-9])?$";
 const ENV: &str = "^[A-Za-z_][A-Za-z0-9_]*$";
-const HOST: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
+pub(crate) const HOST: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
 
 const READY: &str = r#".status.conditions[?(@.type=="Ready")].status"#;
 

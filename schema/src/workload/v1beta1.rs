@@ -3,9 +3,10 @@
 use kindsmith::{Object, Resource, Schema};
 use serde::{Deserialize, Serialize};
 
+use super::score::{dependencies, ports, probes, route, size};
 use super::{
     ENV, EnvValue, GROUP, Image, LABEL, NAME_MESSAGE, Name, READY, Route, Size, UrlPath, Word,
-    WorkloadStatus, name_rule, score,
+    WorkloadStatus, name_rule,
 };
 
 pub(super) const MAX_DEPENDENCIES: usize = 16;
@@ -40,7 +41,7 @@ pub struct WorkloadSpec {
 
     /// How much CPU and memory each replica gets.
     #[schema(default = Size::Small)]
-    #[score(with = score::size, path = "containers.main.resources")]
+    #[score(with = size::write, back = size::read, path = "containers.main.resources")]
     pub size: Size,
 
     /// How many replicas run: a fixed number, or a range for the autoscaler. One when absent.
@@ -48,13 +49,24 @@ pub struct WorkloadSpec {
     pub scaling: Option<Scaling>,
 
     /// Exposes the service outside the cluster. Without it, only its callers can reach it.
-    #[score(with = score::route, path = "resources.route")]
+    #[score(with = route::write, back = route::read, path = "resources.*")]
     pub route: Option<Route>,
+
+    /// A second port of its Service, beside the platform's, for callers that have a number built in.
+    #[serde(rename = "extraServicePort")]
+    #[schema(range = 1..)]
+    #[score(with = ports::write_extra, back = ports::read_extra, path = "service.ports.*")]
+    pub extra_service_port: Option<u16>,
 
     /// What the service needs. Each adds environment variables that start with its name in upper case.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(length = ..=MAX_DEPENDENCIES, list_map_keys = [name])]
-    #[score(with = score::dependencies, path = "resources.*", path = "containers.main.variables")]
+    #[score(
+        with = dependencies::write,
+        back = dependencies::read,
+        path = "resources.*",
+        path = "containers.main.variables"
+    )]
     pub dependencies: Vec<Dependency>,
 
     /// Patches to the rendered objects, for what no field covers. They apply last, in order.
@@ -72,11 +84,12 @@ pub struct Container {
     #[score(path = "containers.main.image")]
     pub image: Image,
 
-    /// The port on which it serves HTTP.
+    /// The port on which it serves.
     #[schema(range = 1..)]
     #[score(
-        with = score::port,
-        path = "service.ports.http",
+        with = ports::write,
+        back = ports::read,
+        path = "service.ports.*",
         path = "containers.main.livenessProbe.httpGet.port",
         path = "containers.main.readinessProbe.httpGet.port"
     )]
@@ -94,19 +107,85 @@ pub struct Container {
     #[score(path = "containers.main.args")]
     pub args: Vec<Word>,
 
-    /// The path that answers readiness and liveness probes.
+    /// The path that answers readiness and liveness probes, unless they have their own.
     #[schema(default = "/healthz")]
     #[score(
-        path = "containers.main.livenessProbe.httpGet.path",
-        path = "containers.main.readinessProbe.httpGet.path"
+        with = probes::write_path,
+        back = probes::read_path,
+        path = "containers.main.livenessProbe.httpGet",
+        path = "containers.main.readinessProbe.httpGet"
     )]
     pub health_path: UrlPath,
+
+    /// How to tell that it must be restarted; by `healthPath` when absent.
+    #[score(
+        with = probes::write_liveness,
+        back = probes::read_liveness,
+        path = "containers.main.livenessProbe"
+    )]
+    pub liveness: Option<Probe>,
+
+    /// How to tell that it can take requests; by `healthPath` when absent.
+    #[score(
+        with = probes::write_readiness,
+        back = probes::read_readiness,
+        path = "containers.main.readinessProbe"
+    )]
+    pub readiness: Option<Probe>,
 
     /// Environment variables, besides those that dependencies add.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[schema(length = ..=64, list_map_keys = [name])]
-    #[score(with = score::env, path = "containers.main.variables")]
+    #[score(path = "containers.main.variables")]
     pub env: Vec<EnvVar>,
+}
+
+/// A check of the container's health.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Probe {
+    /// A GET on its port must succeed.
+    Http {
+        /// What to get.
+        path: UrlPath,
+
+        /// The headers to send.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        #[schema(length = ..=4)]
+        headers: Vec<Header>,
+    },
+    /// Its port must take a connection.
+    Tcp,
+    /// The gRPC health service on its port must answer `SERVING`.
+    Grpc,
+    /// A command in the container must succeed.
+    Exec {
+        /// The program and its arguments.
+        #[schema(length = 1..=8)]
+        command: Vec<Word>,
+    },
+    /// Nothing is checked.
+    None,
+}
+
+impl Probe {
+    /// The probe that a `healthPath` stands for.
+    pub fn get(path: UrlPath) -> Self {
+        let headers = Vec::new();
+        Self::Http { path, headers }
+    }
+}
+
+/// A header of an HTTP request.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
+pub struct Header {
+    /// Its name.
+    #[schema(length = ..=64, pattern = "^[-A-Za-z0-9]+$", example = "Accept")]
+    pub name: String,
+
+    /// Its value.
+    #[schema(length = 1..=256)]
+    pub value: String,
 }
 
 /// An environment variable.
@@ -169,13 +248,6 @@ pub struct Dependency {
 
     /// What it is.
     pub r#type: DependencyType,
-}
-
-impl Dependency {
-    /// The name of one of its environment variables: `DB_HOST` for the `HOST` of `db`.
-    pub fn variable(&self, suffix: &str) -> String {
-        format!("{}_{suffix}", self.name.0.to_uppercase().replace('-', "_"))
-    }
 }
 
 /// The things that a service can need.

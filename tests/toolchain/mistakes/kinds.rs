@@ -1,6 +1,6 @@
 //! Mistakes in `#[resource]` and `#[score]`.
 
-use kindsmith::score::Writer;
+use kindsmith::score::{Reader, Writer};
 use kindsmith::{Registry, Resource, Schema};
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +52,24 @@ fn stray(image: String, score: &mut Writer) {
     score.set(&["containers", "other", "image"], image);
 }
 
+fn write_image(image: String, score: &mut Writer) {
+    score.set(&["containers", "main", "image"], format!("mirror/{image}"));
+}
+
+fn read_image(score: &mut Reader) -> Option<String> {
+    score.take(&["containers", "main", "image"])
+}
+
+#[derive(Serialize, Deserialize, Schema, Resource)]
+#[resource(
+    group = "example.com",
+    version = "v1",
+    kind = "Queue",
+    plural = "queues"
+)]
+#[resource(provides("queue"))]
+struct Queue {}
+
 mistakes! {
     column_to_nothing => thing!(
         #[resource(column(name = "Size", path = ".spec.sise"))]
@@ -93,6 +111,19 @@ mistakes! {
             contradictory: String,
         }
     );
+    score_directions_that_disagree => thing!(
+        #[resource(score, example = "example.yaml")]
+        struct {
+            #[score(with = write_image, back = read_image, path = "containers.main.image")]
+            image: String,
+        }
+    );
+    score_type_declarations => thing!(
+        #[resource(outputs = [("host", "Where it is.")])]
+        #[resource(provides("My Type", aliases = [("url", "uri")], constants = [("host", "a")]))]
+        struct {}
+    );
+    score_type_with_two_providers => thing!(#[resource(provides("queue"))] struct {}).resource::<Queue>();
     score_function_beyond_its_targets => thing!(
         #[resource(score, example = "example.yaml")]
         struct {

@@ -40,7 +40,7 @@ pub struct Input {
 #[derive(Debug)]
 #[cfg_attr(
     not(feature = "files"),
-    expect(dead_code, reason = "only a walk makes most of them")
+    expect(dead_code, reason = "only a walk finds a path unreadable")
 )]
 enum Origin {
     Stdin,
@@ -114,6 +114,21 @@ impl Input {
             Ok(bytes)
         };
         read().map_err(|error| unreadable(&name, &error))
+    }
+
+    /// The file at `path`, or standard input for `-`, for a program that builds no walker.
+    #[doc(hidden)]
+    pub fn named(path: &Path) -> Self {
+        let origin = if is_stdin(path) {
+            Origin::Stdin
+        } else {
+            Origin::File(path.to_owned())
+        };
+        Self {
+            name: path.to_string_lossy().into(),
+            origin,
+            is_from_walk: false,
+        }
     }
 
     /// An input that holds `content`.

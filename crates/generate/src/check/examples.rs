@@ -85,7 +85,11 @@ fn judge(
     let mut score = None;
     if kind.version.notes.score {
         match score::convert_value(kind.root, stored, &()) {
-            Ok(converted) => score = Some(converted.document),
+            Ok(converted) => {
+                let errors = super::score::round_trip(kind, validator, stored, &converted.document);
+                findings.extend(errors.into_iter().map(|error| document.locate(error)));
+                score = Some(converted.document);
+            }
             Err(errors) => {
                 findings.extend(errors.into_iter().map(|error| document.locate(error)));
                 return None;

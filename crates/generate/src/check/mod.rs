@@ -7,6 +7,7 @@ mod definition;
 mod environments;
 mod examples;
 mod readable;
+mod score;
 mod starter;
 mod versions;
 mod wording;
@@ -33,6 +34,7 @@ pub(crate) fn all<'a>(
     };
 
     let mut checked = check_kinds(&api.kinds, api, schemas, kubernetes, findings);
+    score::check_providers(&api.kinds, findings);
     if checked.kinds.len() == api.kinds.len() {
         examples::check_use_cases(&api.kinds, kubernetes, findings);
         for environment in api.environments() {

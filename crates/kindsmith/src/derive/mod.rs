@@ -15,6 +15,7 @@ mod kube_attribute;
 mod maps;
 mod numbers;
 mod property;
+mod provides;
 mod reserved;
 mod rules;
 mod structs;
@@ -23,7 +24,7 @@ mod untagged;
 
 pub use {schemars, serde};
 
-pub use self::annotated::{Annotated, DefaultValue, score_function};
+pub use self::annotated::{Annotated, DefaultValue, score_function, score_inverse};
 pub use self::core_types::core_type;
 pub use self::doc_comment::description_of;
 pub(crate) use self::finish::{finish, refresh_description};

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Column, Composite, Facts, Node, Origins, Reader, Role};
 use crate::diagnostic::{Code, Location};
 use crate::gates::ClosedField;
-use crate::score::Mapping;
+use crate::score::{Mapping, Provided};
 
 /// Facts about a [`Node`] that a CRD has no keyword for.
 #[derive(Clone, Debug, Default)]
@@ -116,6 +116,8 @@ pub struct VersionNotes {
     pub facts: Facts,
     /// Whether it is mapped to Score.
     pub score: bool,
+    /// The type of Score resource that it provides.
+    pub provides: Option<Provided>,
     /// Where the version and each of its settings were written.
     pub origins: Origins,
     /// The fields that closed gates have left out of its schema.

@@ -1,6 +1,6 @@
 //! Checks the `#[score]` declarations of one version of a kind.
 
-use super::targets::{DOCUMENT, Refusal};
+use super::targets::{DOCUMENT, Refusal, is_list_for_map};
 use super::{Mapped, Mapping, mapped_fields};
 use crate::Context;
 use crate::diagnostic::{Diagnostic, Reason};
@@ -8,6 +8,7 @@ use crate::model::{Node, VersionNotes};
 
 /// A kind that is not mapped ignores the declarations, since it may share types with one that is.
 pub(crate) fn check(cx: &Context, root: &Node, version: &VersionNotes) {
+    super::provided::check(cx, root, version);
     if !version.score {
         return;
     }
@@ -64,7 +65,7 @@ fn check_copy(
             format!("`{target}` is not one place"),
             "write a name for the `*`, or choose one in a function given by `with`",
         )
-    } else if !place.fits(node) {
+    } else if !place.fits(node) && !is_list_for_map(node, &keys(target)) {
         let message = format!(
             "Score's `{target}` is {}, but this is {}",
             place.in_words(),

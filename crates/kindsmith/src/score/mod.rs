@@ -1,8 +1,13 @@
-//! Maps a kind to [Score](https://score.dev), by the `#[score(...)]` declarations on its fields.
+//! Maps a kind to [Score](https://score.dev) and back, by the `#[score(...)]` declarations on its
+//! fields.
 
 mod check;
 mod document;
+mod import;
+mod placeholders;
+mod provided;
 mod targets;
+mod variables;
 mod writer;
 
 use std::any::Any;
@@ -13,11 +18,18 @@ use serde_json::Value;
 
 pub(crate) use self::check::check;
 pub use self::document::Document;
+pub use self::import::{Imported, Importer, Output, Reader};
+pub use self::placeholders::literal;
+pub use self::provided::Provided;
 pub use self::targets::API_VERSION;
-pub use self::writer::{Writer, literal};
-use crate::diagnostic::{Code, Diagnostic, Path, Reason};
+pub use self::writer::Writer;
+use crate::diagnostic::{Diagnostic, Reason};
 use crate::model::Node;
 use crate::{Object, Resource};
+
+/// Above any key that Score or Kubernetes allows. A longer one is refused early, since it would be
+/// copied into every path below it.
+const MAX_KEY: usize = 4096;
 
 /// Where one field goes in a Score file. A target is a dotted path, with `*` for any name.
 #[derive(Clone, Debug)]
@@ -36,6 +48,8 @@ pub enum Mapping {
         targets: Vec<&'static str>,
         /// The function.
         function: Function,
+        /// The function that reads it from those places again.
+        inverse: Option<Inverse>,
     },
     /// Score has no place for it.
     #[non_exhaustive]
@@ -61,6 +75,27 @@ impl fmt::Display for Function {
 }
 
 impl fmt::Debug for Function {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The way back of a [`Mapping::Computed`]. It prints as its name.
+#[derive(Clone)]
+pub struct Inverse {
+    pub(crate) name: &'static str,
+    pub(crate) call: Arc<InverseCall>,
+}
+
+type InverseCall = dyn Fn(&mut Reader) -> serde_json::Result<Option<Value>> + Send + Sync;
+
+impl fmt::Display for Inverse {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl fmt::Debug for Inverse {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
@@ -110,35 +145,45 @@ pub fn convert_value(
     object: &Value,
     settings: &dyn Any,
 ) -> Result<Converted, Vec<Diagnostic>> {
-    let mut writer = Writer::new(settings);
-    let mut lost = Vec::new();
-    writer.copy(
-        ["metadata", "name"].into(),
-        &["metadata.name"],
-        &object["metadata"]["name"],
-    );
-    for Mapped { path, node } in mapped_fields(root) {
-        let value = path.iter().fold(object, |value, name| &value[name]);
+    let mut writer = Writer::new(object, settings);
+    writer.begin(["metadata", "name"].into(), &["metadata.name"]);
+    writer.set(&["metadata", "name"], &object["metadata"]["name"]);
+    for field in mapped_fields(root) {
+        let value = field.path.iter().fold(object, |value, name| &value[name]);
         if value.is_null() {
             continue;
         }
-        let path: Path = path.into_iter().collect();
+        let node = field.node;
+        writer.begin(field.path.iter().copied().collect(), field.targets());
         match &node.notes.score {
-            Some(Mapping::Copied { targets }) => writer.copy(path, targets, value),
-            Some(Mapping::Computed { targets, function }) => {
-                writer.call(path, targets, function, value)
-            }
+            Some(Mapping::Copied { .. }) => writer.copy(node, value),
+            Some(Mapping::Computed { function, .. }) => writer.call(function, value),
             Some(Mapping::NotExpressible { reason }) if node.default.as_ref() != Some(value) => {
-                lost.push(
-                    Diagnostic::new(Code::LostInScore, format!("lost in Score: {reason}")).at(path),
-                );
+                writer.lose(reason);
             }
             Some(Mapping::NotExpressible { .. }) | None => {}
         }
     }
-    writer.finish().map(|document| Converted {
-        document: Document(document),
-        lost,
+
+    for field in ["labels", "annotations"] {
+        let entries = object["metadata"][field].as_object();
+        if entries.is_some_and(|entries| !entries.is_empty()) {
+            let reason = "of the metadata, only the name is mapped";
+            writer.lose_at(["metadata", field].into(), reason);
+        }
+    }
+    writer.finish()
+}
+
+/// The `given` settings as a `T`, or its default where they are `()`.
+fn settings<T: Any + Clone + Default>(given: &dyn Any) -> Result<T, Box<Diagnostic>> {
+    if given.is::<()>() {
+        return Ok(T::default());
+    }
+    given.downcast_ref().cloned().ok_or_else(|| {
+        let name = std::any::type_name::<T>();
+        let message = format!("the Score mapping needs settings of type `{name}`");
+        Box::new(Diagnostic::error(Reason::Declaration, message))
     })
 }
 
@@ -150,6 +195,16 @@ pub struct Mapped<'a> {
     pub path: Vec<&'a str>,
     /// Its schema.
     pub node: &'a Node,
+}
+
+impl<'a> Mapped<'a> {
+    /// The places of a Score file that it is mapped to.
+    pub fn targets(&self) -> &'a [&'static str] {
+        match &self.node.notes.score {
+            Some(Mapping::Copied { targets } | Mapping::Computed { targets, .. }) => targets,
+            Some(Mapping::NotExpressible { .. }) | None => &[],
+        }
+    }
 }
 
 /// The fields of `spec`, in order. A struct without a mapping of its own stands for its fields.

@@ -192,12 +192,41 @@ impl Slot {
     }
 }
 
+/// Whether `node` is a list of names and values, such as variables, for the map at `keys`.
+pub(super) fn is_list_for_map(node: &Node, keys: &[&str]) -> bool {
+    let has_text = |item: &Node, name| {
+        let field = item.properties.get(name);
+        field.is_some_and(|field| field.is(Type::String))
+    };
+    matches!(DOCUMENT.at(keys), Ok(Map(Text)))
+        && node
+            .item()
+            .is_some_and(|item| has_text(item, "name") && has_text(item, "value"))
+}
+
+/// Checks that the place `keys` is at or below one of a field's `targets`.
+pub(super) fn check_declared(targets: &[&str], keys: &[&str]) -> Result<(), Refusal> {
+    let covers = |target: &&str| {
+        let mut keys = keys.iter();
+        target
+            .split('.')
+            .all(|step| keys.next().is_some_and(|&key| step == "*" || step == key))
+    };
+    if targets.iter().any(covers) {
+        return Ok(());
+    }
+    Err(Refusal {
+        message: format!("`{}` is no target of this field", keys.join(".")),
+        hint: Some("add it as a `path` of its `#[score]`".to_owned()),
+    })
+}
+
 fn field_hint(fields: &[(&str, Slot)], wrong: &str) -> String {
     let names: Vec<_> = fields.iter().map(|&(name, _)| name).collect();
     did_you_mean(wrong, names.clone()).unwrap_or_else(|| format!("it has `{}`", names.join("`, `")))
 }
 
-fn check_name(name: &str) -> Result<(), Refusal> {
+pub(super) fn check_name(name: &str) -> Result<(), Refusal> {
     let is_letter_or_digit = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     let is_name = (2..=63).contains(&name.len())
         && name.chars().all(|c| is_letter_or_digit(c) || c == '-')

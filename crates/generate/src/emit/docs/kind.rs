@@ -141,6 +141,17 @@ fn add_version(page: &mut Page, api: &CheckedApi, checked: &KindVersion) -> serd
         let rows = score::rows(checked);
         page.table(["Field", "In Score", "How"], rows.iter().map(score_row));
     }
+    if let Some(provided) = &version.notes.provides {
+        let outputs = score::provisioners::outputs(checked, provided);
+        page.heading(3, "As a Score resource");
+        page.text(&format!(
+            "[Its provisioner](../{}) makes one for each resource of the type {}, with `params` as \
+             the spec. The outputs are {}.",
+            score::provisioners::path(checked),
+            code(&provided.resource_type),
+            codes(outputs.iter().map(|(key, _)| key), ", "),
+        ));
+    }
     Ok(())
 }
 
@@ -181,7 +192,10 @@ fn column_row(column: &Column) -> [String; 5] {
 
 fn score_row(row: &score::Row) -> [String; 3] {
     let how = match (&row.function, row.not_expressible) {
-        (Some(function), _) => format!("computed by {}", code(function)),
+        (Some(function), _) => match &row.back {
+            Some(back) => format!("computed by {}, and read by {}", code(function), code(back)),
+            None => format!("computed by {}", code(function)),
+        },
         (None, Some(reason)) => format!("not expressible: {reason}"),
         (None, None) => "copied".to_owned(),
     };

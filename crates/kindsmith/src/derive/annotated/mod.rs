@@ -14,7 +14,7 @@ use std::mem::take;
 pub use self::defaults::DefaultValue;
 use self::defaults::PendingDefault;
 pub(super) use self::raw::apply_raw;
-pub use self::score::score_function;
+pub use self::score::{score_function, score_inverse};
 use super::columns::ColumnOptions;
 use super::rules::RuleOptions;
 use super::{Options, Site, doc_comment};

@@ -2,24 +2,29 @@
 
 use std::sync::Arc;
 
-use serde::Deserialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::Annotated;
 use crate::derive::{Options, Site};
-use crate::score::{Function, Mapping, Writer};
+use crate::score::{Function, Inverse, Mapping, Reader, Writer};
 
 impl Annotated<'_> {
     pub fn score(mut self, site: Site, options: Options<ScoreOptions>) -> Self {
         let ScoreOptions {
             targets,
             function,
+            inverse,
             reason,
         } = options(ScoreOptions::default());
         self.node.notes.score = Some(match (targets.is_empty(), function, reason) {
-            (false, None, None) => Mapping::Copied { targets },
-            (false, Some(function), None) => Mapping::Computed { targets, function },
-            (true, None, Some(reason)) => Mapping::NotExpressible { reason },
+            (false, None, None) if inverse.is_none() => Mapping::Copied { targets },
+            (false, Some(function), None) => Mapping::Computed {
+                targets,
+                function,
+                inverse,
+            },
+            (true, None, Some(reason)) if inverse.is_none() => Mapping::NotExpressible { reason },
             _ => {
                 let hint = "write `path = \"...\"`; or `with = function` and a `path` for \
                             each place that it writes; or `not_expressible = \"why\"`";
@@ -41,6 +46,7 @@ impl Annotated<'_> {
 pub struct ScoreOptions {
     targets: Vec<&'static str>,
     function: Option<Function>,
+    inverse: Option<Inverse>,
     reason: Option<String>,
 }
 
@@ -53,6 +59,13 @@ impl ScoreOptions {
     pub fn with(self, _: Site, name: &'static str, function: Function) -> Self {
         Self {
             function: Some(Function { name, ..function }),
+            ..self
+        }
+    }
+
+    pub fn back(self, _: Site, name: &'static str, inverse: Inverse) -> Self {
+        Self {
+            inverse: Some(Inverse { name, ..inverse }),
             ..self
         }
     }
@@ -81,5 +94,14 @@ pub fn score_function<Field: Holds<T>, T: DeserializeOwned + 'static>(
         call: Arc::new(move |value, writer| {
             Deserialize::deserialize(value).map(|value| function(value, writer))
         }),
+    }
+}
+
+pub fn score_inverse<Field: Holds<T>, T: Serialize + 'static>(
+    function: fn(&mut Reader) -> Option<T>,
+) -> Inverse {
+    Inverse {
+        name: "",
+        call: Arc::new(move |reader| function(reader).map(serde_json::to_value).transpose()),
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use platform_schema::platform_config::PlatformConfig;
 use platform_schema::workload::Route;
-use platform_schema::workload::v1beta1::Scaling;
+use platform_schema::workload::v1beta1::{Probe, Scaling};
 use serde_json::{Value, json};
 
 use super::dependencies::{self, Variable};
@@ -36,7 +36,7 @@ pub(super) fn render(
     let account = json!({ "automountServiceAccountToken": false });
     let mut manifests = vec![
         app.unit.manifest(Kind::ServiceAccount, account),
-        app.unit.service(config.service_port, app.port),
+        app.service(),
         app.deployment(),
         app.network_policy(callers),
     ];
@@ -56,6 +56,20 @@ struct App<'a> {
 }
 
 impl App<'_> {
+    fn service(&self) -> Manifest {
+        let mut service = self.unit.service(self.config.service_port, self.port);
+        if let Some(extra) = self.unit.workload.spec.extra_service_port
+            && extra != self.config.service_port
+            && let Some(ports) = service.body["spec"]["ports"].as_array_mut()
+        {
+            let target = self.port.number;
+            ports.push(
+                json!({ "name": "extra", "protocol": "TCP", "port": extra, "targetPort": target }),
+            );
+        }
+        service
+    }
+
     fn deployment(&self) -> Manifest {
         let mut spec = self.unit.pod_controller_spec(Pod {
             uid: self.config.run_as_user,
@@ -78,13 +92,16 @@ impl App<'_> {
 
     fn container(&self) -> Value {
         let declared = &self.unit.workload.spec.container;
-        let get = json!({ "path": declared.health_path, "port": self.port.name });
-        let mut container = json!({
-            "name": "main",
-            "image": declared.image,
-            "readinessProbe": { "httpGet": get, "periodSeconds": 5 },
-            "livenessProbe": { "httpGet": get, "periodSeconds": 10, "failureThreshold": 3 },
-        });
+        let mut container = json!({ "name": "main", "image": declared.image });
+        if let Some(mut probe) = self.probe(declared.readiness.as_ref()) {
+            probe["periodSeconds"] = 5.into();
+            container["readinessProbe"] = probe;
+        }
+        if let Some(mut probe) = self.probe(declared.liveness.as_ref()) {
+            probe["periodSeconds"] = 10.into();
+            probe["failureThreshold"] = 3.into();
+            container["livenessProbe"] = probe;
+        }
         let lists = [
             ("command", json!(declared.command)),
             ("args", json!(declared.args)),
@@ -98,20 +115,41 @@ impl App<'_> {
         container
     }
 
+    /// What a probe does, without its timing: as `declared`, or else by the health path.
+    fn probe(&self, declared: Option<&Probe>) -> Option<Value> {
+        let by_path = Probe::get(self.unit.workload.spec.container.health_path.clone());
+        Some(match declared.unwrap_or(&by_path) {
+            Probe::Http { path, headers } => {
+                let mut get = json!({ "path": path, "port": self.port.name });
+                if !headers.is_empty() {
+                    get["httpHeaders"] = json!(headers);
+                }
+                json!({ "httpGet": get })
+            }
+            Probe::Tcp => json!({ "tcpSocket": { "port": self.port.name } }),
+            Probe::Grpc => json!({ "grpc": { "port": self.port.number } }),
+            Probe::Exec { command } => json!({ "exec": { "command": command } }),
+            Probe::None => return None,
+        })
+    }
+
+    /// The author's variables in their order, and then the dependencies'. Those that the author's
+    /// refer to come first, since `$(NAME)` expands only what is earlier.
     fn env(&self) -> Value {
         let workload = self.unit.workload;
-        let own = workload.spec.container.env.iter();
-        let mut env: Vec<_> = own
-            .map(|variable| Variable::text(&variable.name, &variable.value.0))
-            .collect();
-        env.sort_by(|a, b| a.name.cmp(&b.name));
-        for dependency in &workload.spec.dependencies {
-            env.extend(dependencies::variables(
-                workload.name(),
-                dependency,
-                self.config,
-            ));
-        }
+        let own = &workload.spec.container.env;
+        let is_referred_to = |provided: &Variable| {
+            let reference = format!("$({})", provided.name);
+            own.iter().any(|it| it.value.0.contains(&reference))
+        };
+        let (mut env, rest): (Vec<_>, Vec<_>) = workload
+            .spec
+            .dependencies
+            .iter()
+            .flat_map(|dependency| dependencies::variables(workload, dependency, self.config))
+            .partition(is_referred_to);
+        env.extend(own.iter().map(|it| Variable::text(&it.name, &it.value.0)));
+        env.extend(rest);
         env.iter().map(Variable::to_json).collect()
     }
 

@@ -37,7 +37,7 @@ fn check_variables(
     let env = &workload.spec.container.env;
     let env_path = Path::from(["spec", "container", "env"]);
     let mut errors = Vec::new();
-    for variable in variables(workload.name(), dependency, config) {
+    for variable in variables(workload, dependency, config) {
         let Some(position) = env.iter().position(|own| own.name == variable.name) else {
             continue;
         };

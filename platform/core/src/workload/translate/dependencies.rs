@@ -17,13 +17,12 @@ const POSTGRES_PORT: u16 = 5432;
 const REDIS_PORT: u16 = 6379;
 
 /// An environment variable of a container.
-pub(in crate::workload) struct Variable {
-    pub(in crate::workload) name: String,
-    pub(in crate::workload) source: Source,
+pub(super) struct Variable {
+    pub(super) name: String,
+    source: Source,
 }
 
-#[derive(PartialEq, Eq)]
-pub(in crate::workload) enum Source {
+enum Source {
     Text(String),
     /// The password in the Secret of this name.
     Password(String),
@@ -55,58 +54,35 @@ impl Variable {
     }
 }
 
-/// Where a dependency is reached.
-pub(in crate::workload) struct Address {
-    /// The name of its Service.
-    pub(in crate::workload) host: String,
-    pub(in crate::workload) port: u16,
-}
-
-/// The address of a dependency of the Workload called `workload`.
-pub(in crate::workload) fn address(
-    workload: &str,
-    dependency: &Dependency,
-    config: &PlatformConfig,
-) -> Address {
-    let host = object_name(workload, dependency).unwrap_or_else(|| dependency.name.0.clone());
-    let port = match dependency.r#type {
-        DependencyType::Postgres => config.postgres.port,
-        DependencyType::Redis => config.redis.port,
-        DependencyType::Workload => config.service_port,
-    };
-    Address { host, port }
-}
-
 /// The name of the objects that are rendered for `dependency`, if any are.
 pub(super) fn object_name(workload: &str, dependency: &Dependency) -> Option<String> {
     match dependency.r#type {
-        DependencyType::Postgres | DependencyType::Redis => {
-            Some(format!("{workload}-{}", dependency.name.0))
-        }
+        DependencyType::Postgres | DependencyType::Redis => Some(dependency.host(workload)),
         DependencyType::Workload => None,
     }
 }
 
-/// The variables through which the Workload called `workload` finds `dependency`.
-pub(in crate::workload) fn variables(
-    workload: &str,
+/// The variables through which `workload` finds `dependency`.
+pub(super) fn variables(
+    workload: &Workload,
     dependency: &Dependency,
     config: &PlatformConfig,
 ) -> Vec<Variable> {
-    let Address { host, port } = address(workload, dependency, config);
-    let name = |suffix| dependency.variable(suffix);
-    let url = |scheme| Variable::text(name("URL"), format!("{scheme}://{host}:{port}"));
-    match dependency.r#type {
-        DependencyType::Workload => vec![url("http")],
-        DependencyType::Redis => vec![url("redis")],
-        DependencyType::Postgres => vec![
-            Variable::text(name("HOST"), &host),
-            Variable::text(name("PORT"), port),
-            Variable::text(name("NAME"), workload),
-            Variable::text(name("USER"), workload),
-            Variable::password(name("PASSWORD"), &host),
-        ],
+    if dependency.has_own_url(&workload.spec.container.env) {
+        return Vec::new();
     }
+    let name = |suffix| dependency.variable(suffix);
+    if let Some(url) = dependency.url(workload.name(), config) {
+        return vec![Variable::text(name("URL"), url)];
+    }
+    let host = dependency.host(workload.name());
+    vec![
+        Variable::text(name("HOST"), &host),
+        Variable::text(name("PORT"), dependency.port(config)),
+        Variable::text(name("NAME"), workload.name()),
+        Variable::text(name("USER"), workload.name()),
+        Variable::password(name("PASSWORD"), &host),
+    ]
 }
 
 /// The objects that run `dependency`. A call to another Workload needs none.
@@ -121,14 +97,13 @@ pub(super) fn render(
         DependencyType::Redis => ("cache", "redis"),
         DependencyType::Workload => return Vec::new(),
     };
-    let address = address(workload.name(), dependency, config);
     let port = Port {
         name: port_name,
-        number: address.port,
+        number: dependency.port(config),
     };
     let unit = Unit {
         workload,
-        name: address.host,
+        name: dependency.host(workload.name()),
         component: Some(component),
     };
 

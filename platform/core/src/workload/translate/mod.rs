@@ -2,7 +2,7 @@
 
 mod app;
 mod checks;
-pub(super) mod dependencies;
+mod dependencies;
 mod parts;
 mod password;
 

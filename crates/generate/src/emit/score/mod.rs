@@ -1,4 +1,6 @@
-//! `score/`: each mapped kind's mapping as data, and its examples as Score files.
+//! `score/`: each mapped kind's mapping as data, its examples as Score files, and provisioners.
+
+pub(super) mod provisioners;
 
 use kindsmith::score::{Mapped, Mapping, mapped_fields};
 use serde::Serialize;
@@ -9,7 +11,7 @@ use crate::File;
 use crate::checked::{CheckedApi, KindVersion};
 
 pub(super) fn emit(api: &CheckedApi) -> serde_json::Result<Vec<File>> {
-    let mut files = Vec::new();
+    let mut files = provisioners::emit(api)?;
     for version in api.served() {
         if !version.version.notes.score {
             continue;
@@ -41,6 +43,8 @@ pub(super) struct Row<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) function: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) back: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) not_expressible: Option<&'a str>,
 }
 
@@ -58,10 +62,14 @@ pub(super) fn rows<'a>(version: &KindVersion<'a>) -> Vec<Row<'a>> {
         match &node.notes.score {
             Some(Mapping::Copied { targets, .. }) => row.targets = targets,
             Some(Mapping::Computed {
-                targets, function, ..
+                targets,
+                function,
+                inverse,
+                ..
             }) => {
                 row.targets = targets;
                 row.function = Some(function.to_string());
+                row.back = inverse.as_ref().map(ToString::to_string);
             }
             Some(Mapping::NotExpressible { reason, .. }) => row.not_expressible = Some(reason),
             _ => {}

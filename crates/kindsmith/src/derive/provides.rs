@@ -1,0 +1,40 @@
+//! `#[resource(provides(...))]`.
+
+use super::{Kind, Options, Site};
+use crate::score::Provided;
+
+type Pair = (&'static str, &'static str);
+
+impl Kind<'_> {
+    pub fn provides(
+        mut self,
+        site: Site,
+        resource_type: impl Into<String>,
+        options: Options<ProvidesOptions>,
+    ) -> Self {
+        let ProvidesOptions(provided) = options(ProvidesOptions(Provided {
+            resource_type: resource_type.into(),
+            ..Provided::default()
+        }));
+        self.version.notes.provides = Some(provided);
+        self.for_version("provides", site)
+    }
+}
+
+pub struct ProvidesOptions(Provided);
+
+impl ProvidesOptions {
+    pub fn aliases(mut self, _: Site, pairs: impl IntoIterator<Item = Pair>) -> Self {
+        self.0.aliases = pairs.into_iter().map(owned).collect();
+        self
+    }
+
+    pub fn constants(mut self, _: Site, pairs: impl IntoIterator<Item = Pair>) -> Self {
+        self.0.constants = pairs.into_iter().map(owned).collect();
+        self
+    }
+}
+
+fn owned((name, value): Pair) -> (String, String) {
+    (name.to_owned(), value.to_owned())
+}
