@@ -1,14 +1,15 @@
-//! The settings that a platform team gives the Workload translator.
+//! The settings that a platform team gives the Workload translator and the compositions.
 
 use kindsmith::{Quantity, Schema};
 use serde::{Deserialize, Serialize};
 
+use crate::cloud::config::CloudConfig;
 use crate::workload::{HOST, Image, Size};
 
 /// The domain that every resolver keeps on the local machine.
 pub(crate) const LOCAL_DOMAIN: &str = "localhost";
 
-/// How Workloads are rendered. A file needs only what differs from the defaults.
+/// How Workloads and the cloud kinds are rendered. A file needs only what differs from the defaults.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PlatformConfig {
@@ -35,7 +36,25 @@ pub struct PlatformConfig {
 
     /// What a `redis` dependency runs.
     pub redis: Server,
+
+    /// What overrides may patch, besides what they always may. What is guarded stays so.
+    #[schema(length = ..=256)]
+    pub patchable: Vec<PatchableField>,
+
+    /// Where the cloud kinds are made.
+    pub cloud: CloudConfig,
 }
+
+/// A kind and the path of one of its fields. All that is below the field may be patched too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Schema)]
+#[schema(length = ..=253, example = "Deployment.spec.template.spec.tolerations")]
+#[schema(pattern = PATCHABLE_FIELD)]
+pub struct PatchableField(pub String);
+
+const PATCHABLE_FIELD: &str = concat!(
+    "^(ServiceAccount|Service|Deployment|HorizontalPodAutoscaler|PodDisruptionBudget|",
+    r"NetworkPolicy|HTTPRoute)(\.[A-Za-z0-9]+)+$"
+);
 
 impl Default for PlatformConfig {
     fn default() -> Self {
@@ -63,6 +82,8 @@ impl Default for PlatformConfig {
                 port: 6379,
                 uid: 999,
             },
+            patchable: Vec::new(),
+            cloud: CloudConfig::default(),
         }
     }
 }
@@ -102,7 +123,7 @@ pub struct Resources {
 }
 
 impl Resources {
-    fn new(millicores: u32, mebibytes: u32, memory_limit: Quantity) -> Self {
+    pub(crate) fn new(millicores: u32, mebibytes: u32, memory_limit: Quantity) -> Self {
         Self {
             cpu_request: Quantity::millis(millicores),
             memory_request: Quantity::mebibytes(mebibytes),

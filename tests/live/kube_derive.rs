@@ -130,6 +130,7 @@ where
     K: Clone + Debug + Serialize + DeserializeOwned,
 {
     server.install(crd);
+    kindsmith_kube::install_crypto_provider();
     let client = Client::try_from(Config::new(server.url().parse().unwrap())).unwrap();
     let api = Api::<K>::namespaced(client, "default");
     let apply = PatchParams::apply("test");

@@ -11,6 +11,7 @@ use serde::Deserialize;
 const PROMISED: &[&str] = &[
     "kindsmith",
     "kindsmith-builtin",
+    "kindsmith-compose",
     "kindsmith-config",
     "kindsmith-console",
     "kindsmith-contract",

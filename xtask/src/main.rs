@@ -18,7 +18,7 @@ Usage: cargo xtask COMMAND
 
   generate [OPTIONS]  Generate files from the types in schema/; see its --help
   score FILE...       Convert manifests to Score files, or back; see its --help
-  e2e [FILTER]        Run the tests that need a real API server; --score-k8s adds those that run it
+  e2e [FILTER]        Run the tests that need a real API server; --crossplane and --score-k8s add theirs
   parity [RELEASE]... Compare with the real servers of these releases, or of all
   semver              Check the promised crates against the last release
   bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers

@@ -10,7 +10,7 @@ use kindsmith_core_schemas::{Release, schemas};
 use kindsmith_validate::Kubernetes;
 use tempfile::TempDir;
 
-use crate::cargo::{self, REFERENCE};
+use crate::cargo::{self, GO_FLAGS};
 use crate::cluster::{Cluster, Programs};
 use crate::core_schemas;
 
@@ -22,16 +22,9 @@ const SERVERS: &[&str] = &[
 /// The least percentages of cases with the same verdict, and with the same words too.
 const NEEDED: &str = "100,98";
 
-/// A server that has no package is built from source. Unoptimized, that takes half the time.
-const GO_FLAGS: &str = "'-gcflags=all=-N -l -dwarf=false'";
-
 /// Each of `arguments` names releases as `--kubernetes` does. Without any, all are tried.
 pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
-    let reference = cargo::reference_data().ok_or_else(|| {
-        Error::new(format!(
-            "this needs the reference data: name its folder in {REFERENCE}"
-        ))
-    })?;
+    let reference = cargo::required_reference_data()?;
     let mut releases = Vec::new();
     for argument in arguments {
         let named: Kubernetes = argument.to_string_lossy().parse().map_err(Error::new)?;

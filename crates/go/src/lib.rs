@@ -1,8 +1,8 @@
 //! The behaviour of Go and apimachinery that a Kubernetes API server exposes: how it prints values,
 //! which times, addresses, names and patterns it accepts, and its messages for the others.
 //!
-//! The modules [`fmt`], [`names`] and [`time`] keep working in later releases. The hidden modules
-//! serve kindsmith's own crates, and may change in any release.
+//! The modules [`fmt`], [`names`] and [`time`] keep working in later releases, as does `regex`, of the
+//! feature with that name. Hidden items serve kindsmith's own crates, and may change in any release.
 
 pub mod fmt;
 #[doc(hidden)]
@@ -13,7 +13,6 @@ pub mod net;
 #[doc(hidden)]
 pub mod quantity;
 #[cfg(feature = "regex")]
-#[doc(hidden)]
 pub mod regex;
 pub mod time;
 #[doc(hidden)]

@@ -17,6 +17,7 @@ mod error;
 mod migrate;
 mod object;
 mod raw;
+mod size;
 mod status;
 mod stored;
 mod watch;
@@ -34,3 +35,12 @@ pub use self::object::KubeObject;
 pub use self::status::{Readiness, StatusWriter};
 pub use self::stored::{Stored, Unreadable};
 pub use self::watch::Event;
+
+/// Makes ring the default provider of rustls, unless the program has chosen one.
+///
+/// Call it before making a kube client. That panics if a dependency, such as Crossplane's SDK, has
+/// turned on a second provider and none was chosen.
+pub fn install_crypto_provider() {
+    // It fails only if there is one already.
+    let _ = tokio_rustls::rustls::crypto::ring::default_provider().install_default();
+}

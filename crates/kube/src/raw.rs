@@ -11,6 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use crate::error::Error;
+use crate::size::check_values;
 
 /// The number of objects in one page of a list, as kubectl has it.
 const PAGE_SIZE: u32 = 500;
@@ -38,6 +39,12 @@ impl RawObject {
 
     pub(crate) fn read<T: DeserializeOwned>(&self) -> Result<T, Error> {
         serde_json::from_str(self.json.get()).map_err(Error::mismatch(&self.metadata))
+    }
+
+    /// Reads it, unless it has more than `max_values`.
+    pub(crate) fn read_within<T: DeserializeOwned>(&self, max_values: usize) -> Result<T, Error> {
+        check_values(&self.json, max_values).map_err(Error::mismatch(&self.metadata))?;
+        self.read()
     }
 }
 

@@ -18,8 +18,9 @@ use crate::raw::RawObject;
 /// fails every list and so stops a `Controller` for all the others.
 ///
 /// Unlike kube's `DeserializeGuard`, it also takes an object that is nested too deeply to be read.
-/// It is read from JSON only.
-pub struct Stored<S: Resource>(pub Result<KubeObject<S>, Unreadable>);
+/// It is read from JSON only. One with more than `MAX_VALUES` scalars, lists and maps is not read,
+/// so that it cannot fill the memory of a controller that others share.
+pub struct Stored<S: Resource, const MAX_VALUES: usize = { usize::MAX }>(pub Result<KubeObject<S>, Unreadable>);
 
 /// A stored object that does not fit its Rust type. It prints as the object's name and the cause.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -33,10 +34,10 @@ pub struct Unreadable {
     error: Arc<Error>,
 }
 
-impl<'de, S: Resource> Deserialize<'de> for Stored<S> {
+impl<'de, S: Resource, const MAX_VALUES: usize> Deserialize<'de> for Stored<S, MAX_VALUES> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let object = RawObject::deserialize(deserializer)?;
-        Ok(Self(object.read().map_err(|error| Unreadable {
+        Ok(Self(object.read_within(MAX_VALUES).map_err(|error| Unreadable {
             status: status_of(&object).unwrap_or_default(),
             metadata: object.metadata,
             error: Arc::new(error),
@@ -54,7 +55,7 @@ fn status_of(object: &RawObject) -> Option<Value> {
     serde_json::from_str(status.get()).ok()
 }
 
-impl<S: Scoped> kube::Resource for Stored<S> {
+impl<S: Scoped, const MAX_VALUES: usize> kube::Resource for Stored<S, MAX_VALUES> {
     type DynamicType = ();
     type Scope = <KubeObject<S> as kube::Resource>::Scope;
 
@@ -89,13 +90,13 @@ impl<S: Scoped> kube::Resource for Stored<S> {
     }
 }
 
-impl<S: Resource<Status: Clone> + Clone> Clone for Stored<S> {
+impl<S: Resource<Status: Clone> + Clone, const MAX_VALUES: usize> Clone for Stored<S, MAX_VALUES> {
     fn clone(&self) -> Self {
         Self(self.0.clone())
     }
 }
 
-impl<S: Resource<Status: fmt::Debug> + fmt::Debug> fmt::Debug for Stored<S> {
+impl<S: Resource<Status: fmt::Debug> + fmt::Debug, const MAX_VALUES: usize> fmt::Debug for Stored<S, MAX_VALUES> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Stored").field(&self.0).finish()
     }

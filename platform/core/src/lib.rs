@@ -1,5 +1,7 @@
-//! The logic of the example platform: Workloads, PlatformSetups and templates. It does no I/O.
+//! The logic of the example platform: Workloads, cloud kinds, PlatformSetups and templates. It
+//! does no I/O.
 
+pub mod cloud;
 mod paths;
 pub mod setup;
 pub mod template;

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "cluster")]
 mod cluster;
+mod compose;
 mod convert;
+mod crd;
 mod diff;
 mod from_score;
 mod inputs;
@@ -17,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-/// Checks, renders and runs the platform's Workloads.
+/// Checks, renders and runs the platform's Workloads and cloud kinds.
 #[derive(Parser)]
 #[command(name = "platformctl", version, after_help = EXIT_STATUS)]
 enum Command {
@@ -33,6 +35,10 @@ enum Command {
     ToScore(to_score::Args),
     /// Print the Workload for a Score file
     FromScore(from_score::Args),
+    /// Print the CRD of Workload
+    Crd(crd::Args),
+    /// Print the resources that manifests of the cloud kinds are composed of
+    Compose(compose::Args),
     /// Check, migrate and render a PlatformSetup
     #[command(subcommand)]
     Setup(setup::Command),
@@ -45,6 +51,12 @@ enum Command {
     /// Print what a cluster needs to run the webhook and the controller
     #[cfg(feature = "cluster")]
     Install(cluster::install::Args),
+    /// Serve the compositions of the cloud kinds to Crossplane
+    #[cfg(feature = "function")]
+    Function(cluster::function::Args),
+    /// Print what Crossplane needs to run that function
+    #[cfg(feature = "cluster")]
+    InstallFunction(cluster::install::function::Args),
 }
 
 const EXIT_STATUS: &str =
@@ -58,6 +70,8 @@ fn main() -> ExitCode {
         Command::Convert(args) => convert::run(args),
         Command::ToScore(args) => to_score::run(args),
         Command::FromScore(args) => from_score::run(args),
+        Command::Crd(args) => crd::run(&args),
+        Command::Compose(args) => compose::run(&args),
         Command::Setup(command) => setup::run(command),
         #[cfg(feature = "cluster")]
         Command::ServeConversion(args) => cluster::serve_conversion::run(args),
@@ -65,5 +79,9 @@ fn main() -> ExitCode {
         Command::Controller(args) => cluster::controller::run(args),
         #[cfg(feature = "cluster")]
         Command::Install(args) => cluster::install::run(args),
+        #[cfg(feature = "function")]
+        Command::Function(args) => cluster::function::run(&args),
+        #[cfg(feature = "cluster")]
+        Command::InstallFunction(args) => cluster::install::function::run(&args),
     })
 }

@@ -191,7 +191,7 @@ reasons!(
 #[resource(example = "../../manifests/cloud/databasegrant.yaml")]
 #[serde(rename_all = "camelCase")]
 pub struct DatabaseGrantSpec {
-    /// The managed SQL instance.
+    /// The managed SQL instance: its name in the Identity's project, or `project:name`.
     #[schema(length = 1..=98)]
     pub instance: String,
 

@@ -4,6 +4,7 @@
 //! Identity to one target, and nothing else.
 
 pub mod alert;
+pub mod config;
 pub mod databases;
 pub mod grants;
 pub mod resources;
@@ -14,7 +15,7 @@ use kindsmith::{Environment, Registry};
 
 pub use self::shared::{
     CloudStatus, Connection, Location, Management, Observed, OnDelete, Ownership, ProviderConfig,
-    Ref,
+    Reason, Ref, ReferenceReason,
 };
 
 /// The name of the Crossplane function that composes every cloud kind.

@@ -16,6 +16,22 @@ pub(super) const NAME_MESSAGE: &str = "name must be a DNS label";
 
 const LABEL: &str = "^[a-z0-9]([-a-z0-9]*[a-z0-9])?$";
 
+/// The reasons that every kind has for `ComponentReady`, each under its own names.
+pub trait Reason: Serialize {
+    /// The real resource is usable.
+    const READY: Self;
+    /// It is being created or changed.
+    const PROVISIONING: Self;
+    /// It has failed.
+    const FAILED: Self;
+}
+
+/// The further reason of a kind that refers to others.
+pub trait ReferenceReason: Reason {
+    /// An object that it refers to does not exist.
+    const NOT_FOUND: Self;
+}
+
 /// Declares the closed list of reasons that one kind gives for `ComponentReady`.
 macro_rules! reasons {
     ($name:ident: $ready:ident, $provisioning:ident, $failed:ident $(, $not_found:ident)?) => {
@@ -34,6 +50,18 @@ macro_rules! reasons {
                 $not_found,
             )?
         }
+
+        impl $crate::cloud::Reason for $name {
+            const READY: Self = Self::$ready;
+            const PROVISIONING: Self = Self::$provisioning;
+            const FAILED: Self = Self::$failed;
+        }
+
+        $(
+            impl $crate::cloud::ReferenceReason for $name {
+                const NOT_FOUND: Self = Self::$not_found;
+            }
+        )?
     };
 }
 

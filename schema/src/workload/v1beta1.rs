@@ -269,8 +269,8 @@ pub struct Override {
     /// The kind of the object, which has the Workload's name.
     pub kind: OverrideKind,
 
-    /// A JSON merge patch: `null` deletes, and a list is replaced whole. Security settings, selectors,
-    /// containers and the object's identity are guarded.
+    /// A JSON merge patch: `null` deletes, and a list is replaced whole. It may set labels,
+    /// annotations, and the fields that the platform lists as harmless to others.
     pub patch: serde_json::Map<String, serde_json::Value>,
 }
 

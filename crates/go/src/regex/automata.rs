@@ -211,7 +211,7 @@ impl Automaton {
             .nfa_size_limit(Some(MAX_AUTOMATON_BYTES));
         let nfa = thompson::Compiler::new()
             .configure(nfa_config)
-            .build_from_hir(&hir::build(tokens))
+            .build_from_hir(&hir::build(tokens, hir::Groups::Ignored))
             .ok()?;
         // Clearing the cache would renumber the states, so a full one must be an error.
         let dfa_config = DFA::config()

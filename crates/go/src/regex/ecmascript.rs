@@ -25,8 +25,8 @@ fn token(token: &Token) -> Option<String> {
         Token::Look(Look::WordAsciiNegate) => r"\B",
         // JSON Schema has no way to set the multi-line flag.
         Token::Look(_) => return None,
-        Token::Open { captures: true } => "(",
-        Token::Open { captures: false } => "(?:",
+        Token::Open { captures: true, .. } => "(",
+        Token::Open { captures: false, .. } => "(?:",
         Token::Close => ")",
         Token::Or => "|",
     };

@@ -2,13 +2,15 @@
 
 use std::mem::take;
 
-use regex_syntax::hir::{Class, Hir, Repetition};
+use regex_syntax::hir::{Capture, Class, Hir, Repetition};
 
 use super::token::{Repeat, Token};
 
 /// The finished alternatives of a group, and the one being read.
 #[derive(Default)]
 struct Group {
+    /// Its number, if it captures.
+    number: Option<u32>,
     alternatives: Vec<Hir>,
     sequence: Vec<Hir>,
 }
@@ -21,12 +23,27 @@ impl Group {
 
     fn close(mut self) -> Hir {
         self.end_alternative();
-        Hir::alternation(self.alternatives)
+        let sub = Hir::alternation(self.alternatives);
+        match self.number {
+            Some(index) => Hir::capture(Capture {
+                index,
+                name: None,
+                sub: Box::new(sub),
+            }),
+            None => sub,
+        }
     }
 }
 
-/// No caller asks for a group's text, so none captures.
-pub(super) fn build(tokens: &[Token]) -> Hir {
+/// Whether the text of a group can be asked for, which makes matching slower.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Groups {
+    Captured,
+    Ignored,
+}
+
+pub(super) fn build(tokens: &[Token], groups: Groups) -> Hir {
+    let mut numbers = 1..;
     let mut outer = Vec::new();
     let mut group = Group::default();
     for token in tokens {
@@ -48,8 +65,11 @@ pub(super) fn build(tokens: &[Token]) -> Hir {
                 group = outer.pop().unwrap_or_default();
                 inner.close()
             }
-            Token::Open { .. } => {
+            Token::Open { captures, .. } => {
                 outer.push(take(&mut group));
+                if captures && groups == Groups::Captured {
+                    group.number = numbers.next();
+                }
                 continue;
             }
             Token::Or => {

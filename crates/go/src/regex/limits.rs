@@ -88,7 +88,7 @@ impl Limits {
 
     pub(super) fn count(&mut self, token: &Token) {
         match *token {
-            Token::Open { captures } => {
+            Token::Open { captures, .. } => {
                 let inner = Group {
                     captures,
                     ..Group::default()

@@ -2,6 +2,7 @@
 //! ASCII, `\Q…\E` and octal escapes work, a stray brace is a literal, and classes do not nest.
 
 mod automata;
+mod capturing;
 mod class;
 mod ecmascript;
 mod escape;
@@ -17,7 +18,10 @@ use std::thread;
 use regex_automata::meta;
 use regex_automata::nfa::thompson::WhichCaptures;
 
+#[doc(hidden)]
 pub use self::automata::{TextQuery, TextSearch, literal};
+pub use self::capturing::{CapturingRegex, Match};
+use self::hir::Groups;
 use self::token::Token;
 use crate::Error;
 
@@ -29,17 +33,20 @@ const MAX_INLINE_NESTING: usize = 48;
 const LARGE_STACK_BYTES: usize = 64 << 20;
 
 /// Checks a pattern as `regexp.Compile` does, without building a matcher.
+#[doc(hidden)]
 pub fn check(pattern: &str) -> Result<(), Error> {
     check_with(pattern, GroupNames::Any)
 }
 
 /// [`check`], for a release of Go that takes these `group_names`.
+#[doc(hidden)]
 pub fn check_with(pattern: &str, group_names: GroupNames) -> Result<(), Error> {
     parse::tokens_with(pattern, group_names).map(drop)
 }
 
 /// How a pattern may name a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum GroupNames {
     /// As `(?P<name>…)` or `(?<name>…)`.
     Any,
@@ -50,29 +57,20 @@ pub enum GroupNames {
 /// The same pattern for an ECMAScript engine with the `u` flag, as JSON Schema wants it.
 ///
 /// `None` if the pattern is invalid, or if no such translation matches exactly the same texts.
+#[doc(hidden)]
 pub fn to_ecmascript(pattern: &str) -> Option<String> {
     ecmascript::print(&parse::tokens(pattern).ok()?)
 }
 
 /// A compiled pattern. It is unanchored, and matches in time linear in the text.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Regex(meta::Regex);
 
 impl Regex {
     /// `regexp.Compile`.
     pub fn new(pattern: &str) -> Result<Self, Error> {
-        let tokens = parse::tokens(pattern)?;
-        let nesting = tokens
-            .iter()
-            .filter(|token| matches!(token, Token::Close | Token::Repeat(_)));
-        let matcher = if nesting.count() <= MAX_INLINE_NESTING {
-            compile(&tokens)
-        } else {
-            compile_on_large_stack(&tokens)
-        };
-        matcher
-            .map(Self)
-            .ok_or_else(|| syntax_error(limits::TOO_LARGE, pattern))
+        matcher(pattern, &parse::tokens(pattern)?, Groups::Ignored).map(Self)
     }
 
     /// Whether the pattern matches anywhere in `text`.
@@ -93,20 +91,36 @@ impl Regex {
     }
 }
 
-fn compile(tokens: &[Token]) -> Option<meta::Regex> {
+fn matcher(pattern: &str, tokens: &[Token], groups: Groups) -> Result<meta::Regex, Error> {
+    let nesting = tokens
+        .iter()
+        .filter(|token| matches!(token, Token::Close | Token::Repeat(_)));
+    let matcher = if nesting.count() <= MAX_INLINE_NESTING {
+        compile(tokens, groups)
+    } else {
+        compile_on_large_stack(tokens, groups)
+    };
+    matcher.ok_or_else(|| syntax_error(limits::TOO_LARGE, pattern))
+}
+
+fn compile(tokens: &[Token], groups: Groups) -> Option<meta::Regex> {
+    let captures = match groups {
+        Groups::Captured => WhichCaptures::All,
+        Groups::Ignored => WhichCaptures::Implicit,
+    };
     let config = meta::Config::new()
-        .which_captures(WhichCaptures::Implicit)
+        .which_captures(captures)
         .nfa_size_limit(Some(MAX_MATCHER_BYTES));
     meta::Builder::new()
         .configure(config)
-        .build_from_hir(&hir::build(tokens))
+        .build_from_hir(&hir::build(tokens, groups))
         .ok()
 }
 
-fn compile_on_large_stack(tokens: &[Token]) -> Option<meta::Regex> {
+fn compile_on_large_stack(tokens: &[Token], groups: Groups) -> Option<meta::Regex> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(LARGE_STACK_BYTES);
-        let compiler = builder.spawn_scoped(scope, || compile(tokens)).ok()?;
+        let compiler = builder.spawn_scoped(scope, || compile(tokens, groups)).ok()?;
         compiler.join().ok()?
     })
 }

@@ -13,6 +13,7 @@ pub(super) enum Token {
     Look(Look),
     Open {
         captures: bool,
+        name: Option<Box<str>>,
     },
     Close,
     Or,

@@ -36,6 +36,10 @@ impl Printer<'_> {
         let is_inner = |key: &Meta| matches!(key, Meta::At(..));
         let (inner, own): (Vec<_>, Vec<_>) = of.keys.iter().cloned().partition(is_inner);
         attributes += &self.attribute("schema", &own, depth);
+        // On a type, clippy takes the same key at two places for a mistake.
+        if depth == 0 && inner.len() > 1 {
+            self.lints.insert("clippy::duplicated_attributes");
+        }
         for key in inner {
             attributes += &self.attribute("schema", &[key], depth);
         }

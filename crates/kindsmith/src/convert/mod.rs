@@ -78,6 +78,10 @@ pub trait Spoke: Resource {
     fn keep_unedited(&self, _saved: &Self::Hub, _hub: &mut Self::Hub) {}
 }
 
+/// The annotation of an object that was too large to save. It cannot be converted back.
+#[doc(hidden)]
+pub const INCOMPLETE: &str = "incomplete";
+
 /// Why an object cannot be converted.
 pub type Error = Box<Diagnostic>;
 

@@ -93,6 +93,11 @@ impl Saved {
         let Some(text) = remove_annotation::<S>(object) else {
             return Ok(Self::default());
         };
+        if text == super::INCOMPLETE {
+            let (spoke, hub) = (S::VERSION, <S::Hub>::VERSION);
+            let message = format!("{spoke} shows only a part of this object; change it as {hub}");
+            return Err(error(["metadata", "annotations", &annotation::<S>()], message));
+        }
         let saved: Map<_, _> =
             serde_json::from_str(text.as_str().unwrap_or_default()).map_err(unreadable::<S>)?;
         let places = saved_whole(part::<S::Hub>("spec"));

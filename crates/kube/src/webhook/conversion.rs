@@ -8,6 +8,8 @@ use serde_json::{Value, json};
 
 use super::clipped;
 use super::notice::{Notice, Observer};
+use super::oversized::{Spoke, has_excess_annotations};
+use crate::size::check_values;
 
 const API_VERSION: &str = "apiextensions.k8s.io/v1";
 const KIND: &str = "ConversionReview";
@@ -36,6 +38,7 @@ struct Request<'a> {
 pub(super) fn answer(
     kinds: &[Definition],
     body: &[u8],
+    max_values: usize,
     observer: &Observer,
 ) -> Result<String, String> {
     let Review {
@@ -49,7 +52,8 @@ pub(super) fn answer(
     }
 
     let objects = request.objects.iter().flatten();
-    let converted = objects.map(|object| convert(kinds, object, &request.desired_api_version));
+    let desired = &request.desired_api_version;
+    let converted = objects.map(|object| convert(kinds, object, desired, max_values));
     let mut response = Response {
         uid: request.uid,
         result: json!({ "status": "Success" }),
@@ -88,18 +92,29 @@ struct Response {
     converted_objects: Vec<Box<RawValue>>,
 }
 
+/// What says which kind an object is, however large or deep the rest of it.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Head {
+    api_version: String,
+    kind: String,
+    metadata: Name,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Name {
+    name: String,
+}
+
 fn convert(
     kinds: &[Definition],
     object: &RawValue,
     desired: &str,
+    max_values: usize,
 ) -> Result<Box<RawValue>, String> {
-    let object: Value = serde_json::from_str(object.get())
-        .map_err(|error| format!("cannot read an object: {error}"))?;
-    let kind = object["kind"].as_str().unwrap_or_default().to_owned();
-    let name = object["metadata"]["name"]
-        .as_str()
-        .unwrap_or_default()
-        .to_owned();
+    let head: Head = serde_json::from_str(object.get()).unwrap_or_default();
+    let (kind, name) = (&head.kind, &head.metadata.name);
     let failure = |cause: &dyn std::fmt::Display| {
         format!("cannot convert {kind} {name:?} to {desired}: {cause}")
     };
@@ -107,8 +122,22 @@ fn convert(
     let (group, version) = desired.split_once('/').unwrap_or(("", desired));
     let definition = kinds
         .iter()
-        .find(|known| known.spec.group == group && known.spec.names.kind == kind)
+        .find(|known| known.spec.group == group && known.spec.names.kind == *kind)
         .ok_or_else(|| failure(&"this webhook does not know the kind"))?;
-    let converted = to_version(definition, object, version).map_err(|error| failure(&error))?;
+    let spoke = Spoke::of(definition, version);
+
+    // A failure would fail each list in the old version, for everyone who shares the cluster.
+    let whole = check_values(object, max_values).and_then(|()| serde_json::from_str(object.get()));
+    let (object, is_whole) = match (whole, &spoke) {
+        (Ok(object), _) => (object, true),
+        (Err(_), Some(spoke)) if spoke.is_hub(&head.api_version) => {
+            (spoke.read_outline(object).map_err(|error| failure(&error))?, false)
+        }
+        (Err(error), _) => return Err(failure(&error)),
+    };
+    let mut converted = to_version(definition, object, version).map_err(|error| failure(&error))?;
+    if let Some(spoke) = spoke.filter(|_| !is_whole || has_excess_annotations(&converted)) {
+        spoke.mark_incomplete(&mut converted);
+    }
     serde_json::value::to_raw_value(&converted).map_err(|error| failure(&error))
 }

@@ -27,6 +27,7 @@ pub(super) struct Handler {
     pub(super) kinds: Vec<Definition>,
     pub(super) admission: Admission,
     pub(super) max_request_bytes: usize,
+    pub(super) max_object_values: usize,
     pub(super) observer: Box<Observer>,
 }
 
@@ -73,9 +74,9 @@ impl Handler {
     fn answer(&self, path: &str, body: &[u8]) -> Result<String, Refusal> {
         let bad_request = |message| Refusal::new(StatusCode::BAD_REQUEST, message);
         if let Some(route) = self.admission.route(path) {
-            return route.answer(body, &*self.observer).map_err(bad_request);
+            return route.answer(body, self.max_object_values, &*self.observer).map_err(bad_request);
         }
-        match conversion::answer(&self.kinds, body, &*self.observer) {
+        match conversion::answer(&self.kinds, body, self.max_object_values, &*self.observer) {
             Err(_) if is_admission_path(path) => {
                 let message = clipped(format!("this webhook has no function for {path}"));
                 Err(Refusal::new(StatusCode::NOT_FOUND, message))

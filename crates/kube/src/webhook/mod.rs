@@ -17,6 +17,7 @@ mod conversion;
 mod error;
 mod http;
 mod notice;
+mod oversized;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -87,6 +88,7 @@ impl Webhook {
                 kinds: api.kinds_with_all_gates().to_vec(),
                 admission: Admission::default(),
                 max_request_bytes: DEFAULT_MAX_REQUEST_BYTES,
+                max_object_values: usize::MAX,
                 observer: Box::new(|_| {}),
             },
         })
@@ -160,6 +162,15 @@ impl Webhook {
     #[must_use]
     pub fn max_request_bytes(mut self, max_request_bytes: usize) -> Self {
         self.handler.max_request_bytes = max_request_bytes;
+        self
+    }
+
+    /// Sets how many scalars, lists and maps an object may have, which bounds the memory that it
+    /// takes. Admission refuses a larger one, and conversion treats it as one that is too deep to
+    /// read: an old client sees it without its free-form fields, and cannot change it.
+    #[must_use]
+    pub fn max_object_values(mut self, max_object_values: usize) -> Self {
+        self.handler.max_object_values = max_object_values;
         self
     }
 

@@ -53,6 +53,7 @@ fn crd() -> Value {
 }
 
 fn connect(server: &Server) -> kube::Client {
+    kindsmith_kube::install_crypto_provider();
     let config = kube::Config::new(server.url().parse().unwrap());
     config.try_into().unwrap()
 }

@@ -1,6 +1,6 @@
 //! The platform config: a file's settings over the defaults, judged by the config's own type.
 
-use kindsmith::diagnostic::{Diagnostic, Reason};
+use kindsmith::diagnostic::{Diagnostic, Path, Reason};
 use kindsmith::schema_of;
 use kindsmith_config::Layers;
 use kindsmith_validate::{Refusal, ValueValidator, Verdict};
@@ -35,25 +35,32 @@ pub fn admit(settings: &Value) -> Result<Verdict, Refusal> {
 
 /// An error for each size with which the API server would refuse every pod.
 pub fn check(config: &PlatformConfig) -> Vec<Diagnostic> {
+    let mut errors = check_sizes(&config.sizes, &Path::from(["sizes"]));
+    let path = Path::from(["cloud", "databaseSizes"]);
+    errors.extend(check_sizes(&config.cloud.database_sizes, &path));
+    errors
+}
+
+fn check_sizes(sizes: &Sizes, path: &Path) -> Vec<Diagnostic> {
     let Sizes {
         small,
         medium,
         large,
-    } = &config.sizes;
+    } = sizes;
     [("small", small), ("medium", medium), ("large", large)]
         .into_iter()
-        .filter_map(|(size, resources)| check_size(size, resources))
+        .filter_map(|(size, resources)| check_size(resources, &path.join(size)))
         .collect()
 }
 
-fn check_size(size: &str, resources: &Resources) -> Option<Diagnostic> {
+fn check_size(resources: &Resources, path: &Path) -> Option<Diagnostic> {
     let Resources {
         cpu_request,
         memory_request,
         memory_limit,
     } = resources;
     let error = |field: &str, message: &str| {
-        Diagnostic::error(Reason::FieldValueInvalid, message).at(["sizes", size, field].into())
+        Diagnostic::error(Reason::FieldValueInvalid, message).at(path.join(field))
     };
 
     if cpu_request.to_f64() < 0.0 {

@@ -2,6 +2,8 @@
 
 mod admission;
 pub(crate) mod controller;
+#[cfg(feature = "function")]
+pub(crate) mod function;
 pub(crate) mod install;
 pub(crate) mod serve_conversion;
 
@@ -9,8 +11,13 @@ use kindsmith_console::{Error, Exit};
 
 use crate::output;
 
+/// A Workload with more values is not read, since a tree of tiny maps takes a hundred times the
+/// memory of its text. One that admission lets in has far fewer.
+const MAX_WORKLOAD_VALUES: usize = 20_000;
+
 /// Runs a server. One thread is enough, since it mostly waits.
 fn block_on(server: impl Future<Output = Result<(), Error>>) -> Result<Exit, Error> {
+    kindsmith_kube::install_crypto_provider();
     let runtime = tokio::runtime::Builder::new_current_thread()
         .enable_all()
         .build();

@@ -2,13 +2,16 @@
 
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
+use futures_util::FutureExt;
 use kindsmith_console::{Error, Exit};
 use kindsmith_kube::webhook::{DEFAULT_MAX_REQUEST_BYTES, Webhook};
 use platform_schema::workload::{v1alpha1, v1beta1};
 use tokio::net::TcpListener;
+use tokio::time::sleep;
 
-use super::{admission, block_on, shutdown_signal};
+use super::{MAX_WORKLOAD_VALUES, admission, block_on, shutdown_signal};
 use crate::output::log;
 use crate::settings::Settings;
 
@@ -26,6 +29,9 @@ pub(crate) struct Args {
     /// Refuse larger requests
     #[arg(long, value_name = "BYTES", default_value_t = DEFAULT_MAX_REQUEST_BYTES)]
     max_request_bytes: usize,
+    /// Go on serving for so long after SIGTERM, while the Service still sends requests
+    #[arg(long, value_name = "SECONDS", default_value_t = 0)]
+    shutdown_delay: u16,
     #[command(flatten)]
     settings: Settings,
 }
@@ -39,6 +45,7 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             admission::validate(&translator, workload, request)
         })
         .max_request_bytes(args.max_request_bytes)
+        .max_object_values(MAX_WORKLOAD_VALUES)
         .observer(log);
     block_on(async {
         let unusable =
@@ -49,7 +56,8 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             "listening on https://{}",
             listener.local_addr().map_err(unusable)?
         ));
-        webhook.serve(listener, shutdown).await;
+        let delay = Duration::from_secs(args.shutdown_delay.into());
+        webhook.serve(listener, shutdown.then(|()| sleep(delay))).await;
         Ok(())
     })
 }

@@ -22,6 +22,7 @@ use self::review::{Decision, Review};
 use super::error::Error;
 use super::notice::{Notice, Observer};
 use crate::object::KubeObject;
+use crate::size::check_values;
 
 const VALIDATE: &str = "/validate/";
 const MUTATE: &str = "/mutate/";
@@ -118,8 +119,8 @@ impl Admission {
 
 impl Route {
     /// The JSON answer to the review in `body`. The error says why `body` is none for this path.
-    pub(super) fn answer(&self, body: &[u8], observer: &Observer) -> Result<String, String> {
-        let review = Review::parse(body)?;
+    pub(super) fn answer(&self, body: &[u8], max_values: usize, observer: &Observer) -> Result<String, String> {
+        let mut review = Review::parse(body)?;
         if review.kind.api_version() != self.api_version || review.kind.kind != self.kind {
             let Self {
                 api_version, kind, ..
@@ -129,20 +130,39 @@ impl Route {
             ));
         }
 
-        let mut decision = Decision::default();
-        if let Some(object) = &review.object {
-            for step in &self.steps {
-                let Decision { findings, patch } = step(object, &review);
-                decision.findings.extend(findings.diagnostics);
-                decision.patch.extend(patch);
-            }
-        }
-
+        let decision = self.decide(&mut review, max_values);
         let answer = review.answer(decision);
         if let Some(message) = answer["response"]["status"]["message"].as_str() {
             observer(Notice::WriteRefused(super::clipped(message.to_owned())));
         }
         Ok(answer.to_string())
+    }
+
+    fn decide(&self, review: &mut Review, max_values: usize) -> Decision {
+        let mut decision = Decision::default();
+        let excess = |object: &Option<Box<RawValue>>| check_values(object.as_ref()?, max_values).err();
+        if let Some(cause) = excess(&review.object) {
+            // One that is stored already can still lose a finalizer.
+            if !review.keeps_the_spec() {
+                let message = format!("Too long: {cause}");
+                let error = Diagnostic::error(Reason::FieldValueTooLong, message);
+                decision.findings.extend([error]);
+            }
+            return decision;
+        }
+        if let Some(cause) = excess(&review.old_object) {
+            decision.findings.warn("", as_a_create(&cause));
+            review.old_object = None;
+        }
+
+        if let Some(object) = &review.object {
+            for step in &self.steps {
+                let Decision { findings, patch } = step(object, review);
+                decision.findings.extend(findings.diagnostics);
+                decision.patch.extend(patch);
+            }
+        }
+        decision
     }
 }
 
@@ -174,8 +194,7 @@ fn typed_request<S: Resource>(review: &Review, findings: &mut Findings) -> Reque
     let old = review.old_object.as_ref();
     let old = old.map(|old| serde_json::from_str(old.get())).transpose();
     let old = old.unwrap_or_else(|cause| {
-        let message = format!("checked as a create, as the stored object cannot be read: {cause}");
-        findings.warn("", message);
+        findings.warn("", as_a_create(&cause));
         None
     });
     let written_as = review.request_kind.as_ref().unwrap_or(&review.kind);
@@ -185,6 +204,10 @@ fn typed_request<S: Resource>(review: &Review, findings: &mut Findings) -> Reque
         user: review.user_info.clone(),
         dry_run: review.dry_run.unwrap_or_default(),
     }
+}
+
+fn as_a_create(cause: &serde_json::Error) -> String {
+    format!("checked as a create, as the stored object cannot be read: {cause}")
 }
 
 fn unreadable(cause: &serde_json::Error) -> Diagnostic {

@@ -2,15 +2,19 @@
 //! arguments alone. Each gives Go's result, or fails.
 
 mod arguments;
+mod case;
 mod dicts;
 mod encodings;
 mod lists;
 mod logic;
 mod numbers;
+mod paths;
 mod printf;
+mod regex;
 mod strings;
 mod to_yaml;
 pub(super) mod value;
+mod versions;
 
 use gotmpl::Value;
 use kindsmith::diagnostic::did_you_mean;
@@ -66,6 +70,10 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, Function)> {
         lists::FUNCTIONS,
         dicts::FUNCTIONS,
         encodings::FUNCTIONS,
+        case::FUNCTIONS,
+        paths::FUNCTIONS,
+        regex::FUNCTIONS,
+        versions::FUNCTIONS,
     ];
     tables.into_iter().flatten().copied()
 }

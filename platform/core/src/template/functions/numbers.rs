@@ -3,8 +3,8 @@
 use gotmpl::Value;
 
 use super::Function::Makes;
-use super::arguments::{first_and_rest, one, two};
-use super::value::list;
+use super::arguments::{each, first_and_rest, one, three, two};
+use super::value::{list, text};
 use super::{Outcome, Table};
 use crate::template::limits::{NODE_SIZE, within_limit};
 
@@ -21,6 +21,8 @@ pub(super) const FUNCTIONS: Table = &[
     ("div", Makes(|args| divide(args, i64::wrapping_div))),
     ("mod", Makes(|args| divide(args, i64::wrapping_rem))),
     ("until", Makes(until)),
+    ("untilStep", Makes(until_step)),
+    ("seq", Makes(seq)),
 ];
 
 /// Converts as Sprig does, but fails where Sprig would give 0 for a word or read `010` as octal.
@@ -77,9 +79,43 @@ fn divide(args: &[Value], operation: fn(i64, i64) -> i64) -> Outcome {
 }
 
 /// Counts from 0 towards the argument, which is left out and may be negative.
+/// From zero towards the end, which is left out.
 fn until(args: &[Value]) -> Outcome {
     let end: i64 = one(args)?;
-    within_limit((end.unsigned_abs() as usize).saturating_mul(NODE_SIZE))?;
-    let step = end.signum();
-    Ok(list((0..end.abs()).map(|index| Value::Int(index * step))))
+    let numbers = steps(0, end.into(), end.signum())?;
+    Ok(list(numbers.map(Value::Int)))
+}
+
+fn until_step(args: &[Value]) -> Outcome {
+    let (start, end, step): (i64, i64, i64) = three(args)?;
+    Ok(list(steps(start, end.into(), step)?.map(Value::Int)))
+}
+
+/// As the shell's `seq`, on one line: the end is included, and it counts down if that is lower.
+fn seq(args: &[Value]) -> Outcome {
+    let (start, step, end) = match each::<i64>(args)?[..] {
+        [end] => (1, None, end),
+        [start, end] => (start, None, end),
+        [start, step, end] => (start, Some(step), end),
+        _ => return Ok(text("")),
+    };
+    let direction = if end < start { -1 } else { 1 };
+    let past_the_end = i128::from(end) + i128::from(direction);
+    let numbers = steps(start, past_the_end, step.unwrap_or(direction))?;
+    let words: Vec<_> = numbers.map(|number| number.to_string()).collect();
+    Ok(text(words.join(" ")))
+}
+
+/// The numbers from `start` that lie before `end`. There are none unless `step` leads towards it.
+fn steps(start: i64, end: i128, step: i64) -> Outcome<impl Iterator<Item = i64>> {
+    let distance = end - i128::from(start);
+    let count = if step != 0 && distance.signum() == step.signum().into() {
+        distance.unsigned_abs().div_ceil(step.unsigned_abs().into())
+    } else {
+        0
+    };
+    let count = usize::try_from(count).unwrap_or(usize::MAX);
+    within_limit(count.saturating_mul(NODE_SIZE))?;
+    let numbers = std::iter::successors(Some(start), move |number| number.checked_add(step));
+    Ok(numbers.take(count))
 }

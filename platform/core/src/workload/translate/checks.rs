@@ -126,6 +126,11 @@ pub(super) struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
+    /// Frees each name that `is_freed`.
+    pub(super) fn release(&mut self, is_freed: impl Fn(&str) -> bool) {
+        self.holders.retain(|(_, name), _| !is_freed(name));
+    }
+
     /// Takes the names of `workload`'s objects, and gives an error for each that was taken before.
     pub(super) fn claim(&mut self, workload: &'a Workload) -> Vec<Diagnostic> {
         let own_name = workload.name();

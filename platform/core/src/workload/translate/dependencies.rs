@@ -149,7 +149,8 @@ fn postgres(unit: &Unit<'_>, port: Port, config: &PlatformConfig) -> Manifest {
             "image": image,
             "env": env.iter().map(Variable::to_json).collect::<Value>(),
             "readinessProbe": {
-                "exec": { "command": ["pg_isready", "-U", user] },
+                // The temporary server of the first start listens on its socket alone.
+                "exec": { "command": ["pg_isready", "-h", "127.0.0.1", "-U", user] },
                 "periodSeconds": 3,
             },
         }),

@@ -85,6 +85,21 @@ impl Translator {
         workload: &'a Workload,
         others: impl IntoIterator<Item = &'a Workload>,
     ) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
+        self.render_holding(workload, others, |_| false)
+    }
+
+    /// As [`render_among`](Self::render_among), but the Workload keeps each name that it `holds`
+    /// already, even against an older one.
+    ///
+    /// # Errors
+    ///
+    /// Each fault of `workload`.
+    pub fn render_holding<'a>(
+        &self,
+        workload: &'a Workload,
+        others: impl IntoIterator<Item = &'a Workload>,
+        holds: impl Fn(&str) -> bool,
+    ) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
         let others = others
             .into_iter()
             .filter(|other| other.name() != workload.name());
@@ -98,6 +113,7 @@ impl Translator {
                 names.claim(other);
             }
         }
+        names.release(holds);
 
         let mut errors = Vec::new();
         let mut manifests = self.expand(workload, &callers, &mut errors);
@@ -120,7 +136,7 @@ impl Translator {
         let Self { config, key } = self;
         let mut manifests = app::render(workload, config, callers);
         errors.extend(checks::own(workload, config));
-        errors.extend(overrides::apply(&workload.spec.overrides, &mut manifests));
+        errors.extend(overrides::apply(&workload.spec.overrides, &mut manifests, config));
         for dependency in &workload.spec.dependencies {
             manifests.extend(dependencies::render(workload, dependency, config, key));
         }

@@ -10,11 +10,13 @@ use kube::runtime::reflector::Store;
 use platform::workload::{Workload, calls};
 use platform_schema::workload::v1beta1::WorkloadSpec;
 
+use crate::cluster::MAX_WORKLOAD_VALUES;
+
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// A Workload in the cluster, which may not fit the Rust type.
-pub(super) type StoredWorkload = Stored<WorkloadSpec>;
+pub(super) type StoredWorkload = Stored<WorkloadSpec, MAX_WORKLOAD_VALUES>;
 
 /// The Workloads, by namespace and name.
 #[derive(Default)]

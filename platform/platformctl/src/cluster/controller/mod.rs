@@ -22,7 +22,7 @@ use kube::config::{KubeConfigOptions, Kubeconfig};
 use kube::runtime::controller::{self, Action};
 use kube::runtime::{applier, reflector};
 use kube::{Client, ResourceExt};
-use platform::workload::label;
+use platform::workload::{PasswordKey, Translator, label};
 
 use self::context::Context;
 use self::election::Election;
@@ -57,7 +57,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args) -> Result<Exit, Error> {
-    let translator = args.settings.translator(&[])?;
+    let translator = Translator {
+        config: args.settings.config()?,
+        key: settings::password_key().map_or_else(random_key, Ok)?,
+    };
     warn_of_default_key(&translator);
     block_on(async {
         let no_cluster = |error| Error::new(format_args!("cannot find the cluster: {error}"));
@@ -85,6 +88,13 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
         };
         leadership.hold_during(work).await
     })
+}
+
+/// A key need not last, since a password that is stored is never replaced.
+fn random_key() -> Result<PasswordKey, Error> {
+    let mut key = [0; 32];
+    getrandom::fill(&mut key).map_err(Error::new)?;
+    Ok(PasswordKey::new(key))
 }
 
 async fn find_cluster(

@@ -98,6 +98,14 @@ impl Objects<'_> {
             .any(|owner| owner.controller == Some(true) && Some(&owner.uid) == uid)
     }
 
+    /// Whether `object` was rendered for a Workload of this name, and has lost its owner.
+    pub(super) fn may_adopt(&self, object: &DynamicObject) -> bool {
+        let has = |key, value: &str| object.labels().get(key).is_some_and(|own| own == value);
+        has(label::MANAGED_BY, label::MANAGER)
+            && has(label::WORKLOAD, self.workload.name())
+            && object.owner_references().is_empty()
+    }
+
     /// Applies `manifest` over `live`, and fails if another object has taken that one's place.
     pub(super) async fn apply(
         &self,
@@ -117,7 +125,7 @@ impl Objects<'_> {
             body["metadata"]["uid"] = json!(live.uid());
         }
         match manifest.kind {
-            Kind::Secret => encode_string_data(&mut body),
+            Kind::Secret => fill_data(&mut body, live),
             // An apply resets only the fields that it owns, and rules that others add must go.
             Kind::NetworkPolicy if body["spec"]["ingress"].is_null() => {
                 body["spec"]["ingress"] = json!([])
@@ -177,8 +185,10 @@ impl Objects<'_> {
     }
 }
 
-/// The server stores only `data`, so a manager of `stringData` would own nothing that lasts.
-fn encode_string_data(secret: &mut Value) {
+/// Moves `stringData` to `data`, since a manager of the former would own nothing that lasts.
+///
+/// A value that `live` has is kept: Postgres would go on expecting the old password.
+fn fill_data(secret: &mut Value, live: Option<&DynamicObject>) {
     let Some(fields) = secret.as_object_mut() else {
         return;
     };
@@ -186,7 +196,9 @@ fn encode_string_data(secret: &mut Value) {
         return;
     };
     for (key, text) in texts {
-        secret["data"][key] = STANDARD.encode(text.as_str().unwrap_or_default()).into();
+        let stored = live.and_then(|live| live.data["data"].get(&key)).cloned();
+        let new = || STANDARD.encode(text.as_str().unwrap_or_default()).into();
+        secret["data"][key] = stored.unwrap_or_else(new);
     }
 }
 

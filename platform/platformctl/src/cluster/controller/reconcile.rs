@@ -51,7 +51,7 @@ pub(super) async fn reconcile(
         settled: HashSet::new(),
         objects: &objects,
     };
-    let rendered = match render(&workload, &namespace, &context) {
+    let rendered = match render(&workload, &namespace, &pass.live, &context) {
         Err(errors) => Rendered::Invalid(errors),
         Ok(manifests) => match pass.run(&manifests).await {
             Ok(()) => Rendered::Applied(manifests.len()),
@@ -85,13 +85,14 @@ async fn report_unreadable(workload: &Unreadable, context: &Context) -> Result<A
 fn render(
     workload: &Workload,
     namespace: &str,
+    live: &Live,
     context: &Context,
 ) -> Result<Vec<Manifest>, Vec<Diagnostic>> {
     check_schema(workload)?;
     let neighbours = context.known.neighbours(namespace);
-    context
-        .translator
-        .render_among(workload, neighbours.iter().map(Arc::as_ref))
+    let neighbours = neighbours.iter().map(Arc::as_ref);
+    let holds = |name: &str| live.keys().any(|(_, held)| held == name);
+    context.translator.render_holding(workload, neighbours, holds)
 }
 
 /// One pass over a Workload's objects.
@@ -149,7 +150,7 @@ impl Pass<'_> {
             if !self.live.contains_key(&key(manifest))
                 && let Some(object) = self.objects.get(manifest).await?
             {
-                if !self.objects.owns(&object) {
+                if !self.objects.owns(&object) && !self.objects.may_adopt(&object) {
                     return Err(Failure(format!(
                         "{manifest} exists, and does not belong to this Workload"
                     )));

@@ -55,6 +55,7 @@ pub(super) async fn report(
 }
 
 const PROGRESSING: &str = "Progressing";
+const DEADLINE_EXCEEDED: &str = "ProgressDeadlineExceeded";
 const UNAVAILABLE: &str = "Unavailable";
 
 fn readiness(deployment: Option<&DynamicObject>) -> Readiness {
@@ -70,14 +71,23 @@ fn readiness(deployment: Option<&DynamicObject>) -> Readiness {
             .unwrap_or(&Value::Null)
     };
     let progress = condition("Progressing");
+    let count = |field: &str| status[field].as_i64().unwrap_or_default();
+    let wanted = deployment.data["spec"]["replicas"].as_i64().unwrap_or(1);
+    let (updated, available) = (count("updatedReplicas"), count("availableReplicas"));
+    // As `kubectl rollout status` has it. `Available` alone holds on the old pods too.
+    let is_rolled_out = updated >= wanted && count("replicas") <= updated && available >= updated;
+    let is_moving = progress["status"] == "True" && progress["reason"] != "NewReplicaSetAvailable";
+
     if status["observedGeneration"].as_i64() < deployment.metadata.generation {
         Readiness::not_ready(
             PROGRESSING,
             "the Deployment's latest change has not been acted on yet",
         )
-    } else if condition("Available")["status"] == "True" {
-        Readiness::ready("Available").with_message("enough replicas are available")
-    } else if progress["status"] == "True" && progress["reason"] != "NewReplicaSetAvailable" {
+    } else if progress["reason"] == DEADLINE_EXCEEDED {
+        Readiness::not_ready(DEADLINE_EXCEEDED, "the rollout is past its deadline")
+    } else if is_rolled_out {
+        Readiness::ready("Available").with_message("all replicas are up to date and available")
+    } else if is_moving || condition("Available")["status"] == "True" {
         Readiness::not_ready(PROGRESSING, "the Deployment is rolling out")
     } else {
         Readiness::not_ready(UNAVAILABLE, "too few replicas are available")

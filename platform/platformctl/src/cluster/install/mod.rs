@@ -1,6 +1,7 @@
 //! `platformctl install`: what a cluster needs to run the webhook and the controller.
 
 mod declarations;
+pub(crate) mod function;
 mod servers;
 mod site;
 mod trust;
@@ -17,6 +18,7 @@ use serde_json::{Value, json};
 use self::servers::Release;
 use self::site::{Site, add_labels, global_object};
 use self::trust::Trust;
+use crate::crd::manifest_of;
 use crate::output::Objects;
 use crate::settings::Settings;
 
@@ -114,11 +116,4 @@ fn webhook_of(crd: &mut Definition) -> Option<&mut ClientConfig> {
         .as_mut()?
         .client_config
         .as_mut()
-}
-
-fn manifest_of(crd: &Definition) -> Value {
-    let mut manifest = json!(crd);
-    manifest["apiVersion"] = Definition::API_VERSION.into();
-    manifest["kind"] = Definition::KIND.into();
-    manifest
 }

@@ -10,7 +10,7 @@ use crate::settings::PASSWORD_KEY;
 const WEBHOOK_PORT: u16 = 8443;
 const CONFIG_FOLDER: &str = "/etc/platformctl";
 const TLS_FOLDER: &str = "/etc/platformctl-tls";
-const CONFIG_ANNOTATION: &str = "platform.kindsmith.dev/config";
+pub(super) const CONFIG_ANNOTATION: &str = "platform.kindsmith.dev/config";
 
 /// The Secret whose `key` database passwords are derived from. It is the operator's to create.
 const PASSWORD_SECRET: &str = "platformctl-password-key";
@@ -32,14 +32,14 @@ pub(super) fn webhook(site: &Site, release: Release) -> [Value; 3] {
             format!("--listen=0.0.0.0:{WEBHOOK_PORT}"),
             format!("--tls-cert={TLS_FOLDER}/tls.crt"),
             format!("--tls-key={TLS_FOLDER}/tls.key"),
+            // In place of `preStop.sleep`, which Kubernetes 1.29 refuses.
+            "--shutdown-delay=5",
             platform_flag(),
         ],
         "ports": [{ "name": "https", "containerPort": WEBHOOK_PORT }],
-        "volumeMounts": [mount("tls", TLS_FOLDER), mount("config", CONFIG_FOLDER)],
+        "volumeMounts": [mount("tls", TLS_FOLDER), config_mount()],
         "readinessProbe": health,
         "livenessProbe": health,
-        // The Service goes on sending requests for a moment after a pod is told to stop.
-        "lifecycle": { "preStop": { "sleep": { "seconds": 5 } } },
     });
     let tls = json!({ "name": "tls", "secret": { "secretName": site.tls_secret() } });
     let mut deployment = deployment(site, name, release, container);
@@ -74,7 +74,7 @@ pub(super) fn controller(site: &Site, release: Release) -> Value {
     let container = json!({
         "args": ["controller", platform_flag(), lease],
         "env": [{ "name": PASSWORD_KEY, "valueFrom": { "secretKeyRef": key } }],
-        "volumeMounts": [mount("config", CONFIG_FOLDER)],
+        "volumeMounts": [config_mount()],
     });
     let mut deployment = deployment(site, CONTROLLER, release, container);
     let pod = &mut deployment["spec"]["template"]["spec"];
@@ -83,15 +83,19 @@ pub(super) fn controller(site: &Site, release: Release) -> Value {
     deployment
 }
 
-fn platform_flag() -> String {
+pub(super) fn platform_flag() -> String {
     format!("--platform={CONFIG_FOLDER}/platform.yaml")
 }
 
 /// The config is an annotation of the pod, not a ConfigMap, so that a change replaces the pods.
-fn config_volume() -> Value {
+pub(super) fn config_volume() -> Value {
     let field = json!({ "fieldPath": format!("metadata.annotations['{CONFIG_ANNOTATION}']") });
     let file = json!({ "path": "platform.yaml", "fieldRef": field });
     json!({ "name": "config", "downwardAPI": { "items": [file] } })
+}
+
+pub(super) fn config_mount() -> Value {
+    mount("config", CONFIG_FOLDER)
 }
 
 fn mount(volume: &str, folder: &str) -> Value {

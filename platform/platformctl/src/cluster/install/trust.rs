@@ -42,6 +42,8 @@ impl Trust {
         let name = &site.service.name;
         let certificate = json!({
             "secretName": site.tls_secret(),
+            // A self-signed certificate without a subject has an empty issuer, which is invalid.
+            "commonName": host(site),
             "dnsNames": [host(site)],
             "issuerRef": { "kind": "Issuer", "name": name },
         });

@@ -1,16 +1,13 @@
-//! Applies a Workload's merge patches, and keeps them off what the platform guards.
+//! What no override may touch, whatever the platform's config allows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use kindsmith::diagnostic::{Diagnostic, Focus, Path, Reason, Step};
-use platform_schema::workload::v1beta1::Override;
+use kindsmith::diagnostic::{Path, Step};
 use serde_json::Value;
 
-use super::manifest::{Kind, Manifest, label};
-use crate::paths::{concat, value_at};
-
-/// How many guarded keys of one patch are reported. Each error holds a whole path.
-const MAX_REPORTED: usize = 32;
+use super::{Errors, MAX_REPORTED, forbidden};
+use crate::paths::value_at;
+use crate::workload::manifest::label;
 
 /// Guarded at any depth.
 const KEYS: [&str; 12] = [
@@ -42,58 +39,24 @@ const IDENTITY: [&str; 7] = [
     "uid",
 ];
 
-/// Patches `manifests`, which are those named after the Workload, and returns the errors.
-pub(super) fn apply(overrides: &[Override], manifests: &mut [Manifest]) -> Vec<Diagnostic> {
-    let mut errors = Vec::new();
-    for (index, Override { kind, patch }) in overrides.iter().enumerate() {
-        let kind = Kind::from(*kind);
-        let path = Path::from(["spec", "overrides"]).join(index);
-        let Some(target) = manifests.iter_mut().find(|manifest| manifest.kind == kind) else {
-            errors.push(not_rendered(kind, manifests).at(path.join("kind")));
-            continue;
-        };
-
-        let path = path.join("patch");
-        for (steps, error) in merge(&mut target.body, &Value::Object(patch.clone())) {
-            errors.push(error.at(concat(&path, &steps)).focus(Focus::Key));
-        }
-    }
-    errors
-}
-
-fn not_rendered(kind: Kind, manifests: &[Manifest]) -> Diagnostic {
-    let kinds: BTreeSet<_> = manifests.iter().map(|manifest| manifest.kind).collect();
-    let kinds: Vec<_> = kinds.iter().map(Kind::to_string).collect();
-    let message = format!("this Workload renders no {kind}, only {}", kinds.join(", "));
-    Diagnostic::error(Reason::FieldValueNotSupported, message)
-}
-
-/// Merges `patch` into `object`, unless there are errors. Each comes with its place in the patch.
-fn merge(object: &mut Value, patch: &Value) -> BTreeMap<Vec<Step>, Diagnostic> {
-    let forbidden = |message| Diagnostic::error(Reason::FieldValueForbidden, message);
-    let mut errors = BTreeMap::new();
+/// An error for each guarded value that `patch` sets, or that `object` has and `patched` has lost.
+pub(super) fn check(patch: &Value, object: &Value, patched: &Value) -> Errors {
+    let mut errors = Errors::new();
     for steps in guarded(patch, MAX_REPORTED).into_keys() {
-        let error = forbidden("Forbidden: guarded by the platform".to_owned()).hint(hint(&steps));
+        let error = forbidden("guarded by the platform").hint(hint(&steps));
         errors.insert(steps, error);
     }
 
     // Deleting or replacing a parent removes guarded values without naming them.
-    let mut patched = object.clone();
-    json_patch::merge(&mut patched, patch);
     for (steps, value) in guarded(object, usize::MAX) {
-        let is_changed = value_at(&patched, &steps) != Some(value);
+        let is_changed = value_at(patched, &steps) != Some(value);
         let is_named = value_at(patch, &steps).is_some();
         if is_changed && !is_named {
             let cause = replaced_part(patch, &steps).to_vec();
             let lost: Path = steps.into_iter().collect();
-            let message =
-                format!("Forbidden: this removes {lost}, which is guarded by the platform");
-            errors.entry(cause).or_insert(forbidden(message));
+            let message = format!("this removes {lost}, which is guarded by the platform");
+            errors.entry(cause).or_insert(forbidden(&message));
         }
-    }
-
-    if errors.is_empty() {
-        *object = patched;
     }
     errors
 }
