@@ -164,7 +164,8 @@ fn why_is_my_postgres_not_ready() {
     first.sort();
     assert_eq!(
         first,
-        ["Degraded", "Provisioning", "Ready"].map(|it| format!("PostgreSQL reason: PostgreSQL{it}"))
+        ["Degraded", "Provisioning", "Ready"]
+            .map(|it| format!("PostgreSQL reason: PostgreSQL{it}"))
     );
     assert!(text.starts_with("PostgreSQL reason: "), "{text}");
 }

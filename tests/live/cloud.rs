@@ -1,12 +1,12 @@
 //! The cloud kinds: their XRDs on a real server, and their health check in a real Lua.
 
 use std::fs;
-use std::io::Write;
-use std::process::{Command, Stdio};
 
-use kindsmith_tests::{Cause, Server, documents, fixtures, generated, reference, stdout_of, yaml};
+use kindsmith_tests::{
+    Cause, Server, argocd_health, documents, fixtures, generated, reference, stdout_of, yaml,
+};
 use kindsmith_validate::{Validator, definition};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::SERVER;
 
@@ -66,44 +66,6 @@ fn reference_definition_of_crossplane_accepts_each_xrd() {
     assert_eq!(server.dry_create(&with_claims).causes(), ours);
 }
 
-/// `value` as a Lua expression.
-fn to_lua(value: &Value) -> String {
-    let fields: Vec<_> = match value {
-        Value::Object(entries) => entries
-            .iter()
-            .map(|(key, value)| format!("[{key:?}]={}", to_lua(value)))
-            .collect(),
-        Value::Array(items) => items.iter().map(to_lua).collect(),
-        Value::Null => return "nil".to_owned(),
-        scalar => return scalar.to_string(),
-    };
-    format!("{{{}}}", fields.join(","))
-}
-
-/// The health status and message of `object`, with only the globals that Argo CD's sandbox has.
-fn health(script: &str, object: &Value) -> String {
-    let object = to_lua(object);
-    let sandbox = format!("{{ obj = {object}, ipairs = ipairs, pairs = pairs }}");
-    let program = format!(
-        "local health = assert(load([====[{script}]====], 'health', 't', {sandbox}))()\n\
-         io.write(health.status, '|', health.message)"
-    );
-
-    let mut child = Command::new("lua")
-        .arg("-")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .expect("lua is on PATH");
-    child
-        .stdin
-        .take()
-        .unwrap()
-        .write_all(program.as_bytes())
-        .unwrap();
-    String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap()
-}
-
 #[test]
 #[ignore = "needs lua: cargo xtask e2e"]
 fn the_health_check_tells_each_state() {
@@ -118,7 +80,7 @@ fn the_health_check_tells_each_state() {
 
     let check = |fields: &str, expected: &str| {
         let object = yaml(&format!("# YAML\n{{kind: Bucket, {fields}}}"));
-        assert_eq!(health(&script, &object), expected, "{fields}");
+        assert_eq!(argocd_health(&script, &object), expected, "{fields}");
     };
     let verified = |conditions: &[&str]| {
         let conditions = conditions.join(", ");
@@ -133,9 +95,8 @@ fn the_health_check_tells_each_state() {
     check(&verified(&[ready]), "Healthy|");
     check(&verified(&[ready, unknown]), "Progressing|");
 
-    let at = |generation: u8, status: &str| {
-        format!("metadata: {{generation: {generation}}}, {status}")
-    };
+    let at =
+        |generation: u8, status: &str| format!("metadata: {{generation: {generation}}}, {status}");
     let ready_at_4 = verified(&["{type: Ready, status: 'True', observedGeneration: 4}"]);
     let failed_at_4 = verified(&[&failed.replace('}', ", observedGeneration: 4}")]);
     let composed_at_4 = verified(&[ready]).replace("allV", "observedGeneration: 4, allV");

@@ -1,7 +1,9 @@
 //! `platformctl install`.
 
 use insta::assert_snapshot;
+use kindsmith_builtin::BuiltinValidator;
 use kindsmith_tests::{workspace, yaml};
+use kindsmith_validate::Kubernetes;
 use serde_json::json;
 
 use crate::{Sandbox, pick, stream};
@@ -80,4 +82,24 @@ fn the_controller_is_given_a_config_that_it_can_read() {
         pick(&rendered, "HTTPRoute/orders")["spec"]["parentRefs"][0]["namespace"],
         "edge"
     );
+}
+
+#[test]
+fn every_release_accepts_it() {
+    let server = BuiltinValidator::new(Kubernetes::KNOWN);
+    let objects = Sandbox::new().run("install").objects();
+    let built_in = objects
+        .iter()
+        .filter(|it| it["kind"] != "CustomResourceDefinition");
+    for object in built_in {
+        assert_eq!(server.create(object).diagnostics(), [], "{object}");
+        assert!(!object.to_string().contains("preStop"), "{object}");
+    }
+}
+
+#[test]
+fn crd_prints_the_generated_definition() {
+    let generated = workspace().join("generated/crds/platform.kindsmith.dev_workloads.yaml");
+    let generated = yaml(&std::fs::read_to_string(generated).unwrap());
+    assert_eq!(Sandbox::new().run("crd").objects(), [generated]);
 }

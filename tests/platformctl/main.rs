@@ -4,7 +4,10 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod cloud;
 mod convert;
+#[cfg(feature = "cluster")]
+mod daemon;
 mod diff;
 #[cfg(feature = "cluster")]
 mod install;

@@ -100,7 +100,7 @@ fn a_workload_needs_a_name_of_its_own() {
 fn with_a_release_the_rendered_objects_are_checked_and_a_fault_points_into_its_override() {
     let overrides = "overrides: [
         {kind: Deployment, patch: {spec: {strategy: {type: Rolling}}}},
-        {kind: Deployment, patch: {spec: {minReadySecond: 5}}}]";
+        {kind: Deployment, patch: {spec: {strategy: {tpye: Recreate}}}}]";
     let input = stream(&[workload("web", overrides)]);
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.pipe(&input, "validate -").status, 0);
@@ -111,7 +111,7 @@ fn with_a_release_the_rendered_objects_are_checked_and_a_fault_points_into_its_o
         fields,
         [
             "spec.overrides[0].patch.spec.strategy.type",
-            "spec.overrides[1].patch.spec.minReadySecond"
+            "spec.overrides[1].patch.spec.strategy.tpye"
         ]
     );
     let refusal = sandbox
@@ -128,4 +128,41 @@ fn every_release_takes_what_the_examples_render_to() {
     let folder = workspace().join("schema/manifests/workload");
     let mut command = Sandbox::new().command("validate --kubernetes 1.29..1.37 --deny-warnings");
     Run::of(command.arg(&folder).current_dir(&folder)).output();
+}
+
+#[test]
+fn the_config_can_allow_more_patches_but_none_that_is_guarded() {
+    let sandbox = Sandbox::new();
+    sandbox.file("config.yaml", "patchable: [Deployment.spec.template.spec]");
+    let status = |pod: &str, flags: &str| {
+        let patch = format!("{{spec: {{template: {{spec: {{{pod}}}}}}}}}");
+        let input = workload(
+            "web",
+            &format!("overrides: [{{kind: Deployment, patch: {patch}}}]"),
+        );
+        sandbox
+            .pipe(input.to_string(), &format!("validate - {flags}"))
+            .status
+    };
+    assert_eq!(status("priorityClassName: high", ""), 1);
+    assert_eq!(
+        status("priorityClassName: high", "--platform config.yaml"),
+        0
+    );
+    assert_eq!(status("hostPID: true", "--platform config.yaml"), 1);
+}
+
+#[test]
+fn overrides_must_fit_an_old_clients_annotation() {
+    let patch = format!(
+        "{{metadata: {{annotations: {{a: {}}}}}}}",
+        "x".repeat(270_000)
+    );
+    let input = workload(
+        "web",
+        &format!("overrides: [{{kind: Service, patch: {patch}}}]"),
+    );
+    let errors = reported(&Sandbox::new().pipe(input.to_string(), "validate -o json -"));
+    assert_eq!(errors[0].field, "spec.overrides");
+    assert!(errors[0].message.contains("16384 are allowed"));
 }

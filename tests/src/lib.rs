@@ -6,6 +6,7 @@
     reason = "a test's helper fails its test by panicking"
 )]
 
+mod argocd;
 pub mod builtin;
 mod features;
 mod fixtures;
@@ -23,6 +24,7 @@ use std::path::{Path, PathBuf};
 use kindsmith::Registry;
 use serde_json::Value;
 
+pub use self::argocd::argocd_health;
 pub use self::fixtures::{Cause, Fixture, fixtures};
 pub use self::json_schema::JsonSchema;
 pub use self::scratch::Scratch;

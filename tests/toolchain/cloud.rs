@@ -283,7 +283,12 @@ fn a_claim_makes_a_v1_xrd() {
 
 /// Washes.
 #[derive(Serialize, Deserialize, Schema, Resource)]
-#[resource(group = "example.com", version = "v1", kind = "XSink", plural = "xsinks")]
+#[resource(
+    group = "example.com",
+    version = "v1",
+    kind = "XSink",
+    plural = "xsinks"
+)]
 #[resource(xrd(legacy, function = "function-kitchen", enforced_composition = "steel"))]
 struct XSinkSpec {}
 

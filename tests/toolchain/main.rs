@@ -7,6 +7,7 @@
 mod builtin;
 mod cloud;
 mod compat;
+mod compose;
 mod config;
 mod conversion;
 mod core_types;

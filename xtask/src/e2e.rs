@@ -13,7 +13,14 @@ use crate::cluster::Cluster;
 const CROSSPLANE: (&str, &str) = ("--crossplane", "crossplane::");
 const SCORE_K8S: (&str, &str) = ("--score-k8s", "score_k8s::");
 
-const IGNORED_TESTS: [&str; 6] = ["test", "--workspace", "--tests", "--no-fail-fast", "--", "--ignored"];
+const IGNORED_TESTS: [&str; 6] = [
+    "test",
+    "--workspace",
+    "--tests",
+    "--no-fail-fast",
+    "--",
+    "--ignored",
+];
 
 /// The `arguments` other than those flags go to the test harness.
 pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
@@ -22,7 +29,9 @@ pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Err
     let is_asked = |flag: &str| flags.iter().any(|it| it == flag);
     for (flag, module) in [CROSSPLANE, SCORE_K8S] {
         if !is_asked(flag) {
-            print(&format!("note: without {flag}, the tests in `{module}` are left out\n"))?;
+            print(&format!(
+                "note: without {flag}, the tests in `{module}` are left out\n"
+            ))?;
         }
     }
 

@@ -35,7 +35,8 @@ impl Composed {
     /// `managementPolicies`, it gets those that the kind's `#[contract(deletion)]` field asks for.
     pub fn new(object: Value) -> Self {
         let spec = &object["spec"];
-        let needs_policies = spec["forProvider"].is_object() && spec["managementPolicies"].is_null();
+        let needs_policies =
+            spec["forProvider"].is_object() && spec["managementPolicies"].is_null();
         Self {
             management: if needs_policies {
                 Management::FollowsComposite

@@ -71,17 +71,23 @@ fn read(request: &RunFunctionRequest) -> Request {
     let json = |resource: &Resource| resource.resource.as_ref().map(struct_to_json);
     let mut read = Request::default();
     if let Some(observed) = &request.observed {
-        read.composite = observed.composite.as_ref().and_then(json).unwrap_or(Value::Null);
+        read.composite = observed
+            .composite
+            .as_ref()
+            .and_then(json)
+            .unwrap_or(Value::Null);
         for (key, resource) in &observed.resources {
             // What an earlier step of the pipeline returns is that step's to look after.
             let mut earlier = request.desired.iter();
             if !earlier.any(|desired| desired.resources.contains_key(key)) {
-                read.observed.extend(json(resource).map(|it| (key.clone(), it)));
+                read.observed
+                    .extend(json(resource).map(|it| (key.clone(), it)));
             }
         }
     }
     for (key, found) in &request.required_resources {
-        read.required.insert(key.clone(), found.items.first().and_then(json));
+        read.required
+            .insert(key.clone(), found.items.first().and_then(json));
     }
     read
 }
@@ -93,7 +99,11 @@ fn write(
     for (key, rendered) in response.resources {
         let resource = response::desired_composed(answer, key);
         update(resource, &rendered.object)?;
-        let ready = if rendered.is_ready { Ready::True } else { Ready::False };
+        let ready = if rendered.is_ready {
+            Ready::True
+        } else {
+            Ready::False
+        };
         set_ready(resource, ready);
     }
 
@@ -118,7 +128,14 @@ fn write(
     }
     for (key, wanted) in response.requirements {
         let name = Some(ResourceMatch::Name(wanted.name));
-        response::require_resources(answer, key, wanted.api_version, wanted.kind, name, wanted.namespace);
+        response::require_resources(
+            answer,
+            key,
+            wanted.api_version,
+            wanted.kind,
+            name,
+            wanted.namespace,
+        );
     }
     Ok(())
 }

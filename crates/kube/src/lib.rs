@@ -20,6 +20,7 @@ mod raw;
 mod size;
 mod status;
 mod stored;
+mod tls;
 mod watch;
 pub mod webhook;
 
@@ -34,13 +35,5 @@ pub use self::migrate::{Migration, MigrationError, migrate_storage};
 pub use self::object::KubeObject;
 pub use self::status::{Readiness, StatusWriter};
 pub use self::stored::{Stored, Unreadable};
+pub use self::tls::install_crypto_provider;
 pub use self::watch::Event;
-
-/// Makes ring the default provider of rustls, unless the program has chosen one.
-///
-/// Call it before making a kube client. That panics if a dependency, such as Crossplane's SDK, has
-/// turned on a second provider and none was chosen.
-pub fn install_crypto_provider() {
-    // It fails only if there is one already.
-    let _ = tokio_rustls::rustls::crypto::ring::default_provider().install_default();
-}

@@ -20,7 +20,9 @@ use crate::raw::RawObject;
 /// Unlike kube's `DeserializeGuard`, it also takes an object that is nested too deeply to be read.
 /// It is read from JSON only. One with more than `MAX_VALUES` scalars, lists and maps is not read,
 /// so that it cannot fill the memory of a controller that others share.
-pub struct Stored<S: Resource, const MAX_VALUES: usize = { usize::MAX }>(pub Result<KubeObject<S>, Unreadable>);
+pub struct Stored<S: Resource, const MAX_VALUES: usize = { usize::MAX }>(
+    pub Result<KubeObject<S>, Unreadable>,
+);
 
 /// A stored object that does not fit its Rust type. It prints as the object's name and the cause.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -37,10 +39,12 @@ pub struct Unreadable {
 impl<'de, S: Resource, const MAX_VALUES: usize> Deserialize<'de> for Stored<S, MAX_VALUES> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let object = RawObject::deserialize(deserializer)?;
-        Ok(Self(object.read_within(MAX_VALUES).map_err(|error| Unreadable {
-            status: status_of(&object).unwrap_or_default(),
-            metadata: object.metadata,
-            error: Arc::new(error),
+        Ok(Self(object.read_within(MAX_VALUES).map_err(|error| {
+            Unreadable {
+                status: status_of(&object).unwrap_or_default(),
+                metadata: object.metadata,
+                error: Arc::new(error),
+            }
         })))
     }
 }
@@ -96,7 +100,9 @@ impl<S: Resource<Status: Clone> + Clone, const MAX_VALUES: usize> Clone for Stor
     }
 }
 
-impl<S: Resource<Status: fmt::Debug> + fmt::Debug, const MAX_VALUES: usize> fmt::Debug for Stored<S, MAX_VALUES> {
+impl<S: Resource<Status: fmt::Debug> + fmt::Debug, const MAX_VALUES: usize> fmt::Debug
+    for Stored<S, MAX_VALUES>
+{
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Stored").field(&self.0).finish()
     }

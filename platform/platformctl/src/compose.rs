@@ -71,7 +71,10 @@ pub(crate) fn run(args: &Args) -> Result<Exit, Error> {
         .filter_map(|composite| Some((composite, cluster.report(&composite.object)?)))
         .collect();
     let failures = reports.iter().filter_map(|(composite, report)| {
-        let error = Diagnostic::error(Reason::FieldValueInvalid, report.error.as_ref()?.to_string());
+        let error = Diagnostic::error(
+            Reason::FieldValueInvalid,
+            report.error.as_ref()?.to_string(),
+        );
         Some(Outcome::of(&composite.document, [error]))
     });
     if output::findings(failures)? != Exit::Fine {
@@ -106,7 +109,9 @@ fn admit(
     namespace: Option<&str>,
     outcomes: &mut Vec<Outcome>,
 ) -> Vec<Composite> {
-    let kinds = platform_schema::cloud::register(Registry::new()).build().kinds;
+    let kinds = platform_schema::cloud::register(Registry::new())
+        .build()
+        .kinds;
     let catalog = Catalog::from_iter(kinds);
     let mut composites: Vec<Composite> = Vec::new();
     for document in documents {
@@ -153,7 +158,10 @@ fn check_name(object: &Value, earlier: &[Composite]) -> Option<Diagnostic> {
     let error = if !object["metadata"]["name"].is_string() {
         let message = "Required value: its resources are named after it";
         Diagnostic::error(Reason::FieldValueRequired, message)
-    } else if earlier.iter().any(|it| identity(&it.object) == identity(object)) {
+    } else if earlier
+        .iter()
+        .any(|it| identity(&it.object) == identity(object))
+    {
         let message = format!("another input is also {}", title(object));
         Diagnostic::error(Reason::FieldValueDuplicate, message)
     } else {

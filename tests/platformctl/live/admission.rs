@@ -3,7 +3,7 @@
 use kindsmith_tests::{Server, fixtures, yaml};
 use serde_json::{Value, json};
 
-use super::Cluster;
+use super::{Cluster, oversized};
 use crate::{example, workload};
 
 /// The one namespace in which the server asks the webhook.
@@ -40,6 +40,10 @@ fn what_only_the_translator_sees_is_refused_when_it_is_applied() {
     for fixture in fixtures("untranslatable") {
         let answer = cluster.apply(fixture.object.clone());
         assert_eq!(answer.status, 422, "{}: {answer:?}", fixture.name);
+    }
+
+    for object in oversized() {
+        assert_eq!(cluster.apply(object).status, 422);
     }
 
     let dots = workload("dots", "route: {host: a.example, path: /a/../b}");

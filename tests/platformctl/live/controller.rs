@@ -1,11 +1,13 @@
 //! The controller, with only the rights that `install` gives it.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use kindsmith_tests::{Server, yaml};
 use serde_json::json;
 
 use super::relay::{CONTROLLER, Relay};
 use super::{Cluster, install_gateway_api};
-use crate::{example, workload};
+use crate::{example, pick, workload};
 
 const FULL: &str = "scaling: {min: 2, max: 5}, container: {env: [{name: EMPTY}]},
     dependencies: [{name: db, type: postgres}, {name: cache, type: redis}]";
@@ -36,14 +38,14 @@ fn objects_are_owned_restored_and_pruned() {
     let labels = json!({ "platform.kindsmith.dev/workload": null });
     cluster.merge(
         &cluster.path("secrets/app-db"),
-        json!({ "metadata": { "labels": labels }, "data": { "password": "eA==" } }),
+        json!({ "metadata": { "labels": labels }, "data": { "password": null } }),
     );
     Server::wait_until("all is restored", || {
         cluster.has("services/app")
             && cluster.get("networkpolicies/app")["spec"]
                 .get("ingress")
                 .is_none()
-            && cluster.get("secrets/app-db")["data"]["password"] != "eA=="
+            && cluster.get("secrets/app-db")["data"]["password"].is_string()
     });
 
     let metadata =
@@ -161,13 +163,24 @@ fn ready_follows_the_deployment_at_its_generation() {
     let _controller = cluster.controller();
     cluster.apply_and_wait(workload("app", "scaling: {replicas: 2}"), "Rendered");
     cluster.await_condition("app", "Ready", "Progressing");
-    for (available, ready, reason) in [("False", 0, "Unavailable"), ("True", 2, "Available")] {
-        let conditions = json!([{ "type": "Available", "status": available }]);
+    let (done, stuck) = ("NewReplicaSetAvailable", "ProgressDeadlineExceeded");
+    for (progress, updated, ready, reason) in [
+        (done, 2, 0, "Unavailable"),
+        ("ReplicaSetUpdated", 1, 2, "Progressing"),
+        (stuck, 1, 2, stuck),
+        (done, 2, 2, "Available"),
+    ] {
+        let word = |holds| if holds { "True" } else { "False" };
         let status = json!({
             "observedGeneration": 1,
             "replicas": 2,
+            "updatedReplicas": updated,
             "readyReplicas": ready,
-            "conditions": conditions,
+            "availableReplicas": ready,
+            "conditions": [
+                { "type": "Available", "status": word(ready > 0) },
+                { "type": "Progressing", "status": word(progress != stuck), "reason": progress },
+            ],
         });
         cluster.merge(
             &cluster.path("deployments/app/status"),
@@ -263,4 +276,60 @@ fn a_workload_that_cannot_be_read_stops_no_other() {
         text.as_str().unwrap().contains(r#""reason":"Unreadable""#)
     });
     cluster.delete("workloads/deep");
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn a_stored_password_outlives_its_key() {
+    let cluster = Cluster::start("passwords");
+    let controller = cluster.controller();
+    cluster.apply_and_wait(workload("app", FULL), "Rendered");
+    let password = cluster.get("secrets/app-db")["data"]["password"].take();
+    let with_the_public_key = cluster
+        .sandbox
+        .pipe(workload("app", FULL).to_string(), "render - -n passwords")
+        .objects();
+    let public = &pick(&with_the_public_key, "Secret/app-db")["stringData"]["password"];
+    assert_ne!(password, STANDARD.encode(public.as_str().unwrap()));
+
+    drop(controller);
+    let _controller = cluster.controller();
+    cluster.apply_and_wait(workload("app", &format!("size: large, {FULL}")), "Rendered");
+    assert_eq!(cluster.get("secrets/app-db")["data"]["password"], password);
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn whoever_holds_a_name_keeps_working() {
+    let cluster = Cluster::start("holders");
+    let _controller = cluster.controller();
+    cluster.apply_and_wait(workload("app", ""), "Rendered");
+    cluster.apply_and_wait(workload("app-db", ""), "Rendered");
+    let message = cluster.apply_and_wait(workload("app", FULL), "ApplyFailed");
+    assert!(message.contains("app-db exists"), "{message}");
+    cluster.apply_and_wait(workload("app-db", "scaling: {replicas: 3}"), "Rendered");
+    assert_eq!(cluster.get("deployments/app-db")["spec"]["replicas"], 3);
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn orphans_are_adopted_by_a_workload_of_their_name() {
+    let cluster = Cluster::start("orphans");
+    let _controller = cluster.controller();
+    cluster.apply_and_wait(workload("app", FULL), "Rendered");
+    let before = cluster.get("secrets/app-db");
+    let orphan = json!({ "propagationPolicy": "Orphan" });
+    cluster
+        .server
+        .send("DELETE", &cluster.path("workloads/app"), &orphan)
+        .accepted();
+    Server::wait_until("it is gone", || !cluster.has("workloads/app"));
+
+    cluster.apply_and_wait(workload("app", FULL), "Rendered");
+    let after = cluster.get("secrets/app-db");
+    assert_eq!(after["metadata"]["uid"], before["metadata"]["uid"]);
+    assert_eq!(
+        after["metadata"]["ownerReferences"][0]["uid"],
+        cluster.get("workloads/app")["metadata"]["uid"]
+    );
 }

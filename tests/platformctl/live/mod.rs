@@ -2,7 +2,6 @@
 
 mod admission;
 mod controller;
-mod daemon;
 mod election;
 mod relay;
 mod scaling;
@@ -16,7 +15,7 @@ use base64::engine::general_purpose::STANDARD;
 use kindsmith_tests::{Answer, Server, yaml};
 use serde_json::{Value, json};
 
-use self::daemon::Daemon;
+use crate::daemon::Daemon;
 use crate::sandbox::Run;
 use crate::{SERVER, Sandbox, example, pick, stream};
 
@@ -234,6 +233,18 @@ fn installed(server: &Server) -> &'static [Value] {
         sandbox.file("install.yaml", stream(&objects));
         Run::of(kubectl.arg(sandbox.path().join("install.yaml"))).output();
         objects
+    })
+}
+
+/// Workloads whose overrides are too deep, too long, and of too many values.
+fn oversized() -> [Value; 3] {
+    let deep = (0..130).fold(json!(1), |inner, _| json!({ "a": inner }));
+    let long = json!({ "a": "x".repeat(270_000) });
+    let many = json!({ "a": vec![json!({ "a": 1 }); 100_000] });
+    [("deep", deep), ("long", long), ("many", many)].map(|(name, patch)| {
+        let mut object = crate::workload(name, "overrides: [{kind: Deployment}]");
+        object["spec"]["overrides"][0]["patch"] = patch;
+        object
     })
 }
 

@@ -3,8 +3,8 @@
 use kindsmith_tests::yaml;
 use serde_json::json;
 
-use super::Cluster;
-use crate::example;
+use super::{Cluster, oversized};
+use crate::{example, workload};
 
 fn old_path(cluster: &Cluster, name: &str) -> String {
     cluster
@@ -68,4 +68,30 @@ fn an_old_client_applies_beside_the_controller() {
             .contains("spec.scaling.max")
     );
     assert!(!cluster.has("horizontalpodautoscalers/billing"));
+}
+
+#[test]
+#[ignore = "needs an API server: cargo xtask e2e"]
+fn an_oversized_workload_harms_only_itself() {
+    let cluster = Cluster::start("oversized");
+    let _controller = cluster.controller();
+    for object in oversized() {
+        assert_eq!(cluster.apply(object).status, 201);
+    }
+    cluster.apply_and_wait(workload("app", ""), "Rendered");
+    let cause = cluster.await_condition("many", "Ready", "Unreadable");
+    assert!(cause.contains("limit of 20000 values"), "{cause}");
+
+    let list = cluster.server.get(&old_path(&cluster, "")).accepted();
+    let items = list["items"].as_array().unwrap();
+    let teams: Vec<_> = items.iter().map(|it| &it["spec"]["team"]).collect();
+    assert_eq!(teams, ["team"; 4]);
+    for name in ["deep", "long", "many"] {
+        let path = old_path(&cluster, name);
+        let mut old = cluster.server.get(&path).accepted();
+        old["spec"]["team"] = "other".into();
+        let refusal = cluster.server.send("PUT", &path, &old).body["message"].to_string();
+        assert!(refusal.contains("change it as v1beta1"), "{refusal}");
+    }
+    cluster.delete("workloads");
 }

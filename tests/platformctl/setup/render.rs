@@ -3,6 +3,7 @@
 use std::fs;
 
 use kindsmith_tests::{files_below, workspace, yaml};
+use platform::setup::DEFAULT_BOOTSTRAP_CATALOG;
 
 use super::{assert_mentions, legacy, places};
 use crate::Sandbox;
@@ -136,27 +137,132 @@ fn service_configs_are_validated_at_their_lines() {
 }
 
 #[test]
-fn a_legacy_file_renders_with_its_catalog_mapped() {
+fn a_legacy_file_needs_kubaras_default_catalogs_mapped() {
     let sandbox = platform();
-    let general = "oci://ghcr.io/kubara-io/catalogs/general:2.0.0";
-    sandbox.file(
-        "config.yaml",
-        legacy("", "services:\n  certificates:\n    config: {email: 1}"),
+    let catalogs = format!(
+        "--catalog {DEFAULT_BOOTSTRAP_CATALOG}=bootstrap \
+         oci://ghcr.io/kubara-io/catalogs/general:2.0.0=general"
     );
+    let config = |email| {
+        legacy(
+            "",
+            &format!("services:\n  certificates:\n    config: {{email: {email}}}"),
+        )
+    };
+    sandbox.file("config.yaml", config("1"));
+    assert_eq!(places(&refusal(&sandbox, &catalogs)), ["config.yaml:7:25"]);
+    let report = sandbox.run(&format!("setup validate config.yaml {catalogs}"));
     assert_eq!(
-        places(&refusal(&sandbox, &format!("--catalog {general}=general"))),
-        ["config.yaml:7:25"]
+        (report.status, places(&report.stdout)),
+        (1, vec!["config.yaml:7:25"])
     );
+
+    sandbox.file("config.yaml", config("a@example.com"));
     assert_mentions(
         &sandbox.run(RENDER).refusal(2),
-        &["skipped oci://", "found no catalog"],
+        &[
+            "the default bootstrap catalog is not at hand",
+            "general:2.0.0=DIR",
+        ],
     );
-    let run = sandbox.run(&format!("{RENDER} --catalog absent bootstrap"));
-    assert_mentions(&run.stderr, &["skipped the catalog absent"]);
+    sandbox.run(&format!("{RENDER} {catalogs}")).output();
+    assert!(
+        outputs(&sandbox).contains(&"out/platform-configs/hub/helm/argo-cd/values.yaml".into())
+    );
+}
+
+#[test]
+fn a_catalog_that_is_gone_or_forgotten_removes_nothing() {
+    let sandbox = platform();
+    sandbox.file("extra/platform-components/mine", "a");
+    sandbox.run(&format!("{RENDER} --catalog extra")).output();
+    let before = outputs(&sandbox);
+    assert_mentions(
+        &sandbox.run(RENDER).refusal(2),
+        &["lacks: extra", "--prune"],
+    );
+
+    let (general, moved) = (sandbox.path().join("general"), sandbox.path().join("moved"));
+    fs::rename(&general, &moved).unwrap();
+    let errors = sandbox
+        .run(&format!("{RENDER} --catalog extra --prune"))
+        .refusal(2);
+    assert_mentions(&errors, &["general does not exist"]);
+    assert_eq!(outputs(&sandbox), before);
+
+    fs::rename(moved, general).unwrap();
+    assert_mentions(
+        &sandbox.run(&format!("{RENDER} --prune")).output(),
+        &["1 removed"],
+    );
+}
+
+#[test]
+fn files_that_kubara_wrote_are_all_listed_and_can_be_adopted() {
+    let sandbox = platform();
+    let theirs =
+        ["argo-cd", "certs"].map(|it| format!("out/platform-configs/hub/helm/{it}/values.yaml"));
+    for path in &theirs {
+        sandbox.file(path, "theirs");
+    }
+    assert_mentions(
+        &sandbox.run(RENDER).refusal(2),
+        &[&theirs[0], &theirs[1], "--adopt"],
+    );
+    sandbox.run(&format!("{RENDER} --adopt")).output();
+
+    sandbox.file(
+        "out/platform-configs/hub/helm/certs/values-mine.yaml",
+        "mine",
+    );
     assert_eq!(
-        outputs(&sandbox),
-        ["out/platform-configs/hub/helm/argo-cd/values.yaml"]
+        sandbox.run(&format!("{RENDER} --check")).output(),
+        "out is up to date\n"
     );
+}
+
+#[test]
+fn templates_can_be_read_as_kubara_reads_them() {
+    let sandbox = platform();
+    let template = r#"{{ if .cluster.argocd.helmRepo.url }}a{{ end }}{{ .cluster.absent | default "b" }}
+{{ .env.DockerconfigBase64 }} [{{ .env.ArgocdGitUsername }}] {{ hasKey .cluster.services "argo-cd" }}
+{{ toYaml (dict "a" (dict "b" (list 1))) }}"#;
+    sandbox.file("extra/platform-components/seen.tplt", template);
+    let flags = "--catalog extra --env DOCKERCONFIG_BASE64=e30=";
+    assert_mentions(&refusal(&sandbox, flags), &["--missing-key zero"]);
+    sandbox
+        .run(&format!("{RENDER} {flags} --missing-key zero"))
+        .output();
+    assert_eq!(
+        read(&sandbox, "out/platform-components/seen"),
+        "b\ne30= [] false\na:\n    b:\n        - 1"
+    );
+}
+
+#[test]
+fn a_helm_registry_without_a_scheme_is_migrated_and_shown_as_it_was() {
+    let sandbox = platform();
+    let repo = "repo: {git: {configs: {url: a}, components: {url: b}}}";
+    let cluster =
+        format!("argocd: {{helmRepo: {{url: example.com/charts}}, {repo}}}\ncatalogs: [extra]");
+    sandbox
+        .file(
+            "config.yaml",
+            legacy("v1alpha5", &cluster) + "bootstrapCatalog: extra\n",
+        )
+        .file(
+            "extra/platform-components/url.tplt",
+            "{{ .cluster.argocd.helmRepo.url }}",
+        );
+    let migrated = sandbox.run("setup migrate config.yaml").output();
+    assert_mentions(&migrated, &["url: oci://example.com/charts"]);
+    for config in [read(&sandbox, "config.yaml"), migrated] {
+        sandbox.file("config.yaml", config).run(RENDER).output();
+        assert_eq!(
+            read(&sandbox, "out/platform-components/url"),
+            "example.com/charts"
+        );
+    }
 }
 
 #[test]
@@ -264,10 +370,10 @@ fn env_holds_only_what_is_passed() {
         "\u{feff}# note\r\nexport A = a b # note\r\nB='$x # y'\r\nC=\"c\"\r\n",
     );
     sandbox.run(&command).output();
-    assert_eq!(
-        yaml(&read(&sandbox, "out/platform-components/env")),
-        yaml("{A: a b, B: '$x # y', C: flag}")
-    );
+    let mut env = yaml(&read(&sandbox, "out/platform-components/env"));
+    // kubara's optional variables are always there.
+    env.as_object_mut().unwrap().retain(|_, value| value != "");
+    assert_eq!(env, yaml("{A: a b, B: '$x # y', C: flag}"));
 }
 
 #[test]

@@ -57,10 +57,8 @@ pub(super) fn check_secret(object: Field<'_>) {
                 keys.into_iter().for_each(require);
             }
         }
-        "kubernetes.io/ssh-auth" => {
-            if contents.get("ssh-privatekey").is_none_or(Vec::is_empty) {
-                data.entry("ssh-privatekey").missing("");
-            }
+        "kubernetes.io/ssh-auth" if contents.get("ssh-privatekey").is_none_or(Vec::is_empty) => {
+            data.entry("ssh-privatekey").missing("");
         }
         "kubernetes.io/service-account-token" => {
             let annotations = object.get("metadata.annotations");

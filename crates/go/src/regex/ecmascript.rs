@@ -26,7 +26,9 @@ fn token(token: &Token) -> Option<String> {
         // JSON Schema has no way to set the multi-line flag.
         Token::Look(_) => return None,
         Token::Open { captures: true, .. } => "(",
-        Token::Open { captures: false, .. } => "(?:",
+        Token::Open {
+            captures: false, ..
+        } => "(?:",
         Token::Close => ")",
         Token::Or => "|",
     };

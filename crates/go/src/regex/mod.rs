@@ -120,7 +120,9 @@ fn compile(tokens: &[Token], groups: Groups) -> Option<meta::Regex> {
 fn compile_on_large_stack(tokens: &[Token], groups: Groups) -> Option<meta::Regex> {
     thread::scope(|scope| {
         let builder = thread::Builder::new().stack_size(LARGE_STACK_BYTES);
-        let compiler = builder.spawn_scoped(scope, || compile(tokens, groups)).ok()?;
+        let compiler = builder
+            .spawn_scoped(scope, || compile(tokens, groups))
+            .ok()?;
         compiler.join().ok()?
     })
 }

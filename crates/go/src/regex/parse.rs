@@ -146,7 +146,10 @@ impl<'a> Parser<'a> {
 
     fn group(&mut self, start: &str) -> Result<(), Error> {
         if !take_prefix(&mut self.rest, "?") {
-            self.push(Token::Open { captures: true, name: None });
+            self.push(Token::Open {
+                captures: true,
+                name: None,
+            });
             return Ok(());
         }
         let short = self.rest.strip_prefix('<');
@@ -160,7 +163,10 @@ impl<'a> Parser<'a> {
             return Err(syntax_error("invalid named capture", consumed(start, rest)));
         }
         self.rest = rest;
-        self.push(Token::Open { captures: true, name: Some(name.into()) });
+        self.push(Token::Open {
+            captures: true,
+            name: Some(name.into()),
+        });
         Ok(())
     }
 
@@ -179,7 +185,10 @@ impl<'a> Parser<'a> {
                 Some('-') if on => on = false,
                 Some(end @ (':' | ')')) if may_end => {
                     if end == ':' {
-                        self.push(Token::Open { captures: false, name: None });
+                        self.push(Token::Open {
+                            captures: false,
+                            name: None,
+                        });
                     }
                     self.flags = flags;
                     return Ok(());

@@ -96,7 +96,10 @@ impl Saved {
         if text == super::INCOMPLETE {
             let (spoke, hub) = (S::VERSION, <S::Hub>::VERSION);
             let message = format!("{spoke} shows only a part of this object; change it as {hub}");
-            return Err(error(["metadata", "annotations", &annotation::<S>()], message));
+            return Err(error(
+                ["metadata", "annotations", &annotation::<S>()],
+                message,
+            ));
         }
         let saved: Map<_, _> =
             serde_json::from_str(text.as_str().unwrap_or_default()).map_err(unreadable::<S>)?;

@@ -7,7 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::rustls::ServerConfig;
-use tokio_rustls::rustls::crypto::ring;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use tokio_rustls::rustls::pki_types::{CertificateDer, PrivateKeyDer};
 
@@ -87,11 +86,7 @@ impl Files {
         let key = PrivateKeyDer::from_pem_slice(&contents.key)
             .map_err(|_| unusable(&self.key, "it holds no unencrypted private key in PEM form"))?;
 
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, but builds in a fraction of the time"
-        )]
-        let provider = Arc::new(ring::default_provider());
+        let provider = Arc::new(crate::tls::provider());
         let config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .and_then(|config| config.with_no_client_auth().with_single_cert(chain, key))

@@ -130,9 +130,12 @@ fn convert(
     let whole = check_values(object, max_values).and_then(|()| serde_json::from_str(object.get()));
     let (object, is_whole) = match (whole, &spoke) {
         (Ok(object), _) => (object, true),
-        (Err(_), Some(spoke)) if spoke.is_hub(&head.api_version) => {
-            (spoke.read_outline(object).map_err(|error| failure(&error))?, false)
-        }
+        (Err(_), Some(spoke)) if spoke.is_hub(&head.api_version) => (
+            spoke
+                .read_outline(object)
+                .map_err(|error| failure(&error))?,
+            false,
+        ),
         (Err(error), _) => return Err(failure(&error)),
     };
     let mut converted = to_version(definition, object, version).map_err(|error| failure(&error))?;

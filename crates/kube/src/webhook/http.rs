@@ -74,7 +74,9 @@ impl Handler {
     fn answer(&self, path: &str, body: &[u8]) -> Result<String, Refusal> {
         let bad_request = |message| Refusal::new(StatusCode::BAD_REQUEST, message);
         if let Some(route) = self.admission.route(path) {
-            return route.answer(body, self.max_object_values, &*self.observer).map_err(bad_request);
+            return route
+                .answer(body, self.max_object_values, &*self.observer)
+                .map_err(bad_request);
         }
         match conversion::answer(&self.kinds, body, self.max_object_values, &*self.observer) {
             Err(_) if is_admission_path(path) => {

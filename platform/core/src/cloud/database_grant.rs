@@ -30,7 +30,9 @@ pub(super) fn database_grant(
     // Tables that the user has made are its own, and another grant may need it.
     let settings = json!({ "instance": instance, "type": "CLOUD_IAM_SERVICE_ACCOUNT" });
     let user = place.named(USER, &username, settings);
-    let user = user.expecting("instance", instance).with(Composed::orphaned);
+    let user = user
+        .expecting("instance", instance)
+        .with(Composed::orphaned);
     plan.add(format!("user/{}", spec.instance), user);
 
     let mut rights = vec![(

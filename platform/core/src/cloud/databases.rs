@@ -22,7 +22,13 @@ const POSTGRES_PORT: &str = "5432";
 const REDIS_PORT: &str = "6379";
 
 /// Words of the phases in which a Cluster needs someone's help.
-const FAILED_PHASES: [&str; 5] = ["unrecoverable", "unable", "cannot", "invalid", "user action"];
+const FAILED_PHASES: [&str; 5] = [
+    "unrecoverable",
+    "unable",
+    "cannot",
+    "invalid",
+    "user action",
+];
 
 pub(super) fn postgresql(
     inputs: &mut Inputs<PostgreSqlSpec>,
@@ -75,7 +81,10 @@ pub(super) fn postgresql(
         ("database", APP),
         ("username", APP),
         ("password", &password),
-        ("uri", &format!("postgresql://{login}@{host}:{POSTGRES_PORT}/{APP}")),
+        (
+            "uri",
+            &format!("postgresql://{login}@{host}:{POSTGRES_PORT}/{APP}"),
+        ),
     ]))
 }
 
@@ -96,7 +105,10 @@ pub(super) fn redis(
     inputs: &mut Inputs<RedisSpec>,
     config: &CloudConfig,
 ) -> Outcome<RedisSpec, RedisReason> {
-    let name = format!("{}-redis", names::in_cluster(inputs.name(), LONGEST_RELEASE));
+    let name = format!(
+        "{}-redis",
+        names::in_cluster(inputs.name(), LONGEST_RELEASE)
+    );
     let secret = inputs.require("v1", "Secret", &name);
     let password = secret.and_then(|secret| secret.secret_value("redis-password"));
 
@@ -120,10 +132,17 @@ pub(super) fn redis(
         .external_name(&name)
         .provider_config(PROVIDER_CONFIG, "default");
 
-    let state = release_state(inputs.observed("release").unwrap_or(Observed::new(&Value::Null)));
+    let state = release_state(
+        inputs
+            .observed("release")
+            .unwrap_or(Observed::new(&Value::Null)),
+    );
     let state = state.max(password_state(password.as_deref()));
     let mut plan = Plan::new(inputs);
-    plan.add("release", Part::in_cloud(release, "Release", &name).in_state(state));
+    plan.add(
+        "release",
+        Part::in_cloud(release, "Release", &name).in_state(state),
+    );
 
     let host = format!("{name}-master.{}.svc", inputs.namespace());
     let password = password.unwrap_or_default();

@@ -75,7 +75,10 @@ pub(super) fn project_grant(
             provider_config: provider_config.unwrap_or(ProviderConfig::Default),
         },
     };
-    let bindings = grant.roles.iter().map(|it| (spelling(it), PROJECT, &project));
+    let bindings = grant
+        .roles
+        .iter()
+        .map(|it| (spelling(it), PROJECT, &project));
     Ok(members(inputs, &identity, bindings))
 }
 
@@ -103,10 +106,16 @@ pub(super) fn topic_grant(
         .map(|reference| resolve::<SubscriptionSpec, TopicGrantReason>(inputs, &reference));
     let (topic, subscription) = (topic?, subscription.transpose()?);
 
-    let bindings = spec.grant.roles.iter().map(|role| match (role, &subscription) {
-        (TopicRole::Subscriber, Some(subscription)) => (spelling(role), SUBSCRIPTION, subscription),
-        _ => (spelling(role), TOPIC, &topic),
-    });
+    let bindings = spec
+        .grant
+        .roles
+        .iter()
+        .map(|role| match (role, &subscription) {
+            (TopicRole::Subscriber, Some(subscription)) => {
+                (spelling(role), SUBSCRIPTION, subscription)
+            }
+            _ => (spelling(role), TOPIC, &topic),
+        });
     Ok(members(inputs, &identity?, bindings))
 }
 
@@ -118,7 +127,10 @@ pub(super) fn dataset_grant(
     let identity = resolve::<IdentitySpec, DatasetGrantReason>(inputs, &grant.identity_ref);
     let dataset = resolve::<DatasetSpec, DatasetGrantReason>(inputs, &dataset_ref)?;
 
-    let bindings = grant.roles.iter().map(|it| (spelling(it), DATASET, &dataset));
+    let bindings = grant
+        .roles
+        .iter()
+        .map(|it| (spelling(it), DATASET, &dataset));
     Ok(members(inputs, &identity?, bindings))
 }
 

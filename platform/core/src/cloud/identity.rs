@@ -27,7 +27,10 @@ pub(super) fn identity(
     let derived = derived_name(inputs, LONGEST_ACCOUNT);
     let owned = Owned::new(inputs, "account", &spec.ownership, derived, config);
     let email = email(&owned.name, &owned.place);
-    let local_name = spec.service_account_name.as_deref().unwrap_or(inputs.name());
+    let local_name = spec
+        .service_account_name
+        .as_deref()
+        .unwrap_or(inputs.name());
 
     let mut plan = Plan::new(inputs);
     let settings = json!({ "displayName": format!("{namespace}/{}", inputs.name()) });

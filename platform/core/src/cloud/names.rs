@@ -53,7 +53,10 @@ mod tests {
         for parts in [["1", "a"], ["google", "a"], [&"a-".repeat(30), "a"]] {
             let name = derived(&parts, 30);
             assert!((6..=30).contains(&name.len()), "{name}");
-            assert!(starts_with_letter(&name) && !name.contains("goog"), "{name}");
+            assert!(
+                starts_with_letter(&name) && !name.contains("goog"),
+                "{name}"
+            );
         }
     }
 }

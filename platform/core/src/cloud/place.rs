@@ -36,9 +36,13 @@ impl Place {
     /// Its provider copies nothing into its spec: it would then enforce an access list, or a
     /// setting that the composite has just dropped.
     pub(super) fn managed(&self, CloudKind(service, kind): CloudKind, settings: Value) -> Composed {
-        Composed::managed(&format!("{service}.gcp.m.upbound.io/v1beta1"), kind, settings)
-            .provider_config(PROVIDER_CONFIG, &spelling(self.provider_config))
-            .without_late_initialization()
+        Composed::managed(
+            &format!("{service}.gcp.m.upbound.io/v1beta1"),
+            kind,
+            settings,
+        )
+        .provider_config(PROVIDER_CONFIG, &spelling(self.provider_config))
+        .without_late_initialization()
     }
 
     /// The resource that is called `name` in this project.

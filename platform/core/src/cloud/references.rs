@@ -24,7 +24,13 @@ macro_rules! referable {
     };
 }
 
-referable!(IdentitySpec, BucketSpec, TopicSpec, SubscriptionSpec, DatasetSpec);
+referable!(
+    IdentitySpec,
+    BucketSpec,
+    TopicSpec,
+    SubscriptionSpec,
+    DatasetSpec
+);
 
 /// A cloud resource that is verified.
 pub(super) struct Target {

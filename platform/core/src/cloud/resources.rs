@@ -32,7 +32,10 @@ pub(super) fn bucket(
     let spec = inputs.spec();
     // All the world's buckets share their names.
     let project = config.provider_configs.of(spec.ownership.provider_config);
-    let derived = names::derived(&[inputs.namespace(), inputs.name(), project], LONGEST_BUCKET);
+    let derived = names::derived(
+        &[inputs.namespace(), inputs.name(), project],
+        LONGEST_BUCKET,
+    );
     let owned = Owned::new(inputs, "bucket", &spec.ownership, derived, config);
 
     let expiry = |days| json!([{ "action": { "type": "Delete" }, "condition": { "age": days } }]);
@@ -51,7 +54,10 @@ pub(super) fn bucket(
 
     let mut plan = Plan::new(inputs);
     let bucket = owned.part(BUCKET, settings);
-    plan.add("bucket", bucket.with(|it| it.named(inputs.name()).fixed(LOCATION)));
+    plan.add(
+        "bucket",
+        bucket.with(|it| it.named(inputs.name()).fixed(LOCATION)),
+    );
     Ok(plan.finish_with(&[
         ("bucket", &owned.name),
         ("url", &format!("gs://{}", owned.name)),
@@ -133,7 +139,10 @@ pub(super) fn dataset(
 
     let mut plan = Plan::new(inputs);
     let dataset = owned.part(DATASET, settings);
-    plan.add("dataset", dataset.with(|it| it.named(inputs.name()).fixed(LOCATION)));
+    plan.add(
+        "dataset",
+        dataset.with(|it| it.named(inputs.name()).fixed(LOCATION)),
+    );
 
     // One that is observed or adopted may be elsewhere than the spec says.
     let observed = inputs.observed("dataset");

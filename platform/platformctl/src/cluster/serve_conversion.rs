@@ -57,7 +57,9 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
             listener.local_addr().map_err(unusable)?
         ));
         let delay = Duration::from_secs(args.shutdown_delay.into());
-        webhook.serve(listener, shutdown.then(|()| sleep(delay))).await;
+        webhook
+            .serve(listener, shutdown.then(|()| sleep(delay)))
+            .await;
         Ok(())
     })
 }

@@ -119,7 +119,12 @@ impl Admission {
 
 impl Route {
     /// The JSON answer to the review in `body`. The error says why `body` is none for this path.
-    pub(super) fn answer(&self, body: &[u8], max_values: usize, observer: &Observer) -> Result<String, String> {
+    pub(super) fn answer(
+        &self,
+        body: &[u8],
+        max_values: usize,
+        observer: &Observer,
+    ) -> Result<String, String> {
         let mut review = Review::parse(body)?;
         if review.kind.api_version() != self.api_version || review.kind.kind != self.kind {
             let Self {
@@ -140,7 +145,8 @@ impl Route {
 
     fn decide(&self, review: &mut Review, max_values: usize) -> Decision {
         let mut decision = Decision::default();
-        let excess = |object: &Option<Box<RawValue>>| check_values(object.as_ref()?, max_values).err();
+        let excess =
+            |object: &Option<Box<RawValue>>| check_values(object.as_ref()?, max_values).err();
         if let Some(cause) = excess(&review.object) {
             // One that is stored already can still lose a finalizer.
             if !review.keeps_the_spec() {

@@ -85,7 +85,9 @@ fn camel_case(args: &[Value]) -> Outcome {
 
     let mut pieces = words.split_inclusive(is_separator).peekable();
     while let Some(piece) = pieces.next() {
-        let is_before_word = pieces.peek().is_some_and(|next| !next.starts_with(is_separator));
+        let is_before_word = pieces
+            .peek()
+            .is_some_and(|next| !next.starts_with(is_separator));
         let word = if is_before_word {
             &piece[..piece.len() - 1]
         } else {

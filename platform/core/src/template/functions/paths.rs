@@ -12,7 +12,10 @@ pub(super) const FUNCTIONS: Table = &[
     ("dir", Makes(|args| Ok(text(dir(one(args)?))))),
     ("ext", Makes(|args| Ok(text(ext(one(args)?))))),
     ("clean", Makes(|args| Ok(text(clean(one(args)?))))),
-    ("isAbs", Makes(|args| Ok(Value::Bool(is_absolute(one(args)?))))),
+    (
+        "isAbs",
+        Makes(|args| Ok(Value::Bool(is_absolute(one(args)?)))),
+    ),
 ];
 
 fn is_absolute(path: &str) -> bool {

@@ -19,7 +19,10 @@ pub(super) const FUNCTIONS: Table = &[
     ("regexReplaceAll", Makes(|args| replace(args, expand))),
     ("mustRegexReplaceAll", Makes(|args| replace(args, expand))),
     ("regexReplaceAllLiteral", Makes(|args| replace(args, copy))),
-    ("mustRegexReplaceAllLiteral", Makes(|args| replace(args, copy))),
+    (
+        "mustRegexReplaceAllLiteral",
+        Makes(|args| replace(args, copy)),
+    ),
     ("regexSplit", Makes(split)),
     ("mustRegexSplit", Makes(split)),
     ("regexQuoteMeta", Makes(quote_meta)),
@@ -55,7 +58,11 @@ fn find_all(args: &[Value]) -> Outcome {
         within_limit(all.len() * NODE_SIZE)?;
         all.push(text(&input[found.range()]));
     }
-    Ok(if all.is_empty() { nil_list() } else { list(all) })
+    Ok(if all.is_empty() {
+        nil_list()
+    } else {
+        list(all)
+    })
 }
 
 /// Appends the replacement for a match to the result.
@@ -76,7 +83,7 @@ fn replace(args: &[Value], replacer: Replacer) -> Outcome {
 
 fn copy(replacement: &str, _: &Match, result: &mut String) -> Outcome<()> {
     *result += replacement;
-    within_limit(result.len())
+    within_limit(result.len()).map(drop)
 }
 
 /// `$1`, `$name` and `${name}` stand for groups, and `$$` for `$`. Any other `$` is itself.

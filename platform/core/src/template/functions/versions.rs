@@ -73,9 +73,11 @@ fn compare(args: &[Value]) -> Outcome {
     let version = version(text)?;
     let mut is_met = false;
     for alternative in range.split("||") {
-        let all = comparisons(alternative).ok_or_else(|| format!("{range:?} is no version range"))?;
+        let all =
+            comparisons(alternative).ok_or_else(|| format!("{range:?} is no version range"))?;
         // A prerelease is in a range only if that names one.
-        let may_match = version.pre.is_empty() || all.iter().any(|it| !it.bound.version.pre.is_empty());
+        let may_match =
+            version.pre.is_empty() || all.iter().any(|it| !it.bound.version.pre.is_empty());
         is_met |= may_match && all.iter().all(|it| it.admits(&version));
     }
     Ok(Value::Bool(is_met))
@@ -95,7 +97,9 @@ fn comparisons(text: &str) -> Option<Vec<Comparison>> {
         let written = OPERATORS.iter().find(|(sign, _)| rest.starts_with(sign));
         let (mut sign, mut operator) = written.copied().unwrap_or(("", Operator::Equal));
         if rest.starts_with("- ") {
-            all.last_mut().filter(|it| it.operator == Operator::Equal)?.operator = Operator::AtLeast;
+            all.last_mut()
+                .filter(|it| it.operator == Operator::Equal)?
+                .operator = Operator::AtLeast;
             (sign, operator) = ("-", Operator::AtMost);
         }
 
@@ -117,10 +121,17 @@ impl Partial {
         let (text, build) = split_label(text, '+')?;
         let (text, pre) = split_label(text, '-')?;
         let parts: Vec<_> = text.split('.').collect();
-        let given = parts.iter().take_while(|it| !wildcards.contains(it)).count();
+        let given = parts
+            .iter()
+            .take_while(|it| !wildcards.contains(it))
+            .count();
 
         let mut numbers = [0; 3];
-        for (number, part) in numbers.get_mut(..parts.len())?.iter_mut().zip(&parts[..given]) {
+        for (number, part) in numbers
+            .get_mut(..parts.len())?
+            .iter_mut()
+            .zip(&parts[..given])
+        {
             *number = part.parse().ok()?;
         }
         let [major, minor, patch] = numbers;
@@ -147,7 +158,10 @@ fn numbers(version: &Version) -> [u64; 3] {
 
 impl Comparison {
     fn admits(&self, version: &Version) -> bool {
-        let Partial { version: bound, given } = &self.bound;
+        let Partial {
+            version: bound,
+            given,
+        } = &self.bound;
         let exact = version.cmp_precedence(bound);
         let by_first = |count: usize| numbers(version)[..count].cmp(&numbers(bound)[..count]);
         let as_given = if *given == 3 { exact } else { by_first(*given) };

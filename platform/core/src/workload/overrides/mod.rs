@@ -48,7 +48,11 @@ pub(super) fn apply(
 
         let patchable = Patchable::of(kind, config);
         for (steps, error) in merge(&mut target.body, &patch.clone().into(), &patchable) {
-            errors.push(error.at(concat(&path.join("patch"), &steps)).focus(Focus::Key));
+            errors.push(
+                error
+                    .at(concat(&path.join("patch"), &steps))
+                    .focus(Focus::Key),
+            );
         }
     }
     errors

@@ -136,7 +136,11 @@ impl Translator {
         let Self { config, key } = self;
         let mut manifests = app::render(workload, config, callers);
         errors.extend(checks::own(workload, config));
-        errors.extend(overrides::apply(&workload.spec.overrides, &mut manifests, config));
+        errors.extend(overrides::apply(
+            &workload.spec.overrides,
+            &mut manifests,
+            config,
+        ));
         for dependency in &workload.spec.dependencies {
             manifests.extend(dependencies::render(workload, dependency, config, key));
         }

@@ -92,7 +92,9 @@ fn render(
     let neighbours = context.known.neighbours(namespace);
     let neighbours = neighbours.iter().map(Arc::as_ref);
     let holds = |name: &str| live.keys().any(|(_, held)| held == name);
-    context.translator.render_holding(workload, neighbours, holds)
+    context
+        .translator
+        .render_holding(workload, neighbours, holds)
 }
 
 /// One pass over a Workload's objects.

@@ -14,8 +14,14 @@ const RBAC: &str = "rbac.authorization.k8s.io";
 
 /// The providers that reach beyond the cluster, and their packages.
 const CLOUD_PROVIDERS: [(&str, &str); 2] = [
-    ("provider-grafana", "xpkg.upbound.io/grafana/provider-grafana:v2.13.0"),
-    ("provider-sql", "xpkg.crossplane.io/crossplane-contrib/provider-sql:v0.16.0"),
+    (
+        "provider-grafana",
+        "xpkg.upbound.io/grafana/provider-grafana:v2.13.0",
+    ),
+    (
+        "provider-sql",
+        "xpkg.crossplane.io/crossplane-contrib/provider-sql:v0.16.0",
+    ),
 ];
 
 /// Google Cloud has a provider for each service.
@@ -35,12 +41,19 @@ type Resources = &'static [(&'static str, &'static [&'static str])];
 
 /// The providers that write to the cluster, their versions, and what they write.
 const CLUSTER_PROVIDERS: [(&str, &str, Resources); 2] = [
-    ("provider-kubernetes", "v1.2.1", &[("postgresql.cnpg.io", &["clusters"])]),
+    (
+        "provider-kubernetes",
+        "v1.2.1",
+        &[("postgresql.cnpg.io", &["clusters"])],
+    ),
     (
         "provider-helm",
         "v1.4.0",
         &[
-            ("", &["configmaps", "secrets", "serviceaccounts", "services"]),
+            (
+                "",
+                &["configmaps", "secrets", "serviceaccounts", "services"],
+            ),
             ("apps", &["statefulsets"]),
             ("networking.k8s.io", &["networkpolicies"]),
             ("policy", &["poddisruptionbudgets"]),
@@ -53,7 +66,7 @@ const PLAIN_OBJECTS: Resources = &[("", &["secrets", "serviceaccounts"])];
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The package that was built from platform/function
+    /// The package that was built from platform/platformctl/package
     #[arg(long, value_name = "REFERENCE")]
     package: String,
     /// Where Crossplane runs
@@ -141,7 +154,9 @@ fn role_name(user: &str) -> String {
 }
 
 fn role(user: &str, resources: Resources) -> Value {
-    let verbs = ["get", "list", "watch", "create", "update", "patch", "delete"];
+    let verbs = [
+        "get", "list", "watch", "create", "update", "patch", "delete",
+    ];
     let rules: Vec<_> = resources
         .iter()
         .map(|(group, names)| json!({ "apiGroups": [group], "resources": names, "verbs": verbs }))

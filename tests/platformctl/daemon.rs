@@ -10,13 +10,13 @@ use tempfile::NamedTempFile;
 use crate::Sandbox;
 
 /// Dropping it kills the process.
-pub(super) struct Daemon {
+pub(crate) struct Daemon {
     child: Child,
     log: NamedTempFile,
 }
 
 impl Daemon {
-    pub(super) fn start(sandbox: &Sandbox, arguments: &str) -> Self {
+    pub(crate) fn start(sandbox: &Sandbox, arguments: &str) -> Self {
         let log = NamedTempFile::new().unwrap();
         let child = sandbox
             .command(arguments)
@@ -26,13 +26,13 @@ impl Daemon {
         Self { child, log }
     }
 
-    pub(super) fn log(&self) -> String {
+    pub(crate) fn log(&self) -> String {
         fs::read_to_string(&self.log).unwrap()
     }
 
     /// Waits for a line of the log that starts with `start`, and returns the rest of it.
     #[track_caller]
-    pub(super) fn await_line(&self, start: &str) -> String {
+    pub(crate) fn await_line(&self, start: &str) -> String {
         let find = || {
             self.log()
                 .lines()
@@ -43,7 +43,7 @@ impl Daemon {
     }
 
     /// Asks it to stop, as a kubelet does, and returns its exit status.
-    pub(super) fn terminate(&mut self) -> Option<i32> {
+    pub(crate) fn terminate(&mut self) -> Option<i32> {
         self.signal("TERM");
         self.await_exit()
     }
@@ -59,7 +59,7 @@ impl Daemon {
         );
     }
 
-    pub(super) fn await_exit(&mut self) -> Option<i32> {
+    pub(crate) fn await_exit(&mut self) -> Option<i32> {
         Server::wait_until("it has stopped", || {
             self.child.try_wait().unwrap().is_some()
         });
