@@ -3,6 +3,7 @@ apiVersion: argoproj.io/v1alpha1
 kind: AppProject
 metadata:
   name: apps
+  namespace: argocd
 spec:
   namespaceResourceWhitelist:
   - group: cloud.kindsmith.dev

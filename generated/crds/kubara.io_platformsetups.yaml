@@ -43,7 +43,7 @@ spec:
             - clusters
             properties:
               bootstrapCatalog:
-                description: The catalog that every cluster starts from.
+                description: The catalog that every cluster starts from; kubara's own when absent.
                 type: string
                 example: oci://ghcr.io/kubara-io/catalogs/bootstrap:2.0.1
                 minLength: 1

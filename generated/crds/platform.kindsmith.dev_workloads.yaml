@@ -320,7 +320,7 @@ spec:
                     - rule: '!self.endsWith('':latest'')'
                       message: the latest tag is not allowed; pin a version
                   port:
-                    description: The port on which it serves HTTP.
+                    description: The port on which it serves.
                     type: integer
                     format: int32
                     minimum: 1
@@ -342,13 +342,175 @@ spec:
                       type: string
                       maxLength: 1024
                   healthPath:
-                    description: The path that answers readiness and liveness probes.
+                    description: The path that answers readiness and liveness probes, unless they have their own.
                     type: string
                     default: /healthz
                     maxLength: 256
                     x-kubernetes-validations:
                     - rule: self.startsWith('/')
                       message: path must start with /
+                  liveness:
+                    description: How to tell that it must be restarted; by `healthPath` when absent.
+                    type: object
+                    required:
+                    - type
+                    properties:
+                      type:
+                        description: |-
+                          Chooses the variant, and with it the other fields.
+
+                          - `http`: A GET on its port must succeed.
+                          - `tcp`: Its port must take a connection.
+                          - `grpc`: The gRPC health service on its port must answer `SERVING`.
+                          - `exec`: A command in the container must succeed.
+                          - `none`: Nothing is checked.
+                        type: string
+                        enum:
+                        - http
+                        - tcp
+                        - grpc
+                        - exec
+                        - none
+                      path:
+                        description: What to get.
+                        type: string
+                        maxLength: 256
+                        x-kubernetes-validations:
+                        - rule: self.startsWith('/')
+                          message: path must start with /
+                      headers:
+                        description: The headers to send.
+                        type: array
+                        maxItems: 4
+                        items:
+                          description: A header of an HTTP request.
+                          type: object
+                          required:
+                          - name
+                          - value
+                          properties:
+                            name:
+                              description: Its name.
+                              type: string
+                              example: Accept
+                              maxLength: 64
+                              pattern: ^[-A-Za-z0-9]+$
+                            value:
+                              description: Its value.
+                              type: string
+                              minLength: 1
+                              maxLength: 256
+                      command:
+                        description: The program and its arguments.
+                        type: array
+                        minItems: 1
+                        maxItems: 8
+                        items:
+                          description: One word of a command line.
+                          type: string
+                          maxLength: 1024
+                    x-kubernetes-validations:
+                    - rule: self.type != 'http' || has(self.path)
+                      message: path is required when type is http
+                      reason: FieldValueRequired
+                      fieldPath: .path
+                    - rule: '!has(self.path) || self.type == ''http'''
+                      message: path is only allowed when type is http
+                      reason: FieldValueForbidden
+                      fieldPath: .path
+                    - rule: '!has(self.headers) || self.type == ''http'''
+                      message: headers is only allowed when type is http
+                      reason: FieldValueForbidden
+                      fieldPath: .headers
+                    - rule: self.type != 'exec' || has(self.command)
+                      message: command is required when type is exec
+                      reason: FieldValueRequired
+                      fieldPath: .command
+                    - rule: '!has(self.command) || self.type == ''exec'''
+                      message: command is only allowed when type is exec
+                      reason: FieldValueForbidden
+                      fieldPath: .command
+                  readiness:
+                    description: How to tell that it can take requests; by `healthPath` when absent.
+                    type: object
+                    required:
+                    - type
+                    properties:
+                      type:
+                        description: |-
+                          Chooses the variant, and with it the other fields.
+
+                          - `http`: A GET on its port must succeed.
+                          - `tcp`: Its port must take a connection.
+                          - `grpc`: The gRPC health service on its port must answer `SERVING`.
+                          - `exec`: A command in the container must succeed.
+                          - `none`: Nothing is checked.
+                        type: string
+                        enum:
+                        - http
+                        - tcp
+                        - grpc
+                        - exec
+                        - none
+                      path:
+                        description: What to get.
+                        type: string
+                        maxLength: 256
+                        x-kubernetes-validations:
+                        - rule: self.startsWith('/')
+                          message: path must start with /
+                      headers:
+                        description: The headers to send.
+                        type: array
+                        maxItems: 4
+                        items:
+                          description: A header of an HTTP request.
+                          type: object
+                          required:
+                          - name
+                          - value
+                          properties:
+                            name:
+                              description: Its name.
+                              type: string
+                              example: Accept
+                              maxLength: 64
+                              pattern: ^[-A-Za-z0-9]+$
+                            value:
+                              description: Its value.
+                              type: string
+                              minLength: 1
+                              maxLength: 256
+                      command:
+                        description: The program and its arguments.
+                        type: array
+                        minItems: 1
+                        maxItems: 8
+                        items:
+                          description: One word of a command line.
+                          type: string
+                          maxLength: 1024
+                    x-kubernetes-validations:
+                    - rule: self.type != 'http' || has(self.path)
+                      message: path is required when type is http
+                      reason: FieldValueRequired
+                      fieldPath: .path
+                    - rule: '!has(self.path) || self.type == ''http'''
+                      message: path is only allowed when type is http
+                      reason: FieldValueForbidden
+                      fieldPath: .path
+                    - rule: '!has(self.headers) || self.type == ''http'''
+                      message: headers is only allowed when type is http
+                      reason: FieldValueForbidden
+                      fieldPath: .headers
+                    - rule: self.type != 'exec' || has(self.command)
+                      message: command is required when type is exec
+                      reason: FieldValueRequired
+                      fieldPath: .command
+                    - rule: '!has(self.command) || self.type == ''exec'''
+                      message: command is only allowed when type is exec
+                      reason: FieldValueForbidden
+                      fieldPath: .command
                   env:
                     description: Environment variables, besides those that dependencies add.
                     type: array
@@ -447,6 +609,12 @@ spec:
                       message: path must start with /
                     - rule: self == '/' || !self.endsWith('/')
                       message: path must not end with / (except /)
+              extraServicePort:
+                description: A second port of its Service, beside the platform's, for callers that have a number built in.
+                type: integer
+                format: int32
+                minimum: 1
+                maximum: 65535
               dependencies:
                 description: What the service needs. Each adds environment variables that start with its name in upper case.
                 type: array
@@ -514,8 +682,8 @@ spec:
                       - HTTPRoute
                     patch:
                       description: |-
-                        A JSON merge patch: `null` deletes, and a list is replaced whole. Security settings, selectors,
-                        containers and the object's identity are guarded.
+                        A JSON merge patch: `null` deletes, and a list is replaced whole. It may set labels,
+                        annotations, and the fields that the platform lists as harmless to others.
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
           status:

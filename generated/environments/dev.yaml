@@ -9,6 +9,8 @@ spec:
     kind: Alert
     plural: alerts
   scope: Namespaced
+  enforcedCompositionRef:
+    name: alerts.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -83,6 +85,7 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 16
+                      pattern: ^[A-Za-z0-9_-]+$
                     threshold:
                       description: It fires above this value.
                       type: number
@@ -147,6 +150,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''alerts.cloud.kindsmith.dev'''
+              message: the Composition is always alerts.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -183,6 +189,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -199,6 +209,8 @@ spec:
     kind: Bucket
     plural: buckets
   scope: Namespaced
+  enforcedCompositionRef:
+    name: buckets.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -339,6 +351,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''buckets.cloud.kindsmith.dev'''
+              message: the Composition is always buckets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -377,6 +393,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -391,6 +411,8 @@ spec:
     kind: BucketGrant
     plural: bucketgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: bucketgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -479,6 +501,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''bucketgrants.cloud.kindsmith.dev'''
+              message: the Composition is always bucketgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -515,6 +540,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -529,6 +558,8 @@ spec:
     kind: DatabaseGrant
     plural: databasegrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: databasegrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -570,7 +601,7 @@ spec:
             - roles
             properties:
               instance:
-                description: The managed SQL instance.
+                description: 'The managed SQL instance: its name in the Identity''s project, or `project:name`.'
                 type: string
                 minLength: 1
                 maxLength: 98
@@ -628,6 +659,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''databasegrants.cloud.kindsmith.dev'''
+              message: the Composition is always databasegrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -664,6 +698,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -678,6 +716,8 @@ spec:
     kind: Dataset
     plural: datasets
   scope: Namespaced
+  enforcedCompositionRef:
+    name: datasets.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -790,6 +830,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''datasets.cloud.kindsmith.dev'''
+              message: the Composition is always datasets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -828,6 +872,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -842,6 +890,8 @@ spec:
     kind: DatasetGrant
     plural: datasetgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: datasetgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -930,6 +980,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''datasetgrants.cloud.kindsmith.dev'''
+              message: the Composition is always datasetgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -966,6 +1019,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -980,6 +1037,8 @@ spec:
     kind: Identity
     plural: identities
   scope: Namespaced
+  enforcedCompositionRef:
+    name: identities.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1024,6 +1083,7 @@ spec:
                 type: string
                 minLength: 1
                 maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               providerConfig:
                 description: |-
                   The cloud project and credentials to use.
@@ -1079,6 +1139,8 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''identities.cloud.kindsmith.dev'''
+              message: the Composition is always identities.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1117,6 +1179,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1133,6 +1199,8 @@ spec:
     kind: PostgreSQL
     plural: postgresqls
   scope: Namespaced
+  enforcedCompositionRef:
+    name: postgresqls.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1220,6 +1288,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''postgresqls.cloud.kindsmith.dev'''
+              message: the Composition is always postgresqls.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1256,6 +1327,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1270,6 +1345,8 @@ spec:
     kind: ProjectGrant
     plural: projectgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: projectgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1363,6 +1440,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''projectgrants.cloud.kindsmith.dev'''
+              message: the Composition is always projectgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1399,6 +1479,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1413,6 +1497,8 @@ spec:
     kind: Redis
     plural: redises
   scope: Namespaced
+  enforcedCompositionRef:
+    name: redises.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1474,6 +1560,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''redises.cloud.kindsmith.dev'''
+              message: the Composition is always redises.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1510,6 +1599,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1524,6 +1617,8 @@ spec:
     kind: SecretBundle
     plural: secretbundles
   scope: Namespaced
+  enforcedCompositionRef:
+    name: secretbundles.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1625,6 +1720,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''secretbundles.cloud.kindsmith.dev'''
+              message: the Composition is always secretbundles.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1663,6 +1762,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1677,6 +1780,8 @@ spec:
     kind: Subscription
     plural: subscriptions
   scope: Namespaced
+  enforcedCompositionRef:
+    name: subscriptions.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1811,6 +1916,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: '!has(self.deadLetter) || self.deadLetter.topicRef.name != self.topicRef.name'
               message: the dead-letter topic must not be the subscription's own topic
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
+              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1849,6 +1958,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1863,6 +1976,8 @@ spec:
     kind: Topic
     plural: topics
   scope: Namespaced
+  enforcedCompositionRef:
+    name: topics.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1951,6 +2066,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topics.cloud.kindsmith.dev'''
+              message: the Composition is always topics.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1989,6 +2108,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -2003,6 +2126,8 @@ spec:
     kind: TopicGrant
     plural: topicgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: topicgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -2108,6 +2233,8 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.subscriptionRef) == ('roles/pubsub.subscriber' in self.roles)
               message: subscriptionRef is set exactly when roles/pubsub.subscriber is listed
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
+              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.subscriptionRef) == has(oldSelf.subscriptionRef)
               message: subscriptionRef is immutable
           status:
@@ -2146,6 +2273,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

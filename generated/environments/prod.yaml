@@ -9,6 +9,8 @@ spec:
     kind: Alert
     plural: alerts
   scope: Namespaced
+  enforcedCompositionRef:
+    name: alerts.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -83,6 +85,7 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 16
+                      pattern: ^[A-Za-z0-9_-]+$
                     threshold:
                       description: It fires above this value.
                       type: number
@@ -147,6 +150,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''alerts.cloud.kindsmith.dev'''
+              message: the Composition is always alerts.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -183,6 +189,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -199,6 +209,8 @@ spec:
     kind: Bucket
     plural: buckets
   scope: Namespaced
+  enforcedCompositionRef:
+    name: buckets.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -341,6 +353,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''buckets.cloud.kindsmith.dev'''
+              message: the Composition is always buckets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -379,6 +395,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -393,6 +413,8 @@ spec:
     kind: BucketGrant
     plural: bucketgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: bucketgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -481,6 +503,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''bucketgrants.cloud.kindsmith.dev'''
+              message: the Composition is always bucketgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -517,6 +542,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -531,6 +560,8 @@ spec:
     kind: DatabaseGrant
     plural: databasegrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: databasegrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -572,7 +603,7 @@ spec:
             - roles
             properties:
               instance:
-                description: The managed SQL instance.
+                description: 'The managed SQL instance: its name in the Identity''s project, or `project:name`.'
                 type: string
                 minLength: 1
                 maxLength: 98
@@ -630,6 +661,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''databasegrants.cloud.kindsmith.dev'''
+              message: the Composition is always databasegrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -666,6 +700,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -680,6 +718,8 @@ spec:
     kind: Dataset
     plural: datasets
   scope: Namespaced
+  enforcedCompositionRef:
+    name: datasets.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -794,6 +834,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''datasets.cloud.kindsmith.dev'''
+              message: the Composition is always datasets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -832,6 +876,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -846,6 +894,8 @@ spec:
     kind: DatasetGrant
     plural: datasetgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: datasetgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -934,6 +984,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''datasetgrants.cloud.kindsmith.dev'''
+              message: the Composition is always datasetgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -970,6 +1023,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -984,6 +1041,8 @@ spec:
     kind: Identity
     plural: identities
   scope: Namespaced
+  enforcedCompositionRef:
+    name: identities.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1028,6 +1087,7 @@ spec:
                 type: string
                 minLength: 1
                 maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               providerConfig:
                 description: |-
                   The cloud project and credentials to use.
@@ -1085,6 +1145,8 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''identities.cloud.kindsmith.dev'''
+              message: the Composition is always identities.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1123,6 +1185,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1139,6 +1205,8 @@ spec:
     kind: PostgreSQL
     plural: postgresqls
   scope: Namespaced
+  enforcedCompositionRef:
+    name: postgresqls.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1226,6 +1294,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''postgresqls.cloud.kindsmith.dev'''
+              message: the Composition is always postgresqls.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1262,6 +1333,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1276,6 +1351,8 @@ spec:
     kind: ProjectGrant
     plural: projectgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: projectgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1371,6 +1448,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''projectgrants.cloud.kindsmith.dev'''
+              message: the Composition is always projectgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1407,6 +1487,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1421,6 +1505,8 @@ spec:
     kind: Redis
     plural: redises
   scope: Namespaced
+  enforcedCompositionRef:
+    name: redises.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1482,6 +1568,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''redises.cloud.kindsmith.dev'''
+              message: the Composition is always redises.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1518,6 +1607,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1532,6 +1625,8 @@ spec:
     kind: SecretBundle
     plural: secretbundles
   scope: Namespaced
+  enforcedCompositionRef:
+    name: secretbundles.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1635,6 +1730,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''secretbundles.cloud.kindsmith.dev'''
+              message: the Composition is always secretbundles.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1673,6 +1772,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1687,6 +1790,8 @@ spec:
     kind: Subscription
     plural: subscriptions
   scope: Namespaced
+  enforcedCompositionRef:
+    name: subscriptions.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1823,6 +1928,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: '!has(self.deadLetter) || self.deadLetter.topicRef.name != self.topicRef.name'
               message: the dead-letter topic must not be the subscription's own topic
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
+              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -1861,6 +1970,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -1875,6 +1988,8 @@ spec:
     kind: Topic
     plural: topics
   scope: Namespaced
+  enforcedCompositionRef:
+    name: topics.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -1965,6 +2080,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topics.cloud.kindsmith.dev'''
+              message: the Composition is always topics.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -2003,6 +2122,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label
@@ -2017,6 +2140,8 @@ spec:
     kind: TopicGrant
     plural: topicgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: topicgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -2122,6 +2247,8 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.subscriptionRef) == ('roles/pubsub.subscriber' in self.roles)
               message: subscriptionRef is set exactly when roles/pubsub.subscriber is listed
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
+              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.subscriptionRef) == has(oldSelf.subscriptionRef)
               message: subscriptionRef is immutable
           status:
@@ -2160,6 +2287,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

@@ -7,7 +7,8 @@ kind: DatabaseGrant
 metadata:
   name: worker-ledger
 spec:
-  # The managed SQL instance. (required; 1 to 98 characters)
+  # The managed SQL instance: its name in the Identity's project, or `project:name`.
+  # (required; 1 to 98 characters)
   instance: shop-main
 
   # The database in it. (required; 1 to 63 characters)

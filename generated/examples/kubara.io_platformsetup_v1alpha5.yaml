@@ -8,7 +8,8 @@ kind: PlatformSetup
 metadata:
   name: platform
 spec:
-  # The catalog that every cluster starts from. (1 to 2048 characters)
+  # The catalog that every cluster starts from; kubara's own when absent. (1 to 2048
+  # characters)
   # bootstrapCatalog: oci://ghcr.io/kubara-io/catalogs/bootstrap:2.0.1
 
   # The clusters. Spokes may come and go. (required; at most 100 items; unique by name)

@@ -16,7 +16,7 @@ spec:
     # The image, pinned by a tag or a digest. (required; at most 512 characters)
     image: registry.example.com/shop/orders:1.4.2
 
-    # The port on which it serves HTTP. (required; 1 to 65535)
+    # The port on which it serves. (required; 1 to 65535)
     port: 8080
 
     # Replaces the image's entry point. (at most 32 items)
@@ -27,9 +27,19 @@ spec:
     # args:
     # - example
 
-    # The path that answers readiness and liveness probes. (default /healthz; at most 256
-    # characters)
+    # The path that answers readiness and liveness probes, unless they have their own.
+    # (default /healthz; at most 256 characters)
     # healthPath: /healthz
+
+    # How to tell that it must be restarted; by `healthPath` when absent.
+    # liveness:
+    #   type: http
+    #   path: /example
+
+    # How to tell that it can take requests; by `healthPath` when absent.
+    # readiness:
+    #   type: http
+    #   path: /example
 
     # Environment variables, besides those that dependencies add. (at most 64 items; unique
     # by name)
@@ -66,6 +76,10 @@ spec:
 
     # Requests below this path go to the service. (default /; at most 256 characters)
     path: /api/orders
+
+  # A second port of its Service, beside the platform's, for callers that have a number
+  # built in. (1 to 65535)
+  # extraServicePort: 1
 
   # What the service needs. Each adds environment variables that start with its name in
   # upper case. (at most 16 items; unique by name)

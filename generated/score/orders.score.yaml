@@ -6,12 +6,12 @@ containers:
   main:
     image: registry.example.com/shop/orders:1.4.2
     variables:
-      DB_HOST: ${resources.db.host}
-      DB_NAME: ${resources.db.name}
-      DB_PASSWORD: ${resources.db.password}
-      DB_PORT: ${resources.db.port}
-      DB_USER: ${resources.db.username}
       LOG_LEVEL: info
+      DB_HOST: ${resources.db.host}
+      DB_PORT: ${resources.db.port}
+      DB_NAME: ${resources.db.name}
+      DB_USER: ${resources.db.username}
+      DB_PASSWORD: ${resources.db.password}
     resources:
       requests:
         cpu: 100m

@@ -11,8 +11,8 @@ containers:
     - serve
     - --ttl=30m
     variables:
-      CACHE_URL: redis://${resources.cache.username}:${resources.cache.password}@${resources.cache.host}:${resources.cache.port}
       KEY_TEMPLATE: session:$${id}
+      CACHE_URL: redis://${resources.cache.username}:${resources.cache.password}@${resources.cache.host}:${resources.cache.port}
     resources:
       requests:
         cpu: 100m

@@ -9,6 +9,8 @@ spec:
     kind: Alert
     plural: alerts
   scope: Namespaced
+  enforcedCompositionRef:
+    name: alerts.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -83,6 +85,7 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 16
+                      pattern: ^[A-Za-z0-9_-]+$
                     threshold:
                       description: It fires above this value.
                       type: number
@@ -147,6 +150,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''alerts.cloud.kindsmith.dev'''
+              message: the Composition is always alerts.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -183,6 +189,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

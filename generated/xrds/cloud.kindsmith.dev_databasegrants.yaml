@@ -9,6 +9,8 @@ spec:
     kind: DatabaseGrant
     plural: databasegrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: databasegrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -50,7 +52,7 @@ spec:
             - roles
             properties:
               instance:
-                description: The managed SQL instance.
+                description: 'The managed SQL instance: its name in the Identity''s project, or `project:name`.'
                 type: string
                 minLength: 1
                 maxLength: 98
@@ -108,6 +110,9 @@ spec:
                 example: uploads-conn
                 maxLength: 63
                 pattern: ^[a-z][a-z0-9-]*-conn$
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''databasegrants.cloud.kindsmith.dev'''
+              message: the Composition is always databasegrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -144,6 +149,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

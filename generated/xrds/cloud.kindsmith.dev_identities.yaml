@@ -9,6 +9,8 @@ spec:
     kind: Identity
     plural: identities
   scope: Namespaced
+  enforcedCompositionRef:
+    name: identities.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -53,6 +55,7 @@ spec:
                 type: string
                 minLength: 1
                 maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$
               providerConfig:
                 description: |-
                   The cloud project and credentials to use.
@@ -110,6 +113,8 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''identities.cloud.kindsmith.dev'''
+              message: the Composition is always identities.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -148,6 +153,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

@@ -9,6 +9,8 @@ spec:
     kind: ProjectGrant
     plural: projectgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: projectgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -104,6 +106,9 @@ spec:
                 enum:
                 - Orphan
                 - Delete
+            x-kubernetes-validations:
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''projectgrants.cloud.kindsmith.dev'''
+              message: the Composition is always projectgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -140,6 +145,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

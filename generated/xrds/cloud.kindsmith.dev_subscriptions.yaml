@@ -9,6 +9,8 @@ spec:
     kind: Subscription
     plural: subscriptions
   scope: Namespaced
+  enforcedCompositionRef:
+    name: subscriptions.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -145,6 +147,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: '!has(self.deadLetter) || self.deadLetter.topicRef.name != self.topicRef.name'
               message: the dead-letter topic must not be the subscription's own topic
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
+              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -183,6 +189,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

@@ -9,6 +9,8 @@ spec:
     kind: TopicGrant
     plural: topicgrants
   scope: Namespaced
+  enforcedCompositionRef:
+    name: topicgrants.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -114,6 +116,8 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.subscriptionRef) == ('roles/pubsub.subscriber' in self.roles)
               message: subscriptionRef is set exactly when roles/pubsub.subscriber is listed
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
+              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.subscriptionRef) == has(oldSelf.subscriptionRef)
               message: subscriptionRef is immutable
           status:
@@ -152,6 +156,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

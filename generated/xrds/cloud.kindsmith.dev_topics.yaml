@@ -9,6 +9,8 @@ spec:
     kind: Topic
     plural: topics
   scope: Namespaced
+  enforcedCompositionRef:
+    name: topics.cloud.kindsmith.dev
   versions:
   - name: v1alpha1
     served: true
@@ -99,6 +101,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
+            - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
+              message: what is ObserveOnly cannot be deleted; leave onDelete out
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topics.cloud.kindsmith.dev'''
+              message: the Composition is always topics.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
           status:
@@ -137,6 +143,10 @@ spec:
               allVerified:
                 description: Whether there are resources, and each is verified.
                 type: boolean
+              observedGeneration:
+                description: The `metadata.generation` that this status and `ComponentReady` were found for.
+                type: integer
+                format: int64
         x-kubernetes-validations:
         - rule: self.metadata.name.matches('^[a-z0-9]([-a-z0-9]*[a-z0-9])?$')
           message: name must be a DNS label

@@ -13,7 +13,7 @@ pub(crate) const LOCAL_DOMAIN: &str = "localhost";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PlatformConfig {
-    /// What each size of Workload gets.
+    /// What each size of Workload gets. A dependency is `small`.
     pub sizes: Sizes,
 
     /// The port of every Workload's Service.
@@ -91,11 +91,11 @@ impl Default for PlatformConfig {
 /// The resources of each size.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Schema)]
 pub struct Sizes {
-    /// For `small` Workloads, and for dependencies.
+    /// Of `small`.
     pub small: Resources,
-    /// For `medium` Workloads.
+    /// Of `medium`.
     pub medium: Resources,
-    /// For `large` Workloads.
+    /// Of `large`.
     pub large: Resources,
 }
 

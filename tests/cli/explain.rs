@@ -159,15 +159,13 @@ fn how_do_i_know_that_a_database_is_usable() {
 #[test]
 fn why_is_my_postgres_not_ready() {
     let text = answers("--search why is my postgres not ready", &[]);
-    let titles = text.lines().filter(|line| line.contains(" reason: "));
-    let mut first: Vec<_> = titles.take(3).collect();
-    first.sort();
+    let titles = text
+        .lines()
+        .filter(|line| line.starts_with(char::is_alphabetic));
     assert_eq!(
-        first,
-        ["Degraded", "Provisioning", "Ready"]
-            .map(|it| format!("PostgreSQL reason: PostgreSQL{it}"))
+        Vec::from_iter(titles.take(3)),
+        ["Ready", "Provisioning", "Degraded"].map(|it| format!("PostgreSQL PostgreSQL{it}"))
     );
-    assert!(text.starts_with("PostgreSQL reason: "), "{text}");
 }
 
 #[test]

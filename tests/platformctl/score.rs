@@ -262,7 +262,7 @@ fn placeholders_cannot_multiply_a_file() {
     let score = json!({
         "apiVersion": "score.dev/v1b1",
         "metadata": { "name": "big", "big": "x".repeat(1 << 20) },
-        "containers": { "main": { "image": "a:1", "variables": variables }, "n".repeat(300): {} },
+        "containers": { "main": { "image": "a:1", "variables": variables }, "n".repeat(5000): {} },
     });
     let refusal = Sandbox::new()
         .pipe(score.to_string(), "from-score -")

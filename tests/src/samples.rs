@@ -9,6 +9,9 @@ mod built_in_kinds {}
 #[doc = include_str!("../../docs/cases.md")]
 mod cases {}
 
+#[doc = include_str!("../../docs/compositions.md")]
+mod compositions {}
+
 #[doc = include_str!("../../docs/config-files.md")]
 mod config_files {}
 

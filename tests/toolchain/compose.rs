@@ -22,6 +22,7 @@ struct QueueSpec {
     /// What the composition is to do.
     mode: String,
     region: Option<String>,
+    #[schema(default = Deletion::Delete)]
     #[contract(deletion)]
     deletion: Deletion,
     #[contract(secret_name = "<name>-conn")]

@@ -75,7 +75,9 @@ fn kubernetes_own_types_read_their_edges() {
 fn derived_kinds_read_their_edges() {
     let kinds =
         [zoo::registry(), platform_schema::registry()].map(|registry| registry.build().kinds);
-    for definition in kinds.iter().flatten() {
+    for definition in kinds.into_iter().flatten() {
+        // A rule may read what Crossplane adds.
+        let definition = definition.installed();
         let spec = &definition.spec;
         for version in &spec.versions {
             // The root's rules need a real name, so the parts are drawn.

@@ -9,6 +9,7 @@ use kindsmith_builtin::BuiltinValidator;
 use kindsmith_validate::{Catalog, Kubernetes, Lookup, Verdict};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use self::store::{COMPOSITE, Id, KEY, Store, Stored};
 use crate::function::{Request, Response};
@@ -33,7 +34,7 @@ pub struct Simulation<'a> {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Report {
-    /// What was last applied, by key. A resource without a name gets one that Crossplane would not.
+    /// What was last applied, by key. A resource without a name gets one with a hash, but not Crossplane's.
     pub resources: BTreeMap<String, Value>,
     /// The objects that any round has deleted.
     pub deleted: Vec<Value>,
@@ -259,8 +260,9 @@ fn with_metadata(
         .map_err(|error| Error::new(format_args!("{key}: metadata: {error}")))?
         .unwrap_or_default();
     let made_up = || {
-        let key = key.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-        format!("{}-{}", composite.name, key.to_lowercase())
+        let digest = Sha256::digest(format!("{composite}/{key}"));
+        let hash = digest[..6].iter().map(|byte| format!("{byte:02x}"));
+        format!("{}-{}", composite.name, String::from_iter(hash))
     };
     metadata.name = match observed {
         Some(observed) => Some(Id::of(observed).name),

@@ -27,10 +27,11 @@ pub(super) fn compare(log: &mut ChangeLog, old: &Definition, new: &Definition) {
         &old.enforced_composition,
         &new.enforced_composition,
         || {
-            breaking(
-                affects::WRITERS,
-                "the enforced Composition changed; Crossplane refuses to change one",
-            )
+            let message = match old.enforced_composition {
+                Some(_) => "the enforced Composition changed; Crossplane refuses to change one",
+                None => "a Composition is now enforced, and every object moves to it",
+            };
+            breaking(affects::WRITERS, message)
         },
     );
     log.compare(
