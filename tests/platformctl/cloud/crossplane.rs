@@ -104,15 +104,6 @@ impl Cluster {
         self.get(&format!("{kind}.v1alpha1.{GROUP}/{name}"))
     }
 
-    /// Makes Crossplane reconcile now. It does not watch what a composite refers to.
-    fn nudge(&self, kind: &str, name: &str) {
-        let round = &self.composite(kind, name)["metadata"]["resourceVersion"];
-        let annotation = format!("round={}", round.as_str().unwrap());
-        self.kubectl(&format!(
-            "annotate --overwrite {kind}.v1alpha1.{GROUP}/{name} {annotation}"
-        ));
-    }
-
     /// Has Crossplane run the composition again, and waits until it has. Pausing shows that.
     fn reconcile(&self, kind: &str, name: &str) {
         for (paused, reason) in [("true", "ReconcilePaused"), ("false", "ReconcileSuccess")] {
@@ -162,74 +153,95 @@ fn condition<'a>(object: &'a Value, ty: &str) -> &'a Value {
         .unwrap_or(&Value::Null)
 }
 
+fn grant(name: &str, bucket: &str) -> Value {
+    let rest = "identityRef: {name: worker}, roles: [roles/storage.objectViewer]";
+    composite(
+        "BucketGrant",
+        name,
+        &format!("bucketRef: {{name: {bucket}}}, {rest}"),
+    )
+}
+
+/// Each step has objects of its own, since Crossplane slows down for one that sees many events.
 #[test]
 #[ignore = "needs Crossplane: cargo xtask e2e --crossplane"]
-fn an_identity_is_granted_a_bucket() {
+fn the_cloud_kinds_work() {
     let (cluster, mut function) = Cluster::start();
-    let spec = "identityRef: {name: worker}, bucketRef: {name: uploads},
-        roles: [roles/storage.objectViewer]";
-    cluster.create(&composite("BucketGrant", "reader", spec));
-    let waiting = cluster.await_reason("BucketGrant", "reader", "ReferenceNotFound");
-    assert_eq!(cluster.health(&waiting), "Progressing");
-    assert_eq!(cluster.list(MANAGED), [Value::Null; 0]);
-
-    let uploads = composite("Bucket", "uploads", "");
-    cluster.create(&uploads);
     cluster.create(&composite("Identity", "worker", ""));
-    let all = [
-        ("Bucket", "uploads"),
-        ("Identity", "worker"),
-        ("BucketGrant", "reader"),
-    ];
-    for (kind, name) in all {
-        cluster.nudge(kind, name);
-        cluster.await_reason(kind, name, "Ready");
-        Server::wait_until("it is healthy", || {
-            cluster.health(&cluster.composite(kind, name)) == "Healthy"
-        });
-    }
-    for (secret, keys) in [
-        ("uploads", "bucket project url"),
-        ("worker", "email serviceAccountName"),
-    ] {
-        let data = cluster.get(&format!("secret/{secret}-conn"))["data"].take();
-        assert!(
-            data.as_object().unwrap().keys().eq(keys.split(' ')),
-            "{data}"
-        );
-    }
+    cluster.await_reason("Identity", "worker", "Ready");
 
-    // A second reconcile writes nothing.
-    let before = cluster.versions();
-    for (kind, name) in all {
-        cluster.reconcile(kind, name);
-    }
-    assert_eq!(cluster.versions(), before);
+    a_grant_waits_for_its_bucket(&cluster);
+    all_is_healthy_and_another_reconcile_writes_nothing(&cluster);
+    a_reference_that_vanishes_deletes_nothing(&cluster);
+    a_bucket_in_another_project_stays_unverified(&cluster);
 
-    // A reference that vanishes for a moment deletes nothing.
-    let members = cluster.list("bucketiammembers");
-    cluster.kubectl(&format!("delete buckets.{GROUP}/uploads"));
-    cluster.nudge("BucketGrant", "reader");
-    cluster.await_reason("BucketGrant", "reader", "ReferenceNotFound");
-    assert_eq!(cluster.list("bucketiammembers"), members);
-    // No garbage collector runs here.
-    cluster.kubectl("delete buckets.storage.gcp.m.upbound.io/uploads secret/uploads-conn");
-    cluster.create(&uploads);
-    cluster.await_reason("Bucket", "uploads", "Ready");
-    cluster.nudge("BucketGrant", "reader");
-    cluster.await_reason("BucketGrant", "reader", "Ready");
-    assert_eq!(cluster.list("bucketiammembers"), members);
-
-    cluster.create(&composite("Bucket", "astray", ""));
-    let astray = cluster.await_reason("Bucket", "astray", "Degraded");
-    assert_eq!(astray["status"]["allVerified"], false);
-    assert_eq!(cluster.health(&astray), "Progressing");
-
-    // What a real installation has instead of this test's arrangements.
     let install = "install-function --package example.com/function-platform:v1";
     cluster
         .sandbox
         .file("install.yaml", cluster.sandbox.run(install).output());
     cluster.kubectl("create --dry-run=server --filename install.yaml");
     assert_eq!(function.terminate(), Some(0));
+}
+
+fn a_grant_waits_for_its_bucket(cluster: &Cluster) {
+    cluster.create(&grant("reader", "uploads"));
+    let waiting = cluster.await_reason("BucketGrant", "reader", "ReferenceNotFound");
+    assert_eq!(cluster.health(&waiting), "Progressing");
+    assert_eq!(cluster.list("bucketiammembers"), [Value::Null; 0]);
+
+    cluster.create(&composite("Bucket", "uploads", ""));
+    cluster.await_reason("BucketGrant", "reader", "Ready");
+}
+
+fn all_is_healthy_and_another_reconcile_writes_nothing(cluster: &Cluster) {
+    let all = [
+        ("BucketGrant", "reader"),
+        ("Bucket", "uploads"),
+        ("Identity", "worker"),
+    ];
+    for (kind, name) in all {
+        Server::wait_until("it is healthy", || {
+            cluster.health(&cluster.composite(kind, name)) == "Healthy"
+        });
+    }
+    for (owner, keys) in [
+        ("uploads", "bucket project url"),
+        ("worker", "email serviceAccountName"),
+    ] {
+        let data = cluster.get(&format!("secret/{owner}-conn"))["data"].take();
+        assert!(
+            data.as_object().unwrap().keys().eq(keys.split(' ')),
+            "{data}"
+        );
+    }
+
+    let before = cluster.versions();
+    for (kind, name) in all {
+        cluster.reconcile(kind, name);
+    }
+    assert_eq!(cluster.versions(), before);
+}
+
+fn a_reference_that_vanishes_deletes_nothing(cluster: &Cluster) {
+    let bucket = composite("Bucket", "backups", "");
+    cluster.create(&bucket);
+    cluster.await_reason("Bucket", "backups", "Ready");
+    cluster.create(&grant("restorer", "backups"));
+    cluster.await_reason("BucketGrant", "restorer", "Ready");
+    let members = cluster.list("bucketiammembers");
+
+    cluster.kubectl(&format!("delete buckets.v1alpha1.{GROUP}/backups"));
+    cluster.await_reason("BucketGrant", "restorer", "ReferenceNotFound");
+    // No garbage collector runs here.
+    cluster.kubectl("delete buckets.storage.gcp.m.upbound.io/backups secret/backups-conn");
+    cluster.create(&bucket);
+    cluster.await_reason("BucketGrant", "restorer", "Ready");
+    assert_eq!(cluster.list("bucketiammembers"), members);
+}
+
+fn a_bucket_in_another_project_stays_unverified(cluster: &Cluster) {
+    cluster.create(&composite("Bucket", "astray", ""));
+    let astray = cluster.await_reason("Bucket", "astray", "Degraded");
+    assert_eq!(astray["status"]["allVerified"], false);
+    assert_eq!(cluster.health(&astray), "Progressing");
 }

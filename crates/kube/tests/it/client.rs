@@ -16,6 +16,7 @@ static SERVER: LazyLock<Server> =
     LazyLock::new(|| Server::with_kinds(&Registry::new().resource::<WidgetSpec>()));
 
 fn client() -> Client<WidgetSpec> {
+    kindsmith_kube::install_crypto_provider();
     let config = kube::Config::new(SERVER.url().parse().unwrap());
     Client::namespaced(config.try_into().unwrap(), "default")
 }
