@@ -57,6 +57,9 @@
 - {spec: {type: number, format: float}, new: {spec: 1.0e+39}, refused: 1.36..}
 - {spec: {type: number, multipleOf: 0.01}, new: {spec: 19.99}, refused: ..1.36}
 - {spec: {type: string, maxLength: 43}, rule: "cidr('10.0.0.0/8').containsCIDR(self)", new: {spec: 10.1.0.0/16}, refused: ..1.32}
+- {spec: {type: string, maxLength: 9}, rule: "self.indexOf('a') < 9", new: {spec: ""}, refused: ..1.31}
+- {spec: {type: string, maxLength: 9}, rule: "self.lastIndexOf('a', 2) < 9", new: {spec: b}, refused: ..1.31}
+- {spec: {type: string, maxLength: 9}, rule: "self.lastIndexOf('a') < 9", new: {spec: ""}, refused: ..1.33}
 - {spec: {type: array, maxItems: 2, items: {type: integer}, x-kubernetes-list-type: set}, rule: "self == [1, 1]", new: {spec: [1, 2]}, refused: 1.37..}
 - {spec: {type: array, maxItems: 9, items: {type: integer}}, new: {spec: [3, 1, 3, 2]}, refused: ..1.34,
    rule: "self.sort() == [1, 2, 3, 3] && self.distinct() == [3, 1, 2] && self.reverse() == [2, 3, 1, 3] && self.slice(1, 3) == [1, 3]"}

@@ -69,7 +69,9 @@ fn cargo(directory: &Path, arguments: &[&str]) -> Command {
 /// Builds `package` of the repository's `workspace` for release, and returns its `program`.
 fn release(workspace: &str, package: &str, program: &str) -> Result<PathBuf> {
     let workspace = checkout(workspace);
-    measure::once(cargo(&workspace, &["build", "--release", "-p", package]))?;
+    // `platformctl`'s default features are its servers, which take long to build and are not timed.
+    let arguments = ["build", "--release", "--no-default-features", "-p", package];
+    measure::once(cargo(&workspace, &arguments))?;
     Ok(workspace.join("target/release").join(program))
 }
 

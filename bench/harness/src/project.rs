@@ -15,8 +15,17 @@ const WORKLOAD_FILES: [&str; 3] = [
     "schema/manifests/workload",
 ];
 
+/// The config's part for the cloud kinds is empty, since those are left out.
 const WORKLOAD_ONLY: &str = "pub mod platform_config;
 pub mod workload;
+
+pub mod cloud {
+    pub mod config {
+        #[derive(Clone, Debug, Default, PartialEq)]
+        #[derive(serde::Serialize, serde::Deserialize, kindsmith::Schema)]
+        pub struct CloudConfig {}
+    }
+}
 
 pub fn registry() -> kindsmith::Registry {
     kindsmith::Registry::new()

@@ -24,6 +24,9 @@ pub(crate) struct WorkloadSpec {
     size: Option<Size>,
     scaling: Option<Scaling>,
     route: Option<Route>,
+    #[serde(rename = "extraServicePort")]
+    #[schemars(range(min = 1))]
+    extra_service_port: Option<u16>,
     #[schemars(length(max = 16))]
     dependencies: Option<Vec<Dependency>>,
     #[schemars(length(max = 16))]
@@ -44,8 +47,41 @@ struct Container {
     args: Option<Vec<String>>,
     #[x_kube(validation = "self.startsWith('/')")]
     health_path: Option<String>,
+    liveness: Option<Probe>,
+    readiness: Option<Probe>,
     #[schemars(length(max = 64))]
     env: Option<Vec<EnvVar>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, KubeSchema)]
+#[x_kube(validation = "has(self.path) == (self.type == 'http')")]
+#[x_kube(validation = "has(self.command) == (self.type == 'exec')")]
+struct Probe {
+    r#type: ProbeType,
+    #[x_kube(validation = "self.startsWith('/')")]
+    path: Option<String>,
+    #[schemars(length(max = 4))]
+    headers: Option<Vec<Header>>,
+    #[schemars(length(min = 1, max = 8), inner(length(max = 1024)))]
+    command: Option<Vec<String>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum ProbeType {
+    Http,
+    Tcp,
+    Grpc,
+    Exec,
+    None,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+struct Header {
+    #[schemars(length(max = 64), pattern("^[-A-Za-z0-9]+$"))]
+    name: String,
+    #[schemars(length(min = 1, max = 256))]
+    value: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -71,6 +71,8 @@ features! {
     EmailAddressLiterals: 32;
     /// A group of an IPv6 address has at most four digits.
     ShortIpv6Groups: 32;
+    /// A search of a string from past its end finds nothing, and is no longer an error.
+    SearchPastEnd: 32;
 
     /// A write to `/status` is ratcheted too.
     StatusRatcheting: 33;
@@ -91,6 +93,8 @@ features! {
     ListLibrary: 34;
     /// The cost of an int-or-string honours its `maxLength`.
     IntOrStringSizes: 34;
+    /// `lastIndexOf` in an empty string finds nothing, and is no longer an error.
+    LastIndexInEmpty: 34;
     /// The formats `k8s-short-name` and `k8s-long-name` are checked in defaults.
     NameFormatsInDefaults: 34;
     /// Messages show values as JSON, count "1 item", and do not repeat their field's name.

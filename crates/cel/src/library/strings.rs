@@ -1,6 +1,8 @@
 //! Strings and patterns. An index counts code points, and an offset counts bytes.
 
-use kindsmith_core_schemas::Feature::{FormatLibrary, GlobalMatchesCost};
+use kindsmith_core_schemas::Feature::{
+    FormatLibrary, GlobalMatchesCost, LastIndexInEmpty, SearchPastEnd,
+};
 use kindsmith_go::regex::Regex;
 
 use super::declaration::Action::Match;
@@ -15,6 +17,8 @@ const TEST: &[&str] = &["string.(string) bool"];
 const GLOBAL_TEST: &[&str] = &["(string, string) bool"];
 const REWRITE: &[&str] = &["string.() string"];
 const SEARCH: &[&str] = &["string.(string) int", "string.(string, int) int"];
+const SEARCH_ALL: &[&str] = &["string.(string) int"];
+const SEARCH_FROM: &[&str] = &["string.(string, int) int"];
 const SUBSTRING: &[&str] = &["string.(int) string", "string.(int, int) string"];
 const REPLACE: &[&str] = &[
     "string.(string, string) string",
@@ -31,8 +35,12 @@ pub(super) const DECLARATIONS: &[Declaration] = &[
     function("startsWith", TEST, Affix, starts_with),
     function("endsWith", TEST, Affix, ends_with),
     function("charAt", &["string.(int) string"], Unit, char_at),
-    function("indexOf", SEARCH, Traverse, index_of),
-    function("lastIndexOf", SEARCH, Traverse, last_index_of),
+    function("indexOf", SEARCH, Traverse, index_within).until(SearchPastEnd),
+    function("indexOf", SEARCH, Traverse, index_of).since(SearchPastEnd),
+    function("lastIndexOf", SEARCH_ALL, Traverse, last_index_within).until(LastIndexInEmpty),
+    function("lastIndexOf", SEARCH_ALL, Traverse, last_index_of).since(LastIndexInEmpty),
+    function("lastIndexOf", SEARCH_FROM, Traverse, last_index_within).until(SearchPastEnd),
+    function("lastIndexOf", SEARCH_FROM, Traverse, last_index_of).since(SearchPastEnd),
     function("lowerAscii", REWRITE, Rewrite, lower_ascii),
     function("upperAscii", REWRITE, Rewrite, upper_ascii),
     function("trim", REWRITE, Rewrite, trim),
@@ -105,6 +113,27 @@ fn last_index_of<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
     };
     let end = text.floor_char_boundary(start + part.len());
     Ok(index_at(text, text[..end].rfind(part)))
+}
+
+fn index_within<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    check_start(arena, args, optional_int(args, 2)?.unwrap_or(0))?;
+    index_of(arena, args)
+}
+
+fn last_index_within<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
+    // Without a start it is the last character, which only an empty text lacks.
+    let default = if args[0].as_text()?.is_empty() { -1 } else { 0 };
+    check_start(arena, args, optional_int(args, 2)?.unwrap_or(default))?;
+    last_index_of(arena, args)
+}
+
+/// Older servers want a search for anything but the empty string to start at a character.
+fn check_start<'a>(arena: &'a Arena, args: &[Val<'a>], from: i64) -> Eval<'a, ()> {
+    let (text, part) = (args[0].as_text()?, args[1].as_text()?);
+    if !part.is_empty() && search_start(arena, text, from)?.is_none() {
+        return Err(arena.fault(format_args!("index out of range: {from}")));
+    }
+    Ok(())
 }
 
 fn lower_ascii<'a>(arena: &'a Arena, args: &[Val<'a>]) -> Eval<'a> {
