@@ -116,7 +116,7 @@ pub(crate) fn fields<'a>(
         node.and_then(|node| node.properties.get_index_of(name))
             .unwrap_or(usize::MAX)
     };
-    fields.sort_by_key(|&(name, _)| (position(name), name));
+    fields.sort_by_cached_key(|&(name, _)| (position(name), name));
     fields
 }
 

@@ -162,8 +162,40 @@ impl<R: BufRead> Chunks<R> {
                 return Ok(Some(chunk));
             }
             chunk.bytes.extend_from_slice(&self.line);
+            if content == Content::Yaml && self.line.ends_with(b"\n") {
+                self.move_buffered_lines(&mut chunk.bytes)?;
+            }
             self.read_line()?;
         }
+    }
+
+    /// Moves the lines that the reader holds to `bytes`, up to a separator or the size limit. This
+    /// is much faster than reading each.
+    fn move_buffered_lines(&mut self, bytes: &mut Vec<u8>) -> io::Result<()> {
+        let Some(reader) = &mut self.reader else {
+            return Ok(());
+        };
+        let buffer = match reader.fill_buf() {
+            Ok([]) => {
+                self.reader = None;
+                return Ok(());
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => return Ok(()),
+            filled => filled?,
+        };
+
+        let room = buffer.len().min(MAX_DOCUMENT_BYTES - bytes.len());
+        let mut length = 0;
+        for line_break in memchr::memchr_iter(b'\n', &buffer[..room]) {
+            if is_separator(&buffer[length..]) {
+                break;
+            }
+            length = line_break + 1;
+            self.line_number = self.line_number.saturating_add(1);
+        }
+        bytes.extend_from_slice(&buffer[..length]);
+        reader.consume(length);
+        Ok(())
     }
 
     /// Goes on item by item, if `start` and the current line begin a list. Says whether they do.

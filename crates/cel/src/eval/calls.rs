@@ -70,7 +70,7 @@ impl<'a> Evaluator<'a> {
         };
 
         let regex = if let Some(literal) = &call.pattern {
-            let compiled = literal.get_or_init(|| Regex::new(pattern));
+            let compiled = literal.get_or_init(|| Regex::shared(pattern));
             compiled.as_ref().map_err(invalid)?
         } else {
             self.compile_pattern(pattern)

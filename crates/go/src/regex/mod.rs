@@ -9,10 +9,12 @@ mod escape;
 mod hir;
 mod limits;
 mod parse;
+mod recent;
 #[cfg(test)]
 mod tests;
 mod token;
 
+use std::sync::Arc;
 use std::thread;
 
 use regex_automata::meta;
@@ -65,12 +67,13 @@ pub fn to_ecmascript(pattern: &str) -> Option<String> {
 /// A compiled pattern. It is unanchored, and matches in time linear in the text.
 #[derive(Clone, Debug)]
 #[doc(hidden)]
-pub struct Regex(meta::Regex);
+pub struct Regex(Arc<meta::Regex>);
 
 impl Regex {
     /// `regexp.Compile`.
     pub fn new(pattern: &str) -> Result<Self, Error> {
-        matcher(pattern, &parse::tokens(pattern)?, Groups::Ignored).map(Self)
+        let matcher = matcher(pattern, &parse::tokens(pattern)?, Groups::Ignored)?;
+        Ok(Self(Arc::new(matcher)))
     }
 
     /// Whether the pattern matches anywhere in `text`.

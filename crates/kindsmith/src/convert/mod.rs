@@ -200,11 +200,11 @@ fn convert_status<From: Resource, To: Resource>(
     object: &mut Value,
     convert: fn(From::Status) -> To::Status,
 ) -> Result<(), Error> {
-    // Between equal schemas it passes through, to the byte.
-    if part::<From>("status") == part::<To>("status") {
+    let Some(status) = object.get_mut("status").filter(|status| !status.is_null()) else {
         return Ok(());
-    }
-    if let Some(status) = object.get_mut("status").filter(|status| !status.is_null()) {
+    };
+    // Between equal schemas it passes through, to the byte.
+    if part::<From>("status") != part::<To>("status") {
         *status = partial::convert(status, part::<From>("status"), |status, _| {
             write_part::<To>("status", &convert(read_part::<From, _>("status", status)?))
         })?;

@@ -45,6 +45,11 @@ impl Saved {
         };
         let as_spoke = |spec: &Value| write_spec(&S::from_hub(&read(spec)?));
 
+        let mut hub = write_spec(&spoke.to_hub())?;
+        if self.0.is_empty() {
+            return write_spec(&read(&hub)?);
+        }
+
         let places = saved_whole(part::<S::Hub>("spec"));
         let mut saved_fields = Vec::new();
         for (path, node) in &places {
@@ -59,7 +64,6 @@ impl Saved {
 
         // A saved field is restored only if the spoke's client would see no difference. All are
         // tried at once first, since several fields may be shown as one.
-        let mut hub = write_spec(&spoke.to_hub())?;
         let seen_by_client = as_spoke(&hub)?;
         let mut all_restored = hub.clone();
         for (path, saved) in &saved_fields {

@@ -256,7 +256,7 @@ impl Pattern {
     }
 
     pub(crate) fn regex(&self) -> &Result<Regex, kindsmith_go::Error> {
-        self.regex.get_or_init(|| Regex::new(&self.source))
+        self.regex.get_or_init(|| Regex::shared(&self.source))
     }
 }
 

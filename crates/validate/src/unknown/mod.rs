@@ -223,6 +223,10 @@ fn has_text(value: &Value, is_wanted: &impl Fn(&str) -> bool) -> bool {
 
 /// Whether `text` has `${name}`, or a longer form such as `${name:=default}`. `$$` is a dollar.
 fn has_variable(text: &str) -> bool {
+    // Every text comes here, and most are too short for a search to pay.
+    if text.bytes().all(|byte| byte != b'$') {
+        return false;
+    }
     let mut rest = text;
     while let Some((_, after)) = rest.split_once('$') {
         if let Some(inside) = after.strip_prefix('{')

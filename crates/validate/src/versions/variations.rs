@@ -37,9 +37,10 @@ pub(super) fn at_edges(base: &Value, root: &Node) -> Vec<Variations> {
     places.truncate(MOST_PLACES);
 
     let varied = places.into_iter().map(|(place, node)| {
-        let values = edges_of(node).into_iter();
-        let objects = values.filter_map(|value| place.filled(base, root, value));
-        let objects = objects.collect();
+        // The way to the place is made up once, and not for each edge.
+        let with_way = place.filled(base, root, Value::Null);
+        let with_edge = |edge| place.filled(with_way.as_ref()?, root, edge);
+        let objects = edges_of(node).into_iter().filter_map(with_edge).collect();
         Variations { place, objects }
     });
     varied.collect()

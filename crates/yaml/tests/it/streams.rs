@@ -26,6 +26,27 @@ fn empty_documents_are_left_out() {
 }
 
 #[test]
+fn the_size_of_the_buffer_changes_neither_documents_nor_lines() {
+    let text = "a: 1\nb: '--'\n--c: 2\n---\nd: 1\n\ne: [\n--- # next\nf: 1\ng: 2\n--- x\nh: 1";
+    let read_with = |capacity| -> Vec<String> {
+        let chunks = split(
+            "a.yaml",
+            BufReader::with_capacity(capacity, text.as_bytes()),
+        );
+        let documents = chunks.flatten().flat_map(Chunk::parse);
+        documents
+            .map(|read| read.map_or_else(|error| error.to_string(), |read| read.value.to_string()))
+            .collect()
+    };
+    let expected = read_with(1);
+    assert_eq!(expected.len(), 4);
+    assert!(expected[3].starts_with("a.yaml:11:"), "{expected:?}");
+    for capacity in 2..=text.len() {
+        assert_eq!(read_with(capacity), expected, "{capacity}");
+    }
+}
+
+#[test]
 fn every_way_to_save_a_file_reads_alike() {
     let long = "é😀".repeat(3000);
     let text = format!("---\na: |\n  {long}\n---\nb: 2");
