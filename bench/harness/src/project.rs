@@ -34,6 +34,12 @@ pub fn registry() -> kindsmith::Registry {
 }
 ";
 
+/// Without the shared library, so that a copy of the program runs on its own.
+const STANDALONE_MAIN: &str = "fn main() -> std::process::ExitCode {
+    kindsmith_generate::main(schema::registry())
+}
+";
+
 pub(crate) fn run(directory: &Path) -> Result {
     let ours = directory.join("ours");
     let peer = directory.join("peer");
@@ -105,6 +111,7 @@ fn editor(path: &Path, lead: &'static str) -> Result<impl FnMut() -> Result + us
 
 /// Each run of the generator writes all its files anew. Compiling it is not timed.
 fn scaling(project: &Path) -> Result {
+    write(&project.join("xtask/src/main.rs"), STANDALONE_MAIN)?;
     for count in [20, 200] {
         write(&project.join("schema/src/lib.rs"), &kinds(count))?;
         once(cargo(project, &["build", "-p", "xtask"]))?;

@@ -57,6 +57,7 @@ impl Source {
     pub(super) fn fill_in(&self, template: &str) -> String {
         template
             .replace("{{kindsmith}}", &self.dependency("crates/kindsmith"))
+            .replace("{{dylib}}", &self.dependency("crates/dylib"))
             .replace("{{generate}}", &self.dependency("crates/generate"))
             .replace("{{test}}", &self.dependency("crates/test"))
             .replace("{{kube}}", &self.dependency("crates/kube"))
