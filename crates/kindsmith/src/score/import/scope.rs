@@ -120,13 +120,8 @@ impl Scope {
 
 /// A string as it is, and anything else as Go writes it in JSON.
 fn as_text(value: &Value) -> String {
-    if let Some(text) = value.as_str() {
-        return text.to_owned();
+    match value {
+        Value::String(text) => text.clone(),
+        other => kindsmith_go::fmt::json(other),
     }
-    let mut sorted = value.clone();
-    sorted.sort_all_objects();
-    let json = sorted.to_string();
-    json.replace('<', r"\u003c")
-        .replace('>', r"\u003e")
-        .replace('&', r"\u0026")
 }
