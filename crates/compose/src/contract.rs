@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use kindsmith::Resource;
-use kindsmith::model::{ConditionFacts, Node, Role};
+use kindsmith::model::{Composite, ConditionFacts, Node, Role};
 use kindsmith_validate::Refusal;
 use serde::Serialize;
 use serde_json::Value;
@@ -13,9 +13,6 @@ use crate::policies::Deletion;
 use crate::{Error, OwnCondition};
 
 const DEFAULT_SECRET_NAME: &str = "<name>-conn";
-
-/// The conditions that Crossplane sets itself.
-const RESERVED: [&str; 5] = ["Ready", "Synced", "Healthy", "UpToDate", "Responsive"];
 
 pub(crate) struct Contract {
     kind: &'static str,
@@ -47,7 +44,7 @@ impl Contract {
             return Ok(None);
         };
         let (kind, ty) = (self.kind, &facts.ty);
-        if RESERVED.contains(&ty.as_str()) {
+        if Composite::RESERVED_CONDITIONS.contains(&ty.as_str()) {
             return Err(Error::new(format_args!("only Crossplane sets {ty}")));
         }
         let reason = serde_json::to_value(reason).map_err(Error::new)?;

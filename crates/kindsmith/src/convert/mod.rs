@@ -82,6 +82,12 @@ pub trait Spoke: Resource {
 #[doc(hidden)]
 pub const INCOMPLETE: &str = "incomplete";
 
+/// The annotation's key, for a kind of `group` whose hub is the version `hub`.
+#[doc(hidden)]
+pub fn annotation_key(group: &str, hub: &str) -> String {
+    format!("{group}/{hub}-spec")
+}
+
 /// Why an object cannot be converted.
 pub type Error = Box<Diagnostic>;
 

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::partial::Filling;
-use super::{Error, Spoke, error, part, read_part, write_spec};
+use super::{Error, Spoke, annotation_key, error, part, read_part, write_spec};
 use crate::Resource;
 use crate::model::Node;
 
@@ -143,7 +143,7 @@ impl Saved {
 }
 
 fn annotation<S: Spoke>() -> String {
-    format!("{}/{}-spec", S::GROUP, <S::Hub>::VERSION)
+    annotation_key(S::GROUP, <S::Hub>::VERSION)
 }
 
 fn remove_annotation<S: Spoke>(object: &mut Value) -> Option<Value> {

@@ -3,17 +3,12 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::kind::{beside, string_map};
+use super::kind::{Pair, beside, string_map};
 use super::rules::RuleOptions;
 use super::{Annotated, Kind, Options, Site, strings};
 use crate::Context;
 use crate::diagnostic::Location;
 use crate::model::{Composite, ConditionFacts, Example, Legacy, Names, Node, Role, Type};
-
-/// The conditions that Crossplane sets itself.
-const CROSSPLANE_CONDITIONS: [&str; 5] = ["Ready", "Synced", "Healthy", "UpToDate", "Responsive"];
-
-type Pair = (&'static str, &'static str);
 
 impl<'a> Kind<'a> {
     pub fn xrd(mut self, site: Site, options: Options<XrdOptions>) -> Self {
@@ -132,7 +127,7 @@ impl<'a> Kind<'a> {
         let notes = &self.version.notes;
         if self.definition.notes.composite.is_some()
             && let Some(ConditionFacts { ty, .. }) = &notes.facts.condition
-            && CROSSPLANE_CONDITIONS.contains(&ty.as_str())
+            && Composite::RESERVED_CONDITIONS.contains(&ty.as_str())
         {
             self.cx.error_at(
                 notes.origins.of("condition"),

@@ -334,13 +334,14 @@ impl<'a> Kind<'a> {
     }
 }
 
-pub(super) fn string_map(
-    pairs: impl IntoIterator<Item = (&'static str, &'static str)>,
-) -> BTreeMap<String, String> {
-    pairs
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value.to_owned()))
-        .collect()
+pub(super) type Pair = (&'static str, &'static str);
+
+pub(super) fn owned((key, value): Pair) -> (String, String) {
+    (key.to_owned(), value.to_owned())
+}
+
+pub(super) fn string_map(pairs: impl IntoIterator<Item = Pair>) -> BTreeMap<String, String> {
+    pairs.into_iter().map(owned).collect()
 }
 
 /// The file that `include_str!(relative)` reads in `source_file`.

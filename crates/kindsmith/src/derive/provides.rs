@@ -1,9 +1,8 @@
 //! `#[resource(provides(...))]`.
 
+use super::kind::{Pair, owned};
 use super::{Kind, Options, Site};
 use crate::score::Provided;
-
-type Pair = (&'static str, &'static str);
 
 impl Kind<'_> {
     pub fn provides(
@@ -33,8 +32,4 @@ impl ProvidesOptions {
         self.0.constants = pairs.into_iter().map(owned).collect();
         self
     }
-}
-
-fn owned((name, value): Pair) -> (String, String) {
-    (name.to_owned(), value.to_owned())
 }

@@ -4,13 +4,11 @@
 
 use std::collections::BTreeMap;
 
-use kindsmith::convert::INCOMPLETE;
+use kindsmith::convert::{INCOMPLETE, annotation_key};
 use kindsmith::model::{Definition, Node};
+use kindsmith_validate::internal::{MAX_ANNOTATION_BYTES, annotation_bytes};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
-
-/// The server refuses a converted object whose annotations have more, keys included.
-const MAX_ANNOTATION_BYTES: usize = 256 << 10;
 
 /// An old version of a kind.
 pub(super) struct Spoke<'a> {
@@ -55,28 +53,20 @@ impl<'a> Spoke<'a> {
         let Some(Value::Object(metadata)) = object.get_mut("metadata") else {
             return;
         };
-        let key = format!("{}/{}-spec", self.group, self.hub);
-        let mut annotations = match metadata.remove("annotations") {
-            Some(Value::Object(annotations)) => annotations,
-            _ => Map::new(),
-        };
-        annotations.insert(key.clone(), INCOMPLETE.into());
+        let key = annotation_key(self.group, self.hub);
+        let own = metadata.remove("annotations").filter(Value::is_object);
+        let mut annotations = own.unwrap_or_default();
+        annotations[&key] = INCOMPLETE.into();
         // Its own may leave no room even for that.
-        if size(&annotations) > MAX_ANNOTATION_BYTES {
-            annotations.retain(|other, _| *other == key);
+        if annotation_bytes(&annotations) > MAX_ANNOTATION_BYTES {
+            annotations = json!({ key: INCOMPLETE });
         }
-        metadata.insert("annotations".to_owned(), annotations.into());
+        metadata.insert("annotations".to_owned(), annotations);
     }
 }
 
 pub(super) fn has_excess_annotations(object: &Value) -> bool {
-    let annotations = object["metadata"]["annotations"].as_object();
-    annotations.is_some_and(|annotations| size(annotations) > MAX_ANNOTATION_BYTES)
-}
-
-fn size(annotations: &Map<String, Value>) -> usize {
-    let bytes = |(key, value): (&String, &Value)| key.len() + value.as_str().map_or(0, str::len);
-    annotations.iter().map(bytes).sum()
+    annotation_bytes(&object["metadata"]["annotations"]) > MAX_ANNOTATION_BYTES
 }
 
 fn outline(value: &RawValue, node: &Node) -> serde_json::Result<Value> {

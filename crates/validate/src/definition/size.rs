@@ -5,14 +5,15 @@ use std::cmp::Reverse;
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path};
 use serde_json::Value;
 
+use crate::internal::{MAX_ANNOTATION_BYTES, annotation_bytes};
+
 /// The server reads no larger request.
 const MAX_REQUEST: usize = 3 << 20;
 
 /// etcd stores no larger value, unless it is told to.
 const MAX_STORED: usize = 3 << 19;
 
-/// Client-side apply copies the document into an annotation, and this is all that those may hold.
-const MAX_ANNOTATIONS: usize = 256 << 10;
+/// Client-side apply copies the document into this annotation.
 const LAST_APPLIED: &str = "kubectl.kubernetes.io/last-applied-configuration";
 
 /// How many fields a finding names.
@@ -52,11 +53,8 @@ fn room_to_record(annotations: &Value) -> Option<usize> {
     if annotations.get(LAST_APPLIED).is_some() {
         return None;
     }
-    let entries = annotations.as_object().into_iter().flatten();
-    let used: usize = entries
-        .map(|(key, value)| key.len() + value.as_str().map_or(0, str::len))
-        .sum();
-    Some(MAX_ANNOTATIONS.saturating_sub(LAST_APPLIED.len() + used))
+    let used = LAST_APPLIED.len() + annotation_bytes(annotations);
+    Some(MAX_ANNOTATION_BYTES.saturating_sub(used))
 }
 
 /// A field of a version's `spec` or `status`.

@@ -1,11 +1,13 @@
-//! What `kindsmith-builtin` and `kindsmith-config` share with custom resources. It is no public API.
+//! What the toolchain's other crates share with custom resources. It is no public API.
 
 use kindsmith::diagnostic::Diagnostic;
 use serde_json::Value;
 
 pub use super::collector::{Collector, Mark};
 use super::metadata;
-pub use super::metadata::{NameRules, prepare as prepare_metadata};
+pub use super::metadata::{
+    MAX_ANNOTATION_BYTES, NameRules, annotation_bytes, prepare as prepare_metadata,
+};
 use super::passes::collect;
 pub use super::trail::Trail;
 pub use crate::type_meta::TypeMeta;

@@ -43,6 +43,13 @@ pub struct Composite {
     pub legacy: Option<Legacy>,
 }
 
+impl Composite {
+    /// The conditions that Crossplane sets itself.
+    #[doc(hidden)]
+    pub const RESERVED_CONDITIONS: [&str; 5] =
+        ["Ready", "Synced", "Healthy", "UpToDate", "Responsive"];
+}
+
 /// What only an XRD of the scope `LegacyCluster` says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]

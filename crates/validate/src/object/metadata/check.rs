@@ -8,12 +8,11 @@ use kindsmith_go::fmt::{is_printable, lower_case, quote};
 use kindsmith_go::names;
 use serde_json::Value;
 
-use super::{DELETION_FIELDS, items, owners, text};
+use super::{DELETION_FIELDS, MAX_ANNOTATION_BYTES, items, owners, text};
 use crate::cause::{self, abridged, label_words};
 use crate::object::collector::Collector;
 use crate::object::trail::Trail;
 
-const MAX_ANNOTATIONS_BYTES: usize = 256 << 10;
 const MAX_MANAGER_BYTES: usize = 128;
 const MAX_SUBRESOURCE_BYTES: usize = 256;
 const METADATA: Trail<'static> = Trail::Field(&Trail::Root, "metadata");
@@ -163,8 +162,8 @@ pub(in crate::object) fn check_annotations(
             collector.error(|| invalid_entry(key, error, trail, &entry).focus(Focus::Key));
         }
     }
-    if size > MAX_ANNOTATIONS_BYTES {
-        collector.error(|| trail.locate(cause::too_long(MAX_ANNOTATIONS_BYTES as i64, release)));
+    if size > MAX_ANNOTATION_BYTES {
+        collector.error(|| trail.locate(cause::too_long(MAX_ANNOTATION_BYTES as i64, release)));
     }
 }
 

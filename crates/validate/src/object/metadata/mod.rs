@@ -1,5 +1,6 @@
 //! `metadata`, which follows Kubernetes' rules whatever the schema says.
 
+mod annotations;
 mod check;
 mod decode;
 mod owners;
@@ -7,6 +8,7 @@ mod owners;
 use indexmap::IndexSet;
 use serde_json::{Map, Value};
 
+pub use self::annotations::{MAX_ANNOTATION_BYTES, annotation_bytes};
 pub use self::check::NameRules;
 pub(super) use self::check::{
     check_annotations, check_create, check_embedded, check_labels, check_shared, check_update,
