@@ -137,10 +137,13 @@ fn apply_defaults(entry: &mut Value, service: &Service, dialect: Dialect) -> Vec
         Value::Null => schema.default.clone(),
         given => given,
     };
-    let (relaxed, _) = schema.when_disabled.validate(given.clone()).into_parts();
-    let (config, mut faults) = validator.validate(given).into_parts();
     // kubara does not check a config that is empty even with its defaults.
-    if dialect == Dialect::Kubara && relaxed == Some(json!({})) {
+    let is_unchecked = dialect == Dialect::Kubara && {
+        let (relaxed, _) = schema.when_disabled.validate(given.clone()).into_parts();
+        relaxed == Some(json!({}))
+    };
+    let (config, mut faults) = validator.validate(given).into_parts();
+    if is_unchecked {
         for fault in &mut faults {
             fault.severity = Severity::Warning;
         }

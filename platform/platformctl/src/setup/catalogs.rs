@@ -109,6 +109,10 @@ impl Catalogs {
             .all(|reference| matches!(self.references.get(reference), Some(Some(_))))
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.read.is_empty()
+    }
+
     /// The names of all the catalogs.
     pub(super) fn names(&self) -> Vec<String> {
         self.read.keys().map(|root| name_of(root)).collect()

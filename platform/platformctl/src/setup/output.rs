@@ -43,11 +43,11 @@ impl Output {
             self.refuse_forgotten(&directory, catalogs)?;
         }
 
-        let mut differences = directory.compare().map_err(Error::new)?;
-        if !self.check {
-            self.refuse_in_the_way(&differences)?;
-            differences = directory.write().map_err(Error::new)?;
-        }
+        let mut differences = if self.check {
+            directory.compare().map_err(Error::new)?
+        } else {
+            self.write(&directory)?
+        };
         self.warn_of_strays(&differences);
         // Users customise a service with files of their own, beside the rendered ones.
         differences.retain(|difference| difference.state != State::Unexpected);
@@ -79,6 +79,14 @@ impl Output {
             self.out.display(),
             forgotten.join(", ")
         )))
+    }
+
+    fn write(&self, directory: &OutputDir<'_>) -> Result<Vec<Difference>, Error> {
+        directory.write().or_else(|error| {
+            // Its own message for files in the way does not know of `--adopt`.
+            self.refuse_in_the_way(&directory.compare().map_err(Error::new)?)?;
+            Err(Error::new(error))
+        })
     }
 
     fn refuse_in_the_way(&self, differences: &[Difference]) -> Result<(), Error> {

@@ -65,7 +65,7 @@ pub(super) fn run(args: &Args) -> Result<Exit, Error> {
         }
         return Err(Error::new("nothing was written or removed"));
     }
-    if catalogs.names().is_empty() {
+    if catalogs.is_empty() {
         return Err(Error::new(
             "found no catalog to render; name one with --catalog DIR",
         ));

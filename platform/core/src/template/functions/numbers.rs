@@ -79,7 +79,6 @@ fn divide(args: &[Value], operation: fn(i64, i64) -> i64) -> Outcome {
 }
 
 /// Counts from 0 towards the argument, which is left out and may be negative.
-/// From zero towards the end, which is left out.
 fn until(args: &[Value]) -> Outcome {
     let end: i64 = one(args)?;
     let numbers = steps(0, end.into(), end.signum())?;
