@@ -4,6 +4,8 @@ use serde_json::{Value, json};
 
 use crate::{Sandbox, crd};
 
+const NONE: [&str; 0] = [];
+
 fn cold_start() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.file(
@@ -289,4 +291,37 @@ fn a_field_under_a_list_at_the_root_has_its_whole_path() {
         .file("x", definition.to_string())
         .run("explain --crd x Kiln --recursive -o json");
     assert!(run.stdout.contains(r#""[].a""#), "{run:?}");
+}
+
+#[test]
+fn a_made_up_example_is_valid_or_says_what_to_fill_in() {
+    let example = |definition: String| {
+        let sandbox = Sandbox::new();
+        let text = sandbox
+            .file("crd.yaml", definition)
+            .run("explain --crd crd.yaml Kiln --example")
+            .stdout;
+        let findings = sandbox
+            .pipe(&text, "validate --crd crd.yaml -o json -")
+            .findings();
+        (text, findings)
+    };
+    let without_spec = crd("type: string")
+        .replace("          spec:\n", "          value:\n")
+        .replace(
+            "type: object\n",
+            "type: object\n        required: [value]\n",
+        );
+    let (text, findings) = example(without_spec);
+    assert!(!text.contains("spec") && !text.contains('#'), "{text}");
+    assert_eq!(findings, NONE);
+
+    let (text, findings) = example(crd("{type: string, pattern: '^zq[0-9]{7}$'}"));
+    assert!(text.contains("spec: zq"), "{text}");
+    assert_eq!(findings, NONE);
+
+    let rule = "x-kubernetes-validations: [{rule: self * self == 15129}]";
+    let (text, findings) = example(crd(&format!("{{type: integer, {rule}}}")));
+    assert!(text.starts_with("# To fill in: spec: "), "{text}");
+    assert_eq!(findings, ["- rule-failed spec"]);
 }

@@ -93,3 +93,32 @@ fn other_kinds_are_skipped_and_alone_are_nothing_to_check() {
     assert_eq!(alone.status, 2);
     assert!(alone.stderr.contains("nothing to check"));
 }
+
+#[test]
+fn a_constant_that_cannot_be_an_index_is_refused() {
+    let findings = |key: &str| {
+        let rule = format!("{{'a': true}}[dyn({key})]");
+        let spec = format!("type: object\nx-kubernetes-validations: [{{rule: \"{rule}\"}}]");
+        let run = Sandbox::new().pipe(&crd(&spec), "lint -o json -");
+        run.json()["results"][0]["errors"][0]["message"]
+            .as_str()
+            .map(str::to_owned)
+    };
+    for (key, ty) in [
+        ("b'a'", "types.Bytes"),
+        ("null", "types.Null"),
+        ("[1]", "*types.baseList"),
+        ("{}", "*types.baseMap"),
+        ("duration('1s')", "types.Duration"),
+        ("type(1)", "*types.Type"),
+    ] {
+        let ending = format!("program instantiation failed: invalid qualifier type: {ty}");
+        assert!(
+            findings(key).is_some_and(|message| message.ends_with(&ending)),
+            "{key}"
+        );
+    }
+    for key in ["1.5", "1u", "true", "optional.none()", "true ? null : null"] {
+        assert_eq!(findings(key), None, "{key}");
+    }
+}

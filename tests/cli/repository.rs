@@ -4,8 +4,6 @@ use serde_json::json;
 
 use crate::{Sandbox, crd};
 
-const NONE: [&str; 0] = [];
-
 fn kiln_crd(maximum: u32) -> String {
     crd(&format!(
         "type: object\nproperties: {{heat: {{type: integer, maximum: {maximum}}}}}"
@@ -496,66 +494,4 @@ fn code_hosts_get_paths_from_the_top_of_the_repository() {
         let place = &log["runs"][0]["results"][0]["locations"][0]["physicalLocation"];
         assert_eq!(place["artifactLocation"]["uri"], "apps/prod/a.yaml");
     }
-}
-
-#[test]
-fn a_constant_that_cannot_be_an_index_is_refused() {
-    let findings = |key: &str| {
-        let rule = format!("{{'a': true}}[dyn({key})]");
-        let spec = format!("type: object\nx-kubernetes-validations: [{{rule: \"{rule}\"}}]");
-        let run = Sandbox::new().pipe(&crd(&spec), "lint -o json -");
-        run.json()["results"][0]["errors"][0]["message"]
-            .as_str()
-            .map(str::to_owned)
-    };
-    for (key, ty) in [
-        ("b'a'", "types.Bytes"),
-        ("null", "types.Null"),
-        ("[1]", "*types.baseList"),
-        ("{}", "*types.baseMap"),
-        ("duration('1s')", "types.Duration"),
-        ("type(1)", "*types.Type"),
-    ] {
-        let ending = format!("program instantiation failed: invalid qualifier type: {ty}");
-        assert!(
-            findings(key).is_some_and(|message| message.ends_with(&ending)),
-            "{key}"
-        );
-    }
-    for key in ["1.5", "1u", "true", "optional.none()", "true ? null : null"] {
-        assert_eq!(findings(key), None, "{key}");
-    }
-}
-
-#[test]
-fn a_made_up_example_is_valid_or_says_what_to_fill_in() {
-    let example = |definition: String| {
-        let sandbox = Sandbox::new();
-        let text = sandbox
-            .file("crd.yaml", definition)
-            .run("explain --crd crd.yaml Kiln --example")
-            .stdout;
-        let findings = sandbox
-            .pipe(&text, "validate --crd crd.yaml -o json -")
-            .findings();
-        (text, findings)
-    };
-    let without_spec = crd("type: string")
-        .replace("          spec:\n", "          value:\n")
-        .replace(
-            "type: object\n",
-            "type: object\n        required: [value]\n",
-        );
-    let (text, findings) = example(without_spec);
-    assert!(!text.contains("spec") && !text.contains('#'), "{text}");
-    assert_eq!(findings, NONE);
-
-    let (text, findings) = example(crd("{type: string, pattern: '^zq[0-9]{7}$'}"));
-    assert!(text.contains("spec: zq"), "{text}");
-    assert_eq!(findings, NONE);
-
-    let rule = "x-kubernetes-validations: [{rule: self * self == 15129}]";
-    let (text, findings) = example(crd(&format!("{{type: integer, {rule}}}")));
-    assert!(text.starts_with("# To fill in: spec: "), "{text}");
-    assert_eq!(findings, ["- rule-failed spec"]);
 }

@@ -9,6 +9,7 @@ mod convert;
 #[cfg(feature = "cluster")]
 mod daemon;
 mod diff;
+mod from_score;
 #[cfg(feature = "cluster")]
 mod install;
 #[cfg(feature = "cluster")]
@@ -17,9 +18,9 @@ mod render;
 #[cfg(target_os = "linux")]
 mod robustness;
 mod sandbox;
-mod score;
 mod score_k8s;
 mod setup;
+mod to_score;
 mod validate;
 
 use std::sync::LazyLock;
