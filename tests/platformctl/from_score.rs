@@ -353,6 +353,15 @@ fn metadata_is_substituted_as_score_go_does() {
 }
 
 #[test]
+fn a_float_in_metadata_is_spelt_as_in_go() {
+    let container = "image: 'a:1', variables: {A: '${metadata.extra}'}";
+    let metadata = "{name: app, extra: [0.000001, 2.5e+19]}";
+    let score = file(container, "").replace("{name: app}", metadata);
+    let env = &container_of(from_score(&score, ""))["env"];
+    assert_eq!(env[0]["value"], "[0.000001,25000000000000000000]");
+}
+
+#[test]
 fn variables_keep_their_order_through_score() {
     let env =
         "container: {env: [{name: HOST, value: h}, {name: BASE_URL, value: 'http://$(HOST)/'}]}";
