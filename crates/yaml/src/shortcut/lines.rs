@@ -16,6 +16,12 @@ impl Line<'_> {
             text,
         })
     }
+
+    /// Whether it holds more of a value whose lines start at `margin`, or to the right of it.
+    pub(super) fn goes_on_from(self, margin: usize) -> bool {
+        let is_marker = self.column == 0 && self.text.starts_with(['-', '.', '%']);
+        self.column >= margin && !self.text.is_empty() && !is_marker
+    }
 }
 
 pub(super) struct Lines<'a> {
@@ -72,9 +78,10 @@ impl<'a> Lines<'a> {
         let column = rest.bytes().take_while(|&byte| byte == b' ').count();
         let end = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
         self.rest = rest.get(end + 1..);
+        let text = &rest[column..end];
         Some(Line {
             column,
-            text: &rest[column..end],
+            text: text.strip_suffix('\r').unwrap_or(text),
         })
     }
 }
@@ -87,4 +94,9 @@ pub(super) fn after_space(text: &str) -> Option<&str> {
 /// Whether `text`, which follows a space or starts a line, is at most a comment.
 pub(super) fn is_blank(text: &str) -> bool {
     text.is_empty() || text.starts_with('#')
+}
+
+/// Whether `text`, which follows a value, is at most a comment.
+pub(super) fn is_rest_of_line(text: &str) -> bool {
+    after_space(text).is_some_and(is_blank)
 }

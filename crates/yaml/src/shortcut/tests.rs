@@ -28,13 +28,35 @@ folded: one
   - two
 none:
   empty: []
+flow: [1, 'a b', {c: "d", "on": [x y, -1]}, http://e, ] # A comment.
+lines:
+- {a: no, # Another.
+   b:
+    [c
+    , d]}
 "#;
 
-const FRAGMENTS: [&str; 34] = [
+/// As `kubectl get -o kyaml` prints it.
+const ALL_FLOW: &str = r#"{
+  kind: "Kiln",
+  # A comment.
+  shelves: [{
+    name: "a
+b",
+    heat: 1.5,
+  }],
+}
+"#;
+
+const FRAGMENTS: [&str; 38] = [
     "", " ", "  ", "\n", "\n\n", "\n  ", "\n    ", "\t", "\r", "-", "- ", ":", ": ", "#", " #",
     "'", "\"", "\\", "|", "|-", ">", "[", "]", "{}", ",", "?", "&", "*", "!", "...", "---", "a",
-    "a: b", "\u{85}",
+    "a: b", "\u{85}", "{", "}", "\r\n", "%",
 ];
+
+fn usual_texts() -> [String; 3] {
+    [USUAL.into(), USUAL.replace('\n', "\r\n"), ALL_FLOW.into()]
+}
 
 /// Whether the shortcut takes `text`. If so, it must give the parser's value.
 fn is_taken(text: &str) -> bool {
@@ -51,17 +73,22 @@ fn is_taken(text: &str) -> bool {
 
 #[test]
 fn takes_the_usual_and_leaves_the_rest() {
-    assert!(is_taken(USUAL));
+    assert!(usual_texts().iter().all(|text| is_taken(text)));
     let deep = format!("a:\n{}b", "- ".repeat(300));
+    let deep_flow = format!("a: {}{}", "[".repeat(300), "]".repeat(300));
     for text in [
         "a: 'b\n\n c'",
         "",
         "a: 1\na: 2",
         "a: &x 1",
-        "a: [1]",
+        "a: [b\n c]",
+        "a: [b: c]",
+        "a: {b: 1, b: 2}",
+        "a: 1\rb: 2",
         "a: b: c",
         " a: 1\nb: 2",
         &deep,
+        &deep_flow,
     ] {
         assert!(!is_taken(text), "{text}");
     }
@@ -69,17 +96,19 @@ fn takes_the_usual_and_leaves_the_rest() {
 
 #[test]
 fn agrees_with_the_parser_after_any_one_slip() {
-    let mut taken = 0;
-    for (at, lost) in USUAL.char_indices() {
-        let (before, after) = USUAL.split_at(at);
-        taken += usize::from(is_taken(before));
-        for splinter in FRAGMENTS {
-            for after in [after, &after[lost.len_utf8()..]] {
-                taken += usize::from(is_taken(&[before, splinter, after].concat()));
+    for text in usual_texts() {
+        let mut taken = 0;
+        for (at, lost) in text.char_indices() {
+            let (before, after) = text.split_at(at);
+            taken += usize::from(is_taken(before));
+            for splinter in FRAGMENTS {
+                for after in [after, &after[lost.len_utf8()..]] {
+                    taken += usize::from(is_taken(&[before, splinter, after].concat()));
+                }
             }
         }
+        assert!(taken > 1000, "{taken}");
     }
-    assert!(taken > 1000, "{taken}");
 }
 
 proptest! {
@@ -96,6 +125,9 @@ proptest! {
     ) {
         for start in ["k: ", "k:\n  ", "k:\n- ", "k: |\n a", "k: a\n "] {
             is_taken(&(start.to_owned() + &parts.concat()));
+        }
+        for (start, end) in [("k: [", "]"), ("k: [a", "]"), ("k:\n- {k: ", "}"), ("{k: a", "}")] {
+            is_taken(&[start, &parts.concat(), end].concat());
         }
     }
 }
