@@ -9,6 +9,8 @@ use crate::attr::{self, Argument, site};
 use crate::item::{Body, Fallback, Field, Item, Tagging, Variant};
 
 /// Without an `item`, the impls are stubs beside a compile error.
+///
+/// The methods of `JsonSchema` are `#[inline]`, so that only a crate that calls them compiles them.
 pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
     let name = &input.ident;
     let generics = bounded(&input.generics, item);
@@ -17,7 +19,7 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
         || quote!(::core::default::Default::default()),
         |item| {
             let (site, annotated) = (site(item.span), annotated(item, &quote!(Self)));
-            quote!(derive::named::<Self>(cx, #site, &|| #annotated.done()))
+            quote!(derive::named(cx, #site, ::core::any::type_name::<Self>(), &|| #annotated.done()))
         },
     );
     quote! {
@@ -34,14 +36,17 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
 
             #[automatically_derived]
             impl #impl_generics schemars::JsonSchema for #name #type_generics #where_clause {
+                #[inline]
                 fn schema_name() -> ::std::borrow::Cow<'static, str> {
                     derive::short_type_name::<Self>().into()
                 }
 
+                #[inline]
                 fn schema_id() -> ::std::borrow::Cow<'static, str> {
                     ::core::any::type_name::<Self>().into()
                 }
 
+                #[inline]
                 fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
                     derive::json_schema::<Self>()
                 }

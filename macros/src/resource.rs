@@ -72,6 +72,10 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         }
         _ => (quote!(::kindsmith::NoStatus), TokenStream::new()),
     };
+    let is_read = ["example", "spoke"]
+        .iter()
+        .any(|key| find(&entries, key).is_some());
+    let readable = is_read.then(|| quote!(.readable::<Self>()));
     let spoke = entries
         .iter()
         .position(|entry| entry.key == "spoke")
@@ -84,6 +88,11 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
         attr::site(name.span()),
         attr::calls(&entries, &quote!(Self)),
     );
+    let declared = if like_kube_rs {
+        quote!(derive::compare_with_kube::<Self>(__kind.done(), &[#(#kube_entries),*]))
+    } else {
+        quote!(__kind.done())
+    };
     quote! {
         #[allow(deprecated, unused_imports, non_local_definitions)]
         const _: () = {
@@ -112,8 +121,8 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
                         like_kube_rs: #like_kube_rs,
                     };
                     let cx = &derive::context(__conventions, __open);
-                    let __kind = derive::Kind::of::<Self>(cx, #site) #status_call #spoke #calls;
-                    derive::compare_with_kube::<Self>(__kind.done(), &[#(#kube_entries),*])
+                    let __kind = derive::Kind::of::<Self>(cx, #site) #status_call #readable #spoke #calls;
+                    #declared
                 }
             }
 

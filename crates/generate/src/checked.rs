@@ -1,5 +1,7 @@
 //! What the emitters read: the registry's kinds, once every check has passed.
 
+use std::borrow::Cow;
+
 use kindsmith::model::{Definition, Node, Version};
 use kindsmith::operator::Declarations;
 use kindsmith::{NarrowedKinds, SettingsSchema, score};
@@ -95,7 +97,7 @@ pub struct KindVersion<'a> {
     /// The schema as its author wrote it.
     pub(crate) root: &'a Node,
     /// The schema that the server has, which for an XRD holds Crossplane's fields too.
-    pub(crate) installed_root: Node,
+    pub(crate) installed_root: Cow<'a, Node>,
     pub(crate) examples: Vec<Example>,
     /// The first example, or one made up from the schema.
     pub(crate) starter: Value,

@@ -1,6 +1,7 @@
 //! The `generate` command of a project's `xtask`.
 
 use std::io::{self, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -70,7 +71,8 @@ impl Generator {
         }
 
         let settings = Settings::find().map_err(Error::new)?;
-        let generated = self.generate_with(&settings);
+        // The program ends soon, and freeing a large API takes longer than writing it.
+        let generated = ManuallyDrop::new(self.generate_with(&settings));
         warn(&generated.render(Color::for_stderr()));
         let Some(files) = generated.files() else {
             let errors = generated.diagnostics().filter(|found| found.is_error());

@@ -24,6 +24,7 @@ mod emitter;
 mod finding;
 mod generator;
 mod history;
+mod parallel;
 mod project;
 mod score_command;
 

@@ -47,16 +47,27 @@ impl<S: Resource> Object<S> {
 
 /// The schema of a whole object, still without its status.
 pub(crate) fn envelope<S: Resource>(cx: &Context) -> Node {
+    let own = S::schema(cx);
+    let root = if S::FLATTENED {
+        own
+    } else {
+        with_spec(cx, own)
+    };
+    with_standard_fields(cx, root)
+}
+
+fn with_spec(cx: &Context, spec: Node) -> Node {
+    let mut root = Node::of(Type::Object);
+    root.notes.doc = spec.notes.doc.clone();
+    add_property(cx, &mut root, "spec", spec, Presence::Required);
+    root
+}
+
+fn with_standard_fields(cx: &Context, mut root: Node) -> Node {
     let documented = |ty, doc: &str| Node {
         description: Some(doc.to_owned()),
         ..Node::of(ty)
     };
-    let mut root = S::schema(cx);
-    if !S::FLATTENED {
-        let spec = std::mem::replace(&mut root, Node::of(Type::Object));
-        root.notes.doc = spec.notes.doc.clone();
-        add_property(cx, &mut root, "spec", spec, Presence::Required);
-    }
     let own_fields = std::mem::take(&mut root.properties);
     let fields = [
         (
@@ -191,7 +202,12 @@ fn empty_spec<S: Resource>() -> Option<S> {
     let root = S::declared().root().filter(|root| !root.requires("spec"))?;
     let mut spec = Value::Object(serde_json::Map::new());
     wire::prepare(&mut spec, root.properties.get("spec")?);
-    serde_json::from_value(spec).ok()
+    wire::read("spec", spec).ok()
+}
+
+/// Reads `object` into its Rust type, and writes it out again.
+pub(crate) fn round_trip<S: Resource>(object: Value) -> serde_json::Result<Value> {
+    serde_json::to_value(serde_json::from_value::<Object<S>>(object)?)
 }
 
 /// Removes `key` from `object`, and reads its value.

@@ -63,11 +63,14 @@ pub trait Resource: Schema + Serialize + DeserializeOwned + 'static {
 
 /// The version `S` with the gates that are `open`. The derives run again only if it has any gate.
 pub(crate) fn declared_with<S: Resource>(open: &OpenGates) -> Declared {
-    let whole = S::declared();
+    with_gates(S::declared(), S::declare, open)
+}
+
+fn with_gates(whole: &Declared, declare: fn(OpenGates) -> Declared, open: &OpenGates) -> Declared {
     if whole.gate_uses.is_empty() || matches!(open, OpenGates::All) {
         return whole.clone();
     }
-    let mut declared = S::declare(open.clone());
+    let mut declared = declare(open.clone());
     declared.gate_uses.clone_from(&whole.gate_uses);
     declared
         .diagnostics

@@ -70,12 +70,22 @@ impl Place {
     /// list or map on the way gets it in its first element.
     pub(crate) fn filled(&self, base: &Value, root: &Node, value: Value) -> Option<Value> {
         let mut whole = base.clone();
-        let (mut slot, mut node) = (&mut whole, root);
+        *self.reach(&mut whole, root)? = value;
+        Some(whole)
+    }
+
+    /// The value here in `whole`, which fits `root`. It is made up if it is missing, as is the way.
+    pub(crate) fn reach<'v>(&self, whole: &'v mut Value, root: &Node) -> Option<&'v mut Value> {
+        let (mut slot, mut node) = (whole, root);
         for hop in &self.0 {
             (slot, node) = hop.enter(slot, node)?;
         }
-        *slot = value;
-        Some(whole)
+        Some(slot)
+    }
+
+    /// The place around this one; the root for the root.
+    pub(crate) fn parent(&self) -> Self {
+        Self(self.0[..self.0.len().saturating_sub(1)].to_vec())
     }
 }
 

@@ -1,5 +1,7 @@
 //! The server's checks of a CRD, pointed at the Rust that the CRD came from.
 
+use std::cell::LazyCell;
+
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Group, Path, Reason, Severity, Step};
 use kindsmith::model::{Definition, Node, Scope, Type, Version};
 use kindsmith_validate::Kubernetes;
@@ -21,18 +23,20 @@ pub(super) fn check(
     }
     wording::drop_consequences(&mut faults);
     faults.retain(|fault| !allow::in_definition(definition, &fault.path, fault.code));
-    if faults.is_empty() {
-        return true;
-    }
 
-    let document = serde_json::to_value(definition).unwrap_or_default();
+    let document = LazyCell::new(|| serde_json::to_value(definition).unwrap_or_default());
     let mut is_sound = true;
     for mut fault in faults {
         if is_never_meant(&fault) && !definition.notes.lenient {
             fault.severity = Severity::Error;
         }
         is_sound &= !findings.counts_as_error(&fault);
-        add_at_origin(fault, definition, &document, findings);
+        let is_about_text =
+            matches!(fault.focus, Focus::Text(_)) || fault.code == Code::InvalidRule;
+        let text = is_about_text
+            .then(|| text_at(&fault.path, &document))
+            .flatten();
+        add_at_origin(fault, definition, text, findings);
     }
     is_sound
 }
@@ -47,14 +51,13 @@ fn is_never_meant(fault: &Diagnostic) -> bool {
     fault.reason == Reason::Declaration && !may_be_meant && fault.code.group() != Group::Conventions
 }
 
-/// Adds a `fault` of the CRD `document` at its line of Rust, and in terms of Rust.
+/// Adds a `fault` of the CRD at its line of Rust, and in terms of Rust. It may be about a `text`.
 fn add_at_origin(
     fault: Diagnostic,
     definition: &Definition,
-    document: &Value,
+    text: Option<&str>,
     findings: &mut Findings,
 ) {
-    let text = text_at(&fault.path, document);
     let fragment = match (&fault.focus, text) {
         (Focus::Text(part), Some(text)) => Fragment::new(text, part.clone()),
         _ => None,

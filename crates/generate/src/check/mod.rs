@@ -12,6 +12,9 @@ mod starter;
 mod versions;
 mod wording;
 
+use std::borrow::Cow;
+use std::slice;
+
 use kindsmith::model::Definition;
 use kindsmith::{Api, SettingsSchema};
 use kindsmith_contract::Contract;
@@ -19,6 +22,7 @@ use kindsmith_validate::{Kubernetes, Validator};
 
 use crate::checked::{CheckedApi, CheckedChannel, Kind, KindVersion};
 use crate::finding::Findings;
+use crate::parallel;
 
 /// Adds all faults to `findings`. Returns the checked API if none is an error.
 pub(crate) fn all<'a>(
@@ -80,20 +84,26 @@ fn check_kinds<'a>(
     kubernetes: Kubernetes,
     findings: &mut Findings,
 ) -> CheckedApi<'a> {
-    let mut kinds = Vec::new();
-    for kind in definitions {
+    let check_kind = |kind| {
+        let mut own = findings.blank();
         // Only a sound definition judges examples, or its one mistake would come back for each.
-        let is_sound = definition::check(kind, kubernetes, findings);
-        if is_sound && schemas == Schemas::Complete {
-            let validator = Validator::new(kind.clone()).on(kubernetes);
-            kinds.push(with_examples(kind, &validator, kubernetes, findings));
-            versions::check(kind, &api.operator, kubernetes, findings);
+        let is_sound = definition::check(kind, kubernetes, &mut own);
+        if !is_sound || schemas == Schemas::Incomplete {
+            return (None, own);
         }
+        let checked = with_examples(kind, kubernetes, &mut own);
+        versions::check(kind, &api.operator, kubernetes, &mut own);
+        (Some(checked), own)
+    };
+    let mut kinds = Vec::new();
+    for (kind, own) in parallel::map(definitions, check_kind) {
+        kinds.extend(kind);
+        findings.append(own);
     }
 
     let mut contract = Contract::default();
     if !findings.has_error() {
-        contract = Contract::of(definitions);
+        contract = contract_of(definitions);
         link(&mut kinds, &mut contract);
     }
     CheckedApi {
@@ -106,6 +116,16 @@ fn check_kinds<'a>(
         channels: Vec::new(),
         with_all_gates: api.kinds_with_all_gates(),
     }
+}
+
+/// [`Contract::of`], on all cores.
+fn contract_of(definitions: &[Definition]) -> Contract {
+    let mut whole = Contract::of(&[]);
+    for part in parallel::map(definitions, |kind| Contract::of(slice::from_ref(kind))) {
+        whole.kinds.extend(part.kinds);
+        whole.use_cases.extend(part.use_cases);
+    }
+    whole
 }
 
 /// Gives the contract the path of each editor schema, and each kind its entry of the contract.
@@ -126,10 +146,10 @@ fn link(kinds: &mut [Kind], contract: &mut Contract) {
 /// Checks the examples of each version of `definition`, and makes one up where there is none.
 fn with_examples<'a>(
     definition: &'a Definition,
-    validator: &Validator,
     kubernetes: Kubernetes,
     findings: &mut Findings,
 ) -> Kind<'a> {
+    let validator = &Validator::new(definition.clone()).on(kubernetes);
     let installed_versions = &validator.definition().spec.versions;
     let mut versions = Vec::new();
     for (version, installed) in definition.spec.versions.iter().zip(installed_versions) {
@@ -140,7 +160,10 @@ fn with_examples<'a>(
             definition,
             version,
             root,
-            installed_root: installed_root.clone(),
+            installed_root: match definition.notes.composite {
+                Some(_) => Cow::Owned(installed_root.clone()),
+                None => Cow::Borrowed(root),
+            },
             examples: Vec::new(),
             starter: Default::default(),
         };

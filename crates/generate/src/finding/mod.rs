@@ -42,6 +42,18 @@ impl Findings {
         }
     }
 
+    /// No findings yet, with the same levels.
+    pub(crate) fn blank(&self) -> Self {
+        Self::new(self.levels.clone())
+    }
+
+    /// Adds the findings of `later`, but for repeats.
+    pub(crate) fn append(&mut self, later: Self) {
+        for (key, entry) in later.entries {
+            self.entries.entry(key).or_insert(entry);
+        }
+    }
+
     pub(crate) fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {
         for diagnostic in diagnostics {
             self.add(diagnostic);

@@ -158,6 +158,7 @@ pub fn to_version(kind: &Definition, mut object: Value, version: &str) -> Result
 pub(crate) struct Link {
     /// The hub's group, kind and version.
     pub(crate) hub: [&'static str; 3],
+    pub(crate) hub_round_trip: fn(Value) -> serde_json::Result<Value>,
     up: fn(Value) -> Result<Value, Error>,
     down: fn(Value) -> Result<Value, Error>,
 }
@@ -166,6 +167,7 @@ impl Link {
     pub(crate) fn of<S: Spoke>() -> Self {
         Self {
             hub: [<S::Hub>::GROUP, <S::Hub>::KIND, <S::Hub>::VERSION],
+            hub_round_trip: crate::object::round_trip::<S::Hub>,
             up: up_value::<S>,
             down: down_value::<S>,
         }

@@ -18,7 +18,8 @@ use crate::model::{
     ClientConfig, Conversion, Definition, Example, Node, Origins, Scope, SelectableField,
     StatusSubresource, Strategy, Type, Version, Webhook,
 };
-use crate::{Context, Object, Resource, score};
+use crate::object::round_trip;
+use crate::{Context, Resource, score};
 
 /// One version of a kind as its types declare it, with all that is wrong with them.
 #[derive(Clone, Debug)]
@@ -52,8 +53,13 @@ pub struct Kind<'a> {
 
 impl<'a> Kind<'a> {
     pub fn of<S: Resource>(cx: &'a Context, site: Site) -> Self {
+        let root = crate::object::envelope::<S>(cx);
+        Self::new(cx, site, S::PLURAL, S::GROUP, root)
+    }
+
+    fn new(cx: &'a Context, site: Site, plural: &str, group: &str, mut root: Node) -> Self {
         let mut definition = Definition::default();
-        definition.metadata.name = format!("{}.{}", S::PLURAL, S::GROUP);
+        definition.metadata.name = format!("{plural}.{group}");
         definition.spec.scope = Some(Scope::Namespaced);
         definition.notes.origins = Origins::at(site);
 
@@ -62,10 +68,7 @@ impl<'a> Kind<'a> {
             ..Version::default()
         };
         version.notes.origins = Origins::at(site);
-        version.notes.round_trip =
-            Some(|object| serde_json::to_value(serde_json::from_value::<Object<S>>(object)?));
 
-        let mut root = crate::object::envelope::<S>(cx);
         root.notes.origins = Origins::at(site);
         Self {
             cx,
@@ -74,6 +77,13 @@ impl<'a> Kind<'a> {
             root,
             age_column: true,
         }
+    }
+
+    /// Lets the generator read objects as `S`. Only a version with examples or a conversion needs
+    /// that, and compiling the code for it is most of the build of a large kind.
+    pub fn readable<S: Resource>(mut self) -> Self {
+        self.version.notes.round_trip = Some(round_trip::<S>);
+        self
     }
 
     pub fn done(self) -> Declared {

@@ -71,9 +71,14 @@ pub fn context(conventions: Conventions, open: OpenGates) -> Context {
     cx
 }
 
-pub fn named<T: ?Sized>(cx: &Context, site: Site, describe: &dyn Fn() -> Node) -> Node {
-    let type_name = std::any::type_name::<T>();
+pub fn named(
+    cx: &Context,
+    site: Site,
+    type_name: &'static str,
+    describe: &dyn Fn() -> Node,
+) -> Node {
     let mut node = cx.in_type(type_name, site.into(), describe);
+    node.notes.rust.type_name = Some(type_name);
     // controller-gen describes a quantity or a time only by the field that holds it.
     if cx.conventions.like_controller_gen && crate::types::is_scalar(type_name) {
         node.notes.doc = None;

@@ -4,6 +4,7 @@
 use serde_json::Value;
 
 use super::{Column, Composite, Facts, Node, Origins, Reader, Role};
+use crate::context::short_name;
 use crate::diagnostic::{Code, Location};
 use crate::gates::ClosedField;
 use crate::score::{Mapping, Provided};
@@ -45,12 +46,19 @@ impl Notes {
     pub fn rust_field(&self) -> Option<&str> {
         self.rust.field_name
     }
+
+    /// The name in Rust of the node's type, without its path, if that derives `Schema`.
+    #[doc(hidden)]
+    pub fn rust_type(&self) -> Option<String> {
+        self.rust.type_name.map(short_name)
+    }
 }
 
 /// What the derives keep for themselves.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RustNotes {
     pub(crate) field_name: Option<&'static str>,
+    pub(crate) type_name: Option<&'static str>,
     /// The outermost declaration, the field rather than its type, has a doc comment of its own.
     pub(crate) documented: bool,
     /// The type is an `Option`.
@@ -136,7 +144,8 @@ impl VersionNotes {
         Some(version)
     }
 
-    /// Reads `object` into the version's Rust type and writes it back; `None` without such a type.
+    /// Reads `object` into the version's Rust type and writes it back. `None` unless the version is
+    /// declared in Rust, and has an example or takes part in a conversion.
     #[doc(hidden)]
     pub fn round_trip(&self, object: Value) -> Option<serde_json::Result<Value>> {
         self.round_trip.map(|round_trip| round_trip(object))

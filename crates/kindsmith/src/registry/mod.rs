@@ -12,7 +12,8 @@ pub use self::environment::Environment;
 
 use self::channel::check_gates;
 use self::versions::{
-    check_conversion, check_names_differ, choose_storage, join, remove_age_from_composite,
+    check_conversion, check_names_differ, choose_storage, join, make_hub_readable,
+    remove_age_from_composite,
 };
 use crate::derive::Declared;
 use crate::diagnostic::Diagnostic;
@@ -129,6 +130,7 @@ fn join_versions(
     for kind in &mut kinds {
         choose_storage(kind, diagnostics);
         remove_age_from_composite(kind);
+        make_hub_readable(kind);
     }
     for kind in &kinds {
         check_conversion(kind, diagnostics);

@@ -152,6 +152,18 @@ pub(super) fn check_names_differ(kinds: &[Definition], found: &mut Vec<Diagnosti
     }
 }
 
+/// A hub does not know that it is one, so a spoke tells how to read it.
+pub(super) fn make_hub_readable(kind: &mut Definition) {
+    let versions = &mut kind.spec.versions;
+    let Some(link) = versions.iter().find_map(|version| version.notes.spoke) else {
+        return;
+    };
+    let [_group, _kind, hub] = link.hub;
+    if let Some(hub) = versions.iter_mut().find(|version| version.name == hub) {
+        hub.notes.round_trip = Some(link.hub_round_trip);
+    }
+}
+
 /// Checks that every version in use can be converted to the stored one.
 pub(super) fn check_conversion(kind: &Definition, found: &mut Vec<Diagnostic>) {
     let mut versions = kind.spec.versions.iter();

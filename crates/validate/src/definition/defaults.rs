@@ -4,7 +4,7 @@ use std::mem;
 
 use kindsmith::diagnostic::{Code, Diagnostic, Path, Step};
 use kindsmith::model::Node;
-use kindsmith_cel::Budget;
+use kindsmith_cel::{Budget, Shape};
 use serde_json::{Value, json};
 
 use super::crd_path::{CrdPath, Hop, MAP_VALUES, children, is_resource_field};
@@ -12,27 +12,32 @@ use super::search::any_node;
 use crate::Release;
 use crate::cause::{invalid, shown};
 use crate::object::{embedded_faults, keyword_faults, rule_faults, unknown_fields};
-use crate::schema::Schema;
+use crate::schema::{Schema, root_shape, shape_of};
 
 pub(super) fn check(root: &Node, at: &CrdPath<'_>, release: Release) -> Vec<Diagnostic> {
-    if !any_node(root, &|node| node.default.is_some()) {
-        return Vec::new();
-    }
-    // To a default, the root is a resource like any embedded one.
-    let mut root = root.clone();
-    root.embedded_resource = true;
-    let schemas = Schemas {
-        whole: &Schema::compile(&root, release),
-        keywords: &Schema::for_defaults(&root, release),
-    };
     let mut walk = Walk {
+        release,
         out: Vec::new(),
         budget: Budget::default(),
         lint_budget: Budget::default(),
         is_below_map: false,
     };
-    walk.node(&root, schemas, None, at);
+    // To a default, the root is a resource like any embedded one.
+    if root.default.is_some() || has_default_in_meta_field(root) {
+        let mut root = root.clone();
+        root.embedded_resource = true;
+        walk.search(&root, None, at);
+    } else if any_node(root, &|node| node.default.is_some()) {
+        walk.search_inside(root, root_shape(root).as_ref(), at);
+    }
     walk.out
+}
+
+fn has_default_in_meta_field(resource: &Node) -> bool {
+    let mut fields = resource.properties.iter();
+    fields.any(|(name, field)| {
+        is_resource_field(name) && any_node(field, &|node| node.default.is_some())
+    })
 }
 
 /// One node, compiled as it is and as the keyword check sees it.
@@ -57,6 +62,7 @@ impl Schemas<'_> {
 }
 
 struct Walk {
+    release: Release,
     out: Vec<Diagnostic>,
     /// All defaults of a schema share one object's budget for rules.
     budget: Budget,
@@ -74,6 +80,29 @@ struct MetaField<'a> {
 }
 
 impl Walk {
+    /// Goes down to the outermost defaults, and compiles only what they need.
+    fn search(&mut self, node: &Node, inherited: Option<&Shape>, at: &CrdPath<'_>) {
+        if node.default.is_some() || (node.embedded_resource && has_default_in_meta_field(node)) {
+            let schemas = Schemas {
+                whole: &Schema::build(node, inherited, self.release),
+                keywords: &Schema::for_defaults(node, self.release),
+            };
+            self.node(node, schemas, None, at);
+        } else {
+            self.search_inside(node, shape_of(node, inherited).as_ref(), at);
+        }
+    }
+
+    fn search_inside(&mut self, node: &Node, shape: Option<&Shape>, at: &CrdPath<'_>) {
+        for (hop, child) in children(node) {
+            let inherited = shape.and_then(|shape| match hop {
+                Hop::Entry(_, name) => shape.property(name),
+                _ => shape.element(),
+            });
+            self.below(hop, |walk| walk.search(child, inherited, &at.then(hop)));
+        }
+    }
+
     fn node<'a>(
         &mut self,
         node: &'a Node,
@@ -101,7 +130,7 @@ impl Walk {
                 continue;
             };
             if hop == MAP_VALUES && !self.is_below_map {
-                self.map_values(child, inner, &at.then(hop));
+                self.below(hop, |walk| walk.node(child, inner, None, &at.then(hop)));
                 continue;
             }
 
@@ -121,11 +150,14 @@ impl Walk {
         }
     }
 
-    /// Walks on a budget of its own, so that our advice cannot change the server's verdict.
-    fn map_values(&mut self, node: &Node, schemas: Schemas<'_>, at: &CrdPath<'_>) {
+    /// A map's values get a budget of their own, so that our advice cannot change the server's verdict.
+    fn below(&mut self, hop: Hop<'_>, walk: impl FnOnce(&mut Self)) {
+        if hop != MAP_VALUES || self.is_below_map {
+            return walk(self);
+        }
         mem::swap(&mut self.budget, &mut self.lint_budget);
         self.is_below_map = true;
-        self.node(node, schemas, None, at);
+        walk(self);
         self.is_below_map = false;
         mem::swap(&mut self.budget, &mut self.lint_budget);
     }

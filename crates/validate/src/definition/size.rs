@@ -108,6 +108,43 @@ fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
     properties.map(|(name, field)| (name.as_str(), field))
 }
 
+/// The length of Go's JSON for `value`, which is counted in much less time than it is written.
 fn json_size(value: &Value) -> usize {
-    kindsmith_go::fmt::json(value).len()
+    // Each member has a comma or the closing bracket after it.
+    let brackets = |members: usize| 1 + members.max(1);
+    match value {
+        Value::String(text) => string_size(text),
+        Value::Array(items) => brackets(items.len()) + items.iter().map(json_size).sum::<usize>(),
+        Value::Object(entries) => {
+            let sizes = entries
+                .iter()
+                .map(|(key, value)| string_size(key) + 1 + json_size(value));
+            brackets(entries.len()) + sizes.sum::<usize>()
+        }
+        scalar => kindsmith_go::fmt::json(scalar).len(),
+    }
+}
+
+fn string_size(text: &str) -> usize {
+    let written_size = |c| match c {
+        '"' | '\\' | '\n' | '\r' | '\t' | '\x08' | '\x0c' => r"\n".len(),
+        ..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => r"\u0000".len(),
+        _ => c.len_utf8(),
+    };
+    2 + text.chars().map(written_size).sum::<usize>()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn the_counted_size_is_that_of_the_written_text() {
+        let text: String = ('\0'..='\u{2030}').chain(['🦀']).collect();
+        let value = json!({ &text: [&text, [], {}, [1, 1e21, null]], "b": { "c": true } });
+        assert_eq!(
+            super::json_size(&value),
+            kindsmith_go::fmt::json(&value).len()
+        );
+    }
 }

@@ -22,6 +22,8 @@ pub(crate) use self::rules::{CompiledRule, Rules};
 /// A longer `enum` is searched as a hash set.
 const MAX_SCANNED_ENUM: usize = 32;
 
+const DEPRECATED: &str = "Deprecated:";
+
 /// The counterpart of a [`Node`], whose fields have the same meaning.
 pub(crate) struct Schema {
     /// The server that checks against it.
@@ -114,24 +116,15 @@ impl Schema {
 
     /// The schema of a whole object, which has `apiVersion`, `kind` and `metadata`.
     pub(crate) fn compile_root(node: &Node, release: Release) -> Self {
-        let shape = if node.rules.is_empty() {
-            None
-        } else {
-            Shape::of_root(node)
-        };
         Self {
             is_root: true,
-            ..Self::build(node, shape.as_ref(), release)
+            ..Self::build(node, root_shape(node).as_ref(), release)
         }
     }
 
     /// `inherited` is the node's CEL type as seen from the outermost ancestor that has rules.
-    fn build(node: &Node, inherited: Option<&Shape>, release: Release) -> Self {
-        let mut shape = inherited.cloned();
-        if shape.is_none() && !node.rules.is_empty() {
-            shape = Shape::of(node);
-        }
-
+    pub(crate) fn build(node: &Node, inherited: Option<&Shape>, release: Release) -> Self {
+        let shape = shape_of(node, inherited);
         let element = |inner| {
             let shape = shape.as_ref().and_then(Shape::element);
             Box::new(Self::build(inner, shape, release))
@@ -170,7 +163,9 @@ impl Schema {
                 Some(ListType::Map) => Identity::Keys(node.list_map_keys.clone()),
                 _ => Identity::Position,
             },
-            combinators: Combinators::of(node, release).map(Box::new),
+            combinators: node
+                .has_combinator()
+                .then(|| Combinators::of(node, release).into()),
             rules: Rules::of(node, shape, release),
             preserves_unknown_fields: node.preserves_unknown_fields(),
             embedded_resource: node.embedded_resource,
@@ -187,13 +182,13 @@ impl Schema {
         shape: Option<&Shape>,
         release: Release,
     ) -> Vec<(String, Self)> {
-        let built = node.properties.iter().map(|(name, property)| {
+        let mut properties: Vec<_> = node.properties.iter().collect();
+        properties.sort_unstable_by(|(a, _), (b, _)| by_length_then_text(a, b));
+        let built = properties.into_iter().map(|(name, property)| {
             let shape = shape.and_then(|shape| shape.property(name));
             (name.clone(), Self::build(property, shape, release))
         });
-        let mut properties: Vec<_> = built.collect();
-        properties.sort_unstable_by(|(a, _), (b, _)| by_length_then_text(a, b));
-        properties
+        built.collect()
     }
 
     /// What this schema or anything inside it declares.
@@ -261,16 +256,27 @@ impl Pattern {
 }
 
 impl Combinators {
-    fn of(node: &Node, release: Release) -> Option<Self> {
+    fn of(node: &Node, release: Release) -> Self {
         let compile = |branch| Schema::compile(branch, release);
-        let all = Self {
+        Self {
             any_of: node.any_of.iter().map(compile).collect(),
             one_of: node.one_of.iter().map(compile).collect(),
             all_of: node.all_of.iter().map(compile).collect(),
             not: node.not.as_deref().map(compile),
-        };
-        let branches = all.any_of.len() + all.one_of.len() + all.all_of.len();
-        (branches > 0 || all.not.is_some()).then_some(all)
+        }
+    }
+}
+
+/// The CEL type of a whole object, if it has rules of its own.
+pub(crate) fn root_shape(root: &Node) -> Option<Shape> {
+    (!root.rules.is_empty()).then(|| Shape::of_root(root))?
+}
+
+/// The CEL type of `node`, if it or an ancestor has rules. That ancestor has `inherited` for it.
+pub(crate) fn shape_of(node: &Node, inherited: Option<&Shape>) -> Option<Shape> {
+    match inherited {
+        None if !node.rules.is_empty() => Shape::of(node),
+        _ => inherited.cloned(),
     }
 }
 
@@ -283,8 +289,12 @@ fn by_length_then_text(left: &str, right: &str) -> Ordering {
 /// Why a field is deprecated: what Rust declared, or the paragraph that starts `Deprecated:`.
 fn deprecation(node: &Node) -> Option<String> {
     node.notes.deprecated.clone().or_else(|| {
-        let mut paragraphs = node.description.as_deref()?.split("\n\n");
-        let reason = paragraphs.find_map(|text| text.trim_start().strip_prefix("Deprecated:"))?;
+        let description = node.description.as_deref();
+        // Searching is much faster than splitting, and few fields are deprecated.
+        let mut paragraphs = description
+            .filter(|text| text.contains(DEPRECATED))?
+            .split("\n\n");
+        let reason = paragraphs.find_map(|text| text.trim_start().strip_prefix(DEPRECATED))?;
         Some(reason.split_whitespace().collect::<Vec<_>>().join(" "))
     })
 }

@@ -1,5 +1,7 @@
 //! Valid objects of one version, each with one field at an edge of its schema.
 
+use std::collections::HashMap;
+
 use kindsmith::model::{Definition, Node, Version};
 use serde_json::Value;
 
@@ -36,14 +38,18 @@ pub(super) fn at_edges(base: &Value, root: &Node) -> Vec<Variations> {
     places.retain(|(place, _)| is_written_by_users(place));
     places.truncate(MOST_PLACES);
 
-    let varied = places.into_iter().map(|(place, node)| {
-        // The way to the place is made up once, and not for each edge.
-        let with_way = place.filled(base, root, Value::Null);
-        let with_edge = |edge| place.filled(with_way.as_ref()?, root, edge);
+    // Making a value up is slow, so a place starts from the object that reaches its parent.
+    let mut reaching = HashMap::<Place, Value>::new();
+    let mut varied = Vec::new();
+    for (place, node) in places {
+        let mut object = reaching.get(&place.parent()).unwrap_or(base).clone();
+        place.reach(&mut object, root);
+        let with_edge = |edge| place.filled(&object, root, edge);
         let objects = edges_of(node).into_iter().filter_map(with_edge).collect();
-        Variations { place, objects }
-    });
-    varied.collect()
+        reaching.insert(place.clone(), object);
+        varied.push(Variations { place, objects });
+    }
+    varied
 }
 
 /// `base` with each of `draws` seeded specs, in which many fields are at an edge at once.

@@ -60,7 +60,7 @@ pub(super) fn open_schema(path: &str, mut root: Node) -> File {
 
 fn plain_file(path: &str, root: &Node) -> File {
     let mut translator = Translator::default();
-    let schema = translator.translate(root);
+    let schema = translator.translate_root(root);
     schema_file(path, schema, translator)
 }
 
@@ -75,7 +75,7 @@ fn schema_file(path: &str, mut schema: Value, translator: Translator) -> File {
 
 fn of_version(checked: &KindVersion, translator: &mut Translator) -> Value {
     let root = &checked.installed_root;
-    let mut schema = translator.translate(root);
+    let mut schema = translator.translate_root(root);
     schema["title"] = format!("{} {}", checked.kind(), checked.version.name).into();
     schema["required"] = ["apiVersion", "kind", "metadata"]
         .into_iter()

@@ -1,5 +1,7 @@
 //! The nodes of a CRD's schema as JSON Schema.
 
+use std::collections::HashMap;
+
 use kindsmith::model::{ListType, Node};
 use serde_json::{Map, Value, json};
 
@@ -7,18 +9,49 @@ use super::keywords::Keywords;
 use super::{checks, hover, metadata, snippets};
 use crate::emit::core_types;
 
-/// Translates the schemas of one file, in which each of Kubernetes' own types stands once.
+/// Translates the schemas of one file. Each of Kubernetes' own types stands in it once, and so does
+/// each struct that a schema uses several times.
 #[derive(Default)]
 pub(super) struct Translator {
     definitions: Map<String, Value>,
+    /// How often the schema at hand uses each struct.
+    uses: HashMap<String, usize>,
 }
 
 impl Translator {
-    pub(super) fn translate(&mut self, node: &Node) -> Value {
+    pub(super) fn translate_root(&mut self, root: &Node) -> Value {
+        self.uses.clear();
+        self.count_uses_inside(root);
+        self.translate(root)
+    }
+
+    /// What is inside a struct counts once, since that will stand once.
+    fn count_uses_inside(&mut self, node: &Node) {
+        for inner in node.properties.values().chain(node.element()) {
+            if let Some(name) = struct_name(inner) {
+                let uses = self.uses.entry(name).or_default();
+                *uses += 1;
+                if *uses > 1 {
+                    continue;
+                }
+            }
+            self.count_uses_inside(inner);
+        }
+    }
+
+    /// The name under which the structure of `node` is defined, if it is to stand once.
+    fn shared_name(&self, node: &Node) -> Option<String> {
+        match core_types::name(node) {
+            Some(name) => (!node.is_customized()).then(|| name.to_owned()),
+            None => struct_name(node).filter(|name| self.uses.get(name) > Some(&1)),
+        }
+    }
+
+    fn translate(&mut self, node: &Node) -> Value {
         let structure = self.structure(node);
-        let mut schema = match core_types::name(node) {
-            Some(name) if !node.is_customized() => self.share(name, node, structure),
-            _ => structure,
+        let mut schema = match self.shared_name(node) {
+            Some(name) => self.share(&name, node, structure),
+            None => structure,
         };
         schema.set("title", node.title.clone());
         schema.set("default", node.default.clone());
@@ -67,7 +100,7 @@ impl Translator {
     fn share(&mut self, name: &str, node: &Node, structure: Keywords) -> Keywords {
         let structure = Value::from(structure);
         let defined = (self.definitions.entry(name)).or_insert_with(|| structure.clone());
-        // Kinds with and without `like_controller_gen` have two forms of one type.
+        // A field's attributes can give a type another form, and two types can have one name.
         let target = if *defined == structure {
             json!({ "$ref": format!("#/definitions/{name}") })
         } else {
@@ -103,6 +136,15 @@ impl Translator {
             schema.set("additionalProperties", Some(false));
         }
     }
+}
+
+/// The name of the Rust type of `node`, if that has fields, in a form that a `$ref` can hold.
+fn struct_name(node: &Node) -> Option<String> {
+    if node.properties.is_empty() {
+        return None;
+    }
+    let name = node.notes.rust_type()?;
+    Some(name.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
 }
 
 /// JSON Schema has no `nullable`: null is one more type.

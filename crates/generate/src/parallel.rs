@@ -1,0 +1,41 @@
+//! Spreads the work on a large API over the cores.
+
+use std::num::NonZero;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{panic, thread};
+
+/// As much as the main thread has, since schemas are walked by recursion.
+const STACK_BYTES: usize = 8 << 20;
+
+/// The result of `work` on each of `items`, in their order.
+pub(crate) fn map<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    work: impl Fn(&'a T) -> R + Sync,
+) -> Vec<R> {
+    let next = AtomicUsize::new(0);
+    let take_turns = || {
+        let mut results = Vec::new();
+        loop {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            match items.get(position) {
+                Some(item) => results.push((position, work(item))),
+                None => return results,
+            }
+        }
+    };
+
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let mut results = thread::scope(|scope| {
+        let builders = (1..cores.min(items.len())).map(|_| thread::Builder::new());
+        let helpers: Vec<_> = builders
+            .flat_map(|it| it.stack_size(STACK_BYTES).spawn_scoped(scope, take_turns))
+            .collect();
+        let mut results = take_turns();
+        for helper in helpers {
+            results.extend(helper.join().unwrap_or_else(|it| panic::resume_unwind(it)));
+        }
+        results
+    });
+    results.sort_by_key(|&(position, _)| position);
+    results.into_iter().map(|(_, result)| result).collect()
+}
