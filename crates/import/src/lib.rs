@@ -27,7 +27,7 @@
 //! });
 //! let definition = kindsmith_validate::definition::parse(&crd).unwrap();
 //! let import = import(&[definition], &Options::default()).unwrap();
-//! assert_eq!(import.files[0].path, "kiln.rs");
+//! assert_eq!(import.files[0].path, "src/kiln.rs");
 //! assert!(import.files[0].text.contains("(length = ..=9)]\n    pub fuel: Option<String>,"));
 //! assert_eq!(import.resources, ["kiln::KilnSpec"]);
 //! ```
@@ -41,12 +41,15 @@ mod literal;
 mod lower;
 mod names;
 mod nouns;
+mod package;
 mod print;
 mod register;
 mod screen;
 mod shape;
 mod usage;
 mod words;
+
+use std::collections::BTreeSet;
 
 use kindsmith::diagnostic::Diagnostic;
 use kindsmith::model::Definition;
@@ -56,6 +59,7 @@ pub use self::kubernetes::{
     CoreTypeChanges, K8S_OPENAPI_RELEASES, K8S_OPENAPI_VERSION, mark_core_types,
 };
 use self::layout::Layout;
+pub use self::package::{CRATES_FOLDER, Package, Packaging};
 pub use self::register::{declared_modules, declares};
 
 /// How to import.
@@ -65,6 +69,8 @@ pub struct Options {
     pub taken_modules: Vec<String>,
     /// What becomes of Kubernetes' own types.
     pub core_types: CoreTypes,
+    /// `None` leaves it to the size of the API.
+    pub packaging: Option<Packaging>,
 }
 
 /// What becomes of Kubernetes' own types, such as `PodSpec`.
@@ -85,8 +91,10 @@ pub enum CoreTypes {
 pub struct Import {
     /// Their files. These are laid out for reading, and rustfmt changes little.
     pub files: Vec<File>,
-    /// The modules that the crate's root must declare.
-    pub modules: Vec<String>,
+    /// The lines that declare them in the crate's root.
+    pub declarations: Vec<String>,
+    /// The crates that hold them, unless the schema crate does.
+    pub packages: Vec<Package>,
     /// The path of each version's type, for the registry.
     pub resources: Vec<String>,
     /// A warning for each thing that was not carried, and for each mistake that was.
@@ -99,10 +107,12 @@ pub struct Import {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct File {
-    /// Where it goes, relative to the crate's `src`.
+    /// Where it goes, relative to the schema crate.
     pub path: String,
     /// What it holds.
     pub text: String,
+    /// The other crates that it uses.
+    uses: BTreeSet<String>,
 }
 
 /// An error or a warning about one of the definitions.
@@ -142,9 +152,17 @@ pub fn import(
     allow::allow_what_is_lacking(&mut api, &definitions);
     hoist::hoist(&mut api);
     let layout = Layout::new(&mut api, &options.taken_modules);
+    let packaging = (options.packaging).unwrap_or_else(|| Packaging::by_size(&api, &layout));
+    let files = print::files(&api, &layout, packaging);
+    let modules = layout.top_level_modules();
+    let packages = match packaging {
+        Packaging::Modules => Vec::new(),
+        Packaging::Crates => modules.iter().map(|it| Package::new(it, &files)).collect(),
+    };
     Ok(Import {
-        files: print::files(&api, &layout),
-        modules: layout.top_level_modules(),
+        files,
+        declarations: modules.iter().map(|it| packaging.declaration(it)).collect(),
+        packages,
         resources: layout.resource_paths(&api),
         findings,
         core_types,

@@ -28,8 +28,8 @@ impl Import {
         }
 
         let mut modules = String::new();
-        for name in &self.modules {
-            modules += &format!("pub mod {name};{newline}");
+        for declaration in &self.declarations {
+            modules += &format!("{declaration}{newline}");
         }
         let modules_at = match end_of_last_module(&tokens[..function]) {
             Some(end) => start_of_next_line(source, end),
@@ -218,11 +218,11 @@ mod tests {
     use super::*;
 
     fn registered(source: &str) -> Option<String> {
-        let (modules, resources) = (vec!["kiln".to_owned()], vec!["kiln::KilnSpec".to_owned()]);
         Import {
             files: Vec::new(),
-            modules,
-            resources,
+            declarations: vec!["pub mod kiln;".to_owned()],
+            packages: Vec::new(),
+            resources: vec!["kiln::KilnSpec".to_owned()],
             findings: Vec::new(),
             core_types: None,
         }

@@ -1,6 +1,7 @@
 //! `kindsmith import`: the Rust that it writes, and what it does to a workspace.
 
 mod core_types;
+mod crates;
 mod names;
 mod round_trip;
 

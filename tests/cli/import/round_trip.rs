@@ -39,6 +39,16 @@ fn core_types_change_only_what_is_listed() {
 
 #[test]
 #[ignore = "builds a workspace: cargo xtask e2e"]
+fn crates_generate_what_modules_do() {
+    let inputs = ["operator.yaml", "usual.yaml"];
+    let inputs = inputs.map(|name| workspace().join("tests/cli/import").join(name));
+    let [modules, crates] = ["modules", "crates"]
+        .map(|layout| imported(&inputs, &["--core-types", "--layout", layout]));
+    assert_eq!(modules.crds, crates.crds);
+}
+
+#[test]
+#[ignore = "builds a workspace: cargo xtask e2e"]
 fn our_definitions_and_a_legacy_xrd_survive() {
     let inputs = [
         "generated/crds",
@@ -170,12 +180,16 @@ fn imported(inputs: &[PathBuf], flags: &[&str]) -> Generated {
         );
     };
     kindsmith(&["init", ".", "--path"], &[workspace().to_owned()]);
+    let manifest = scratch.path().join("Cargo.toml");
+    let unoptimized = fs::read(&manifest).expect("a manifest");
     kindsmith(&[&["import"], flags].concat(), inputs);
+    // Under another profile, the whole toolchain would be built once more.
+    fs::write(manifest, unoptimized).expect("it is written");
 
     let printed = scratch.cargo("xtask generate");
     scratch.cargo("fmt --check");
-    scratch.cargo("clippy --package schema -- -D warnings -D missing_docs");
-    scratch.cargo("doc --package schema --no-deps");
+    scratch.cargo("clippy --package schema* -- -D warnings -D missing_docs");
+    scratch.cargo("doc --package schema* --no-deps");
     assert!(
         scratch
             .cargo("test --workspace --doc")

@@ -1,10 +1,12 @@
-//! The schema crate's `Cargo.toml`, as far as k8s-openapi is concerned.
+//! The schema crate's `Cargo.toml`: its dependencies, and the manifests that are modelled on it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use kindsmith_console::Error;
-use kindsmith_import::{CoreTypes, K8S_OPENAPI_RELEASES, K8S_OPENAPI_VERSION, Release};
+use kindsmith_import::{
+    CRATES_FOLDER, CoreTypes, K8S_OPENAPI_RELEASES, K8S_OPENAPI_VERSION, Package, Release,
+};
 use toml::{Table, Value};
 
 pub(super) const FILE_NAME: &str = "Cargo.toml";
@@ -13,6 +15,7 @@ const CRATE: &str = "k8s-openapi";
 pub(super) struct Manifest {
     path: PathBuf,
     pub(super) text: String,
+    table: Table,
     /// The features of k8s-openapi, if the crate depends on it.
     features: Option<Vec<String>>,
 }
@@ -35,6 +38,7 @@ impl Manifest {
         Ok(Self {
             path,
             text,
+            table,
             features,
         })
     }
@@ -56,40 +60,106 @@ impl Manifest {
         }
     }
 
-    /// Its text with a dependency on k8s-openapi for `release`; `None` if it has one already.
-    pub(super) fn with_k8s_openapi(&self, release: Release) -> Result<Option<String>, Error> {
+    /// Adds a dependency on k8s-openapi for `release`, unless it has one.
+    pub(super) fn add_k8s_openapi(&mut self, release: Release) -> Result<(), Error> {
         if self.features.is_some() {
-            return Ok(None);
+            return Ok(());
         }
         let features = format!(r#"["schemars", "v1_{}"]"#, release.minor());
         let version = K8S_OPENAPI_VERSION;
-        let line = format!(r#"{CRATE} = {{ version = "{version}", features = {features} }}"#);
+        self.add(
+            CRATE,
+            &format!(r#"{{ version = "{version}", features = {features} }}"#),
+        )
+    }
 
-        // As text, so that comments and layout stay.
-        let text = with_dependency(&self.text, &line);
-        let table = text.parse::<Table>().unwrap_or_default();
-        if dependency_in(&table).is_none() {
+    pub(super) fn add_package(&mut self, package: &Package) -> Result<(), Error> {
+        self.add(
+            &package.name,
+            &format!(r#"{{ path = "{}" }}"#, package.folder),
+        )
+    }
+
+    /// Edits the text, so that comments and layout stay.
+    fn add(&mut self, name: &str, source: &str) -> Result<(), Error> {
+        let line = format!("{name} = {source}");
+        self.text = with_lines(&self.text, "[dependencies]", &[&line]);
+        self.table = self.text.parse().unwrap_or_default();
+        if self.dependency(name).is_none() {
             return Err(Error::new(format_args!(
-                "cannot add to the dependencies in {}; add `{line}` there, and import again",
+                "cannot add `{line}` to the dependencies in {}; nothing was imported",
                 self.path.display()
             )));
         }
-        Ok(Some(text))
+        Ok(())
+    }
+
+    /// The manifest of `package`, which has its edition, lints and dependencies from this one.
+    pub(super) fn of_package(&self, package: &Package) -> Result<String, Error> {
+        let mut text = format!("[package]\nname = \"{}\"\n", package.name);
+        for key in ["version", "edition", "rust-version", "license", "publish"] {
+            if let Some(value) = self.table.get("package").and_then(|it| it.get(key)) {
+                text += &format!("{key} = {value}\n");
+            }
+        }
+
+        text += "\n[dependencies]\n";
+        for used in &package.uses {
+            let Some((name, source)) = self.dependency(used) else {
+                return Err(Error::new(format_args!(
+                    "the imported code uses {used}; add that to the dependencies in {}",
+                    self.path.display()
+                )));
+            };
+            text += &format!("{name} = {}\n", seen_from_package(source));
+        }
+
+        if let Some(lints) = self.table.get("lints").and_then(Value::as_table) {
+            text += "\n[lints]\n";
+            text.extend(
+                lints
+                    .iter()
+                    .map(|(key, value)| format!("{key} = {value}\n")),
+            );
+        }
+        Ok(text)
+    }
+
+    /// The entry of the dependency `name`, which may be spelt with `-` or `_`.
+    fn dependency(&self, name: &str) -> Option<(&String, &Value)> {
+        let mut entries = self.table.get("dependencies")?.as_table()?.iter();
+        entries.find(|(key, _)| key.replace('-', "_") == name.replace('-', "_"))
     }
 }
 
-/// `manifest` with `dependency` as the first line of its `[dependencies]`.
-fn with_dependency(manifest: &str, dependency: &str) -> String {
+/// A dependency's `source`, for a crate two folders further down.
+fn seen_from_package(source: &Value) -> Value {
+    let mut source = source.clone();
+    if let Some(Value::String(path)) = source.get_mut("path") {
+        *path = match path
+            .strip_prefix(CRATES_FOLDER)
+            .filter(|rest| rest.starts_with('/'))
+        {
+            Some(beside) => format!("..{beside}"),
+            None if Path::new(path).is_relative() => format!("../../{path}"),
+            None => return source,
+        };
+    }
+    source
+}
+
+/// `manifest` with `added` as the first lines of the table that `heading` opens.
+pub(super) fn with_lines(manifest: &str, heading: &str, added: &[&str]) -> String {
     let newline = if manifest.contains("\r\n") {
         "\r\n"
     } else {
         "\n"
     };
     let mut lines: Vec<_> = manifest.lines().collect();
-    let is_heading = |line: &&str| line.trim_start().starts_with("[dependencies]");
+    let is_heading = |line: &&str| line.trim_start().starts_with(heading);
     match lines.iter().position(is_heading) {
-        Some(heading) => lines.insert(heading + 1, dependency),
-        None => lines.extend(["", "[dependencies]", dependency]),
+        Some(at) => _ = lines.splice(at + 1..at + 1, added.iter().copied()),
+        None => lines.extend(["", heading].iter().chain(added)),
     }
     lines.join(newline) + newline
 }

@@ -1,6 +1,7 @@
 //! `kindsmith import`: existing definitions become modules of the workspace's schema crate.
 
 mod manifest;
+mod profile;
 mod rustfmt;
 mod schema_crate;
 
@@ -9,7 +10,7 @@ use std::mem;
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, Path, Reason};
 use kindsmith::model::{Definition, Node};
 use kindsmith_console::{Error, Exit, Outcome, counted};
-use kindsmith_import::{CoreTypes, Import, Options};
+use kindsmith_import::{CoreTypes, Import, Options, Packaging};
 use kindsmith_validate::definition;
 use kindsmith_yaml::Document;
 
@@ -28,8 +29,18 @@ pub(crate) struct Args {
     #[arg(long)]
     core_types: bool,
 
+    /// What each kind becomes [default: crates if the API has over 1,000 fields, else modules]
+    #[arg(long)]
+    layout: Option<Layout>,
+
     #[command(flatten)]
     output: Output,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Layout {
+    Modules,
+    Crates,
 }
 
 /// A definition to import, with its document and what has been found in it.
@@ -46,6 +57,10 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     let mut options = Options {
         taken_modules: schema.module_names()?,
         core_types: CoreTypes::Copied,
+        packaging: args.layout.map(|layout| match layout {
+            Layout::Modules => Packaging::Modules,
+            Layout::Crates => Packaging::Crates,
+        }),
     };
     if args.core_types {
         options.core_types = schema.manifest()?.core_types()?;

@@ -16,6 +16,13 @@ impl Imports {
         name.to_owned()
     }
 
+    /// The first segment of each path that leads out of this crate and the standard library.
+    pub(super) fn crates(&self) -> BTreeSet<String> {
+        let roots = self.0.keys().filter_map(|path| path.split("::").next());
+        let others = roots.filter(|root| !["std", "crate", "super"].contains(root));
+        others.map(str::to_owned).collect()
+    }
+
     /// The declarations for the standard library, for other crates, and for this one.
     pub(super) fn groups(&self) -> [String; 3] {
         let mut of_std = String::new();

@@ -10,7 +10,7 @@ use crate::attribute::Meta;
 use crate::kubernetes::RustModule;
 use crate::shape::{Body, ShapeId, Slot, Struct, Ty, Version};
 use crate::usage::{Item, Module};
-use crate::{literal, names};
+use crate::{Packaging, literal, names};
 
 /// A type without what stands above it.
 struct TypeText {
@@ -37,8 +37,9 @@ impl<'a> Printer<'a> {
 
     fn constant(&self, name: &str, text: &str) -> String {
         // A kind's versions are inside its module, so they see its private items.
-        let visibility = match self.module {
-            Module::Shared => "pub(crate) ",
+        let visibility = match (self.module, self.packaging) {
+            (Module::Shared, Packaging::Modules) => "pub(crate) ",
+            (Module::Shared, Packaging::Crates) => "#[doc(hidden)]\npub ",
             _ => "",
         };
         let value = indented(&literal::string(text));

@@ -11,12 +11,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use self::imports::Imports;
 use self::wrap::INDENT;
-use crate::File;
 use crate::layout::{Declaration, Layout};
 use crate::shape::Api;
 use crate::usage::{Item, Module, VersionId};
+use crate::{File, Packaging};
 
-pub(crate) fn files(api: &Api, layout: &Layout) -> Vec<File> {
+pub(crate) fn files(api: &Api, layout: &Layout, packaging: Packaging) -> Vec<File> {
     let mut items: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (item, declaration) in &layout.declarations {
         items.entry(declaration.module).or_default().push(item);
@@ -24,20 +24,18 @@ pub(crate) fn files(api: &Api, layout: &Layout) -> Vec<File> {
 
     let mut files = Vec::new();
     for (&module, path) in &layout.modules {
-        let printer = Printer {
+        let mut printer = Printer {
             api,
             layout,
+            packaging,
             module,
             imports: Imports::default(),
             lints: BTreeSet::new(),
         };
-        let ending = match module {
-            Module::Kind(_) => "/mod.rs",
-            _ => ".rs",
-        };
         files.push(File {
-            path: path.join("/") + ending,
+            path: packaging.file(path, matches!(module, Module::Kind(_))),
             text: printer.file(items.remove(&module).unwrap_or_default()),
+            uses: printer.imports.crates(),
         });
     }
     files
@@ -47,6 +45,7 @@ pub(crate) fn files(api: &Api, layout: &Layout) -> Vec<File> {
 struct Printer<'a> {
     api: &'a Api,
     layout: &'a Layout,
+    packaging: Packaging,
     module: Module,
     imports: Imports,
     /// The lints that text taken from the definition would set off.
@@ -54,7 +53,7 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn file(mut self, mut items: Vec<&Item>) -> String {
+    fn file(&mut self, mut items: Vec<&Item>) -> String {
         // Constants come first.
         items.sort_by_key(|item| matches!(item, Item::Type(_)));
         let declarations: Vec<_> = items.into_iter().map(|item| self.item(item)).collect();
@@ -117,7 +116,7 @@ impl Printer<'_> {
         }
         let path = &self.layout.modules[module];
         Some(match module {
-            Module::Shared => self.imports.add(&format!("crate::{}", path[0]), name),
+            Module::Shared => self.imports.add(&self.packaging.path(&path[0]), name),
             Module::Kind(_) => self.imports.add("super", name),
             Module::Version(_) => format!("super::{}::{name}", path.last()?),
         })
