@@ -50,6 +50,10 @@ enum Command {
     SettingsSchema,
 }
 
+/// Reading documents is mostly allocating, which this does faster than the system's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     kindsmith_console::run(|| match Command::parse() {
         Command::Validate(args) => validate::run(args),

@@ -48,7 +48,9 @@ pub(crate) fn without_commands(text: &str) -> String {
         }
     }
     for marker in COMMAND_MARKERS {
-        safe = safe.replace(marker, &marker.replace("##", "#♯"));
+        if safe.contains(marker) {
+            safe = safe.replace(marker, &marker.replace("##", "#♯"));
+        }
     }
     safe
 }

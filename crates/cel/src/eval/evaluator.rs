@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::op::Op;
 use crate::dialect::Dialect;
 use crate::error::EvalError;
-use crate::library::price::{COST_LIMIT, Price};
+use crate::library::price::{COST_LIMIT, Price, text_comparison};
 use crate::library::{Equality, Fallback};
 use crate::outcome::Outcome;
 use crate::shape::Shape;
@@ -36,13 +36,16 @@ pub(crate) fn run(
     dialect: Dialect,
 ) -> Run {
     let arena = Arena::new(dialect);
-    let read = |value| Val::read(&arena, value, shape);
     let mut evaluator = Evaluator::without_variables(&arena);
-    evaluator.this = read(this);
-    evaluator.old = match old {
-        OldSelf::Plain(old) => old.map_or(Err(NO_OLD_SELF), read),
-        OldSelf::Optional(old) => old.map(read).transpose().map(|old| arena.optional(old)),
-    };
+    evaluator.this = Val::read(&arena, this, shape);
+    let read = |value| Val::read(&arena, value, shape);
+    match old {
+        OldSelf::Plain(None) => {}
+        OldSelf::Plain(Some(old)) => evaluator.old = read(old),
+        OldSelf::Optional(old) => {
+            evaluator.old = old.map(read).transpose().map(|old| arena.optional(old));
+        }
+    }
 
     let result = evaluator.eval(code, None);
     Run {
@@ -122,11 +125,13 @@ impl<'a> Evaluator<'a> {
             Op::Bytes(bytes) => Ok(Val::Bytes(bytes)),
             Op::Path(path) => self.path(path, scope),
             Op::Constant(slot, op) => self.constant(*slot, op),
-            Op::Logic(logic, terms) => self.logic(*logic, terms, scope),
-            Op::Not(operand) => self.not(operand, scope),
-            Op::Compare(equality, operands) => self.compare(*equality, operands, scope),
-            Op::Conditional(operands) => self.conditional(operands, scope),
-            Op::OneOf(operand, choices) => self.one_of(operand, choices, scope),
+            Op::Logic(..) | Op::Not(_) | Op::Compare(..) | Op::OneOf(..) => {
+                self.holds(op, scope).map(Val::Bool)
+            }
+            Op::Conditional(operands) => {
+                let branch = self.branch(operands, scope)?;
+                self.eval(branch, scope)
+            }
             Op::Fallback(fallback, operands) => self.fallback(*fallback, operands, scope),
             Op::Call(call) => self.call(call, scope),
             Op::List(items) => self.list(items, scope),
@@ -134,6 +139,21 @@ impl<'a> Evaluator<'a> {
             Op::Duration(fields) => self.duration(fields, scope),
             Op::Timestamp(fields) => self.timestamp(fields, scope),
             Op::Loop(comprehension) => self.comprehension(comprehension, scope),
+        }
+    }
+
+    /// Evaluates `op` as a condition. Most of a rule is conditions, and they need no [`Val`].
+    pub(super) fn holds(&mut self, op: &'a Op, scope: Scope<'_, 'a>) -> Eval<'a, bool> {
+        match op {
+            Op::Logic(logic, terms) => self.logic(*logic, terms, scope),
+            Op::Not(operand) => self.not(operand, scope),
+            Op::Compare(equality, operands) => self.compare(*equality, operands, scope),
+            Op::OneOf(operand, choices) => self.one_of(operand, choices, scope),
+            Op::Conditional(operands) => {
+                let branch = self.branch(operands, scope)?;
+                self.holds(branch, scope)
+            }
+            _ => self.eval(op, scope)?.as_condition(),
         }
     }
 
@@ -173,26 +193,26 @@ impl<'a> Evaluator<'a> {
     }
 
     /// One true term decides `||` and one false term `&&`, even if an earlier term failed.
-    fn logic(&mut self, logic: Logic, terms: &'a [Op], scope: Scope<'_, 'a>) -> Eval<'a> {
+    fn logic(&mut self, logic: Logic, terms: &'a [Op], scope: Scope<'_, 'a>) -> Eval<'a, bool> {
         let decisive = logic == Logic::Or;
         let mut first_fault = None;
         for term in terms {
-            match self.eval(term, scope).and_then(Val::as_condition) {
-                Ok(truth) if truth == decisive => return Ok(Val::Bool(decisive)),
+            match self.holds(term, scope) {
+                Ok(truth) if truth == decisive => return Ok(decisive),
                 Ok(_) => {}
                 Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
         }
         match first_fault {
             Some(fault) => Err(fault),
-            None => Ok(Val::Bool(!decisive)),
+            None => Ok(!decisive),
         }
     }
 
-    fn not(&mut self, operand: &'a Op, scope: Scope<'_, 'a>) -> Eval<'a> {
-        let operand = self.eval(operand, scope);
+    fn not(&mut self, operand: &'a Op, scope: Scope<'_, 'a>) -> Eval<'a, bool> {
+        let operand = self.holds(operand, scope);
         self.charge(1)?;
-        Ok(Val::Bool(!operand?.as_condition()?))
+        Ok(!operand?)
     }
 
     /// Both operands are evaluated and the comparison is charged, even if one of them fails.
@@ -201,9 +221,14 @@ impl<'a> Evaluator<'a> {
         equality: Equality,
         [left, right]: &'a [Op; 2],
         scope: Scope<'_, 'a>,
-    ) -> Eval<'a> {
+    ) -> Eval<'a, bool> {
         let left = self.eval(left, scope);
         let right = self.eval(right, scope);
+        if let (Ok(Val::Text(left)), Ok(Val::Text(right))) = (&left, &right) {
+            self.charge(text_comparison(left, right))?;
+            return Ok((left == right) == (equality == Equality::Equal));
+        }
+
         let price = match equality {
             Equality::Equal => Price::Equal,
             Equality::NotEqual => Price::Compare,
@@ -212,30 +237,36 @@ impl<'a> Evaluator<'a> {
         self.charge(price.of(self.arena, &operands))?;
 
         let is_equal = equal(self.arena, left?, right?);
-        Ok(Val::Bool(match equality {
+        Ok(match equality {
             Equality::Equal => is_equal?,
             // To the server, values that cannot be compared are unequal.
             Equality::NotEqual => !is_equal.unwrap_or(false),
-        }))
+        })
     }
 
-    fn conditional(
+    /// The branch of `?:` that its condition picks.
+    fn branch(
         &mut self,
         [condition, then, otherwise]: &'a [Op; 3],
         scope: Scope<'_, 'a>,
-    ) -> Eval<'a> {
-        let holds = self.eval(condition, scope)?.as_condition()?;
-        self.eval(if holds { then } else { otherwise }, scope)
+    ) -> Eval<'a, &'a Op> {
+        let holds = self.holds(condition, scope)?;
+        Ok(if holds { then } else { otherwise })
     }
 
-    fn one_of(&mut self, operand: &'a Op, choices: &'a [Op], scope: Scope<'_, 'a>) -> Eval<'a> {
+    fn one_of(
+        &mut self,
+        operand: &'a Op,
+        choices: &'a [Op],
+        scope: Scope<'_, 'a>,
+    ) -> Eval<'a, bool> {
         let value = self.eval(operand, scope)?;
         let equals_value = |choice: &'a Op| match (choice, value) {
             (Op::Text(choice), Val::Text(text)) => **choice == *text,
             (Op::Value(choice), _) => matches!(equal(self.arena, *choice, value), Ok(true)),
             _ => false,
         };
-        Ok(Val::Bool(choices.iter().any(equals_value)))
+        Ok(choices.iter().any(equals_value))
     }
 
     fn fallback(

@@ -45,7 +45,7 @@ impl<'a> Evaluator<'a> {
                 return Break(());
             }
             evaluator.charge_unchecked(1);
-            match evaluator.test(&code.body, frame) {
+            match evaluator.holds(&code.body, Some(frame)) {
                 Ok(truth) => is_decided = truth == decisive,
                 Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
@@ -198,7 +198,9 @@ impl<'a> Evaluator<'a> {
 
         let mut result = Ok(());
         self.for_entries(code, range, scope, |evaluator, frame| {
-            match condition.map_or(Ok(true), |condition| evaluator.test(condition, frame)) {
+            match condition.map_or(Ok(true), |condition| {
+                evaluator.holds(condition, Some(frame))
+            }) {
                 Ok(true) => result = result.and(add(evaluator, frame)),
                 Ok(false) => {}
                 Err(fault) => result = Err(fault),
@@ -258,10 +260,6 @@ impl<'a> Evaluator<'a> {
     fn check_limits(&mut self) -> Eval<'a, ()> {
         self.charge(0)?;
         self.arena.check_room(0)
-    }
-
-    fn test(&mut self, condition: &'a Op, frame: &Frame<'_, 'a>) -> Eval<'a, bool> {
-        self.eval(condition, Some(frame))?.as_condition()
     }
 }
 

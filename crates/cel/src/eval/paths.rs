@@ -10,6 +10,8 @@ use crate::value::{Arena, Eval, Fault, List, Map, Val};
 
 type Object = serde_json::Map<String, Value>;
 
+const MOST_SCANNED_FIELDS: usize = 8;
+
 impl<'a> Evaluator<'a> {
     /// Reads a path. A variable followed by properties that exist is read without [`Self::walk`].
     pub(super) fn path(&mut self, path: &'a Path, scope: Scope<'_, 'a>) -> Eval<'a> {
@@ -122,15 +124,27 @@ fn follow_properties<'a>(mut object: &'a Object, path: &'a Path) -> Option<LastP
     let property = |step: &'a Step| step.property.as_ref().filter(|_| !step.optional);
     let (last, leading) = path.steps.split_last()?;
     for step in leading {
-        object = object.get(&*property(step)?.name)?.as_object()?;
+        object = field(object, &property(step)?.name)?.as_object()?;
     }
 
     let Property { name, shape } = property(last)?;
-    let value = object.get(&**name).filter(|value| !value.is_null());
+    let value = field(object, name).filter(|value| !value.is_null());
     if value.is_none() && !path.is_test {
         return None;
     }
     Some(LastProperty { value, shape })
+}
+
+/// In a small object, comparing lengths first is faster than the map's search by order.
+#[inline]
+fn field<'a>(object: &'a Object, name: &str) -> Option<&'a Value> {
+    if object.len() > MOST_SCANNED_FIELDS {
+        return object.get(name);
+    }
+    object
+        .iter()
+        .find(|(key, _)| *key == name)
+        .map(|(_, value)| value)
 }
 
 /// Takes one step from `holder`. A scalar has nothing under any key.

@@ -172,12 +172,19 @@ pub(crate) fn matching(text: u64, pattern: u64) -> u64 {
 
 fn comparison(left: Val<'_>, right: Val<'_>) -> u64 {
     match (left, right) {
-        // Up to ten characters cost the same, so most strings need no counting.
-        (Val::Text(left), Val::Text(right)) if left.len().min(right.len()) <= 10 => {
-            scan(left.len().min(right.len()) as u64)
-        }
+        (Val::Text(left), Val::Text(right)) => text_comparison(left, right),
         _ => scan(left.size().min(right.size())),
     }
+}
+
+#[inline]
+pub(crate) fn text_comparison(left: &str, right: &str) -> u64 {
+    let shorter = match left.len().min(right.len()) {
+        // Up to ten characters cost the same, so most strings need no counting.
+        bytes @ ..=10 => bytes,
+        _ => left.chars().count().min(right.chars().count()),
+    };
+    scan(shorter as u64)
 }
 
 /// `size` and its like read a whole string for the price of 1, so that work is limited apart.

@@ -17,7 +17,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 impl<'a> Val<'a> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read(arena: &'a Arena, value: &'a Value, shape: &'a Shape) -> Eval<'a> {
         match (value, shape.form()) {
             (Value::String(text), Form::String | Form::IntOrString) => Ok(Self::Text(text)),

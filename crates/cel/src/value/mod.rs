@@ -26,7 +26,9 @@ pub(crate) use self::named_format::NamedFormat;
 pub(crate) use self::semver::Semver;
 use crate::types;
 
+/// Its tag is a whole word, so that copies of it are aligned. Otherwise each stalls the processor.
 #[derive(Clone, Copy, Debug)]
+#[repr(usize)]
 pub(crate) enum Val<'a> {
     Null,
     Bool(bool),

@@ -6,6 +6,7 @@ mod history;
 mod subresource;
 
 use std::io::{self, Write};
+use std::mem;
 use std::path::PathBuf;
 
 use kindsmith::diagnostic::Code;
@@ -111,6 +112,8 @@ pub(crate) fn run(args: Args) -> Result<Exit, Error> {
     }
 
     let has_no_definition = checker.definitions.catalog.iter().next().is_none();
+    // The program ends soon, and freeing large definitions would be a tenth of a short run.
+    mem::forget(checker);
     match repository.finish(report) {
         Err(error) if has_no_definition => Err(Error::new(format!(
             "{error}; no definition is known: give one with --crd"

@@ -15,7 +15,9 @@ pub(super) fn fill(schema: &Schema, value: &mut Value) {
                 }
             }
             for (key, entry) in entries {
-                if let Some(inner) = schema.entry(key) {
+                let is_final =
+                    matches!(entry, Value::Bool(_) | Value::Number(_) | Value::String(_));
+                if !is_final && let Some(inner) = schema.entry(key) {
                     fill_inner(inner, entry);
                 }
             }

@@ -26,7 +26,8 @@ pub(super) fn check(visit: Visit<'_>, collector: &mut Collector) {
         }
         _ => {}
     }
-    visit.children(|child| check(child, collector));
+    let may_hold_list = |value: &Value| value.is_array() || value.is_object();
+    visit.some_children(may_hold_list, |child| check(child, collector));
 }
 
 fn check_set(items: &[Value], visit: Visit<'_>, collector: &mut Collector) {

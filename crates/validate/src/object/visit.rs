@@ -31,10 +31,19 @@ impl<'a> Visit<'a> {
     }
 
     /// Calls `visit` for each entry or item that has a schema.
-    pub(super) fn children(self, mut visit: impl FnMut(Visit<'_>)) {
+    pub(super) fn children(self, visit: impl FnMut(Visit<'_>)) {
+        self.some_children(|_| true, visit);
+    }
+
+    /// The same, but saves finding the schema of an entry whose value is not `wanted`.
+    pub(super) fn some_children(
+        self,
+        wanted: impl Fn(&Value) -> bool,
+        mut visit: impl FnMut(Visit<'_>),
+    ) {
         match (self.value, self.schema.item()) {
             (Value::Object(entries), _) => {
-                for (key, value) in entries {
+                for (key, value) in entries.iter().filter(|(_, value)| wanted(value)) {
                     let (schema, trail) = match (self.schema.property(key), self.schema.values()) {
                         (Some(property), _) => (property, &Trail::Field(self.trail, key)),
                         (None, Some(values)) => (values, &Trail::Entry(self.trail, key)),

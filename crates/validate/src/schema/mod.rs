@@ -45,8 +45,8 @@ pub(crate) struct Schema {
     pub(crate) entry_count: Size,
     pub(crate) pattern: Option<Pattern>,
     pub(crate) required: Vec<String>,
-    /// Sorted by length, then by name.
-    properties: Vec<(String, Schema)>,
+    /// Sorted by length, then by name. The schemas are boxed so that a search touches little memory.
+    properties: Vec<(String, Box<Schema>)>,
     pub(crate) other_keys: OtherKeys,
     item: Option<Box<Schema>>,
     pub(crate) identity: Identity,
@@ -181,12 +181,12 @@ impl Schema {
         node: &Node,
         shape: Option<&Shape>,
         release: Release,
-    ) -> Vec<(String, Self)> {
+    ) -> Vec<(String, Box<Self>)> {
         let mut properties: Vec<_> = node.properties.iter().collect();
         properties.sort_unstable_by(|(a, _), (b, _)| by_length_then_text(a, b));
         let built = properties.into_iter().map(|(name, property)| {
             let shape = shape.and_then(|shape| shape.property(name));
-            (name.clone(), Self::build(property, shape, release))
+            (name.clone(), Self::build(property, shape, release).into())
         });
         built.collect()
     }
@@ -217,7 +217,7 @@ impl Schema {
     pub(crate) fn properties(&self) -> impl Iterator<Item = (&str, &Self)> {
         self.properties
             .iter()
-            .map(|(name, schema)| (name.as_str(), schema))
+            .map(|(name, schema)| (name.as_str(), &**schema))
     }
 
     pub(crate) fn property(&self, name: &str) -> Option<&Self> {
