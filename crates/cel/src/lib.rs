@@ -26,6 +26,7 @@ mod dialect;
 mod error;
 mod eval;
 mod library;
+pub mod names;
 mod outcome;
 mod program;
 mod shape;

@@ -1,5 +1,7 @@
 //! Calls the library.
 
+use std::slice;
+
 use kindsmith_go::regex::Regex;
 
 use super::evaluator::{CompiledPattern, Evaluator, Scope};
@@ -13,22 +15,32 @@ const MAX_ARGUMENTS: usize = 4;
 
 impl<'a> Evaluator<'a> {
     pub(super) fn call(&mut self, call: &'a Call, scope: Scope<'_, 'a>) -> Eval<'a> {
-        let mut values = [Val::Null; MAX_ARGUMENTS];
-        let mut first_fault = None;
-        for (position, arg) in call.args.iter().enumerate() {
-            match self.eval(arg, scope) {
-                Ok(value) => values[position] = value,
-                // With up to two operands, the server still evaluates the other and charges.
-                Err(fault) if call.args.len() <= 2 && call.pattern.is_none() => {
-                    first_fault = first_fault.or(Some(fault));
+        match &call.args[..] {
+            // With up to two operands, the server evaluates both and charges, even if one fails.
+            [only] if call.pattern.is_none() => match self.eval(only, scope) {
+                Ok(ref only) => self.apply(call, slice::from_ref(only), None),
+                Err(fault) => self.apply(call, &[Val::Null], Some(fault)),
+            },
+            [left, right] if call.pattern.is_none() => {
+                let (left, right) = (self.eval(left, scope), self.eval(right, scope));
+                let args = [left.unwrap_or(Val::Null), right.unwrap_or(Val::Null)];
+                self.apply(call, &args, left.and(right).err())
+            }
+            args => {
+                let mut values = [Val::Null; MAX_ARGUMENTS];
+                for (value, arg) in values.iter_mut().zip(args) {
+                    *value = self.eval(arg, scope)?;
                 }
-                Err(fault) => return Err(fault),
+                self.apply(call, &values[..args.len()], None)
             }
         }
-        let args = &values[..call.args.len()];
+    }
 
+    /// Charges for `call`, and makes it unless an operand has a `fault`.
+    #[inline]
+    fn apply(&mut self, call: &'a Call, args: &[Val<'a>], fault: Option<Fault<'a>>) -> Eval<'a> {
         self.charge(call.price.of(self.arena, args))?;
-        let result = match first_fault {
+        let result = match fault {
             Some(fault) => Err(fault),
             None => self.try_overloads(call, args),
         };

@@ -5,12 +5,11 @@ use serde_json::Value;
 use super::evaluator::{Evaluator, Scope};
 use super::op::{Path, Property, Root, Step};
 use crate::check::Variable;
+use crate::names::field;
 use crate::shape::Shape;
 use crate::value::{Arena, Eval, Fault, List, Map, Val};
 
 type Object = serde_json::Map<String, Value>;
-
-const MOST_SCANNED_FIELDS: usize = 8;
 
 impl<'a> Evaluator<'a> {
     /// Reads a path. A variable followed by properties that exist is read without [`Self::walk`].
@@ -135,18 +134,6 @@ fn follow_properties<'a>(mut object: &'a Object, path: &'a Path) -> Option<LastP
     Some(LastProperty { value, shape })
 }
 
-/// In a small object, comparing lengths first is faster than the map's search by order.
-#[inline]
-fn field<'a>(object: &'a Object, name: &str) -> Option<&'a Value> {
-    if object.len() > MOST_SCANNED_FIELDS {
-        return object.get(name);
-    }
-    object
-        .iter()
-        .find(|(key, _)| *key == name)
-        .map(|(_, value)| value)
-}
-
 /// Takes one step from `holder`. A scalar has nothing under any key.
 #[inline]
 fn follow<'a>(
@@ -156,11 +143,12 @@ fn follow<'a>(
     key: Val<'a>,
 ) -> Eval<'a, Option<Val<'a>>> {
     match (holder, &step.property) {
-        (Val::Map(Map::Document(entries, _)), Some(Property { name, shape })) => entries
-            .get(&**name)
-            .filter(|value| !value.is_null())
-            .map(|value| Val::read(arena, value, shape))
-            .transpose(),
+        (Val::Map(Map::Document(entries, _)), Some(Property { name, shape })) => {
+            field(entries, name)
+                .filter(|value| !value.is_null())
+                .map(|value| Val::read(arena, value, shape))
+                .transpose()
+        }
         (Val::Map(map), _) => map.get(arena, key),
         (Val::List(list), _) => item(arena, list, key),
         _ => Ok(None),

@@ -21,6 +21,9 @@ use crate::{Error, Outcome, Report};
 /// Enough work to make handing it over cheap, and little enough to keep all cores busy to the end.
 const BATCH_BYTES: usize = 32 << 10;
 
+/// How far reading is ahead of writing, for each worker, so that none waits for the reader's turn.
+const BATCHES_AHEAD: usize = 4;
+
 /// Each worker holds a parsed document, so more would only cost memory.
 const MAX_WORKERS: usize = 16;
 
@@ -122,8 +125,7 @@ impl Report<'_> {
                 jobs.send(Job { batch, done }).map_err(Error::new)?;
                 pending.push_back(receiver);
 
-                // Reading stays at most two batches for each worker ahead of writing.
-                if pending.len() > 2 * cores
+                if pending.len() > BATCHES_AHEAD * cores
                     && let Some(oldest) = pending.pop_front()
                 {
                     progress.write(entries(&oldest)?, self)?;

@@ -1,5 +1,6 @@
 //! Fills in defaults, from the top down, so that a default gets the defaults inside it.
 
+use kindsmith_cel::names::field;
 use serde_json::Value;
 
 use crate::schema::Schema;
@@ -9,7 +10,7 @@ pub(super) fn fill(schema: &Schema, value: &mut Value) {
         (Value::Object(entries), _) => {
             for (name, property) in schema.properties() {
                 if let Some(default) = &property.default
-                    && !entries.contains_key(name)
+                    && field(entries, name).is_none()
                 {
                     entries.insert(name.to_owned(), default.clone());
                 }

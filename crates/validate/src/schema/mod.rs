@@ -12,6 +12,7 @@ use std::sync::OnceLock;
 
 use kindsmith::model::{Additional, ListType, Node, Type};
 use kindsmith_cel::Shape;
+use kindsmith_cel::names::same_name;
 use kindsmith_core_schemas::Release;
 use kindsmith_go::regex::Regex;
 use serde_json::Value;
@@ -21,6 +22,9 @@ pub(crate) use self::rules::{CompiledRule, Rules};
 
 /// A longer `enum` is searched as a hash set.
 const MAX_SCANNED_ENUM: usize = 32;
+
+/// Among more properties, one is found by bisection.
+const MAX_SCANNED_PROPERTIES: usize = 16;
 
 const DEPRECATED: &str = "Deprecated:";
 
@@ -221,8 +225,14 @@ impl Schema {
     }
 
     pub(crate) fn property(&self, name: &str) -> Option<&Self> {
-        let order = |(known, _): &(String, _)| by_length_then_text(known, name);
-        let found = self.properties.binary_search_by(order).ok()?;
+        let found = if self.properties.len() <= MAX_SCANNED_PROPERTIES {
+            self.properties
+                .iter()
+                .position(|(known, _)| same_name(known, name))?
+        } else {
+            let order = |(known, _): &(String, _)| by_length_then_text(known, name);
+            self.properties.binary_search_by(order).ok()?
+        };
         Some(&self.properties[found].1)
     }
 

@@ -7,6 +7,7 @@ mod scalar;
 use std::fmt::Display;
 
 use kindsmith::diagnostic::{Diagnostic, Focus, Keyword, Reason};
+use kindsmith_cel::names::field;
 use serde_json::{Map, Value};
 
 use super::collector::Collector;
@@ -87,7 +88,7 @@ fn check_object(entries: &Map<String, Value>, visit: Visit<'_>, collector: &mut 
     for name in schema
         .required
         .iter()
-        .filter(|name| !entries.contains_key(*name))
+        .filter(|name| field(entries, name).is_none())
     {
         collector.error(|| cause::required("").at(trail.field(name).path()));
     }
