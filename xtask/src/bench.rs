@@ -8,12 +8,11 @@ use kindsmith_console::{Error, Exit, print};
 use crate::cargo::{self, REFERENCE};
 use crate::cluster::Cluster;
 
-/// `groups` name the measurements to take; without any, all are taken.
-pub(crate) fn run(groups: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
-    let mut harness = cargo::command(&["run", "--quiet", "--package", "harness", "--"]);
-    harness
-        .args(groups)
-        .current_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("../bench"));
+/// The `arguments` are the harness's.
+pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
+    let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../bench/harness/Cargo.toml");
+    let mut harness = cargo::command(&["run", "--quiet", "--manifest-path"]);
+    harness.arg(manifest).arg("--").args(arguments);
     match cargo::reference_data() {
         Some(folder) => harness.env(REFERENCE, folder),
         None => harness.env_remove(REFERENCE),

@@ -2,10 +2,14 @@
 //!
 //! `cargo xtask bench` starts it, with an API server and the reference data in its environment.
 
+mod go;
+mod large;
 mod manifests;
 mod measure;
+mod memory;
 mod project;
 mod render;
+mod repository;
 mod server;
 mod table;
 mod validate;
@@ -18,17 +22,28 @@ use std::{env, fs};
 use tempfile::TempDir;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
-type Group = (&'static str, fn(&Path) -> Result);
+type Group = (&'static str, fn(&Path, &Checkouts) -> Result);
 
 /// Each runs in a scratch directory of its own.
-const GROUPS: [Group; 3] = [
+const GROUPS: [Group; 6] = [
     ("validate", validate::run),
-    ("generate", project::run),
-    ("render", render::run),
+    ("repository", repository::run),
+    ("memory", |directory, _| memory::run(directory)),
+    ("generate", |directory, _| project::run(directory)),
+    ("large", |directory, _| large::run(directory)),
+    ("render", |directory, _| render::run(directory)),
 ];
 
+/// The repositories that no registry serves. A row that needs one is left out without its flag.
+#[derive(Default)]
+struct Checkouts {
+    /// With this, the program `flux-schema` must be on `PATH`.
+    flux_schema: Option<PathBuf>,
+    kube_prometheus: Option<PathBuf>,
+}
+
 fn main() -> ExitCode {
-    match run(&env::args().skip(1).collect::<Vec<_>>()) {
+    match run(env::args().skip(1)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
@@ -37,18 +52,31 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(wanted: &[String]) -> Result {
+fn run(mut arguments: impl Iterator<Item = String>) -> Result {
     let names = GROUPS.map(|(name, _)| name);
-    if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(format!("`{unknown}` is none of {}", names.join(", ")).into());
+    let mut wanted = Vec::new();
+    let mut checkouts = Checkouts::default();
+    while let Some(argument) = arguments.next() {
+        match argument.as_str() {
+            "--flux-schema" => checkouts.flux_schema = Some(folder(arguments.next())?),
+            "--kube-prometheus" => checkouts.kube_prometheus = Some(folder(arguments.next())?),
+            name if names.contains(&name) => wanted.push(argument),
+            _ => return Err(format!("`{argument}` is none of {}", names.join(", ")).into()),
+        }
     }
+
     table::heading();
     for (name, group) in GROUPS {
         if wanted.is_empty() || wanted.contains(&name.to_owned()) {
-            group(TempDir::new()?.path())?;
+            group(TempDir::new()?.path(), &checkouts)?;
         }
     }
     Ok(())
+}
+
+fn folder(argument: Option<String>) -> Result<PathBuf> {
+    let path = argument.ok_or("a folder is missing after the last flag")?;
+    Ok(fs::canonicalize(&path).map_err(|error| format!("{path}: {error}"))?)
 }
 
 /// A path in the repository.
@@ -64,6 +92,10 @@ fn cargo(directory: &Path, arguments: &[&str]) -> Command {
     cargo.current_dir(directory).args(arguments);
     cargo.env("CARGO_TARGET_DIR", directory.join("target"));
     cargo
+}
+
+fn kindsmith() -> Result<PathBuf> {
+    release(".", "kindsmith-cli", "kindsmith")
 }
 
 /// Builds `package` of the repository's `workspace` for release, and returns its `program`.

@@ -58,13 +58,19 @@ impl Manifests {
         })
     }
 
+    pub(crate) fn group(&self) -> &str {
+        self.collection.split('/').next().unwrap_or_default()
+    }
+
     /// Writes `count` documents to one file.
     ///
     /// It streams them, because a child process's peak memory would include ours.
-    pub(crate) fn write_stream(&self, path: &Path, count: usize) -> Result {
+    pub(crate) fn write_stream(&self, path: &Path, count: usize, style: Style) -> Result {
+        let texts = self.texts.iter().map(|text| style.document(text));
+        let texts = texts.collect::<Result<Vec<_>>>()?;
         let mut file = BufWriter::new(File::create(path)?);
-        for text in self.texts.iter().cycle().take(count) {
-            writeln!(file, "---\n{}", text.trim_end())?;
+        for text in texts.iter().cycle().take(count) {
+            file.write_all(text.as_bytes())?;
         }
         Ok(file.flush()?)
     }
@@ -77,4 +83,43 @@ impl Manifests {
         }
         Ok(())
     }
+}
+
+/// A way to write the same documents.
+#[derive(Clone, Copy)]
+pub(crate) enum Style {
+    Block,
+    Crlf,
+    /// Everything below the top level in `{}` and `[]`.
+    Flow,
+    /// Indented, as kubectl prints it.
+    Json,
+}
+
+impl Style {
+    /// The block YAML `text` as a document of a stream.
+    fn document(self, text: &str) -> Result<String> {
+        let value: Value = serde_yaml::from_str(text)?;
+        Ok(match self {
+            Self::Block => format!("---\n{}\n", text.trim_end()),
+            Self::Crlf => Self::Block.document(text)?.replace('\n', "\r\n"),
+            Self::Flow => format!("---\n{}\n", flow_entries(&value).join("\n")),
+            Self::Json => format!("{value:#}\n"),
+        })
+    }
+}
+
+fn flow(value: &Value) -> String {
+    match value {
+        Value::Object(_) => format!("{{{}}}", flow_entries(value).join(", ")),
+        Value::Array(items) => format!("[{}]", Vec::from_iter(items.iter().map(flow)).join(", ")),
+        scalar => scalar.to_string(),
+    }
+}
+
+fn flow_entries(object: &Value) -> Vec<String> {
+    let entries = object.as_object().into_iter().flatten();
+    entries
+        .map(|(key, value)| format!("{key}: {}", flow(value)))
+        .collect()
 }

@@ -1,12 +1,12 @@
 //! A user's project: its first build, its edit loop, and how generating scales.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::measure::{command, once, pair};
 use crate::table::{self, Target};
-use crate::{Result, cargo, checkout, release, write};
+use crate::{Result, cargo, checkout, kindsmith, write};
 
 /// Workload's Score mapping reads the platform's config.
 const WORKLOAD_FILES: [&str; 3] = [
@@ -41,16 +41,8 @@ const STANDALONE_MAIN: &str = "fn main() -> std::process::ExitCode {
 ";
 
 pub(crate) fn run(directory: &Path) -> Result {
-    let ours = directory.join("ours");
+    let ours = init(directory)?;
     let peer = directory.join("peer");
-
-    let mut init = command(
-        directory,
-        release(".", "kindsmith-cli", "kindsmith")?,
-        &["init", "ours", "--path"],
-    );
-    init.arg(checkout("."));
-    once(init)?;
     for path in WORKLOAD_FILES {
         copy(&checkout(path), &ours.join(path))?;
     }
@@ -60,6 +52,14 @@ pub(crate) fn run(directory: &Path) -> Result {
     first_build(&ours, &peer)?;
     edit_loop(&ours, &peer)?;
     scaling(&ours)
+}
+
+/// Makes a new project in `directory`, and returns its path.
+pub(crate) fn init(directory: &Path) -> Result<PathBuf> {
+    let mut init = command(directory, kindsmith()?, &["init", "ours", "--path"]);
+    init.arg(checkout("."));
+    once(init)?;
+    Ok(directory.join("ours"))
 }
 
 fn first_build(ours: &Path, peer: &Path) -> Result {
@@ -78,35 +78,47 @@ fn first_build(ours: &Path, peer: &Path) -> Result {
 }
 
 fn edit_loop(ours: &Path, peer: &Path) -> Result {
-    let mut edit_ours = editor(&ours.join("schema/src/workload/v1beta1.rs"), "10..=")?;
-    let mut edit_peer = editor(&peer.join("src/v1beta1.rs"), "min = 10, max = ")?;
+    let mut our_file = Editor::new(&ours.join("schema/src/workload/v1beta1.rs"), "range = ", 10)?;
+    let mut peer_file = Editor::new(&peer.join("src/v1beta1.rs"), "min = ", 10)?;
     let [ours, peer] = pair(
         9,
-        || edit_ours().map(|()| generate(ours)),
-        || edit_peer().map(|()| cargo(peer, &["run"])),
+        || our_file.raise().map(|()| generate(ours)),
+        || peer_file.raise().map(|()| cargo(peer, &["run"])),
     )?;
-    let work = "Change a bound, then generate, CPU";
-    table::row(work, ours.cpu, "kube-rs", peer.cpu, Target::Within(2.0));
+    let work = "Change a bound of a small kind, then generate, CPU";
+    table::row(work, ours.cpu, "kube-rs", peer.cpu, Target::Within(1.0));
     Ok(())
 }
 
-/// Gives a function that lowers the bound of 95 after `lead` in the file by one more on each call.
-fn editor(path: &Path, lead: &'static str) -> Result<impl FnMut() -> Result + use<>> {
-    let path = path.to_owned();
-    let text = fs::read_to_string(&path)?;
-    let original = format!("{lead}95");
-    if !text.contains(&original) {
-        return Err("the bound to edit is gone".into());
+/// Edits one lower bound in a source file.
+pub(crate) struct Editor {
+    path: PathBuf,
+    before: String,
+    bound: u32,
+    after: String,
+}
+
+impl Editor {
+    /// For the first place where `bound` follows `lead`.
+    pub(crate) fn new(path: &Path, lead: &str, bound: u32) -> Result<Self> {
+        let text = fs::read_to_string(path)?;
+        let found = text.split_once(&format!("{lead}{bound}"));
+        let (before, after) = found.ok_or("the bound to edit is gone")?;
+        Ok(Self {
+            path: path.to_owned(),
+            before: format!("{before}{lead}"),
+            bound,
+            after: after.to_owned(),
+        })
     }
 
-    let mut bound = 95;
-    Ok(move || {
-        bound -= 1;
+    pub(crate) fn raise(&mut self) -> Result {
+        self.bound += 1;
         write(
-            &path,
-            &text.replacen(&original, &format!("{lead}{bound}"), 1),
+            &self.path,
+            &format!("{}{}{}", self.before, self.bound, self.after),
         )
-    })
+    }
 }
 
 /// Each run of the generator writes all its files anew. Compiling it is not timed.
@@ -167,7 +179,7 @@ pub struct Kind{n}Spec {{
     (1..=count).map(kind).chain([registry]).collect()
 }
 
-fn generate(project: &Path) -> Command {
+pub(crate) fn generate(project: &Path) -> Command {
     cargo(project, &["xtask", "generate"])
 }
 

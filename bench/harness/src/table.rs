@@ -25,13 +25,18 @@ pub(crate) fn row(work: &str, ours: f64, beside: &str, theirs: f64, target: Targ
             ours / theirs <= most,
         ),
     };
-    let (ours, theirs, met) = (time(ours), time(theirs), verdict(is_met));
+    let (ours, theirs, met) = (shown(ours), shown(theirs), verdict(is_met));
     println!("| {work} | {ours} | {beside}: {theirs} | {ratio} | {target} | {met} |");
 }
 
 pub(crate) fn memory(work: &str, megabytes: f64, limit: f64) {
     let met = verdict(megabytes < limit);
     println!("| {work} | {megabytes:.0} MB | | | < {limit} MB | {met} |");
+}
+
+/// A time in seconds that has no target.
+pub(crate) fn time(work: &str, seconds: f64) {
+    println!("| {work} | {} | | | | |", shown(seconds));
 }
 
 pub(crate) fn unmeasured(work: &str, why: &str) {
@@ -42,7 +47,7 @@ fn verdict(is_met: bool) -> &'static str {
     if is_met { "yes" } else { "**no**" }
 }
 
-fn time(seconds: f64) -> String {
+fn shown(seconds: f64) -> String {
     match seconds {
         10.0.. => format!("{seconds:.0} s"),
         0.1.. => format!("{seconds:.2} s"),

@@ -4,18 +4,19 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::manifests::Manifests;
+use crate::go::{Kubeconform, write_schemas};
+use crate::manifests::{Manifests, Style};
 use crate::measure::{command, on_cores, pair};
 use crate::table::{self, Target};
-use crate::{Result, release, server};
+use crate::{Checkouts, Result, kindsmith, release, server};
 
 const MANY: usize = 20_000;
 
-pub(crate) fn run(directory: &Path) -> Result {
+pub(crate) fn run(directory: &Path, checkouts: &Checkouts) -> Result {
     let bench = Bench {
         directory,
         manifests: Manifests::find()?,
-        kindsmith: release(".", "kindsmith-cli", "kindsmith")?,
+        kindsmith: kindsmith()?,
         peer: release("bench", "peer-validator", "peer-validator")?,
     };
     for (file, count) in [
@@ -23,10 +24,14 @@ pub(crate) fn run(directory: &Path) -> Result {
         ("many.yaml", MANY),
         ("tenfold.yaml", 10 * MANY),
     ] {
-        bench.manifests.write_stream(&directory.join(file), count)?;
+        bench
+            .manifests
+            .write_stream(&directory.join(file), count, Style::Block)?;
     }
     bench.manifests.write_tree(&directory.join("tree"), MANY)?;
     bench.throughput()?;
+    bench.beside_go(checkouts)?;
+    bench.styles()?;
     bench.cores("one file", "many.yaml")?;
     bench.cores("20,000 files", "tree")?;
     bench.scaling()?;
@@ -48,7 +53,13 @@ impl Bench<'_> {
             || Ok(self.peer("many.yaml")),
         )?;
         let work = format!("Validate 20,000 {}s, CPU", self.manifests.kind);
-        table::row(&work, ours.cpu, "the peer", peer.cpu, Target::Faster(6.0));
+        table::row(
+            &work,
+            ours.cpu,
+            "Rust crates",
+            peer.cpu,
+            Target::Faster(6.0),
+        );
 
         let work = "The same, per document";
         let each = ours.cpu / MANY as f64;
@@ -58,6 +69,57 @@ impl Bench<'_> {
                 table::row(work, each, "a dry run", server, Target::Faster(45.0));
             }
             Err(_) => table::unmeasured(work, "no API server"),
+        }
+        Ok(())
+    }
+
+    fn beside_go(&self, checkouts: &Checkouts) -> Result {
+        let schemas = self.directory.join("schemas");
+        write_schemas(&self.manifests.crd, &schemas)?;
+        let ours = || Ok(self.ours("many.yaml", "text"));
+        let work = "The same 20,000, CPU";
+
+        let kubeconform = Kubeconform::install()?;
+        let [own, peer] = pair(7, ours, || {
+            let mut peer = kubeconform.command(self.directory, &[&schemas]);
+            peer.arg("many.yaml");
+            Ok(peer)
+        })?;
+        table::row(work, own.cpu, "kubeconform", peer.cpu, Target::Faster(10.0));
+
+        if checkouts.flux_schema.is_none() {
+            table::unmeasured(work, "flux-schema needs `--flux-schema`");
+            return Ok(());
+        }
+        let arguments = ["validate", "--schema-location=schemas", "many.yaml"];
+        let [own, peer] = pair(3, ours, || {
+            Ok(command(self.directory, "flux-schema", &arguments))
+        })?;
+        table::row(work, own.cpu, "flux-schema", peer.cpu, Target::Faster(60.0));
+        Ok(())
+    }
+
+    fn styles(&self) -> Result {
+        for (name, style) in [
+            ("with CRLF", Style::Crlf),
+            ("with flow collections", Style::Flow),
+            ("as JSON", Style::Json),
+        ] {
+            let file = self.directory.join("styled.yaml");
+            self.manifests.write_stream(&file, MANY, style)?;
+            let [styled, block] = pair(
+                7,
+                || Ok(self.ours("styled.yaml", "text")),
+                || Ok(self.ours("many.yaml", "text")),
+            )?;
+            let work = format!("The same {name}, CPU");
+            table::row(
+                &work,
+                styled.cpu,
+                "block YAML",
+                block.cpu,
+                Target::Within(1.3),
+            );
         }
         Ok(())
     }
@@ -96,7 +158,7 @@ impl Bench<'_> {
             || Ok(self.peer("one.yaml")),
         )?;
         let work = "One document with all CRDs, wall";
-        let beside = "the peer with one CRD";
+        let beside = "Rust crates with one CRD";
         table::row(work, ours.wall, beside, peer.wall, Target::Within(1.0));
         Ok(())
     }
