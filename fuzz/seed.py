@@ -10,15 +10,42 @@ from typing import Any
 import yaml
 
 ROOT: Path = Path(__file__).resolve().parent.parent
-PARITY: Path = Path(os.environ.get("KINDSMITH_REFERENCE", ROOT.parent / "shared")) / "parity"
+REFERENCE: Path = Path(os.environ.get("KINDSMITH_REFERENCE", ROOT.parent / "shared"))
+PARITY: Path = REFERENCE / "parity"
 LARGEST_SEED: int = 8000
 
 
 def main() -> None:
+    seed_engine()
+    seed_readers()
+
+
+def seed_readers() -> None:
+    for name in ["workloads", "network", "settings"]:
+        for value in yaml.safe_load_all((ROOT / f"fixtures/builtin/{name}.yaml").read_text()):
+            save("builtin", json.dumps([value, value], default=str))
+    for path in [*ROOT.glob("fixtures/rules/*"), *ROOT.glob("fixtures/updates/**/*.yaml")]:
+        save("cases", path.read_text()[:2000])
+    for path in ROOT.glob("crates/cli/src/init/template/*s.yaml"):
+        save(path.stem, path.read_text().replace("\n# ", "\n"))
+    save("settings", (ROOT / "acknowledged-changes.yaml").read_text()[:1000])
+    save("settings", 'kubernetes: "1.33..1.37"\nskip: [A.b.io, "Secret:/data/*"]\nlints: {style: warn}')
+    for path in [*ROOT.glob("generated/score/*.score.yaml"), *REFERENCE.glob("formats/**/score*.yaml")]:
+        for value in yaml.safe_load_all(path.read_text()):
+            save("score", json.dumps(value, default=str))
+    for path in ROOT.glob("fixtures/templates/*.txt"):
+        for line in path.read_text().splitlines():
+            save("template", line)
+
+
+def seed_engine() -> None:
     crds = {crd["spec"]["names"]["kind"]: crd for crd in map(load, ROOT.glob("generated/crds/*"))}
     for path in ROOT.glob("fixtures/valid/**/*.yaml"):
         save("yaml", path.read_text())
+        save("yaml", path.read_text().replace("\n", "\r\n"))
         for value in yaml.safe_load_all(path.read_text()):
+            save("yaml", yaml.safe_dump(value, default_flow_style=None, width=40))
+            save("yaml", yaml.safe_dump(value, default_flow_style=True))
             if value and value.get("kind") in crds:
                 add(crds[value["kind"]], value)
     recorded = {str(path.relative_to(PARITY)): load(path) for path in PARITY.glob("crds/*.json")}

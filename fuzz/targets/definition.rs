@@ -21,6 +21,7 @@ fuzz_target!(|data: &[u8]| {
     let Ok(definition) = definition::parse(&crd) else {
         return;
     };
+    definition::conventions(&definition);
     let same = slice::from_ref(&definition);
     for core_types in [CoreTypes::Copied, CoreTypes::OfClosestRelease] {
         let options = Options {
