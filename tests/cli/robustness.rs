@@ -324,10 +324,10 @@ fn compat_holds_one_pair_of_definitions_at_a_time() {
     let fields = (0..1000).map(|n| (format!("f{n}"), json!({"type": "string"})));
     let spec = json!({"type": "object", "properties": Value::from_iter(fields)});
     let kiln = crd(&spec.to_string());
-    let kinds = (0..60).map(|n| kiln.replace("example.com", &format!("g{n}.example.com")));
+    let kinds = (0..120).map(|n| kiln.replace("example.com", &format!("g{n}.example.com")));
     let sandbox = sandbox();
     sandbox.file("kinds", Vec::from_iter(kinds).join("---\n"));
-    let run = after("ulimit -d 100000", &sandbox, "compat kinds kinds");
+    let run = after("ulimit -d 200000", &sandbox, "compat kinds kinds");
     assert_eq!(run.stdout, "no changes\n", "{run:?}");
 }
 

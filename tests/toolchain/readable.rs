@@ -97,7 +97,11 @@ fn derived_kinds_read_their_edges() {
                     "spec": drawn,
                     "status": statuses.get(position),
                 });
-                let read = version.notes.round_trip(object.clone()).unwrap();
+                let read = if version.notes.examples.is_empty() {
+                    zoo::round_trip(object.clone())
+                } else {
+                    version.notes.round_trip(object.clone()).unwrap()
+                };
                 assert!(read.is_ok(), "{read:?}: {object}");
             }
         }

@@ -117,19 +117,8 @@ fn judge(registry: &Registry, fixtures: impl Iterator<Item = Fixture>) {
         let Some(stored) = verdict.object() else {
             continue;
         };
-        let version = object["apiVersion"]
-            .as_str()
-            .unwrap()
-            .rsplit('/')
-            .next()
-            .unwrap();
-        let notes = &validator.definition().version(version).unwrap().notes;
-        let round_trip = |object| {
-            notes
-                .round_trip(object)
-                .unwrap()
-                .unwrap_or_else(|error| panic!("{name}: {error}"))
-        };
+        let round_trip =
+            |object| zoo::round_trip(object).unwrap_or_else(|error| panic!("{name}: {error}"));
         let written = round_trip(stored.clone());
         assert_eq!(
             written["spec"],

@@ -21,7 +21,7 @@ Usage: cargo xtask COMMAND
   e2e [FILTER]        Run the tests that need a real API server; --crossplane and --score-k8s add theirs
   parity [RELEASE]... Compare with the real servers of these releases, or of all
   semver              Check the promised crates against the last release
-  bench [GROUP]...    Measure `validate`, `generate` and `render` beside their peers
+  bench [GROUP]...    Measure kindsmith beside its peers; see docs/performance.md
   core-schemas        Record the types of the kube-apiserver that `e2e` would run
 ";
 
