@@ -19,11 +19,6 @@ pub fn registry() -> Registry {
     Registry::new().resource::<Zoo>()
 }
 
-/// Reads `object` into the Rust type, and writes it out again.
-pub fn round_trip(object: serde_json::Value) -> serde_json::Result<serde_json::Value> {
-    serde_json::to_value(serde_json::from_value::<kindsmith::Object<Zoo>>(object)?)
-}
-
 /// A case of `zoo.yaml`.
 pub struct Case {
     pub fixture: Fixture,

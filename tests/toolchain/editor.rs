@@ -138,3 +138,33 @@ fn a_settings_file_may_hold_any_part_of_its_defaults() {
     );
     assert!(schema.refusal(&yaml("sizes: {tiny: {}}")).is_some());
 }
+
+#[test]
+fn a_repeated_struct_stands_once_unless_a_field_changes_it() {
+    #[derive(serde::Serialize, serde::Deserialize, kindsmith::Schema)]
+    struct Pair<T> {
+        /// The first.
+        first: T,
+    }
+    let registry = thing!(struct {
+        /// One.
+        a: Pair<u8>,
+        /// Another.
+        b: Vec<Pair<u8>>,
+        /// A narrower one.
+        #[schema(at("first", range = ..=5))]
+        c: Pair<u8>,
+        /// The only one of its type.
+        d: Pair<bool>,
+    });
+    let written = schema(&registry, "example.com/thing_v1.json");
+    let defined = written["definitions"].as_object().unwrap();
+    assert_eq!(Vec::from_iter(defined.keys()), ["Pair_u8_"]);
+
+    let schema = JsonSchema::new(written);
+    for (b, c, is_valid) in [(9, 5, true), (9, 6, false), (256, 5, false)] {
+        let spec = json!({"a": {"first": 9}, "b": [{"first": b}], "c": {"first": c}, "d": {"first": true}});
+        let object = json!({"apiVersion": "example.com/v1", "kind": "Thing", "metadata": {"name": "a"}, "spec": spec});
+        assert_eq!(schema.refusal(&object).is_none(), is_valid, "{object}");
+    }
+}

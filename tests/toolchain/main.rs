@@ -31,6 +31,11 @@ mod stored;
 mod verdicts;
 mod versions;
 
+use kindsmith::model::Version;
+use kindsmith::{Object, Resource};
+use kindsmith_tests::zoo::Zoo;
+use serde_json::Value;
+
 /// Declares the kind `Thing`, whose spec is the struct or enum given, and returns its registry.
 macro_rules! thing {
     ($(#[$attribute:meta])* $keyword:ident $body:tt) => {{
@@ -44,6 +49,15 @@ macro_rules! thing {
 }
 
 use thing;
+
+/// Reads `object` into the Rust type of `version`, and writes it out again.
+fn round_trip(version: &Version, object: Value) -> serde_json::Result<Value> {
+    // A version without examples does not know its type.
+    if object["kind"] == Zoo::KIND {
+        return serde_json::to_value(serde_json::from_value::<Object<Zoo>>(object)?);
+    }
+    version.notes.round_trip(object).unwrap()
+}
 
 /// The text of the one file that `registry` generates whose path starts with `prefix`.
 fn file(registry: &kindsmith::Registry, prefix: &str) -> String {

@@ -20,7 +20,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::json;
 
 use crate::core_types::Herd;
-use crate::{file, thing};
+use crate::{file, round_trip, thing};
 
 const SEED: u64 = 20_240_501;
 
@@ -97,11 +97,7 @@ fn derived_kinds_read_their_edges() {
                     "spec": drawn,
                     "status": statuses.get(position),
                 });
-                let read = if version.notes.examples.is_empty() {
-                    zoo::round_trip(object.clone())
-                } else {
-                    version.notes.round_trip(object.clone()).unwrap()
-                };
+                let read = round_trip(version, object.clone());
                 assert!(read.is_ok(), "{read:?}: {object}");
             }
         }

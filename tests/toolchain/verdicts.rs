@@ -117,8 +117,15 @@ fn judge(registry: &Registry, fixtures: impl Iterator<Item = Fixture>) {
         let Some(stored) = verdict.object() else {
             continue;
         };
-        let round_trip =
-            |object| zoo::round_trip(object).unwrap_or_else(|error| panic!("{name}: {error}"));
+        let (_, version) = object["apiVersion"]
+            .as_str()
+            .unwrap()
+            .split_once('/')
+            .unwrap();
+        let version = validator.definition().version(version).unwrap();
+        let round_trip = |object| {
+            crate::round_trip(version, object).unwrap_or_else(|error| panic!("{name}: {error}"))
+        };
         let written = round_trip(stored.clone());
         assert_eq!(
             written["spec"],

@@ -2,10 +2,14 @@
 
 use serde_json::{Map, Value};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Keywords(Map<String, Value>);
 
 impl Keywords {
+    pub(super) fn equals(&self, schema: &Value) -> bool {
+        schema.as_object() == Some(&self.0)
+    }
+
     /// Sets `keyword`, if there is a value.
     pub(super) fn set(&mut self, keyword: &str, value: Option<impl Into<Value>>) {
         if let Some(value) = value {

@@ -96,21 +96,21 @@ impl Translator {
         schema
     }
 
-    /// Defines `structure` as `name`, and returns a schema that refers to it.
+    /// Defines `structure` as `name`, and returns a schema that refers to it if it can.
     fn share(&mut self, name: &str, node: &Node, structure: Keywords) -> Keywords {
-        let structure = Value::from(structure);
-        let defined = (self.definitions.entry(name)).or_insert_with(|| structure.clone());
+        let defined = (self.definitions.entry(name)).or_insert_with(|| structure.clone().into());
         // A field's attributes can give a type another form, and two types can have one name.
-        let target = if *defined == structure {
-            json!({ "$ref": format!("#/definitions/{name}") })
-        } else {
-            structure
-        };
+        if !structure.equals(defined) {
+            return structure;
+        }
 
         // Draft 7 ignores what stands beside a `$ref`, such as the field's description.
         let mut schema = Keywords::default();
         schema.set("type", types(node));
-        schema.list("allOf", [target]);
+        schema.list(
+            "allOf",
+            [json!({ "$ref": format!("#/definitions/{name}") })],
+        );
         schema
     }
 
