@@ -47,7 +47,8 @@ pub fn run(command: impl FnOnce() -> Result<Exit, Error> + Send) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-pub(crate) fn spawn_with_large_stack<'scope, T: Send + 'scope>(
+#[doc(hidden)]
+pub fn spawn_with_large_stack<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Result<ScopedJoinHandle<'scope, T>, Error> {

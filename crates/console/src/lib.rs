@@ -20,6 +20,8 @@ mod report;
 mod workspace;
 
 pub use color::Color;
+#[doc(hidden)]
+pub use exit::spawn_with_large_stack;
 pub use exit::{Error, Exit, print, run};
 pub use inert::inert;
 #[cfg(feature = "files")]
@@ -31,7 +33,7 @@ pub use inputs::mentioning;
 #[doc(hidden)]
 pub use inputs::repository_root;
 #[cfg(feature = "revisions")]
-pub use inputs::{Excludes, Input, documents, documents_with, find_at, is_stdin};
+pub use inputs::{Excludes, Input, documents, find_at, is_stdin};
 pub use kindsmith_yaml::Source;
 pub use outcome::Outcome;
 pub use render::render;

@@ -4,8 +4,7 @@ use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-/// As much as the main thread has, since schemas are walked by recursion.
-const STACK_BYTES: usize = 8 << 20;
+use kindsmith_console::spawn_with_large_stack;
 
 /// The result of `work` on each of `items`, in their order.
 pub(crate) fn map<'a, T: Sync, R: Send>(
@@ -26,10 +25,10 @@ pub(crate) fn map<'a, T: Sync, R: Send>(
 
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let mut results = thread::scope(|scope| {
-        let builders = (1..cores.min(items.len())).map(|_| thread::Builder::new());
-        let helpers: Vec<_> = builders
-            .flat_map(|it| it.stack_size(STACK_BYTES).spawn_scoped(scope, take_turns))
-            .collect();
+        // Where a thread cannot be had, fewer will do.
+        let helpers =
+            (1..cores.min(items.len())).flat_map(|_| spawn_with_large_stack(scope, take_turns));
+        let helpers: Vec<_> = helpers.collect();
         let mut results = take_turns();
         for helper in helpers {
             results.extend(helper.join().unwrap_or_else(|it| panic::resume_unwind(it)));

@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kindsmith::diagnostic::{Diagnostic, Reason};
-use kindsmith_yaml::{Chunk, Document, Lists, MAX_DOCUMENT_BYTES};
+use kindsmith_yaml::{Chunk, Document, MAX_DOCUMENT_BYTES};
 
 pub use excludes::Excludes;
 pub use git::{find_at, repository_root};
@@ -54,21 +54,12 @@ enum Origin {
 
 /// The documents of `inputs`, in order. What cannot be read or parsed gives its outcome instead.
 pub fn documents(inputs: Vec<Input>) -> impl Iterator<Item = Result<Document, Box<Outcome>>> {
-    documents_with(inputs, Lists::Unwrap)
+    inputs.into_iter().flat_map(Input::chunks).flat_map(parse)
 }
 
-/// As [`documents`], but the caller chooses whether a `kind: List` is unwrapped.
-pub fn documents_with(
-    inputs: Vec<Input>,
-    lists: Lists,
-) -> impl Iterator<Item = Result<Document, Box<Outcome>>> {
-    let chunks = inputs.into_iter().flat_map(Input::chunks);
-    chunks.flat_map(move |chunk| parse(chunk, lists))
-}
-
-fn parse(chunk: Result<Chunk, Box<Outcome>>, lists: Lists) -> Vec<Result<Document, Box<Outcome>>> {
+fn parse(chunk: Result<Chunk, Box<Outcome>>) -> Vec<Result<Document, Box<Outcome>>> {
     let documents = match chunk {
-        Ok(chunk) => chunk.parse_with(lists).into_iter(),
+        Ok(chunk) => chunk.parse().into_iter(),
         Err(unreadable) => return vec![Err(unreadable)],
     };
     documents

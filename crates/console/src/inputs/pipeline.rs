@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use indicatif::{HumanCount, ProgressBar};
 use kindsmith::diagnostic::Diagnostic;
-use kindsmith_yaml::{Chunk, Document, Lists};
+use kindsmith_yaml::{Chunk, Document};
 
 use super::{Input, parse};
 use crate::exit::spawn_with_large_stack;
@@ -76,9 +76,7 @@ impl Report<'_> {
     ) -> Result<(), Error> {
         let style = self.style.clone();
         let work = |batch: Batch| -> Vec<Judged<T>> {
-            let documents = batch
-                .into_iter()
-                .flat_map(|chunk| parse(chunk, Lists::Unwrap));
+            let documents = batch.into_iter().flat_map(parse);
             let judged = documents.map(&judge).map(|(outcome, facts)| {
                 let outcome = style.at_levels(outcome);
                 Judged {

@@ -147,7 +147,7 @@ impl Xrd {
     /// The older `apiVersion`, which alone can create an XRD of the [legacy](Legacy) scope.
     pub const LEGACY_API_VERSION: &str = "apiextensions.crossplane.io/v1";
     /// That scope.
-    pub const LEGACY_SCOPE: &str = "LegacyCluster";
+    const LEGACY_SCOPE: &str = "LegacyCluster";
     /// The value of an XRD's `kind`.
     pub const KIND: &str = "CompositeResourceDefinition";
 
