@@ -13,8 +13,10 @@ fuzz_target!(|data: &[u8]| {
     let Ok(score) = serde_json::from_slice::<Value>(data) else {
         return;
     };
-    let mut given = Given::default();
-    given.image = Some("example.com/app:1.0");
+    let given = Given {
+        image: Some("example.com/app:1.0"),
+        ..Given::default()
+    };
     let config = Default::default();
     if let Some(workload) = import_document(&score.into(), given, &config).workload {
         _ = export(&workload, &config);
