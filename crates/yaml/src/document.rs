@@ -50,7 +50,7 @@ pub(crate) fn parse(source: &Arc<Source>, lists: Lists) -> Vec<Result<Document, 
             Err(fault) => return documents.push(Err(Malformed::new(source.clone(), *fault))),
         };
         if document.value.is_null() {
-            return;
+            return document.give_up_diagnostics(&mut documents);
         }
         match lists {
             Lists::Unwrap => document.unwrap_into(&mut documents),
@@ -121,6 +121,7 @@ impl Document {
     }
 
     /// The last key of `path` as it is written, which for the key `true` may be `on`.
+    #[doc(hidden)]
     pub fn key_text(&self, path: &Path) -> Option<&str> {
         self.source().text().get(self.find(path)?.key()?)
     }
@@ -175,13 +176,20 @@ impl Document {
         for (index, item) in items.into_iter().enumerate() {
             self.split_off_item(index, item).unwrap_into(documents);
         }
+        self.give_up_diagnostics(documents);
+    }
 
-        // What is wrong with the list itself belongs to no item.
-        for error in self.diagnostics.into_iter().filter(Diagnostic::is_error) {
-            documents.push(Err(Malformed {
-                diagnostic: Box::new(error),
-                source: self.origin.source.clone(),
-            }));
+    /// Reports what is wrong with a list or an empty text, which is no document itself. A warning
+    /// goes to the document before it, if there is one.
+    fn give_up_diagnostics(self, documents: &mut Vec<Result<Self, Malformed>>) {
+        for found in self.diagnostics {
+            match documents.last_mut() {
+                Some(Ok(last)) if !found.is_error() => last.diagnostics.push(found),
+                _ => documents.push(Err(Malformed {
+                    diagnostic: Box::new(found),
+                    source: self.origin.source.clone(),
+                })),
+            }
         }
     }
 

@@ -12,11 +12,19 @@ pub enum Lists {
     Keep,
 }
 
+/// The items of a typed list get its `apiVersion`, so without one it is not a list.
+pub(crate) fn has_list_type(document: &Value) -> bool {
+    item_kind(document).is_some_and(|kind| kind.is_empty() || !document["apiVersion"].is_null())
+}
+
+/// The kind of a list's items, which is empty for `kind: List`.
+pub(crate) fn item_kind(list: &Value) -> Option<&str> {
+    list["kind"].as_str()?.strip_suffix("List")
+}
+
 /// Takes the items out of `document`, if it is a list.
 pub(crate) fn take_items(document: &mut Value) -> Option<Vec<Value>> {
-    let is_typed = !document["kind"].as_str()?.strip_suffix("List")?.is_empty();
-    // The items of a typed list get its `apiVersion`, so without one it is not a list.
-    if is_typed && document["apiVersion"].is_null() {
+    if !has_list_type(document) {
         return None;
     }
     let mut items = match document.get_mut("items")? {
@@ -33,10 +41,7 @@ pub(crate) fn take_items(document: &mut Value) -> Option<Vec<Value>> {
 
 /// Gives an `item` of a typed `list` its `apiVersion` and `kind`, unless it states either.
 pub(crate) fn inherit_type(item: &mut Value, list: &Value) {
-    let kind = list["kind"]
-        .as_str()
-        .and_then(|kind| kind.strip_suffix("List"));
-    if let Some(kind) = kind.filter(|kind| !kind.is_empty())
+    if let Some(kind) = item_kind(list).filter(|kind| !kind.is_empty())
         && let Some(item) = item.as_object_mut()
         && !item.contains_key("kind")
         && !item.contains_key("apiVersion")

@@ -4,9 +4,10 @@
 
 use std::collections::VecDeque;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::limits::MAX_DOCUMENT_BYTES;
+use crate::lists::{has_list_type, item_kind};
 
 /// The text of one item, at its own columns.
 #[derive(Default)]
@@ -46,6 +47,7 @@ struct JsonPosition {
     is_in_items: bool,
     is_in_string: bool,
     is_escaped: bool,
+    needs_comma: bool,
     /// How many spaces came last.
     indent: usize,
 }
@@ -99,13 +101,15 @@ impl LongList {
         if let Syntax::Json(_) = self.syntax {
             text.extend(b"]}");
         }
-        value_of(&text).filter(|head| head["kind"].is_null() || is_list(head))
+        value_of(&text).filter(|head| head["kind"].is_null() || item_kind(head).is_some())
     }
 
     /// Ends the document, and says whether it was a well-formed list.
     pub(crate) fn finish(&mut self) -> bool {
         self.end_item();
-        value_of(&self.envelope).is_some_and(|envelope| is_list(&envelope))
+        // What is left among the items is no object, or lacks a comma.
+        let is_emptied = |items: &Value| items.is_null() || *items == json!([]);
+        value_of(&self.envelope).is_some_and(|it| has_list_type(&it) && is_emptied(&it["items"]))
     }
 
     fn feed_yaml(&mut self, piece: &[u8]) {
@@ -158,12 +162,17 @@ impl LongList {
                     key.is_some_and(|key| key.trim_ascii_end().ends_with(b"\"items\""));
             }
             b']' if is_between_items => position.is_in_items = false,
-            b'{' if is_between_items => self.begin_item(indent),
+            b'{' if is_between_items && !position.needs_comma => self.begin_item(indent),
             b'}' if position.is_in_items && position.depth == 2 => {
+                position.needs_comma = true;
                 self.push(&[byte]);
                 return self.end_item();
             }
-            b',' | b' ' | b'\r' | b'\n' if is_between_items => return,
+            b',' if is_between_items && position.needs_comma => {
+                position.needs_comma = false;
+                return;
+            }
+            b' ' | b'\t' | b'\r' | b'\n' if is_between_items => return,
             _ => {}
         }
         self.push(&[byte]);
@@ -198,12 +207,7 @@ fn value_of(envelope: &[u8]) -> Option<Value> {
     }
     let mut documents = crate::read_with("", envelope, crate::Lists::Keep).into_iter();
     match (documents.next(), documents.next()) {
-        (Some(Ok(only)), None) => Some(only.value),
+        (Some(Ok(only)), None) if only.diagnostics.is_empty() => Some(only.value),
         _ => None,
     }
-}
-
-fn is_list(envelope: &Value) -> bool {
-    let kind = envelope["kind"].as_str();
-    kind.is_some_and(|kind| kind.ends_with("List"))
 }

@@ -125,6 +125,8 @@ fn a_long_document_that_is_no_list_is_refused() {
         ("items:\n", "kind: Kiln\n"),
         ("kind: Kiln\nitems:\n", ""),
         ("items:\n", ""),
+        ("items:\n", "kind: KilnList\n"),
+        ("kind: List\nitems:\n", "kind: List\n"),
     ] {
         let last = long_list(head, "- pad: P\n", "", tail).pop().unwrap();
         assert!(
@@ -133,5 +135,22 @@ fn a_long_document_that_is_no_list_is_refused() {
                 .contains("larger than the limit"),
             "{head}"
         );
+    }
+}
+
+#[test]
+fn a_long_json_list_has_only_objects_commas_and_white_space_in_it() {
+    let is_read = |separator: &str, tail| {
+        let items = long_list(
+            r#"{"kind":"List","items":["#,
+            r#"{"a":"P"}"#,
+            separator,
+            tail,
+        );
+        items.iter().all(Result::is_ok)
+    };
+    assert!(is_read(&format!(",{}", "\t".repeat(70_000)), "]}"));
+    for tail in [",1]}", "{}]}", ",,{}]}"] {
+        assert!(!is_read(",", tail), "{tail}");
     }
 }

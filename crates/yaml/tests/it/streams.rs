@@ -112,6 +112,17 @@ fn text_after_an_end_marker_earns_a_warning() {
 }
 
 #[test]
+fn so_does_text_after_a_list_or_an_empty_document() {
+    let item = document("{kind: List, items: [{a: 1}]}\n...\nb: 2\n");
+    assert!(item.diagnostics[0].to_string().contains("kubectl drops"));
+    for first in ["{kind: List, items: []}", "null"] {
+        let read = kindsmith_yaml::read("a.yaml", format!("{first}\n...\nb: 2\n").as_bytes());
+        let fault = read[0].as_ref().unwrap_err();
+        assert!(fault.to_string().contains("kubectl drops"), "{first}");
+    }
+}
+
+#[test]
 fn lists_are_unwrapped() {
     let text =
         "kind: List\nitems:\n- kind: A\n- {apiVersion: v1, kind: BList, items: [{b: 1, b: 2}]}";
