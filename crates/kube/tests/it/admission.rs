@@ -120,6 +120,7 @@ struct PoolWithPorts {
 #[derive(Serialize, Deserialize, Schema)]
 struct Port {
     number: u16,
+    weight: f64,
 }
 
 #[tokio::test]
@@ -127,21 +128,23 @@ async fn a_list_is_patched_by_index_only_if_it_was_read_in_the_same_order() {
     let server = Running::start_with(|webhook| {
         webhook.mutate::<PoolWithPorts>(|pool, _| {
             pool.spec.ports[0].number = 81;
-            pool.spec.ports.push(Port { number: 82 });
+            pool.spec.ports.push(Port {
+                number: 82,
+                weight: 0.5,
+            });
             pool.spec.tags.insert("c".to_owned());
             pool.spec.zone = None;
             Findings::new()
         })
     });
     let mut sent = pool(1);
-    sent["spec"] =
-        json!({ "ports": [{ "number": 80, "unknown": 1 }], "tags": ["b", "a"], "zone": "eu" });
+    sent["spec"] = json!({ "ports": [{ "number": 80, "weight": 1, "unknown": 1 }], "tags": ["b", "a"], "zone": "eu" });
     let mut answer = response(&server.await, MUTATE, &sent, &Value::Null).await;
     let ByteString(patch) = serde_json::from_value(answer["patch"].take()).unwrap();
     let expected = json!([
         { "op": "remove", "path": "/spec/zone" },
         { "op": "replace", "path": "/spec/ports/0/number", "value": 81 },
-        { "op": "add", "path": "/spec/ports/1", "value": { "number": 82 } },
+        { "op": "add", "path": "/spec/ports/1", "value": { "number": 82, "weight": 0.5 } },
         { "op": "replace", "path": "/spec/tags", "value": ["a", "b", "c"] },
     ]);
     assert_eq!(serde_json::from_slice::<Value>(&patch).unwrap(), expected);
@@ -167,6 +170,20 @@ async fn an_object_that_does_not_fit_is_refused_but_can_be_repaired_and_deleted(
             assert_eq!(answer["allowed"], true);
             assert!(answer["warnings"].to_string().contains("cannot be read"));
         }
+    }
+}
+
+#[tokio::test]
+async fn only_an_object_that_is_too_large_already_may_stay_so() {
+    let server = Running::start_with(|webhook| with_admission(webhook).max_object_values(50)).await;
+    let padded = |finalizers: usize| {
+        let mut pool = pool(1);
+        pool["metadata"]["finalizers"] = vec!["a"; finalizers].into();
+        pool
+    };
+    for (old, is_allowed) in [(pool(1), false), (padded(100), true)] {
+        let answer = response(&server, VALIDATE, &padded(99), &old).await;
+        assert_eq!(answer["allowed"], is_allowed);
     }
 }
 

@@ -149,7 +149,7 @@ impl Route {
             |object: &Option<Box<RawValue>>| check_values(object.as_ref()?, max_values).err();
         if let Some(cause) = excess(&review.object) {
             // One that is stored already can still lose a finalizer.
-            if !review.keeps_the_spec() {
+            if !review.keeps_the_spec() || excess(&review.old_object).is_none() {
                 let message = format!("Too long: {cause}");
                 let error = Diagnostic::error(Reason::FieldValueTooLong, message);
                 decision.findings.extend([error]);

@@ -101,6 +101,10 @@ fn agree(sent: &Value, read: &Value) -> bool {
             .iter()
             .all(|(key, read)| sent.get(key).is_none_or(|sent| agree(sent, read))),
         (Value::Array(sent), Value::Array(read)) => are_same_items(sent, read),
+        // A float reads `1`, and writes `1.0`.
+        (Value::Number(sent), Value::Number(read)) if read.is_f64() => {
+            sent.as_f64() == read.as_f64()
+        }
         _ => sent == read,
     }
 }
