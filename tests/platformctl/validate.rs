@@ -153,6 +153,21 @@ fn the_config_can_allow_more_patches_but_none_that_is_guarded() {
 }
 
 #[test]
+fn an_autoscalers_metric_may_have_a_selector() {
+    let external = "{metric: {name: depth, selector: {matchLabels: {queue: a}}}, \
+                    target: {type: Value, value: 5}}";
+    let patch = format!("{{spec: {{metrics: [{{type: External, external: {external}}}]}}}}");
+    let spec = format!(
+        "scaling: {{min: 1, max: 3}}, overrides: [{{kind: HorizontalPodAutoscaler, patch: {patch}}}]"
+    );
+    let run = Sandbox::new().pipe(
+        workload("web", &spec).to_string(),
+        "validate - --kubernetes 1.34",
+    );
+    assert_eq!(run.status, 0, "{run:?}");
+}
+
+#[test]
 fn overrides_must_fit_an_old_clients_annotation() {
     let patch = format!(
         "{{metadata: {{annotations: {{a: {}}}}}}}",

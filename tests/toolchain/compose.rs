@@ -1,7 +1,9 @@
 //! What `kindsmith-compose` does for every composition.
 
 use kindsmith::{Resource, Schema};
-use kindsmith_compose::{Composed, Desired, Error, Function, Inputs, Outcome, Simulation, Stop};
+use kindsmith_compose::{
+    Composed, Desired, Error, Function, Inputs, Observed, Outcome, Simulation, Stop,
+};
 use kindsmith_tests::yaml;
 use kindsmith_validate::Catalog;
 use serde::{Deserialize, Serialize};
@@ -59,6 +61,7 @@ fn queue(inputs: &mut Inputs<QueueSpec>) -> Outcome<QueueSpec, Reason> {
     let mut desired = Desired::new(Reason::Available);
     match spec.mode.as_str() {
         "add" => desired.add("queue", queue).outputs([("url", "sqs://a")]),
+        "trust" => desired.add("queue", queue.ready(true)),
         "misspell" => desired.add("queue", queue).outputs([("uri", "sqs://a")]),
         "retire" => desired.retire("queue"),
         "destroy" => desired.destroy("queue"),
@@ -148,6 +151,18 @@ fn the_condition_is_set_and_the_generation_stamped() {
     assert_eq!(status["observedGeneration"], 2);
     let own = "{type: QueueReady, status: 'False', reason: Waiting, message: for a key}";
     assert_eq!(status["conditions"][2], yaml(own));
+}
+
+#[test]
+fn a_composition_can_say_that_a_resource_is_ready() {
+    let function = Function::new().compose(queue);
+    for (mode, is_ready) in [("add", false), ("trust", true)] {
+        let mut cluster = Simulation::new(&function);
+        cluster.apply(orders(&format!("mode: {mode}")));
+        cluster.settle(|_| {}).unwrap();
+        let queue = Observed::new(cluster.get(&orders("")).unwrap());
+        assert_eq!(queue.is_ready(), is_ready, "{mode}");
+    }
 }
 
 #[test]

@@ -97,12 +97,10 @@ impl Inputs {
         let Some(kubernetes) = cluster.kubernetes else {
             return;
         };
-        for admitted in self.admitted() {
-            admitted.add(workload::check_rendered(
-                &admitted.workload,
-                manifests,
-                kubernetes,
-            ));
+        let workloads: Vec<_> = self.admitted().map(|it| &it.workload).collect();
+        let findings = workload::check_rendered(&workloads, manifests, kubernetes);
+        for (admitted, findings) in self.admitted().zip(findings) {
+            admitted.add(findings);
         }
     }
 

@@ -268,6 +268,9 @@ fn sql_grants_follow_the_user_and_a_moved_grant_leaves_its_user() {
         4
     );
 
+    let respelt = settle(&mut cluster, &grant("example-apps:eu:a"), |_| {});
+    assert_eq!((respelt.resources.len(), respelt.deleted.len()), (4, 0));
+
     let report = settle(
         &mut cluster,
         &grant("example-shared:b"),

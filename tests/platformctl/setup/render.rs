@@ -158,6 +158,8 @@ fn a_legacy_file_needs_kubaras_default_catalogs_mapped() {
     );
 
     sandbox.file("config.yaml", config("a@example.com"));
+    let mistyped = sandbox.run("setup validate config.yaml --catalog mistyped");
+    assert_eq!(mistyped.status, 2, "{mistyped:?}");
     assert_mentions(
         &sandbox.run(RENDER).refusal(2),
         &[

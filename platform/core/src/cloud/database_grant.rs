@@ -25,6 +25,12 @@ pub(super) fn database_grant(
     let (place, instance) = find_instance(&spec.instance, &identity.place, config)?;
     let username = format!("{}@{}.iam", identity.name, identity.place.project);
     let database = &spec.database;
+    // However the instance is written, its resources keep their keys.
+    let instance_key = if place.project == identity.place.project {
+        instance.to_owned()
+    } else {
+        format!("{}:{instance}", place.project)
+    };
 
     let mut plan = Plan::new(inputs);
     // Tables that the user has made are its own, and another grant may need it.
@@ -33,7 +39,7 @@ pub(super) fn database_grant(
     let user = user
         .expecting("instance", instance)
         .with(Composed::orphaned);
-    plan.add(format!("user/{}", spec.instance), user);
+    plan.add(format!("user/{instance_key}"), user);
 
     let mut rights = vec![(
         "connect".to_owned(),
@@ -45,7 +51,7 @@ pub(super) fn database_grant(
     }
     let has_user = plan.is_ready();
     for (right, settings) in rights {
-        let key = format!("grant/{}/{database}/{right}", spec.instance);
+        let key = format!("grant/{instance_key}/{database}/{right}");
         if has_user || inputs.observed(&key).is_some() {
             let resource = sql_grant(instance, &username, settings);
             let part = Part::in_cloud(resource, "Grant", &format!("{database}/{right}"));

@@ -1,5 +1,7 @@
 //! Holds the objects that a Workload stands for to the API server's checks.
 
+use std::collections::HashMap;
+
 use kindsmith::diagnostic::{Diagnostic, Path, Step};
 use kindsmith_builtin::BuiltinValidator;
 use kindsmith_validate::Kubernetes;
@@ -9,20 +11,31 @@ use super::accessors::namespace;
 use super::manifest::{Kind, Manifest, label};
 use crate::paths::{concat, value_at};
 
-/// What `kubernetes` finds in those of the `manifests` that were rendered for `workload`.
+/// For each of `workloads`, what `kubernetes` finds in the `manifests` that were rendered for it.
 ///
 /// A finding points into the override that caused it, or else at the Workload's name.
 pub fn check_rendered(
-    workload: &Workload,
+    workloads: &[&Workload],
     manifests: &[Manifest],
     kubernetes: Kubernetes,
-) -> Vec<Diagnostic> {
-    let own = manifests.iter().filter(|manifest| {
-        manifest.namespace == namespace(workload)
-            && manifest.body["metadata"]["labels"][label::WORKLOAD] == workload.name()
-            && BuiltinValidator::covers(&manifest.body)
+) -> Vec<Vec<Diagnostic>> {
+    let mut by_owner = HashMap::<_, Vec<_>>::new();
+    for manifest in manifests
+        .iter()
+        .filter(|it| BuiltinValidator::covers(&it.body))
+    {
+        let name = manifest.body["metadata"]["labels"][label::WORKLOAD].as_str();
+        let owner = (manifest.namespace.as_str(), name.unwrap_or_default());
+        by_owner.entry(owner).or_default().push(manifest);
+    }
+    let findings = workloads.iter().map(|workload| {
+        let own = by_owner.get(&(namespace(workload), workload.name()));
+        check_own(workload, own.map_or(&[], Vec::as_slice), kubernetes)
     });
+    findings.collect()
+}
 
+fn check_own(workload: &Workload, own: &[&Manifest], kubernetes: Kubernetes) -> Vec<Diagnostic> {
     let mut findings = Vec::new();
     for manifest in own {
         let verdict = BuiltinValidator::new(kubernetes).create(&manifest.body);

@@ -74,6 +74,9 @@ impl Catalogs {
                     continue;
                 }
                 let root = match directory_of(reference, base, arguments) {
+                    Some(directory) if is_oci(reference) => {
+                        Some(catalogs.open_argument(&directory)?)
+                    }
                     Some(directory) => catalogs.open(&directory)?,
                     None => {
                         catalogs.missing.push(describe_unmapped(reference, setup));
@@ -86,9 +89,10 @@ impl Catalogs {
 
         for argument in arguments {
             if let Argument::Extra(directory) = argument {
-                let root = catalogs.open(directory)?;
-                let root = root.filter(|root| !catalogs.extras.contains(root));
-                catalogs.extras.extend(root);
+                let root = catalogs.open_argument(directory)?;
+                if !catalogs.extras.contains(&root) {
+                    catalogs.extras.push(root);
+                }
             }
         }
         Ok(catalogs)
@@ -135,6 +139,12 @@ impl Catalogs {
         self.read.keys().any(|root| {
             *root == out || is_in_catalog_folder(&out, root) || is_in_catalog_folder(root, &out)
         })
+    }
+
+    /// [`open`](Self::open), for a catalog that `--catalog` names, and that must be there.
+    fn open_argument(&mut self, directory: &Path) -> Result<PathBuf, Error> {
+        let root = self.open(directory)?;
+        root.ok_or_else(|| Error::new(self.missing.pop().unwrap_or_default()))
     }
 
     /// Reads the catalog in `directory` once, and returns its real path unless it is missing.

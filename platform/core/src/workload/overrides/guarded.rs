@@ -126,6 +126,8 @@ fn is_guarded(steps: &[Step]) -> bool {
     use Step::Key;
     match steps {
         [.., Key(key)] if key.starts_with(APP_ARMOR) => true,
+        // This one picks an autoscaler's time series, not pods.
+        [.., Key(metric), Key(key)] if metric == "metric" && key == "selector" => false,
         [.., Key(key)] if KEYS.contains(&key.as_str()) => true,
         [Key(key)] => key == "apiVersion" || key == "kind",
         [Key(top), Key(key)] if top == "metadata" => IDENTITY.contains(&key.as_str()),
