@@ -60,7 +60,7 @@ impl Packaging {
     pub(crate) fn declaration(self, module: &str) -> String {
         match self {
             Self::Modules => format!("pub mod {module};"),
-            Self::Crates => format!("pub use {} as {module};", self.path(module)),
+            Self::Crates => format!("pub use ::{} as {module};", self.path(module)),
         }
     }
 }

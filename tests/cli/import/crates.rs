@@ -106,3 +106,17 @@ fn a_missing_dependency_is_named_and_nothing_is_written() {
     );
     assert_eq!(files_below(sandbox.path()), before);
 }
+
+#[test]
+fn a_dependency_that_has_a_new_crates_name_is_named() {
+    let sandbox = with_two_kinds(0);
+    sandbox.file(
+        "schema/Cargo.toml",
+        MANIFEST.replace("unused", "schema-oven"),
+    );
+    let run = sandbox.run("import in.json --layout crates");
+    assert!(
+        run.status == 2 && run.stderr.contains("a dependency `schema-oven` already"),
+        "{run:?}"
+    );
+}

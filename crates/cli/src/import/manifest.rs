@@ -74,10 +74,14 @@ impl Manifest {
     }
 
     pub(super) fn add_package(&mut self, package: &Package) -> Result<(), Error> {
-        self.add(
-            &package.name,
-            &format!(r#"{{ path = "{}" }}"#, package.folder),
-        )
+        let Package { name, folder, .. } = package;
+        if self.dependency(name).is_some() {
+            return Err(Error::new(format_args!(
+                "{} has a dependency `{name}` already; remove it, or use `--layout modules`",
+                self.path.display()
+            )));
+        }
+        self.add(name, &format!(r#"{{ path = "{folder}" }}"#))
     }
 
     /// Edits the text, so that comments and layout stay.

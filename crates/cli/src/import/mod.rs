@@ -158,8 +158,8 @@ fn dropped_metadata(key: &str) -> Diagnostic {
 
 fn already_declared(kind: &str, file: &std::path::Path) -> Diagnostic {
     let message = format!("{kind} is declared already, in {}", file.display());
-    let hint =
-        "leave this file out with `--exclude`, or remove that module and its lines in lib.rs";
+    let hint = "leave this file out with `--exclude`, or remove that module and its lines in \
+                lib.rs and, if it is a crate, in schema/Cargo.toml";
     Diagnostic::error(Reason::Declaration, message)
         .at(["spec", "names", "kind"].into())
         .hint(hint.to_owned())

@@ -8,7 +8,7 @@ const HEADING: &str = r#"[profile.dev.package."*"]"#;
 
 /// They slow the first build, so a small API does without.
 const LINES: [&str; 3] = [
-    "# The API is large: this slows the first build, and makes each edit several times faster.",
+    "# This slows the first build, and makes each edit of a large API several times faster.",
     "opt-level = 1",
     "debug-assertions = false",
 ];
