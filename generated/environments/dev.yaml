@@ -353,10 +353,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''buckets.cloud.kindsmith.dev'''
-              message: the Composition is always buckets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''buckets.cloud.kindsmith.dev'''
+              message: the Composition is always buckets.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -832,10 +832,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''datasets.cloud.kindsmith.dev'''
-              message: the Composition is always datasets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''datasets.cloud.kindsmith.dev'''
+              message: the Composition is always datasets.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1139,10 +1139,10 @@ spec:
             x-kubernetes-validations:
             - rule: self.management != 'ObserveOnly' || has(self.externalName)
               message: ObserveOnly needs externalName
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''identities.cloud.kindsmith.dev'''
-              message: the Composition is always identities.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''identities.cloud.kindsmith.dev'''
+              message: the Composition is always identities.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1722,10 +1722,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''secretbundles.cloud.kindsmith.dev'''
-              message: the Composition is always secretbundles.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''secretbundles.cloud.kindsmith.dev'''
+              message: the Composition is always secretbundles.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -1918,10 +1918,10 @@ spec:
               message: the dead-letter topic must not be the subscription's own topic
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
-              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
+              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -2068,10 +2068,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topics.cloud.kindsmith.dev'''
-              message: the Composition is always topics.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topics.cloud.kindsmith.dev'''
+              message: the Composition is always topics.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the
@@ -2233,10 +2233,10 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.subscriptionRef) == ('roles/pubsub.subscriber' in self.roles)
               message: subscriptionRef is set exactly when roles/pubsub.subscriber is listed
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
-              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.subscriptionRef) == has(oldSelf.subscriptionRef)
               message: subscriptionRef is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
+              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the

@@ -155,10 +155,10 @@ spec:
               message: ObserveOnly needs externalName
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''buckets.cloud.kindsmith.dev'''
-              message: the Composition is always buckets.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''buckets.cloud.kindsmith.dev'''
+              message: the Composition is always buckets.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the

@@ -149,10 +149,10 @@ spec:
               message: the dead-letter topic must not be the subscription's own topic
             - rule: self.management != 'ObserveOnly' || self.onDelete != 'Delete'
               message: what is ObserveOnly cannot be deleted; leave onDelete out
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
-              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.externalName) == has(oldSelf.externalName)
               message: externalName is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''subscriptions.cloud.kindsmith.dev'''
+              message: the Composition is always subscriptions.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the

@@ -116,10 +116,10 @@ spec:
             x-kubernetes-validations:
             - rule: has(self.subscriptionRef) == ('roles/pubsub.subscriber' in self.roles)
               message: subscriptionRef is set exactly when roles/pubsub.subscriber is listed
-            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
-              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
             - rule: has(self.subscriptionRef) == has(oldSelf.subscriptionRef)
               message: subscriptionRef is immutable
+            - rule: '!has(self.crossplane) || !has(self.crossplane.compositionRef) || self.crossplane.compositionRef.name == ''topicgrants.cloud.kindsmith.dev'''
+              message: the Composition is always topicgrants.cloud.kindsmith.dev; leave compositionRef out
           status:
             description: |-
               What was found in the cloud. `Synced=True` alone does not mean that the cloud has a change: the

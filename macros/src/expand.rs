@@ -19,7 +19,7 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
         || quote!(::core::default::Default::default()),
         |item| {
             let (site, annotated) = (site(item.span), annotated(item, &quote!(Self)));
-            quote!(derive::named(cx, #site, ::core::any::type_name::<Self>(), &|| #annotated.done()))
+            quote!(derive::named(cx, #site, ::core::any::type_name::<Self>(), &|__site| #annotated.done()))
         },
     );
     quote! {
@@ -55,15 +55,16 @@ pub(crate) fn schema(input: &DeriveInput, item: Option<&Item>) -> TokenStream {
     }
 }
 
-/// An `Annotated` builder for `item`, with its attributes applied.
+/// An `Annotated` builder for `item`, with its attributes applied. Its site must be in `__site`:
+/// each one is three macro calls, which add up in a large API.
 fn annotated(item: &Item, subject: &TokenStream) -> TokenStream {
-    let (site, body, docs) = (site(item.span), body(&item.body), &item.docs);
+    let (body, docs) = (body(&item.body), &item.docs);
     let calls = attr::calls(&item.entries, subject);
     let read_by = item.read_as.as_ref().map(|ty| {
         let probe = probe(ty);
         quote!(.read_by(#probe.reader()))
     });
-    quote!(derive::Annotated::new(cx, #site, #body, &[#(#docs),*]) #read_by #calls)
+    quote!(derive::Annotated::new(cx, __site, #body, &[#(#docs),*]) #read_by #calls)
 }
 
 fn body(body: &Body) -> TokenStream {
@@ -80,11 +81,12 @@ fn body(body: &Body) -> TokenStream {
                 Body::Type(ty) => ty.to_token_stream(),
                 _ => quote!(Self),
             };
-            let inner = annotated(inner, &subject);
+            let (site, annotated) = (site(inner.span), annotated(inner, &subject));
+            let node = quote!({ let __site = #site; #annotated.done() });
             if *transparent {
-                quote!(#inner.done())
+                node
             } else {
-                quote!(derive::element(#inner.done()))
+                quote!(derive::element(#node))
             }
         }
         Body::Struct { fields, tag } => {
@@ -132,7 +134,7 @@ fn field(field: &Field) -> TokenStream {
     let annotated = annotated(&field.item, &field.ty.to_token_stream());
     let default = (field.fallback.as_ref()).map(|fallback| serde_default(field, fallback));
     let skipped = field.skip_if.as_ref().map(|_| quote!(.sometimes_skipped()));
-    let node = quote!(&|| #annotated #default #skipped .done());
+    let node = quote!(&|__site| #annotated #default #skipped .done());
 
     let rust_name = &field.rust_name;
     match &field.wire_name {
@@ -168,7 +170,7 @@ fn serde_default(field: &Field, fallback: &Fallback) -> TokenStream {
 fn variant(Variant { wire_name, item }: &Variant) -> TokenStream {
     let (site, annotated) = (site(item.span), annotated(item, &quote!(Self)));
     let has_data = !matches!(item.body, Body::Unit);
-    quote!(derive::Variant::new(cx, #site, #wire_name, #has_data, &|| #annotated.done()))
+    quote!(derive::Variant::new(cx, #site, #wire_name, #has_data, &|__site| #annotated.done()))
 }
 
 /// Asks `Schema` of each type parameter, and of each field what its default needs.

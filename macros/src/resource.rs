@@ -41,7 +41,7 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             quote!("")
         }
     });
-    let namespaced = find(&entries, "cluster").is_none();
+    let namespaced = find(&entries, "cluster").is_none() && !is_legacy_xrd(&entries);
     let scope = if namespaced {
         quote!(__Namespaced)
     } else {
@@ -132,6 +132,15 @@ pub(crate) fn derive(input: &DeriveInput, errors: &mut Errors) -> TokenStream {
             }
         };
     }
+}
+
+/// Such a composite is cluster-scoped without saying so.
+fn is_legacy_xrd(entries: &[Entry]) -> bool {
+    let Some(Argument::Nested(_, options)) = find(entries, "xrd") else {
+        return false;
+    };
+    let keys = ["legacy", "claim", "connection_secret_keys", "delete_policy"];
+    keys.iter().any(|key| find(options, key).is_some())
 }
 
 fn find<'a>(entries: &'a [Entry], key: &str) -> Option<&'a Argument> {

@@ -263,6 +263,7 @@ struct XOvenSpec {}
 
 #[test]
 fn a_claim_makes_a_v1_xrd() {
+    const { assert!(!XOvenSpec::NAMESPACED) };
     let registry = Registry::new().resource::<XOvenSpec>();
     let xrd = yaml(&file(&registry, "xrds/example.com_xovens.yaml"));
     let written = yaml(include_str!("../cli/import/legacy-xrd.yaml"));
@@ -314,4 +315,23 @@ fn a_function_makes_a_composition_and_no_other_is_admitted() {
 
     let without = Registry::new().resource::<XOvenSpec>();
     assert_eq!(generated(&without, "compositions/"), []);
+}
+
+#[test]
+fn a_function_on_one_version_holds_the_others_to_its_composition() {
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(
+        group = "example.com",
+        version = "v2",
+        kind = "XSink",
+        plural = "xsinks"
+    )]
+    #[resource(cluster, storage)]
+    struct NewSinkSpec {}
+
+    let registry = Registry::new()
+        .resource::<NewSinkSpec>()
+        .resource::<XSinkSpec>();
+    let xrd = file(&registry, "xrds/example.com_xsinks.yaml");
+    assert_eq!(xrd.matches("the Composition is always steel").count(), 2);
 }

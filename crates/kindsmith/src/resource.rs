@@ -72,9 +72,9 @@ fn with_gates(whole: &Declared, declare: fn(OpenGates) -> Declared, open: &OpenG
     }
     let mut declared = declare(open.clone());
     declared.gate_uses.clone_from(&whole.gate_uses);
-    declared
-        .diagnostics
-        .splice(0..0, whole.diagnostics.iter().cloned());
+    let found = &mut declared.diagnostics;
+    found.retain(|diagnostic| !whole.diagnostics.contains(diagnostic));
+    found.splice(0..0, whole.diagnostics.iter().cloned());
     declared
 }
 

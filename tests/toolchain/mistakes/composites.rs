@@ -1,6 +1,6 @@
 //! Mistakes in XRDs, contract facts and environments.
 
-use kindsmith::{Conditions, Environment, Registry, Schema};
+use kindsmith::{Channel, Conditions, Environment, Registry, Schema};
 use platform_schema::cloud::databases::{PostgreSqlSpec, RedisReason, RedisSpec};
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,12 @@ mistakes! {
             ready: bool,
         }
     );
+    contract_field_with_a_gate => thing!(struct {
+        #[schema(gate = "Secrets")]
+        #[contract(secret_name = "<name>-conn")]
+        secret: Option<String>,
+    })
+    .channel(Channel::new("next").gate("Secrets"));
     contract_facts_that_do_not_fit => thing!(
         #[resource(condition("Working", reasons = RedisReason, ready = "Fine"))]
         struct {
@@ -63,5 +69,17 @@ mistakes! {
         Environment::new("dev")
             .only("spec.size", ["small", "huge"])
             .range("spec.instances", ..=5)
+    );
+}
+
+#[test]
+fn a_misspelt_value_among_those_that_an_environment_removes_is_a_warning() {
+    let environment = Environment::new("dev").without("spec.size", ["large", "medum"]);
+    let generated = kindsmith_generate::generate(&narrowed(environment));
+    assert!(generated.files().is_some());
+    assert!(
+        generated
+            .report()
+            .contains(r#"has no value "medum" to remove"#)
     );
 }

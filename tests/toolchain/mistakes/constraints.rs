@@ -15,6 +15,17 @@ struct Port {
     name: Option<String>,
 }
 
+#[derive(Serialize, Deserialize, schemars::JsonSchema)]
+struct Foreign {
+    machine: Machine,
+}
+
+#[derive(Serialize, Deserialize, Schema)]
+struct Machine {
+    #[schema(gate = "Spot")]
+    spot: Option<bool>,
+}
+
 fn now() -> Time {
     SystemTime::now().into()
 }
@@ -23,6 +34,16 @@ mistakes! {
     invalid_regex => thing!(struct {
         #[schema(pattern = "^[a-z+$")]
         name: String,
+    });
+    gate_inside_a_foreign_type => thing!(struct { foreign: Foreign });
+    raw_on_what_is_flattened => thing!(struct {
+        #[serde(flatten)]
+        #[schema(raw = r#"{"minProperties": 1}"#)]
+        port: Port,
+    });
+    range_of_a_quantity_in_a_branch => thing!(struct {
+        #[schema(any_of((range = 1..=2), (multiple_of = 4)))]
+        size: Quantity,
     });
     look_ahead_regex => thing!(struct {
         #[schema(pattern = r"^(?!kube-)\w+$")]

@@ -138,7 +138,8 @@ pub fn to_version(kind: &Definition, mut object: Value, version: &str) -> Result
     if from.name == to.name {
         return Ok(object);
     }
-    if from.notes.spoke.is_none() && to.notes.spoke.is_none() {
+    let [from_hub, to_hub] = [from, to].map(|end| end.notes.hub().unwrap_or(&end.name));
+    if from_hub != to_hub {
         let from = &from.name;
         let message = format!("{name}.{group} has no conversion from {from} to {version}");
         return Err(error([], message));

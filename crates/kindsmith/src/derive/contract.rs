@@ -1,57 +1,14 @@
-//! `xrd`, and the attributes that declare contract facts.
+//! The attributes that declare contract facts.
 
 use serde::Serialize;
-use serde_json::json;
 
-use super::kind::{Pair, beside, string_map};
-use super::rules::RuleOptions;
-use super::{Annotated, Kind, Options, Site, strings};
+use super::kind::{Pair, beside};
+use super::{Annotated, Kind, Options, Site};
 use crate::Context;
 use crate::diagnostic::Location;
-use crate::model::{Composite, ConditionFacts, Example, Legacy, Names, Node, Role, Type};
+use crate::model::{Composite, ConditionFacts, Example, Node, Role, Type};
 
 impl<'a> Kind<'a> {
-    pub fn xrd(mut self, site: Site, options: Options<XrdOptions>) -> Self {
-        let XrdOptions(mut composite) = options(XrdOptions::default());
-        if composite.legacy.is_some() {
-            self = self.cluster(site);
-        }
-        if let Some(function) = &composite.function {
-            let name = &self.definition.metadata.name;
-            composite.enforced_composition.get_or_insert(name.clone());
-            if function.is_empty() {
-                self.cx.error_at(
-                    Some(&site.into()),
-                    "a function needs a name",
-                    "write the name of its `Function` object",
-                );
-            }
-            self.refuse_other_compositions(site, &composite);
-        }
-        self.definition.notes.composite = Some(composite);
-        self.for_kind("xrd", site).no_age_column(site)
-    }
-
-    /// Crossplane takes an object that names another Composition, and then overwrites the name.
-    fn refuse_other_compositions(&mut self, site: Site, composite: &Composite) {
-        let (Some(name), Some(spec)) = (
-            &composite.enforced_composition,
-            self.root.properties.get_mut("spec"),
-        ) else {
-            return;
-        };
-        let rule = match composite.legacy {
-            Some(_) => format!("!has(self.compositionRef) || self.compositionRef.name == '{name}'"),
-            None => format!(
-                "!has(self.crossplane) || !has(self.crossplane.compositionRef) || \
-                 self.crossplane.compositionRef.name == '{name}'"
-            ),
-        };
-        let message = format!("the Composition is always {name}; leave compositionRef out");
-        let RuleOptions(rule) = RuleOptions::new(site, rule).message(site, message);
-        spec.rules.push(rule);
-    }
-
     pub fn summary(mut self, site: Site, summary: impl Into<String>) -> Self {
         let summary = summary.into();
         if summary.contains('\n') {
@@ -138,6 +95,9 @@ impl<'a> Kind<'a> {
 
         for (path, field, role) in self.root.fields_with_roles() {
             let demand = match role {
+                _ if is_gated(&self.root, &path) => {
+                    "the contract is the same in every channel, so its fields have no gate"
+                }
                 Role::Deletion if field.default.is_none() => {
                     "the field that chooses what deletion does needs a default"
                 }
@@ -158,130 +118,12 @@ impl<'a> Kind<'a> {
     }
 }
 
-#[derive(Default)]
-pub struct XrdOptions(Composite);
-
-impl XrdOptions {
-    pub fn function(self, _: Site, name: impl Into<String>) -> Self {
-        Self(Composite {
-            function: Some(name.into()),
-            ..self.0
-        })
-    }
-
-    pub fn default_composition(self, _: Site, name: impl Into<String>) -> Self {
-        Self(Composite {
-            default_composition: Some(name.into()),
-            ..self.0
-        })
-    }
-
-    pub fn enforced_composition(self, _: Site, name: impl Into<String>) -> Self {
-        Self(Composite {
-            enforced_composition: Some(name.into()),
-            ..self.0
-        })
-    }
-
-    pub fn revision_labels(self, _: Site, labels: impl IntoIterator<Item = Pair>) -> Self {
-        Self(Composite {
-            default_revision_selector: Some(json!({ "matchLabels": string_map(labels) })),
-            ..self.0
-        })
-    }
-
-    pub fn update_policy(self, _: Site, policy: &str) -> Self {
-        Self(Composite {
-            update_policy: Some(policy.to_owned()),
-            ..self.0
-        })
-    }
-
-    pub fn crd_labels(self, _: Site, labels: impl IntoIterator<Item = Pair>) -> Self {
-        Self(Composite {
-            crd_labels: string_map(labels),
-            ..self.0
-        })
-    }
-
-    pub fn crd_annotations(self, _: Site, annotations: impl IntoIterator<Item = Pair>) -> Self {
-        Self(Composite {
-            crd_annotations: string_map(annotations),
-            ..self.0
-        })
-    }
-
-    pub fn legacy(mut self, _: Site) -> Self {
-        self.legacy_mut();
-        self
-    }
-
-    pub fn claim(mut self, _: Site, options: Options<ClaimOptions>) -> Self {
-        self.legacy_mut().claim_names = Some(options(ClaimOptions::default()).0);
-        self
-    }
-
-    pub fn connection_secret_keys(
-        mut self,
-        _: Site,
-        keys: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        self.legacy_mut().connection_secret_keys = strings(keys);
-        self
-    }
-
-    pub fn delete_policy(mut self, _: Site, policy: &str) -> Self {
-        self.legacy_mut().delete_policy = Some(policy.to_owned());
-        self
-    }
-
-    /// Each option that only a legacy XRD has makes it one.
-    fn legacy_mut(&mut self) -> &mut Legacy {
-        self.0.legacy.get_or_insert_default()
-    }
-}
-
-#[derive(Default)]
-pub struct ClaimOptions(Names);
-
-impl ClaimOptions {
-    pub fn kind(mut self, _: Site, name: impl Into<String>) -> Self {
-        self.0.kind = name.into();
-        self
-    }
-
-    pub fn plural(mut self, _: Site, name: impl Into<String>) -> Self {
-        self.0.plural = name.into();
-        self
-    }
-
-    pub fn singular(mut self, _: Site, name: impl Into<String>) -> Self {
-        self.0.singular = name.into();
-        self
-    }
-
-    pub fn list_kind(mut self, _: Site, name: impl Into<String>) -> Self {
-        self.0.list_kind = name.into();
-        self
-    }
-
-    pub fn short_names(
-        mut self,
-        _: Site,
-        names: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        self.0.short_names = strings(names);
-        self
-    }
-
-    pub fn categories(
-        mut self,
-        _: Site,
-        names: impl IntoIterator<Item = impl Into<String>>,
-    ) -> Self {
-        self.0.categories = strings(names);
-        self
-    }
+/// Whether a field on the way from `node` along `path` has a gate.
+fn is_gated(node: &Node, path: &[&str]) -> bool {
+    path.split_first().is_some_and(|(name, rest)| {
+        let field = &node.properties[*name];
+        field.notes.gate.is_some() || is_gated(field, rest)
+    })
 }
 
 pub struct ConditionOptions<'a> {

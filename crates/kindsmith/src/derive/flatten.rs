@@ -2,6 +2,7 @@
 
 use std::mem::take;
 
+use super::annotated::apply_raw;
 use super::claim::Claim;
 use super::listed;
 use super::property::{Presence, add_property};
@@ -38,7 +39,7 @@ pub(super) fn flatten_into(cx: &Context, object: &mut Node, mut part: Node) {
     if part.notes.rust.optional {
         make_all_or_nothing(cx, &mut part);
     }
-    if let Some(keyword) = hand_down_to_fields(&mut part) {
+    if let Some(keyword) = hand_down_to_fields(cx, &mut part) {
         refuse(
             &format!("`{keyword}` has no place on what is flattened"),
             "put it on the fields, or on the outer struct",
@@ -67,7 +68,8 @@ pub(super) fn flatten_into(cx: &Context, object: &mut Node, mut part: Node) {
 
 /// Readies `part` to be merged into another object: its fields inherit what it says of all of them.
 /// Returns a keyword that they cannot inherit.
-pub(super) fn hand_down_to_fields(part: &mut Node) -> Option<&'static str> {
+pub(super) fn hand_down_to_fields(cx: &Context, part: &mut Node) -> Option<&'static str> {
+    apply_raw(cx, part);
     let own = take(&mut part.notes);
     for field in part.properties.values_mut() {
         field.notes.immutable |= own.immutable;

@@ -75,7 +75,7 @@ impl Hoisted {
             );
         }
         if let Some(keyword) =
-            hand_down_to_fields(&mut node).or(node.has_combinator().then_some("a combinator"))
+            hand_down_to_fields(cx, &mut node).or(node.has_combinator().then_some("a combinator"))
         {
             refuse(
                 format!("`{keyword}` cannot hold for `{variant}` alone"),

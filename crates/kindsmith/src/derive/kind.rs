@@ -2,11 +2,13 @@
 
 mod envelope;
 mod options;
+mod xrd;
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
 
 use self::options::{ScaleOptions, WebhookOptions};
+pub(crate) use self::xrd::refuse_other_compositions;
 use super::columns::{self, ColumnOptions};
 use super::property::{Presence, add_property};
 use super::rules::RuleOptions;
@@ -108,6 +110,7 @@ impl<'a> Kind<'a> {
             schema: Some(root),
             ..version
         });
+        refuse_other_compositions(&mut definition);
         Declared {
             definition,
             diagnostics,

@@ -29,6 +29,7 @@ pub use self::core_types::core_type;
 pub use self::doc_comment::description_of;
 pub(crate) use self::finish::{finish, refresh_description};
 pub use self::foreign::{Borrowing, Probe, json_schema};
+pub(crate) use self::kind::refuse_other_compositions;
 pub use self::kind::{Declared, Kind};
 pub use self::kube_attribute::{KubeEntry, compare_with_kube};
 pub(crate) use self::maps::map_of;
@@ -75,9 +76,9 @@ pub fn named(
     cx: &Context,
     site: Site,
     type_name: &'static str,
-    describe: &dyn Fn() -> Node,
+    describe: &dyn Fn(Site) -> Node,
 ) -> Node {
-    let mut node = cx.in_type(type_name, site.into(), describe);
+    let mut node = cx.in_type(type_name, site.into(), &|| describe(site));
     node.notes.rust.type_name = Some(type_name);
     // controller-gen describes a quantity or a time only by the field that holds it.
     if cx.conventions.like_controller_gen && crate::types::is_scalar(type_name) {

@@ -22,10 +22,10 @@ impl Field {
         site: Site,
         rust_name: &'static str,
         wire_name: &'static str,
-        describe: &dyn Fn() -> Node,
+        describe: &dyn Fn(Site) -> Node,
     ) -> Self {
         let node = cx.in_member(rust_name, site.into(), &|| {
-            let mut node = describe();
+            let mut node = describe(site);
             node.notes.rust.field_name = Some(rust_name);
             warn_if_undocumented(cx, &node);
             warn_if_null_is_refused(cx, &node);
@@ -42,11 +42,11 @@ impl Field {
         cx: &Context,
         site: Site,
         rust_name: &'static str,
-        describe: &dyn Fn() -> Node,
+        describe: &dyn Fn(Site) -> Node,
     ) -> Self {
         Self {
             wire_name: None,
-            node: cx.in_member(rust_name, site.into(), describe),
+            node: cx.in_member(rust_name, site.into(), &|| describe(site)),
         }
     }
 

@@ -23,12 +23,12 @@ impl Variant {
         site: Site,
         name: &str,
         has_data: bool,
-        describe: &dyn Fn() -> Node,
+        describe: &dyn Fn(Site) -> Node,
     ) -> Self {
         Self {
             name: name.to_owned(),
             has_data,
-            node: cx.in_member(name, site.into(), describe),
+            node: cx.in_member(name, site.into(), &|| describe(site)),
         }
     }
 }

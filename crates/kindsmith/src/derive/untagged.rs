@@ -1,5 +1,6 @@
 //! Untagged enums, where one structural schema can take exactly what serde reads.
 
+use super::annotated::apply_raw;
 use super::claim::Claim;
 use super::hoist::{Hoisted, hoist};
 use super::rules::{claimed, guarded, lowered};
@@ -62,6 +63,7 @@ pub fn untagged(cx: &Context, mut variants: Vec<Variant>) -> Node {
 fn scalars(cx: &Context, ty: Type, variants: Vec<Variant>) -> Node {
     let mut merged = Node::of(ty);
     for Variant { name, mut node, .. } in variants {
+        apply_raw(cx, &mut node);
         if !node.rules.is_empty() || node.default.is_some() || node.nullable || node.notes.immutable
         {
             let message =

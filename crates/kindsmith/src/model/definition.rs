@@ -22,6 +22,12 @@ pub struct Definition {
 }
 
 impl Definition {
+    #[doc(hidden)]
+    pub fn converts_by_webhook(&self) -> bool {
+        let conversion = self.spec.conversion.as_ref();
+        conversion.is_some_and(|conversion| conversion.strategy == Some(Strategy::Webhook))
+    }
+
     /// The `apiVersion` of a CRD's manifest.
     pub const API_VERSION: &str = "apiextensions.k8s.io/v1";
     /// The `kind` of a CRD's manifest.

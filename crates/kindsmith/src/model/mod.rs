@@ -29,3 +29,7 @@ pub use origins::Origins;
 pub use reader::Reader;
 pub(crate) use wire::is_unset;
 pub use xrd::{Composite, Legacy, Xrd};
+
+/// The fields that every object has, whatever its schema says.
+#[doc(hidden)]
+pub const STANDARD_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];

@@ -43,6 +43,7 @@ pub struct Notes {
 
 impl Notes {
     /// The name in Rust, if the node is a field of a type that derives `Schema`.
+    #[doc(hidden)]
     pub fn rust_field(&self) -> Option<&str> {
         self.rust.field_name
     }
@@ -105,6 +106,7 @@ pub struct RuleNotes {
     /// Whether the derive wrote the rule for a field that is [immutable](Notes::immutable).
     pub from_immutable: bool,
     /// Whether the derive wrote the rule to say which fields may be set together, as for an enum.
+    #[doc(hidden)]
     pub chooses_fields: bool,
     /// Its gate, if only some [channels](crate::Channel) have it.
     pub gate: Option<String>,
@@ -139,6 +141,7 @@ pub struct VersionNotes {
 
 impl VersionNotes {
     /// The version that this one converts to and from, if it is a spoke.
+    #[doc(hidden)]
     pub fn hub(&self) -> Option<&str> {
         let [_group, _kind, version] = self.spoke?.hub;
         Some(version)
@@ -174,6 +177,8 @@ pub struct DefinitionNotes {
     pub stored_versions: Vec<String>,
     /// Where the kind and each of its settings were written.
     pub origins: Origins,
+    /// The rule that holds a composite to the Composition of its function.
+    pub(crate) composition_rule: Option<super::Rule>,
 }
 
 /// Notes never make two definitions differ: the server does not see them.

@@ -40,7 +40,7 @@ use crate::diagnostic::{Diagnostic, Location, Reason};
 
 /// The line of the user's code that made the current call.
 #[track_caller]
-fn caller() -> Location {
+pub(crate) fn caller() -> Location {
     let caller = std::panic::Location::caller();
     Location::new(caller.file(), caller.line(), caller.column())
 }

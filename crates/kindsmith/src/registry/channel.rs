@@ -1,7 +1,8 @@
 //! Channels: the same kinds, with some gates open.
 
-use crate::diagnostic::{Code, Diagnostic, Location, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, did_you_mean};
 use crate::gates::{GateUse, OpenGates};
+use crate::operator::caller;
 
 /// The kinds with some [gates](macro@crate::Schema#gates) open, which become `channels/<name>/`.
 ///
@@ -42,10 +43,9 @@ impl Channel {
     /// Opens the gate `name`.
     #[track_caller]
     pub fn gate(mut self, name: impl Into<String>) -> Self {
-        let caller = std::panic::Location::caller();
         self.gates.push(GateUse {
             gate: name.into(),
-            site: Some(Location::new(caller.file(), caller.line(), caller.column())),
+            site: Some(caller()),
         });
         self
     }

@@ -6,8 +6,9 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::narrowing::Narrowing;
-use crate::diagnostic::{Code, Diagnostic, Location, did_you_mean};
+use crate::diagnostic::{Code, Diagnostic, Location, Severity, did_you_mean};
 use crate::model::{Definition, Node};
+use crate::operator::caller;
 
 /// A narrowing of the registered kinds, which becomes `environments/<name>.yaml`.
 ///
@@ -102,9 +103,8 @@ impl Environment {
 
     #[track_caller]
     fn with(mut self, path: &'static str, narrowing: Narrowing) -> Self {
-        let caller = std::panic::Location::caller();
         self.steps.push(Step {
-            site: Location::new(caller.file(), caller.line(), caller.column()),
+            site: caller(),
             path,
             narrowing,
         });
@@ -128,7 +128,7 @@ impl Environment {
 }
 
 impl Step {
-    /// Narrows the field in each kind that has it. Returns the error, if there is one.
+    /// Narrows the field in each kind that has it. Returns what is wrong with that, if anything.
     fn apply(&self, kinds: &mut [Definition]) -> Option<Diagnostic> {
         let path = self.path;
         let error = |message| Diagnostic::new(Code::InvalidDeclaration, message);
@@ -138,7 +138,7 @@ impl Step {
             return Some(error(message).hint(nearest_path(kinds, path)));
         }
 
-        // A value that some of the kinds lack is fine, as long as one has it.
+        let stray = self.narrowing.stray_value(&fields);
         let mut has_narrowed = false;
         let mut refusal = None;
         for field in fields {
@@ -150,7 +150,11 @@ impl Step {
         }
         match refusal {
             Some(why) => Some(error(format!("`{path}` {why}"))),
-            None if has_narrowed => None,
+            None if has_narrowed => stray.map(|value| {
+                let mut warning = error(format!("`{path}` has no value {value} to remove"));
+                warning.severity = Severity::Warning;
+                warning
+            }),
             None => Some(error(format!("this narrows nothing at `{path}`"))),
         }
     }

@@ -15,7 +15,7 @@ use self::versions::{
     check_conversion, check_names_differ, choose_storage, join, make_hub_readable,
     remove_age_from_composite,
 };
-use crate::derive::Declared;
+use crate::derive::{Declared, refuse_other_compositions};
 use crate::diagnostic::Diagnostic;
 use crate::gates::OpenGates;
 use crate::model::{Definition, Node};
@@ -130,6 +130,7 @@ fn join_versions(
     for kind in &mut kinds {
         choose_storage(kind, diagnostics);
         remove_age_from_composite(kind);
+        refuse_other_compositions(kind);
         make_hub_readable(kind);
     }
     for kind in &kinds {

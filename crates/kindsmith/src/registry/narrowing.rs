@@ -35,6 +35,19 @@ impl Narrowing {
         blame(field, &["default"], site);
         Ok(())
     }
+
+    /// A value to remove that none of `fields` has. One that only some of them lack is fine.
+    pub(super) fn stray_value(&self, fields: &[&mut Node]) -> Option<&Value> {
+        let Self::Without(values) = self else {
+            return None;
+        };
+        let is_known = |value| {
+            fields
+                .iter()
+                .any(|it| it.innermost().allowed.contains(value))
+        };
+        values.iter().find(|value| !is_known(value))
+    }
 }
 
 fn set_values(field: &mut Node, allowed: Vec<Value>, site: &Location) -> Result<(), Refusal> {

@@ -25,6 +25,9 @@ pub(super) fn join(kind: &mut Definition, mut next: Definition, found: &mut Vec<
         ));
     }
     kind.notes.lenient |= next.notes.lenient;
+    if let Some(rule) = next.notes.composition_rule.take() {
+        kind.notes.composition_rule.get_or_insert(rule);
+    }
     kind.notes.origins.adopt(&next.notes.origins);
 
     for version in next.spec.versions.drain(..) {
@@ -213,7 +216,7 @@ fn check_spokes(kind: &Definition, spoke: &Version, link: Link, found: &mut Vec<
         return found.push(error(kind, at_spoke, message, hint));
     }
 
-    if strategy(kind) != Some(&Strategy::Webhook) {
+    if !kind.converts_by_webhook() {
         let message = "the server does not know where this conversion is served".to_owned();
         let hint = "add `conversion_webhook(service = \"...\", namespace = \"...\")` to the hub";
         found.push(error(kind, at_spoke, message, hint));

@@ -29,7 +29,7 @@ impl Annotated<'_> {
     }
 
     pub fn multiple_of(self, site: Site, factor: impl Into<Number>) -> Self {
-        if self.node.is_quantity() {
+        if self.host().is_quantity() {
             let message = "`multiple_of` would not check a quantity that is written as text";
             return self.refuse(site, message, "say it in a `#[rule]`, or use an integer");
         }
@@ -77,6 +77,10 @@ impl Annotated<'_> {
     fn bound_value(mut self, site: Site, key: &str, bounds: Bounds) -> Self {
         if self.node.is_quantity() {
             return self.quantity_range(site, bounds);
+        }
+        if self.host().is_quantity() {
+            let message = format!("in a branch, `{key}` would not check a quantity that is text");
+            return self.refuse(site, message, "say it in a `#[rule]`");
         }
         if self.node.format.as_deref() == Some("duration") && self.host.is_none() {
             return self.duration_range(site, bounds);

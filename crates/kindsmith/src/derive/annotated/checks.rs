@@ -162,7 +162,7 @@ impl Annotated<'_> {
     }
 
     /// The node whose fields and items a branch speaks of.
-    fn host(&self) -> &Node {
+    pub(super) fn host(&self) -> &Node {
         self.host.as_deref().unwrap_or(&self.node)
     }
 }

@@ -6,10 +6,11 @@ use schemars::json_schema;
 use schemars::transform::transform_subschemas;
 use serde_json::{Value, json};
 
-use crate::Schema;
 use crate::context::{Conventions, short_name};
+use crate::derive::finish;
 use crate::model::{Node, Type};
-use crate::schema::{describe_with, unless_refused};
+use crate::schema::unless_refused;
+use crate::{Context, Schema};
 
 /// Starts a `pattern` that holds a whole schema as JSON.
 const MARK: &str = "kindsmith:";
@@ -34,10 +35,18 @@ pub fn json_schema<T: Schema + ?Sized>() -> schemars::Schema {
         ..Conventions::default()
     };
     UNDER_WAY.with_borrow_mut(|names| names.push(name));
-    let (node, diagnostics) = describe_with(conventions, T::schema);
+    let cx = Context::new(conventions);
+    let node = finish(T::schema(&cx), &cx);
     UNDER_WAY.with_borrow_mut(Vec::pop);
 
-    match unless_refused(node, diagnostics) {
+    // The kind's own run cannot close a gate from outside a foreign type.
+    if MARKS_STRINGS.get() && !cx.gates.uses.borrow().is_empty() {
+        let name = short_name(name);
+        return refusal(format!(
+            "`{name}` has a gate, so the type around it must derive `Schema`"
+        ));
+    }
+    match unless_refused(node, cx.take_diagnostics()) {
         Ok(node) => translate(node).unwrap_or_else(|error| refusal(error.to_string())),
         Err(errors) => {
             let messages: Vec<_> = errors.into_iter().map(|error| error.message).collect();
