@@ -276,6 +276,16 @@ fn a_rule_that_did_not_run_or_was_forgiven_is_not_tested() {
 }
 
 #[test]
+fn a_bound_needs_a_case_unless_it_is_the_limit_of_a_type() {
+    for (maximum, is_listed) in [("10737418240", true), ("2147483647", false)] {
+        let sandbox = sandbox("KILN\nspec: {}");
+        sandbox.file("crd.yaml", CRD.replace("1400", maximum));
+        let report = test(&sandbox, "--coverage").stdout;
+        assert_eq!(report.contains(maximum), is_listed, "{report}");
+    }
+}
+
+#[test]
 fn a_new_workspace_keeps_its_cases_from_validate() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.run("init .").status, 0);

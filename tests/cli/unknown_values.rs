@@ -13,6 +13,7 @@ required: [heat]
 properties:
   heat: {type: integer, minimum: 3}
   low: {type: integer}
+  ports: {type: object, additionalProperties: {type: integer}}
   glaze: {type: string, enum: [ash, tin]}
   tags: {type: array, items: {type: string, pattern: '^[a-z]+$'}, x-kubernetes-list-type: set}
   shelves:
@@ -57,6 +58,10 @@ fn the_rest_of_the_document_is_checked() {
     assert_findings("{heat: 5, glase: '${A}'}", &["unknown-field spec.glase"]);
     assert_findings(
         "{heat: 5, low: 9, glaze: '${A}'}",
+        &["rule-failed spec.low"],
+    );
+    assert_findings(
+        "{heat: 5, low: 9, ports: {'${NAME}': '${PORT}'}}",
         &["rule-failed spec.low"],
     );
     assert_findings(

@@ -1,10 +1,11 @@
 //! Versions that disagree with their hub, and conversions that lose something.
 
-use kindsmith::convert::Spoke;
+use kindsmith::convert::{Spoke, to_version};
 use kindsmith::diagnostic::Code;
 use kindsmith::operator::Admission;
 use kindsmith::{Registry, Resource, Schema};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 /// A pool.
 #[derive(Serialize, Deserialize, Schema, Resource)]
@@ -136,4 +137,49 @@ fn our_own_versions_agree() {
 #[should_panic = "spec.note: expected"]
 fn a_round_trip_finds_the_field_that_the_hub_cannot_hold() {
     kindsmith_test::assert_round_trips(&registry(), 1);
+}
+
+#[test]
+fn a_retired_version_without_a_conversion_is_not_taken_for_the_hub() {
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(
+        group = "example.com",
+        version = "v1alpha1",
+        kind = "Pool",
+        plural = "pools"
+    )]
+    #[resource(served = false)]
+    struct RetiredPool {}
+
+    let api = registry().resource::<RetiredPool>().build();
+    let old = json!({
+        "apiVersion": "example.com/v1",
+        "kind": "Pool",
+        "spec": { "count": 1, "zone": "a" },
+    });
+    let error = to_version(&api.kinds[0], old, "v1alpha1").unwrap_err();
+    assert!(
+        error
+            .to_string()
+            .contains("no conversion from v1 to v1alpha1")
+    );
+}
+
+#[test]
+fn an_example_that_is_no_object_is_refused() {
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(
+        group = "example.com",
+        version = "v2",
+        kind = "Thing",
+        plural = "things"
+    )]
+    #[resource(no_conversion, example = "mistakes/scalar.yaml")]
+    struct NewThing {
+        size: Option<u16>,
+    }
+
+    let registry = crate::thing!(#[resource(storage)] struct { size: Option<u8> });
+    let generated = kindsmith_generate::generate(&registry.resource::<NewThing>());
+    assert!(generated.files().is_none() && generated.report().contains("scalar.yaml"));
 }

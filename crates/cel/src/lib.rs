@@ -26,7 +26,7 @@ mod dialect;
 mod error;
 mod eval;
 mod library;
-pub mod names;
+pub mod lookup;
 mod outcome;
 mod program;
 mod shape;

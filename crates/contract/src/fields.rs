@@ -2,13 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use kindsmith::model::{self, Node};
+use kindsmith::model::{self, Node, STANDARD_FIELDS};
 
 use crate::words::{bounds, code, doc, type_name, value_meaning, written_rules};
 use crate::{Field, Meaning, Rule, Version};
-
-/// The fields that every object has, and so need no explaining.
-const STANDARD_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 impl Version {
     /// The fields and rules of `root`, and nothing else.

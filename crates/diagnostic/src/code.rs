@@ -42,6 +42,7 @@ impl Code {
     /// # Errors
     ///
     /// If there is no such code, or if it cannot be allowed.
+    #[doc(hidden)]
     pub fn to_allow(name: &str) -> Result<Self, CodeError> {
         let code: Self = name.parse()?;
         if !code.can_be_allowed() {

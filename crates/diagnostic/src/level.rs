@@ -101,6 +101,7 @@ impl Levels {
     }
 
     /// Whether findings with any code of `group` are reported.
+    #[doc(hidden)]
     pub fn reports_any_of(&self, group: Group) -> bool {
         group.codes().any(|code| self.reports(code))
     }

@@ -106,6 +106,7 @@ impl Diagnostic {
     }
 
     /// [`with_code`](Self::with_code), in place.
+    #[doc(hidden)]
     pub fn set_code(&mut self, code: Code) {
         self.code = code;
         self.severity = code.default_level().severity().unwrap_or(Severity::Warning);

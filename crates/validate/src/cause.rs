@@ -129,7 +129,7 @@ fn counted(count: i64, noun: &str, release: Release) -> String {
 }
 
 /// The error for an empty field, with the `older_detail` that newer servers leave out.
-pub fn missing(older_detail: &str, release: Release) -> Diagnostic {
+pub(crate) fn missing(older_detail: &str, release: Release) -> Diagnostic {
     required(if release.has(Feature::PlainMessages) {
         ""
     } else {

@@ -54,6 +54,7 @@ impl Kubernetes {
     ///
     /// The object and the words are those of the newest release. A finding that only some releases
     /// have names them in [`Diagnostic::kubernetes`].
+    #[doc(hidden)]
     pub fn judge(self, mut judge: impl FnMut(Release) -> Verdict) -> Verdict {
         let mut object = Value::Null;
         let diagnostics = self.findings(|release| {

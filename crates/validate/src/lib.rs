@@ -62,6 +62,7 @@ mod verdict;
 pub mod versions;
 
 pub use catalog::{Catalog, Lookup};
+#[doc(hidden)]
 pub use edges::edge_values;
 pub use kindsmith_core_schemas::Release;
 pub use kubernetes::{Kubernetes, KubernetesError};

@@ -20,7 +20,7 @@ pub(crate) enum Hop {
 }
 
 impl Place {
-    /// `root` and the nodes below it, outermost first. It enters only those that `should_enter`.
+    /// `root` and the nodes below it, parents first. It enters only those that `should_enter`.
     pub(crate) fn all(root: &Node, should_enter: fn(&Node) -> bool) -> Vec<(Self, &Node)> {
         let mut places = Vec::new();
         let mut waiting = vec![(Self::default(), root)];
@@ -40,6 +40,10 @@ impl Place {
 
     pub(crate) fn then(&self, hop: Hop) -> Self {
         Self(self.0.iter().cloned().chain([hop]).collect())
+    }
+
+    pub(crate) fn depth(&self) -> usize {
+        self.0.len()
     }
 
     pub(crate) fn is_root(&self) -> bool {

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use kindsmith::Resource;
 use kindsmith::diagnostic::{Code, Diagnostic, Path};
-use kindsmith::model::{Definition, Scope, Strategy, Version};
+use kindsmith::model::{Definition, Scope, Version};
 use kindsmith_yaml::Lists;
 use serde_json::Value;
 
@@ -236,7 +236,8 @@ impl Validator {
     fn endpoint(&self, index: usize, release: Release) -> Endpoint<'_> {
         let spec = &self.definition.spec;
         let storage = spec.versions.iter().position(|version| version.storage);
-        let storage = storage.filter(|&storage| storage != index && !self.converts_by_webhook());
+        let storage =
+            storage.filter(|&storage| storage != index && !self.definition.converts_by_webhook());
         Endpoint {
             version: &spec.versions[index],
             schema: self.schema(index, release),
@@ -252,11 +253,6 @@ impl Validator {
                 None => Schema::compile_root(&Default::default(), release),
             }
         })
-    }
-
-    fn converts_by_webhook(&self) -> bool {
-        let conversion = self.definition.spec.conversion.as_ref();
-        conversion.is_some_and(|conversion| conversion.strategy == Some(Strategy::Webhook))
     }
 
     /// `old` as the server would read it in the version at `index`, unless that takes a webhook.
@@ -276,7 +272,7 @@ impl Validator {
         let wanted = &spec.versions[index].name;
         let written = TypeMeta::of(&old).ok().map(|meta| meta.version);
         if written.is_some_and(|written| written != wanted) {
-            if self.converts_by_webhook() {
+            if self.definition.converts_by_webhook() {
                 return None;
             }
             if let Some(own) = spec

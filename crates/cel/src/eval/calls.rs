@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use kindsmith_go::regex::Regex;
+use kindsmith_go::regex::{self, Regex};
 
 use super::evaluator::{CompiledPattern, Evaluator, Scope};
 use super::op::Call;
@@ -95,10 +95,11 @@ impl<'a> Evaluator<'a> {
     fn compile_pattern(&mut self, source: &'a str) -> Result<&Regex, kindsmith_go::Error> {
         let compiled = match self.recent_pattern.take() {
             Some(recent) if recent.source == source => recent,
-            _ => Box::new(CompiledPattern {
-                source,
-                regex: Regex::new(source)?,
-            }),
+            _ => {
+                regex::check_with(source, self.arena.dialect.group_names())?;
+                let regex = Regex::new(source)?;
+                Box::new(CompiledPattern { source, regex })
+            }
         };
         Ok(&self.recent_pattern.insert(compiled).regex)
     }

@@ -8,7 +8,7 @@ use crate::dialect::Dialect;
 use crate::error::EvalError;
 use crate::library::price::{COST_LIMIT, Price, text_comparison};
 use crate::library::{Equality, Fallback};
-use crate::names::same_name;
+use crate::lookup::same_text;
 use crate::outcome::Outcome;
 use crate::shape::Shape;
 use crate::value::{Arena, Eval, Fault, Val, equal};
@@ -227,7 +227,7 @@ impl<'a> Evaluator<'a> {
         let right = self.eval(right, scope);
         if let (Ok(Val::Text(left)), Ok(Val::Text(right))) = (&left, &right) {
             self.charge(text_comparison(left, right))?;
-            return Ok(same_name(left, right) == (equality == Equality::Equal));
+            return Ok(same_text(left, right) == (equality == Equality::Equal));
         }
 
         let price = match equality {
@@ -263,7 +263,7 @@ impl<'a> Evaluator<'a> {
     ) -> Eval<'a, bool> {
         let value = self.eval(operand, scope)?;
         let equals_value = |choice: &'a Op| match (choice, value) {
-            (Op::Text(choice), Val::Text(text)) => same_name(choice, text),
+            (Op::Text(choice), Val::Text(text)) => same_text(choice, text),
             (Op::Value(choice), _) => matches!(equal(self.arena, *choice, value), Ok(true)),
             _ => false,
         };

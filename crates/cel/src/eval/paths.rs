@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::evaluator::{Evaluator, Scope};
 use super::op::{Path, Property, Root, Step};
 use crate::check::Variable;
-use crate::names::field;
+use crate::lookup::field;
 use crate::shape::Shape;
 use crate::value::{Arena, Eval, Fault, List, Map, Val};
 

@@ -335,9 +335,9 @@ fn membership(call: &check::Call, mut args: Vec<Op>) -> Op {
 fn unusable_index(key: &Op) -> Option<&'static str> {
     match key {
         Op::Bytes(_) => Some("types.Bytes"),
-        Op::Value(Val::Null) => Some("types.Null"),
-        Op::Value(Val::Duration(_)) => Some("types.Duration"),
-        Op::Value(Val::Timestamp(_)) => Some("types.Timestamp"),
+        Op::Value(value @ (Val::Null | Val::Duration(_) | Val::Timestamp(_))) => {
+            Some(value.go_type())
+        }
         Op::Value(Val::Type(_)) => Some("*types.Type"),
         Op::Constant(_, list) if matches!(**list, Op::List(_)) => Some("*types.baseList"),
         Op::Constant(..) => Some("*types.baseMap"),

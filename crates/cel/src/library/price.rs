@@ -152,11 +152,10 @@ pub(crate) fn sorting(count: u64, first: Option<Val<'_>>) -> u64 {
     NEW_LIST_PRICE.saturating_add((count.saturating_mul(count) as f64 * factor) as u64)
 }
 
-/// The cost of reading `size` characters. Floats, because their rounding is the server's.
+/// The cost of reading `size` characters. The server's floats round wrongly only for vast sizes.
 pub(crate) fn scan(size: u64) -> u64 {
     match size {
-        0 => 0,
-        1..=10 => 1,
+        ..=0xFFFF_FFFF => size.div_ceil(10),
         _ => (size as f64 * 0.1).ceil() as u64,
     }
 }
@@ -167,7 +166,7 @@ pub(crate) fn scan_twice(size: u64) -> u64 {
 
 /// The cost of running a pattern over a text.
 pub(crate) fn matching(text: u64, pattern: u64) -> u64 {
-    scan(text.saturating_add(1)).saturating_mul((pattern as f64 * 0.25).ceil() as u64)
+    scan(text.saturating_add(1)).saturating_mul(pattern.div_ceil(4))
 }
 
 fn comparison(left: Val<'_>, right: Val<'_>) -> u64 {

@@ -26,7 +26,7 @@ pub(super) fn equal_parts<'a>(arena: &'a Arena, left: Eval<'a>, right: Eval<'a>)
     equal(arena, left, right?)
 }
 
-/// [`equal`] for the less common types, kept apart so that it can be inlined.
+/// [`equal`] for the less common types, kept apart so that `equal` can be inlined.
 fn equal_slow<'a>(arena: &'a Arena, left: Val<'a>, right: Val<'a>) -> Eval<'a, bool> {
     Ok(match (left, right) {
         (Val::Null, Val::Null) => true,

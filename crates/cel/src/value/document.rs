@@ -57,7 +57,7 @@ impl<'a> Val<'a> {
     }
 }
 
-/// [`Val::read`] for the less common types, kept apart so that it can be inlined.
+/// [`Val::read`] for the less common types, kept apart so that `read` can be inlined.
 fn read_slow<'a>(arena: &'a Arena, value: &'a Value, shape: &'a Shape) -> Eval<'a> {
     match (value, shape.form()) {
         (Value::Null, _) if shape.is_nullable() => Ok(Val::Null),

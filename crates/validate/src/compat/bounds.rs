@@ -11,6 +11,7 @@ use super::change::transition;
 use super::implied::refused_text;
 use super::log::{ChangeLog, tightened, widened};
 use super::pair::NodePair;
+use crate::object::truncated;
 use crate::sample::{MAX_SAMPLE_SIZE, Sampler, multiples_near, number, sample, texts_of_length};
 
 pub(super) fn compare(log: &mut ChangeLog, pair: NodePair) {
@@ -87,12 +88,7 @@ impl End {
 impl Bound {
     /// What the server compares integers with: the limit cast to int64, which may overflow.
     fn as_integer(self) -> i128 {
-        let overflows = self.limit >= i64::MAX as f64;
-        i128::from(if overflows {
-            i64::MIN
-        } else {
-            self.limit as i64
-        })
+        truncated(self.limit).into()
     }
 }
 

@@ -3,9 +3,6 @@
 use kindsmith::model::Node;
 use kindsmith_cel_syntax::escape;
 
-/// The fields that a whole object has, whether or not its schema says so.
-pub(super) const IMPLICIT_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
-
 /// A node before and after.
 #[derive(Clone, Copy)]
 pub(super) struct NodePair<'a> {

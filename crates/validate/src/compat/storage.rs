@@ -3,12 +3,11 @@
 
 use std::collections::BTreeSet;
 
-use kindsmith::model::{Definition, Node};
+use kindsmith::model::{Definition, Node, STANDARD_FIELDS};
 
 use super::change::affects;
 use super::kind::webhook_conversion;
 use super::log::{ChangeLog, breaking, review};
-use super::pair::IMPLICIT_FIELDS;
 use super::schema::type_name;
 
 /// How a field of a served version differs from that of the stored version.
@@ -68,7 +67,7 @@ fn collect(served: &Node, stored: &Node, path: &str, found: &mut BTreeSet<(Strin
     }
 
     for (name, field) in &served.properties {
-        if path.is_empty() && IMPLICIT_FIELDS.contains(&name.as_str()) {
+        if path.is_empty() && STANDARD_FIELDS.contains(&name.as_str()) {
             continue;
         }
         let path = format!("{path}.{name}");

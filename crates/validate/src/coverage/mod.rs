@@ -87,9 +87,19 @@ pub(crate) fn first_with_same_schema(definition: &Definition, index: usize) -> u
         .unwrap_or(index)
 }
 
+/// The bounds that only restate the range of a wide integer.
+const LIMITS_OF_TYPES: [f64; 6] = [
+    i32::MIN as f64,
+    i32::MAX as f64,
+    u32::MAX as f64,
+    i64::MIN as f64,
+    i64::MAX as f64,
+    u64::MAX as f64,
+];
+
 /// The bounds of `node` that some value of its type can break.
 fn bounds(node: &Node) -> impl Iterator<Item = Keyword> {
-    let is_narrower_than_type = |limit: f64| limit.abs() < f64::from(i32::MAX);
+    let is_narrower_than_type = |limit: f64| !LIMITS_OF_TYPES.contains(&limit);
     let is_positive = |least: i64| least > 0;
     let declared = [
         (Keyword::Enum, !node.allowed.is_empty()),

@@ -6,9 +6,8 @@ use kindsmith::diagnostic::{Code, CostFix, Diagnostic, Path};
 use kindsmith_cel::{Program, Purpose, Shape};
 
 use super::crd_path::CrdPath;
+use super::size::MAX_REQUEST;
 use crate::cause::forbidden;
-
-const MAX_REQUEST_BYTES: u64 = 3 << 20;
 
 /// How many of the costliest expressions are named when a schema is over budget.
 const MAX_CONTRIBUTORS: usize = 4;
@@ -83,7 +82,7 @@ impl CostedExpression {
         let runs = match purpose {
             Purpose::Rule => cardinality
                 .0
-                .unwrap_or(MAX_REQUEST_BYTES / (shape.min_size() + 1)),
+                .unwrap_or(MAX_REQUEST as u64 / (shape.min_size() + 1)),
             Purpose::Message => 1,
         };
         let cost = Cost {

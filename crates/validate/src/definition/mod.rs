@@ -58,6 +58,7 @@ use self::assessment::Assessment;
 pub use self::cost::Cost;
 use self::crd_path::CrdPath;
 use self::decode::Decoded;
+#[doc(hidden)]
 pub use crate::by_kind::in_force;
 use crate::{Kubernetes, Refusal, Release};
 

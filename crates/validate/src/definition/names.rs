@@ -113,9 +113,7 @@ pub(super) fn check_names(names: &Names, at: &CrdPath<'_>, out: &mut Vec<Diagnos
 type NameCheck = fn(&str) -> Option<Diagnostic>;
 
 fn kind_fault(kind: &str) -> Option<Diagnostic> {
-    let faults = dns1035_label(&lower_case(kind)).join(",");
-    let detail = format!("may have mixed case, but should otherwise match: {faults}");
-    (!faults.is_empty()).then(|| invalid(kind, detail))
+    crate::object::kind_fault(kind).map(|detail| invalid(kind, detail))
 }
 
 /// A definition in one of Kubernetes' own groups needs an annotation that says it was approved.

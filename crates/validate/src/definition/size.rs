@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::internal::{MAX_ANNOTATION_BYTES, annotation_bytes};
 
 /// The server reads no larger request.
-const MAX_REQUEST: usize = 3 << 20;
+pub(super) const MAX_REQUEST: usize = 3 << 20;
 
 /// etcd stores no larger value, unless it is told to.
 const MAX_STORED: usize = 3 << 19;

@@ -1,6 +1,6 @@
 //! Fills in defaults, from the top down, so that a default gets the defaults inside it.
 
-use kindsmith_cel::names::field;
+use kindsmith_cel::lookup::field;
 use serde_json::Value;
 
 use crate::schema::Schema;

@@ -63,7 +63,7 @@ fn api_version_fault(text: &str) -> Option<String> {
         .then(|| format!("unexpected GroupVersion string: {}", abridged(text)))
 }
 
-fn kind_fault(kind: &str) -> Option<String> {
+pub(crate) fn kind_fault(kind: &str) -> Option<String> {
     let errors = names::dns1035_label(&lower_case(kind)).join(",");
     (!errors.is_empty())
         .then(|| format!("may have mixed case, but should otherwise match: {errors}"))

@@ -11,12 +11,13 @@ pub use super::metadata::{
 use super::passes::collect;
 pub use super::trail::Trail;
 pub use crate::type_meta::TypeMeta;
+pub use crate::unknown::value_at;
 use crate::{Release, Verdict};
 
 pub mod cause {
     pub use crate::cause::{
         Printed, Verbatim, abridged, duplicate, forbidden, invalid, invalid_unshown, label_words,
-        missing, not_supported, required, shown_texts, too_long,
+        not_supported, required, shown_texts, too_long,
     };
 }
 

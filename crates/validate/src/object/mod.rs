@@ -23,6 +23,8 @@ use kindsmith_core_schemas::Feature;
 use serde_json::Value;
 
 use self::collector::{Collector, Mark};
+pub(crate) use self::embedded::kind_fault;
+pub(crate) use self::keywords::truncated;
 pub(crate) use self::passes::{
     embedded_faults, keyword_faults, metadata_faults, rule_faults, unknown_fields,
 };

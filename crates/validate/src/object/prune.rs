@@ -1,15 +1,14 @@
 //! The first pass: takes out unknown fields and misplaced nulls, and decodes metadata.
 
 use kindsmith::diagnostic::{Code, Diagnostic, Focus, did_you_mean};
+use kindsmith::model::STANDARD_FIELDS;
+
 use serde_json::Value;
 
 use super::collector::Collector;
 use super::trail::Trail;
 use super::{embedded, metadata};
 use crate::schema::{OtherKeys, Schema};
-
-/// The fields that every resource has, whatever its schema says.
-const RESOURCE_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 /// What becomes of a field that the schema does not declare.
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +80,7 @@ fn prune_entry(
     if object.is_resource() && key == "metadata" {
         return metadata::decode(value, &trail, collector);
     }
-    if object.is_resource() && RESOURCE_FIELDS.contains(&key) {
+    if object.is_resource() && STANDARD_FIELDS.contains(&key) {
         return object.is_root || embedded::decode_type(value, &trail, collector);
     }
     if is_unknown {
@@ -113,7 +112,7 @@ fn deprecated_field(trail: &Trail<'_>, reason: &str) -> Diagnostic {
 fn unknown_field_hint(object: &Schema, key: &str) -> Option<String> {
     let mut names: Vec<_> = object.properties().map(|(name, _)| name).collect();
     if object.is_resource() {
-        names.extend(RESOURCE_FIELDS);
+        names.extend(STANDARD_FIELDS);
     }
     if let Some(hint) = did_you_mean(key, names) {
         return Some(hint);

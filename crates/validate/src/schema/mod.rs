@@ -12,7 +12,7 @@ use std::sync::OnceLock;
 
 use kindsmith::model::{Additional, ListType, Node, Type};
 use kindsmith_cel::Shape;
-use kindsmith_cel::names::same_name;
+use kindsmith_cel::lookup::same_text;
 use kindsmith_core_schemas::Release;
 use kindsmith_go::regex::Regex;
 use serde_json::Value;
@@ -228,7 +228,7 @@ impl Schema {
         let found = if self.properties.len() <= MAX_SCANNED_PROPERTIES {
             self.properties
                 .iter()
-                .position(|(known, _)| same_name(known, name))?
+                .position(|(known, _)| same_text(known, name))?
         } else {
             let order = |(known, _): &(String, _)| by_length_then_text(known, name);
             self.properties.binary_search_by(order).ok()?

@@ -99,7 +99,10 @@ impl Unknowns {
         let mut verdict = judge(object.clone());
         let refused: BTreeSet<_> = verdict
             .errors()
-            .filter_map(|error| place_of(&error.path, &self.values).cloned())
+            .filter_map(|error| {
+                place_of(&error.path, &self.values).or_else(|| place_of(&error.path, &self.keys))
+            })
+            .cloned()
             .collect();
         if let Some(root) = root
             && !refused.is_empty()
@@ -110,8 +113,8 @@ impl Unknowns {
         let found = &mut verdict.diagnostics;
         found.retain(|found| !self.may_explain(found) && !is_due_to_stand_in(found, &refused));
         for place in &refused {
-            if let Some(answer) = value_at(&mut verdict.object, place) {
-                *answer = written_at(&object, place).clone();
+            if let Some(answer) = value_at_mut(&mut verdict.object, place) {
+                *answer = value_at(&object, place.steps()).clone();
             }
         }
         verdict
@@ -242,7 +245,7 @@ fn has_variable(text: &str) -> bool {
 fn with_stand_ins(mut object: Value, places: &BTreeSet<Path>, root: &Node) -> Value {
     for place in places {
         if let Some(node) = schema_at(root, place)
-            && let Some(value) = value_at(&mut object, place)
+            && let Some(value) = value_at_mut(&mut object, place)
         {
             *value = sample(node);
         }
@@ -257,7 +260,7 @@ fn schema_at<'a>(root: &'a Node, path: &Path) -> Option<&'a Node> {
     })
 }
 
-fn value_at<'a>(object: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
+fn value_at_mut<'a>(object: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
     path.steps()
         .iter()
         .try_fold(object, |value, step| match step {
@@ -266,8 +269,9 @@ fn value_at<'a>(object: &'a mut Value, path: &Path) -> Option<&'a mut Value> {
         })
 }
 
-fn written_at<'a>(object: &'a Value, path: &Path) -> &'a Value {
-    path.steps().iter().fold(object, |value, step| match step {
+/// What `steps` lead to in `object`, or null.
+pub fn value_at<'a>(object: &'a Value, steps: &[Step]) -> &'a Value {
+    steps.iter().fold(object, |value, step| match step {
         Step::Key(key) => &value[key],
         Step::Index(index) => &value[index],
     })

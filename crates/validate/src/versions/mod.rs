@@ -4,7 +4,7 @@ mod variations;
 
 use kindsmith::convert::to_version;
 use kindsmith::diagnostic::{Code, Diagnostic};
-use kindsmith::model::{Definition, Strategy, Version};
+use kindsmith::model::{Definition, Version};
 use serde_json::Value;
 
 use self::variations::{Variations, at_edges, base_object, drawn};
@@ -56,8 +56,7 @@ impl Objects {
 impl<'a> Pair<'a> {
     /// The pairs of `definition` whose conversion can be run here.
     pub fn all(definition: &'a Definition, kubernetes: Kubernetes) -> Vec<Self> {
-        let conversion = definition.spec.conversion.as_ref();
-        let has_webhook = conversion.is_some_and(|it| it.strategy == Some(Strategy::Webhook));
+        let has_webhook = definition.converts_by_webhook();
         let hub_of = |spoke: &Version| match spoke.notes.hub() {
             Some(hub) => definition.version(hub),
             None if has_webhook => None,

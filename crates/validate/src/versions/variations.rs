@@ -28,7 +28,8 @@ pub(super) struct Variations {
 pub(super) fn base_object(definition: &Definition, version: &Version) -> Value {
     let example = version.notes.examples.first();
     let example = example.and_then(|it| kindsmith_yaml::read("", it.text).pop()?.ok());
-    example.map_or_else(|| sample_manifest(definition, version), |it| it.value)
+    let example = example.map(|it| it.value).filter(Value::is_object);
+    example.unwrap_or_else(|| sample_manifest(definition, version))
 }
 
 /// For each place of the spec, `base` with each edge of that place. Not all of them are valid.
@@ -36,6 +37,7 @@ pub(super) fn at_edges(base: &Value, root: &Node) -> Vec<Variations> {
     // Kubernetes' own types are large, and versions hand them on whole.
     let mut places = Place::all(root, |node| node.notes.core_type.is_none());
     places.retain(|(place, _)| is_written_by_users(place));
+    places.sort_by_key(|(place, _)| place.depth());
     places.truncate(MOST_PLACES);
 
     // Making a value up is slow, so a place starts from the object that reaches its parent.

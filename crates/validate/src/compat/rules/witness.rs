@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use kindsmith::diagnostic::{Code, Diagnostic};
-use kindsmith::model::{Additional, Items, Node, Type};
+use kindsmith::model::{Additional, Items, Node, STANDARD_FIELDS, Type};
 use serde_json::Value;
 
 use super::parsed::ParsedRule;
@@ -12,7 +12,6 @@ use super::samples::{Fix, MAX_FIXES, Samples, error_count};
 use super::variants::Variants;
 use crate::compat::change::Witness;
 use crate::compat::log::ChangeLog;
-use crate::compat::pair::IMPLICIT_FIELDS;
 use crate::compat::witness::refusal;
 use crate::{Release, ValueValidator, Verdict};
 
@@ -364,7 +363,7 @@ pub(super) fn as_whole_object(root: &Node, log: &ChangeLog) -> Node {
     let mut whole = root.clone();
     let api_version = format!("{group}/{}", log.version);
     let fields = [only(api_version), only(kind.to_owned()), metadata];
-    for (name, field) in IMPLICIT_FIELDS.into_iter().zip(fields) {
+    for (name, field) in STANDARD_FIELDS.into_iter().zip(fields) {
         whole.properties.insert(name.to_owned(), field);
         whole.required.push(name.to_owned());
     }

@@ -7,9 +7,10 @@ mod scalar;
 use std::fmt::Display;
 
 use kindsmith::diagnostic::{Diagnostic, Focus, Keyword, Reason};
-use kindsmith_cel::names::field;
+use kindsmith_cel::lookup::field;
 use serde_json::{Map, Value};
 
+pub(crate) use self::number::truncated;
 use super::collector::Collector;
 use super::trail::Trail;
 use super::visit::Visit;

@@ -196,7 +196,7 @@ fn unusable_factor(factor: impl Printed, trail: &Trail<'_>) -> Diagnostic {
 }
 
 /// Go's `int64(x)` on x86-64, where whatever does not fit becomes the least integer.
-pub(super) fn truncated(number: f64) -> i64 {
+pub(crate) fn truncated(number: f64) -> i64 {
     if number.abs() < i64::MAX as f64 {
         number as i64
     } else {

@@ -8,7 +8,7 @@ use kindsmith_go::fmt::{is_printable, lower_case, quote};
 use kindsmith_go::names;
 use serde_json::Value;
 
-use super::{DELETION_FIELDS, MAX_ANNOTATION_BYTES, items, owners, text};
+use super::{DELETION_FIELDS, MAX_ANNOTATION_BYTES, annotation_bytes, items, owners, text};
 use crate::cause::{self, abridged, label_words};
 use crate::object::collector::Collector;
 use crate::object::trail::Trail;
@@ -154,15 +154,13 @@ pub(in crate::object) fn check_annotations(
     release: Release,
     collector: &mut Collector,
 ) {
-    let mut size = 0;
-    for (key, value) in entries(annotations) {
-        size += key.len() + value.len();
+    for (key, _) in entries(annotations) {
         let entry = trail.field(key);
         for error in label_words(release).key(&lower_case(key)) {
             collector.error(|| invalid_entry(key, error, trail, &entry).focus(Focus::Key));
         }
     }
-    if size > MAX_ANNOTATION_BYTES {
+    if annotation_bytes(annotations) > MAX_ANNOTATION_BYTES {
         collector.error(|| trail.locate(cause::too_long(MAX_ANNOTATION_BYTES as i64, release)));
     }
 }

@@ -1,10 +1,10 @@
 //! What the schemas say about the fields that a rule names.
 
-use kindsmith::model::{Node, Type};
+use kindsmith::model::{Node, STANDARD_FIELDS, Type};
 use kindsmith_cel_syntax::{Comprehension, Expr, Kind, unescape};
 
 use super::{Case, Eval, Stop, Unknown};
-use crate::compat::pair::{IMPLICIT_FIELDS, NodePair};
+use crate::compat::pair::NodePair;
 
 #[derive(Clone)]
 pub(super) struct Variable<'a> {
@@ -109,7 +109,7 @@ impl<'a> Case<'_, 'a> {
             let may_be_set = new.default.is_some()
                 || owner.old.preserves_unknown_fields()
                 || owner.old.additional_properties.is_some()
-                || IMPLICIT_FIELDS.contains(&name.as_str());
+                || STANDARD_FIELDS.contains(&name.as_str());
             return Ok(if may_be_set {
                 Member::Opaque
             } else {

@@ -10,13 +10,13 @@ pub fn field<'a>(object: &'a Map<String, Value>, name: &str) -> Option<&'a Value
     if object.len() > MOST_SCANNED_FIELDS {
         return object.get(name);
     }
-    let (_, value) = object.iter().find(|(key, _)| same_name(key, name))?;
+    let (_, value) = object.iter().find(|(key, _)| same_text(key, name))?;
     Some(value)
 }
 
 /// `left == right`. Most names are covered by a word from each end, which saves calling `memcmp`.
 #[inline]
-pub fn same_name(left: &str, right: &str) -> bool {
+pub fn same_text(left: &str, right: &str) -> bool {
     fn same_ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         left.first_chunk::<N>() == right.first_chunk()
             && left.last_chunk::<N>() == right.last_chunk()
@@ -33,17 +33,17 @@ pub fn same_name(left: &str, right: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::same_name;
+    use super::same_text;
 
     #[test]
     fn any_one_letter_makes_names_differ() {
         for length in 0..20 {
             let name = "a".repeat(length);
-            assert!(same_name(&name, &name) && !same_name(&name, &format!("{name}a")));
+            assert!(same_text(&name, &name) && !same_text(&name, &format!("{name}a")));
             for position in 0..length {
                 let mut other = name.clone();
                 other.replace_range(position..=position, "b");
-                assert!(!same_name(&name, &other), "{other}");
+                assert!(!same_text(&name, &other), "{other}");
             }
         }
     }
