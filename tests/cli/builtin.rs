@@ -66,9 +66,31 @@ fn values_that_are_still_to_be_substituted_cause_no_error() {
     let run = Sandbox::new().pipe(&templated, "validate --kubernetes 1.34 -");
     assert_eq!(run.status, 0, "{run:?}");
 
-    let without_image = templated.replace("image: web", "tty: true");
-    let run = Sandbox::new().pipe(&without_image, "validate --kubernetes 1.34 -");
-    assert_eq!(run.status, 1, "{run:?}");
+    let without_image = templated.replace("image: web", "resources: ${RESOURCES}");
+    let run = Sandbox::new().pipe(&without_image, "validate --kubernetes 1.34 -o json -");
+    assert_eq!(
+        run.findings(),
+        ["- missing-value spec.template.spec.containers[0].image"]
+    );
+}
+
+#[test]
+fn a_variable_in_the_old_document_hides_only_its_own_change() {
+    let with = |app: &str| {
+        DEPLOYMENT
+            .replace("spec:\n  sel", "spec:\n  replicas: ${COUNT}\n  sel")
+            .replace("app: web", &format!("app: '{app}'"))
+    };
+    for (old, new, status) in [
+        ("web", "api", 1),
+        ("${APP}", "api", 0),
+        ("web", "${APP}", 0),
+    ] {
+        let run = Sandbox::new()
+            .file("old.yaml", with(old))
+            .pipe(&with(new), "validate --kubernetes 1.34 --old old.yaml -");
+        assert_eq!(run.status, status, "{old} to {new}: {run:?}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use kindsmith::diagnostic::Code;
 use kindsmith_builtin::{BuiltinValidator, EXAMPLES};
 use kindsmith_tests::{Cause, builtin, documents, yaml};
-use kindsmith_validate::{Kubernetes, Verdict};
+use kindsmith_validate::{Kubernetes, Unknowns, Verdict};
 use serde_json::{Value, json};
 
 fn on(kubernetes: &str) -> BuiltinValidator {
@@ -35,6 +35,42 @@ fn valid_manifests_pass_on_every_release() {
         assert_eq!(validator.create(manifest).diagnostics(), []);
         assert_eq!(validator.update(manifest, manifest).diagnostics(), []);
     }
+}
+
+#[test]
+fn a_variable_for_any_part_of_a_valid_manifest_causes_no_error() {
+    let validator = on("1.34");
+    let mut errors = Vec::new();
+    for manifest in builtin::manifests() {
+        for pointer in pointers(&manifest, "") {
+            let mut object = manifest.clone();
+            *object.pointer_mut(&pointer).unwrap() = "${A}".into();
+            let unknowns = Unknowns::take_from(&mut object);
+            let verdict = unknowns.judge(object, None, |object| validator.create(&object));
+            let found = verdict.errors().filter(|_| !unknowns.hide_kind());
+            errors.extend(found.map(|error| format!("{} {pointer}: {error}", manifest["kind"])));
+        }
+    }
+    assert!(errors.is_empty(), "{}", errors.join("\n"));
+}
+
+/// The JSON Pointer of each value inside `value`, which is at `pointer`.
+fn pointers(value: &Value, pointer: &str) -> Vec<String> {
+    let children: Vec<_> = match value {
+        Value::Object(entries) => {
+            let escaped = entries.keys().map(|key| key.replace('/', "~1"));
+            escaped.zip(entries.values()).collect()
+        }
+        Value::Array(items) => (0..).map(|n: u32| n.to_string()).zip(items).collect(),
+        _ => Vec::new(),
+    };
+    let mut all = Vec::new();
+    for (step, child) in children {
+        let inner = format!("{pointer}/{step}");
+        all.extend(pointers(child, &inner));
+        all.push(inner);
+    }
+    all
 }
 
 #[test]

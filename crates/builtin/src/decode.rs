@@ -8,30 +8,19 @@ use serde_json::{Map, Value};
 
 use crate::{amount, bytes, go_types};
 
-/// Whether an object has the structure of its type.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Fit {
-    /// At most some scalars are wrong.
-    Structured,
-    /// A list, map or struct is something else, so the rules would miss all that it should hold.
-    Misshapen,
-}
-
 /// Removes the unknown and the null fields of `object`, and reports all that does not fit.
 pub(crate) fn decode(
     object: &mut Value,
     type_name: &'static str,
     release: Release,
     collector: &mut Collector,
-) -> Fit {
+) {
     let mut decoder = Decoder {
         release,
         collector,
         within: Vec::new(),
-        fit: Fit::Structured,
     };
     decoder.read_named(type_name, object, &Trail::Root);
-    decoder.fit
 }
 
 struct Decoder<'a> {
@@ -39,7 +28,6 @@ struct Decoder<'a> {
     collector: &'a mut Collector,
     /// The fields that are being read, outermost first.
     within: Vec<go_types::StructField>,
-    fit: Fit,
 }
 
 impl Decoder<'_> {
@@ -133,9 +121,6 @@ impl Decoder<'_> {
     }
 
     fn mismatch(&mut self, shape: &Shape, value: &Value, trail: &Trail<'_>) {
-        if matches!(shape, Shape::List(_) | Shape::Map(_) | Shape::Ref(_)) {
-            self.fit = Fit::Misshapen;
-        }
         self.collector.error(|| {
             let message = go_types::mismatch(shape, value, &self.within, self.release);
             let error = Diagnostic::error(Reason::FieldValueTypeInvalid, message).at(trail.path());

@@ -144,6 +144,14 @@ impl<'a> Field<'a> {
         self.is_set().then_some(self)
     }
 
+    /// Whether a list of structs could be read. If not, its items cannot be looked up.
+    pub(crate) fn has_readable_items(self) -> bool {
+        match self.value {
+            Value::Array(items) => items.iter().all(Value::is_object),
+            other => other.is_null(),
+        }
+    }
+
     pub(crate) fn len(self) -> usize {
         match self.value {
             Value::String(text) => text.len(),

@@ -2,18 +2,26 @@
 
 use std::collections::BTreeSet;
 
-use kindsmith::diagnostic::{Code, Diagnostic, Reason, Step};
+use kindsmith::diagnostic::{Code, Diagnostic, Path, Reason, Step};
 use kindsmith_core_schemas::Release;
 use kindsmith_validate::Verdict;
-use kindsmith_validate::internal::{Collector, TypeMeta, prepare_metadata, verdict};
+use kindsmith_validate::internal::{Collector, TypeMeta, prepare_metadata, value_at, verdict};
 use serde_json::Value;
 
-use crate::decode::{Fit, decode};
+use crate::decode::decode;
 use crate::field::Run;
 use crate::rules::{self, Rules};
 use crate::serving::{self, Served};
 
-pub(crate) fn judge(written: &Value, old: Option<&Value>, release: Release) -> Verdict {
+/// What an update replaces.
+#[derive(Clone, Copy)]
+pub(crate) struct Old<'a> {
+    pub(crate) object: &'a Value,
+    /// The places whose values are not known, in it or in the new object.
+    pub(crate) unknown: &'a [&'a Path],
+}
+
+pub(crate) fn judge(written: &Value, old: Option<Old<'_>>, release: Release) -> Verdict {
     let meta = match TypeMeta::of(written) {
         Ok(meta) => meta,
         Err(error) => return verdict(Value::Null, vec![*error]),
@@ -24,15 +32,13 @@ pub(crate) fn judge(written: &Value, old: Option<&Value>, release: Release) -> V
     let endpoint = Endpoint { kind, release };
 
     let mut object = written.clone();
-    let (fit, mut findings) = endpoint.read(&mut object);
-    if fit == Fit::Structured {
-        let mut broken_rules = match old {
-            None => endpoint.check_create(&object),
-            Some(old) => endpoint.check_update(&object, old.clone()),
-        };
-        drop_echoes(&mut broken_rules, &findings);
-        findings.extend(broken_rules);
-    }
+    let mut findings = endpoint.read(&mut object);
+    let mut broken_rules = match old {
+        None => endpoint.check(&object, None),
+        Some(old) => endpoint.check_update(&object, old),
+    };
+    drop_echoes(&mut broken_rules, &findings);
+    findings.extend(broken_rules);
     findings.extend(kind.warning(meta, release));
     verdict(object, findings)
 }
@@ -45,9 +51,9 @@ struct Endpoint {
 }
 
 impl Endpoint {
-    fn read(self, object: &mut Value) -> (Fit, Vec<Diagnostic>) {
+    fn read(self, object: &mut Value) -> Vec<Diagnostic> {
         let mut collector = Collector::new();
-        let fit = decode(object, self.kind.type_name, self.release, &mut collector);
+        decode(object, self.kind.type_name, self.release, &mut collector);
         if let Some(Value::Object(metadata)) = object.get_mut("metadata") {
             metadata.retain(|_, value| *value != "");
             if !self.kind.resource.namespaced {
@@ -55,59 +61,69 @@ impl Endpoint {
             }
             prepare_metadata(metadata);
         }
-        (fit, collector.finish())
+        collector.finish()
     }
 
-    fn check_create(self, object: &Value) -> Vec<Diagnostic> {
-        let run = Run::new(self.release, None);
-        self.check(&run, object);
+    fn check(self, object: &Value, old: Option<&Value>) -> Vec<Diagnostic> {
+        let run = Run::new(self.release, old);
+        let object = run.root(object);
+        rules::metadata::check(object, self.kind.identity);
+        (Rules::of(self.kind.identity).check)(object);
         run.finish()
     }
 
-    fn check_update(self, object: &Value, mut old: Value) -> Vec<Diagnostic> {
-        let old_faults = self.faults_of_old(&mut old);
-        let run = Run::new(self.release, Some(&old));
-        self.check(&run, object);
+    fn check_update(self, object: &Value, old: Old<'_>) -> Vec<Diagnostic> {
+        let unknown = old.unknown.iter().map(|place| place.steps());
+        let mut old = old.object.clone();
+        let mut old_faults = self.faults_of_old(&mut old);
+        drop_near(&mut old_faults, unknown.clone().collect());
+
+        let mut findings = self.check(object, Some(&old));
         // A faulty manifest may never have been applied, so its fix may change any field.
         if old_faults.is_empty() {
-            (Rules::of(self.kind.identity).check_change)(run.root(object), run.root(&old));
+            let mut changes = self.check_change(object, &old);
+            let reworded = unknown.filter(|place| value_at(object, place) != value_at(&old, place));
+            drop_near(&mut changes, reworded.collect());
+            findings.extend(changes);
         }
-
-        let mut findings = run.finish();
         if old["apiVersion"] == object["apiVersion"] {
             ratchet(&mut findings, &old_faults);
         }
         findings
     }
 
+    fn check_change(self, object: &Value, old: &Value) -> Vec<Diagnostic> {
+        let run = Run::new(self.release, Some(old));
+        (Rules::of(self.kind.identity).check_change)(run.root(object), run.root(old));
+        run.finish()
+    }
+
     /// Reads `old`, and gives the errors that it would get if it were sent again.
     fn faults_of_old(self, old: &mut Value) -> Vec<Diagnostic> {
-        let (_, mut faults) = self.read(old);
-        let run = Run::new(self.release, Some(old));
-        self.check(&run, old);
-        faults.extend(run.finish());
+        let mut faults = self.read(old);
+        faults.extend(self.check(old, Some(old)));
         faults.retain(Diagnostic::is_error);
         faults
     }
-
-    fn check<'a>(self, run: &'a Run<'a>, object: &'a Value) {
-        let object = run.root(object);
-        rules::metadata::check(object, self.kind.identity);
-        (Rules::of(self.kind.identity).check)(object);
-    }
 }
 
-/// Drops what the rules say at or around a value that could not be read.
+/// Drops what the rules say of a value that could not be read.
 fn drop_echoes(broken_rules: &mut Vec<Diagnostic>, of_reading: &[Diagnostic]) {
-    let unread: BTreeSet<_> = of_reading
+    let unread = of_reading
         .iter()
         .filter(|found| found.reason == Reason::FieldValueTypeInvalid)
-        .map(|found| found.path.steps())
-        .collect();
-    broken_rules.retain(|found| {
-        let place = found.path.steps();
-        let next = unread.range::<&[Step], _>(place..).next();
-        !next.is_some_and(|next| next.starts_with(place))
+        .map(|found| found.path.steps());
+    drop_near(broken_rules, unread.collect());
+}
+
+/// Drops the findings at, inside or around one of `places`.
+fn drop_near(findings: &mut Vec<Diagnostic>, places: BTreeSet<&[Step]>) {
+    findings.retain(|found| {
+        let path = found.path.steps();
+        let next = places.range::<&[Step], _>(path..).next();
+        let is_around = next.is_some_and(|next| next.starts_with(path));
+        let is_inside = (0..path.len()).any(|depth| places.contains(&path[..depth]));
+        !is_around && !is_inside
     });
 }
 

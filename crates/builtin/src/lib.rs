@@ -39,11 +39,13 @@ mod serving;
 mod shown;
 mod syntax;
 
+use kindsmith::diagnostic::Path;
 use kindsmith_validate::{Kubernetes, Verdict};
 use serde_json::Value;
 
 #[doc(hidden)]
 pub use self::definitions::{EXAMPLES, definitions, scope};
+use self::judge::Old;
 
 /// Judges objects of built-in kinds as some releases of the API server would.
 ///
@@ -76,6 +78,16 @@ impl BuiltinValidator {
     /// `old` is what a cluster holds, or the manifest that was applied before. A fault that it has
     /// too is only a warning, since the server lets many of those stay.
     pub fn update(&self, object: &Value, old: &Value) -> Verdict {
+        self.update_with_unknowns(object, old, &[])
+    }
+
+    /// The same, where the values at the `unknown` places of either are still to be filled in.
+    #[doc(hidden)]
+    pub fn update_with_unknowns(&self, object: &Value, old: &Value, unknown: &[&Path]) -> Verdict {
+        let old = Old {
+            object: old,
+            unknown,
+        };
         self.kubernetes
             .judge(|release| judge::judge(object, Some(old), release))
     }

@@ -42,6 +42,10 @@ pub(super) fn check_secret(object: Field<'_>) {
         data.report(cause::too_long(MAX_BYTES as i64, object.release()));
     }
 
+    let plain = object.get("stringData");
+    if plain.is_set() && !plain.value.is_object() {
+        return;
+    }
     let require = |key| {
         if !contents.contains_key(key) {
             data.entry(key).missing("");

@@ -32,7 +32,7 @@ pub(super) fn check(spec: Field<'_>) {
     }
 }
 
-fn check_failure_rule(rule: Field<'_>, spec: Field<'_>, containers: &HashSet<&str>) {
+fn check_failure_rule(rule: Field<'_>, spec: Field<'_>, containers: &pod::Names<'_>) {
     let action = rule.get("action");
     required_one_of(action, &ACTIONS);
     if action.text() == "FailIndex" && !spec.get("backoffLimitPerIndex").is_set() {
@@ -60,11 +60,11 @@ fn check_failure_rule(rule: Field<'_>, spec: Field<'_>, containers: &HashSet<&st
     }
 }
 
-fn check_exit_codes(requirement: Field<'_>, containers: &HashSet<&str>) {
+fn check_exit_codes(requirement: Field<'_>, containers: &pod::Names<'_>) {
     let operator = requirement.get("operator");
     required_one_of(operator, &["In", "NotIn"]);
     if let Some(name) = requirement.get("containerName").if_set()
-        && !containers.contains(name.text())
+        && containers.lacks(name.text())
     {
         name.invalid("must be one of the container or initContainer names in the pod template");
     }

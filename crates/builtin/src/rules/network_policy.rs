@@ -27,8 +27,8 @@ fn check_port(rule: Field<'_>) {
     rule.get("protocol")
         .unset_or_one_of(&["TCP", "UDP", "SCTP"]);
     let port = rule.get("port");
-    if port.is_set() {
-        port.port();
+    if port.is_set() && !port.passes(Field::port) {
+        return;
     }
 
     let Some(end) = rule.get("endPort").if_set() else {

@@ -1,5 +1,6 @@
 //! Label selectors, and whether one selects a template's pods.
 
+use kindsmith::diagnostic::Diagnostic;
 use kindsmith_validate::internal::cause;
 
 use crate::field::Field;
@@ -46,10 +47,8 @@ pub(super) fn check_against_template(spec: Field<'_>, noun: &str) {
         if noun != "daemonset" {
             selector.missing("");
         }
-        report_mismatch(
-            labels,
-            "set `selector.matchLabels` to these labels".to_owned(),
-        );
+        let hint = "set `selector.matchLabels` to these labels".to_owned();
+        labels.report(mismatch(labels, hint));
     } else if selector.get("matchLabels").is_empty() && selector.get("matchExpressions").is_empty()
     {
         let detail = format!("empty selector is invalid for {noun}");
@@ -59,42 +58,54 @@ pub(super) fn check_against_template(spec: Field<'_>, noun: &str) {
     }
 }
 
-pub(super) fn check_selects(selector: Field<'_>, labels: Field<'_>) {
+pub(super) fn check_selects<'a>(selector: Field<'a>, labels: Field<'a>) {
     let mut requirements = selector.get("matchExpressions").items();
-    match requirements.find(|&requirement| !is_met(requirement, labels)) {
+    match requirements.find(|&requirement| !may_be_met(requirement, labels)) {
         Some(unmet) => {
             let key = unmet.get("key").text();
-            report_mismatch(labels, format!("the expression on `{key}` is not met"));
+            let hint = format!("the expression on `{key}` is not met");
+            labels.report(mismatch(labels, hint));
         }
         None => check_has_labels(selector.get("matchLabels"), labels),
     }
 }
 
-pub(super) fn check_has_labels(wanted: Field<'_>, labels: Field<'_>) {
+pub(super) fn check_has_labels<'a>(wanted: Field<'a>, labels: Field<'a>) {
     let mut wanted = wanted.entries();
-    // An invalid label has an error of its own, and may be a variable.
-    let is_valid = |key| syntax::label_value(labels.entry(key).text()).is_empty();
-    let unmet = wanted.find(|(key, value)| labels.value[key] != *value.value && is_valid(key));
+    let unmet = wanted.find(|(key, value)| {
+        labels.value[key] != *value.value && is_valid_label(labels.entry(key))
+    });
     if let Some((key, value)) = unmet {
         let label = format!("{key}: {}", value.text());
         let hint = format!("the selector needs `{}`", cause::abridged(&label));
-        report_mismatch(labels, hint);
+        let at_fault = if is_valid_label(value) {
+            labels
+        } else {
+            value.spelled_as(labels)
+        };
+        at_fault.report(mismatch(labels, hint));
     }
 }
 
-fn report_mismatch(labels: Field<'_>, hint: String) {
-    let detail = "`selector` does not match template `labels`";
-    labels.report(cause::invalid(shown::labels(labels), detail).hint(hint));
+/// An invalid label has an error of its own, and may be a variable.
+fn is_valid_label(label: Field<'_>) -> bool {
+    syntax::label_value(label.text()).is_empty()
 }
 
-fn is_met(requirement: Field<'_>, labels: Field<'_>) -> bool {
-    let label = &labels.value[requirement.get("key").text()];
-    let mut values = requirement.get("values").items();
+fn mismatch(labels: Field<'_>, hint: String) -> Diagnostic {
+    let detail = "`selector` does not match template `labels`";
+    cause::invalid(shown::labels(labels), detail).hint(hint)
+}
+
+fn may_be_met<'a>(requirement: Field<'a>, labels: Field<'a>) -> bool {
+    let label = labels.entry(requirement.get("key").text());
+    let values = requirement.get("values");
+    let is_listed = values.items().any(|value| value.value == label.value);
     match requirement.get("operator").text() {
-        "In" => values.any(|value| value.value == label),
-        "NotIn" => values.all(|value| value.value != label),
-        "Exists" => !label.is_null(),
-        _ => label.is_null(),
+        "In" => is_listed || !is_valid_label(label) || !values.value.is_array(),
+        "NotIn" => !is_listed,
+        "Exists" => label.is_set(),
+        _ => !label.is_set(),
     }
 }
 

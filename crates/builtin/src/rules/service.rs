@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 
 use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith_core_schemas::Feature;
+use kindsmith_go::net::parse_sloppy;
 use kindsmith_validate::internal::cause::{Printed, shown_texts};
 use serde_json::json;
 
@@ -62,7 +63,10 @@ fn may_hold_leftovers(spec: Field<'_>) -> bool {
 
 fn check_ports(spec: Field<'_>) {
     let ports = spec.get("ports");
-    if !is_headless(spec) && type_of(spec) != "ExternalName" {
+    // An invalid address has an error of its own, and may be a variable for `None`.
+    let address = spec.get("clusterIP").text();
+    let has_address = address.is_empty() || parse_sloppy(address).is_some();
+    if has_address && !is_headless(spec) && type_of(spec) != "ExternalName" {
         ports.required();
     }
 

@@ -108,9 +108,11 @@ impl Checker<'_> {
         document: Document,
         unknowns: &Unknowns,
     ) -> Outcome {
-        let old = self.history.built_in_predecessor(&document);
+        let mut old = self.history.built_in_predecessor(&document);
+        let of_old = old.as_mut().map(Unknowns::take_from).unwrap_or_default();
+        let unknown = Vec::from_iter(unknowns.places().chain(of_old.places()));
         self.judge(document, unknowns, None, |object| match &old {
-            Some(old) => validator.update(&object, old),
+            Some(old) => validator.update_with_unknowns(&object, old, &unknown),
             None => validator.create(&object),
         })
     }

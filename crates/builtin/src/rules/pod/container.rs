@@ -72,8 +72,14 @@ fn check_init_container<'a>(container: Field<'a>, pod: Field<'a>) {
         "readinessProbe",
         "startupProbe",
     ];
+    let is_known = matches!(policy.text(), "" | "Never" | "OnFailure");
     for (_, field) in container.those_set(for_sidecars) {
-        field.forbidden("may not be set for init containers without restartPolicy=Always");
+        let at_fault = if is_known {
+            field
+        } else {
+            policy.spelled_as(field)
+        };
+        at_fault.forbidden("may not be set for init containers without restartPolicy=Always");
     }
 }
 
@@ -104,7 +110,8 @@ fn check_host_ports(pod: Field<'_>) {
         if number == 0 {
             continue;
         }
-        if on_host_network && number != port.get("containerPort").count() {
+        let own = port.get("containerPort").integer();
+        if on_host_network && own.is_some_and(|own| own != number) {
             host_port.invalid("must match `containerPort` when `hostNetwork` is true");
         }
         let protocol = port.get("protocol").text_or("TCP");

@@ -17,7 +17,8 @@ use std::collections::HashSet;
 use kindsmith_core_schemas::Feature;
 use kindsmith_validate::internal::cause::{self, Printed};
 
-use self::offers::{Names, Offers};
+pub(super) use self::offers::Names;
+use self::offers::Offers;
 pub(super) use self::resources::resource_name;
 use super::is_new;
 use crate::field::Field;
@@ -105,11 +106,11 @@ pub(super) fn check_template_spec<'a>(spec: Field<'a>, origin: Origin<'a>) {
 }
 
 fn check_spec<'a>(spec: Field<'a>, origin: Origin<'a>) {
-    let volumes = volumes::check(spec.get("volumes"), origin);
-    let claims = spec.get("resourceClaims").items();
+    let claims = spec.get("resourceClaims");
+    let claim_names = claims.items().map(|claim| claim.get("name").text());
     let offers = Offers {
-        volumes: Names::new(volumes),
-        claims: Names::new(claims.map(|claim| claim.get("name").text()).collect()),
+        volumes: volumes::check(spec.get("volumes"), origin),
+        claims: Names::new(claim_names.collect(), &[claims]),
     };
     container::check_all(spec, &offers);
     scheduling::check(spec);
@@ -168,7 +169,7 @@ fn check_app_armor_annotations(annotations: Field<'_>, spec: Field<'_>) {
         let Some(container) = key.strip_prefix(APP_ARMOR_ANNOTATION) else {
             continue;
         };
-        if !names.contains(container) && spec.get("ephemeralContainers").is_empty() {
+        if names.lacks(container) && spec.get("ephemeralContainers").is_empty() {
             annotation.invalid_as(container, "container not found");
         }
         let profile = annotation.text();
@@ -189,7 +190,11 @@ fn containers(spec: Field<'_>) -> impl Iterator<Item = Field<'_>> {
     spec.get("containers").items().chain(init_containers)
 }
 
-pub(super) fn container_names(spec: Field<'_>) -> HashSet<&str> {
+pub(super) fn container_names(spec: Field<'_>) -> Names<'_> {
     let names = containers(spec).map(|container| container.get("name").text());
-    names.collect()
+    let lists = ["containers", "initContainers"].map(|name| spec.get(name));
+    if lists[0].is_empty() {
+        return Names::UNKNOWN;
+    }
+    Names::new(names.collect(), &lists)
 }

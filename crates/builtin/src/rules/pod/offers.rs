@@ -13,13 +13,22 @@ pub(super) struct Offers<'a> {
     pub(super) claims: Names<'a>,
 }
 
-/// `None` if one of the names is invalid. That has its own error, and may be the one that is meant.
-pub(super) struct Names<'a>(Option<BTreeSet<&'a str>>);
+/// `None` if one of the names is invalid or unreadable. That has its own error, and may be the one
+/// that is meant.
+pub(crate) struct Names<'a>(Option<BTreeSet<&'a str>>);
 
 impl<'a> Names<'a> {
-    pub(super) fn new(names: BTreeSet<&'a str>) -> Self {
+    pub(super) const UNKNOWN: Self = Self(None);
+
+    /// The `names` of the items of `lists`.
+    pub(super) fn new(names: BTreeSet<&'a str>, lists: &[Field<'a>]) -> Self {
         let are_valid = names.iter().all(|name| syntax::dns_label(name).is_empty());
-        Self(are_valid.then_some(names))
+        let are_readable = lists.iter().all(|list| list.has_readable_items());
+        Self((are_valid && are_readable).then_some(names))
+    }
+
+    pub(crate) fn lacks(&self, name: &str) -> bool {
+        self.0.as_ref().is_some_and(|names| !names.contains(name))
     }
 
     /// Checks that `reference` is one of the names.

@@ -6,8 +6,8 @@ use kindsmith_core_schemas::Feature;
 use kindsmith_go::fmt::lower_case;
 use kindsmith_validate::internal::cause;
 
-use super::Origin;
 use super::references::{self, Use};
+use super::{Names, Origin};
 use crate::amount::Amount;
 use crate::field::Field;
 use crate::rules::claim;
@@ -59,10 +59,12 @@ const HOST_PATH_TYPES: [&str; 8] = [
 ];
 
 /// Gives the names that a container can mount.
-pub(super) fn check<'a>(volumes: Field<'a>, origin: Origin<'a>) -> BTreeSet<&'a str> {
+pub(super) fn check<'a>(volumes: Field<'a>, origin: Origin<'a>) -> Names<'a> {
+    let mut lists = vec![volumes];
     // A StatefulSet's claims come first, and replace the volumes of their names.
     let mut claimed = BTreeSet::new();
     if let Origin::StatefulSet(claims) = origin {
+        lists.push(claims);
         for name in claims.items().map(|claim| claim.get("metadata.name")) {
             let name = name.spelled_as(volumes.item(claimed.len()).get("name"));
             name.required_to_be(syntax::dns_label);
@@ -81,7 +83,7 @@ pub(super) fn check<'a>(volumes: Field<'a>, origin: Origin<'a>) -> BTreeSet<&'a 
         check_sources(volume);
     }
     claimed.extend(names);
-    claimed
+    Names::new(claimed, &lists)
 }
 
 fn check_sources(volume: Field<'_>) {
