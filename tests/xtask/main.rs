@@ -74,14 +74,8 @@ fn check_shows_every_stale_file_and_generate_writes_only_those() {
     assert_eq!(xtask(&directory, "generate --check --out out").0, 0);
 }
 
-#[test]
-fn against_points_at_the_rust_that_breaks_an_earlier_revision() {
-    let directory = generated();
-    edit(
-        &directory.path().join(WIDGETS),
-        "maxLength: 200",
-        "maxLength: 300",
-    );
+/// Makes a repository whose one commit has the folder `out`.
+fn commit(directory: &TempDir) {
     for arguments in [
         "init -q",
         "add out",
@@ -90,12 +84,23 @@ fn against_points_at_the_rust_that_breaks_an_earlier_revision() {
         assert!(
             Command::new("git")
                 .args(arguments.split(' '))
-                .current_dir(&directory)
+                .current_dir(directory)
                 .status()
                 .unwrap()
                 .success()
         );
     }
+}
+
+#[test]
+fn against_points_at_the_rust_that_breaks_an_earlier_revision() {
+    let directory = generated();
+    edit(
+        &directory.path().join(WIDGETS),
+        "maxLength: 200",
+        "maxLength: 300",
+    );
+    commit(&directory);
     assert_eq!(xtask(&directory, "generate --out out").0, 0);
 
     let (status, report) = xtask(&directory, "generate --check --against HEAD --out out");
@@ -112,6 +117,30 @@ fn against_points_at_the_rust_that_breaks_an_earlier_revision() {
         xtask(&directory, "generate --check --against nowhere --out out").0,
         2
     );
+}
+
+#[test]
+fn against_says_when_there_is_nothing_to_compare_with() {
+    let directory = generated();
+    commit(&directory);
+    let (status, report) = xtask(&directory, "generate --against HEAD --out moved");
+    let warning = "HEAD has no definitions in moved, so every kind counts as new";
+    assert!(status == 0 && report.contains(warning), "{report}");
+}
+
+#[test]
+fn against_finds_what_the_users_of_a_removed_channel_lose() {
+    let directory = generated();
+    let folder = directory.path().join("out/channels/roomy/crds");
+    fs::create_dir_all(&folder).unwrap();
+    let widgets = folder.join("widgets.yaml");
+    fs::copy(directory.path().join(WIDGETS), &widgets).unwrap();
+    edit(&widgets, "maxLength: 200", "maxLength: 300");
+    commit(&directory);
+    fs::remove_dir_all(directory.path().join("out/channels")).unwrap();
+
+    let (status, report) = xtask(&directory, "generate --check --against HEAD --out out");
+    assert!(status == 1 && report.contains(": 1 breaking"), "{report}");
 }
 
 #[test]

@@ -47,8 +47,7 @@ pub fn run(command: impl FnOnce() -> Result<Exit, Error> + Send) -> ExitCode {
     ExitCode::from(exit as u8)
 }
 
-#[doc(hidden)]
-pub fn spawn_with_large_stack<'scope, T: Send + 'scope>(
+pub(crate) fn spawn_with_large_stack<'scope, T: Send + 'scope>(
     scope: &'scope Scope<'scope, '_>,
     work: impl FnOnce() -> T + Send + 'scope,
 ) -> Result<ScopedJoinHandle<'scope, T>, Error> {

@@ -15,13 +15,13 @@ mod inert;
 #[cfg(feature = "revisions")]
 mod inputs;
 mod outcome;
+#[doc(hidden)]
+pub mod parallel;
 mod render;
 mod report;
 mod workspace;
 
 pub use color::Color;
-#[doc(hidden)]
-pub use exit::spawn_with_large_stack;
 pub use exit::{Error, Exit, print, run};
 pub use inert::inert;
 #[cfg(feature = "files")]

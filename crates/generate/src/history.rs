@@ -1,13 +1,14 @@
 //! `--against`: compares the types with the definitions that were generated at a Git revision.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::io::ErrorKind;
 use std::path::Path;
 use std::{fs, iter};
 
 use kindsmith::Api;
+use kindsmith::diagnostic::{Code, Diagnostic};
 use kindsmith::model::Definition;
-use kindsmith_console::{Error, Excludes, documents, find_at};
+use kindsmith_console::{Error, Excludes, Input, documents, find_at};
 use kindsmith_settings::Settings;
 use kindsmith_validate::compat::{self, ACKNOWLEDGEMENTS_FILE, Acknowledgements, Change, Places};
 use kindsmith_validate::definition;
@@ -32,16 +33,21 @@ pub(crate) fn compare(
     settings: &Settings,
 ) -> Result<Changes, Error> {
     let kubernetes = settings.kubernetes.unwrap_or_default();
+    let mut findings = Findings::new(settings.levels.clone());
     let old = definitions_at(revision, directory)?;
+    if old.is_empty() && !api.kinds.is_empty() {
+        findings.add(nothing_generated(revision, directory));
+    }
+
     let mut kinds = Vec::from_iter(&api.kinds);
     let mut compared = compat::compare_on(&old, &api.kinds, kubernetes);
-    for channel in api.channels() {
-        let old = definitions_at(revision, &directory.join("channels").join(channel.name))?;
-        // A new channel breaks nobody.
-        if old.is_empty() {
-            continue;
-        }
-        for mut kind in compat::compare_on(&old, channel.kinds, kubernetes) {
+    let channels = directory.join("channels");
+    for name in channels_at(revision, &channels)? {
+        let old = definitions_at(revision, &channels.join(&name))?;
+        // The users of a channel that is gone are left with the standard definitions.
+        let channel = api.channels().find(|channel| channel.name == name);
+        let new = channel.map_or(&api.kinds[..], |channel| channel.kinds);
+        for mut kind in compat::compare_on(&old, new, kubernetes) {
             let known = compared.iter().flat_map(|kind| &kind.changes);
             let known: HashSet<_> = known.map(identity).collect();
             kind.changes
@@ -49,13 +55,12 @@ pub(crate) fn compare(
             kind.new = kind.new.map(|position| kinds.len() + position);
             compared.push(kind);
         }
-        kinds.extend(channel.kinds);
+        kinds.extend(new);
     }
 
     let changes = compared.iter_mut().flat_map(|kind| &mut kind.changes);
     let unused_acknowledgements = acknowledgements(root)?.apply(changes);
 
-    let mut findings = Findings::new(settings.levels.clone());
     let changes = || compared.iter().flat_map(|kind| &kind.changes);
     let owners = compared
         .iter()
@@ -71,6 +76,26 @@ pub(crate) fn compare(
     }
     let summary = compat::summary(changes());
     Ok(Changes { findings, summary })
+}
+
+fn nothing_generated(revision: &str, directory: &Path) -> Diagnostic {
+    let message = format!(
+        "{revision} has no definitions in {}, so every kind counts as new",
+        directory.display()
+    );
+    let hint = "that is right for a new API; otherwise commit the generated files";
+    Diagnostic::new(Code::NoOldDefinition, message).hint(hint.to_owned())
+}
+
+/// The names of the channels that had files in `folder` at `revision`.
+fn channels_at(revision: &str, folder: &Path) -> Result<BTreeSet<String>, Error> {
+    let inputs = find_at(revision, &[folder.to_owned()], &Excludes::default())?;
+    let name_of = |input: &Input| {
+        let file = Path::new(&input.name()[revision.len() + 1..]);
+        let name = file.strip_prefix(folder).ok()?.iter().next()?;
+        Some(name.to_string_lossy().into_owned())
+    };
+    Ok(inputs.iter().filter_map(name_of).collect())
 }
 
 /// The same for one change in every channel that has it.

@@ -24,7 +24,6 @@ mod emitter;
 mod finding;
 mod generator;
 mod history;
-mod parallel;
 mod project;
 mod score_command;
 

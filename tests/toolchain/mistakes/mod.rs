@@ -7,7 +7,8 @@ mod kinds;
 mod rules;
 mod shapes;
 
-use kindsmith::Registry;
+use kindsmith::{Registry, Resource, Schema};
+use serde::{Deserialize, Serialize};
 
 /// A test that `$registry` generates nothing, and what is said about it.
 macro_rules! mistakes {
@@ -67,4 +68,29 @@ fn a_field_without_a_doc_comment_is_a_warning_at_its_line() {
         (file!(), line, "Thing.size")
     );
     assert!(generated.files().is_some());
+}
+
+#[test]
+fn a_lenient_kind_does_not_hide_the_mistake_of_a_type_that_another_shares() {
+    #[derive(Serialize, Deserialize, Schema)]
+    struct Size(#[schema(range = 10..=1)] u8);
+
+    #[derive(Serialize, Deserialize, Schema, Resource)]
+    #[resource(
+        group = "example.com",
+        version = "v1",
+        kind = "Old",
+        plural = "olds",
+        lenient
+    )]
+    struct Old {
+        size: Option<Size>,
+    }
+
+    assert!(
+        kindsmith_generate::generate(&Registry::new().resource::<Old>())
+            .files()
+            .is_some()
+    );
+    refusal(&crate::thing!(struct { size: Option<Size> }).resource::<Old>());
 }

@@ -2,13 +2,11 @@
 
 use std::fs;
 use std::io::ErrorKind;
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::thread;
 
 use kindsmith::diagnostic::{Code, Diagnostic};
-use kindsmith_console::Error;
+use kindsmith_console::{Error, parallel};
 use kindsmith_validate::Kubernetes;
 
 use super::kustomization::{Build, Obstacle, values_in};
@@ -56,31 +54,11 @@ pub(super) fn render_all(
     targets: &[Target],
     kubernetes: Option<Kubernetes>,
 ) -> Result<Vec<Rendering>, Error> {
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
     let render = |target: &Target| match target.tool {
         Tool::Kustomize => target.kustomize(),
         Tool::Helm => target.helm(kubernetes),
     };
-    thread::scope(|scope| {
-        let mut workers = Vec::new();
-        for share in targets.chunks(targets.len().div_ceil(cores).max(1)) {
-            let work = move || share.iter().map(render).collect::<Result<Vec<_>, _>>();
-            workers.push(
-                thread::Builder::new()
-                    .spawn_scoped(scope, work)
-                    .map_err(Error::new)?,
-            );
-        }
-        let mut renderings = Vec::new();
-        for worker in workers {
-            renderings.extend(
-                worker
-                    .join()
-                    .map_err(|_| Error::new("a worker thread failed"))??,
-            );
-        }
-        Ok(renderings)
-    })
+    parallel::map(targets, render).into_iter().collect()
 }
 
 impl Target {

@@ -17,12 +17,12 @@ use std::slice;
 
 use kindsmith::model::Definition;
 use kindsmith::{Api, SettingsSchema};
+use kindsmith_console::parallel;
 use kindsmith_contract::Contract;
 use kindsmith_validate::{Kubernetes, Validator};
 
 use crate::checked::{CheckedApi, CheckedChannel, Kind, KindVersion};
 use crate::finding::Findings;
-use crate::parallel;
 
 /// Adds all faults to `findings`. Returns the checked API if none is an error.
 pub(crate) fn all<'a>(

@@ -1,6 +1,6 @@
 //! `examples/`: a manifest to copy for each kind and version, with a comment on every field.
 
-use kindsmith::model::Node;
+use kindsmith::model::{Node, STANDARD_FIELDS};
 use kindsmith_contract::words::{constraints, first_paragraph, literal, summary, wrap};
 use kindsmith_validate::sample_field;
 use serde_json::{Map, Value, json};
@@ -11,9 +11,6 @@ use crate::checked::{CheckedApi, KindVersion};
 use crate::emitter::MARK;
 
 const COMMENT_WIDTH: usize = 86;
-
-/// What every object starts with.
-const HEADER_FIELDS: [&str; 3] = ["apiVersion", "kind", "metadata"];
 
 type Lines = serde_json::Result<Vec<String>>;
 
@@ -51,11 +48,11 @@ fn manifest(checked: &KindVersion) -> Lines {
     let summary = summary(checked.definition);
     lines.extend(comment(&format!("{}: {summary}", checked.kind())));
 
-    for key in HEADER_FIELDS {
+    for key in STANDARD_FIELDS {
         lines.extend(uncommented(key, &checked.starter[key])?);
     }
     for (name, node) in &checked.root.properties {
-        let is_written_by_users = !HEADER_FIELDS.contains(&name.as_str()) && name != "status";
+        let is_written_by_users = !STANDARD_FIELDS.contains(&name.as_str()) && name != "status";
         if is_written_by_users && let Some(value) = checked.starter.get(name) {
             lines.extend(entry(name, value, node, Detail::Commented)?);
         }

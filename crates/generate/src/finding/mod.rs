@@ -50,7 +50,7 @@ impl Findings {
     /// Adds the findings of `later`, but for repeats.
     pub(crate) fn append(&mut self, later: Self) {
         for (key, entry) in later.entries {
-            self.entries.entry(key).or_insert(entry);
+            self.keep(key, entry);
         }
     }
 
@@ -84,7 +84,16 @@ impl Findings {
             diagnostic,
             fragment,
         };
-        self.entries.entry(Key { location, text }).or_insert(entry);
+        self.keep(Key { location, text }, entry);
+    }
+
+    /// Of repeats, keeps the first error or else the first: a mistake is only a warning in a
+    /// lenient kind, which may share the type with another.
+    fn keep(&mut self, key: Key, entry: Entry) {
+        let is_graver = |known: &Entry| entry.diagnostic.is_error() && !known.diagnostic.is_error();
+        if self.entries.get(&key).is_none_or(is_graver) {
+            self.entries.insert(key, entry);
+        }
     }
 
     /// Whether `diagnostic` is an error under the settings.

@@ -10,7 +10,7 @@ mod snippets;
 
 use std::collections::BTreeMap;
 
-use kindsmith::model::Node;
+use kindsmith::model::{Node, STANDARD_FIELDS};
 use serde_json::{Map, Value, json};
 
 use self::node::Translator;
@@ -77,7 +77,7 @@ fn of_version(checked: &KindVersion, translator: &mut Translator) -> Value {
     let root = &checked.installed_root;
     let mut schema = translator.translate_root(root);
     schema["title"] = format!("{} {}", checked.kind(), checked.version.name).into();
-    schema["required"] = ["apiVersion", "kind", "metadata"]
+    schema["required"] = STANDARD_FIELDS
         .into_iter()
         .chain(snippets::must_be_written(checked.root))
         .collect();
@@ -124,8 +124,8 @@ fn any_kind(schemas: Vec<(&KindVersion, Value)>) -> Value {
         "title": "Any kind of this API",
         "properties": { "apiVersion": { "examples": api_versions }, "kind": {} },
         "defaultSnippets": snippets,
-        "definitions": definitions,
     });
+    schema["definitions"] = definitions.into();
     if !choices.is_empty() {
         schema["allOf"] = choices.into();
     }

@@ -67,7 +67,10 @@ impl Translator {
             (self.definitions.get(name)).is_none_or(|ours| ours == definition)
         });
         if agree {
-            self.definitions.extend(other.definitions.clone());
+            for (name, definition) in &other.definitions {
+                let ours = self.definitions.entry(name);
+                ours.or_insert_with(|| definition.clone());
+            }
         }
         agree
     }

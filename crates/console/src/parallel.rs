@@ -1,16 +1,13 @@
-//! Spreads the work on a large API over the cores.
+//! Spreads work over the cores.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
 
-use kindsmith_console::spawn_with_large_stack;
+use crate::exit::spawn_with_large_stack;
 
 /// The result of `work` on each of `items`, in their order.
-pub(crate) fn map<'a, T: Sync, R: Send>(
-    items: &'a [T],
-    work: impl Fn(&'a T) -> R + Sync,
-) -> Vec<R> {
+pub fn map<'a, T: Sync, R: Send>(items: &'a [T], work: impl Fn(&'a T) -> R + Sync) -> Vec<R> {
     let next = AtomicUsize::new(0);
     let take_turns = || {
         let mut results = Vec::new();
