@@ -126,13 +126,31 @@ fn json_size(value: &Value) -> usize {
 }
 
 fn string_size(text: &str) -> usize {
-    let written_size = |c| match c {
-        '"' | '\\' | '\n' | '\r' | '\t' | '\x08' | '\x0c' => r"\n".len(),
-        ..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => r"\u0000".len(),
-        _ => c.len_utf8(),
-    };
-    2 + text.chars().map(written_size).sum::<usize>()
+    let mut size = "\"\"".len();
+    for &byte in text.as_bytes() {
+        size += WRITTEN_SIZE[usize::from(byte)];
+    }
+    if !text.is_ascii() {
+        let separators = text.matches(['\u{2028}', '\u{2029}']).count();
+        size += separators * (r"\u2028".len() - '\u{2028}'.len_utf8());
+    }
+    size
 }
+
+/// What Go writes for each byte. A table, since a large definition is megabytes of descriptions.
+static WRITTEN_SIZE: [usize; 256] = {
+    let mut sizes = [1; 256];
+    let mut byte = 0;
+    while byte < 128 {
+        sizes[byte as usize] = match byte {
+            b'"' | b'\\' | b'\n' | b'\r' | b'\t' | b'\x08' | b'\x0c' => r"\n".len(),
+            ..b' ' | b'<' | b'>' | b'&' => r"\u0000".len(),
+            _ => 1,
+        };
+        byte += 1;
+    }
+    sizes
+};
 
 #[cfg(test)]
 mod tests {
