@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::process::Command;
 
 use kindsmith_console::{Error, Exit, print};
 
@@ -10,6 +11,35 @@ use crate::cluster::Cluster;
 
 /// The `arguments` are the harness's.
 pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Error> {
+    let arguments: Vec<_> = arguments.collect();
+    match cargo::run(harness(&arguments))? {
+        Exit::Fine if includes_validate(&arguments) => beside_a_server(),
+        exit => Ok(exit),
+    }
+}
+
+/// Whether `arguments` name that group, or none. Each flag has one value.
+fn includes_validate(arguments: &[OsString]) -> bool {
+    let is_flag = |pair: &[OsString]| pair[0].as_encoded_bytes().starts_with(b"--");
+    arguments.contains(&"validate".into()) || arguments.chunks(2).all(is_flag)
+}
+
+/// A server is never idle, so it starts only after the other rows.
+fn beside_a_server() -> Result<Exit, Error> {
+    match Cluster::start() {
+        Ok(cluster) => {
+            let mut harness = harness(&["--dry-run".into()]);
+            harness.envs(cluster.environment());
+            cargo::run(harness)
+        }
+        Err(error) => {
+            print(&format!("note: a dry run was not measured: {error}\n"))?;
+            Ok(Exit::Fine)
+        }
+    }
+}
+
+fn harness(arguments: &[OsString]) -> Command {
     let manifest = Path::new(env!("CARGO_MANIFEST_DIR")).join("../bench/harness/Cargo.toml");
     let mut harness = cargo::command(&["run", "--quiet", "--manifest-path"]);
     harness.arg(manifest).arg("--").args(arguments);
@@ -17,10 +47,5 @@ pub(crate) fn run(arguments: impl Iterator<Item = OsString>) -> Result<Exit, Err
         Some(folder) => harness.env(REFERENCE, folder),
         None => harness.env_remove(REFERENCE),
     };
-    let cluster = Cluster::start();
-    match &cluster {
-        Ok(cluster) => _ = harness.envs(cluster.environment()),
-        Err(error) => print(&format!("note: {error}\n"))?,
-    }
-    cargo::run(harness)
+    harness
 }

@@ -1,6 +1,7 @@
 //! Measures kindsmith beside its peers, and prints each figure with its ratio and its target.
 //!
-//! `cargo xtask bench` starts it, with an API server and the reference data in its environment.
+//! `cargo xtask bench` starts it with the reference data in its environment, and once more with
+//! `--dry-run` beside an API server.
 
 mod go;
 mod large;
@@ -58,6 +59,7 @@ fn run(mut arguments: impl Iterator<Item = String>) -> Result {
     let mut checkouts = Checkouts::default();
     while let Some(argument) = arguments.next() {
         match argument.as_str() {
+            "--dry-run" => return validate::beside_a_server(TempDir::new()?.path()),
             "--flux-schema" => checkouts.flux_schema = Some(folder(arguments.next())?),
             "--kube-prometheus" => checkouts.kube_prometheus = Some(folder(arguments.next())?),
             name if names.contains(&name) => wanted.push(argument),

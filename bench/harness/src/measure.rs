@@ -56,7 +56,7 @@ pub(crate) fn pair(
     Ok([median(&first_runs), median(&second_runs)])
 }
 
-fn median(runs: &[Usage]) -> Usage {
+pub(crate) fn median(runs: &[Usage]) -> Usage {
     let of = |figure: fn(&Usage) -> f64| {
         let mut figures: Vec<_> = runs.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);

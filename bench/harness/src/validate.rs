@@ -6,19 +6,14 @@ use std::process::Command;
 
 use crate::go::{Kubeconform, write_schemas};
 use crate::manifests::{Manifests, Style};
-use crate::measure::{command, on_cores, pair};
+use crate::measure::{command, median, on_cores, once, pair};
 use crate::table::{self, Target};
 use crate::{Checkouts, Result, kindsmith, release, server};
 
 const MANY: usize = 20_000;
 
 pub(crate) fn run(directory: &Path, checkouts: &Checkouts) -> Result {
-    let bench = Bench {
-        directory,
-        manifests: Manifests::find()?,
-        kindsmith: kindsmith()?,
-        peer: release("bench", "peer-validator", "peer-validator")?,
-    };
+    let bench = Bench::new(directory)?;
     for (file, count) in [
         ("one.yaml", 1),
         ("many.yaml", MANY),
@@ -38,6 +33,18 @@ pub(crate) fn run(directory: &Path, checkouts: &Checkouts) -> Result {
     bench.cold_start()
 }
 
+pub(crate) fn beside_a_server(directory: &Path) -> Result {
+    let bench = Bench::new(directory)?;
+    let manifests = &bench.manifests;
+    manifests.write_stream(&directory.join("many.yaml"), MANY, Style::Block)?;
+    let server = server::dry_run(&env::var("KINDSMITH_E2E_URL")?, manifests)?;
+    let runs = (0..7).map(|_| once(bench.ours("many.yaml", "text")));
+    let each = median(&runs.collect::<Result<Vec<_>>>()?).cpu / MANY as f64;
+    let work = format!("Validate one {} of 20,000, CPU", manifests.kind);
+    table::row(&work, each, "a dry run", server, Target::Faster(45.0));
+    Ok(())
+}
+
 struct Bench<'a> {
     directory: &'a Path,
     manifests: Manifests,
@@ -45,7 +52,16 @@ struct Bench<'a> {
     peer: PathBuf,
 }
 
-impl Bench<'_> {
+impl<'a> Bench<'a> {
+    fn new(directory: &'a Path) -> Result<Self> {
+        Ok(Self {
+            directory,
+            manifests: Manifests::find()?,
+            kindsmith: kindsmith()?,
+            peer: release("bench", "peer-validator", "peer-validator")?,
+        })
+    }
+
     fn throughput(&self) -> Result {
         let [ours, peer] = pair(
             7,
@@ -60,16 +76,6 @@ impl Bench<'_> {
             peer.cpu,
             Target::Faster(6.0),
         );
-
-        let work = "The same, per document";
-        let each = ours.cpu / MANY as f64;
-        match env::var("KINDSMITH_E2E_URL") {
-            Ok(url) => {
-                let server = server::dry_run(&url, &self.manifests)?;
-                table::row(work, each, "a dry run", server, Target::Faster(45.0));
-            }
-            Err(_) => table::unmeasured(work, "no API server"),
-        }
         Ok(())
     }
 
