@@ -58,7 +58,7 @@
 - {spec: {type: number, multipleOf: 0.01}, new: {spec: 19.99}, refused: ..1.36}
 - {spec: {type: string, maxLength: 43}, rule: "cidr('10.0.0.0/8').containsCIDR(self)", new: {spec: 10.1.0.0/16}, refused: ..1.32}
 - {spec: {type: string, maxLength: 9}, rule: "'a'.matches(self)", new: {spec: "(?<n>a)"}, refused: ..1.29}
-- {spec: {type: object, properties: {a__b__c: {type: integer}}}, rule: "self == oldSelf", old: {spec: {a__b__c: 1}}, new: {spec: {a__b__c: 2}}}
+- {spec: {type: object, properties: {a__b__c: {type: integer}}}, rule: "self == oldSelf", old: {spec: {a__b__c: 1}}, new: {spec: {a__b__c: 2}}, refused: ..1.33}
 - {spec: {type: string, maxLength: 9}, rule: "self.indexOf('a') < 9", new: {spec: ""}, refused: ..1.31}
 - {spec: {type: string, maxLength: 9}, rule: "self.lastIndexOf('a', 2) < 9", new: {spec: b}, refused: ..1.31}
 - {spec: {type: string, maxLength: 9}, rule: "self.lastIndexOf('a') < 9", new: {spec: ""}, refused: ..1.33}

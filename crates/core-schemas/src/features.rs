@@ -95,6 +95,8 @@ features! {
     IntOrStringSizes: 34;
     /// `lastIndexOf` in an empty string finds nothing, and is no longer an error.
     LastIndexInEmpty: 34;
+    /// `==` on objects takes a field's name for an escaped one, so it passes over those with `__`.
+    UnescapedEquality: 34;
     /// The formats `k8s-short-name` and `k8s-long-name` are checked in defaults.
     NameFormatsInDefaults: 34;
     /// Messages show values as JSON, count "1 item", and do not repeat their field's name.

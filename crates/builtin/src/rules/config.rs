@@ -42,8 +42,9 @@ pub(super) fn check_secret(object: Field<'_>) {
         data.report(cause::too_long(MAX_BYTES as i64, object.release()));
     }
 
-    let plain = object.get("stringData");
-    if plain.is_set() && !plain.value.is_object() {
+    // What could not be read may hold any key.
+    let strings = object.get("stringData");
+    if strings.is_set() && !strings.value.is_object() {
         return;
     }
     let require = |key| {

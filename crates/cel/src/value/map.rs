@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
 use kindsmith_cel_syntax::{escape, unescape};
+use kindsmith_core_schemas::Feature;
 use serde_json::Value;
 
 use super::compare::equal_parts;
@@ -84,7 +85,13 @@ impl<'a> Map<'a> {
     ) -> Eval<'a, bool> {
         for (name, value) in sorted(entries) {
             let is_same = if properties.contains_key(name.as_str()) {
-                self.has_same_value(arena, other, Val::Text(name))?
+                let is_misread = arena.dialect.has(Feature::UnescapedEquality);
+                let key = if is_misread || !name.contains("__") {
+                    Val::Text(name)
+                } else {
+                    key_of(arena, name)
+                };
+                self.has_same_value(arena, other, key)?
             } else if let Self::Document(others, _) = other {
                 // The server compares an unknown field only where both sides have it.
                 others.get(name).is_none_or(|other| other == value)
@@ -133,11 +140,16 @@ fn read_entries<'a>(
 ) -> impl Iterator<Item = (Val<'a>, Eval<'a>)> {
     sorted(entries).filter_map(move |(name, value)| match shape.form() {
         Form::Object(properties) => {
-            let key = escape(name).map_or(Val::Text(name), |escaped| arena.text(&escaped));
-            Some((key, Val::read(arena, value, properties.get(name.as_str())?)))
+            let value = Val::read(arena, value, properties.get(name.as_str())?);
+            Some((key_of(arena, name), value))
         }
         _ => Some((Val::Text(name), Val::read(arena, value, shape.element()?))),
     })
+}
+
+/// The key with which a rule selects the property `name`.
+fn key_of<'a>(arena: &'a Arena, name: &'a str) -> Val<'a> {
+    escape(name).map_or(Val::Text(name), |escaped| arena.text(&escaped))
 }
 
 /// The entries by name. It allocates only if `serde_json` does not keep them so.

@@ -72,6 +72,7 @@ fn check_init_container<'a>(container: Field<'a>, pod: Field<'a>) {
         "readinessProbe",
         "startupProbe",
     ];
+    // Any other policy may be a variable, or a misspelt `Always`.
     let is_known = matches!(policy.text(), "" | "Never" | "OnFailure");
     for (_, field) in container.those_set(for_sidecars) {
         let at_fault = if is_known {
